@@ -1,0 +1,162 @@
+//! 128-bit digests of content, which key the memo.
+
+use glam::{DAffine3, DMat3, DVec2, DVec3};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+use std::{fmt, sync::Arc};
+use xxhash_rust::xxh3::xxh3_128;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Digest([u64; 2]);
+
+impl Digest {
+    pub fn of(content: &(impl Content + ?Sized)) -> Self {
+        let mut digester = Digester::default();
+        content.feed(&mut digester);
+        digester.finish()
+    }
+
+    pub fn bits(self) -> u64 {
+        self.0[0]
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:016x}{:016x}", self.0[0], self.0[1])
+    }
+}
+
+/// Gathers bytes and hashes them in blocks: most keys are short, and a streaming hasher is slow to start.
+#[derive(Default)]
+pub struct Digester(SmallVec<[u8; 512]>);
+
+impl Digester {
+    const BLOCK: usize = 16 << 10;
+
+    pub fn add(&mut self, content: &(impl Content + ?Sized)) -> &mut Self {
+        content.feed(self);
+        self
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+        if self.0.len() > Self::BLOCK {
+            let so_far = xxh3_128(&self.0);
+            self.0.clear();
+            self.0.extend_from_slice(&so_far.to_le_bytes());
+        }
+    }
+
+    pub fn finish(&self) -> Digest {
+        let hash = xxh3_128(&self.0);
+        Digest([(hash >> 64) as u64, hash as u64])
+    }
+}
+
+/// A value that can be digested. Unlike `Hash` it covers floats and is the same on every platform.
+pub trait Content {
+    fn feed(&self, digester: &mut Digester);
+}
+
+macro_rules! content {
+    ($($type:ty => |$value:ident| $bytes:expr;)*) => {$(
+        impl Content for $type {
+            fn feed(&self, digester: &mut Digester) {
+                let $value = *self;
+                digester.bytes(&$bytes);
+            }
+        }
+    )*};
+}
+
+content! {
+    bool => |value| [u8::from(value)];
+    u8 => |value| [value];
+    u32 => |value| value.to_le_bytes();
+    u64 => |value| value.to_le_bytes();
+    usize => |value| (value as u64).to_le_bytes();
+    // Adding zero makes −0 and 0 one value.
+    f32 => |value| (value + 0.0).to_le_bytes();
+    f64 => |value| (value + 0.0).to_le_bytes();
+}
+
+macro_rules! content_as {
+    ($($type:ty => |$value:ident| $other:expr;)*) => {$(
+        impl Content for $type {
+            fn feed(&self, digester: &mut Digester) {
+                let $value = self;
+                $other.feed(digester);
+            }
+        }
+    )*};
+}
+
+content_as! {
+    Digest => |value| value.0;
+    DVec2 => |value| value.to_array();
+    DVec3 => |value| value.to_array();
+    DMat3 => |value| value.to_cols_array();
+    DAffine3 => |value| value.to_cols_array();
+    String => |value| value.as_str();
+    SmolStr => |value| value.as_str();
+}
+
+impl Content for str {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&self.len()).bytes(self.as_bytes());
+    }
+}
+
+impl<T: Content, const N: usize> Content for [T; N] {
+    fn feed(&self, digester: &mut Digester) {
+        self.iter().for_each(|part| part.feed(digester));
+    }
+}
+
+impl<T: Content> Content for [T] {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&self.len());
+        self.iter().for_each(|part| part.feed(digester));
+    }
+}
+
+impl<T: Content> Content for Vec<T> {
+    fn feed(&self, digester: &mut Digester) {
+        self.as_slice().feed(digester);
+    }
+}
+
+impl<T: Content> Content for Option<T> {
+    fn feed(&self, digester: &mut Digester) {
+        self.as_slice().feed(digester);
+    }
+}
+
+impl<T: Content + ?Sized> Content for &T {
+    fn feed(&self, digester: &mut Digester) {
+        (**self).feed(digester);
+    }
+}
+
+impl<T: Content + ?Sized> Content for Arc<T> {
+    fn feed(&self, digester: &mut Digester) {
+        (**self).feed(digester);
+    }
+}
+
+impl Content for () {
+    fn feed(&self, _: &mut Digester) {}
+}
+
+impl<A: Content, B: Content> Content for (A, B) {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&self.0).add(&self.1);
+    }
+}
+
+impl<A: Content, B: Content, C: Content> Content for (A, B, C) {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&self.0).add(&self.1).add(&self.2);
+    }
+}

@@ -1,0 +1,48 @@
+//! Every size limit, in one place. `docs/limits.md` lists them, and a test keeps the two in step.
+
+use super::words::grouped;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limit {
+    pub most: usize,
+    /// What is counted, in the plural.
+    pub of: &'static str,
+    pub advice: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("over the limit of {} {}: {}", grouped(.0.most), .0.of, .0.advice)]
+pub struct OverLimit(pub &'static Limit);
+
+impl Limit {
+    pub fn check(&'static self, count: usize) -> Result<(), OverLimit> {
+        if count <= self.most { Ok(()) } else { Err(OverLimit(self)) }
+    }
+}
+
+macro_rules! limits {
+    ($($name:ident: $most:expr, $of:literal, $advice:literal;)*) => {
+        $(pub static $name: Limit = Limit { most: $most, of: $of, advice: $advice };)*
+        #[cfg(test)]
+        pub static ALL: &[&Limit] = &[$(&$name),*];
+    };
+}
+
+limits! {
+    FILE_BYTES: 64 << 20, "bytes in a graph file", "split the graph";
+    NESTING: 64, "levels of brackets", "use fewer brackets";
+    EXPRESSION_LENGTH: 10_000, "characters in an expression", "work out a part of it in a `tag` node";
+    GROUP_DEPTH: 32, "groups within groups", "nest fewer groups";
+    ITEMS: 2_000_000, "items on one wire", "lower a count";
+    POINTS: 1_000_000, "points in one outline or path", "use fewer segments";
+    TRIANGLES: 40_000_000, "triangles of distinct geometry", "use fewer segments, or copy one shape";
+    BAKED_TRIANGLES: 100_000_000, "triangles in a format without instances", "export GLB instead";
+    COORDINATE: 100_000_000, "metres from the origin", "check the sizes and their units";
+    CHECK_RUNS: 100_000, "combinations in one check", "list fewer values in `over`";
+}
+
+/// What the memo keeps between evaluations.
+pub const MEMO_BYTES: usize = 512 << 20;
+
+/// Past this many cells the box grid gives way to another route.
+pub const GRID_CELLS: usize = 1 << 25;

@@ -1,0 +1,279 @@
+//! The parts of a graph, as views of its values. Reading has checked their shape.
+
+use super::value::{Bracket, Look, Notes, Table, Value};
+use super::{FORMAT, ReadError, parse, print, schema};
+use crate::base::words::Unknown;
+use crate::shape::Scalar;
+use smol_str::SmolStr;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+/// The fields of a graph, in the order in which new ones are put.
+pub(super) const SECTIONS: [&str; 7] =
+    ["format", "parameters", "nodes", "outputs", "checks", "groups", "layout"];
+
+/// The fields that mean the same on every node, besides those that start with `_`.
+pub const RESERVED: [&str; 6] = ["kind", "group", "for_each", "file", "bypass", "salt"];
+
+/// A file's graph, or a group within it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Graph {
+    pub(super) table: Arc<Table>,
+    /// Comments above and below it, if it is a whole file.
+    pub(super) notes: Arc<Notes>,
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        let mut table = Table::record([("format", f64::from(FORMAT).into())]);
+        table.look.expanded = true;
+        let mut graph = Self { table: Arc::new(table), notes: Arc::default() };
+        graph.section_mut("nodes");
+        graph.section_mut("outputs");
+        graph
+    }
+}
+
+impl Graph {
+    pub fn parse(text: &str) -> Result<Self, ReadError> {
+        let mut file = parse::parse(text)?;
+        let table = schema::file(&mut file)?;
+        Ok(Self { table, notes: file.notes.map_or_else(Arc::default, Arc::from) })
+    }
+
+    pub fn to_ron(&self) -> String {
+        print::print(&Value::Table(self.table.clone()), &self.notes)
+    }
+
+    pub(super) fn section(&self, name: &str) -> &Table {
+        static EMPTY: LazyLock<Table> = LazyLock::new(Table::default);
+        self.table.get(name).and_then(Value::as_table).unwrap_or(&EMPTY)
+    }
+
+    /// A field of the graph, which is added in its place if it is missing.
+    pub(super) fn field_mut(&mut self, name: &str, empty: impl FnOnce() -> Value) -> &mut Value {
+        let entries = &mut Arc::make_mut(&mut self.table).entries;
+        let rank = |name: &str| SECTIONS.iter().position(|known| *known == name);
+        let index = entries.get_index_of(name).unwrap_or_else(|| {
+            let index =
+                entries.keys().rposition(|other| rank(other) < rank(name)).map_or(0, |index| index + 1);
+            entries.shift_insert(index, name.into(), empty().into());
+            index
+        });
+        &mut entries[index].value
+    }
+
+    pub(super) fn section_mut(&mut self, name: &str) -> &mut Table {
+        let empty = || {
+            Table {
+                look: Look { bracket: Bracket::Curly, expanded: true, ..Look::default() },
+                ..Table::default()
+            }
+            .into()
+        };
+        self.field_mut(name, empty).as_table_mut().expect("reading refuses a section that is no table")
+    }
+
+    fn records(&self, section: &str) -> impl Iterator<Item = (&SmolStr, &Table)> {
+        self.section(section).iter().filter_map(|(name, value)| Some((name, value.as_table()?)))
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = (&SmolStr, Node<'_>)> {
+        self.records("nodes").map(|(name, fields)| (name, Node(fields)))
+    }
+
+    pub fn node(&self, name: &str) -> Option<Node<'_>> {
+        self.section("nodes").get(name)?.as_table().map(Node)
+    }
+
+    /// A node's place among [`Self::nodes`].
+    pub fn node_index(&self, name: &str) -> Option<usize> {
+        self.section("nodes").entries.get_index_of(name)
+    }
+
+    /// The line on which a node stood when the file was read.
+    pub fn line_of(&self, node: &str) -> Option<u32> {
+        self.section("nodes").entries.get(node).map(|entry| entry.place.line).filter(|&line| line > 0)
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = (&SmolStr, Parameter<'_>)> {
+        self.records("parameters").map(|(name, fields)| (name, Parameter(fields)))
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<Parameter<'_>> {
+        self.section("parameters").get(name)?.as_table().map(Parameter)
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = (&SmolStr, Wire)> {
+        self.section("outputs").iter().filter_map(|(name, value)| Some((name, Wire::of(value)?)))
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = Check<'_>> {
+        self.table.get("checks").into_iter().flat_map(Value::parts).filter_map(Value::as_table).map(Check)
+    }
+
+    pub fn group(&self, name: &str) -> Option<Self> {
+        let Value::Table(table) = self.section("groups").get(name)? else { return None };
+        Some(Self { table: table.clone(), notes: Arc::default() })
+    }
+
+    pub fn group_names(&self) -> impl Iterator<Item = &str> {
+        self.section("groups").keys()
+    }
+
+    /// What a group is for.
+    pub fn help(&self) -> &str {
+        self.table.get("help").and_then(Value::as_text).map_or("", SmolStr::as_str)
+    }
+
+    /// The same for copies of one graph, for as long as one of them lives and none is edited.
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.table) as usize
+    }
+
+    /// Drops every output but these.
+    pub fn keep_outputs(&mut self, names: &[String]) -> Result<(), Unknown> {
+        let outputs = self.section_mut("outputs");
+        if let Some(name) = names.iter().find(|name| outputs.get(name).is_none()) {
+            return Err(Unknown::new("output", name, outputs.keys()));
+        }
+        outputs.entries.retain(|name, _| names.iter().any(|kept| kept == name));
+        Ok(())
+    }
+
+    /// Sets a field of a node, if there is such a node.
+    pub fn set_input(&mut self, node: &str, input: &str, value: Value) {
+        if let Some(fields) = self.section_mut("nodes").get_mut(node).and_then(Value::as_table_mut) {
+            fields.set(input, value);
+        }
+    }
+
+    /// Sets a field of a parameter, adding the parameter if it is new.
+    pub fn set_parameter(&mut self, name: &str, field: &str, value: Value) {
+        let parameters = self.section_mut("parameters");
+        match parameters.get_mut(name).and_then(Value::as_table_mut) {
+            Some(fields) => fields.set(field, value),
+            None => parameters.set(name, Table::record([(field, value)]).into()),
+        }
+    }
+}
+
+impl Value {
+    /// Reads one value, such as `(1, 2, 3)`.
+    pub fn parse(text: &str) -> Result<Self, ReadError> {
+        parse::parse(text).map(|entry| entry.value)
+    }
+
+    pub fn as_scalar(&self) -> Option<Scalar> {
+        match self {
+            Self::Number(number) => Some((*number).into()),
+            Self::Flag(flag) => Some((*flag).into()),
+            Self::Text(text) => Some(Scalar::Text(text.clone())),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a>(&'a Table);
+
+impl<'a> Node<'a> {
+    /// As it was written.
+    pub fn kind(self) -> &'a str {
+        self.0.get("kind").and_then(Value::as_text).map_or("", SmolStr::as_str)
+    }
+
+    pub fn is_group_call(self) -> bool {
+        self.kind().eq_ignore_ascii_case("group")
+    }
+
+    pub fn is_group_input(self) -> bool {
+        self.kind().eq_ignore_ascii_case("input")
+    }
+
+    pub fn is_bypassed(self) -> bool {
+        self.get("bypass") == Some(&Value::Flag(true))
+    }
+
+    pub fn get(self, field: &str) -> Option<&'a Value> {
+        self.0.get(field)
+    }
+
+    /// Every field but `kind` and those that start with `_`, which are the user's own.
+    pub fn fields(self) -> impl Iterator<Item = (&'a SmolStr, &'a Value)> {
+        self.0.iter().filter(|(name, _)| *name != "kind" && !name.starts_with('_'))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter<'a>(pub(super) &'a Table);
+
+impl<'a> Parameter<'a> {
+    /// A number, a flag or text.
+    pub fn value(self) -> &'a Value {
+        self.0.get("value").unwrap_or(&Value::Number(0.0))
+    }
+
+    /// Its `min`, `max` or `step`.
+    pub fn number(self, field: &str) -> Option<f64> {
+        self.0.get(field)?.as_number()
+    }
+
+    pub fn choices(self) -> impl Iterator<Item = &'a SmolStr> {
+        self.0.get("choices").into_iter().flat_map(Value::parts).filter_map(Value::as_text)
+    }
+
+    pub fn help(self) -> &'a str {
+        self.0.get("help").and_then(Value::as_text).map_or("", SmolStr::as_str)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Check<'a>(&'a Table);
+
+impl<'a> Check<'a> {
+    fn text(self, field: &str) -> &'a str {
+        self.0.get(field).and_then(Value::as_text).map_or("", SmolStr::as_str)
+    }
+
+    pub fn output(self) -> &'a str {
+        self.text("output")
+    }
+
+    pub fn that(self) -> &'a str {
+        self.text("that")
+    }
+
+    /// Each name with the values to try.
+    pub fn over(self) -> Vec<(&'a SmolStr, Vec<&'a Value>)> {
+        let over = self.0.get("over").and_then(Value::as_table).into_iter().flat_map(Table::iter);
+        over.map(|(name, values)| (name, values.parts().collect())).collect()
+    }
+}
+
+/// An output of a node.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Wire {
+    pub node: SmolStr,
+    /// The node's first, if `None`.
+    pub output: Option<SmolStr>,
+}
+
+impl Wire {
+    pub fn of(value: &Value) -> Option<Self> {
+        let fields = value.as_table()?;
+        let output = match fields.get("output") {
+            Some(output) => Some(output.as_text()?.clone()),
+            None => None,
+        };
+        let node = fields.get("from")?.as_text()?.clone();
+        (fields.entries.len() == 1 + usize::from(output.is_some())).then_some(Self { node, output })
+    }
+}
+
+impl fmt::Display for Wire {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.node)?;
+        self.output.iter().try_for_each(|output| write!(f, ".{output}"))
+    }
+}

@@ -1,0 +1,166 @@
+//! Checking that a file's values have the shape of a graph. What a node's fields mean is the engine's concern,
+//! so a graph with a faulty node still opens.
+
+use super::graph::{SECTIONS, Wire};
+use super::value::{Bracket, Entry, Look, Table, Value};
+use super::{FORMAT, ReadError};
+use crate::base::words::{Unknown, exact, shortened};
+use crate::expression::Expression;
+use crate::shape::Scalar;
+use std::sync::Arc;
+
+type Checked<T = ()> = Result<T, ReadError>;
+
+const GROUP_SECTIONS: [&str; 6] = ["help", "parameters", "nodes", "outputs", "groups", "layout"];
+
+/// Checks a whole file, and puts its sections one entry to a line.
+pub fn file(file: &mut Entry) -> Checked<Arc<Table>> {
+    let place = file.place;
+    let format =
+        table(file, "a graph such as (format: 1, nodes: {}, outputs: {})")?.entries.get_mut("format");
+    let format = format.ok_or_else(|| place.error("the graph has no `format`; start it with `format: 1`"))?;
+    match number(format, "`format`")? {
+        version if version == f64::from(FORMAT) => {}
+        version if version > f64::from(FORMAT) => {
+            let cause =
+                format!("format {} is newer than this Corbel, which reads format {FORMAT}", exact(version));
+            return Err(format.place.error(cause));
+        }
+        version => return Err(format.place.error(format!("there is no format {}", exact(version)))),
+    }
+    graph(file, &SECTIONS)?;
+    Ok(Arc::new(std::mem::take(table(file, "a graph")?)))
+}
+
+fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
+    let fields = record(entry, "a graph", &["nodes", "outputs"], sections)?;
+    fields.look.expanded = true;
+    for (name, section) in &mut fields.entries {
+        let check: fn(&str, &mut Entry) -> Checked = match name.as_str() {
+            "parameters" => parameter,
+            "nodes" => node,
+            "outputs" => output,
+            "layout" => position,
+            "groups" => |_, group| graph(group, &GROUP_SECTIONS),
+            "checks" => {
+                let Value::List(list) = &mut section.value else {
+                    return Err(section.place.error("`checks` must be a list in square brackets"));
+                };
+                let list = Arc::make_mut(list);
+                list.look.expanded = true;
+                list.entries.iter_mut().try_for_each(check)?;
+                continue;
+            }
+            _ => continue,
+        };
+        let entries = table(section, &format!("`{name}` as a map such as {{\"name\": …}}"))?;
+        entries.look = Look {
+            bracket: Bracket::Curly,
+            expanded: true,
+            name: "".into(),
+            ..std::mem::take(&mut entries.look)
+        };
+        for (name, entry) in &mut entries.entries {
+            entry.raw_key = false;
+            check(name, entry)?;
+        }
+    }
+    Ok(())
+}
+
+fn table<'a>(entry: &'a mut Entry, expected: &str) -> Checked<&'a mut Table> {
+    let place = entry.place;
+    entry.value.as_table_mut().ok_or_else(|| place.error(format!("expected {expected}")))
+}
+
+fn record<'a>(entry: &'a mut Entry, what: &str, required: &[&str], known: &[&str]) -> Checked<&'a mut Table> {
+    let place = entry.place;
+    let fields = table(entry, &format!("{what} with the fields ({}: …)", required.join(": …, ")))?;
+    if let Some((name, field)) =
+        fields.entries.iter().find(|(name, _)| !name.starts_with('_') && !known.contains(&name.as_str()))
+    {
+        return Err(field.place.error(Unknown::new("field", name, known.iter().copied())));
+    }
+    match required.iter().find(|name| fields.get(name).is_none()) {
+        Some(name) => Err(place.error(format!("{what} needs `{name}`"))),
+        None => Ok(fields),
+    }
+}
+
+/// A number, which may have been written as text such as `"90cm"`.
+fn number(entry: &mut Entry, what: &str) -> Checked<f64> {
+    if let Some(Scalar::Number(number)) = entry.value.as_text().and_then(|text| Expression::constant(text)) {
+        entry.value = number.into();
+    }
+    entry.value.as_number().ok_or_else(|| entry.place.error(format!("{what} must be a number")))
+}
+
+fn parameter(name: &str, entry: &mut Entry) -> Checked {
+    let what = format!("the parameter `{}`", shortened(name));
+    let place = entry.place;
+    let fields = record(entry, &what, &["value"], &["value", "min", "max", "step", "choices", "help"])?;
+    let is_bounded = ["min", "max", "step"].iter().any(|field| fields.get(field).is_some());
+    for (field, entry) in &mut fields.entries {
+        let expected = match field.as_str() {
+            "min" | "max" | "step" | "value" if is_bounded => {
+                number(entry, &format!("`{field}` of {what}"))?;
+                continue;
+            }
+            "value" if entry.value.as_scalar().is_none() => "a finite number, true, false or text",
+            "choices"
+                if !entry
+                    .value
+                    .as_list()
+                    .is_some_and(|mut list| list.all(|choice| choice.as_text().is_some())) =>
+            {
+                "a list of texts"
+            }
+            "help" if entry.value.as_text().is_none() => "text",
+            _ => continue,
+        };
+        return Err(entry.place.error(format!("`{field}` of {what} must be {expected}")));
+    }
+    match ["min", "max"].map(|field| fields.get(field).and_then(Value::as_number)) {
+        [Some(min), Some(max)] if min > max => {
+            Err(place.error(format!("`min` of {what} is above its `max`")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn node(name: &str, entry: &mut Entry) -> Checked {
+    match entry.value.as_table().and_then(|fields| fields.get("kind")?.as_text()) {
+        Some(_) => Ok(()),
+        None => Err(entry
+            .place
+            .error(format!("the node `{}` needs a kind, as in (kind: \"box\")", shortened(name)))),
+    }
+}
+
+fn output(name: &str, entry: &mut Entry) -> Checked {
+    let cause = || format!("the output `{}` must be one wire, as in (from: \"node\")", shortened(name));
+    Wire::of(&entry.value).map(drop).ok_or_else(|| entry.place.error(cause()))
+}
+
+fn position(name: &str, entry: &mut Entry) -> Checked {
+    match entry.value.as_list() {
+        Some(parts) if parts.len() == 2 && parts.clone().all(|part| part.as_number().is_some()) => Ok(()),
+        _ => Err(entry.place.error(format!("the position of `{}` must be two numbers", shortened(name)))),
+    }
+}
+
+fn check(entry: &mut Entry) -> Checked {
+    let fields = record(entry, "a check", &["output", "that"], &["output", "that", "over"])?;
+    for (field, entry) in &fields.entries {
+        let has_values = |(_, values): (_, &Value)| values.parts().next().is_some();
+        let expected = match field.as_str() {
+            "output" | "that" if entry.value.as_text().is_none() => "text",
+            "over" if !entry.value.as_table().is_some_and(|over| over.iter().all(has_values)) => {
+                "a map such as {\"name\": [1, 2]}"
+            }
+            _ => continue,
+        };
+        return Err(entry.place.error(format!("a check's `{field}` must be {expected}")));
+    }
+    Ok(())
+}

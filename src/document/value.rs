@@ -1,0 +1,211 @@
+//! The tree of values in a file. Branches are shared, so a copy is cheap and an edit copies only its path.
+
+use crate::base::digest::{Content, Digester};
+use indexmap::IndexMap;
+use smol_str::SmolStr;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Number(f64),
+    Flag(bool),
+    Text(SmolStr),
+    /// Anything else that RON allows, such as `None` or `'x'`, as it was written.
+    Word(SmolStr),
+    /// `(a, b)` or `[a, b]`.
+    List(Arc<List>),
+    /// `(name: a)` or `{"name": a}`.
+    Table(Arc<Table>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Bracket {
+    #[default]
+    Round,
+    Square,
+    Curly,
+}
+
+/// How a list or a table is written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Look {
+    /// The name of a struct or a variant before the bracket.
+    pub name: SmolStr,
+    pub bracket: Bracket,
+    /// One entry to a line. It is kept as it was found, so an edit never reflows other lines.
+    pub expanded: bool,
+    /// Comments before the closing bracket.
+    pub closing: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notes {
+    /// Comments on the lines above. Empty text stands for a blank line.
+    pub before: Vec<String>,
+    /// Comments at the end of the line.
+    pub after: Vec<String>,
+}
+
+/// Where an entry stood when it was read; line 0 if it has been added since. All places are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl PartialEq for Place {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub value: Value,
+    pub notes: Option<Box<Notes>>,
+    pub place: Place,
+    /// Its key in a map is not text, and is written as it is.
+    pub raw_key: bool,
+}
+
+impl From<Value> for Entry {
+    fn from(value: Value) -> Self {
+        Self { value, notes: None, place: Place::default(), raw_key: false }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct List {
+    pub look: Look,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub look: Look,
+    pub entries: IndexMap<SmolStr, Entry, rustc_hash::FxBuildHasher>,
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.look == other.look && self.entries.as_slice() == other.entries.as_slice()
+    }
+}
+
+impl Table {
+    /// `(name: value, …)` on one line.
+    pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        Self {
+            look: Look::default(),
+            entries: fields.into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.entries.get(key).map(|entry| &entry.value)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
+        self.entries.get_mut(key).map(|entry| &mut entry.value)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&SmolStr, &Value)> + Clone {
+        self.entries.iter().map(|(key, entry)| (key, &entry.value))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(SmolStr::as_str)
+    }
+
+    /// An entry that is already there keeps its place and its comments.
+    pub fn set(&mut self, key: &str, value: Value) {
+        match self.get_mut(key) {
+            Some(old) => *old = value,
+            None => drop(self.entries.insert(key.into(), value.into())),
+        }
+    }
+}
+
+impl Value {
+    pub fn tuple(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::sequence(Bracket::Round, parts)
+    }
+
+    pub fn list(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::sequence(Bracket::Square, parts)
+    }
+
+    fn sequence(bracket: Bracket, parts: impl IntoIterator<Item = Self>) -> Self {
+        let entries = parts.into_iter().map(Entry::from).collect();
+        Self::List(Arc::new(List { look: Look { bracket, ..Look::default() }, entries }))
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn as_text(&self) -> Option<&SmolStr> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_table(&self) -> Option<&Table> {
+        if let Self::Table(table) = self { Some(table) } else { None }
+    }
+
+    pub fn as_table_mut(&mut self) -> Option<&mut Table> {
+        if let Self::Table(table) = self { Some(Arc::make_mut(table)) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<impl ExactSizeIterator<Item = &Self> + Clone> {
+        if let Self::List(list) = self { Some(list.entries.iter().map(|entry| &entry.value)) } else { None }
+    }
+
+    /// The entries of a list; none if it is something else.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> + Clone {
+        self.as_list().into_iter().flatten()
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<Table> for Value {
+    fn from(table: Table) -> Self {
+        Self::Table(Arc::new(table))
+    }
+}
+
+/// Comments and looks are left out.
+impl Content for Value {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::Number(number) => (0u8, number).feed(digester),
+            Self::Flag(flag) => (1u8, flag).feed(digester),
+            Self::Text(text) => (2u8, text).feed(digester),
+            Self::Word(word) => (3u8, word).feed(digester),
+            Self::List(list) => {
+                digester.add(&4u8).add(&list.entries.len());
+                self.parts().for_each(|part| part.feed(digester));
+            }
+            Self::Table(table) => {
+                digester.add(&5u8).add(&table.entries.len());
+                table.iter().for_each(|entry| entry.feed(digester));
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The window. [`session`] holds all that is being edited and knows nothing of egui; every panel is a view of it.
+
+mod actions;
+mod app;
+mod canvas;
+mod dialogs;
+mod fields;
+mod grouping;
+mod inspector;
+mod palette;
+mod parameters;
+mod schedule;
+mod session;
+mod status;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod viewport;
+mod wiring;
+mod worker;
+
+use eframe::egui::ViewportBuilder;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "cannot open a window ({0}). These commands need no display: stats, export, check, replay, render, schedule, fmt"
+)]
+pub struct NoWindow(#[from] eframe::Error);
+
+pub fn run(file: Option<PathBuf>) -> Result<(), NoWindow> {
+    let viewport = ViewportBuilder::default()
+        .with_app_id("corbel")
+        .with_inner_size([1366.0, 768.0])
+        .with_min_inner_size([720.0, 480.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    Ok(eframe::run_native(
+        "Corbel",
+        options,
+        Box::new(|creation| Ok(Box::new(app::App::new(&creation.egui_ctx, file, true)))),
+    )?)
+}

@@ -1,0 +1,219 @@
+//! Groups: what a call offers, and running the body.
+
+use super::plan::Plan;
+use super::schedule::Run;
+use super::scope::Scope;
+use crate::base::digest::Digest;
+use crate::base::memo::Memoised;
+use crate::document::{RESERVED, Value};
+use crate::node::input::{self, Input, InputType};
+use crate::node::{Argument, Context, Flow, Mode, NodeError, Output, PortType, Result, Spec, Tally};
+use crate::shape::{Id, Item, Shapes, Tags, seen_from};
+use glam::DAffine3;
+use std::sync::{Arc, LazyLock};
+
+pub const DEFAULT_INPUT: &str = "shapes";
+
+fn spec(kind: &str, summary: &str, inputs: Vec<Input>, outputs: Vec<Output>) -> Spec {
+    // The engine does the work of these itself.
+    Spec {
+        kind: kind.into(),
+        family: "Groups",
+        summary: summary.into(),
+        synonyms: &[],
+        inputs,
+        outputs,
+        mode: Mode::Once,
+        run: |_| Ok(()),
+    }
+    .completed()
+}
+
+pub fn input_spec() -> Arc<Spec> {
+    static SPEC: LazyLock<Arc<Spec>> = LazyLock::new(|| {
+        let name = input::text(DEFAULT_INPUT).named("name", "What the input is called on the group's node.");
+        Arc::new(spec("input", "A Shapes input of this group.", vec![name], Vec::new()))
+    });
+    SPEC.clone()
+}
+
+/// A call's spec: the group's Shapes inputs, then its parameters.
+pub fn interface(name: &str, body: &Plan) -> Result<Spec> {
+    let mut inputs: Vec<Input> =
+        body.inputs.iter().map(|input| input::optional_shapes().named(input, "")).collect();
+    for (name, parameter) in body.graph.parameters() {
+        let default = match parameter.value() {
+            Value::Text(text) => text.replace('{', "{{").replace('}', "}}").as_str().into(),
+            other => other.clone(),
+        };
+        let takes = match parameter.value() {
+            Value::Flag(_) => InputType::Flag,
+            Value::Text(_) if parameter.choices().next().is_some() => {
+                InputType::Choice(parameter.choices().cloned().collect())
+            }
+            Value::Text(_) => InputType::Text,
+            _ => InputType::Number,
+        };
+        inputs.push(Input::new(takes, default).named(name, parameter.help()));
+    }
+    for (index, input) in inputs.iter().enumerate() {
+        let clash = if RESERVED.contains(&input.name.as_str()) || input.name.starts_with('_') {
+            "is reserved on every node"
+        } else if inputs[..index].iter().any(|earlier| earlier.name == input.name) {
+            "is both a parameter and an input"
+        } else {
+            continue;
+        };
+        return Err(NodeError::Other(format!("in group `{name}`, the name `{}` {clash}", input.name)));
+    }
+    let mut outputs = Vec::new();
+    for (output, port) in &body.outputs {
+        let port = port
+            .as_ref()
+            .map_err(|error| NodeError::Other(format!("in group `{name}`, output `{output}`: {error}")))?;
+        let carries = body.nodes[port.node]
+            .spec
+            .as_ref()
+            .map_or(PortType::Shapes, |spec| spec.outputs[port.output].carries);
+        outputs.push(Output { name: output.clone(), help: "".into(), carries });
+    }
+    Ok(spec(name, body.graph.help(), inputs, outputs))
+}
+
+/// A fault that the body's file shows is the call's own, so it is told once and not for every item.
+pub fn review(name: &str, body: &Plan, warnings: &mut Vec<String>) -> Result {
+    if body.outputs.is_empty() {
+        warnings.push(format!("the group `{name}` has no outputs"));
+    }
+    for (node, needed) in body.nodes.iter().zip(body.needed()) {
+        let within =
+            |message: &dyn std::fmt::Display| format!("in group `{name}`, node `{}`: {message}", node.name);
+        match &node.fault {
+            Some(fault) if needed => return Err(NodeError::Other(within(fault))),
+            Some(fault) => warnings.push(within(fault)),
+            None if needed => warnings.extend(node.warnings.iter().take(4).map(|warning| within(warning))),
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+/// What one run of a body gave, in the frame that it ran in.
+struct Finished {
+    flows: Vec<Flow>,
+    warnings: Vec<String>,
+    faults: Vec<String>,
+    tally: Tally,
+}
+
+impl Memoised for Arc<Finished> {
+    fn bytes(&self) -> usize {
+        // The meshes that this run built stay alive with it, even after their own entries have gone.
+        self.tally.built_bytes
+            + self.flows.iter().filter_map(Flow::shapes).map(|shapes| size_of_val(&shapes[..])).sum::<usize>()
+    }
+}
+
+/// What the body sees. It is given only what it can tell apart, so that equal houses are one run.
+pub fn scope_of_call(
+    body: &Plan,
+    outer: &Scope,
+    subject: Option<usize>,
+    item: &Item,
+    arguments: &[Argument],
+) -> Scope {
+    let named = |tags: &Tags| {
+        let kept: Vec<_> =
+            tags.iter().filter(|tag| body.tags_read.binary_search(&tag.0).is_ok()).cloned().collect();
+        if kept.is_empty() { Tags::default() } else { Tags::default().with(&kept) }
+    };
+    let id = if body.calls_random { item.id } else { Id::default() };
+    let (mut inputs, mut parameters) = (Vec::new(), Vec::new());
+    let mut names = body.graph.parameters().map(|(name, _)| name.clone());
+    for (index, argument) in arguments.iter().enumerate() {
+        match argument {
+            Argument::Shapes(_) if subject == Some(index) => {
+                inputs.push(vec![item.copied(DAffine3::IDENTITY, named(&item.tags), id)].into())
+            }
+            Argument::Shapes(shapes) if subject.is_some() => {
+                let brought =
+                    |other: &Item| Item { frame: seen_from(&item.frame, &other.frame), ..other.clone() };
+                inputs.push(shapes.iter().map(brought).collect::<Vec<_>>().into());
+            }
+            Argument::Shapes(shapes) => inputs.push(shapes.clone()),
+            Argument::Scalar(value) => parameters.extend(names.next().map(|name| (name, value.clone()))),
+            _ => {}
+        }
+    }
+    let outer_tags = named(&outer.outer_tags).under(&named(&item.tags));
+    Scope { parameters, inputs, outer_tags, origin: Item { id, ..Item::default() } }
+}
+
+/// Runs the body for the context's item, or once if `subject` is `None`.
+pub fn call(cx: &mut Context, body: &Plan, outer: &Scope, subject: Option<usize>) -> Result {
+    let scope = scope_of_call(body, outer, subject, cx.item, cx.arguments);
+    let inputs: Vec<&[Item]> = scope.inputs.iter().map(|shapes: &Shapes| &shapes[..]).collect();
+    let key: Digest = Digest::of(&((body.digest, inputs), &scope.outer_tags, scope.origin.id));
+    let (workshop, name, mut spent) = (cx.workshop, &cx.spec.kind, Tally::default());
+    let finished = cx.remember(&key, |_| {
+        let run = Run::new(body, &scope, workshop, None);
+        // With many items there is work enough for every thread already.
+        run.evaluate(body.output_ports(), subject.is_none());
+        workshop.cancel.check()?;
+        let outcomes = run.outcomes();
+        let ran = || {
+            body.nodes
+                .iter()
+                .zip(&outcomes)
+                .filter_map(|(node, outcome)| Some((&node.name, outcome.as_ref()?)))
+        };
+        ran().for_each(|(_, outcome)| spent += outcome.tally);
+        let within = |node: &str, message: &dyn std::fmt::Display| {
+            format!("in group `{name}`, node `{node}`: {message}")
+        };
+        if let Some((node, error)) = ran().find_map(|(node, outcome)| Some((node, outcome.error.as_ref()?))) {
+            return Err(if matches!(error, NodeError::TooMuch(_)) {
+                error.clone()
+            } else {
+                NodeError::Other(within(node, error))
+            });
+        }
+        let flow = |port: super::plan::Port| outcomes[port.node].as_ref()?.flows.get(port.output).cloned();
+        Ok(Arc::new(Finished {
+            flows: body.output_ports().filter_map(flow).collect(),
+            warnings: ran()
+                .flat_map(|(node, outcome)| outcome.warnings.iter().map(|warning| within(node, warning)))
+                .take(4)
+                .collect(),
+            faults: ran()
+                .flat_map(|(node, outcome)| outcome.faults.iter().map(|fault| within(node, fault)))
+                .take(4)
+                .collect(),
+            tally: spent,
+        }))
+    });
+    cx.products.tally += Tally { routes: Default::default(), ..spent };
+    let (finished, _) = finished?;
+    cx.products.tally.routes += finished.tally.routes;
+    finished.warnings.iter().for_each(|warning| cx.warn(warning));
+    for fault in &finished.faults {
+        cx.products.faults.push(cx.about_item(fault));
+    }
+
+    let mut children = 0..;
+    for (output, flow) in finished.flows.iter().enumerate() {
+        match flow {
+            Flow::Number(number) => cx.products.outputs[output].1 += number,
+            Flow::Shapes(shapes) => {
+                cx.announce(shapes.len())?;
+                for (item, child) in shapes.iter().zip(&mut children) {
+                    cx.emit_to(
+                        output,
+                        if subject.is_some() { item.put_on(cx.item, child) } else { item.clone() },
+                    )?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! Graph files that groups are taken from.
+
+use crate::base::{files, limits};
+use crate::document::Graph;
+use crate::node::{NodeError, Result};
+use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+/// The `file` that names the groups compiled into the program.
+pub const BUNDLED: &str = "corbel:library";
+
+pub fn bundled() -> &'static Graph {
+    static GRAPH: LazyLock<Graph> = LazyLock::new(|| {
+        Graph::parse(include_str!("../../assets/library.ron")).expect("a test reads the library")
+    });
+    &GRAPH
+}
+
+/// Keeps each file's graph for as long as its text stays the same.
+#[derive(Default)]
+pub struct Library(FxHashMap<PathBuf, (String, Graph)>);
+
+impl Library {
+    /// A file's graph and its folder.
+    pub fn open(&mut self, file: &str, folder: &Path) -> Result<(Graph, PathBuf)> {
+        if file == BUNDLED {
+            return Ok((bundled().clone(), PathBuf::new()));
+        }
+        let path = files::resolve(folder, file);
+        let failed = |cause: &dyn std::fmt::Display| {
+            NodeError::Other(format!("cannot read the library {}: {cause}", path.display()))
+        };
+        let text = files::read_text(&path, &limits::FILE_BYTES).map_err(|cause| failed(&cause))?;
+        let path_itself = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let folder = path_itself.parent().unwrap_or(folder).to_owned();
+        if let Some((_, graph)) = self.0.get(&path_itself).filter(|known| known.0 == text) {
+            return Ok((graph.clone(), folder));
+        }
+        let graph = Graph::parse(&text).map_err(|cause| failed(&cause))?;
+        self.0.insert(path_itself, (text, graph.clone()));
+        Ok((graph, folder))
+    }
+}

@@ -1,0 +1,115 @@
+//! Evaluating a graph. The engine is handed a registry, and knows no kind of node by name.
+//!
+//! A graph is compiled to a [`plan`], whose nodes are [`schedule`]d and each run in a [`step`]. Two layers
+//! spare work: a node whose inputs have not changed keeps its last outcome, and within a node each mesh is
+//! looked up in the memo by what it is made from.
+
+mod binding;
+mod compile;
+mod group;
+mod library;
+#[cfg(feature = "editor")]
+mod outline;
+mod plan;
+mod report;
+mod schedule;
+mod scope;
+mod step;
+#[cfg(test)]
+mod tests;
+
+pub use report::{NodeReport, NodeState, Problem, Report, Severity};
+#[cfg(feature = "editor")]
+pub use {
+    group::input_spec,
+    library::{BUNDLED, bundled},
+    outline::{Outline, Outliner},
+};
+
+use crate::base::cancel::{Cancel, Cancelled};
+use crate::base::{digest::Digest, memo::Memo};
+use crate::document::{Graph, Wire};
+use crate::node::{Flow, Registry, Workshop};
+use library::Library;
+use rustc_hash::FxHashMap;
+use schedule::Run;
+use scope::Scope;
+use smol_str::SmolStr;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+use step::Outcome;
+
+pub struct Engine {
+    registry: &'static Registry,
+    memo: Memo,
+    /// The outcomes of the last evaluation, by their keys.
+    latest: FxHashMap<Digest, Arc<Outcome>>,
+    library: Library,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub graph: &'a Graph,
+    /// What the graph's file paths are relative to.
+    pub folder: &'a Path,
+    /// The group calls that lead to the graph being looked at, outermost first.
+    pub trail: &'a [SmolStr],
+    /// Of that graph. It is evaluated as well as the outputs.
+    pub preview: Option<&'a Wire>,
+}
+
+impl Engine {
+    /// `budget` is in bytes.
+    pub fn new(registry: &'static Registry, budget: usize) -> Self {
+        Self { registry, memo: Memo::new(budget), latest: FxHashMap::default(), library: Library::default() }
+    }
+
+    pub fn evaluate(&mut self, request: Request, cancel: &Cancel) -> Result<Report, Cancelled> {
+        let start = Instant::now();
+        let plan = compile::compile(request.graph, request.folder, self.registry, &mut self.library);
+        let scope = Scope::of(request.graph);
+        let workshop = Workshop { memo: &self.memo, cancel, triangles: 0.into() };
+        let preview =
+            request.preview.filter(|_| request.trail.is_empty()).and_then(|wire| plan.port(wire).ok());
+        let run = Run::new(&plan, &scope, &workshop, Some(&self.latest));
+        run.evaluate(plan.output_ports().chain(preview), true);
+        let inner = look_inside(&run, request.trail, request.preview).map(Box::new);
+        let outcomes = run.outcomes();
+        // What was finished before a cancellation is in the memo, which must keep to its budget all the same.
+        self.memo.trim();
+        cancel.check()?;
+
+        let mut report =
+            Report::new(&plan, &outcomes, preview, |outcome| self.latest.contains_key(&outcome.key));
+        self.latest = outcomes.into_iter().flatten().map(|outcome| (outcome.key, outcome)).collect();
+        report.inner = inner;
+        report.time = start.elapsed();
+        Ok(report)
+    }
+}
+
+/// Runs the body at the end of a trail for its call's first item, and reports on its nodes.
+fn look_inside(run: &Run, trail: &[SmolStr], preview: Option<&Wire>) -> Option<Report> {
+    let (call, deeper) = trail.split_first()?;
+    let step = run.step(run.plan.graph.node_index(call)?);
+    let body = step.node.body.as_deref()?;
+    run.evaluate(step.node.ports(), true);
+    let first = step.first_call();
+    let scope = match &first {
+        Some((item, arguments)) => group::scope_of_call(body, run.scope, step.node.subject, item, arguments),
+        None => Scope::of(&body.graph),
+    };
+    let inner = Run::new(body, &scope, run.workshop, None);
+    let mut report = if deeper.is_empty() {
+        let preview = preview.and_then(|wire| body.port(wire).ok());
+        inner.evaluate(body.output_ports().chain(preview), true);
+        Report::new(body, &inner.outcomes(), preview, |_| false)
+    } else {
+        look_inside(&inner, deeper, preview)?
+    };
+    if let (Some(Flow::Shapes(shapes)), Some((host, _))) = (&mut report.preview, &first) {
+        *shapes = shapes.iter().map(|item| item.put_on(host, 0)).collect::<Vec<_>>().into();
+    }
+    Some(report)
+}

@@ -1,0 +1,53 @@
+//! What an editor must know of a graph's nodes at once, without evaluating them.
+
+use super::compile::compile;
+use super::library::Library;
+use crate::document::Graph;
+use crate::node::{Registry, Spec};
+use smol_str::SmolStr;
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Outline {
+    /// The file's graph, or a group's body.
+    pub graph: Graph,
+    /// The names of the groups that lead to it in the file; `None` if it is from a library.
+    pub path: Option<Vec<SmolStr>>,
+    /// For each node; `None` if its kind is not known.
+    pub specs: Vec<Option<Arc<Spec>>>,
+}
+
+impl Outline {
+    pub fn spec(&self, node: &str) -> Option<&Arc<Spec>> {
+        self.specs.get(self.graph.node_index(node)?)?.as_ref()
+    }
+}
+
+#[derive(Default)]
+pub struct Outliner(Library);
+
+impl Outliner {
+    /// Follows a trail of group calls, and cuts it short where it no longer leads anywhere.
+    pub fn outline(
+        &mut self,
+        graph: &Graph,
+        folder: &Path,
+        registry: &Registry,
+        trail: &mut Vec<SmolStr>,
+    ) -> Outline {
+        let top = compile(graph, folder, registry, &mut self.0);
+        let (mut plan, mut depth) = (&top, 0);
+        while let Some(body) =
+            trail.get(depth).and_then(|call| plan.nodes[plan.graph.node_index(call)?].body.as_ref())
+        {
+            (plan, depth) = (body, depth + 1);
+        }
+        trail.truncate(depth);
+        Outline {
+            graph: plan.graph.clone(),
+            path: plan.path.clone(),
+            specs: plan.nodes.iter().map(|node| node.spec.clone()).collect(),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What an evaluation did, node by node.
+
+use super::plan::{Plan, Port};
+use super::step::Outcome;
+use crate::geometry::boolean::Routes;
+use crate::node::Flow;
+use crate::shape::Shapes;
+use indexmap::IndexMap;
+use smol_str::SmolStr;
+use std::time::Duration;
+use std::{fmt, sync::Arc};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Warning,
+    /// An item was left out, and the others went on.
+    ItemFault,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub severity: Severity,
+    pub node: Option<SmolStr>,
+    pub message: String,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.node
+            .iter()
+            .try_for_each(|node| write!(f, "node `{}`: ", crate::base::words::shortened(node)))?;
+        f.write_str(&self.message)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeState {
+    /// No output or preview needs it.
+    Unused,
+    /// It built a mesh at least.
+    Built,
+    /// It ran, and built no mesh.
+    Ran,
+    /// Nothing that it depends on has changed.
+    Reused,
+    /// A node that it depends on failed.
+    Blocked,
+    Failed,
+}
+
+impl fmt::Display for NodeState {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+pub struct NodeReport {
+    pub state: NodeState,
+    /// What it took when it last ran.
+    pub time: Duration,
+    pub built: usize,
+    pub routes: Routes,
+    pub flows: Vec<Flow>,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub nodes: IndexMap<SmolStr, NodeReport, rustc_hash::FxBuildHasher>,
+    /// `None` where an error blocks one.
+    pub outputs: Vec<(SmolStr, Option<Flow>)>,
+    pub preview: Option<Flow>,
+    /// On the group at the end of the request's trail.
+    pub inner: Option<Box<Report>>,
+    pub problems: Vec<Problem>,
+    /// Meshes that were not in the memo.
+    pub built: usize,
+    pub time: Duration,
+}
+
+impl Report {
+    pub(super) fn new(
+        plan: &Plan,
+        outcomes: &[Option<Arc<Outcome>>],
+        preview: Option<Port>,
+        is_reused: impl Fn(&Outcome) -> bool,
+    ) -> Self {
+        let flow = |port: &Port| outcomes[port.node].as_ref()?.flows.get(port.output).cloned();
+        let mut report = Self { preview: preview.as_ref().and_then(flow), ..Self::default() };
+        let unused = Outcome::default();
+        for (node, outcome) in plan.nodes.iter().zip(outcomes) {
+            let state = match outcome {
+                None => NodeState::Unused,
+                Some(outcome) if outcome.error.is_some() => NodeState::Failed,
+                Some(outcome) if outcome.flows.is_empty() => NodeState::Blocked,
+                Some(outcome) if is_reused(outcome) => NodeState::Reused,
+                Some(outcome) if outcome.tally.built > 0 => NodeState::Built,
+                Some(_) => NodeState::Ran,
+            };
+            let outcome = outcome.as_deref().unwrap_or(&unused);
+            let mut tell = |severity, message: String| {
+                report.problems.push(Problem { severity, node: Some(node.name.clone()), message })
+            };
+            if state == NodeState::Unused {
+                node.fault.iter().for_each(|fault| tell(Severity::Warning, fault.to_string()));
+            } else {
+                outcome.error.iter().for_each(|error| tell(Severity::Error, error.to_string()));
+                outcome.faults.iter().for_each(|fault| tell(Severity::ItemFault, fault.clone()));
+                node.warnings
+                    .iter()
+                    .chain(&outcome.warnings)
+                    .for_each(|warning| tell(Severity::Warning, warning.clone()));
+            }
+            let built = if state == NodeState::Built { outcome.tally.built } else { 0 };
+            report.built += built;
+            let node_report = NodeReport {
+                state,
+                time: outcome.time,
+                built,
+                routes: outcome.tally.routes,
+                flows: outcome.flows.clone(),
+            };
+            report.nodes.insert(node.name.clone(), node_report);
+        }
+        for (name, port) in &plan.outputs {
+            if let Err(error) = port {
+                report.problems.push(Problem {
+                    severity: Severity::Error,
+                    node: None,
+                    message: format!("output `{name}`: {error}"),
+                });
+            }
+            report.outputs.push((name.clone(), port.as_ref().ok().and_then(flow)));
+        }
+        report
+    }
+
+    /// The outputs that carry shapes.
+    pub fn shapes(&self) -> Vec<(SmolStr, Shapes)> {
+        self.outputs
+            .iter()
+            .filter_map(|(name, flow)| Some((name.clone(), flow.as_ref()?.shapes()?.clone())))
+            .collect()
+    }
+}

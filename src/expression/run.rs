@@ -1,0 +1,129 @@
+//! Running an expression's steps.
+
+use super::{Expression, ExpressionError, Name, Operator, Step};
+use crate::base::digest::Digest;
+use crate::base::words::{Unknown, readable};
+use crate::shape::{Id, Scalar};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+/// Where an expression finds its names and its chance.
+pub trait Scope {
+    fn get(&self, name: &Name) -> Option<Scalar>;
+
+    /// Every name in reach, to suggest one.
+    fn known(&self) -> Vec<&str>;
+
+    /// The item's id, and a digest of where the expression stands.
+    fn chance(&self) -> (Id, Digest) {
+        Default::default()
+    }
+}
+
+impl Scope for [(SmolStr, Scalar)] {
+    fn get(&self, name: &Name) -> Option<Scalar> {
+        self.iter().find(|entry| entry.0 == name.text).map(|entry| entry.1.clone())
+    }
+
+    fn known(&self) -> Vec<&str> {
+        self.iter().map(|entry| entry.0.as_str()).collect()
+    }
+}
+
+#[derive(Default)]
+struct Stack(SmallVec<[Scalar; 8]>);
+
+impl Stack {
+    fn pop(&mut self) -> Scalar {
+        self.0.pop().expect("the parser emits an operand before each use")
+    }
+
+    fn number(&mut self) -> Result<f64, ExpressionError> {
+        self.pop().number()
+    }
+}
+
+impl Expression {
+    pub fn run(&self, scope: &(impl Scope + ?Sized)) -> Result<Scalar, ExpressionError> {
+        let (mut stack, mut next) = (Stack::default(), 0);
+        while let Some(step) = self.steps.get(next) {
+            next += 1;
+            let value = match *step {
+                Step::Push(ref value) => value.clone(),
+                Step::Read(name) => {
+                    let name = &self.names[name];
+                    scope.get(name).ok_or_else(|| Unknown::new("name", &name.text, scope.known()))?
+                }
+                Step::ReadOr(name, after) => {
+                    let Some(value) = scope.get(&self.names[name]) else { continue };
+                    next = after;
+                    value
+                }
+                Step::Negate => (-stack.number()?).into(),
+                Step::Not => (stack.number()? == 0.0).into(),
+                Step::Binary(operator) => {
+                    let (right, left) = (stack.pop(), stack.pop());
+                    operator.apply(&left, &right)?
+                }
+                Step::Call(function, count) => {
+                    let arguments = stack.0.drain(stack.0.len() - count..).map(|argument| argument.number());
+                    let arguments = arguments.collect::<Result<SmallVec<[f64; 4]>, _>>()?;
+                    let call =
+                        || arguments.iter().map(|&number| readable(number)).collect::<Vec<_>>().join(", ");
+                    finite((function.apply)(&arguments), || format!("{}({})", function.name, call()))?
+                }
+                Step::Random(place, seeded) => {
+                    let (id, site) = scope.chance();
+                    let key =
+                        if seeded { Digest::of(&(id, stack.pop())) } else { Digest::of(&(id, site, place)) };
+                    let (high, low) = (stack.number()?, stack.number()?);
+                    let share = (key.bits() >> 11) as f64 / (1u64 << 53) as f64;
+                    finite(low + (high - low) * share, || "the span of `random`".to_owned())?
+                }
+                Step::Jump(to) => {
+                    next = to;
+                    continue;
+                }
+                Step::JumpUnless(to) => {
+                    next = if stack.number()? == 0.0 { to } else { next };
+                    continue;
+                }
+            };
+            stack.0.push(value);
+        }
+        Ok(stack.pop())
+    }
+}
+
+fn finite(number: f64, sum: impl FnOnce() -> String) -> Result<Scalar, ExpressionError> {
+    if number.is_finite() { Ok(number.into()) } else { Err(ExpressionError::NotFinite(sum())) }
+}
+
+impl Operator {
+    fn apply(self, left: &Scalar, right: &Scalar) -> Result<Scalar, ExpressionError> {
+        let numbers = || Ok::<_, ExpressionError>((left.number()?, right.number()?));
+        let compare = |holds: fn(&f64, &f64) -> bool| numbers().map(|(a, b)| holds(&a, &b).into());
+        let compute = |sign: &str, work: fn(f64, f64) -> f64| {
+            numbers().and_then(|(a, b)| finite(work(a, b), || format!("{left} {sign} {right}")))
+        };
+        match self {
+            Self::Equal => Ok((left == right).into()),
+            Self::Unequal => Ok((left != right).into()),
+            Self::Less => compare(f64::lt),
+            Self::AtMost => compare(f64::le),
+            Self::Greater => compare(f64::gt),
+            Self::AtLeast => compare(f64::ge),
+            Self::Divide | Self::Modulo if *right == Scalar::Number(0.0) => {
+                Err(ExpressionError::DivisionByZero)
+            }
+            Self::Add => compute("+", |a, b| a + b),
+            Self::Subtract => compute("-", |a, b| a - b),
+            Self::Multiply => compute("*", |a, b| a * b),
+            Self::Divide => compute("/", |a, b| a / b),
+            Self::Power => compute("^", f64::powf),
+            Self::Modulo => {
+                compute("%", |a, b| if a % b != 0.0 && (a < 0.0) != (b < 0.0) { a % b + b } else { a % b })
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The faces between solid and empty cells, merged into polygons.
+
+use super::super::Operation;
+use super::super::operand::{Operand, Source};
+use super::super::patchwork::{Patch, Patchwork};
+use super::super::surface::may_merge;
+use super::lattice::{Lattice, Member};
+use crate::base::cancel::{Cancel, Cancelled};
+use crate::geometry::partition::Partition;
+use crate::geometry::planar::Edge;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+const NOBODY: u32 = u32::MAX;
+
+/// An operand's face in one plane of the grid.
+struct Claim<'a> {
+    member: &'a Member,
+    face: u32,
+    /// In the result it faces along the axis, not against it.
+    forward: bool,
+}
+
+impl Claim<'_> {
+    fn source(&self) -> Source {
+        Source { operand: self.member.operand, face: self.face }
+    }
+
+    /// The outline in the coordinates of the plane across `axis`.
+    fn edges(&self, axis: usize) -> impl Iterator<Item = [[usize; 2]; 2]> + Clone + '_ {
+        let flat =
+            move |end: u32| [1, 2].map(|step| self.member.nodes[end as usize][(axis + step) % 3] as usize);
+        self.member.outlines[self.face as usize].iter().map(move |edge| edge.map(flat))
+    }
+}
+
+/// One cell's length of a patch's outline.
+struct Step {
+    patch: u32,
+    from: u32,
+    by: i32,
+}
+
+pub fn trace(
+    operands: &[Operand],
+    lattice: &Lattice,
+    solid: &[bool],
+    operation: Operation,
+    cancel: &Cancel,
+) -> Result<Patchwork, Cancelled> {
+    let mut tracer = Tracer {
+        operands,
+        lattice,
+        solid,
+        operation,
+        patches: Vec::new(),
+        steps: Vec::new(),
+        axes_at: vec![0; solid.len()],
+    };
+    let mut planes =
+        lattice.lines.each_ref().map(|lines| lines.iter().map(|_| Vec::new()).collect::<Vec<_>>());
+    for member in &lattice.members {
+        for (face, outline) in (0u32..).zip(member.outlines.iter()) {
+            if let Some(axis) = member.axis_of(outline) {
+                let mut claim = Claim { member, face, forward: true };
+                let area: i64 = claim
+                    .edges(axis)
+                    .map(|[from, to]| from[0] as i64 * (to[1] as i64 - from[1] as i64))
+                    .sum();
+                claim.forward = (area > 0) ^ member.mirrored ^ operation.flips(member.operand);
+                planes[axis][member.nodes[outline[0][0] as usize][axis] as usize].push(claim);
+            }
+        }
+    }
+    for (axis, planes) in planes.iter().enumerate() {
+        for (level, claims) in planes.iter().enumerate() {
+            cancel.check()?;
+            tracer.plane(axis, level, claims);
+        }
+    }
+    Ok(tracer.finish())
+}
+
+struct Tracer<'a> {
+    operands: &'a [Operand<'a>],
+    lattice: &'a Lattice,
+    solid: &'a [bool],
+    operation: Operation,
+    patches: Vec<Patch>,
+    steps: Vec<Step>,
+    /// For each node, a bit for each axis along which an edge touches it.
+    axes_at: Vec<u8>,
+}
+
+impl Tracer<'_> {
+    fn plane(&mut self, axis: usize, level: usize, claims: &[Claim]) {
+        let [across, along] = [(axis + 1) % 3, (axis + 2) % 3];
+        let [width, height] = [across, along].map(|axis| self.lattice.lines[axis].len());
+        let strides = self.lattice.strides;
+        let node = |u: usize, v: usize| level * strides[axis] + u * strides[across] + v * strides[along];
+
+        // The last row and column start no cell, so they stay empty and close every outline.
+        let mut owners = vec![NOBODY; width * height];
+        for (index, claim) in (0u32..).zip(claims) {
+            cells_within(claim.edges(axis), |u, v| {
+                let (ahead, behind) =
+                    (self.solid[node(u, v)], level > 0 && self.solid[node(u, v) - strides[axis]]);
+                if ahead != behind && behind == claim.forward && owners[v * width + u] == NOBODY {
+                    owners[v * width + u] = index;
+                }
+            });
+        }
+
+        // Each border as its start, whether it runs across, and the owners to its left and right.
+        let mut borders = Vec::new();
+        let (mut merged, mut verdicts) = (Partition::new(claims.len()), FxHashMap::default());
+        for (v, u) in (0..height).flat_map(|v| (0..width).map(move |u| (v, u))) {
+            let here = owners[v * width + u];
+            let below = if v > 0 { owners[(v - 1) * width + u] } else { NOBODY };
+            let before = if u > 0 { owners[v * width + u - 1] } else { NOBODY };
+            for (way, pair @ [left, right]) in [(across, [here, below]), (along, [before, here])] {
+                if left == right {
+                    continue;
+                }
+                let merges = || {
+                    let [a, b] = pair.map(|owner| &claims[owner as usize]);
+                    a.forward == b.forward && may_merge(self.operands, a.source(), b.source())
+                };
+                if !pair.contains(&NOBODY) && *verdicts.entry(pair).or_insert_with(merges) {
+                    merged.join(left, right);
+                } else {
+                    borders.push((node(u, v), way, pair));
+                }
+            }
+        }
+
+        let mut patch_of = vec![NOBODY; claims.len()];
+        for (start, way, pair) in borders {
+            let end = start + strides[way];
+            self.axes_at[start] |= 1 << way;
+            self.axes_at[end] |= 1 << way;
+            for (owner, is_left) in
+                [(pair[0], true), (pair[1], false)].into_iter().filter(|side| side.0 != NOBODY)
+            {
+                let first = merged.first(owner) as usize;
+                if patch_of[first] == NOBODY {
+                    patch_of[first] = self.patches.len() as u32;
+                    let source = claims[first].source();
+                    self.patches.push(Patch {
+                        source,
+                        flipped: self.operation.flips(source.operand),
+                        edges: SmallVec::new(),
+                    });
+                }
+                let (from, by) = if is_left == claims[first].forward { (start, 1) } else { (end, -1) };
+                self.steps.push(Step {
+                    patch: patch_of[first],
+                    from: from as u32,
+                    by: by * strides[way] as i32,
+                });
+            }
+        }
+    }
+
+    /// Joins steps into edges between corners. A node is a corner of every face if it is one of any, so there
+    /// are no T-junctions.
+    fn finish(mut self) -> Patchwork {
+        let is_corner = |node: u32| self.axes_at[node as usize].count_ones() > 1;
+        let (mut points, mut names) = (Vec::new(), vec![0u32; self.axes_at.len()]);
+        for step in self.steps.iter().filter(|step| is_corner(step.from)) {
+            let mut to = step.from.wrapping_add_signed(step.by);
+            while !is_corner(to) {
+                to = to.wrapping_add_signed(step.by);
+            }
+            let edge: Edge = [step.from, to].map(|node| {
+                let name = &mut names[node as usize];
+                if *name == 0 {
+                    points.push(self.lattice.point(node as usize));
+                    *name = points.len() as u32;
+                }
+                *name - 1
+            });
+            self.patches[step.patch as usize].edges.push(edge);
+        }
+        self.patches.sort_by_key(|patch| patch.source);
+        Patchwork { points, wholes: Vec::new(), patches: self.patches }
+    }
+}
+
+/// Visits the cells inside an outline whose edges run along the axes.
+fn cells_within(edges: impl Iterator<Item = [[usize; 2]; 2]> + Clone, mut visit: impl FnMut(usize, usize)) {
+    let mut crossings = SmallVec::<[[usize; 2]; 16]>::new();
+    for [[u, from], [_, to]] in edges {
+        crossings.extend((from.min(to)..from.max(to)).map(|v| [v, u]));
+    }
+    crossings.sort_unstable();
+    for &[[v, from], [_, to]] in crossings.as_chunks().0 {
+        (from..to).for_each(|u| visit(u, v));
+    }
+}

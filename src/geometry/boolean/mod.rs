@@ -1,0 +1,56 @@
+//! Union, subtraction and intersection that are right on flush faces.
+//!
+//! Three routes lead to the same solid: [`grid`] for boxes on shared axes, [`punch`] and [`flat`] for cuts
+//! that are really 2D, and [`general`] for anything. Each describes its result as patches of the operands'
+//! faces, and [`patchwork`] sews those into a mesh. [`route`] chooses among them.
+
+mod contact;
+mod crossing;
+mod flat;
+mod general;
+mod grid;
+mod mend;
+mod operand;
+mod patchwork;
+mod prism;
+mod punch;
+mod regions;
+mod repair;
+mod route;
+mod section;
+mod surface;
+#[cfg(test)]
+mod tests;
+
+pub use contact::crosses_itself;
+pub use operand::{INHERITED_SLOT, Operand, gather};
+pub use prism::Prisms;
+pub use regions::combine_regions;
+pub use repair::repair;
+pub use route::{Combined, Method, Routes, combine};
+pub use section::{slice, trim};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Union,
+    /// The first operand less all the others.
+    Subtract,
+    /// What the first operand shares with any of the others.
+    Intersect,
+}
+
+impl Operation {
+    /// Whether a place is in the result, given that it is in the first operand and in any other.
+    fn keeps(self, in_first: bool, in_others: bool) -> bool {
+        match self {
+            Self::Union => in_first || in_others,
+            Self::Subtract => in_first && !in_others,
+            Self::Intersect => in_first && in_others,
+        }
+    }
+
+    /// Whether the faces of this operand face the other way in the result.
+    fn flips(self, operand: u32) -> bool {
+        self == Self::Subtract && operand > 0
+    }
+}

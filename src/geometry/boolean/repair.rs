@@ -1,0 +1,101 @@
+//! Making a sound solid of a closed surface that passes through itself.
+
+use super::mend::{self, Piece};
+use super::operand::{Operand, Source};
+use super::patchwork::{Patchwork, Whole};
+use super::{Method, Operation, combine, crosses_itself};
+use crate::base::cancel::Cancel;
+use crate::geometry::partition::Partition;
+use crate::geometry::{GeometryError, Mesh, Result, planar};
+use glam::DVec3;
+use manifold_rust::manifold::Manifold;
+use manifold_rust::types::{Error, MeshGL64, WindingRule};
+use std::collections::BTreeMap;
+
+/// The solid of all points that the surface winds around, either way.
+pub fn repair(mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
+    let shells = shells(mesh);
+    if shells.len() == 1 || shells.iter().any(|shell| shell.volume() <= 0.0) {
+        return rebuild(mesh, cancel);
+    }
+    // Without cavities it is a union, and that also fuses shells that are only flush.
+    let sound =
+        |shell: Mesh| if crosses_itself(&shell, cancel)? { rebuild(&shell, cancel) } else { Ok(shell) };
+    let shells = shells.into_iter().map(sound).collect::<Result<Vec<_>>>()?;
+    Ok(combine(
+        &shells.iter().map(Operand::plain).collect::<Vec<_>>(),
+        Operation::Union,
+        Method::Auto,
+        cancel,
+    )?
+    .mesh)
+}
+
+fn shells(mesh: &Mesh) -> Vec<Mesh> {
+    let mut connected = Partition::new(mesh.positions.len());
+    for [a, b, c] in (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)) {
+        connected.join(a, b);
+        connected.join(a, c);
+    }
+    let mut shells: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+    for face in 0..mesh.faces.len() {
+        // A face in several pieces ties their shells together.
+        let first = mesh.corners(mesh.face_triangles(face).start)[0];
+        mesh.face_triangles(face).for_each(|triangle| connected.join(first, mesh.corners(triangle)[0]));
+    }
+    for face in 0..mesh.faces.len() {
+        shells
+            .entry(connected.first(mesh.corners(mesh.face_triangles(face).start)[0]))
+            .or_default()
+            .push(face as u32);
+    }
+    let shell = |faces| {
+        let whole =
+            Whole { operand: 0, flipped: false, faces, points: (0..mesh.positions.len() as u32).collect() };
+        Patchwork { points: mesh.positions.clone(), wholes: vec![whole], patches: Vec::new() }
+            .sew(&[Operand::plain(mesh)])
+    };
+    shells.into_values().map(shell).collect()
+}
+
+/// By Manifold's engine of exact arithmetic, which is slow but takes any closed surface.
+fn rebuild(mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
+    let given = MeshGL64 {
+        num_prop: 3,
+        vert_properties: mesh.positions.iter().flat_map(|point| point.to_array()).collect(),
+        tri_verts: (0..mesh.triangles.len())
+            .flat_map(|triangle| mesh.corners(triangle))
+            .map(u64::from)
+            .collect(),
+        face_id: (0..mesh.faces.len())
+            .flat_map(|face| mesh.face_triangles(face).map(move |_| face as u64))
+            .collect(),
+        ..Default::default()
+    };
+    let solid = Manifold::from_mesh_gl64_robust(&given)
+        .rebuild_solid_with_token(WindingRule::Nonzero, Some(cancel.token()));
+    cancel.check()?;
+    if solid.status() != Error::NoError {
+        return Err(GeometryError::BeyondRepair(format!("{:?}", solid.status())));
+    }
+    let rebuilt = solid.get_mesh_gl64(-1);
+    let points: Vec<DVec3> =
+        rebuilt.vert_properties.chunks(rebuilt.num_prop as usize).map(DVec3::from_slice).collect();
+    let mut parts: BTreeMap<(u32, bool), Vec<planar::Edge>> = BTreeMap::new();
+    for (corners, &face) in rebuilt.tri_verts.as_chunks::<3>().0.iter().zip(&rebuilt.face_id) {
+        let face = (face as usize).min(mesh.faces.len() - 1);
+        let [a, b, c] = corners.map(|corner| points[corner as usize]);
+        let flipped = (b - a).cross(c - a).dot(mesh.face_normal(face)) < 0.0;
+        parts
+            .entry((face as u32, flipped))
+            .or_default()
+            .extend(planar::around(&corners.map(|corner| corner as u32)));
+    }
+    let piece = |((face, flipped), mut edges)| {
+        planar::cancel(&mut edges);
+        Piece { source: Source { operand: 0, face }, flipped, edges, outline: Vec::new() }
+    };
+    let (operands, mut patchwork) = ([Operand::plain(mesh)], Patchwork { points, ..Default::default() });
+    mend::mend(&mut patchwork, &operands, parts.into_iter().map(piece).collect(), &[], cancel)?;
+    Ok(patchwork.sew(&operands))
+}

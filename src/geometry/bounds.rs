@@ -1,0 +1,72 @@
+//! Boxes along the axes.
+
+use glam::{DAffine3, DVec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
+    pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn grown(self, by: f64) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn touches(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn size(&self) -> DVec3 {
+        self.max - self.min
+    }
+
+    pub fn corners(&self) -> [DVec3; 8] {
+        std::array::from_fn(|corner| {
+            DVec3::select(
+                glam::BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0),
+                self.max,
+                self.min,
+            )
+        })
+    }
+
+    /// The largest coordinate, whatever its sign.
+    pub fn reach(&self) -> f64 {
+        if self.is_empty() { 0.0 } else { self.min.abs().max(self.max.abs()).max_element() }
+    }
+
+    /// The bounds of this box after a transform.
+    pub fn transformed(&self, matrix: &DAffine3) -> Self {
+        if self.is_empty() {
+            return *self;
+        }
+        let (centre, half) =
+            (matrix.transform_point3(self.centre()), matrix.matrix3.abs() * self.size() / 2.0);
+        Self { min: centre - half, max: centre + half }
+    }
+}

@@ -1,0 +1,38 @@
+//! Why a shape cannot be made.
+
+use crate::base::{cancel::Cancelled, limits::OverLimit, words::rounded};
+use glam::DVec2;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum GeometryError {
+    #[error("the outline crosses itself at ({}, {})", rounded(.0.x, 4), rounded(.0.y, 4))]
+    OutlineCrosses(DVec2),
+    #[error("the outline overlaps itself, or a hole lies outside it or on another hole")]
+    OutlineOverlaps,
+    #[error("an outline needs three points that enclose an area")]
+    NoArea,
+    #[error("a path needs two different points")]
+    NoLength,
+    #[error("the path turns straight back on itself at point {0}")]
+    PathReverses(usize),
+    #[error("the profile reaches radius {}, across the axis; keep it on one side", rounded(*.0, 4))]
+    ProfileCrossesAxis(f64),
+    #[error("each step turns through half a circle or more; use more `segments`")]
+    TooFewSegments,
+    #[error("`{0}` must be less than `{1}`")]
+    MustBeLess(&'static str, &'static str),
+    #[error("`{0}` must not be zero")]
+    Zero(&'static str),
+    #[error("the transform flattens the shape: no scale may be zero")]
+    Flattened,
+    #[error("method \"grid\" needs boxes on shared axes; use \"auto\" for other solids")]
+    NotBoxes,
+    #[error("a solid crosses itself; pass it through a `repair` node first")]
+    Tangled,
+    #[error("the surface cannot be repaired: {0}")]
+    BeyondRepair(String),
+    #[error(transparent)]
+    OverLimit(#[from] OverLimit),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}

@@ -1,0 +1,32 @@
+//! Meshes, regions and paths, and the mathematics that makes and combines them. Metres, `f64`, +Y up.
+
+pub mod boolean;
+mod bounds;
+mod builder;
+pub mod bvh;
+pub mod curves;
+mod error;
+pub mod extrude;
+mod mesh;
+pub mod normals;
+mod partition;
+mod path;
+pub mod planar;
+pub mod primitives;
+mod region;
+pub mod revolve;
+pub mod sweep;
+mod topology;
+
+pub use bounds::Bounds;
+pub use builder::MeshBuilder;
+pub use error::GeometryError;
+pub use mesh::{Closure, Face, Mesh, Vertex};
+pub use path::Path;
+pub use region::{Plane, Region};
+pub use topology::Topology;
+
+/// Things closer than this, one micrometre, touch.
+pub const FLUSH: f64 = 1e-6;
+
+pub type Result<T> = std::result::Result<T, GeometryError>;

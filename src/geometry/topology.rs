@@ -1,0 +1,36 @@
+//! How a mesh hangs together, judged by its triangles alone.
+
+use super::partition::Partition;
+use super::{Mesh, planar};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Topology {
+    /// Every edge is matched by one that runs the other way.
+    pub closed: bool,
+    /// Connected surfaces, cavities included.
+    pub shells: usize,
+    /// Through-holes; zero unless closed.
+    pub genus: usize,
+}
+
+impl Topology {
+    pub fn of(mesh: &Mesh) -> Self {
+        let mut edges = Vec::with_capacity(3 * mesh.triangles.len());
+        let mut connected = Partition::new(mesh.positions.len());
+        let mut used = vec![false; mesh.positions.len()];
+        for triangle in 0..mesh.triangles.len() {
+            for edge @ [from, to] in planar::around(&mesh.corners(triangle)) {
+                edges.push(edge);
+                connected.join(from, to);
+                used[from as usize] = true;
+            }
+        }
+        planar::cancel(&mut edges);
+        let closed = edges.is_empty();
+        let used = || (0u32..).zip(&used).filter(|(_, used)| **used).map(|(position, _)| position);
+        let shells = used().filter(|&position| connected.first(position) == position).count();
+        // Euler's formula, with three half-edges to a triangle.
+        let twice_genus = (2 * shells + mesh.triangles.len() / 2).saturating_sub(used().count());
+        Self { closed, shells, genus: if closed { twice_genus / 2 } else { 0 } }
+    }
+}

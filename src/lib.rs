@@ -1,0 +1,36 @@
+//! Corbel builds solids from node graphs. This library lets a test do what the command line does: open a
+//! graph, set its parameters, evaluate it, and measure or export the result.
+//!
+//! ```
+//! let mut model = corbel::Model::open("graphs/gatehouse.ron")?;
+//! model.set("windows", 4)?;
+//! let wall = model.evaluate()?.measure("wall")?;
+//! assert!(wall.closed && wall.genus == 4);
+//! assert!((wall.volume - 145.92).abs() < 1e-9);
+//! # Ok::<(), corbel::Error>(())
+//! ```
+
+// What only the editor reads is still compiled without it; the full build finds whatever is truly dead.
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
+
+mod base;
+mod cli;
+mod document;
+#[cfg(feature = "editor")]
+mod editor;
+mod engine;
+mod exchange;
+mod expression;
+mod geometry;
+mod model;
+mod node;
+mod nodes;
+#[cfg(feature = "editor")]
+mod render;
+mod shape;
+
+pub use model::{Error, Evaluation, Measures, Model};
+
+/// The `corbel` program itself. It is no part of the API.
+#[doc(hidden)]
+pub use cli::main;

@@ -1,0 +1,47 @@
+//! The one error that the API gives.
+
+use crate::base::words::Unknown;
+use crate::document::ReadError;
+use crate::exchange::ExportError;
+use std::path::PathBuf;
+use std::{fmt, io};
+
+/// Whatever went wrong. Its message names the place and the cause, one problem to a line.
+#[derive(thiserror::Error)]
+#[error(transparent)]
+pub struct Error(pub(crate) Box<Fault>);
+
+/// The message, so that `unwrap` and `?` in a test show it.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Unreadable(PathBuf, io::Error),
+    #[error("cannot write {}: {}", .0.display(), .1)]
+    Unwritable(PathBuf, io::Error),
+    #[error("{}:{}:{}: {}", .0.display(), .1.line, .1.column, .1.cause)]
+    Malformed(PathBuf, ReadError),
+    #[error("cannot set `{name}`: {cause}")]
+    Setting { name: String, cause: String },
+    #[error(transparent)]
+    Unknown(Unknown),
+    /// The graph is faulty, or its checks fail.
+    #[error("{}", .0.join("\n"))]
+    Faulty(Vec<String>),
+    #[error(transparent)]
+    Export(ExportError),
+    /// What was asked for cannot be done here.
+    #[error("{0}")]
+    Unavailable(String),
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self(Box::new(fault))
+    }
+}

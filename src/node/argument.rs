@@ -1,0 +1,80 @@
+//! Inputs once the engine has worked them out, and their passage into a node's typed variables.
+
+use crate::base::digest::{Content, Digest, Digester};
+use crate::shape::{Colour, Item, Keyed, Scalar, Shapes};
+use glam::{DMat4, DVec2, DVec3};
+use smol_str::SmolStr;
+use std::sync::Arc;
+
+/// Lists of points.
+pub type Figure = Arc<Keyed<Vec<Vec<DVec3>>>>;
+
+#[derive(Clone)]
+pub enum Argument {
+    Scalar(Scalar),
+    Vector(DVec3),
+    Matrix(Arc<DMat4>),
+    Figure(Figure),
+    Colour(Colour),
+    Shapes(Shapes),
+}
+
+impl Argument {
+    pub fn figure(rings: Vec<Vec<DVec3>>) -> Self {
+        Self::Figure(Keyed::new(Digest::of(&rings), rings))
+    }
+}
+
+/// Shapes are left out: a node keys on just what it uses of them.
+impl Content for Argument {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::Scalar(scalar) => scalar.feed(digester),
+            Self::Vector(vector) => vector.feed(digester),
+            Self::Matrix(matrix) => matrix.to_cols_array().feed(digester),
+            Self::Figure(figure) => figure.key.feed(digester),
+            Self::Colour(colour) => colour.0.feed(digester),
+            Self::Shapes(_) => {}
+        }
+    }
+}
+
+pub trait FromArgument<'a>: Sized {
+    /// `None` if a declaration's variable does not suit its input. `item` is the one being worked on.
+    fn from_argument(argument: &'a Argument, item: &'a Item) -> Option<Self>;
+}
+
+macro_rules! conversions {
+    ($($type:ty: $pattern:pat => $value:expr;)*) => {$(
+        impl<'a> FromArgument<'a> for $type {
+            fn from_argument(argument: &'a Argument, _: &'a Item) -> Option<Self> {
+                if let $pattern = argument { Some($value) } else { None }
+            }
+        }
+    )*};
+}
+
+conversions! {
+    f64: Argument::Scalar(Scalar::Number(number)) => *number;
+    usize: Argument::Scalar(Scalar::Number(number)) => *number as usize;
+    bool: Argument::Scalar(Scalar::Number(number)) => *number != 0.0;
+    &'a SmolStr: Argument::Scalar(Scalar::Text(text)) => text;
+    &'a Scalar: Argument::Scalar(scalar) => scalar;
+    DVec3: Argument::Vector(vector) => *vector;
+    &'a DMat4: Argument::Matrix(matrix) => matrix;
+    &'a [DVec3]: Argument::Figure(figure) => figure.first()?;
+    &'a [Vec<DVec3>]: Argument::Figure(figure) => figure;
+    Colour: Argument::Colour(colour) => *colour;
+    &'a Shapes: Argument::Shapes(shapes) => shapes;
+}
+
+impl<'a> FromArgument<'a> for &'a Item {
+    fn from_argument(argument: &'a Argument, item: &'a Item) -> Option<Self> {
+        matches!(argument, Argument::Shapes(_)).then_some(item)
+    }
+}
+
+/// Points of a figure as (u, v).
+pub fn flat(points: &[DVec3]) -> Vec<DVec2> {
+    points.iter().map(|point| point.truncate()).collect()
+}

@@ -1,0 +1,78 @@
+//! Why a node, or one of its items, fails.
+
+use super::Range;
+use crate::base::cancel::Cancelled;
+use crate::base::limits::OverLimit;
+use crate::base::words::{Unknown, readable, shortened};
+use crate::expression::ExpressionError;
+use crate::geometry::GeometryError;
+use crate::shape::Item;
+use smol_str::SmolStr;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum NodeError {
+    #[error("input `{0}`: {1}")]
+    Input(SmolStr, Box<NodeError>),
+    #[error("{} is out of its range, {}", readable(*.0), .1)]
+    OutOfRange(f64, Range),
+    #[error("expected {expected}, found {}", shortened(.found))]
+    Expected { expected: String, found: String },
+    /// An item of a list that the node takes whole. No result would be right without it.
+    #[error("input `{input}`, {item}: expected {expected}, found {found}")]
+    BadOperand { input: &'static str, item: String, expected: &'static str, found: &'static str },
+    /// The node as a whole makes more than the limits allow.
+    #[error(transparent)]
+    TooMuch(OverLimit),
+    #[error("{0}")]
+    Other(String),
+    #[error(transparent)]
+    Unknown(#[from] Unknown),
+    #[error(transparent)]
+    Expression(#[from] ExpressionError),
+    #[error(transparent)]
+    Geometry(#[from] GeometryError),
+}
+
+impl NodeError {
+    pub fn in_input(self, name: &str) -> Self {
+        Self::Input(name.into(), Box::new(self))
+    }
+
+    /// The item that the node works on has the wrong kind of geometry.
+    pub fn wrong_item(input: &str, expected: &str, item: &Item) -> Self {
+        Self::Expected { expected: expected.to_owned(), found: item.geometry.noun().to_owned() }
+            .in_input(input)
+    }
+
+    pub fn bad_operand(input: &'static str, expected: &'static str, index: usize, item: &Item) -> Self {
+        Self::BadOperand { input, item: describe_item(index, item), expected, found: item.geometry.noun() }
+    }
+
+    /// It is no fault of one item, so the others need not be tried.
+    pub fn fails_whole_node(&self) -> bool {
+        matches!(
+            self,
+            Self::BadOperand { .. } | Self::TooMuch(_) | Self::Geometry(GeometryError::Cancelled(_))
+        )
+    }
+}
+
+impl From<Cancelled> for NodeError {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::Geometry(cancelled.into())
+    }
+}
+
+impl From<OverLimit> for NodeError {
+    fn from(over: OverLimit) -> Self {
+        Self::Geometry(over.into())
+    }
+}
+
+/// `item 7 (i = 7, part = 'bay')`.
+pub fn describe_item(index: usize, item: &Item) -> String {
+    match item.tags.iter().len() {
+        0 => format!("item {index}"),
+        _ => format!("item {index} ({})", item.tags),
+    }
+}

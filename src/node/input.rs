@@ -1,0 +1,252 @@
+//! A node's inputs, and the words that declare them.
+
+use super::PortType;
+use crate::base::limits;
+use crate::base::words::{exact, grouped};
+use crate::document::Value;
+use smol_str::SmolStr;
+use std::{fmt, sync::Arc};
+
+/// Ten times `FLUSH`, so that the faces of the thinnest solid are not one face.
+const THINNEST: f64 = 1e-5;
+const LONGEST: f64 = 1e6;
+const MOST_SEGMENTS: usize = 16_384;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Range {
+    pub const ANY: Self = Self { min: f64::MIN, max: f64::MAX };
+
+    pub fn contains(self, number: f64) -> bool {
+        (self.min..=self.max).contains(&number)
+    }
+}
+
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let show = |end: f64| match end {
+            1e4..1e15 if end.fract() == 0.0 => grouped(end as usize),
+            -1e15..=-1e4 if end.fract() == 0.0 => format!("-{}", grouped(-end as usize)),
+            _ => exact(end),
+        };
+        match (self.min > f64::MIN, self.max < f64::MAX) {
+            (true, true) => write!(f, "{} to {}", show(self.min), show(self.max)),
+            (true, false) => write!(f, "{} or more", show(self.min)),
+            (false, true) => write!(f, "{} or less", show(self.max)),
+            (false, false) => f.write_str("any number"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum InputType {
+    Shapes {
+        optional: bool,
+    },
+    Number,
+    /// Rounded to the nearest whole number.
+    Whole,
+    Flag,
+    Vector,
+    /// Sixteen numbers, column by column.
+    Matrix,
+    /// A list of points, each of this many numbers; a third may be left out.
+    Points(usize),
+    /// A list of lists of (u, v).
+    Rings,
+    /// An expression that gives a number or text.
+    Scalar,
+    Text,
+    Colour,
+    Choice(Arc<[SmolStr]>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub name: SmolStr,
+    pub help: SmolStr,
+    pub takes: InputType,
+    pub default: Value,
+    /// Of every number in it.
+    pub range: Range,
+    pub unit: &'static str,
+    /// The canvas shows it only once it is set.
+    pub rare: bool,
+    /// Its value also keys `random` in the inputs after it.
+    pub keys_random: bool,
+}
+
+impl Input {
+    pub fn new(takes: InputType, default: Value) -> Self {
+        Self {
+            name: "".into(),
+            help: "".into(),
+            takes,
+            default,
+            range: Range::ANY,
+            unit: "",
+            rare: false,
+            keys_random: false,
+        }
+    }
+
+    pub fn named(self, name: &str, help: &str) -> Self {
+        Self { name: name.into(), help: help.trim().into(), ..self }
+    }
+
+    pub fn within(self, min: f64, max: f64) -> Self {
+        Self { range: Range { min, max }, ..self }
+    }
+
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    pub fn rare(self) -> Self {
+        Self { rare: true, ..self }
+    }
+
+    pub fn keys_random(self) -> Self {
+        Self { keys_random: true, ..self }
+    }
+
+    /// What its port on the canvas takes, if it has one.
+    pub fn port(&self) -> Option<PortType> {
+        match self.takes {
+            InputType::Shapes { .. } => Some(PortType::Shapes),
+            InputType::Number
+            | InputType::Whole
+            | InputType::Flag
+            | InputType::Scalar
+            | InputType::Vector => Some(PortType::Number),
+            _ => None,
+        }
+    }
+
+    /// What it takes, in words.
+    pub fn expects(&self) -> String {
+        match &self.takes {
+            InputType::Shapes { .. } => "a wire such as (from: \"node\"), or a list of wires",
+            InputType::Number | InputType::Whole => "a number, an expression in double quotes, or a wire",
+            InputType::Flag => "true, false, or an expression in double quotes",
+            InputType::Vector => "three numbers, as in (0, 1, 0)",
+            InputType::Matrix => "16 numbers",
+            InputType::Points(2) => "a list of points, as in [(0, 0), (4, 0), (4, 3)]",
+            InputType::Points(_) => "a list of points, as in [(0, 0, 0), (4, 0, 3)]",
+            InputType::Rings => "a list of lists of points, as in [[(1, 1), (2, 1), (2, 2)]]",
+            InputType::Scalar => "a number, or an expression in double quotes",
+            InputType::Text => "text in double quotes",
+            InputType::Colour => "a colour such as \"#c8bfa8\"",
+            InputType::Choice(choices) => return format!("one of {}", choices.join(", ")),
+        }
+        .to_owned()
+    }
+}
+
+fn placed(input: Input) -> Input {
+    let reach = limits::COORDINATE.most as f64;
+    input.within(-reach, reach).unit("m")
+}
+
+fn point_list<const N: usize>(points: &[[f64; N]]) -> Value {
+    Value::list(points.iter().map(|point| Value::tuple(point.map(Value::from))))
+}
+
+pub fn shapes() -> Input {
+    Input::new(InputType::Shapes { optional: false }, Value::list([]))
+}
+
+pub fn optional_shapes() -> Input {
+    Input::new(InputType::Shapes { optional: true }, Value::list([]))
+}
+
+pub fn number(default: f64) -> Input {
+    Input::new(InputType::Number, default.into())
+}
+
+/// An extent that a solid cannot do without.
+pub fn size(default: f64) -> Input {
+    number(default).within(THINNEST, LONGEST).unit("m")
+}
+
+pub fn size_or_zero(default: f64) -> Input {
+    size(default).within(0.0, LONGEST)
+}
+
+/// A length that may run either way.
+pub fn distance(default: f64) -> Input {
+    placed(number(default))
+}
+
+pub fn angle(default: f64, min: f64, max: f64) -> Input {
+    number(default).within(min, max).unit("°")
+}
+
+pub fn share(default: f64) -> Input {
+    number(default).within(0.0, 1.0)
+}
+
+pub fn whole(default: usize, min: usize, max: usize) -> Input {
+    Input::new(InputType::Whole, (default as f64).into()).within(min as f64, max as f64)
+}
+
+pub fn segments(default: usize, min: usize) -> Input {
+    whole(default, min, MOST_SEGMENTS)
+}
+
+pub fn count(default: usize) -> Input {
+    whole(default, 0, limits::ITEMS.most)
+}
+
+pub fn flag(default: bool) -> Input {
+    Input::new(InputType::Flag, default.into())
+}
+
+pub fn vector(default: [f64; 3]) -> Input {
+    Input::new(InputType::Vector, Value::tuple(default.map(Value::from))).within(-LONGEST, LONGEST)
+}
+
+/// A displacement, by default none.
+pub fn offset() -> Input {
+    placed(vector([0.0; 3]))
+}
+
+pub fn matrix() -> Input {
+    placed(Input::new(InputType::Matrix, Value::list(glam::DMat4::IDENTITY.to_cols_array().map(Value::from))))
+        .unit("")
+        .rare()
+}
+
+pub fn points<const N: usize>(default: &[[f64; N]]) -> Input {
+    placed(Input::new(InputType::Points(N), point_list(default)))
+}
+
+pub fn rings() -> Input {
+    placed(Input::new(InputType::Rings, Value::list([]))).rare()
+}
+
+pub fn scalar() -> Input {
+    Input::new(InputType::Scalar, 0.0.into())
+}
+
+pub fn text(default: &str) -> Input {
+    Input::new(InputType::Text, default.into())
+}
+
+pub fn colour(default: &str) -> Input {
+    Input::new(InputType::Colour, default.into())
+}
+
+/// An enum that [`super::choices`] has given names.
+pub trait Choice {
+    const NAMES: &[&str];
+}
+
+/// The first name is the default.
+pub fn choice<T: Choice>() -> Input {
+    Input::new(InputType::Choice(T::NAMES.iter().map(SmolStr::new).collect()), T::NAMES[0].into())
+}

@@ -1,0 +1,29 @@
+//! Every kind of node, one file for each family. They are thin: the mathematics is in `geometry`.
+
+mod arrange;
+mod booleans;
+mod finish;
+mod forms;
+mod operands;
+mod outlines;
+mod solids;
+mod values;
+
+use crate::node::Registry;
+use std::sync::LazyLock;
+
+pub fn registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let families = [
+            solids::specs,
+            outlines::specs,
+            forms::specs,
+            arrange::specs,
+            booleans::specs,
+            finish::specs,
+            values::specs,
+        ];
+        Registry::new(families.iter().flat_map(|family| family()))
+    });
+    &REGISTRY
+}

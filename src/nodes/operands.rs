@@ -1,0 +1,89 @@
+//! Reading items as the kinds of geometry that nodes need.
+
+use crate::geometry::{self, Mesh, Path, Plane, Region};
+use crate::node::{Context, NodeError, Result};
+use crate::shape::{Geometry, Item, steadied};
+use glam::{DAffine3, DVec2};
+use std::borrow::Cow;
+
+/// A region; or a closed path, if it lies in one of its frame's planes.
+pub fn region<'a>(input: &str, item: &'a Item) -> Result<Cow<'a, Region>> {
+    let wrong = || NodeError::wrong_item(input, "a region", item);
+    match &item.geometry {
+        Geometry::Region(region) => Ok(Cow::Borrowed(region)),
+        Geometry::Path(path) if path.closed => {
+            let lies_in = |plane: &Plane| {
+                path.points.iter().all(|point| point.dot(plane.facing()).abs() < geometry::FLUSH)
+            };
+            let plane = [Plane::Plan, Plane::Wall].into_iter().find(lies_in).ok_or_else(wrong)?;
+            Ok(Cow::Owned(Region::new(
+                plane,
+                path.points.iter().map(|&point| plane.project(point)).collect(),
+                Vec::new(),
+            )?))
+        }
+        _ => Err(wrong()),
+    }
+}
+
+/// A path, or a region's outlines.
+pub fn paths<'a>(input: &str, item: &'a Item) -> Result<Cow<'a, [Path]>> {
+    match &item.geometry {
+        Geometry::Path(path) => Ok(Cow::Borrowed(std::slice::from_ref(path))),
+        Geometry::Region(region) => Ok(Cow::Owned(region.outlines())),
+        _ => Err(NodeError::wrong_item(input, "a path or a region", item)),
+    }
+}
+
+pub fn solid<'a>(input: &str, item: &'a Item) -> Result<&'a Mesh> {
+    item.solid().ok_or_else(|| NodeError::wrong_item(input, "a solid", item))
+}
+
+/// A lathe's or a sweep's profile, read where it lies and projected on its plane.
+pub struct Profile<'a> {
+    pub geometry: &'a Geometry,
+    pub place: DAffine3,
+}
+
+pub enum Drawn {
+    Closed(Region),
+    Open(Vec<DVec2>),
+}
+
+impl<'a> Profile<'a> {
+    pub const EXPECTED: &'static str = "a region or a path";
+
+    pub fn of(item: &'a Item) -> Option<Self> {
+        let is_flat = matches!(item.geometry, Geometry::Region(_) | Geometry::Path(_));
+        is_flat.then(|| Self { geometry: &item.geometry, place: steadied(item.frame) })
+    }
+
+    pub fn drawn(&self) -> geometry::Result<Drawn> {
+        match self.geometry {
+            Geometry::Region(region) => region
+                .mapped(|point| region.plane.project(self.place.transform_point3(region.plane.lift(point))))
+                .map(Drawn::Closed),
+            Geometry::Path(path) => {
+                let mut points: Vec<_> =
+                    path.points.iter().map(|&point| self.place.transform_point3(point).truncate()).collect();
+                points.dedup_by(|a, b| a.distance(*b) < geometry::FLUSH);
+                match path.closed {
+                    true => Region::new(Plane::Wall, points, Vec::new()).map(Drawn::Closed),
+                    false if points.len() > 1 => Ok(Drawn::Open(points)),
+                    false => Err(geometry::GeometryError::NoLength),
+                }
+            }
+            Geometry::None | Geometry::Mesh(_) => Err(geometry::GeometryError::NoArea),
+        }
+    }
+}
+
+/// Emits each piece of a region as a child of an item.
+pub fn emit_pieces(cx: &mut Context, output: usize, parent: &Item, region: &Region) -> Result {
+    let pieces = region.pieces();
+    cx.announce(pieces.len())?;
+    let mut pieces = pieces.into_iter().enumerate();
+    pieces.try_for_each(|(index, piece)| {
+        cx.emit_to(output, Item { id: parent.id.child(index), ..parent.holding(piece.into()) })
+    })
+}

@@ -1,0 +1,186 @@
+use crate::geometry::revolve::Turn;
+use crate::geometry::{Plane, Region, primitives};
+use crate::node::nodes;
+use glam::{dvec2, dvec3};
+
+nodes! {
+    family "Solids";
+
+    /// A box, centred on its frame.
+    Make "box" ["cube", "block", "cuboid"] (
+        /// Width, from west to east.
+        x: f64 = size(1.0),
+        /// Height.
+        y: f64 = size(1.0),
+        /// Depth, from north to south.
+        z: f64 = size(1.0),
+    ) |cx| {
+        cx.make_mesh(|| Ok(primitives::cuboid(dvec3(x, y, z))))
+    }
+
+    /// A centred box with rounded edges and corners, smoothly shaded.
+    Make "rounded_box" ["bevel", "pillow"] (
+        /// Width.
+        x: f64 = size(1.0),
+        /// Height.
+        y: f64 = size(1.0),
+        /// Depth.
+        z: f64 = size(1.0),
+        /// Of the edges; half the least extent at most.
+        radius: f64 = size_or_zero(0.1),
+        /// Facets in each half of an edge.
+        segments: usize = whole(4, 1, 256),
+    ) |cx| {
+        cx.make_mesh(|| primitives::rounded_box(dvec3(x, y, z), radius, segments))
+    }
+
+    /// A centred sheet in XY that faces +Z.
+    Make "quad" ["plane", "sheet"] (
+        /// Width.
+        x: f64 = size(1.0),
+        /// Height.
+        y: f64 = size(1.0),
+    ) |cx| {
+        cx.make_mesh(|| Ok(Region::rectangle(Plane::Wall, dvec2(x, y)).sheet()))
+    }
+
+    /// A centred triangle in XY, pushed along Z.
+    Make "prism" ["wedge", "gable", "ramp"] (
+        /// Width of the base.
+        x: f64 = size(1.0),
+        /// Height of the apex.
+        y: f64 = size(1.0),
+        /// Depth.
+        z: f64 = size(1.0),
+        /// Puts the apex over the left end, for a right triangle.
+        right: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| Ok(primitives::prism(dvec3(x, y, z), right)))
+    }
+
+    /// A centred, capped cylinder along Y.
+    Make "cylinder" ["rod", "shaft"] (
+        /// To the corners.
+        radius: f64 = size(0.5),
+        /// Along Y.
+        length: f64 = size(1.0),
+        /// Facets around it.
+        segments: usize = segments(32, 3),
+        /// Shades it as round; the rims stay sharp.
+        smooth: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| primitives::frustum(radius, radius, length, Turn::full(segments, smooth)))
+    }
+
+    /// A centred cone with its apex up.
+    Make "cone" ["spire", "pyramid"] (
+        /// Of the base, to its corners.
+        radius: f64 = size(0.5),
+        /// From base to apex.
+        length: f64 = size(1.0),
+        /// Facets around it.
+        segments: usize = segments(32, 3),
+        /// Shades it as round; the rim stays sharp.
+        smooth: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| primitives::frustum(radius, 0.0, length, Turn::full(segments, smooth)))
+    }
+
+    /// A centred cone with its tip cut off.
+    Make "frustum" ["taper"] (
+        /// The lower radius.
+        bottom: f64 = size_or_zero(0.5),
+        /// The upper radius.
+        top: f64 = size_or_zero(0.25),
+        /// Along Y.
+        length: f64 = size(1.0),
+        /// Facets around it.
+        segments: usize = segments(32, 3),
+        /// Shades it as round; the rims stay sharp.
+        smooth: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| primitives::frustum(bottom, top, length, Turn::full(segments, smooth)))
+    }
+
+    /// A centred hollow cylinder along Y.
+    Make "tube" ["pipe", "drum"] (
+        /// The outer radius.
+        radius: f64 = size(0.5),
+        /// The outer radius less the inner.
+        thickness: f64 = size(0.1),
+        /// Along Y.
+        length: f64 = size(1.0),
+        /// Facets around it.
+        segments: usize = segments(32, 3),
+        /// Shades it as round; the rims stay sharp.
+        smooth: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| primitives::tube(radius, thickness, length, Turn::full(segments, smooth)))
+    }
+
+    /// A centred ball of meridians and parallels.
+    Make "sphere" ["ball", "globe"] (
+        /// To the corners.
+        radius: f64 = size(0.5),
+        /// Facets around the equator; there are half as many bands.
+        segments: usize = segments(32, 3),
+        /// Shades it as round.
+        smooth: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| primitives::sphere(radius, Turn::full(segments, smooth)))
+    }
+
+    /// Half a ball, standing on its flat base at y = 0.
+    Make "hemisphere" ["dome", "cupola"] (
+        /// To the corners.
+        radius: f64 = size(0.5),
+        /// Facets around the base; there are a quarter as many bands.
+        segments: usize = segments(32, 3),
+        /// Shades it as round; the rim stays sharp.
+        smooth: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| primitives::hemisphere(radius, Turn::full(segments, smooth)))
+    }
+
+    /// A centred cylinder along Y with a hemisphere on each end.
+    Make "capsule" ["pill"] (
+        /// To the corners.
+        radius: f64 = size(0.5),
+        /// Of the straight part, without the ends.
+        length: f64 = size_or_zero(1.0),
+        /// Facets around it.
+        segments: usize = segments(32, 3),
+        /// Shades it as round.
+        smooth: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| primitives::capsule(radius, length, Turn::full(segments, smooth)))
+    }
+
+    /// A centred ring around Y.
+    Make "torus" ["doughnut", "band"] (
+        /// From the axis to the middle of the section.
+        major: f64 = size(1.0),
+        /// The radius of the section.
+        minor: f64 = size(0.25),
+        /// Facets around the axis.
+        segments: usize = segments(32, 3),
+        /// Facets around the section.
+        sides: usize = segments(12, 3),
+        /// Shades it as round.
+        smooth: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| primitives::torus(major, minor, sides, Turn::full(segments, smooth)))
+    }
+
+    /// A centred ball of nearly equal triangles.
+    Make "icosphere" ["geodesic", "icosahedron"] (
+        /// To the corners.
+        radius: f64 = size(0.5),
+        /// Level 0 has 20 triangles, and each level four times as many.
+        level: usize = whole(2, 0, 10),
+        /// Shades it as round.
+        smooth: bool = flag(false),
+    ) |cx| {
+        cx.make_mesh(|| primitives::icosphere(radius, level, smooth))
+    }
+}

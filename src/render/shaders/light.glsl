@@ -1,0 +1,29 @@
+uniform vec3 eye;
+uniform vec3 sun;
+uniform mat4 to_sun;
+uniform sampler2D shadow_map;
+// The width of one of its texels, in metres.
+uniform float shadow_texel;
+
+out vec4 pixel;
+
+// How much of the sun reaches a place, from 0 to 1: a tent filter over four by four texels.
+float sunlight(vec3 place, vec3 normal) {
+    vec3 seen = (to_sun * vec4(place + normal * (2.5 * shadow_texel), 1.0)).xyz * 0.5 + 0.5;
+    if (any(lessThan(seen.xy, vec2(0.0))) || any(greaterThan(seen.xy, vec2(1.0)))) return 1.0;
+    ivec2 size = textureSize(shadow_map, 0);
+    vec2 texel = seen.xy * vec2(size) - 0.5, within = fract(texel);
+    float depth = min(seen.z, 0.9999) - 0.0002, lit = 0.0;
+    for (int y = -1; y <= 2; y++) {
+        for (int x = -1; x <= 2; x++) {
+            vec2 weight = clamp(2.0 - abs(vec2(x, y) - within), 0.0, 1.0);
+            float nearest = texelFetch(shadow_map, clamp(ivec2(floor(texel)) + ivec2(x, y), ivec2(0), size - 1), 0).r;
+            lit += weight.x * weight.y * step(depth, nearest);
+        }
+    }
+    return lit / 9.0;
+}
+
+vec3 to_srgb(vec3 linear) {
+    return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
+}
