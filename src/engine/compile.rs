@@ -233,9 +233,12 @@ fn bind(planned: &mut Planned, spec: &Spec, node: Node, connect: super::binding:
             ("group" | "for_each" | "file", _) if node.is_group_call() => {}
             _ if bypassed || spec.input(field).is_some() => {}
             _ => {
-                return Err(
-                    Unknown::new("input", field, spec.inputs.iter().map(|input| input.name.as_str())).into()
-                );
+                return Err(Unknown::new(
+                    "input",
+                    field,
+                    spec.inputs.iter().map(|input| input.name.as_str()),
+                )
+                .into());
             }
         }
     }

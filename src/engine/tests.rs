@@ -1,1 +1,197 @@
+use super::*;
+use crate::document::Value;
+use crate::model::Measures;
+use crate::node::InputType;
+use crate::nodes::registry;
 
+fn engine() -> Engine {
+    Engine::new(registry(), usize::MAX)
+}
+
+fn evaluate(engine: &mut Engine, graph: &Graph) -> Report {
+    engine
+        .evaluate(Request { graph, folder: Path::new(""), trail: &[], preview: None }, &Cancel::default())
+        .unwrap()
+}
+
+fn example(name: &str) -> Graph {
+    Graph::parse(&std::fs::read_to_string(format!("graphs/{name}.ron")).unwrap()).unwrap()
+}
+
+#[test]
+fn dragging_the_windows_recuts_the_wall_and_touches_nothing_else() {
+    let (mut graph, mut engine) = (example("gatehouse"), engine());
+    evaluate(&mut engine, &graph);
+    graph.set_parameter("windows", "value", 29.0.into());
+    let report = evaluate(&mut engine, &graph);
+    let ran = report
+        .nodes
+        .iter()
+        .filter(|(_, node)| node.state != NodeState::Reused)
+        .map(|(name, _)| name.as_str());
+    assert_eq!(
+        ran.collect::<Vec<_>>(),
+        ["slots", "across", "row", "tall", "openings", "pierced", "sandstone"]
+    );
+    assert_eq!((report.built, report.nodes["pierced"].routes.grid), (1, 29));
+    // This paint goes into a boolean.
+    graph.set_input("granite", "colour", "#123456".into());
+    assert_eq!(evaluate(&mut engine, &graph).built, 0);
+}
+
+#[test]
+fn a_cancelled_evaluation_leaves_nothing_behind() {
+    let (graph, mut warm, cancel) = (example("gatehouse"), engine(), Cancel::default());
+    cancel.cancel();
+    assert!(
+        warm.evaluate(Request { graph: &graph, folder: Path::new(""), trail: &[], preview: None }, &cancel)
+            .is_err()
+    );
+    assert_eq!(outcome(&evaluate(&mut warm, &graph)), outcome(&evaluate(&mut engine(), &graph)));
+}
+
+fn outcome(report: &Report) -> (Vec<Option<String>>, Vec<Problem>) {
+    (
+        report.outputs.iter().map(|(_, flow)| flow.as_ref().map(|flow| Measures::of(flow).digest)).collect(),
+        report.problems.clone(),
+    )
+}
+
+/// Changes a number, a flag or a wire somewhere in the graph.
+fn edit_at_random(graph: &mut Graph, rng: &mut fastrand::Rng) {
+    let before = graph.clone();
+    let nodes: Vec<_> = before.nodes().collect();
+    let (name, node) = nodes[rng.usize(..nodes.len())];
+    let fields: Vec<_> = node.fields().collect();
+    let mut nudged = |value: &Value| match value {
+        Value::Number(number) => Some(Value::Number(number * [0.5, 1.0, 1.25, -1.0][rng.usize(..4)])),
+        Value::Flag(flag) => Some(Value::Flag(!flag)),
+        Value::Table(_) => Value::parse(&format!("(from: {:?})", nodes[rng.usize(..nodes.len())].0))
+            .ok()
+            .filter(|_| rng.u8(..4) == 0),
+        _ => None,
+    };
+    for (field, value) in fields.into_iter().filter(|(field, _)| field.len() % 2 == name.len() % 2) {
+        let parts = value
+            .as_list()
+            .map(|parts| Value::tuple(parts.map(|part| nudged(part).unwrap_or_else(|| part.clone()))));
+        parts.or_else(|| nudged(value)).into_iter().for_each(|value| graph.set_input(name, field, value));
+    }
+}
+
+#[test]
+fn warm_equals_cold_after_random_edits_on_any_threads_with_any_budget() {
+    let pools = [1, 4].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    for (seed, name) in [(1, "gatehouse"), (2, "primitives"), (3, "gatehouse")] {
+        let (original, mut rng) = (example(name), fastrand::Rng::with_seed(seed));
+        let (mut graph, mut roomy, mut cramped) =
+            (original.clone(), engine(), Engine::new(registry(), 20_000));
+        for step in 0..30 {
+            if step % 5 == 4 {
+                graph = original.clone();
+            }
+            edit_at_random(&mut graph, &mut rng);
+            let cold = pools[0].install(|| outcome(&evaluate(&mut engine(), &graph)));
+            assert_eq!(
+                pools[1].install(|| outcome(&evaluate(&mut roomy, &graph))),
+                cold,
+                "{name}, step {step}"
+            );
+            assert_eq!(
+                pools[step % 2].install(|| outcome(&evaluate(&mut cramped, &graph))),
+                cold,
+                "{name}, step {step}"
+            );
+            assert!(cramped.memo.bytes() <= 20_000);
+        }
+    }
+}
+
+/// Something of each kind, for nodes to work on.
+const SAMPLES: [&str; 4] = [
+    r#"(kind: "box", x: 2, y: 2, z: 2)"#,
+    r#"(kind: "rectangle", width: 4, height: 3, at: (2, 0, 2))"#,
+    r#"(kind: "polyline", points: [(3, 0, 0), (9, 1, 0), (9, 8, 4)])"#,
+    r#"(kind: "repeat", count: 1)"#,
+];
+
+fn with_sample(spec: &crate::node::Spec, sample: &str) -> Graph {
+    let wired =
+        spec.inputs.iter().enumerate().filter(|(_, input)| matches!(input.takes, InputType::Shapes { .. }));
+    let source = |index| if spec.kind == "sweep" && index > 0 { "section" } else { "sample" };
+    let wires: String =
+        wired.map(|(index, input)| format!("{}: (from: {:?}),", input.name, source(index))).collect();
+    let copies = if spec.kind == "loft" { 2 } else { 1 };
+    let nodes = format!(
+        r#""one": {sample}, "sample": (kind: "repeat", shapes: (from: "one"), count: {copies}, step: (0, 1, 0)),
+        "section": (kind: "rectangle"), "node": (kind: "{}", {wires})"#,
+        spec.kind
+    );
+    Graph::parse(&format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"out": (from: "node")}})"#)).unwrap()
+}
+
+/// Gives whether it worked. If it did not, it must have said why; if it did, its solids must be sound.
+fn works(graph: &Graph) -> bool {
+    let report = evaluate(&mut engine(), graph);
+    assert!(
+        report.problems.iter().all(|problem| !problem.message.contains("Corbel itself")),
+        "{:?} in {}",
+        report.problems,
+        graph.to_ron()
+    );
+    for (_, shapes) in report.shapes() {
+        for mesh in shapes
+            .iter()
+            .take(3)
+            .filter_map(|item| item.solid())
+            .filter(|mesh| mesh.triangles.len() < 200_000)
+        {
+            assert!(mesh.topology().closed && mesh.volume().is_finite(), "{}", graph.to_ron());
+            assert!(
+                mesh.vertices.iter().all(|vertex| vertex.normal.is_normalized() && vertex.uv.is_finite()),
+                "{}",
+                graph.to_ron()
+            );
+        }
+    }
+    report.problems.iter().all(|problem| problem.severity == Severity::Warning)
+}
+
+#[test]
+fn every_node_runs_at_its_defaults_and_at_the_ends_of_its_ranges() {
+    for spec in registry().specs() {
+        let mut graphs = SAMPLES.map(|sample| with_sample(spec, sample)).to_vec();
+        graphs.retain(works);
+        let graph =
+            graphs.first().unwrap_or_else(|| panic!("`{}` works on nothing at its defaults", spec.kind));
+        for input in &spec.inputs {
+            let ends = [input.range.min, input.range.max].map(Value::Number);
+            let values = match &input.takes {
+                InputType::Number | InputType::Whole => ends.to_vec(),
+                InputType::Vector => {
+                    ends.into_iter().chain([0.0.into()]).map(|end| Value::tuple(vec![end; 3])).collect()
+                }
+                InputType::Flag => vec![true.into(), false.into()],
+                InputType::Choice(choices) => choices.iter().map(|choice| choice.as_str().into()).collect(),
+                InputType::Points(_) | InputType::Rings => vec![Value::list([])],
+                InputType::Text => vec!["".into()],
+                _ => Vec::new(),
+            };
+            for value in values {
+                let mut graph = graph.clone();
+                graph.set_input("node", &input.name, value);
+                works(&graph);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_documents_list_todays_nodes_and_limits() {
+    let page = |name: &str| std::fs::read_to_string(format!("docs/{name}.md")).unwrap();
+    assert!(page("nodes") == registry().reference(), "run `corbel nodes > docs/nodes.md`");
+    for limit in crate::base::limits::ALL {
+        let row = format!("| {} | {} |", crate::base::words::grouped(limit.most), limit.of);
+        assert!(page("limits").contains(&row), "docs/limits.md lacks {row}");
+    }
+}

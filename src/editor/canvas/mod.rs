@@ -96,6 +96,24 @@ impl Canvas {
         self.view.pan += self.view.rect.center() - self.view.to_screen(all.center());
     }
 
+    /// Frames everything if it can be read that way, and otherwise the top of the graph.
+    fn frame_start(&mut self) {
+        self.frame(&[]);
+        if self.view.zoom < EDITABLE {
+            self.wanted_zoom = 0.6;
+            self.view.zoom_about(Pos2::ZERO, self.wanted_zoom);
+            let top = self.cards.iter().map(|card| card.at.y).fold(f32::INFINITY, f32::min);
+            let upper = self
+                .cards
+                .iter()
+                .map(Card::rect)
+                .filter(|rect| rect.top() < top + self.view.rect.height() / self.view.zoom / 2.0);
+            let upper = self.view.rect_to_screen(upper.fold(Rect::NOTHING, Rect::union));
+            let spare = ((self.view.rect.width() - upper.width()) / 2.0).max(16.0);
+            self.view.pan += self.view.rect.min + vec2(spare, 14.0) - upper.min;
+        }
+    }
+
     /// The nearest place at or below this one where a new card's top covers no other.
     pub fn free_place(&self, mut place: Pos2) -> Pos2 {
         while let Some(card) = self
@@ -149,7 +167,7 @@ impl Canvas {
         self.revision = session.revision;
         self.cards = cards::deal(&session.outline, &mut self.automatic);
         if is_new {
-            self.frame(&[]);
+            self.frame_start();
         }
     }
 
@@ -256,7 +274,7 @@ impl Canvas {
         });
         let (mut in_field, mut edit) = (false, None);
         #[cfg(test)]
-        self.drawn_ports.clear();
+        let mut drawn_ports = Vec::new();
         for card in &visible {
             let (problem, selected, is_hovered) = (
                 problems.get(&card.name).copied(),
@@ -271,7 +289,7 @@ impl Canvas {
                     in_field |= touched.in_field && is_hovered;
                     edit = edit.or(touched.edit.map(|(input, value)| (card.name.clone(), input, value)));
                     #[cfg(test)]
-                    self.drawn_ports.extend(touched.ports);
+                    drawn_ports.extend(touched.ports);
                 }
                 None => paint::plain_card(&painter, &view, card, &look, session),
             }
@@ -285,6 +303,10 @@ impl Canvas {
                 )
                 .on_hover_text(&problem.message);
             }
+        }
+        #[cfg(test)]
+        {
+            self.drawn_ports = drawn_ports;
         }
         if let Some((node, input, value)) = edit {
             session.set_input(&node, &input, Some(value));

@@ -1,0 +1,58 @@
+//! Times each workload in a process of its own, so that its peak memory is its own too.
+//!
+//! `cargo bench` runs them all, and `cargo bench -- WORD…` those with one of the words in their name.
+
+mod workloads;
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+// The program's own allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const CHILD: &str = "CORBEL_BENCH_WORKLOAD";
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+struct Workload {
+    name: String,
+    /// Runs once, and gives the time that counts.
+    run: Box<dyn FnMut() -> Outcome<Duration>>,
+}
+
+fn main() -> Outcome<()> {
+    let mut workloads = workloads::all().into_iter();
+    if let Ok(name) = std::env::var(CHILD) {
+        return measure(workloads.find(|workload| workload.name == name).ok_or("no such workload")?);
+    }
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    println!("| Workload | Best, ms | Median, ms | Peak, MB |\n|---|--:|--:|--:|");
+    for Workload { name, .. } in workloads {
+        if words.is_empty() || words.iter().any(|word| name.contains(word)) {
+            let status = Command::new(std::env::current_exe()?).env(CHILD, &name).status()?;
+            status.success().then_some(()).ok_or(format!("{name} failed"))?;
+        }
+    }
+    Ok(())
+}
+
+/// Three runs at least, and up to 200 within a second. Memory is read after the first.
+fn measure(mut workload: Workload) -> Outcome<()> {
+    let (start, mut times) = (Instant::now(), vec![(workload.run)()?]);
+    let peak = peak_megabytes().map_or("?".to_owned(), |peak| peak.to_string());
+    while times.len() < 3 || (times.len() < 200 && start.elapsed().as_secs() < 1) {
+        times.push((workload.run)()?);
+    }
+    times.sort();
+    let [best, median] = [0, times.len() / 2].map(|rank| times[rank].as_secs_f64() * 1e3);
+    println!("| {} | {best:.2} | {median:.2} | {peak} |", workload.name);
+    Ok(())
+}
+
+/// The most that has been resident. Only Linux says.
+fn peak_megabytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(kilobytes.parse::<u64>().ok()? / 1024)
+}

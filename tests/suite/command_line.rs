@@ -1,0 +1,105 @@
+use crate::*;
+use serde_json::Value;
+
+fn balls() -> Folder {
+    let nodes = r#"
+        "row": (kind: "repeat", count: "count", step: (3, 0, 0)),
+        "out": (kind: "box", on: (from: "row"), x: "if(i == 7, -1, size)")"#;
+    let rest = r#"parameters: {"count": (value: 3, min: 0, max: 10), "size": (value: 1)},
+        checks: [(output: "model", that: "volume < 6", over: {"count": [0, 5]})]"#;
+    Folder::new(&graph_with(nodes, rest))
+}
+
+fn reports(out: &str) -> Vec<Value> {
+    out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn replay_reports_each_step_with_one_memo() {
+    let steps = reports(&balls().ok("replay model.ron --json --step size=200cm;out.y=2 --step row.step=(4,0,0) --step size=1;out.y=1;row.step=(3,0,0)"));
+    assert_eq!(steps.iter().map(|step| step["built"].as_u64().unwrap()).collect::<Vec<_>>(), [1, 1, 0, 0]);
+    let model = |step: usize| &steps[step]["outputs"]["model"];
+    assert_eq!((&model(1)["volume"], &model(2)["max"][0]), (&12.0.into(), &9.0.into()));
+    assert!(model(0) == model(3) && model(1)["digest"] != model(2)["digest"]);
+}
+
+#[test]
+fn statuses_tell_a_faulty_graph_from_a_wrong_call() {
+    let folder = balls();
+    folder.write("broken.ron", "(format: 1,\n nodes: {\"a\": (kind: \"box\" x: 1)})");
+    for (words, status, message) in [
+        (
+            "stats model.ron --set count=9",
+            1,
+            "model.ron:3: node `out`: item 7 (i = 7, i_count = 9): input `x`: -1 is out of its range",
+        ),
+        ("stats model.ron --set count=9 --keep-going", 0, "warning: model.ron:3: node `out`: item 7"),
+        ("stats model.ron --set count=11", 2, "0 to 10"),
+        ("stats model.ron --set cuont=1", 2, "did you mean `count`"),
+        ("stats broken.ron", 2, "broken.ron:2:28: expected `,`"),
+        ("stats absent.ron", 2, "absent.ron"),
+        ("check model.ron", 0, ""),
+        ("check model.ron --set size=2", 1, "with count = 5: found volume = 10"),
+        ("check .", 2, "broken.ron"),
+        ("export model.ron -o a.fbx", 2, ".glb"),
+        ("export model.ron -o a.glb --output mdoel", 2, "did you mean `model`"),
+        ("export model.ron -o a.glb --set count=0", 1, "nothing to export"),
+        ("export model.ron -o absent/a.glb", 2, "no folder absent"),
+    ] {
+        let ran = folder.run(words);
+        assert_eq!(ran.status, status, "{words}: {}", ran.err);
+        mentions(&ran.err, &[message]);
+    }
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let folder = balls();
+    let (text, digest) = (folder.read("model.ron"), |file| {
+        reports(&folder.ok(&format!("stats {file} --json")))[0]["outputs"].clone()
+    });
+    let wide: Vec<u8> = format!("\u{feff}{}", text.replace('\n', "\r\n").replace("box", "BOX"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    folder.write("wide.RON", wide);
+    assert_eq!(digest("wide.RON"), digest("model.ron"));
+    folder.ok("fmt wide.RON model.ron");
+    assert_eq!(folder.read("wide.RON").replace("BOX", "box"), folder.read("model.ron"));
+}
+
+#[test]
+fn the_node_report_names_the_routes() {
+    let folder = Folder::new(&read("graphs/gatehouse.ron"));
+    for method in ["grid", "general"] {
+        let report = &reports(
+            &folder.ok(&format!("stats model.ron --json --nodes --set windows=20 --set method={method}")),
+        )[0];
+        assert_eq!(report["nodes"]["pierced"]["routes"][method], 20);
+        near(report["outputs"]["wall"]["volume"].as_f64().unwrap(), 125.46);
+    }
+}
+
+#[cfg(feature = "editor")]
+#[test]
+#[ignore = "needs OpenGL"]
+fn render_draws_a_framed_lit_model_that_casts_a_shadow() {
+    let folder = Folder::new(&graph(
+        r##""ball": (kind: "sphere", radius: 3, at: (0, 3, 0)), "out": (kind: "paint", shapes: (from: "ball"), colour: "#e01010")"##,
+    ));
+    folder.ok("render model.ron -o view.png --size 320x200");
+    let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(folder.path("view.png")).unwrap()))
+        .read_info()
+        .unwrap();
+    let mut bytes = vec![0; 320 * 200 * 3];
+    reader.next_frame(&mut bytes).unwrap();
+    let pixels = bytes.as_chunks::<3>().0;
+    let reds: Vec<u8> =
+        pixels.iter().filter(|[red, green, _]| red / 2 > *green).map(|pixel| pixel[0]).collect();
+    assert!(
+        (5_000..30_000).contains(&reds.len()) && reds.iter().max().unwrap() - reds.iter().min().unwrap() > 60
+    );
+    assert!(
+        pixels.iter().filter(|[red, _, blue]| *blue > red.saturating_add(5) && *blue < 190).count() > 300
+    );
+}

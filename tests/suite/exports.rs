@@ -1,0 +1,142 @@
+//! Exports, read back by other code than wrote them.
+
+use crate::*;
+use glam::{Mat4, Vec2, Vec3};
+
+struct Corner {
+    point: Vec3,
+    normal: Vec3,
+    uv: Vec2,
+}
+
+/// The triangles of a GLB in the world, wound as a viewer would take them, each with its material's name.
+fn triangles(folder: &Folder) -> (gltf::Gltf, Vec<([Corner; 3], String)>) {
+    folder.ok("export model.ron -o out.glb");
+    let (file, mut triangles) = (gltf::Gltf::open(folder.path("out.glb")).unwrap(), Vec::new());
+    for (node, mesh) in file.nodes().filter_map(|node| Some((node.clone(), node.mesh()?))) {
+        let matrix = Mat4::from_cols_array_2d(&node.transform().matrix());
+        for primitive in mesh.primitives() {
+            let reader = primitive.reader(|_| file.blob.as_deref());
+            let attributes = reader
+                .read_positions()
+                .unwrap()
+                .zip(reader.read_normals().unwrap())
+                .zip(reader.read_tex_coords(0).unwrap().into_f32());
+            let (vertices, indices): (Vec<_>, Vec<u32>) =
+                (attributes.collect(), reader.read_indices().unwrap().into_u32().collect());
+            for &[a, b, c] in indices.as_chunks().0 {
+                let corners = if matrix.determinant() < 0.0 { [a, c, b] } else { [a, b, c] }.map(|index| {
+                    let ((point, normal), uv) = vertices[index as usize];
+                    Corner {
+                        point: matrix.transform_point3(point.into()),
+                        normal: normal.into(),
+                        uv: uv.into(),
+                    }
+                });
+                triangles.push((corners, primitive.material().name().unwrap().to_owned()));
+            }
+        }
+    }
+    (file, triangles)
+}
+
+fn volume(triangles: impl Iterator<Item = [Vec3; 3]>) -> f32 {
+    triangles.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+}
+
+#[test]
+fn a_glb_shares_meshes_and_keeps_mirrors_shears_and_paint() {
+    let folder = Folder::new(&graph(
+        r##""a": (kind: "box", y: 2), "lamp": (kind: "paint", shapes: (from: "a"), colour: "#ff8000", emissive: 3, name: "lamp"),
+        "row": (kind: "repeat", shapes: (from: "lamp"), count: 4, step: (2, 0, 0)), "flipped": (kind: "transform", shapes: (from: "row"), scale: (-1, 2, 1)),
+        "turned": (kind: "transform", shapes: (from: "lamp"), rotate: (0, 30, 0)), "sheared": (kind: "transform", shapes: (from: "turned"), scale: (2, 1, 1)),
+        "out": (kind: "merge", shapes: [(from: "row"), (from: "flipped"), (from: "sheared")])"##,
+    ));
+    let (file, triangles) = triangles(&folder);
+    assert_eq!((file.meshes().len(), file.materials().len(), triangles.len()), (2, 1, 9 * 12));
+    assert!(
+        (volume(triangles.iter().map(|(corners, _)| corners.each_ref().map(|corner| corner.point))) - 28.0)
+            .abs()
+            < 1e-4
+    );
+    let material = file.materials().next().unwrap();
+    assert!(
+        (material.pbr_metallic_roughness().base_color_factor()[1] - 0.21586).abs() < 1e-5
+            && material.emissive_strength() == Some(3.0)
+    );
+}
+
+#[test]
+fn normals_point_out_and_u_runs_to_the_right_on_every_solid() {
+    let (_, triangles) = triangles(&Folder::new(&read("graphs/primitives.ron")));
+    for ([a, b, c], _) in &triangles {
+        let facing = (b.point - a.point).cross(c.point - a.point).normalize();
+        assert!([a, b, c].iter().all(|corner| corner.normal.dot(facing) > 0.9
+            && corner.uv.clamp(Vec2::splat(-1e-6), Vec2::splat(1.000001)) == corner.uv));
+        // In glTF v runs down, so a texture that is not mirrored has its triangles clockwise.
+        assert!((b.uv - a.uv).perp_dot(c.uv - a.uv) <= 0.0);
+        let (rise, run) = (
+            [a, b, c].map(|corner| corner.uv.x - a.uv.x),
+            [a, b, c].map(|corner| (corner.point - a.point).dot(Vec3::Y.cross(facing))),
+        );
+        assert!(facing.y.abs() > 0.01 || rise[1] * run[1] + rise[2] * run[2] > 0.0);
+    }
+}
+
+#[test]
+fn smoothing_rounds_the_side_and_keeps_the_rims() {
+    let (_, triangles) = triangles(&Folder::new(&graph(
+        r#""a": (kind: "cylinder", radius: 1), "out": (kind: "smooth", shapes: (from: "a"))"#,
+    )));
+    for Corner { point, normal, .. } in triangles.iter().flat_map(|(corners, _)| corners) {
+        assert!(normal.distance(point.with_y(0.0)) < 1e-6 || *normal == Vec3::Y * point.y.signum());
+    }
+}
+
+#[test]
+fn a_reveal_has_its_cutters_paint_or_else_the_walls() {
+    let (_, triangles) = triangles(&Folder::new(&graph(
+        r#""a": (kind: "box", x: 6, y: 2), "wall": (kind: "paint", shapes: (from: "a"), name: "brick"), "b": (kind: "box"), "plain": (kind: "box", at: (2, 0, 0)),
+        "lined": (kind: "paint", shapes: (from: "b"), name: "oak"), "out": (kind: "subtract", shapes: (from: "wall"), cutters: [(from: "lined"), (from: "plain")])"#,
+    )));
+    let area = |name| {
+        triangles
+            .iter()
+            .filter(|(_, paint)| paint == name)
+            .map(|([a, b, c], _)| (b.point - a.point).cross(c.point - a.point).length() / 2.0)
+            .sum()
+    };
+    assert_eq!((area("oak"), area("brick")), (4.0_f32, 40.0_f32));
+}
+
+#[test]
+fn an_stl_is_z_up_in_the_unit_asked_for() {
+    let folder = Folder::new(&graph(r#""out": (kind: "box", x: 1, y: 2, z: 3, at: (0.5, 1, 1.5))"#));
+    folder.ok("export model.ron -o out.STL --unit cm");
+    let bytes = std::fs::read(folder.path("out.STL")).unwrap();
+    let vector =
+        |bytes: &[u8]| Vec3::from([0, 1, 2].map(|axis| f32::from_le_bytes(bytes.as_chunks().0[axis])));
+    let triangles: Vec<[Vec3; 3]> =
+        bytes[84..].chunks(50).map(|record| [12, 24, 36].map(|start| vector(&record[start..]))).collect();
+    assert_eq!((bytes[80], volume(triangles.iter().copied())), (12, 6e6));
+    assert!(triangles.as_flattened().contains(&Vec3::new(100.0, -300.0, 200.0)));
+}
+
+#[test]
+fn an_obj_keeps_every_digit_and_names_stay_names() {
+    let folder = Folder::new(&graph(
+        r#""a": (kind: "box", x: 0.6000000000000001), "out": (kind: "paint", shapes: (from: "a"), name: "x\nv 9 9 9 # \\")"#,
+    ));
+    folder.ok("export model.ron -o out.obj");
+    let (mesh, library) = (folder.read("out.obj"), folder.read("out.mtl"));
+    assert_eq!(
+        ["v ", "f "].map(|start| mesh.lines().filter(|line| line.starts_with(start)).count()),
+        [8, 12]
+    );
+    mentions(&mesh, &["v 0.30000000000000004 0.5 0.5\n", "mtllib out.mtl\n", "usemtl x_v_9_9_9____\n"]);
+    mentions(&library, &["newmtl x_v_9_9_9____\n"]);
+    assert_eq!(
+        (folder.run("export model.ron -o out.obj --set a.x=-1").status, folder.read("out.obj")),
+        (1, mesh)
+    );
+}

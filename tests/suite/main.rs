@@ -1,0 +1,115 @@
+//! Corbel as its users meet it: through the library and the program.
+
+mod booleans;
+mod command_line;
+mod exports;
+mod model;
+mod project;
+mod solids;
+
+use corbel::{Measures, Model};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A graph of these nodes whose output `model` is the node `out`, with more fields of the file after them.
+fn graph_with(nodes: &str, rest: &str) -> String {
+    format!("(format: 1, nodes: {{{nodes}}}, outputs: {{\"model\": (from: \"out\")}}, {rest})")
+}
+
+fn graph(nodes: &str) -> String {
+    graph_with(nodes, "")
+}
+
+#[track_caller]
+fn measured(model: &mut Model) -> Measures {
+    model.evaluate().unwrap().measure("model").unwrap()
+}
+
+#[track_caller]
+fn measure(nodes: &str) -> Measures {
+    measured(&mut Model::parse(&graph(nodes)).unwrap())
+}
+
+#[track_caller]
+fn near(got: f64, want: f64) {
+    assert!((got - want).abs() <= 1e-7 * want.abs().max(1.0), "{got} should be {want}");
+}
+
+#[track_caller]
+fn solid(nodes: &str, volume: f64, area: f64, genus: usize) -> Measures {
+    let measures = measure(nodes);
+    near(measures.volume, volume);
+    near(measures.area, area);
+    assert_eq!((measures.closed, measures.genus), (true, genus));
+    measures
+}
+
+#[track_caller]
+fn spans(measures: &Measures, min: [f64; 3], max: [f64; 3]) {
+    for (got, want) in
+        [measures.min.unwrap(), measures.max.unwrap()].as_flattened().iter().zip([min, max].as_flattened())
+    {
+        near(*got, *want);
+    }
+}
+
+#[track_caller]
+fn mentions(message: &str, words: &[&str]) {
+    assert!(words.iter().all(|word| message.contains(word)), "{message:?} should mention {words:?}");
+}
+
+#[track_caller]
+fn refused(text: &str, words: &[&str]) {
+    mentions(&Model::parse(text).and_then(|mut model| model.evaluate()).unwrap_err().to_string(), words);
+}
+
+/// A folder with `model.ron` in it, in which to run the program.
+struct Folder(tempfile::TempDir);
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn new(model: &str) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("model.ron", model);
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        read(self.path(name))
+    }
+
+    fn run(&self, words: &str) -> Ran {
+        let output = Command::new(env!("CARGO_BIN_EXE_corbel"))
+            .args(words.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    #[track_caller]
+    fn ok(&self, words: &str) -> String {
+        let ran = self.run(words);
+        assert_eq!(ran.status, 0, "{}", ran.err);
+        ran.out
+    }
+}
+
+fn read(path: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(path).unwrap()
+}
