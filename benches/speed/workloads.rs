@@ -3,6 +3,8 @@
 use crate::{Outcome, Workload};
 use corbel::Model;
 
+const APARTMENTS: &str = "graphs/apartments.ron";
+const TOWN: &str = "benches/graphs/town.ron";
 const WALL: &str = "benches/graphs/wall.ron";
 
 pub fn all() -> Vec<Workload> {
@@ -16,7 +18,41 @@ pub fn all() -> Vec<Workload> {
         cold("arches, 2,000", WALL, "arched=true"),
         cold("arches, 20,000", WALL, "arched=true columns=200 rows=100"),
         cold("spheres", "benches/graphs/spheres.ron", ""),
+        cold("town", TOWN, ""),
+        edit("town, one house wider", TOWN, "", "extra", |step| format!("{step}mm")),
+        edit("apartments, length", APARTMENTS, "", "length", |step| format!("30 + {step} / 20")),
+        edit("apartments, bay", APARTMENTS, "", "bay", |step| format!("2.4 + {step} / 100")),
+        edit("apartments, pitch", APARTMENTS, "", "pitch", |step| format!("20 + {step} / 10")),
+        Workload { name: "apartments, storeys".to_owned(), run: Box::new(add_a_storey) },
+        Workload {
+            name: "roof, 300 corners".to_owned(),
+            run: Box::new(|| Ok(ragged_roof(300)?.evaluate()?.time())),
+        },
     ]
+}
+
+fn add_a_storey() -> Outcome<std::time::Duration> {
+    let mut model = open(APARTMENTS, "storeys=11")?;
+    model.evaluate()?;
+    model.set("storeys", 12)?;
+    Ok(model.evaluate()?.time())
+}
+
+/// A hip roof on a ragged ring, of whose corners about half are reflex.
+fn ragged_roof(corners: u32) -> Outcome<Model> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let point = |index| {
+        let ((sin, cos), radius) = (
+            (f64::from(index) / f64::from(corners) * std::f64::consts::TAU).sin_cos(),
+            40.0 + 4.0 * rng.f64(),
+        );
+        format!("({}, {}),", radius * cos, radius * sin)
+    };
+    let points: String = (0..corners).map(point).collect();
+    let nodes = format!(
+        r#""plan": (kind: "polygon", points: [{points}]), "roof": (kind: "roof", shapes: (from: "plan"))"#
+    );
+    Ok(Model::parse(&format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"roof": (from: "roof")}})"#))?)
 }
 
 fn open(path: &str, settings: &str) -> Outcome<Model> {

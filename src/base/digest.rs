@@ -16,6 +16,11 @@ impl Digest {
         digester.finish()
     }
 
+    /// As a number from 0 up to 1. `random` is made of this, so it is part of the file format.
+    pub fn share(self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
     pub fn bits(self) -> u64 {
         self.0[0]
     }

@@ -35,6 +35,7 @@ limits! {
     GROUP_DEPTH: 32, "groups within groups", "nest fewer groups";
     ITEMS: 2_000_000, "items on one wire", "lower a count";
     POINTS: 1_000_000, "points in one outline or path", "use fewer segments";
+    CORNERS: 10_000, "corners in a region to offset or roof", "use fewer segments";
     TRIANGLES: 40_000_000, "triangles of distinct geometry", "use fewer segments, or copy one shape";
     BAKED_TRIANGLES: 100_000_000, "triangles in a format without instances", "export GLB instead";
     COORDINATE: 100_000_000, "metres from the origin", "check the sizes and their units";

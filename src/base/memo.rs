@@ -11,6 +11,12 @@ pub trait Memoised: Any + Clone + Send + Sync {
     fn bytes(&self) -> usize;
 }
 
+impl<T: Memoised, const N: usize> Memoised for [T; N] {
+    fn bytes(&self) -> usize {
+        self.iter().map(T::bytes).sum()
+    }
+}
+
 struct Entry {
     value: Box<dyn Any + Send + Sync>,
     bytes: usize,

@@ -126,6 +126,11 @@ impl Graph {
         self.table.get("help").and_then(Value::as_text).map_or("", SmolStr::as_str)
     }
 
+    /// The input for whose items a group runs, unless its call says otherwise.
+    pub fn for_each(&self) -> Option<&SmolStr> {
+        self.table.get("for_each")?.as_text()
+    }
+
     /// The same for copies of one graph, for as long as one of them lives and none is edited.
     pub fn identity(&self) -> usize {
         Arc::as_ptr(&self.table) as usize

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 type Checked<T = ()> = Result<T, ReadError>;
 
-const GROUP_SECTIONS: [&str; 6] = ["help", "parameters", "nodes", "outputs", "groups", "layout"];
+const GROUP_SECTIONS: [&str; 7] = ["help", "for_each", "parameters", "nodes", "outputs", "groups", "layout"];
 
 /// Checks a whole file, and puts its sections one entry to a line.
 pub fn file(file: &mut Entry) -> Checked<Arc<Table>> {
@@ -42,6 +42,9 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
             "outputs" => output,
             "layout" => position,
             "groups" => |_, group| graph(group, &GROUP_SECTIONS),
+            "help" | "for_each" if section.value.as_text().is_none() => {
+                return Err(section.place.error(format!("`{name}` must be text")));
+            }
             "checks" => {
                 let Value::List(list) = &mut section.value else {
                     return Err(section.place.error("`checks` must be a list in square brackets"));

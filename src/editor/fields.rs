@@ -63,6 +63,10 @@ impl<'a> Field<'a> {
     pub fn show(self, ui: &mut Ui, rect: Rect) -> Use {
         let editor = self.id.with("typing");
         if let Some(mut text) = ui.data_mut(|data| data.remove_temp::<String>(editor)) {
+            // The focus may only go to a widget that is there, so it is taken a frame after the click.
+            if ui.data_mut(|data| data.remove_temp::<bool>(editor)).is_some() {
+                start_typing(ui, editor, &text);
+            }
             let mut child = ui.new_child(UiBuilder::new().id(self.id.with("room")).max_rect(rect));
             let field = TextEdit::singleline(&mut text)
                 .id(editor)
@@ -92,7 +96,8 @@ impl<'a> Field<'a> {
             self.colour,
         );
         if response.clicked() || (response.gained_focus() && !ui.input(|input| input.pointer.any_down())) {
-            start_typing(ui, editor, self.text);
+            ui.data_mut(|data| data.insert_temp(editor, true));
+            ui.ctx().request_repaint();
             ui.data_mut(|data| data.insert_temp(editor, self.text.to_owned()));
         }
         let response = response.on_hover_cursor(if self.scrubs {
@@ -283,9 +288,14 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
     let text = value.as_text().map_or_else(|| value.to_string(), ToString::to_string);
     match (&input.takes, value) {
         (InputType::Flag, Value::Flag(on)) => flag(ui, rect, id, label, *on),
-        (InputType::Number | InputType::Whole | InputType::Flag | InputType::Scalar, _) => {
-            number(ui, rect, id, label, value, Scrub::of(input), &input.default)
-        }
+        (
+            InputType::Number
+            | InputType::Whole
+            | InputType::Flag
+            | InputType::Scalar
+            | InputType::Formula(_),
+            _,
+        ) => number(ui, rect, id, label, value, Scrub::of(input), &input.default),
         (InputType::Vector, _) if value.parts().count() == 3 => tuple(ui, rect, id, label, value, input),
         (InputType::Choice(choices), _) if !text.contains('{') => {
             choice(ui, rect, id, label, &text, choices.iter().map(|choice| choice.as_str()))

@@ -229,7 +229,7 @@ impl Session {
         else {
             return;
         };
-        if call.get("for_each").is_some() {
+        if self.outline.subject(&name).is_some() {
             return self.refuse(
                 "This group runs for each item, which plain nodes cannot do. Set it to run once first.",
             );

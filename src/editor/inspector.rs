@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) -> Option<Action> {
     }
     if let Some(spec) = &spec {
         if node.is_group_call() {
-            for_each(ui, session, &name, node, spec);
+            for_each(ui, session, &name, spec);
         }
         spec.listed_inputs().for_each(|input| input_rows(ui, session, &name, node, input));
     }
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) -> Option<Action> {
     .inner
 }
 
-fn for_each(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, spec: &Spec) {
+fn for_each(ui: &mut Ui, session: &mut Session, name: &SmolStr, spec: &Spec) {
     const ONCE: &str = "(run once)";
     let lists = spec
         .inputs
@@ -63,11 +63,11 @@ fn for_each(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, spec
         .map(|input| input.name.as_str());
     let (label, rect) = fields::row(ui, "for each", theme::TEXT);
     label.on_hover_text("Runs the group once for each item of this input, in that item's frame.");
-    let current = node.get("for_each").and_then(Value::as_text).map_or(ONCE, SmolStr::as_str);
+    let current = session.outline.subject(name).cloned().unwrap_or(ONCE.into());
     if let Some(chosen) =
-        fields::choice(ui, rect, Id::new("for each"), "for each", current, [ONCE].into_iter().chain(lists))
+        fields::choice(ui, rect, Id::new("for each"), "for each", &current, [ONCE].into_iter().chain(lists))
     {
-        session.set_input(name, "for_each", Some(chosen).filter(|chosen| *chosen != ONCE.into()));
+        session.set_input(name, "for_each", Some(if chosen == ONCE.into() { "".into() } else { chosen }));
     }
 }
 

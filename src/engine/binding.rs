@@ -4,7 +4,7 @@ use super::plan::Port;
 use super::scope::{ItemScope, Scope, Site};
 use crate::base::{limits, words::Unknown};
 use crate::document::{Value, Wire};
-use crate::expression::{Expression, Template};
+use crate::expression::{Expression, Formula, Template};
 use crate::node::{Argument, Flow, Input, InputType, NodeError, PortType, Result};
 use crate::shape::{Colour, Item, Scalar, Shapes};
 use glam::{DMat4, DVec3};
@@ -19,6 +19,8 @@ pub enum Binding {
     /// All the numbers in order, and for lists of points how many are in each list.
     Terms(Vec<Term>, Vec<usize>),
     Text(Template),
+    /// With its text.
+    Formula(Expression, SmolStr, &'static [&'static str]),
 }
 
 pub enum Term {
@@ -99,6 +101,14 @@ impl Binding {
             InputType::Number | InputType::Whole | InputType::Flag | InputType::Scalar => {
                 Ok(Self::Terms(vec![term(value)?], Vec::new()))
             }
+            InputType::Formula(names) => {
+                let text = match value {
+                    Value::Text(text) => text.clone(),
+                    Value::Number(_) | Value::Flag(_) => value.to_string().into(),
+                    _ => return Err(misfit(value)),
+                };
+                Ok(Self::Formula(Expression::parse(&text)?, text, names))
+            }
             InputType::Vector => Ok(Self::Terms(terms(value, &[3])?, Vec::new())),
             InputType::Matrix => Ok(Self::Terms(terms(value, &[16])?, Vec::new())),
             InputType::Points(dimensions) => figure(&mut [value].into_iter(), dimensions),
@@ -130,18 +140,23 @@ impl Binding {
             .terms()
             .iter()
             .filter_map(|term| if let Term::Expression(expression) = term { Some(expression) } else { None });
-        template.into_iter().flat_map(Template::expressions).chain(numbers)
+        let formula = if let Self::Formula(expression, ..) = self { Some(expression) } else { None };
+        template.into_iter().flat_map(Template::expressions).chain(numbers).chain(formula)
     }
 
     pub fn work_out(&self, input: &Input, around: Surroundings) -> Result<Argument> {
-        let run = |component: usize, expression: &Expression| {
+        let scope = |component: usize| {
             let site = Site { input: &input.name, component, label: around.label, salt: around.salt };
-            expression.run(&ItemScope { scope: around.scope, item: around.item, site })
+            ItemScope { scope: around.scope, item: around.item, site }
         };
+        let run = |component: usize, expression: &Expression| expression.run(&scope(component));
         match self {
             Self::Fixed(argument) => Ok(argument.clone()),
             Self::Shapes(ports) => {
                 joined(ports.iter().filter_map(|&port| (around.flow)(port)?.shapes())).map(Argument::Shapes)
+            }
+            Self::Formula(expression, text, names) => {
+                Ok(Argument::Formula(Arc::new(Formula::new(expression, text, names, &scope(0))?)))
             }
             Self::Text(template) => text_argument(input, template.fill(run)?),
             Self::Terms(terms, lengths) => {

@@ -75,6 +75,7 @@ impl Compiler<'_> {
             if planned.fault.is_some() {
                 planned.bindings.clear();
             }
+            calls_random |= planned.spec.iter().flat_map(|spec| &spec.inputs).any(|input| input.is_seed);
             let mut own = Digester::default();
             node.fields().fold(own.add(node.kind()), |own, field| own.add(&field));
             if let Some(body) = &planned.body {
@@ -103,7 +104,7 @@ impl Compiler<'_> {
             digester.add(&(name, parameter.value(), parameter.choices().collect::<Vec<_>>()))
         });
         let outputs = graph.outputs().map(|(name, wire)| (name.clone(), port(&wire))).collect();
-        let digest: Digest = digester.finish();
+        let digest: Digest = digester.add(&graph.for_each()).finish();
         Plan {
             graph: graph.clone(),
             path: home.path.clone(),
@@ -150,7 +151,9 @@ impl Compiler<'_> {
             let (body, spec) = self.group(home, name, text("file")?)?;
             (planned.work, planned.body) = (Work::Group, Some(body.clone()));
             planned.spec = Some(spec?);
-            if let Some(each) = text("for_each")?.filter(|each| !each.is_empty()) {
+            // The group's own choice holds only if that input is wired; otherwise it runs once, at the origin.
+            let usual = body.graph.for_each().filter(|each| node.get(each).is_some());
+            if let Some(each) = text("for_each")?.or(usual).filter(|each| !each.is_empty()) {
                 let unknown = || {
                     NodeError::from(Unknown::new(
                         "Shapes input",

@@ -16,9 +16,16 @@ pub struct Outline {
     pub path: Option<Vec<SmolStr>>,
     /// For each node; `None` if its kind is not known.
     pub specs: Vec<Option<Arc<Spec>>>,
+    /// For each node, the input whose items it works on one by one.
+    subjects: Vec<Option<usize>>,
 }
 
 impl Outline {
+    /// The name of the input whose items a node works on one by one.
+    pub fn subject(&self, node: &str) -> Option<&SmolStr> {
+        Some(&self.spec(node)?.inputs.get(self.subjects[self.graph.node_index(node)?]?)?.name)
+    }
+
     pub fn spec(&self, node: &str) -> Option<&Arc<Spec>> {
         self.specs.get(self.graph.node_index(node)?)?.as_ref()
     }
@@ -47,6 +54,7 @@ impl Outliner {
         Outline {
             graph: plan.graph.clone(),
             path: plan.path.clone(),
+            subjects: plan.nodes.iter().map(|node| node.subject).collect(),
             specs: plan.nodes.iter().map(|node| node.spec.clone()).collect(),
         }
     }

@@ -1,12 +1,16 @@
 //! Expressions: parsed once into a flat program, then run for each item.
 
+mod formula;
 mod functions;
 mod parse;
+mod pattern;
 mod run;
 mod template;
 #[cfg(test)]
 mod tests;
 
+pub use formula::Formula;
+pub use pattern::{Pattern, PatternError};
 pub use run::Scope;
 pub use template::Template;
 

@@ -77,8 +77,8 @@ impl Expression {
                     let key =
                         if seeded { Digest::of(&(id, stack.pop())) } else { Digest::of(&(id, site, place)) };
                     let (high, low) = (stack.number()?, stack.number()?);
-                    let share = (key.bits() >> 11) as f64 / (1u64 << 53) as f64;
-                    finite(low + (high - low) * share, || "the span of `random`".to_owned())?
+
+                    finite(low + (high - low) * key.share(), || "the span of `random`".to_owned())?
                 }
                 Step::Jump(to) => {
                     next = to;

@@ -15,6 +15,14 @@ pub enum GeometryError {
     NoLength,
     #[error("the path turns straight back on itself at point {0}")]
     PathReverses(usize),
+    #[error("segment {0} of the path is vertical, so no wall can stand along it")]
+    PathIsPlumb(usize),
+    #[error("the outline has details too fine to tell apart; merge points that all but coincide")]
+    NoSkeleton,
+    #[error("section {0} has another number of pieces or holes than the first")]
+    RingsDiffer(usize),
+    #[error("section {0} lies in the plane of the one before it")]
+    SectionsLevel(usize),
     #[error("the profile reaches radius {}, across the axis; keep it on one side", rounded(*.0, 4))]
     ProfileCrossesAxis(f64),
     #[error("each step turns through half a circle or more; use more `segments`")]

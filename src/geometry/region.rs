@@ -93,8 +93,24 @@ impl Region {
     }
 
     pub fn rectangle(plane: Plane, size: DVec2) -> Self {
-        let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
-        Self { plane, rings: vec![corners.map(|corner| DVec2::from(corner) * size).into()] }
+        Self::between(plane, -size / 2.0, size / 2.0)
+    }
+
+    /// The rectangle with these least and greatest corners.
+    pub fn between(plane: Plane, min: DVec2, max: DVec2) -> Self {
+        Self { plane, rings: vec![vec![min, min.with_x(max.x), max, min.with_y(max.y)]] }
+    }
+
+    /// The least and the greatest (u, v).
+    pub fn extent(&self) -> [DVec2; 2] {
+        self.points().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[min, max], point| {
+            [min.min(point), max.max(point)]
+        })
+    }
+
+    /// The same without the points that lie along straight sides.
+    pub fn without_idle_points(&self) -> Result<Self> {
+        Self::from_outline(self.plane, self.rings.clone()).ok_or(GeometryError::NoArea)
     }
 
     /// A regular polygon with its first corner on +u.

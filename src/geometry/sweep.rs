@@ -91,11 +91,7 @@ pub fn sweep(paths: &[Path], profile: &Profile, options: Options, cancel: &Cance
         let ring = path.closed && runs.len() == 1 && runs[0].len() == path.points.len();
         for run in runs {
             cancel.check()?;
-            let mut tube = tube(&run, ring, profile, solid);
-            if solid && (tube.volume() <= 0.0 || boolean::crosses_itself(&tube, cancel)?) {
-                tube.closure = Closure::Tangled;
-            }
-            tubes.push(tube);
+            tubes.push(boolean::judged(tube(&run, ring, profile, solid), cancel)?);
         }
     }
     if tubes.len() == 1 {
@@ -106,6 +102,13 @@ pub fn sweep(paths: &[Path], profile: &Profile, options: Options, cancel: &Cance
         None => Ok(boolean::combine(&operands, Operation::Union, Method::General, cancel)?.mesh),
         Some(closure) => Ok(boolean::gather(&operands, closure)),
     }
+}
+
+/// A solid whose sections all stand plumb, each with its u along the given step in plan.
+pub fn plumb(path: &Path, across: &[DVec2], profile: &Profile, cancel: &Cancel) -> Result<Mesh> {
+    let section = |(&origin, &step)| Section { origin, u: super::Plane::Plan.lift(step), v: DVec3::Y };
+    let sections: Vec<Section> = path.points.iter().zip(across).map(section).collect();
+    boolean::judged(tube(&sections, path.closed, profile, true), cancel)
 }
 
 /// The heading for each tangent. Those that cannot or need not be upright carry on from a neighbour.
@@ -225,7 +228,7 @@ fn tube(sections: &[Section], ring: bool, profile: &Profile, solid: bool) -> Mes
 }
 
 /// Running totals of some lengths, from 0 to 1.
-fn shares(lengths: impl Iterator<Item = f64>) -> Vec<f64> {
+pub(super) fn shares(lengths: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut totals = vec![0.0];
     for length in lengths {
         totals.push(totals[totals.len() - 1] + length);

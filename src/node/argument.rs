@@ -1,6 +1,7 @@
 //! Inputs once the engine has worked them out, and their passage into a node's typed variables.
 
 use crate::base::digest::{Content, Digest, Digester};
+use crate::expression::Formula;
 use crate::shape::{Colour, Item, Keyed, Scalar, Shapes};
 use glam::{DMat4, DVec2, DVec3};
 use smol_str::SmolStr;
@@ -16,6 +17,7 @@ pub enum Argument {
     Matrix(Arc<DMat4>),
     Figure(Figure),
     Colour(Colour),
+    Formula(Arc<Formula>),
     Shapes(Shapes),
 }
 
@@ -34,6 +36,7 @@ impl Content for Argument {
             Self::Matrix(matrix) => matrix.to_cols_array().feed(digester),
             Self::Figure(figure) => figure.key.feed(digester),
             Self::Colour(colour) => colour.0.feed(digester),
+            Self::Formula(formula) => formula.key.feed(digester),
             Self::Shapes(_) => {}
         }
     }
@@ -64,6 +67,7 @@ conversions! {
     &'a DMat4: Argument::Matrix(matrix) => matrix;
     &'a [DVec3]: Argument::Figure(figure) => figure.first()?;
     &'a [Vec<DVec3>]: Argument::Figure(figure) => figure;
+    &'a Formula: Argument::Formula(formula) => formula;
     Colour: Argument::Colour(colour) => *colour;
     &'a Shapes: Argument::Shapes(shapes) => shapes;
 }

@@ -1,6 +1,6 @@
 //! What a node's function is handed: its arguments, the memo, and a place for its results.
 
-use super::{Argument, FromArgument, Mode, NodeError, Result, Spec, describe_item};
+use super::{Argument, FromArgument, NodeError, Result, Spec, describe_item};
 use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::limits;
@@ -122,10 +122,13 @@ impl<'a> Context<'a, '_> {
         self.products.faults.push(format!("{}: {error}", describe_item(index, item)));
     }
 
-    /// The kind, every argument that is no list and no `at`, and whatever else a result depends on.
+    /// The kind, every keyed argument that is no list, and whatever else a result depends on.
     fn key(&self, rest: &impl Content) -> Digest {
-        let own = self.arguments.len() - usize::from(self.spec.mode == Mode::Make);
-        Digester::default().add(&self.spec.kind).add(&self.arguments[..own]).add(rest).finish()
+        let keyed = self.spec.inputs.iter().zip(self.arguments).filter(|(input, _)| !input.unkeyed);
+        keyed
+            .fold(Digester::default().add(&self.spec.kind), |key, (_, argument)| key.add(argument))
+            .add(rest)
+            .finish()
     }
 
     /// A result from the memo, or else made and kept. `make` may use only the arguments and `rest`.

@@ -4,7 +4,7 @@ use super::Range;
 use crate::base::cancel::Cancelled;
 use crate::base::limits::OverLimit;
 use crate::base::words::{Unknown, readable, shortened};
-use crate::expression::ExpressionError;
+use crate::expression::{ExpressionError, PatternError};
 use crate::geometry::GeometryError;
 use crate::shape::Item;
 use smol_str::SmolStr;
@@ -29,6 +29,8 @@ pub enum NodeError {
     Unknown(#[from] Unknown),
     #[error(transparent)]
     Expression(#[from] ExpressionError),
+    #[error(transparent)]
+    Pattern(#[from] PatternError),
     #[error(transparent)]
     Geometry(#[from] GeometryError),
 }

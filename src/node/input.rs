@@ -60,6 +60,8 @@ pub enum InputType {
     Rings,
     /// An expression that gives a number or text.
     Scalar,
+    /// An expression that the node runs itself, with these names of its own.
+    Formula(&'static [&'static str]),
     Text,
     Colour,
     Choice(Arc<[SmolStr]>),
@@ -78,6 +80,10 @@ pub struct Input {
     pub rare: bool,
     /// Its value also keys `random` in the inputs after it.
     pub keys_random: bool,
+    /// It has no bearing on geometry, so it stays out of memo keys.
+    pub unkeyed: bool,
+    /// The node draws by it and by the item's id.
+    pub is_seed: bool,
 }
 
 impl Input {
@@ -91,6 +97,8 @@ impl Input {
             unit: "",
             rare: false,
             keys_random: false,
+            unkeyed: false,
+            is_seed: false,
         }
     }
 
@@ -112,6 +120,10 @@ impl Input {
 
     pub fn keys_random(self) -> Self {
         Self { keys_random: true, ..self }
+    }
+
+    pub fn unkeyed(self) -> Self {
+        Self { unkeyed: true, ..self }
     }
 
     /// What its port on the canvas takes, if it has one.
@@ -138,7 +150,7 @@ impl Input {
             InputType::Points(2) => "a list of points, as in [(0, 0), (4, 0), (4, 3)]",
             InputType::Points(_) => "a list of points, as in [(0, 0, 0), (4, 0, 3)]",
             InputType::Rings => "a list of lists of points, as in [[(1, 1), (2, 1), (2, 2)]]",
-            InputType::Scalar => "a number, or an expression in double quotes",
+            InputType::Scalar | InputType::Formula(_) => "a number, or an expression in double quotes",
             InputType::Text => "text in double quotes",
             InputType::Colour => "a colour such as \"#c8bfa8\"",
             InputType::Choice(choices) => return format!("one of {}", choices.join(", ")),
@@ -231,6 +243,14 @@ pub fn rings() -> Input {
 
 pub fn scalar() -> Input {
     Input::new(InputType::Scalar, 0.0.into())
+}
+
+pub fn formula(default: &str, names: &'static [&'static str]) -> Input {
+    Input::new(InputType::Formula(names), default.into())
+}
+
+pub fn seed() -> Input {
+    Input { is_seed: true, ..Input::new(InputType::Whole, 0.0.into()).within(-1e9, 1e9) }
 }
 
 pub fn text(default: &str) -> Input {

@@ -21,7 +21,7 @@ impl Input {
             InputType::Points(2) => "list of (u, v)",
             InputType::Points(_) => "list of (x, y, z)",
             InputType::Rings => "lists of (u, v)",
-            InputType::Scalar => "expression",
+            InputType::Scalar | InputType::Formula(_) => "expression",
             InputType::Text => "text",
             InputType::Colour => "colour",
             InputType::Choice(choices) => return choices.join(", "),

@@ -75,7 +75,8 @@ impl Spec {
                 input::optional_shapes()
                     .named("on", "Makes one shape for each of these, in its frame and with its tags."),
             );
-            self.inputs.push(input::offset().named("at", "Moves the new shape along its frame's axes."));
+            self.inputs
+                .push(input::offset().unkeyed().named("at", "Moves the new shape along its frame's axes."));
         }
         self
     }

@@ -90,9 +90,8 @@ nodes! {
         let frame = DAffine3::from_mat3_translation(axes, foot);
         let matrix = shapes.matrix_in(&frame);
         let (section, _) = cx.remember(&(&shapes.geometry, matrix), |_| {
-            Ok(boolean::slice(&Operand { matrix, ..Operand::plain(mesh) }, plane).map_or(Geometry::None, Geometry::from))
+            Ok(boolean::slice(&Operand { matrix, ..Operand::plain(mesh) }, plane).into())
         })?;
-        let Geometry::Region(section) = section else { return Ok(()) };
         operands::emit_pieces(cx, 0, &Item { frame, ..shapes.clone() }, &section)
     }
 
@@ -197,7 +196,7 @@ fn combine_regions(cx: &mut Context, parts: &[&Item], plane: Plane, operation: O
             Some(moved.map(|moved| Region { plane, ..moved }))
         });
         let regions = regions.collect::<std::result::Result<Vec<_>, _>>()?;
-        Ok(boolean::combine_regions(&regions, operation).map_or(Geometry::None, Geometry::from))
+        Ok(boolean::combine_regions(&regions, operation).into())
     })?;
     if matches!(combined, Geometry::None) { Ok(()) } else { cx.emit(parts[0].holding(combined)) }
 }

@@ -1,7 +1,12 @@
-use crate::geometry::normals::smoothed;
-use crate::node::nodes;
-use crate::shape::{Colour, Geometry, Item, Material, Materials};
+use crate::base::{digest::Digest, memo::Memoised};
+use crate::expression::Formula;
+use crate::geometry::{Mesh, normals::smoothed};
+use crate::node::{Context, NodeError, Result, nodes};
+use crate::shape::{Colour, Geometry, Item, Keyed, Material, Materials, steadied};
+use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
 use smol_str::SmolStr;
+use std::sync::Arc;
 
 nodes! {
     family "Finishing";
@@ -13,14 +18,7 @@ nodes! {
         /// Faces that meet at a sharper angle keep their edge.
         crease: f64 = angle(40.0, 0.0, 180.0),
     ) |cx| {
-        let Geometry::Mesh(mesh) = &shapes.geometry else { return cx.emit(shapes.clone()) };
-        let geometry = cx.mesh(&shapes.shape_key(), || {
-            Ok(match shapes.stretch {
-                Some(_) => smoothed(&mesh.transformed(&shapes.stretching()), crease),
-                None => smoothed(mesh, crease),
-            })
-        })?;
-        cx.emit(shapes.holding(geometry))
+        reshade(cx, shapes, |mesh| smoothed(mesh, crease))
     }
 
     /// Gives each item one material all over.
@@ -42,5 +40,95 @@ nodes! {
     ) |cx| {
         let material = Material { name: name.clone(), colour, emissive, roughness, metallic, opacity };
         cx.emit(Item { materials: Materials::new([Some(material)]), ..shapes.clone() })
+    }
+
+    /// Paints only the faces that meet a condition.
+    Each "paint_faces" ["material by slope", "select faces", "colour by height"] (
+        /// Meshes; other items pass through.
+        shapes: &Item = shapes(),
+        /// For each face, in the world: its centre `x`, `y`, `z`, its normal `nx`, `ny`, `nz`, its `slope`
+        /// (0° facing up, 90° upright, 180° facing down) and its `area`.
+        when: &Formula = formula("slope < 45", FACE_NAMES),
+        /// In sRGB.
+        colour: Colour = colour("#7d9c5a").unkeyed(),
+        /// How strongly it glows in its own colour.
+        emissive: f64 = number(0.0).within(0.0, 1000.0).rare().unkeyed(),
+        /// From a mirror's 0 to chalk's 1.
+        roughness: f64 = share(0.8).rare().unkeyed(),
+        /// 1 for a metal.
+        metallic: f64 = share(0.0).rare().unkeyed(),
+        /// Below 1 it can be seen through, as glass can.
+        opacity: f64 = share(1.0).rare().unkeyed(),
+        /// The material's name in exports.
+        name: &SmolStr = text("").rare().unkeyed(),
+    ) |cx| {
+        let Geometry::Mesh(mesh) = &shapes.geometry else { return cx.emit(shapes.clone()) };
+        let mut matrix = steadied(shapes.matrix());
+        if !(0..3).any(|coordinate| when.reads(coordinate)) {
+            matrix.translation = DVec3::ZERO;
+        }
+        let (Chosen(chosen), _) = cx.remember(&(&shapes.geometry, matrix), |_| Chosen::among(mesh, &matrix, when))?;
+        let added = mesh.slot_count() as u32;
+        // Copies that stand differently share the mesh if the same faces are chosen.
+        let geometry = cx.mesh(&chosen.key, || {
+            Ok(mesh.reslotted(mesh.faces.iter().zip(chosen.iter()).map(|(face, &is_chosen)| if is_chosen { added } else { face.slot })))
+        })?;
+        let material = Material { name: name.clone(), colour, emissive, roughness, metallic, opacity };
+        let materials = Materials::new((0..added).map(|slot| shapes.materials.paint(slot).cloned()).chain([Some(material)]));
+        cx.emit(Item { geometry, materials, ..shapes.clone() })
+    }
+
+    /// Lays UVs out by true size, for textures that tile. In each item's frame u runs level, and v up each face.
+    Each "tile" ["uv", "texture", "unwrap", "metres"] (
+        /// Meshes; other items pass through.
+        shapes: &Item = shapes(),
+        /// The length over which u or v grows by one.
+        size: f64 = size(1.0),
+    ) |cx| {
+        reshade(cx, shapes, |mesh| mesh.tiled(size))
+    }
+}
+
+/// Applies a change of shading to a mesh at its true size.
+fn reshade(cx: &mut Context, item: &Item, change: impl Fn(&Mesh) -> Mesh) -> Result {
+    let Geometry::Mesh(mesh) = &item.geometry else { return cx.emit(item.clone()) };
+    let geometry = cx.mesh(&item.shape_key(), || {
+        Ok(if item.stretch.is_some() { change(&mesh.transformed(&item.stretching())) } else { change(mesh) })
+    })?;
+    cx.emit(item.holding(geometry))
+}
+
+const FACE_NAMES: &[&str] = &["x", "y", "z", "nx", "ny", "nz", "slope", "area"];
+
+/// For each face of a mesh, whether it meets a condition.
+#[derive(Clone)]
+struct Chosen(Arc<Keyed<Vec<bool>>>);
+
+impl Memoised for Chosen {
+    fn bytes(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl Chosen {
+    fn among(mesh: &Keyed<Mesh>, matrix: &DAffine3, when: &Formula) -> Result<Self> {
+        let cofactors = matrix.matrix3.inverse().transpose() * matrix.matrix3.determinant().abs();
+        let meets = |face: usize| {
+            let (centre, cross) = mesh.face_centre(face);
+            let (centre, (normal, area)) =
+                (matrix.transform_point3(centre), (cofactors * cross).normalize_and_length());
+            let slope = normal.x.hypot(normal.z).atan2(normal.y).to_degrees();
+            // Rounded, so that `slope == 90` holds for a wall at any angle.
+            let rounded = |value: f64| (value * 1e6).round() / 1e6;
+            when.run(&[centre.x, centre.y, centre.z, normal.x, normal.y, normal.z, slope, area].map(rounded))
+                .map(|value| value != 0.0)
+        };
+        let results: Vec<_> =
+            (0..mesh.faces.len()).into_par_iter().with_min_len(4096).map(|face| meets(face).ok()).collect();
+        if let Some(face) = results.iter().position(Option::is_none) {
+            meets(face).map_err(|error| NodeError::from(error).in_input("when"))?;
+        }
+        let chosen: Vec<bool> = results.into_iter().flatten().collect();
+        Ok(Self(Keyed::new(Digest::of(&(mesh.key, &chosen)), chosen)))
     }
 }

@@ -1,8 +1,8 @@
 use super::operands::{self, Drawn, Profile};
 use crate::geometry::revolve::{self, Turn};
-use crate::geometry::{Closure, FLUSH, GeometryError, extrude::extrude, sweep};
-use crate::node::{Context, NodeError, nodes};
-use crate::shape::{Geometry, Item, Shapes, steadied};
+use crate::geometry::{FLUSH, GeometryError, extrude::extrude, loft::loft, sweep};
+use crate::node::{NodeError, nodes};
+use crate::shape::{Item, Shapes, steadied};
 use glam::{DAffine3, DVec3};
 
 nodes! {
@@ -48,6 +48,26 @@ nodes! {
         cx.emit(Item { frame: DAffine3::IDENTITY, ..profile.holding(solid) })
     }
 
+    /// One solid through a series of regions, in order. Those with equal numbers of points are joined point to point.
+    Once "loft" ["skin", "blend", "bridge"] (
+        /// Two or more regions, with as many holes as each other. The result has the first one's frame and tags.
+        sections: &Shapes = shapes(),
+    ) |cx| {
+        let [first, _, ..] = &sections[..] else {
+            if !sections.is_empty() {
+                cx.warn("a loft needs two sections or more");
+            }
+            return Ok(());
+        };
+        let read = |(index, item)| operands::region("sections", item).map_err(|_| NodeError::bad_operand("sections", "a region", index, item));
+        let regions = sections.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+        let placed: Vec<_> = sections.iter().map(|item| (&item.geometry, item.matrix_in(&first.frame))).collect();
+        let cancel = cx.cancel();
+        let solid = cx.mesh(&placed, || loft(&regions.iter().zip(&placed).map(|(region, placed)| (&**region, placed.1)).collect::<Vec<_>>(), cancel))?;
+        operands::warn_if_tangled(cx, &solid);
+        cx.emit(first.holding(solid))
+    }
+
     /// Carries each profile along each path. The profile's u runs along up × tangent, and its v along tangent × u.
     Each "sweep" ["rail", "moulding", "cornice", "follow"] (
         /// Paths, or regions whose outlines are followed. A closed one gives a ring.
@@ -76,17 +96,11 @@ nodes! {
                 };
                 sweep::sweep(&paths, &section, sweep::Options { up, mitre, cap_ends, upright }, cancel)
             })?;
-            warn_if_tangled(cx, &swept);
+            operands::warn_if_tangled(cx, &swept);
             let materials = if path.materials.paint(0).is_some() { &path.materials } else { &item.materials }.clone();
             let id = if index == 0 { path.id } else { path.id.child(index) };
             cx.emit(Item { materials, id, ..path.holding(swept) })?;
         }
         Ok(())
-    }
-}
-
-fn warn_if_tangled(cx: &mut Context, geometry: &Geometry) {
-    if matches!(geometry, Geometry::Mesh(mesh) if mesh.closure == Closure::Tangled) {
-        cx.warn("the solid crosses itself; a `repair` node makes it sound");
     }
 }

@@ -2,11 +2,13 @@
 
 mod arrange;
 mod booleans;
+mod buildings;
 mod finish;
 mod forms;
 mod operands;
 mod outlines;
 mod solids;
+mod spread;
 mod values;
 
 use crate::node::Registry;
@@ -19,7 +21,9 @@ pub fn registry() -> &'static Registry {
             outlines::specs,
             forms::specs,
             arrange::specs,
+            spread::specs,
             booleans::specs,
+            buildings::specs,
             finish::specs,
             values::specs,
         ];

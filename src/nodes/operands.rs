@@ -1,6 +1,6 @@
 //! Reading items as the kinds of geometry that nodes need.
 
-use crate::geometry::{self, Mesh, Path, Plane, Region};
+use crate::geometry::{self, Closure, Mesh, Path, Plane, Region};
 use crate::node::{Context, NodeError, Result};
 use crate::shape::{Geometry, Item, steadied};
 use glam::{DAffine3, DVec2};
@@ -78,12 +78,34 @@ impl<'a> Profile<'a> {
     }
 }
 
-/// Emits each piece of a region as a child of an item.
-pub fn emit_pieces(cx: &mut Context, output: usize, parent: &Item, region: &Region) -> Result {
-    let pieces = region.pieces();
+/// A region that lies in plan.
+pub fn plan<'a>(input: &str, item: &'a Item) -> Result<Cow<'a, Region>> {
+    match region(input, item)? {
+        region if region.plane == Plane::Plan => Ok(region),
+        _ => Err(NodeError::Expected {
+            expected: "a plan region".to_owned(),
+            found: "a wall region".to_owned(),
+        }
+        .in_input(input)),
+    }
+}
+
+/// Emits each piece of a region, if it is one, as a child of an item.
+pub fn emit_pieces(cx: &mut Context, output: usize, parent: &Item, geometry: &Geometry) -> Result {
+    let pieces = match geometry.region() {
+        Some(region) if region.rings.len() > 1 => region.pieces().into_iter().map(Geometry::from).collect(),
+        Some(_) => vec![geometry.clone()],
+        None => Vec::new(),
+    };
     cx.announce(pieces.len())?;
     let mut pieces = pieces.into_iter().enumerate();
     pieces.try_for_each(|(index, piece)| {
-        cx.emit_to(output, Item { id: parent.id.child(index), ..parent.holding(piece.into()) })
+        cx.emit_to(output, Item { id: parent.id.child(index), ..parent.holding(piece) })
     })
+}
+
+pub fn warn_if_tangled(cx: &mut Context, geometry: &Geometry) {
+    if matches!(geometry, Geometry::Mesh(mesh) if mesh.closure == Closure::Tangled) {
+        cx.warn("the solid crosses itself; a `repair` node makes it sound");
+    }
 }

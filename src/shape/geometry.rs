@@ -58,6 +58,12 @@ impl From<Region> for Geometry {
     }
 }
 
+impl From<Option<Region>> for Geometry {
+    fn from(region: Option<Region>) -> Self {
+        region.map_or(Self::None, Self::from)
+    }
+}
+
 impl From<Path> for Geometry {
     fn from(path: Path) -> Self {
         Self::Path(Keyed::new(Digest::of(&("path", path.closed, &path.points)), path))
@@ -72,6 +78,10 @@ impl Geometry {
             Self::Region(region) => region.key,
             Self::Path(path) => path.key,
         }
+    }
+
+    pub fn region(&self) -> Option<&Region> {
+        if let Self::Region(region) = self { Some(region) } else { None }
     }
 
     /// What it is, for messages.

@@ -1,9 +1,10 @@
 //! One thing in a model.
 
-use super::{Geometry, Materials, Tags};
+use super::{Geometry, Materials, Scalar, Tags};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::geometry::{Bounds, Closure, GeometryError, Mesh, Path, Plane, Result};
 use glam::{DAffine3, DMat3, DVec3};
+use smol_str::SmolStr;
 use std::sync::Arc;
 
 /// Where an item came from. It keys `random`, so how it is derived is part of the file format.
@@ -35,10 +36,16 @@ pub struct Item {
     pub id: Id,
 }
 
+/// Adding and taking away this number rounds to a whole one, without a call to the C library.
+const WHOLE: f64 = 6_755_399_441_055_744.0;
+
+/// A length rounded to a nanometre, so that equal things found in two ways compare equal.
+pub fn steady(length: f64) -> f64 {
+    ((length * 1e9 + WHOLE) - WHOLE) / 1e9
+}
+
 /// A matrix rounded to a nanometre, so that a placement found by way of two different frames is one memo key.
 pub fn steadied(matrix: DAffine3) -> DAffine3 {
-    // Adding and taking away this number rounds to a whole one, without a call to the C library.
-    const WHOLE: f64 = 6_755_399_441_055_744.0;
     let round = |vector: DVec3, steps: f64| ((vector * steps + WHOLE) - WHOLE) / steps;
     let DMat3 { x_axis, y_axis, z_axis } = matrix.matrix3;
     DAffine3::from_cols(
@@ -75,6 +82,24 @@ impl Item {
             materials: self.materials.clone(),
             tags: self.tags.clone(),
             id: self.id,
+        }
+    }
+
+    /// One of several things made from this item, with more tags.
+    pub fn child(
+        &self,
+        index: usize,
+        geometry: Geometry,
+        frame: DAffine3,
+        tags: &[(SmolStr, Scalar)],
+    ) -> Self {
+        Self {
+            geometry,
+            stretch: None,
+            frame,
+            materials: self.materials.clone(),
+            tags: self.tags.with(tags),
+            id: self.id.child(index),
         }
     }
 

@@ -9,7 +9,7 @@ mod tags;
 
 pub use figures::Figures;
 pub use geometry::{Geometry, Keyed};
-pub use item::{Id, Item, seen_from, steadied};
+pub use item::{Id, Item, seen_from, steadied, steady};
 pub use list::Shapes;
 pub use material::{Colour, Material, Materials};
 pub use tags::{Scalar, Tags};

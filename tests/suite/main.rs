@@ -1,8 +1,10 @@
 //! Corbel as its users meet it: through the library and the program.
 
 mod booleans;
+mod buildings;
 mod command_line;
 mod exports;
+mod groups;
 mod model;
 mod project;
 mod solids;

@@ -11,7 +11,11 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn every_example_has_checks_that_pass_and_is_tidy() {
-    for path in files_under(Path::new("graphs")).into_iter().chain(["assets/library.ron".into()]) {
+    for path in files_under(Path::new("graphs"))
+        .into_iter()
+        .chain(files_under(Path::new("benches/graphs")))
+        .chain(["assets/library.ron".into()])
+    {
         let (text, mut model) = (read(&path), Model::open(&path).unwrap());
         assert!(text.contains("checks: ["), "{path:?} has no checks");
         model.check().unwrap();

@@ -22,13 +22,23 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
-pub use contact::crosses_itself;
 pub use operand::{INHERITED_SLOT, Operand, gather};
 pub use prism::Prisms;
 pub use regions::combine_regions;
 pub use repair::repair;
 pub use route::{Combined, Method, Routes, combine};
 pub use section::{slice, trim};
+
+use super::{Closure, Mesh};
+use contact::crosses_itself;
+
+/// Marks a solid as tangled if it passes through itself.
+pub fn judged(mut mesh: Mesh, cancel: &crate::base::cancel::Cancel) -> super::Result<Mesh> {
+    if mesh.closure == Closure::Solid && (mesh.volume() <= 0.0 || crosses_itself(&mesh, cancel)?) {
+        mesh.closure = Closure::Tangled;
+    }
+    Ok(mesh)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {

@@ -1,0 +1,92 @@
+//! An expression that a node runs many times itself, as for each face, with names of the node's own.
+
+use super::{Expression, ExpressionError, Name, Scope, Step};
+use crate::base::digest::{Digest, Digester};
+use crate::base::words::Unknown;
+use crate::shape::{Id, Scalar};
+
+pub struct Formula {
+    pub(super) expression: Expression,
+    /// What each of the expression's names stands for.
+    pub(super) meanings: Vec<Meaning>,
+    pub(super) chance: (Id, Digest),
+    /// Of the text and of every value that it has taken from its scope.
+    pub key: Digest,
+}
+
+pub(super) enum Meaning {
+    /// The node's name with this index.
+    Own(usize),
+    /// `None` for a tag that is missing and has a default.
+    Fixed(Option<Scalar>),
+}
+
+impl Formula {
+    /// The node's `own` names hide parameters and tags; all others are read now.
+    pub fn new(
+        expression: &Expression,
+        text: &str,
+        own: &[&str],
+        scope: &impl Scope,
+    ) -> Result<Self, ExpressionError> {
+        let chance = if expression.calls_random() { scope.chance() } else { Default::default() };
+        let (mut key, mut meanings) = (Digester::default(), Vec::new());
+        for (index, name) in expression.names.iter().enumerate() {
+            meanings.push(match own.iter().position(|own| !name.tag_only && *own == name.text) {
+                Some(own) => Meaning::Own(own),
+                None => {
+                    let value = scope.get(name);
+                    if value.is_none() && expression.steps.contains(&Step::Read(index)) {
+                        return Err(Unknown::new(
+                            "name",
+                            &name.text,
+                            own.iter().copied().chain(scope.known()),
+                        )
+                        .into());
+                    }
+                    key.add(&value);
+                    Meaning::Fixed(value)
+                }
+            });
+        }
+        Ok(Self {
+            expression: expression.clone(),
+            meanings,
+            chance,
+            key: key.add(text).add(&chance).finish(),
+        })
+    }
+
+    /// Whether it reads the node's name with this index.
+    pub fn reads(&self, own: usize) -> bool {
+        self.meanings.iter().any(|meaning| matches!(meaning, Meaning::Own(index) if *index == own))
+    }
+
+    /// With a value for each of the node's names.
+    pub fn run(&self, values: &[f64]) -> Result<f64, ExpressionError> {
+        self.expression.run(&Filled { formula: self, values })?.number()
+    }
+}
+
+struct Filled<'a> {
+    formula: &'a Formula,
+    values: &'a [f64],
+}
+
+impl Scope for Filled<'_> {
+    fn get(&self, name: &Name) -> Option<Scalar> {
+        let index = self.formula.expression.names.iter().position(|known| std::ptr::eq(known, name))?;
+        match &self.formula.meanings[index] {
+            Meaning::Own(own) => Some(self.values[*own].into()),
+            Meaning::Fixed(value) => value.clone(),
+        }
+    }
+
+    fn known(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn chance(&self) -> (Id, Digest) {
+        self.formula.chance
+    }
+}
