@@ -165,3 +165,10 @@ impl<A: Content, B: Content, C: Content> Content for (A, B, C) {
         digester.add(&self.0).add(&self.1).add(&self.2);
     }
 }
+
+/// A float's bits as a key for a hash map. Round numbers differ only in their top bits, which a fast hash
+/// would all but ignore.
+pub fn float_key(number: f64) -> u64 {
+    let bits = (number + 0.0).to_bits();
+    bits ^ bits >> 32
+}

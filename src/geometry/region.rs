@@ -2,7 +2,7 @@
 
 use super::planar::{self, Edge, noding::lies_on, overlay::Overlay};
 use super::{Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Path, Result};
-use crate::base::{angle::sin_cos, limits};
+use crate::base::{angle::sin_cos, digest::float_key, limits};
 use glam::{DVec2, DVec3};
 
 /// Where a region's (u, v) lie in its frame.
@@ -122,7 +122,7 @@ impl Region {
     /// What an overlay left, without points along straight edges; `None` if that is nothing.
     pub fn from_outline(plane: Plane, rings: Vec<Vec<DVec2>>) -> Option<Self> {
         // A point where rings touch must stay in both.
-        let bits = |point: &DVec2| point.to_array().map(f64::to_bits);
+        let bits = |point: &DVec2| point.to_array().map(float_key);
         let mut uses = rustc_hash::FxHashMap::<_, u32>::default();
         rings.iter().flatten().for_each(|point| *uses.entry(bits(point)).or_default() += 1);
         let rings: Vec<_> = (rings.iter())
@@ -141,9 +141,8 @@ impl Region {
         let mut points = indexmap::IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
         let mut edges = Vec::new();
         for ring in &self.rings {
-            let mut name = |&point: &DVec2| {
-                points.insert_full((point + 0.0).to_array().map(f64::to_bits), point).0 as u32
-            };
+            let mut name =
+                |&point: &DVec2| points.insert_full(point.to_array().map(float_key), point).0 as u32;
             edges.extend(planar::around(&ring.iter().map(&mut name).collect::<Vec<_>>()));
         }
         (points.into_values().collect(), edges)

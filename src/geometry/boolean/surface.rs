@@ -37,11 +37,13 @@ impl Chart {
         }
     }
 
+    #[inline]
     fn weights(&self, point: DVec3) -> DVec3 {
         let [b, c] = self.gradients.map(|gradient| gradient.dot(point - self.origin));
         DVec3::new(1.0 - b - c, b, c)
     }
 
+    #[inline]
     fn uv(&self, weights: DVec3) -> DVec2 {
         self.uvs[0] * weights.x + self.uvs[1] * weights.y + self.uvs[2] * weights.z
     }
@@ -95,6 +97,7 @@ impl Surface {
     }
 
     /// The shading normal and the UV.
+    #[inline]
     pub fn at(&self, point: DVec3) -> (DVec3, DVec2) {
         match &self.shading {
             Shading::Even(chart) => (self.normal, chart.uv(chart.weights(point))),

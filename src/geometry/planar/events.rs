@@ -81,9 +81,10 @@ impl Events {
         &self.rays[self.first_ray[rank as usize] as usize..self.first_ray[rank as usize + 1] as usize]
     }
 
+    #[inline]
     pub fn passes_below(&self, ray: &Ray, rank: u32) -> bool {
-        let [from, to, point] = [ray.from, ray.to, rank].map(|end| self.points[end as usize]);
-        ray.to != rank && orientation(from, to, point) > 0.0
+        let at = |end: u32| self.points[end as usize];
+        ray.to != rank && orientation(at(ray.from), at(ray.to), at(rank)) > 0.0
     }
 }
 

@@ -17,7 +17,13 @@ use smallvec::SmallVec;
 pub type Edge = [u32; 2];
 
 /// Twice the signed area of a triangle, with an exact sign.
+#[inline]
 pub fn orientation(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    // Nearly always the plain product is far enough from zero, and that is worth inlining.
+    let (left, right) = ((a.x - c.x) * (b.y - c.y), (a.y - c.y) * (b.x - c.x));
+    if (left - right).abs() > 2.0 * f64::EPSILON * (left.abs() + right.abs()) {
+        return left - right;
+    }
     let coord = |point: DVec2| robust::Coord { x: point.x, y: point.y };
     robust::orient2d(coord(a), coord(b), coord(c))
 }

@@ -7,7 +7,7 @@ use super::super::surface::may_merge;
 use super::lattice::{Lattice, Member};
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::geometry::partition::Partition;
-use crate::geometry::planar::Edge;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -39,6 +39,7 @@ struct Step {
     patch: u32,
     from: u32,
     by: i32,
+    axis: u8,
 }
 
 pub fn trace(
@@ -48,15 +49,7 @@ pub fn trace(
     operation: Operation,
     cancel: &Cancel,
 ) -> Result<Patchwork, Cancelled> {
-    let mut tracer = Tracer {
-        operands,
-        lattice,
-        solid,
-        operation,
-        patches: Vec::new(),
-        steps: Vec::new(),
-        axes_at: vec![0; solid.len()],
-    };
+    let tracer = Tracer { operands, lattice, solid, operation };
     let mut planes =
         lattice.lines.each_ref().map(|lines| lines.iter().map(|_| Vec::new()).collect::<Vec<_>>());
     for member in &lattice.members {
@@ -72,13 +65,14 @@ pub fn trace(
             }
         }
     }
-    for (axis, planes) in planes.iter().enumerate() {
-        for (level, claims) in planes.iter().enumerate() {
-            cancel.check()?;
-            tracer.plane(axis, level, claims);
-        }
-    }
-    Ok(tracer.finish())
+    let places: Vec<(usize, usize)> =
+        (0..3).flat_map(|axis| (0..planes[axis].len()).map(move |level| (axis, level))).collect();
+    let trace = |&(axis, level): &(usize, usize)| {
+        cancel.check().map(|()| tracer.plane(axis, level, &planes[axis][level]))
+    };
+    // A small grid is not worth handing to another thread.
+    let least = if solid.len() < 4096 { usize::MAX } else { 1 };
+    Ok(tracer.join(places.par_iter().with_min_len(least).map(trace).collect::<Result<_, _>>()?))
 }
 
 struct Tracer<'a> {
@@ -86,14 +80,17 @@ struct Tracer<'a> {
     lattice: &'a Lattice,
     solid: &'a [bool],
     operation: Operation,
+}
+
+/// The faces in one plane, with their outlines still in steps.
+#[derive(Default)]
+struct Traced {
     patches: Vec<Patch>,
     steps: Vec<Step>,
-    /// For each node, a bit for each axis along which an edge touches it.
-    axes_at: Vec<u8>,
 }
 
 impl Tracer<'_> {
-    fn plane(&mut self, axis: usize, level: usize, claims: &[Claim]) {
+    fn plane(&self, axis: usize, level: usize, claims: &[Claim]) -> Traced {
         let [across, along] = [(axis + 1) % 3, (axis + 2) % 3];
         let [width, height] = [across, along].map(|axis| self.lattice.lines[axis].len());
         let strides = self.lattice.strides;
@@ -134,56 +131,67 @@ impl Tracer<'_> {
             }
         }
 
-        let mut patch_of = vec![NOBODY; claims.len()];
+        let (mut patch_of, mut traced) = (vec![NOBODY; claims.len()], Traced::default());
+        traced.steps.reserve(borders.len());
         for (start, way, pair) in borders {
             let end = start + strides[way];
-            self.axes_at[start] |= 1 << way;
-            self.axes_at[end] |= 1 << way;
+
             for (owner, is_left) in
                 [(pair[0], true), (pair[1], false)].into_iter().filter(|side| side.0 != NOBODY)
             {
                 let first = merged.first(owner) as usize;
                 if patch_of[first] == NOBODY {
-                    patch_of[first] = self.patches.len() as u32;
+                    patch_of[first] = traced.patches.len() as u32;
                     let source = claims[first].source();
-                    self.patches.push(Patch {
+                    traced.patches.push(Patch {
                         source,
                         flipped: self.operation.flips(source.operand),
                         edges: SmallVec::new(),
                     });
                 }
                 let (from, by) = if is_left == claims[first].forward { (start, 1) } else { (end, -1) };
-                self.steps.push(Step {
+                traced.steps.push(Step {
                     patch: patch_of[first],
                     from: from as u32,
                     by: by * strides[way] as i32,
+                    axis: way as u8,
                 });
             }
         }
+        traced
     }
 
     /// Joins steps into edges between corners. A node is a corner of every face if it is one of any, so there
     /// are no T-junctions.
-    fn finish(mut self) -> Patchwork {
-        let is_corner = |node: u32| self.axes_at[node as usize].count_ones() > 1;
-        let (mut points, mut names) = (Vec::new(), vec![0u32; self.axes_at.len()]);
-        for step in self.steps.iter().filter(|step| is_corner(step.from)) {
-            let mut to = step.from.wrapping_add_signed(step.by);
-            while !is_corner(to) {
-                to = to.wrapping_add_signed(step.by);
-            }
-            let edge: Edge = [step.from, to].map(|node| {
-                let name = &mut names[node as usize];
-                if *name == 0 {
-                    points.push(self.lattice.point(node as usize));
-                    *name = points.len() as u32;
+    fn join(&self, mut planes: Vec<Traced>) -> Patchwork {
+        // For each node, a bit for each axis along which an edge touches it.
+        let mut axes_at = vec![0u8; self.solid.len()];
+        planes
+            .iter()
+            .flat_map(|plane| &plane.steps)
+            .for_each(|step| axes_at[step.from as usize] |= 1 << step.axis);
+        let is_corner = |node: u32| !axes_at[node as usize].is_power_of_two();
+        let (mut points, mut names) = (Vec::new(), vec![0u32; axes_at.len()]);
+        for Traced { patches, steps } in &mut planes {
+            for step in steps.iter().filter(|step| is_corner(step.from)) {
+                let mut to = step.from.wrapping_add_signed(step.by);
+                while !is_corner(to) {
+                    to = to.wrapping_add_signed(step.by);
                 }
-                *name - 1
-            });
-            self.patches[step.patch as usize].edges.push(edge);
+                let mut name = |node: u32| {
+                    let name = &mut names[node as usize];
+                    if *name == 0 {
+                        points.push(self.lattice.point(node as usize));
+                        *name = points.len() as u32;
+                    }
+                    *name - 1
+                };
+                patches[step.patch as usize].edges.push([name(step.from), name(to)]);
+            }
         }
-        self.patches.sort_by_key(|patch| patch.source);
-        Patchwork { points, wholes: Vec::new(), patches: self.patches }
+        let mut patches = Vec::with_capacity(planes.iter().map(|plane| plane.patches.len()).sum());
+        planes.into_iter().for_each(|plane| patches.extend(plane.patches));
+        Patchwork { points, wholes: Vec::new(), patches }
     }
 }
 

@@ -1,11 +1,12 @@
 //! Finding the axes that operands share, and the grid of their coordinates.
 
 use super::super::{Operation, operand::Operand};
+use crate::base::digest::float_key;
 use crate::geometry::planar::Edge;
 use crate::geometry::{Bounds, FLUSH, Mesh};
 use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub type Node = [u32; 3];
 
@@ -14,7 +15,7 @@ pub struct Member {
     pub operand: u32,
     pub mirrored: bool,
     /// For each face, between positions. Copies of one mesh share them.
-    pub outlines: Rc<[Vec<Edge>]>,
+    pub outlines: Arc<[Vec<Edge>]>,
     /// For each position.
     pub nodes: Vec<Node>,
 }
@@ -43,7 +44,7 @@ impl Lattice {
     /// `None` unless the first operand is made of boxes, and for a union or an intersection all the others.
     pub fn new(operands: &[Operand], operation: Operation) -> Option<Self> {
         let axes = axes_of(&operands[0])?;
-        let mut outlines: FxHashMap<*const Mesh, Option<Rc<[Vec<Edge>]>>> = FxHashMap::default();
+        let mut outlines: FxHashMap<*const Mesh, Option<Arc<[Vec<Edge>]>>> = FxHashMap::default();
         let (mut members, mut points) = (Vec::new(), Vec::new());
         for (index, operand) in (0u32..).zip(operands) {
             let mesh = operand.mesh;
@@ -133,7 +134,7 @@ fn gather_lines(coordinates: impl Iterator<Item = f64>) -> (Vec<f64>, Vec<u32>) 
     let mut seen = FxHashMap::default();
     let mut distinct: Vec<(f64, u32)> = Vec::new();
     let mut name = |coordinate: f64| {
-        *seen.entry(coordinate.to_bits()).or_insert_with(|| {
+        *seen.entry(float_key(coordinate)).or_insert_with(|| {
             distinct.push((coordinate, distinct.len() as u32));
             distinct.len() as u32 - 1
         })
