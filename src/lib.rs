@@ -21,6 +21,7 @@ mod editor;
 mod engine;
 mod exchange;
 mod expression;
+mod field;
 mod geometry;
 mod model;
 mod node;
@@ -28,6 +29,7 @@ mod nodes;
 #[cfg(feature = "editor")]
 mod render;
 mod shape;
+mod voxel;
 
 pub use model::{Error, Evaluation, Measures, Model};
 

@@ -4,6 +4,7 @@ use crate::{Outcome, Workload};
 use corbel::Model;
 
 const APARTMENTS: &str = "graphs/apartments.ron";
+const HILLS: &str = "benches/graphs/hills.ron";
 const TOWN: &str = "benches/graphs/town.ron";
 const WALL: &str = "benches/graphs/wall.ron";
 
@@ -28,6 +29,9 @@ pub fn all() -> Vec<Workload> {
             name: "roof, 300 corners".to_owned(),
             run: Box::new(|| Ok(ragged_roof(300)?.evaluate()?.time())),
         },
+        cold("hills, 256³", HILLS, ""),
+        cold("hills, 512³", HILLS, "cell=0.25"),
+        cold("hills, rolling, 1,024³", HILLS, "side=1024 cell=1 feature=200 dimensions=2"),
     ]
 }
 

@@ -4,6 +4,8 @@ pub mod angle;
 pub mod cancel;
 pub mod digest;
 pub mod files;
+pub mod interval;
 pub mod limits;
 pub mod memo;
+pub mod progress;
 pub mod words;

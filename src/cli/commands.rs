@@ -1,12 +1,13 @@
 //! What each command does.
 
 use super::arguments::{Arguments, Command, Evaluating, Reporting};
-use super::{print, printable, summary, tell};
+use super::{print, printable, progress::watching, summary, tell};
 use crate::base::files;
 use crate::base::words::{counted, shortened};
-use crate::engine::Severity;
+use crate::engine::{self, Severity};
 use crate::exchange::{self, Format, schedule::Schedule};
 use crate::model::{Error, Evaluation, Fault, Model, checks};
+use crate::nodes::registry;
 use crate::shape::Shapes;
 use smol_str::SmolStr;
 use std::path::{Path, PathBuf};
@@ -59,9 +60,9 @@ pub fn run(arguments: Arguments) -> Done {
             written.map_err(|cause| Fault::Unwritable(out.unwrap_or("standard output".into()), cause).into())
         }
         Command::Fmt { files } => files.iter().try_for_each(|file| format(file)),
-        Command::Nodes { kind: None } => print(&crate::nodes::registry().reference()),
+        Command::Nodes { kind: None } => print(&engine::documented(registry()).reference()),
         Command::Nodes { kind: Some(kind) } => {
-            print(&crate::nodes::registry().find(&kind).map_err(Fault::Unknown)?.reference())
+            print(&engine::documented(registry()).find(&kind).map_err(Fault::Unknown)?.reference())
         }
     }
 }
@@ -78,7 +79,8 @@ impl Evaluating {
     }
 
     fn evaluate(&self, model: &mut Model) -> Result<Evaluation, Error> {
-        let evaluation = model.evaluate_up_to(self.tolerated())?;
+        let evaluation =
+            watching(model.cancel.clone().progress(), || model.evaluate_up_to(self.tolerated()))?;
         evaluation.warnings().for_each(|warning| tell("warning", warning));
         Ok(evaluation)
     }
@@ -130,7 +132,9 @@ fn check(paths: &[PathBuf], evaluating: &Evaluating) -> Done {
     for file in &files {
         let name = printable(&file.display().to_string());
         let verdict = match evaluating.open(file) {
-            Ok(mut model) => checks::run(&mut model, evaluating.tolerated()),
+            Ok(mut model) => {
+                watching(model.cancel.clone().progress(), || checks::run(&mut model, evaluating.tolerated()))
+            }
             Err(error) => {
                 unreadable += 1;
                 checks::Verdict { failures: vec![error.to_string()], ..Default::default() }

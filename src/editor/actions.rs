@@ -26,6 +26,7 @@ pub enum Action {
     Leave,
     Tidy,
     Frame,
+    Rebuild,
     Schedule,
 }
 
@@ -37,7 +38,7 @@ pub const MENUS: [(&str, &[Action]); 4] = [
     ("File", &[New, Open, Save, SaveAs, Export, Quit]),
     ("Edit", &[Undo, Redo, AddNode, SelectAll, Tidy]),
     ("Node", NODE_MENU),
-    ("View", &[Frame, Leave, Schedule]),
+    ("View", &[Frame, Leave, Rebuild, Schedule]),
 ];
 
 impl Action {
@@ -66,6 +67,7 @@ impl Action {
             Leave => ("Leave the group", plain, Key::U),
             Tidy => ("Tidy the layout", plain, Key::L),
             Frame => ("Frame the model or the nodes", plain, Key::F),
+            Rebuild => ("Build again", plain, Key::F5),
             Schedule => ("Schedule", command, Key::T),
         }
     }

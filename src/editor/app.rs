@@ -108,6 +108,7 @@ impl App {
             Action::Tidy => self.canvas.tidy(session),
             Action::Frame if on_canvas.is_some() => self.canvas.frame(&selection),
             Action::Frame => self.viewport.frame(session),
+            Action::Rebuild => session.rebuild(),
             Action::Schedule => self.schedule.is_open ^= true,
         }
     }
@@ -117,12 +118,12 @@ impl App {
             return None;
         }
         let is_typing = self.was_typing || ctx.text_edit_focused();
-        if !is_typing
-            && !ctx.any_popup_open()
-            && ctx.input(|input| input.key_pressed(Key::Escape))
-            && self.session.preview().is_some()
-        {
-            self.session.set_preview(None);
+        if !is_typing && !ctx.any_popup_open() && ctx.input(|input| input.key_pressed(Key::Escape)) {
+            if self.session.busy_for().is_some() {
+                self.session.stop()
+            } else {
+                self.session.set_preview(None)
+            }
         }
         let action = Action::pressed(ctx, is_typing)?;
         // Tab opens the palette, so it must not also move the focus.

@@ -293,6 +293,7 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
             | InputType::Whole
             | InputType::Flag
             | InputType::Scalar
+            | InputType::Field
             | InputType::Formula(_),
             _,
         ) => number(ui, rect, id, label, value, Scrub::of(input), &input.default),

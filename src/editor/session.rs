@@ -212,6 +212,7 @@ impl Session {
                 folder,
                 trail: self.trail.clone(),
                 preview: self.preview.clone(),
+                wants_draft: true,
             };
             self.requested = Some(job.clone());
             self.worker.request(job);
@@ -223,6 +224,23 @@ impl Session {
         if let Some(baked) = self.worker.poll().filter(|baked| baked.document == self.document) {
             self.baked = baked;
         }
+    }
+
+    pub fn progress(&self) -> Option<(SmolStr, f64)> {
+        self.worker.progress()
+    }
+
+    /// Gives up the evaluation. The next edit starts another.
+    pub fn stop(&mut self) {
+        self.worker.stop();
+        self.requested = None;
+        self.refuse("Stopped, so the model is out of date. F5 or any edit builds it.");
+    }
+
+    /// Evaluates again, which also reads the graph's files again.
+    pub fn rebuild(&mut self) {
+        (self.requested, self.notice) = (None, None);
+        self.refresh();
     }
 
     pub fn busy_for(&self) -> Option<Duration> {

@@ -21,8 +21,9 @@ pub fn line(ui: &mut Ui, session: &Session) {
             counted(baked.report.built, "mesh")
         ));
         if let Some(busy) = session.busy_for().filter(|busy| *busy > NOTICEABLE) {
-            ui.spinner();
-            ui.label(format!("Building, {:.0} s", busy.as_secs_f64()));
+            let (what, share) = session.progress().unwrap_or_default();
+            ui.add(ProgressBar::new(share as f32).desired_width(120.0).desired_height(10.0));
+            ui.label(format!("Building {what}, {:.0} s. Esc stops it.", busy.as_secs_f64()));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| match &session.notice {
             Some(Notice::Done(text)) => ui.add(Label::new(RichText::new(text).color(theme::GOOD)).truncate()),

@@ -35,6 +35,7 @@ pub fn install(ctx: &Context) {
 pub fn port(carries: Option<PortType>) -> Color32 {
     match carries {
         Some(PortType::Shapes) => Color32::from_rgb(0x5f, 0xc9, 0xa7),
+        Some(PortType::Field) => Color32::from_rgb(0xe8, 0xb0, 0x5c),
         Some(PortType::Number) => Color32::from_rgb(0xa6, 0xb4, 0xf5),
         None => Color32::GRAY,
     }
@@ -49,6 +50,8 @@ pub fn family(name: &str) -> Color32 {
         "Spreading" => [0x50, 0x5a, 0x9c],
         "Booleans" => [0x96, 0x4f, 0x3c],
         "Buildings" => [0x8d, 0x6a, 0x2c],
+        "Fields" => [0x7d, 0x70, 0x28],
+        "Terrain" => [0x4c, 0x74, 0x3c],
         "Finishing" => [0x8c, 0x48, 0x6c],
         "Groups" => [0x55, 0x70, 0x35],
         _ => [0x56, 0x5e, 0x6b],

@@ -42,7 +42,7 @@ impl Session {
             .and_then(Input::port)
             .ok_or_else(|| Refusal::NoPort(socket.input.clone()))?;
         match self.carried_by(wire) {
-            Some(carries) if carries != takes => {
+            Some(carries) if !takes.accepts(carries) => {
                 Err(Refusal::WrongType { input: socket.input.clone(), takes, carries })
             }
             _ if self.graph().depends_on(&wire.node, &socket.node) => {

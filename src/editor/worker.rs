@@ -1,11 +1,13 @@
 //! Evaluation off the UI thread. The newest request wins.
 
-use crate::base::{cancel::Cancel, limits};
+use crate::base::{cancel::Cancel, digest::Digest, limits};
 use crate::document::{Graph, Wire};
-use crate::engine::{Engine, Report, Request};
+use crate::engine::{Engine, Problem, Report, Request, Severity};
+use crate::field::{Field, FieldError};
 use crate::node::Flow;
 use crate::render::{Drafter, Drawing};
-use crate::shape::{Item, Shapes};
+use crate::shape::{Geometry, Item, Keyed, Shapes};
+use crate::voxel::{Contour, Grid, Normals, Placement};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use std::path::PathBuf;
@@ -16,6 +18,9 @@ use std::time::{Duration, Instant};
 /// An outdated evaluation may run this long, so that the model keeps moving while a slider does.
 const GRACE: Duration = Duration::from_millis(150);
 
+/// Along the longest side of a previewed field.
+const PREVIEW_CELLS: f64 = 96.0;
+
 #[derive(Clone)]
 pub struct Job {
     /// Differs for each document that is opened.
@@ -24,6 +29,7 @@ pub struct Job {
     pub folder: PathBuf,
     pub trail: Vec<SmolStr>,
     pub preview: Option<Wire>,
+    pub wants_draft: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -38,11 +44,7 @@ impl Totals {
         items.fold(Self::default(), |totals, item| Self {
             items: totals.items + 1,
             triangles: totals.triangles
-                + if let crate::shape::Geometry::Mesh(mesh) = &item.geometry {
-                    mesh.triangles.len()
-                } else {
-                    0
-                },
+                + if let Geometry::Mesh(mesh) = &item.geometry { mesh.triangles.len() } else { 0 },
             volume: totals.volume + item.volume(),
         })
     }
@@ -72,7 +74,7 @@ impl Baked {
 pub struct Worker {
     jobs: Sender<(Job, Cancel)>,
     results: Receiver<Option<Baked>>,
-    running: Option<(Cancel, Instant)>,
+    running: Option<(Cancel, Instant, Job)>,
     waiting: Option<Job>,
 }
 
@@ -105,25 +107,43 @@ impl Worker {
     pub fn busy_for(&self) -> Option<Duration> {
         self.running
             .as_ref()
-            .map(|(_, start)| start.elapsed())
+            .map(|(_, start, _)| start.elapsed())
             .or(self.waiting.as_ref().map(|_| Duration::ZERO))
+    }
+
+    /// The node that has been at work longest, and the share that it has done.
+    pub fn progress(&self) -> Option<(SmolStr, f64)> {
+        self.running.as_ref()?.0.progress().now()
+    }
+
+    pub fn stop(&mut self) {
+        self.waiting = None;
+        self.running.iter().for_each(|(cancel, ..)| cancel.cancel());
     }
 
     /// Takes a finished result, and starts the newest request.
     pub fn poll(&mut self) -> Option<Baked> {
         let finished = self.results.try_recv().ok();
-        if finished.is_some() {
-            self.running = None;
+        if let Some((cancel, _, job)) = self.running.take_if(|_| finished.is_some()) {
+            let is_draft =
+                finished.iter().flatten().any(|baked| baked.report.is_draft) && cancel.check().is_ok();
+            self.waiting = self.waiting.take().or(is_draft.then_some(Job { wants_draft: false, ..job }));
         }
-        match &self.running {
-            Some((cancel, start)) if self.waiting.is_some() && start.elapsed() > GRACE => cancel.cancel(),
-            Some(_) => {}
-            None => {
-                let cancel = Cancel::default();
-                let sent =
-                    self.waiting.take().is_some_and(|job| self.jobs.send((job, cancel.clone())).is_ok());
-                self.running = sent.then(|| (cancel, Instant::now()));
+        match (&self.running, self.waiting.take_if(|_| self.running.is_none())) {
+            (Some((cancel, start, job)), _)
+                if self.waiting.is_some() && (start.elapsed() > GRACE || !job.wants_draft) =>
+            {
+                cancel.cancel()
             }
+            (_, Some(job)) => {
+                let cancel = Cancel::default();
+                self.running = self
+                    .jobs
+                    .send((job.clone(), cancel.clone()))
+                    .is_ok()
+                    .then(|| (cancel, Instant::now(), job));
+            }
+            _ => {}
         }
         finished.flatten()
     }
@@ -131,7 +151,7 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.running.iter().for_each(|(cancel, _)| cancel.cancel());
+        self.running.iter().for_each(|(cancel, ..)| cancel.cancel());
     }
 }
 
@@ -144,12 +164,43 @@ struct Oven {
 }
 
 impl Oven {
+    /// A field as a coarse solid, within bounds of its own choosing.
+    fn show_field(&self, field: &Field, cancel: &Cancel) -> Result<Shapes, FieldError> {
+        let ((field, bounds), key) = (&field.shown(), Digest::of(&("preview", field)));
+        if let Some((_, shapes)) = self
+            .shown
+            .iter()
+            .find(|(_, shapes)| shapes.first().is_some_and(|item| item.geometry.key() == key))
+        {
+            return Ok(shapes.clone());
+        }
+        let (grid, task) = (
+            Grid::new(*bounds, bounds.size().max_element() / PREVIEW_CELLS, &[], 0)?,
+            &cancel.progress().begin(&"preview".into()),
+        );
+        let mesh = Contour {
+            field,
+            grid,
+            placement: Placement::Sharp,
+            normals: Normals::Field,
+            tolerance: 0.0,
+            anchors: &[],
+            cancel,
+            task,
+        }
+        .mesh()?;
+        let item = (!mesh.triangles.is_empty())
+            .then(|| Item { geometry: Geometry::Mesh(Keyed::new(key, mesh)), ..Item::default() });
+        Ok(Vec::from_iter(item).into())
+    }
+
     fn bake(&mut self, job: &Job, cancel: &Cancel) -> Option<Baked> {
         let request = Request {
             graph: &job.graph,
             folder: &job.folder,
             trail: &job.trail,
             preview: job.preview.as_ref(),
+            wants_draft: job.wants_draft,
         };
         let mut baked = Baked {
             document: job.document,
@@ -157,7 +208,23 @@ impl Oven {
             ..Baked::default()
         };
         let wanted: Vec<(Option<SmolStr>, Option<Flow>)> = match job.preview {
-            Some(_) => vec![(None, baked.focus().preview.clone())],
+            Some(_) => match baked.focus().preview.clone() {
+                Some(Flow::Field(field)) => match self.show_field(&field, cancel) {
+                    Ok(shapes) => vec![(None, Some(Flow::Shapes(shapes)))],
+                    Err(FieldError::Cancelled(_)) => return None,
+                    Err(error) => {
+                        let node = job.preview.as_ref().map(|wire| wire.node.clone());
+                        let Report { inner, problems, .. } = &mut baked.report;
+                        inner.as_mut().map_or(problems, |inner| &mut inner.problems).push(Problem {
+                            severity: Severity::Error,
+                            node,
+                            message: error.to_string(),
+                        });
+                        vec![(None, None)]
+                    }
+                },
+                other => vec![(None, other)],
+            },
             None => {
                 baked.report.outputs.iter().map(|(name, flow)| (Some(name.clone()), flow.clone())).collect()
             }

@@ -5,6 +5,7 @@ use super::scope::{ItemScope, Scope, Site};
 use crate::base::{limits, words::Unknown};
 use crate::document::{Value, Wire};
 use crate::expression::{Expression, Formula, Template};
+use crate::field::Field;
 use crate::node::{Argument, Flow, Input, InputType, NodeError, PortType, Result};
 use crate::shape::{Colour, Item, Scalar, Shapes};
 use glam::{DMat4, DVec3};
@@ -101,6 +102,15 @@ impl Binding {
             InputType::Number | InputType::Whole | InputType::Flag | InputType::Scalar => {
                 Ok(Self::Terms(vec![term(value)?], Vec::new()))
             }
+            InputType::Field => {
+                Ok(Self::Terms(
+                    vec![Wire::of(value).map_or_else(
+                        || term(value),
+                        |wire| connect(&wire, PortType::Field).map(Term::Wire),
+                    )?],
+                    Vec::new(),
+                ))
+            }
             InputType::Formula(names) => {
                 let text = match value {
                     Value::Text(text) => text.clone(),
@@ -171,6 +181,15 @@ impl Binding {
                         }))
                     }
                 };
+                if input.takes == InputType::Field {
+                    let wired = self.ports().find_map(|port| {
+                        if let Flow::Field(field) = (around.flow)(port)? { Some(field.clone()) } else { None }
+                    });
+                    return Ok(Argument::Field(match wired {
+                        Some(field) => field,
+                        None => Field::constant(value((0, &terms[0]))?.number()?),
+                    }));
+                }
                 if input.takes == InputType::Scalar {
                     return Ok(Argument::Scalar(value((0, &terms[0]))?));
                 }

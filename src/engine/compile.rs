@@ -2,7 +2,7 @@
 
 use super::binding::Binding;
 use super::group;
-use super::library::Library;
+use super::library::{self, Library};
 use super::plan::{Plan, Planned, Work, break_loops, find_port};
 use crate::base::digest::{Digest, Digester};
 use crate::base::{limits, words::Unknown};
@@ -58,13 +58,14 @@ impl Compiler<'_> {
         let connect = |wire: &Wire, wanted: PortType| {
             let port = port(wire)?;
             match specs[port.node].as_ref().map(|spec| spec.outputs[port.output].carries) {
-                Some(carries) if carries != wanted => Err(NodeError::Expected {
+                Some(carries) if !wanted.accepts(carries) => Err(NodeError::Expected {
                     expected: format!("a {wanted} wire"),
                     found: format!("`{wire}`, which carries {carries}"),
                 }),
                 _ => Ok(port),
             }
         };
+        let mut may_draft = false;
         let is_tag = |name: &Name| name.tag_only || graph.parameter(&name.text).is_none();
         let (mut tags_read, mut calls_random, mut digester) = (Vec::new(), false, Digester::default());
         for (planned, (name, node)) in nodes.iter_mut().zip(graph.nodes()) {
@@ -76,12 +77,14 @@ impl Compiler<'_> {
                 planned.bindings.clear();
             }
             calls_random |= planned.spec.iter().flat_map(|spec| &spec.inputs).any(|input| input.is_seed);
+            may_draft |= planned.spec.iter().flat_map(|spec| &spec.inputs).any(|input| input.drafts);
             let mut own = Digester::default();
             node.fields().fold(own.add(node.kind()), |own, field| own.add(&field));
             if let Some(body) = &planned.body {
                 own.add(&body.digest);
                 tags_read.extend_from_slice(&body.tags_read);
                 calls_random |= body.calls_random;
+                may_draft |= body.may_draft;
             }
             planned.digest = own.add(&planned.fault.as_ref().map(NodeError::to_string)).finish();
             digester.add(name).add(&planned.digest);
@@ -113,6 +116,7 @@ impl Compiler<'_> {
             inputs,
             tags_read,
             calls_random,
+            may_draft,
             digest,
         }
     }
@@ -145,10 +149,10 @@ impl Compiler<'_> {
                     inputs.len() - 1
                 }));
         } else if node.is_group_call() {
-            let name = text("group")?.ok_or_else(|| {
-                NodeError::Other("a `group` node needs `group`, the name of a group".to_owned())
+            let name = text("group")?.or(text("file")?).ok_or_else(|| {
+                NodeError::Other("a `group` node needs `group`, the name of a group, or a `file`".to_owned())
             })?;
-            let (body, spec) = self.group(home, name, text("file")?)?;
+            let (body, spec) = self.group(home, name, text("file")?, text("group")?.is_none())?;
             (planned.work, planned.body) = (Work::Group, Some(body.clone()));
             planned.spec = Some(spec?);
             // The group's own choice holds only if that input is wired; otherwise it runs once, at the origin.
@@ -165,17 +169,34 @@ impl Compiler<'_> {
                 planned.subject =
                     Some(body.inputs.iter().position(|input| input == each).ok_or_else(unknown)?);
             }
-            group::review(name, &body, &mut planned.warnings)?;
+            if planned.subject.is_some()
+                && planned
+                    .spec
+                    .iter()
+                    .flat_map(|spec| &spec.outputs)
+                    .any(|output| output.carries == PortType::Field)
+            {
+                return Err(NodeError::Other(
+                    "a group that gives a field cannot run for each item".to_owned(),
+                ));
+            }
+            group::review(name, &body, node, &mut planned.warnings)?;
         } else {
-            let spec = self.registry.find(node.kind())?;
+            let spec = self.registry.find(node.kind()).map_err(|unknown| or_bundled(node.kind(), unknown))?;
             planned.subject = spec.first_shapes().filter(|_| matches!(spec.mode, Mode::Each | Mode::Make));
             planned.spec = Some(spec.clone());
         }
         Ok(())
     }
 
-    /// A group from a file, or else from the nearest enclosing graph that has one of that name.
-    fn group(&mut self, home: &Home, name: &SmolStr, file: Option<&SmolStr>) -> Result<Group> {
+    /// A whole file or a group from it, or else a group from the nearest enclosing graph that has one of that name.
+    fn group(
+        &mut self,
+        home: &Home,
+        name: &SmolStr,
+        file: Option<&SmolStr>,
+        is_whole_file: bool,
+    ) -> Result<Group> {
         let mut home = match file {
             None => home.clone(),
             Some(file) => {
@@ -189,10 +210,13 @@ impl Compiler<'_> {
                 self.files.entry((home.folder.clone(), file.clone())).or_insert_with(open).clone()?
             }
         };
-        let Some((depth, body)) =
-            home.graphs.iter().enumerate().rev().find_map(|(depth, graph)| Some((depth, graph.group(name)?)))
-        else {
-            return Err(Unknown::new("group", name, home.graphs.iter().flat_map(Graph::group_names)).into());
+        let Some((depth, body)) = home.graphs.iter().enumerate().rev().find_map(|(depth, graph)| {
+            Some((depth, if is_whole_file { graph.clone() } else { graph.group(name)? }))
+        }) else {
+            return Err(or_bundled(
+                name,
+                Unknown::new("group", name, home.graphs.iter().flat_map(Graph::group_names)),
+            ));
         };
         let identity = body.identity();
         if let Some(start) = self.calling.iter().position(|caller| caller.0 == identity) {
@@ -216,6 +240,17 @@ impl Compiler<'_> {
             self.groups.insert(identity, (Arc::new(plan), spec));
         }
         Ok(self.groups[&identity].clone())
+    }
+}
+
+/// A name that is unknown here may be that of a bundled group.
+fn or_bundled(name: &str, unknown: Unknown) -> NodeError {
+    match library::bundled().group(name) {
+        Some(_) => NodeError::Other(format!(
+            "`{name}` is a bundled group: write (kind: \"group\", file: \"{}\", group: \"{name}\")",
+            library::BUNDLED
+        )),
+        None => unknown.into(),
     }
 }
 
@@ -246,7 +281,7 @@ fn bind(planned: &mut Planned, spec: &Spec, node: Node, connect: super::binding:
         }
     }
     for (index, input) in spec.inputs.iter().enumerate() {
-        let given = node.get(&input.name).filter(|_| !bypassed || Some(index) == spec.first_shapes());
+        let given = node.get(&input.name).filter(|_| !bypassed || Some(index) == spec.passed_when_bypassed());
         let binding = Binding::new(input, given.unwrap_or(&input.default), connect)
             .map_err(|error| error.in_input(&input.name))?;
         match input.takes {

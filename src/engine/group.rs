@@ -1,14 +1,14 @@
 //! Groups: what a call offers, and running the body.
 
-use super::plan::Plan;
+use super::plan::{Plan, Work};
 use super::schedule::Run;
 use super::scope::Scope;
 use crate::base::digest::Digest;
 use crate::base::memo::Memoised;
-use crate::document::{RESERVED, Value};
+use crate::document::{Node, RESERVED, Value};
 use crate::node::input::{self, Input, InputType};
-use crate::node::{Argument, Context, Flow, Mode, NodeError, Output, PortType, Result, Spec, Tally};
-use crate::shape::{Id, Item, Shapes, Tags, seen_from};
+use crate::node::{Argument, Context, Flow, Mode, NodeError, Output, PortType, Range, Result, Spec, Tally};
+use crate::shape::{Id, Item, Scalar, Shapes, Tags, seen_from};
 use glam::DAffine3;
 use std::sync::{Arc, LazyLock};
 
@@ -81,13 +81,19 @@ pub fn interface(name: &str, body: &Plan) -> Result<Spec> {
 }
 
 /// A fault that the body's file shows is the call's own, so it is told once and not for every item.
-pub fn review(name: &str, body: &Plan, warnings: &mut Vec<String>) -> Result {
+pub fn review(name: &str, body: &Plan, call: Node, warnings: &mut Vec<String>) -> Result {
     if body.outputs.is_empty() {
         warnings.push(format!("the group `{name}` has no outputs"));
     }
     for (node, needed) in body.nodes.iter().zip(body.needed()) {
         let within =
             |message: &dyn std::fmt::Display| format!("in group `{name}`, node `{}`: {message}", node.name);
+        if let (Work::GroupInput(input), true) = (&node.work, needed)
+            && let Some(input) =
+                body.graph.for_each().filter(|each| **each == body.inputs[*input] && call.get(each).is_none())
+        {
+            warnings.push(format!("nothing is wired to `{input}`"));
+        }
         match &node.fault {
             Some(fault) if needed => return Err(NodeError::Other(within(fault))),
             Some(fault) => warnings.push(within(fault)),
@@ -149,11 +155,28 @@ pub fn scope_of_call(
     Scope { parameters, inputs, outer_tags, origin: Item { id, ..Item::default() } }
 }
 
+/// A call may go past a parameter's `min` and `max`, but if it then fails, that is the likely cause.
+fn strays(body: &Plan, scope: &Scope) -> String {
+    let stray = |(name, value): &(smol_str::SmolStr, Scalar)| {
+        let (parameter, number) = (body.graph.parameter(name)?, value.number().ok()?);
+        let range = Range {
+            min: parameter.number("min").unwrap_or(f64::MIN),
+            max: parameter.number("max").unwrap_or(f64::MAX),
+        };
+        (!range.contains(number)).then(|| format!(" (`{name}` is {value}; the group is meant for {range})"))
+    };
+    scope.parameters.iter().filter_map(stray).collect()
+}
+
 /// Runs the body for the context's item, or once if `subject` is `None`.
 pub fn call(cx: &mut Context, body: &Plan, outer: &Scope, subject: Option<usize>) -> Result {
     let scope = scope_of_call(body, outer, subject, cx.item, cx.arguments);
     let inputs: Vec<&[Item]> = scope.inputs.iter().map(|shapes: &Shapes| &shapes[..]).collect();
-    let key: Digest = Digest::of(&((body.digest, inputs), &scope.outer_tags, scope.origin.id));
+    let key: Digest = Digest::of(&(
+        (body.digest, inputs),
+        &scope.outer_tags,
+        (scope.origin.id, body.may_draft && cx.workshop.wants_draft),
+    ));
     let (workshop, name, mut spent) = (cx.workshop, &cx.spec.kind, Tally::default());
     let finished = cx.remember(&key, |_| {
         let run = Run::new(body, &scope, workshop, None);
@@ -175,7 +198,7 @@ pub fn call(cx: &mut Context, body: &Plan, outer: &Scope, subject: Option<usize>
             return Err(if matches!(error, NodeError::TooMuch(_)) {
                 error.clone()
             } else {
-                NodeError::Other(within(node, error))
+                NodeError::Other(within(node, error) + &strays(body, &scope))
             });
         }
         let flow = |port: super::plan::Port| outcomes[port.node].as_ref()?.flows.get(port.output).cloned();
@@ -186,7 +209,9 @@ pub fn call(cx: &mut Context, body: &Plan, outer: &Scope, subject: Option<usize>
                 .take(4)
                 .collect(),
             faults: ran()
-                .flat_map(|(node, outcome)| outcome.faults.iter().map(|fault| within(node, fault)))
+                .flat_map(|(node, outcome)| {
+                    outcome.faults.iter().map(|fault| within(node, fault) + &strays(body, &scope))
+                })
                 .take(4)
                 .collect(),
             tally: spent,
@@ -195,6 +220,7 @@ pub fn call(cx: &mut Context, body: &Plan, outer: &Scope, subject: Option<usize>
     cx.products.tally += Tally { routes: Default::default(), ..spent };
     let (finished, _) = finished?;
     cx.products.tally.routes += finished.tally.routes;
+    cx.products.tally.is_draft |= finished.tally.is_draft;
     finished.warnings.iter().for_each(|warning| cx.warn(warning));
     for fault in &finished.faults {
         cx.products.faults.push(cx.about_item(fault));
@@ -203,7 +229,8 @@ pub fn call(cx: &mut Context, body: &Plan, outer: &Scope, subject: Option<usize>
     let mut children = 0..;
     for (output, flow) in finished.flows.iter().enumerate() {
         match flow {
-            Flow::Number(number) => cx.products.outputs[output].1 += number,
+            Flow::Number(number) => cx.products.outputs[output].number += number,
+            Flow::Field(field) => cx.products.outputs[output].field = Some(field.clone()),
             Flow::Shapes(shapes) => {
                 cx.announce(shapes.len())?;
                 for (item, child) in shapes.iter().zip(&mut children) {

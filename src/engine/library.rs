@@ -1,8 +1,8 @@
 //! Graph files that groups are taken from.
 
 use crate::base::{files, limits};
-use crate::document::Graph;
-use crate::node::{NodeError, Result};
+use crate::document::{Graph, Table};
+use crate::node::{NodeError, Registry, Result, Spec};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -15,6 +15,26 @@ pub fn bundled() -> &'static Graph {
         Graph::parse(include_str!("../../assets/library.ron")).expect("a test reads the library")
     });
     &GRAPH
+}
+
+/// The kinds of node, and after them the bundled groups as if they were kinds too.
+pub fn documented(registry: &Registry) -> Registry {
+    let mut calls = Graph::default();
+    for name in bundled().group_names() {
+        calls.add_node(
+            name,
+            Table::record([("kind", "group".into()), ("file", BUNDLED.into()), ("group", name.into())]),
+        );
+    }
+    let plan = super::compile::compile(&calls, Path::new(""), registry, &mut Library::default());
+    let groups = plan.nodes.iter().filter_map(|node| node.spec.as_deref()).map(|spec| {
+        let summary = format!(
+            "{} Call it as `(kind: \"group\", file: \"{BUNDLED}\", group: \"{}\")`.",
+            spec.summary, spec.kind
+        );
+        Spec { family: "Bundled groups", summary: summary.into(), ..spec.clone() }
+    });
+    Registry::new(registry.specs().iter().map(|spec| Spec::clone(spec)).chain(groups))
 }
 
 /// Keeps each file's graph for as long as its text stays the same.

@@ -18,6 +18,7 @@ mod step;
 #[cfg(test)]
 mod tests;
 
+pub use library::documented;
 pub use report::{NodeReport, NodeState, Problem, Report, Severity};
 #[cfg(feature = "editor")]
 pub use {
@@ -57,6 +58,15 @@ pub struct Request<'a> {
     pub trail: &'a [SmolStr],
     /// Of that graph. It is evaluated as well as the outputs.
     pub preview: Option<&'a Wire>,
+    /// Slow meshes may be made coarsely; the report says if any was.
+    pub wants_draft: bool,
+}
+
+impl<'a> Request<'a> {
+    /// For the outputs, in full.
+    pub fn new(graph: &'a Graph, folder: &'a Path) -> Self {
+        Self { graph, folder, trail: &[], preview: None, wants_draft: false }
+    }
 }
 
 impl Engine {
@@ -69,7 +79,8 @@ impl Engine {
         let start = Instant::now();
         let plan = compile::compile(request.graph, request.folder, self.registry, &mut self.library);
         let scope = Scope::of(request.graph);
-        let workshop = Workshop { memo: &self.memo, cancel, triangles: 0.into() };
+        let workshop =
+            Workshop { memo: &self.memo, cancel, triangles: 0.into(), wants_draft: request.wants_draft };
         let preview =
             request.preview.filter(|_| request.trail.is_empty()).and_then(|wire| plan.port(wire).ok());
         let run = Run::new(&plan, &scope, &workshop, Some(&self.latest));
@@ -83,6 +94,7 @@ impl Engine {
         let mut report =
             Report::new(&plan, &outcomes, preview, |outcome| self.latest.contains_key(&outcome.key));
         self.latest = outcomes.into_iter().flatten().map(|outcome| (outcome.key, outcome)).collect();
+        report.is_draft |= inner.as_ref().is_some_and(|inner| inner.is_draft);
         report.inner = inner;
         report.time = start.elapsed();
         Ok(report)

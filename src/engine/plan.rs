@@ -67,6 +67,8 @@ pub struct Plan {
     /// The names in its expressions that are not parameters, those of the groups that it calls included.
     pub tags_read: Vec<SmolStr>,
     pub calls_random: bool,
+    /// Its result may differ when a draft is wanted.
+    pub may_draft: bool,
     pub digest: Digest,
 }
 

@@ -76,6 +76,8 @@ pub struct Report {
     /// Meshes that were not in the memo.
     pub built: usize,
     pub time: Duration,
+    /// Some mesh is coarser than the graph asks for.
+    pub is_draft: bool,
 }
 
 impl Report {
@@ -113,6 +115,7 @@ impl Report {
             }
             let built = if state == NodeState::Built { outcome.tally.built } else { 0 };
             report.built += built;
+            report.is_draft |= outcome.tally.is_draft;
             let node_report = NodeReport {
                 state,
                 time: outcome.time,

@@ -6,7 +6,10 @@ use super::plan::{Planned, Port, Work};
 use super::schedule::Run;
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::counted;
-use crate::node::{Argument, Context, Flow, Mode, NodeError, PortType, Products, Result, Spec, Tally};
+use crate::field::Field;
+use crate::node::{
+    Argument, Context, Flow, InputType, Mode, NodeError, PortType, Product, Products, Result, Spec, Tally,
+};
 use crate::shape::{Item, Scalar, Shapes};
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -79,6 +82,10 @@ impl<'a> Step<'a> {
                 Err(error) => outcome.error = Some(error),
             }
             outcome.time = start.elapsed();
+            // Neither a draft nor what follows from it may be taken for the real thing.
+            if outcome.tally.is_draft {
+                outcome.key = Digest::of(&(key, "draft"));
+            }
         }
         Arc::new(outcome)
     }
@@ -167,7 +174,12 @@ impl<'a> Step<'a> {
         };
         if let Some(shapes) = passed {
             let mut products = fresh();
-            products.outputs[0].0 = shapes.to_vec();
+            products.outputs[0].items = shapes.to_vec();
+            if let Some(input) = spec.inputs.iter().position(|input| input.takes == InputType::Field)
+                && let Argument::Field(field) = self.argument(spec, input, &self.run.scope.origin, "")?
+            {
+                products.outputs[0].field = Some(field);
+            }
             return Ok(products);
         }
 
@@ -199,12 +211,25 @@ impl<'a> Step<'a> {
         };
         // Batches do not depend on the number of threads, so neither does the order of any sum.
         let size = items.len().div_ceil(64);
+        // A short list of plain work is over before anyone could look.
+        let task = (items.len() > 64 || self.node.body.is_some())
+            .then(|| self.run.workshop.cancel.progress().begin(&self.node.name));
         let batches: Vec<Result<Products>> = items
             .par_chunks(size)
             .enumerate()
-            .map(|(index, batch)| run_batch(batch, Some(index * size)))
+            .map(|(index, batch)| {
+                let products = run_batch(batch, Some(index * size));
+                task.iter().for_each(|task| task.advance(batch.len() as f64 / items.len() as f64));
+                products
+            })
             .collect();
-        batches.into_iter().try_fold(fresh(), |mut all, batch| {
+        let mut all = fresh();
+        for (index, output) in all.outputs.iter_mut().enumerate() {
+            output
+                .items
+                .reserve(batches.iter().flatten().map(|batch| batch.outputs[index].items.len()).sum());
+        }
+        batches.into_iter().try_fold(all, |mut all, batch| {
             all.append(batch?);
             Ok(all)
         })
@@ -222,9 +247,10 @@ impl<'a> Step<'a> {
     ) -> Result {
         let workshop = self.run.workshop;
         workshop.cancel.check()?;
-        let before: SmallVec<[usize; 2]> = products.outputs.iter().map(|output| output.0.len()).collect();
+        let before: SmallVec<[usize; 2]> = products.outputs.iter().map(|output| output.items.len()).collect();
         let filled = self.fill_in(spec, item, arguments);
-        let mut cx = Context { spec, arguments, item, index, workshop, announced, products };
+        let mut cx =
+            Context { name: &self.node.name, spec, arguments, item, index, workshop, announced, products };
         let work = AssertUnwindSafe(|| match &self.node.body {
             Some(body) => group::call(&mut cx, body, self.run.scope, self.node.subject),
             None => (spec.run)(&mut cx),
@@ -236,7 +262,7 @@ impl<'a> Step<'a> {
                     .outputs
                     .iter_mut()
                     .zip(before)
-                    .for_each(|(output, length)| output.0.truncate(length));
+                    .for_each(|(output, length)| output.items.truncate(length));
                 Ok(())
             }
             result => result,
@@ -255,9 +281,11 @@ fn internal_error(panic: &(dyn std::any::Any + Send)) -> NodeError {
 
 impl Outcome {
     fn take(&mut self, spec: &Spec, products: Products) {
-        let flow = |(output, (items, number)): (&crate::node::Output, (Vec<Item>, f64))| match output.carries
+        let flow = |(output, Product { items, number, field }): (&crate::node::Output, Product)| match output
+            .carries
         {
             PortType::Shapes => Flow::Shapes(items.into()),
+            PortType::Field => Flow::Field(field.unwrap_or_else(|| Field::constant(0.0))),
             PortType::Number => Flow::Number(number),
         };
         let told = |mut messages: Vec<String>, noun: &str| {

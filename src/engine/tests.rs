@@ -9,9 +9,7 @@ fn engine() -> Engine {
 }
 
 fn evaluate(engine: &mut Engine, graph: &Graph) -> Report {
-    engine
-        .evaluate(Request { graph, folder: Path::new(""), trail: &[], preview: None }, &Cancel::default())
-        .unwrap()
+    engine.evaluate(Request::new(graph, Path::new("")), &Cancel::default()).unwrap()
 }
 
 fn example(name: &str) -> Graph {
@@ -43,11 +41,31 @@ fn dragging_the_windows_recuts_the_wall_and_touches_nothing_else() {
 fn a_cancelled_evaluation_leaves_nothing_behind() {
     let (graph, mut warm, cancel) = (example("gatehouse"), engine(), Cancel::default());
     cancel.cancel();
-    assert!(
-        warm.evaluate(Request { graph: &graph, folder: Path::new(""), trail: &[], preview: None }, &cancel)
-            .is_err()
-    );
+    assert!(warm.evaluate(Request::new(&graph, Path::new("")), &cancel).is_err());
     assert_eq!(outcome(&evaluate(&mut warm, &graph)), outcome(&evaluate(&mut engine(), &graph)));
+}
+
+#[test]
+fn a_draft_is_coarse_and_is_never_taken_for_the_real_thing() {
+    let nodes = r#""n": (kind: "noise"), "g": (kind: "ground", height: (from: "n")), "v": (kind: "voxel_mesh", field: (from: "g")), "p": (kind: "paint", shapes: (from: "v"))"#;
+    let body = format!(r#"nodes: {{{nodes}}}, outputs: {{"o": (from: "p")}}"#);
+    let called = format!(
+        r#"nodes: {{"c": (kind: "group", group: "g")}}, outputs: {{"o": (from: "c")}}, groups: {{"g": ({body})}}"#
+    );
+    for text in [body, called] {
+        let (graph, mut warm) = (Graph::parse(&format!("(format: 1, {text})")).unwrap(), engine());
+        let mut run = |wants_draft| {
+            warm.evaluate(Request { wants_draft, ..Request::new(&graph, Path::new("")) }, &Cancel::default())
+                .unwrap()
+        };
+        let (draft, full, again) = (run(true), run(false), run(true));
+        assert_eq!([draft.is_draft, full.is_draft, again.is_draft], [true, false, false]);
+        assert!(
+            outcome(&draft) != outcome(&full)
+                && outcome(&full) == outcome(&evaluate(&mut engine(), &graph))
+                && outcome(&again) == outcome(&full)
+        );
+    }
 }
 
 fn outcome(report: &Report) -> (Vec<Option<String>>, Vec<Problem>) {
@@ -116,15 +134,22 @@ const SAMPLES: [&str; 4] = [
 ];
 
 fn with_sample(spec: &crate::node::Spec, sample: &str) -> Graph {
-    let wired =
-        spec.inputs.iter().enumerate().filter(|(_, input)| matches!(input.takes, InputType::Shapes { .. }));
-    let source = |index| if spec.kind == "sweep" && index > 0 { "section" } else { "sample" };
+    let wired = spec
+        .inputs
+        .iter()
+        .enumerate()
+        .filter(|(_, input)| matches!(input.takes, InputType::Shapes { .. } | InputType::Field));
+    let source = |index: usize| match spec.inputs[index].takes {
+        InputType::Field => "ball",
+        _ if spec.kind == "sweep" && index > 0 => "section",
+        _ => "sample",
+    };
     let wires: String =
         wired.map(|(index, input)| format!("{}: (from: {:?}),", input.name, source(index))).collect();
     let copies = if spec.kind == "loft" { 2 } else { 1 };
     let nodes = format!(
         r#""one": {sample}, "sample": (kind: "repeat", shapes: (from: "one"), count: {copies}, step: (0, 1, 0)),
-        "section": (kind: "rectangle"), "node": (kind: "{}", {wires})"#,
+        "section": (kind: "rectangle"), "ball": (kind: "formula"), "node": (kind: "{}", {wires})"#,
         spec.kind
     );
     Graph::parse(&format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"out": (from: "node")}})"#)).unwrap()
@@ -133,6 +158,16 @@ fn with_sample(spec: &crate::node::Spec, sample: &str) -> Graph {
 /// Gives whether it worked. If it did not, it must have said why; if it did, its solids must be sound.
 fn works(graph: &Graph) -> bool {
     let report = evaluate(&mut engine(), graph);
+    for (_, flow) in &report.outputs {
+        if let Some(Flow::Field(field)) = flow {
+            let (body, bounds) = field.shown();
+            assert!(
+                body.range(&bounds).is_none_or(|range| range.contains(body.value(bounds.centre()))),
+                "{}",
+                graph.to_ron()
+            );
+        }
+    }
     assert!(
         report.problems.iter().all(|problem| !problem.message.contains("Corbel itself")),
         "{:?} in {}",
@@ -189,7 +224,7 @@ fn every_node_runs_at_its_defaults_and_at_the_ends_of_its_ranges() {
 #[test]
 fn the_documents_list_todays_nodes_and_limits() {
     let page = |name: &str| std::fs::read_to_string(format!("docs/{name}.md")).unwrap();
-    assert!(page("nodes") == registry().reference(), "run `corbel nodes > docs/nodes.md`");
+    assert!(page("nodes") == documented(registry()).reference(), "run `corbel nodes > docs/nodes.md`");
     for limit in crate::base::limits::ALL {
         let row = format!("| {} | {} |", crate::base::words::grouped(limit.most), limit.of);
         assert!(page("limits").contains(&row), "docs/limits.md lacks {row}");

@@ -5,6 +5,7 @@ use crate::base::digest::{Digest, Digester};
 use crate::base::words::Unknown;
 use crate::shape::{Id, Scalar};
 
+#[derive(Clone)]
 pub struct Formula {
     pub(super) expression: Expression,
     /// What each of the expression's names stands for.
@@ -14,6 +15,7 @@ pub struct Formula {
     pub key: Digest,
 }
 
+#[derive(Clone)]
 pub(super) enum Meaning {
     /// The node's name with this index.
     Own(usize),

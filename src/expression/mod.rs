@@ -1,5 +1,6 @@
 //! Expressions: parsed once into a flat program, then run for each item.
 
+mod bounds;
 mod formula;
 mod functions;
 mod parse;

@@ -73,12 +73,10 @@ impl Expression {
                     finite((function.apply)(&arguments), || format!("{}({})", function.name, call()))?
                 }
                 Step::Random(place, seeded) => {
-                    let (id, site) = scope.chance();
-                    let key =
-                        if seeded { Digest::of(&(id, stack.pop())) } else { Digest::of(&(id, site, place)) };
+                    let share = draw(scope.chance(), place, seeded.then(|| stack.pop()));
                     let (high, low) = (stack.number()?, stack.number()?);
 
-                    finite(low + (high - low) * key.share(), || "the span of `random`".to_owned())?
+                    finite(low + (high - low) * share, || "the span of `random`".to_owned())?
                 }
                 Step::Jump(to) => {
                     next = to;
@@ -95,12 +93,17 @@ impl Expression {
     }
 }
 
+/// The share from 0 to 1 behind a call of `random`. This is part of the file format.
+pub(super) fn draw((id, site): (Id, Digest), place: u32, seed: Option<Scalar>) -> f64 {
+    seed.map_or_else(|| Digest::of(&(id, site, place)), |seed| Digest::of(&(id, seed))).share()
+}
+
 fn finite(number: f64, sum: impl FnOnce() -> String) -> Result<Scalar, ExpressionError> {
     if number.is_finite() { Ok(number.into()) } else { Err(ExpressionError::NotFinite(sum())) }
 }
 
 impl Operator {
-    fn apply(self, left: &Scalar, right: &Scalar) -> Result<Scalar, ExpressionError> {
+    pub(super) fn apply(self, left: &Scalar, right: &Scalar) -> Result<Scalar, ExpressionError> {
         let numbers = || Ok::<_, ExpressionError>((left.number()?, right.number()?));
         let compare = |holds: fn(&f64, &f64) -> bool| numbers().map(|(a, b)| holds(&a, &b).into());
         let compute = |sign: &str, work: fn(f64, f64) -> f64| {

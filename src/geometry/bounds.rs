@@ -37,6 +37,11 @@ impl Bounds {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
+    /// The square of the distance to a point, which is zero within.
+    pub fn gap_squared(&self, point: DVec3) -> f64 {
+        (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared()
+    }
+
     pub fn centre(&self) -> DVec3 {
         (self.min + self.max) / 2.0
     }

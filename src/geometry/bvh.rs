@@ -74,6 +74,37 @@ impl Bvh {
         }
     }
 
+    /// The least of a measure over the entries, if any is below `limit`. An entry's measure must be at least the
+    /// square of the distance from the point to its box.
+    pub fn nearest(&self, point: DVec3, mut limit: f64, mut measure: impl FnMut(usize) -> f64) -> f64 {
+        let gap = |at: usize| self.nodes[at].bounds.gap_squared(point);
+        let mut pending = smallvec::SmallVec::<[(usize, f64); 32]>::from_slice(&[(0, 0.0)]);
+        while let Some((at, least)) = pending.pop() {
+            let Node { first, count, skip, .. } = self.nodes[at];
+            if least >= limit {
+                continue;
+            }
+            for (bounds, index) in &self.entries[first as usize..][..count as usize] {
+                if bounds.gap_squared(point) < limit {
+                    limit = limit.min(measure(*index as usize));
+                }
+            }
+            if skip as usize > at + 1 {
+                let [a, b] = [at + 1, self.nodes[at + 1].skip as usize].map(|child| (child, gap(child)));
+                pending.extend(if a.1 < b.1 { [b, a] } else { [a, b] });
+            }
+        }
+        limit
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.nodes[0].bounds
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.entries[..])
+    }
+
     pub fn touching(&self, bounds: &Bounds, visit: impl FnMut(usize)) {
         self.search(|other| other.touches(bounds), visit);
     }

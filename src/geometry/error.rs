@@ -15,7 +15,9 @@ pub enum GeometryError {
     NoLength,
     #[error("the path turns straight back on itself at point {0}")]
     PathReverses(usize),
-    #[error("segment {0} of the path is vertical, so no wall can stand along it")]
+    #[error(
+        "segment {0} of the path is vertical, so no wall can stand along it; a point of two numbers is (x, y), so in plan write (x, 0, z)"
+    )]
     PathIsPlumb(usize),
     #[error("the outline has details too fine to tell apart; merge points that all but coincide")]
     NoSkeleton,

@@ -6,8 +6,9 @@ use super::{Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Region, Result, bo
 use crate::base::{cancel::Cancel, limits};
 use glam::{DAffine3, DVec2, DVec3};
 
-/// Rings with as many points as each other are joined point to point, so a turned copy twists the skin.
-/// Others are joined by distance around, from their nearest starts.
+/// Rings with as many points as each other are joined point to point, and others by distance around. Their starts
+/// are matched in each section's own frame, so where an outline was begun does not matter, and a turned frame
+/// twists the skin.
 pub fn loft(sections: &[(&Region, DAffine3)], cancel: &Cancel) -> Result<Mesh> {
     limits::TRIANGLES.check(2 * sections.iter().map(|(region, _)| region.points().count()).sum::<usize>())?;
     let centre = |(region, matrix): &(&Region, DAffine3)| {
@@ -15,6 +16,7 @@ pub fn loft(sections: &[(&Region, DAffine3)], cancel: &Cancel) -> Result<Mesh> {
             region.plane.lift(region.rings[0].iter().sum::<DVec2>() / region.rings[0].len() as f64),
         )
     };
+    let mut rings = sections[0].0.rings.clone();
     let centres: Vec<DVec3> = sections.iter().map(centre).collect();
     let (mut builder, mut levels) = (MeshBuilder::default(), Vec::<Vec<Vec<u32>>>::new());
     for (index, (region, matrix)) in sections.iter().enumerate() {
@@ -27,6 +29,7 @@ pub fn loft(sections: &[(&Region, DAffine3)], cancel: &Cancel) -> Result<Mesh> {
         if onward.abs() < FLUSH {
             return Err(GeometryError::SectionsLevel(step));
         }
+        rings = matched(&rings, &region.rings);
         let name_ring = |ring: &Vec<DVec2>| {
             let mut ring: Vec<u32> = ring
                 .iter()
@@ -37,7 +40,7 @@ pub fn loft(sections: &[(&Region, DAffine3)], cancel: &Cancel) -> Result<Mesh> {
             }
             ring
         };
-        levels.push(region.rings.iter().map(name_ring).collect());
+        levels.push(rings.iter().map(name_ring).collect());
     }
     let along = shares(centres.windows(2).map(|pair| pair[0].distance(pair[1])));
     for step in 1..levels.len() {
@@ -52,19 +55,43 @@ pub fn loft(sections: &[(&Region, DAffine3)], cancel: &Cancel) -> Result<Mesh> {
     boolean::judged(builder.finish(Closure::Solid), cancel)
 }
 
-fn bridge(builder: &mut MeshBuilder, lower: &[u32], upper: &[u32], [low, high]: [f64; 2]) {
-    let (point, mut upper) = (|name: u32| builder.positions[name as usize], upper.to_vec());
-    let is_matched = lower.len() == upper.len();
-    if !is_matched {
-        let spoke = |ring: &[u32], index: usize| {
-            point(ring[index]) - ring.iter().map(|&name| point(name)).sum::<DVec3>() / ring.len() as f64
+/// Some rings in the order of those before, and each starting where its partner does.
+fn matched(before: &[Vec<DVec2>], rings: &[Vec<DVec2>]) -> Vec<Vec<DVec2>> {
+    let middle = |ring: &[DVec2]| ring.iter().sum::<DVec2>() / ring.len() as f64;
+    let mut left = rings.to_vec();
+    let partner = |old: &Vec<DVec2>| {
+        let unlikeness = |ring: &[DVec2]| {
+            (
+                (planar::ring_area(ring) > 0.0) != (planar::ring_area(old) > 0.0),
+                middle(ring).distance(middle(old)),
+            )
         };
-        let (wanted, middle) = (spoke(lower, 0), point(upper[0]) - spoke(&upper, 0));
-        let likeness = |index: &usize| (point(upper[*index]) - middle).normalize_or_zero().dot(wanted);
-        let start = (0..upper.len()).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(0);
-        upper.rotate_left(start);
-    }
-    let [below, above] = [lower, &upper]
+        let nearest =
+            (0..left.len()).reduce(|a, b| if unlikeness(&left[b]) < unlikeness(&left[a]) { b } else { a });
+        let mut ring = left.remove(nearest.unwrap_or(0));
+        let (ours, theirs, count) = (middle(&ring), middle(old), ring.len());
+        // A few pairs around the ring tell a turn from a coincidence.
+        let pairs = (0..count).step_by(if count == old.len() { count.div_ceil(8) } else { count });
+        let likeness = |start: usize| {
+            pairs
+                .clone()
+                .map(|at| {
+                    (ring[(start + at) % count] - ours)
+                        .normalize_or_zero()
+                        .dot((old[at] - theirs).normalize_or_zero())
+                })
+                .sum::<f64>()
+        };
+        let start = (0..count).reduce(|a, b| if likeness(b) > likeness(a) + 1e-9 { b } else { a });
+        ring.rotate_left(start.unwrap_or(0));
+        ring
+    };
+    before.iter().map(partner).collect()
+}
+
+fn bridge(builder: &mut MeshBuilder, lower: &[u32], upper: &[u32], [low, high]: [f64; 2]) {
+    let (point, is_matched) = (|name: u32| builder.positions[name as usize], lower.len() == upper.len());
+    let [below, above] = [lower, upper]
         .map(|ring| shares(planar::around(ring).map(|[from, to]| point(from).distance(point(to)))));
     let (mut a, mut b) = (0, 0);
     while a < lower.len() || b < upper.len() {

@@ -39,31 +39,29 @@ fn gradient(degrees: f64) -> f64 {
 /// The slopes pass through the plan's outline at y = 0.
 pub fn roof(plan: &Region, design: &Design, cancel: &Cancel) -> Result<Mesh> {
     let plan = plan.without_idle_points()?;
-    let eaves = skeleton::offset(&plan, design.overhang, cancel)?.ok_or(GeometryError::NoArea)?;
+    let eaves = || skeleton::offset(&plan, design.overhang, cancel)?.ok_or(GeometryError::NoArea);
     match design.style {
-        Style::Flat => Ok(extrude(&eaves, 0.0, design.thickness)),
-        Style::Shed => Ok(shed(&plan, &eaves, design)),
-        Style::Hip | Style::Gable | Style::Mansard => pitched(&eaves, design, cancel),
+        Style::Flat => Ok(extrude(&eaves()?, 0.0, design.thickness)),
+        Style::Shed => Ok(shed(&plan, &eaves()?, design)),
+        Style::Hip | Style::Gable | Style::Mansard => pitched(&plan, design, cancel),
     }
 }
 
-fn pitched(eaves: &Region, design: &Design, cancel: &Cancel) -> Result<Mesh> {
-    let mut front = Wavefront::new(eaves, false)?;
+fn pitched(plan: &Region, design: &Design, cancel: &Cancel) -> Result<Mesh> {
+    let mut front = Wavefront::new(plan, false)?;
     let (upper, mut lower, mut knee) = (gradient(design.pitch), gradient(design.pitch), 0.0);
     if design.style == Style::Mansard {
         lower = gradient(design.steep);
         knee = design.knee / lower;
-        front.advance(design.overhang + knee, cancel)?;
-        front.start_new_swaths(design.overhang + knee);
+        front.advance(knee, cancel)?;
+        front.start_new_swaths(knee);
     }
-    front.finish(cancel)?;
+    front.finish(plan, design.overhang, cancel)?;
     if design.style == Style::Gable {
         raise_gables(&mut front);
     }
     let height = |inward: f64| inward.min(knee) * lower + (inward - knee).max(0.0) * upper;
-    let lifted = |node: &DVec3| {
-        Plane::Plan.lift(node.truncate() + front.centre).with_y(height(node.z - design.overhang))
-    };
+    let lifted = |node: &DVec3| Plane::Plan.lift(node.truncate() + front.centre).with_y(height(node.z));
     let mut builder =
         MeshBuilder { positions: front.nodes.iter().map(lifted).collect(), ..Default::default() };
     let mut underside = Vec::new();
@@ -88,8 +86,13 @@ fn raise_gables(front: &mut Wavefront) {
         owner.extend(swath.edges.iter().map(|&edge| (edge, index)));
         swath.edges.iter().for_each(|edge| arcs[edge[0] as usize] += 1);
     }
-    let mut triangles: Vec<usize> =
-        (0..swaths.len()).filter(|&index| swaths[index].edges.len() == 3).collect();
+    for swath in swaths.iter_mut() {
+        // Only an edge along the eaves has no other swath behind it.
+        let eaves = swath.edges.iter().position(|&edge| !owner.contains_key(&reversed(edge)));
+        swath.edges.swap(0, eaves.unwrap_or(0));
+    }
+    let is_hip = |edges: &[Edge]| edges.len() == 3 && !owner.contains_key(&reversed(edges[0]));
+    let mut triangles: Vec<usize> = (0..swaths.len()).filter(|&index| is_hip(&swaths[index].edges)).collect();
     // Widths are rounded, so that on a square it is the order of the sides that decides.
     triangles.sort_by_key(|&index| {
         let [from, to] = swaths[index].edges[0].map(|node| nodes[node as usize]);
@@ -103,12 +106,13 @@ fn raise_gables(front: &mut Wavefront) {
             continue;
         };
         let [start, end] = [from, to].map(|node| nodes[node as usize].truncate());
-        let [rise, fall] = [swaths[before].time_at(end), swaths[after].time_at(start)];
+        let eaves = nodes[from as usize].z;
+        let [rise, fall] = [swaths[before].time_at(end) - eaves, swaths[after].time_at(start) - eaves];
         if is_slope[index] || rise.min(fall) < 1e-3 {
             continue;
         }
         let share = fall / (rise + fall);
-        let peak = start.lerp(end, share).extend(rise * share);
+        let peak = start.lerp(end, share).extend(eaves + rise * share);
         if arcs[apex as usize] == 3 {
             nodes[apex as usize] = peak;
         } else {

@@ -25,6 +25,8 @@ pub struct Model {
     /// Empty for a graph from text.
     path: PathBuf,
     engine: Engine,
+    /// It is never set; the command line watches its progress.
+    pub(crate) cancel: Cancel,
 }
 
 impl Model {
@@ -47,6 +49,7 @@ impl Model {
             graph,
             path: path.to_owned(),
             engine: Engine::new(crate::nodes::registry(), limits::MEMO_BYTES),
+            cancel: Cancel::default(),
         })
     }
 
@@ -63,13 +66,8 @@ impl Model {
 
     /// Problems that are no worse than `tolerated` become warnings.
     pub(crate) fn evaluate_up_to(&mut self, tolerated: Severity) -> Result<Evaluation, Error> {
-        let request = Request {
-            graph: &self.graph,
-            folder: self.path.parent().unwrap_or(&self.path),
-            trail: &[],
-            preview: None,
-        };
-        let report = self.engine.evaluate(request, &Cancel::default()).unwrap_or_default();
+        let request = Request::new(&self.graph, self.path.parent().unwrap_or(&self.path));
+        let report = self.engine.evaluate(request, &self.cancel).unwrap_or_default();
         let (errors, warnings): (Vec<_>, Vec<_>) =
             report.problems.iter().partition(|problem| problem.severity > tolerated);
         let located =

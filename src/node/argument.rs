@@ -2,6 +2,7 @@
 
 use crate::base::digest::{Content, Digest, Digester};
 use crate::expression::Formula;
+use crate::field::Field;
 use crate::shape::{Colour, Item, Keyed, Scalar, Shapes};
 use glam::{DMat4, DVec2, DVec3};
 use smol_str::SmolStr;
@@ -17,6 +18,7 @@ pub enum Argument {
     Matrix(Arc<DMat4>),
     Figure(Figure),
     Colour(Colour),
+    Field(Field),
     Formula(Arc<Formula>),
     Shapes(Shapes),
 }
@@ -37,6 +39,7 @@ impl Content for Argument {
             Self::Figure(figure) => figure.key.feed(digester),
             Self::Colour(colour) => colour.0.feed(digester),
             Self::Formula(formula) => formula.key.feed(digester),
+            Self::Field(field) => field.feed(digester),
             Self::Shapes(_) => {}
         }
     }
@@ -68,6 +71,7 @@ conversions! {
     &'a [DVec3]: Argument::Figure(figure) => figure.first()?;
     &'a [Vec<DVec3>]: Argument::Figure(figure) => figure;
     &'a Formula: Argument::Formula(formula) => formula;
+    &'a Field: Argument::Field(field) => field;
     Colour: Argument::Colour(colour) => *colour;
     &'a Shapes: Argument::Shapes(shapes) => shapes;
 }

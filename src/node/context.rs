@@ -5,9 +5,12 @@ use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::limits;
 use crate::base::memo::{Memo, Memoised};
+use crate::base::progress::Task;
+use crate::field::{Field, Kind};
 use crate::geometry::{self, Mesh, boolean::Routes};
 use crate::shape::{Geometry, Item, Keyed, Materials};
 use smallvec::SmallVec;
+use smol_str::SmolStr;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// What all the nodes of one evaluation share.
@@ -16,6 +19,8 @@ pub struct Workshop<'a> {
     pub cancel: &'a Cancel,
     /// In the meshes built so far.
     pub triangles: AtomicUsize,
+    /// A quick, coarse result is wanted first.
+    pub wants_draft: bool,
 }
 
 /// The work that a node did.
@@ -25,6 +30,8 @@ pub struct Tally {
     pub built: usize,
     pub built_bytes: usize,
     pub routes: Routes,
+    /// Some result is coarser than was asked for.
+    pub is_draft: bool,
 }
 
 impl std::ops::AddAssign for Tally {
@@ -32,14 +39,22 @@ impl std::ops::AddAssign for Tally {
         self.built += other.built;
         self.built_bytes += other.built_bytes;
         self.routes += other.routes;
+        self.is_draft |= other.is_draft;
     }
+}
+
+/// An output uses one of these.
+#[derive(Default)]
+pub struct Product {
+    pub items: Vec<Item>,
+    pub number: f64,
+    pub field: Option<Field>,
 }
 
 /// What a node has given for a run of items.
 #[derive(Default)]
 pub struct Products {
-    /// By output; an output uses the list or the number.
-    pub outputs: SmallVec<[(Vec<Item>, f64); 2]>,
+    pub outputs: SmallVec<[Product; 2]>,
     pub tally: Tally,
     pub warnings: Vec<String>,
     /// One message for each item that was left out.
@@ -53,8 +68,9 @@ impl Products {
 
     pub fn append(&mut self, later: Self) {
         for (ours, theirs) in self.outputs.iter_mut().zip(later.outputs) {
-            ours.0.extend(theirs.0);
-            ours.1 += theirs.1;
+            ours.items.extend(theirs.items);
+            ours.number += theirs.number;
+            ours.field = theirs.field.or(ours.field.take());
         }
         self.tally += later.tally;
         self.warnings.extend(later.warnings);
@@ -63,6 +79,7 @@ impl Products {
 }
 
 pub struct Context<'a, 'b> {
+    pub name: &'a SmolStr,
     pub spec: &'a Spec,
     pub arguments: &'a [Argument],
     /// The item being worked on, or the origin.
@@ -96,13 +113,35 @@ impl<'a> Context<'a, '_> {
 
     pub fn emit_to(&mut self, output: usize, item: Item) -> Result {
         limits::COORDINATE.check(item.frame.translation.abs().max_element() as usize)?;
-        self.products.outputs[output].0.push(item);
+        self.products.outputs[output].items.push(item);
         Ok(())
     }
 
     pub fn emit_numbers(&mut self, numbers: &[f64]) -> Result {
-        self.products.outputs.iter_mut().zip(numbers).for_each(|(output, number)| output.1 += number);
+        self.products.outputs.iter_mut().zip(numbers).for_each(|(output, number)| output.number += number);
         Ok(())
+    }
+
+    /// For a `Field` node. `make` may use only the arguments and `rest`.
+    pub fn emit_field<K: Kind + 'static>(
+        &mut self,
+        rest: &impl Content,
+        make: impl FnOnce() -> Result<K>,
+    ) -> Result {
+        self.products.outputs[0].field = Some(self.remember(rest, |key| Ok(Field::new(key, make()?)?))?.0);
+        Ok(())
+    }
+
+    /// Lists the node as at work, for as long as the task lives.
+    pub fn task(&self) -> Task<'a> {
+        self.workshop.cancel.progress().begin(self.name)
+    }
+
+    /// Whether to make a draft: one is wanted, and the full mesh for `rest` is not at hand.
+    pub fn settles_for_draft(&mut self, rest: &impl Content) -> bool {
+        let settles = self.workshop.wants_draft && self.workshop.memo.get::<Built>(self.key(rest)).is_none();
+        self.products.tally.is_draft |= settles;
+        settles
     }
 
     /// A message about the item being worked on.
@@ -145,14 +184,14 @@ impl<'a> Context<'a, '_> {
     }
 
     /// As [`Self::remember`], for a mesh and the routes that made it.
-    pub fn routed_mesh(
+    pub fn routed_mesh<E: Into<NodeError>>(
         &mut self,
         rest: &impl Content,
-        make: impl FnOnce() -> geometry::Result<(Mesh, Routes)>,
+        make: impl FnOnce() -> std::result::Result<(Mesh, Routes), E>,
     ) -> Result<Geometry> {
         let total = &self.workshop.triangles;
         let (Built(geometry, routes), is_new) = self.remember(rest, |key| {
-            let (mesh, routes) = make()?;
+            let (mesh, routes) = make().map_err(E::into)?;
             limits::COORDINATE.check(mesh.bounds().reach() as usize)?;
             let count = mesh.triangles.len();
             limits::TRIANGLES.check(total.fetch_add(count, Relaxed) + count).map_err(NodeError::TooMuch)?;
@@ -162,6 +201,7 @@ impl<'a> Context<'a, '_> {
             built: usize::from(is_new),
             built_bytes: if is_new { geometry.bytes() } else { 0 },
             routes,
+            is_draft: false,
         };
         Ok(geometry)
     }
@@ -171,7 +211,16 @@ impl<'a> Context<'a, '_> {
         rest: &impl Content,
         make: impl FnOnce() -> geometry::Result<Mesh>,
     ) -> Result<Geometry> {
-        self.routed_mesh(rest, || Ok((make()?, Routes::default())))
+        self.any_mesh(rest, make)
+    }
+
+    /// As [`Self::mesh`], for a maker with errors of its own.
+    pub fn any_mesh<E: Into<NodeError>>(
+        &mut self,
+        rest: &impl Content,
+        make: impl FnOnce() -> std::result::Result<Mesh, E>,
+    ) -> Result<Geometry> {
+        self.routed_mesh(rest, || make().map(|mesh| (mesh, Routes::default())))
     }
 
     /// For a `Make` node: emits new geometry in the item's frame, moved by `at`.

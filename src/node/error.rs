@@ -5,6 +5,7 @@ use crate::base::cancel::Cancelled;
 use crate::base::limits::OverLimit;
 use crate::base::words::{Unknown, readable, shortened};
 use crate::expression::{ExpressionError, PatternError};
+use crate::field::FieldError;
 use crate::geometry::GeometryError;
 use crate::shape::Item;
 use smol_str::SmolStr;
@@ -33,6 +34,8 @@ pub enum NodeError {
     Pattern(#[from] PatternError),
     #[error(transparent)]
     Geometry(#[from] GeometryError),
+    #[error(transparent)]
+    Field(FieldError),
 }
 
 impl NodeError {
@@ -62,6 +65,12 @@ impl NodeError {
 impl From<Cancelled> for NodeError {
     fn from(cancelled: Cancelled) -> Self {
         Self::Geometry(cancelled.into())
+    }
+}
+
+impl From<FieldError> for NodeError {
+    fn from(error: FieldError) -> Self {
+        if let FieldError::Cancelled(cancelled) = error { cancelled.into() } else { Self::Field(error) }
     }
 }
 

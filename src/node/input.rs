@@ -47,6 +47,8 @@ pub enum InputType {
     Shapes {
         optional: bool,
     },
+    /// A wired field, or a number that holds everywhere.
+    Field,
     Number,
     /// Rounded to the nearest whole number.
     Whole,
@@ -84,6 +86,8 @@ pub struct Input {
     pub unkeyed: bool,
     /// The node draws by it and by the item's id.
     pub is_seed: bool,
+    /// The node may coarsen it for a draft.
+    pub drafts: bool,
 }
 
 impl Input {
@@ -99,6 +103,7 @@ impl Input {
             keys_random: false,
             unkeyed: false,
             is_seed: false,
+            drafts: false,
         }
     }
 
@@ -122,6 +127,10 @@ impl Input {
         Self { keys_random: true, ..self }
     }
 
+    pub fn drafts(self) -> Self {
+        Self { drafts: true, ..self }
+    }
+
     pub fn unkeyed(self) -> Self {
         Self { unkeyed: true, ..self }
     }
@@ -130,6 +139,7 @@ impl Input {
     pub fn port(&self) -> Option<PortType> {
         match self.takes {
             InputType::Shapes { .. } => Some(PortType::Shapes),
+            InputType::Field => Some(PortType::Field),
             InputType::Number
             | InputType::Whole
             | InputType::Flag
@@ -144,6 +154,7 @@ impl Input {
         match &self.takes {
             InputType::Shapes { .. } => "a wire such as (from: \"node\"), or a list of wires",
             InputType::Number | InputType::Whole => "a number, an expression in double quotes, or a wire",
+            InputType::Field => "a wire such as (from: \"node\"), or a number",
             InputType::Flag => "true, false, or an expression in double quotes",
             InputType::Vector => "three numbers, as in (0, 1, 0)",
             InputType::Matrix => "16 numbers",
@@ -174,6 +185,10 @@ pub fn shapes() -> Input {
 
 pub fn optional_shapes() -> Input {
     Input::new(InputType::Shapes { optional: true }, Value::list([]))
+}
+
+pub fn field() -> Input {
+    Input::new(InputType::Field, 0.0.into())
 }
 
 pub fn number(default: f64) -> Input {
@@ -225,6 +240,10 @@ pub fn vector(default: [f64; 3]) -> Input {
 /// A displacement, by default none.
 pub fn offset() -> Input {
     placed(vector([0.0; 3]))
+}
+
+pub fn corner(default: [f64; 3]) -> Input {
+    placed(vector(default))
 }
 
 pub fn matrix() -> Input {

@@ -9,7 +9,7 @@ mod reference;
 mod spec;
 
 pub use argument::{Argument, FromArgument, flat};
-pub use context::{Context, Products, Tally, Workshop};
+pub use context::{Context, Product, Products, Tally, Workshop};
 pub(crate) use declare::{choices, nodes};
 pub use error::{NodeError, describe_item};
 pub use input::{Input, InputType, Range};

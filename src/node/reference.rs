@@ -13,6 +13,7 @@ impl Input {
         let name = match &self.takes {
             InputType::Shapes { optional: false } => "Shapes",
             InputType::Shapes { optional: true } => "Shapes, optional",
+            InputType::Field => return "Field".to_owned(),
             InputType::Number => "number",
             InputType::Whole => "whole number",
             InputType::Flag => "true or false",
@@ -59,7 +60,7 @@ impl Spec {
                 [format!("`{}`", input.name), input.described_type(), default, input.help.to_string()];
             text += &format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "));
         }
-        if self.outputs.iter().any(|output| !output.help.is_empty()) {
+        if self.outputs.iter().any(|output| !output.help.is_empty()) || self.outputs.len() > 1 {
             text += "\n| Output | Type | Meaning |\n|---|---|---|\n";
             for output in &self.outputs {
                 text += &format!("| `{}` | {} | {} |\n", output.name, output.carries, output.help);
@@ -74,7 +75,7 @@ impl Registry {
     pub fn reference(&self) -> String {
         let mut text = "# Nodes\n\n\
             `corbel nodes` writes this page from the nodes' declarations. Any input may be left out, and any number may be\n\
-            an expression or a wire. A node's output is called `shapes` unless its outputs are listed.\n\
+            an expression or a wire. A node's output is called `shapes` or `field` unless its outputs are listed.\n\
             [The model](model.md) explains items, frames, `on` and `at`.\n\n"
             .to_owned();
         let families = || self.specs().chunk_by(|a, b| a.family == b.family);

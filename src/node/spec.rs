@@ -3,6 +3,7 @@
 use super::input::{self, Input, InputType};
 use super::{Context, Result};
 use crate::base::words::Unknown;
+use crate::field::Field;
 use crate::shape::Shapes;
 use smol_str::SmolStr;
 use std::{fmt, sync::Arc};
@@ -11,6 +12,7 @@ use std::{fmt, sync::Arc};
 #[derive(Clone)]
 pub enum Flow {
     Shapes(Shapes),
+    Field(Field),
     Number(f64),
 }
 
@@ -23,7 +25,15 @@ impl Flow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PortType {
     Shapes,
+    Field,
     Number,
+}
+
+impl PortType {
+    /// A number will do for a field: it is the same everywhere.
+    pub fn accepts(self, carried: Self) -> bool {
+        self == carried || (self, carried) == (Self::Field, Self::Number)
+    }
 }
 
 impl fmt::Display for PortType {
@@ -48,6 +58,8 @@ pub enum Mode {
     Make,
     /// Once, with every list whole.
     Once,
+    /// As `Once`, with a field for its output.
+    Field,
     /// Once. Of its second and third inputs only one is evaluated: the second if the first is true.
     Choose,
 }
@@ -68,7 +80,12 @@ impl Spec {
     /// Adds what a declaration leaves out: the usual output, and `on` and `at`.
     pub fn completed(mut self) -> Self {
         if self.outputs.is_empty() {
-            self.outputs.push(Output { name: "shapes".into(), help: "".into(), carries: PortType::Shapes });
+            let (name, carries) = if self.mode == Mode::Field {
+                ("field", PortType::Field)
+            } else {
+                ("shapes", PortType::Shapes)
+            };
+            self.outputs.push(Output { name: name.into(), help: "".into(), carries });
         }
         if self.mode == Mode::Make {
             self.inputs.push(
@@ -89,6 +106,14 @@ impl Spec {
         self.inputs.iter().position(|input| matches!(input.takes, InputType::Shapes { .. }))
     }
 
+    /// The first input of the type of the first output.
+    pub fn passed_when_bypassed(&self) -> Option<usize> {
+        match self.outputs[0].carries {
+            PortType::Field => self.inputs.iter().position(|input| input.takes == InputType::Field),
+            _ => self.first_shapes(),
+        }
+    }
+
     /// The index of an output; of the first if none is named.
     pub fn output(&self, name: Option<&str>) -> std::result::Result<usize, Unknown> {
         let found = self.outputs.iter().position(|output| name.is_none_or(|name| output.name == name));
@@ -103,7 +128,7 @@ impl Spec {
 
     /// The inputs as people read them: wires first.
     pub fn listed_inputs(&self) -> impl Iterator<Item = &Input> {
-        let is_wire = |input: &&Input| matches!(input.takes, InputType::Shapes { .. });
+        let is_wire = |input: &&Input| matches!(input.takes, InputType::Shapes { .. } | InputType::Field);
         self.inputs.iter().filter(is_wire).chain(self.inputs.iter().filter(move |input| !is_wire(input)))
     }
 }

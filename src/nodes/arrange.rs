@@ -42,8 +42,7 @@ nodes! {
             let expected = "numbers 4, 8, 12 and 16 to be 0, 0, 0 and 1, as they are written column by column".to_owned();
             return Err(NodeError::Expected { expected, found: matrix.row(3).to_string() }.in_input("matrix"));
         }
-        let turn = rotation(Axis::Z, rotate.z) * rotation(Axis::Y, rotate.y) * rotation(Axis::X, rotate.x);
-        let change = DAffine3::from_mat4(*matrix) * DAffine3::from_mat3_translation(turn * DMat3::from_diagonal(scale), translate);
+        let change = DAffine3::from_mat4(*matrix) * placement(translate, rotate, scale);
         cx.emit(shapes.placed(match space {
             Space::World => change * shapes.frame,
             Space::Local => shapes.frame * change,
@@ -135,6 +134,12 @@ nodes! {
     ) |cx| {
         cx.emit_to(usize::from(!keep), shapes.clone())
     }
+}
+
+/// Scales, then rotates about X, Y and Z in turn, then translates.
+pub fn placement(translate: DVec3, rotate: DVec3, scale: DVec3) -> DAffine3 {
+    let turn = rotation(Axis::Z, rotate.z) * rotation(Axis::Y, rotate.y) * rotation(Axis::X, rotate.x);
+    DAffine3::from_mat3_translation(turn * DMat3::from_diagonal(scale), translate)
 }
 
 fn rotation(axis: Axis, degrees: f64) -> DMat3 {

@@ -1,5 +1,6 @@
 use crate::base::{digest::Digest, memo::Memoised};
 use crate::expression::Formula;
+use crate::field::Field;
 use crate::geometry::{Mesh, normals::smoothed};
 use crate::node::{Context, NodeError, Result, nodes};
 use crate::shape::{Colour, Geometry, Item, Keyed, Material, Materials, steadied};
@@ -47,8 +48,10 @@ nodes! {
         /// Meshes; other items pass through.
         shapes: &Item = shapes(),
         /// For each face, in the world: its centre `x`, `y`, `z`, its normal `nx`, `ny`, `nz`, its `slope`
-        /// (0° facing up, 90° upright, 180° facing down) and its `area`.
+        /// (0° facing up, 90° upright, 180° facing down), its `area`, and the `field` at its centre.
         when: &Formula = formula("slope < 45", FACE_NAMES),
+        /// Such as a noise, to make the border ragged.
+        field: &Field = field().rare(),
         /// In sRGB.
         colour: Colour = colour("#7d9c5a").unkeyed(),
         /// How strongly it glows in its own colour.
@@ -64,10 +67,10 @@ nodes! {
     ) |cx| {
         let Geometry::Mesh(mesh) = &shapes.geometry else { return cx.emit(shapes.clone()) };
         let mut matrix = steadied(shapes.matrix());
-        if !(0..3).any(|coordinate| when.reads(coordinate)) {
+        if ![0, 1, 2, FIELD].into_iter().any(|name| when.reads(name)) {
             matrix.translation = DVec3::ZERO;
         }
-        let (Chosen(chosen), _) = cx.remember(&(&shapes.geometry, matrix), |_| Chosen::among(mesh, &matrix, when))?;
+        let (Chosen(chosen), _) = cx.remember(&(&shapes.geometry, matrix), |_| Chosen::among(mesh, &matrix, when, field))?;
         let added = mesh.slot_count() as u32;
         // Copies that stand differently share the mesh if the same faces are chosen.
         let geometry = cx.mesh(&chosen.key, || {
@@ -98,7 +101,9 @@ fn reshade(cx: &mut Context, item: &Item, change: impl Fn(&Mesh) -> Mesh) -> Res
     cx.emit(item.holding(geometry))
 }
 
-const FACE_NAMES: &[&str] = &["x", "y", "z", "nx", "ny", "nz", "slope", "area"];
+const FACE_NAMES: &[&str] = &["x", "y", "z", "nx", "ny", "nz", "slope", "area", "field"];
+
+const FIELD: usize = FACE_NAMES.len() - 1;
 
 /// For each face of a mesh, whether it meets a condition.
 #[derive(Clone)]
@@ -111,7 +116,7 @@ impl Memoised for Chosen {
 }
 
 impl Chosen {
-    fn among(mesh: &Keyed<Mesh>, matrix: &DAffine3, when: &Formula) -> Result<Self> {
+    fn among(mesh: &Keyed<Mesh>, matrix: &DAffine3, when: &Formula, field: &Field) -> Result<Self> {
         let cofactors = matrix.matrix3.inverse().transpose() * matrix.matrix3.determinant().abs();
         let meets = |face: usize| {
             let (centre, cross) = mesh.face_centre(face);
@@ -120,13 +125,17 @@ impl Chosen {
             let slope = normal.x.hypot(normal.z).atan2(normal.y).to_degrees();
             // Rounded, so that `slope == 90` holds for a wall at any angle.
             let rounded = |value: f64| (value * 1e6).round() / 1e6;
-            when.run(&[centre.x, centre.y, centre.z, normal.x, normal.y, normal.z, slope, area].map(rounded))
-                .map(|value| value != 0.0)
+            let value = if when.reads(FIELD) { field.sample(centre)? } else { 0.0 };
+            let values =
+                [centre.x, centre.y, centre.z, normal.x, normal.y, normal.z, slope, area, value].map(rounded);
+            Ok::<_, NodeError>(
+                when.run(&values).map_err(|error| NodeError::from(error).in_input("when"))? != 0.0,
+            )
         };
         let results: Vec<_> =
             (0..mesh.faces.len()).into_par_iter().with_min_len(4096).map(|face| meets(face).ok()).collect();
         if let Some(face) = results.iter().position(Option::is_none) {
-            meets(face).map_err(|error| NodeError::from(error).in_input("when"))?;
+            meets(face)?;
         }
         let chosen: Vec<bool> = results.into_iter().flatten().collect();
         Ok(Self(Keyed::new(Digest::of(&(mesh.key, &chosen)), chosen)))

@@ -3,12 +3,14 @@
 mod arrange;
 mod booleans;
 mod buildings;
+mod fields;
 mod finish;
 mod forms;
 mod operands;
 mod outlines;
 mod solids;
 mod spread;
+mod terrain;
 mod values;
 
 use crate::node::Registry;
@@ -24,6 +26,8 @@ pub fn registry() -> &'static Registry {
             spread::specs,
             booleans::specs,
             buildings::specs,
+            fields::specs,
+            terrain::specs,
             finish::specs,
             values::specs,
         ];

@@ -1,6 +1,6 @@
 use super::operands;
 use crate::base::digest::Digest;
-use crate::base::words::grouped;
+use crate::base::words::{Unknown, grouped};
 use crate::geometry::Plane;
 use crate::geometry::stations::{self, Division};
 use crate::node::{NodeError, nodes};
@@ -117,12 +117,15 @@ nodes! {
         /// Items with the same value of this tag are chosen together.
         by: &SmolStr = text("").rare(),
     ) |cx| {
+        if !by.is_empty() && !shapes.is_empty() && shapes.iter().all(|item| item.tags.get(by).is_none()) {
+            return Err(NodeError::from(Unknown::new("tag", by, shapes[0].tags.iter().map(|tag| tag.0.as_str()))).in_input("by"));
+        }
         let mut options: IndexMap<Digest, (f64, Vec<&Item>)> = IndexMap::new();
         for (index, item) in shapes.iter().enumerate() {
             let weight = match item.tags.get("weight") {
                 None => 1.0,
                 Some(Scalar::Number(weight @ 0.0..1e100)) => *weight,
-                Some(_) => return Err(NodeError::BadOperand { input: "shapes", item: crate::node::describe_item(index, item), expected: "a `weight` of 0 or more", found: "another" }),
+                Some(_) => return Err(NodeError::BadOperand { input: "shapes", item: crate::node::describe_item(index, item), expected: "a `weight` of 0 or more", found: "text or a negative number" }),
             };
             options.entry(item.tags.get(by).map_or(Digest::of(&index), Digest::of)).or_insert((weight, Vec::new())).1.push(item);
         }
@@ -131,6 +134,9 @@ nodes! {
             left -= weight;
             left < 0.0
         });
+        if chosen.is_none() && !shapes.is_empty() {
+            cx.warn("every `weight` is zero, so nothing is picked");
+        }
         let items = chosen.map_or(&[][..], |option| &option.1);
         cx.announce(items.len())?;
         items.iter().enumerate().try_for_each(|(index, item)| cx.emit(item.put_on(on, index)))

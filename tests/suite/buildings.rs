@@ -37,6 +37,11 @@ fn each_style_of_roof_has_its_volume_and_area() {
         [-6.0, -1.0, -4.0],
         [6.0, 3.0, 4.0],
     );
+    let gabled = solid(&roof(OBLONG, "overhang: 1, style: \"gable\""), 192.0, 96.0 * (1.0 + root) + 32.0, 0);
+    assert_eq!(gabled.triangles, 8);
+    // Eaves that meet over a courtyard close it, and the ridge stays where it was.
+    let closed = measure(&roof(COURT, "overhang: 5"));
+    assert_eq!((closed.closed, closed.genus, closed.max.unwrap()[1]), (true, 0, 3.0));
     // A frustum 2 high between 10 × 6 and 8 × 4, under a hip.
     let mansard = roof(OBLONG, r#"style: "mansard", steep: "atan(2)", knee: 2"#);
     solid(
@@ -52,16 +57,16 @@ fn each_style_of_roof_has_its_volume_and_area() {
 fn check_roofs(nodes: &str) {
     let rest = r#""hip": (kind: "roof", shapes: (from: "plan"), pitch: 60), "gable": (kind: "roof", shapes: (from: "plan"), style: "gable", pitch: 60),
         "mansard": (kind: "roof", shapes: (from: "plan"), style: "mansard", steep: 60, knee: "sqrt(3) / 2", pitch: 60),
-        "eaves": (kind: "roof", shapes: (from: "plan"), overhang: 0.5), "shed": (kind: "roof", shapes: (from: "plan"), style: "shed"),
+        "eaves": (kind: "roof", shapes: (from: "plan"), overhang: 0.5, pitch: 60), "grown": (kind: "offset", shapes: (from: "plan"), distance: 0.5), "shed": (kind: "roof", shapes: (from: "plan"), style: "shed"),
         "cut": (kind: "slice", shapes: (from: "hip"), origin: (0, "0.3 * sqrt(3)", 0)), "inset": (kind: "offset", shapes: (from: "plan"), distance: -0.3)"#;
-    let names = ["plan", "hip", "gable", "mansard", "eaves", "shed", "cut", "inset"];
+    let names = ["plan", "hip", "gable", "mansard", "eaves", "shed", "cut", "inset", "grown"];
     let outputs = names.map(|name| format!(r#""{name}": (from: "{name}")"#)).join(", ");
     let evaluation =
         Model::parse(&format!("(format: 1, nodes: {{{nodes}, {rest}}}, outputs: {{{outputs}}})"))
             .unwrap()
             .evaluate();
     let evaluation = evaluation.unwrap_or_else(|error| panic!("{error} in {nodes}"));
-    let [plan, hip, gable, mansard, eaves, shed, cut, inset] =
+    let [plan, hip, gable, mansard, eaves, shed, cut, inset, grown] =
         names.map(|name| evaluation.measure(name).unwrap());
     let agree = |a: f64, b: f64| (a - b).abs() < 1e-5 * plan.area;
     assert!([&hip, &gable, &mansard, &eaves, &shed].iter().all(|roof| roof.closed), "{nodes}");
@@ -71,6 +76,7 @@ fn check_roofs(nodes: &str) {
         hip.area,
         plan.area
     );
+    assert!(agree(eaves.area, 3.0 * grown.area), "{nodes}");
     assert!(agree(mansard.volume, hip.volume) && gable.volume > hip.volume - 1e-6, "{nodes}");
 }
 
@@ -241,6 +247,9 @@ fn a_loft_joins_sections_either_way_up_and_of_any_count() {
             168.0,
             0,
         );
+    }
+    for points in ["(4, 4), (-4, 4), (-4, -4), (4, -4)", "(-4, 4), (4, 4), (4, -4), (-4, -4)"] {
+        solid(&lofted(&format!(r#"kind: "polygon", points: [{points}], at: (0, 1, 0)"#)), 64.0, 160.0, 0);
     }
     let rounded = measure(&lofted(r#"kind: "circle", radius: 4, at: (0, 1, 0)"#));
     assert!(rounded.closed && (50.0..64.0).contains(&rounded.volume));

@@ -57,6 +57,11 @@ fn a_group_comes_from_a_library_file_and_faulty_calls_name_the_cause() {
     folder.write("our studio/parts.ron", huts(""));
     assert!(folder.ok("stats model.ron --json").contains("\"volume\":8.0"));
     refused(&call(r#"group: "widnow", file: "corbel:library""#), &["did you mean `window`"]);
+    refused(&graph(r#""out": (kind: "window")"#), &["bundled group", "corbel:library"]);
+    refused(
+        &graph(r#""out": (kind: "group", file: "corbel:library", group: "straight_stair", riser: 0)"#),
+        &["`riser` is 0", "0.1 to 0.25"],
+    );
     let looped = r#"groups: {"a": (nodes: {"n": (kind: "group", group: "b")}, outputs: {"o": (from: "n")}), "b": (nodes: {"n": (kind: "group", group: "a")}, outputs: {"o": (from: "n")})}"#;
     refused(&graph_with(r#""out": (kind: "group", group: "a")"#, looped), &["calls itself: `a` → `b` → `a`"]);
 }

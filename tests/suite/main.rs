@@ -8,6 +8,7 @@ mod groups;
 mod model;
 mod project;
 mod solids;
+mod terrain;
 
 use corbel::{Measures, Model};
 use std::path::{Path, PathBuf};

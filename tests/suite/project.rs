@@ -50,6 +50,8 @@ fn each_module_uses_only_those_before_it() {
         "geometry",
         "shape",
         "expression",
+        "field",
+        "voxel",
         "exchange",
         "document",
         "node",

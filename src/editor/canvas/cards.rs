@@ -156,7 +156,7 @@ fn rows(name: &SmolStr, node: Node, spec: Option<&Spec>) -> Vec<Row> {
             InputType::Shapes { .. } => {
                 let wires = value.map(Value::wires).unwrap_or_default();
                 // Lists that are taken whole are the ones that usually gather several wires.
-                let gathers = spec.mode == Mode::Once && spec.family != "Groups"
+                let gathers = matches!(spec.mode, Mode::Once | Mode::Field) && spec.family != "Groups"
                     || spec.mode == Mode::Each && position != spec.first_shapes();
                 let count = wires.len();
                 for (index, wire) in wires.into_iter().enumerate() {

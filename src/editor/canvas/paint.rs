@@ -164,7 +164,7 @@ pub fn captions(
         let text = match report.and_then(|report| report.flows.get(index)) {
             Some(Flow::Shapes(shapes)) => format!("{}  {}", grouped(shapes.len()), outlet.name),
             Some(Flow::Number(number)) => format!("{}  {}", rounded(*number, 3), outlet.name),
-            None => outlet.name.to_string(),
+            Some(Flow::Field(_)) | None => outlet.name.to_string(),
         };
         fitted(painter, rect, Align::Max, text, font(12.5, zoom), theme::TEXT);
         let mark = if session.preview() == Some(&card.wire(index)) {

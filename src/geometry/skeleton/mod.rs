@@ -21,7 +21,7 @@ pub struct Swath {
     pub direction: DVec2,
     /// How far inward of the origin the side lies at time zero.
     start: f64,
-    /// Around it, between nodes. The first is the side itself.
+    /// Around it, between nodes. Until the front is finished, the first is the side itself.
     pub edges: Vec<Edge>,
 }
 
@@ -142,14 +142,42 @@ impl Wavefront {
         self.swaths[after].edges.push([to, node]);
     }
 
-    /// Runs to the end, and makes one node of those that an edge of no length joins.
-    pub fn finish(&mut self, cancel: &Cancel) -> Result<()> {
+    /// Carries every first swath back past its side, to before time zero. `outward` is the same region's, unmoved.
+    fn reach_back(&mut self, mut outward: Self, time: f64, cancel: &Cancel) -> Result<()> {
+        let (sides, corners, added) = (outward.swaths.len(), outward.nodes.len(), self.nodes.len() as u32);
+        outward.advance(time, cancel)?;
+        outward.start_new_swaths(time);
+        self.nodes.extend(outward.nodes.iter().map(|node| node.with_z(-node.z)));
+        let mut uses = vec![0; corners];
+        self.swaths[..sides].iter().for_each(|swath| uses[swath.edges[0][0] as usize] += 1);
+        for (swath, outer) in self.swaths.iter_mut().zip(&outward.swaths[..sides]) {
+            let name = |node: u32| if (node as usize) < corners { node } else { node + added };
+            let ends = swath.edges.remove(0);
+            swath.edges.extend(outer.edges[1..].iter().map(|edge| edge.map(name)));
+            // The old corner lies along a straight hip now, unless rings touch there.
+            for end in ends.into_iter().filter(|&end| uses[end as usize] == 1) {
+                if let [Some(arriving), Some(leaving)] =
+                    [1, 0].map(|side| swath.edges.iter().position(|edge| edge[side] == end))
+                {
+                    swath.edges[arriving][1] = swath.edges[leaving][1];
+                    swath.edges.remove(leaving);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs to the end and back to `overhang` before the start. Nodes that an edge of no length joins become one.
+    pub fn finish(&mut self, region: &Region, overhang: f64, cancel: &Cancel) -> Result<()> {
         self.advance(f64::INFINITY, cancel)?;
         if !self.alive.is_empty() {
             return Err(GeometryError::NoSkeleton);
         }
+        if overhang >= FLUSH {
+            self.reach_back(Self::new(region, true)?, overhang, cancel)?;
+        }
         let mut same = Partition::new(self.nodes.len());
-        for &[from, to] in self.swaths.iter().flat_map(|swath| &swath.edges[1..]) {
+        for &[from, to] in self.swaths.iter().flat_map(|swath| &swath.edges) {
             if self.nodes[from as usize].distance(self.nodes[to as usize]) < FLUSH {
                 same.join(from, to);
             }

@@ -1,0 +1,214 @@
+//! Fields made from other fields.
+
+use super::{Field, Kind};
+use crate::base::interval::Interval;
+use crate::expression::Formula;
+use crate::geometry::{Bounds, boolean::Operation};
+use glam::{DAffine3, DVec3};
+
+pub struct Constant(pub f64);
+
+impl Kind for Constant {
+    fn value(&self, _: DVec3) -> f64 {
+        self.0
+    }
+
+    fn range(&self, _: &Bounds) -> Option<Interval> {
+        Some(self.0.into())
+    }
+
+    fn ignores_y(&self) -> bool {
+        true
+    }
+}
+
+/// y less a height.
+pub struct Ground(pub [Field; 1]);
+
+impl Kind for Ground {
+    fn value(&self, point: DVec3) -> f64 {
+        point.y - self.0[0].value(point)
+    }
+
+    fn range(&self, within: &Bounds) -> Option<Interval> {
+        Some(Interval::between(within.min.y, within.max.y) - self.0[0].range(within)?)
+    }
+
+    fn parts(&self) -> &[Field] {
+        &self.0
+    }
+
+    fn extent(&self) -> Bounds {
+        self.0[0].shown().1
+    }
+}
+
+/// A formula in x, y, z and two other fields.
+pub struct Computed {
+    pub formula: Formula,
+    pub parts: [Field; 2],
+}
+
+impl Computed {
+    pub const NAMES: &[&str] = &["x", "y", "z", "a", "b"];
+
+    fn values(&self, point: DVec3) -> [f64; 5] {
+        let part =
+            |index: usize| if self.formula.reads(3 + index) { self.parts[index].value(point) } else { 0.0 };
+        [point.x, point.y, point.z, part(0), part(1)]
+    }
+}
+
+impl Kind for Computed {
+    fn value(&self, point: DVec3) -> f64 {
+        let values = self.values(point);
+        if values.iter().any(|value| value.is_nan()) {
+            f64::NAN
+        } else {
+            self.formula.run(&values).unwrap_or(f64::NAN)
+        }
+    }
+
+    fn range(&self, within: &Bounds) -> Option<Interval> {
+        let [x, y, z] = [0, 1, 2].map(|axis| Interval::between(within.min[axis], within.max[axis]));
+        self.formula.bounds(&[x, y, z, self.parts[0].range(within)?, self.parts[1].range(within)?])
+    }
+
+    fn parts(&self) -> &[Field] {
+        &self.parts
+    }
+
+    fn fault(&self, point: DVec3) -> Option<String> {
+        let of_parts = self.parts.iter().find_map(|part| part.kind.fault(point));
+        of_parts.or_else(|| Some(self.formula.run(&self.values(point)).err()?.to_string()))
+    }
+
+    fn ignores_y(&self) -> bool {
+        !self.formula.reads(1) && self.parts.iter().all(|part| part.kind.ignores_y())
+    }
+}
+
+/// Two bodies combined, with the crease between them rounded over `blend`.
+pub struct Blend {
+    pub parts: [Field; 2],
+    pub operation: Operation,
+    pub blend: f64,
+}
+
+impl Blend {
+    /// All three operations are a least value, with the signs of the parts and of the result set so.
+    fn signs(&self) -> [f64; 2] {
+        match self.operation {
+            Operation::Union => [1.0, 1.0],
+            Operation::Subtract => [-1.0, 1.0],
+            Operation::Intersect => [-1.0, -1.0],
+        }
+    }
+
+    fn combined(&self, a: f64, b: f64) -> f64 {
+        let [first, second] = self.signs();
+        let (a, b) = (first * a, second * b);
+        let overlap = self.blend - (a - b).abs();
+        match overlap > 0.0 {
+            true => first * (a.min(b) - overlap * overlap / (4.0 * self.blend)),
+            false if overlap.is_nan() && (a.is_nan() || b.is_nan()) => f64::NAN,
+            false => first * a.min(b),
+        }
+    }
+}
+
+impl Kind for Blend {
+    fn value(&self, point: DVec3) -> f64 {
+        self.combined(self.parts[0].value(point), self.parts[1].value(point))
+    }
+
+    fn range(&self, within: &Bounds) -> Option<Interval> {
+        Some(
+            self.parts[0]
+                .range(within)?
+                .with(self.parts[1].range(within)?, |a, b| self.combined(a, b))?
+                .loosened(),
+        )
+    }
+
+    fn parts(&self) -> &[Field] {
+        &self.parts
+    }
+
+    fn narrowed(&self, within: &Bounds) -> Option<Field> {
+        let (parts, signs) = (self.parts.each_ref().map(|part| part.narrowed(within)), self.signs());
+        match [0, 1].map(|index| Some(parts[index].range(within)? * signs[index])) {
+            [Some(a), Some(b)] if a.high + self.blend < b.low => Some(parts[0].clone()),
+            [Some(a), Some(b)] if b.high + self.blend < a.low && signs[0] == signs[1] => {
+                Some(parts[1].clone())
+            }
+            _ => Some(Field::unkeyed(Self { parts, ..*self })),
+        }
+    }
+}
+
+/// A field under a transform.
+pub struct Moved {
+    pub part: [Field; 1],
+    /// From the world to the field's own space.
+    pub back: DAffine3,
+    /// Multiplies its values, so that a scaled distance is still about a distance.
+    pub scale: f64,
+}
+
+impl Kind for Moved {
+    fn value(&self, point: DVec3) -> f64 {
+        self.scale * self.part[0].value(self.back.transform_point3(point))
+    }
+
+    fn range(&self, within: &Bounds) -> Option<Interval> {
+        let own = within.transformed(&self.back);
+        Some(
+            self.part[0].range(&own.grown(1e-14 * own.reach().max(self.back.translation.length())))?
+                * self.scale,
+        )
+    }
+
+    fn parts(&self) -> &[Field] {
+        &self.part
+    }
+
+    fn fault(&self, point: DVec3) -> Option<String> {
+        self.part[0].kind.fault(self.back.transform_point3(point))
+    }
+
+    fn extent(&self) -> Bounds {
+        self.part[0].kind.extent().transformed(&self.back.inverse())
+    }
+
+    fn ignores_y(&self) -> bool {
+        self.part[0].kind.ignores_y() && self.back.y_axis.x == 0.0 && self.back.y_axis.z == 0.0
+    }
+}
+
+/// A body grown by a distance; or with `hollow`, only what lies within that distance inside its surface.
+pub struct Thickened {
+    pub part: [Field; 1],
+    pub distance: f64,
+    pub hollow: bool,
+}
+
+impl Kind for Thickened {
+    fn value(&self, point: DVec3) -> f64 {
+        let (value, half) = (self.part[0].value(point), self.distance / 2.0);
+        if self.hollow { (value + half).abs() - half } else { value - self.distance }
+    }
+
+    fn range(&self, within: &Bounds) -> Option<Interval> {
+        let (range, half) = (self.part[0].range(within)?, Interval::from(self.distance / 2.0));
+        Some(if self.hollow { (range + half).abs() - half } else { range - self.distance.into() })
+    }
+
+    fn parts(&self) -> &[Field] {
+        &self.part
+    }
+
+    fn extent(&self) -> Bounds {
+        self.part[0].kind.extent().grown(self.distance.max(0.0))
+    }
+}

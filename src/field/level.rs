@@ -1,0 +1,111 @@
+//! Ground that is made level inside regions.
+
+use super::distance::to_segment_squared;
+use super::{Field, Kind};
+use crate::base::interval::Interval;
+use crate::geometry::{Bounds, Plane, Region, bvh::Bvh, planar};
+use glam::{DAffine3, DVec2, DVec3};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+struct Pad {
+    /// In the world's (x, z).
+    edges: Vec<[DVec2; 2]>,
+    height: f64,
+}
+
+impl Pad {
+    /// Zero inside.
+    fn distance(&self, point: DVec3) -> f64 {
+        let point = Plane::Plan.project(point);
+        if planar::winding(self.edges.iter().copied(), point) != 0 {
+            return 0.0;
+        }
+        let gaps = self
+            .edges
+            .iter()
+            .map(|edge| to_segment_squared(point.extend(0.0), edge.map(|end| end.extend(0.0))));
+        gaps.fold(f64::INFINITY, f64::min).sqrt()
+    }
+}
+
+pub struct Levelled {
+    part: [Field; 1],
+    pads: Arc<(Vec<Pad>, Bvh)>,
+    falloff: f64,
+}
+
+impl Levelled {
+    /// Each region is seen from above, and lies at the height of its frame.
+    pub fn new(ground: Field, regions: &[(&Region, DAffine3)], falloff: f64) -> Self {
+        let pad = |(region, frame): &(&Region, DAffine3)| {
+            let in_plan = |point| Plane::Plan.project(frame.transform_point3(region.plane.lift(point)));
+            Pad {
+                edges: region
+                    .rings
+                    .iter()
+                    .flat_map(|ring| planar::around(ring))
+                    .map(|edge| edge.map(in_plan))
+                    .collect(),
+                height: frame.translation.y,
+            }
+        };
+        let pads: Vec<Pad> = regions.iter().map(pad).collect();
+        let tree =
+            Bvh::new(pads.iter().map(|pad| {
+                Bounds::of(pad.edges.iter().map(|edge| Plane::Plan.lift(edge[0]))).grown(falloff)
+            }));
+        Self { part: [ground], pads: Arc::new((pads, tree)), falloff }
+    }
+
+    /// The pads that may reach a box, in order.
+    fn near(&self, within: &Bounds) -> impl Iterator<Item = &Pad> {
+        let mut found = SmallVec::<[usize; 8]>::new();
+        self.pads.1.touching(&Bounds { min: within.min.with_y(0.0), max: within.max.with_y(0.0) }, |pad| {
+            found.push(pad)
+        });
+        found.sort_unstable();
+        found.into_iter().map(|pad| &self.pads.0[pad])
+    }
+
+    /// How much of the old ground is left at a distance from a pad.
+    fn kept(&self, distance: f64) -> f64 {
+        let share = (distance / self.falloff).clamp(0.0, 1.0);
+        share * share * (3.0 - 2.0 * share)
+    }
+}
+
+impl Kind for Levelled {
+    fn value(&self, point: DVec3) -> f64 {
+        // A pad's own ground is level even where the slope of another reaches it.
+        let (mut value, mut within) = (self.part[0].value(point), None);
+        for pad in self.near(&Bounds::of([point])) {
+            let kept = self.kept(pad.distance(point));
+            value = value * kept + (point.y - pad.height) * (1.0 - kept);
+            within = (kept == 0.0).then_some(value).or(within);
+        }
+        within.unwrap_or(value)
+    }
+
+    fn range(&self, within: &Bounds) -> Option<Interval> {
+        let over = |pad: &Pad| Interval::between(within.min.y, within.max.y) - pad.height.into();
+        Some(self.near(within).map(over).fold(self.part[0].range(within)?, Interval::hull).loosened())
+    }
+
+    fn parts(&self) -> &[Field] {
+        &self.part
+    }
+
+    fn narrowed(&self, within: &Bounds) -> Option<Field> {
+        let ground = self.part[0].narrowed(within);
+        Some(if self.near(within).next().is_none() {
+            ground
+        } else {
+            Field::unkeyed(Self { part: [ground], pads: self.pads.clone(), ..*self })
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        self.pads.0.iter().map(|pad| size_of_val(&pad.edges[..])).sum()
+    }
+}

@@ -1,0 +1,101 @@
+use super::*;
+use crate::node::Flow;
+
+/// The field of the node `out`.
+pub fn field(nodes: &str) -> Field {
+    let text = format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"f": (from: "out")}})"#);
+    match crate::Model::parse(&text).unwrap().evaluate().unwrap().flow("f").unwrap() {
+        Flow::Field(field) => field.clone(),
+        _ => panic!("no field"),
+    }
+}
+
+/// One or more of every kind, with features a few metres across.
+pub fn samples() -> Vec<Field> {
+    let parts = r#""n": (kind: "noise", frequency: 0.3, amplitude: 3, octaves: 2, dimensions: 3), "h": (kind: "noise", frequency: 0.1, amplitude: 3),
+        "g": (kind: "ground", height: (from: "h")), "box": (kind: "box", x: 5, y: 3, z: 4), "turned": (kind: "ring", shapes: (from: "box"), count: 3),
+        "d": (kind: "distance", shapes: (from: "turned")), "coil": (kind: "helix", radius: 3), "pad": (kind: "star", outer: 4, inner: 2, at: (0, 2, 0))"#;
+    let formulas = [
+        "hypot(x, y - 1, z) - 4",
+        "sin(50 * x) * cos(60 * y) + sin(40 * z) - a / 9",
+        "x % 3 - 1.4 + y % -2 / 2 + floor(z) / 9",
+        "if(x < y && !(z >= 1) || x == 9, a, -b)",
+        "tan(20 * x) + atan2(y, z) / 90",
+        "mix(x, y^3, clamp(z, 0, 1)) / (2 + x^2) + 1 / (y + 30)",
+        "min(abs(x), sqrt(y^2 + z^2)) - random(1, max(a, 2)) + 2^x / 99",
+    ];
+    let formulas =
+        formulas.map(|value| format!(r#""formula", value: "{value}", a: (from: "n"), b: (from: "g")"#));
+    let others = [
+        r#""noise", frequency: 0.2, style: "ridged", warp: 2, dimensions: 3, octaves: 2"#,
+        r#""noise", frequency: 0.2, style: "billowy", octaves: 1"#,
+        r#""noise", frequency: 0.4, octaves: 1, dimensions: 3"#,
+        r#""field_tube", path: (from: "coil"), radius: 1"#,
+        r#""field_union", a: (from: "g"), b: (from: "d"), blend: 1"#,
+        r#""field_subtract", a: (from: "g"), b: (from: "d")"#,
+        r#""field_intersect", a: (from: "n"), b: (from: "d"), blend: 0.5"#,
+        r#""field_shell", field: (from: "d")"#,
+        r#""field_offset", field: (from: "n")"#,
+        r#""field_transform", field: (from: "g"), rotate: (30, 0, 20), scale: (1, -2, 0.5)"#,
+        r#""level", field: (from: "g"), regions: (from: "pad"), falloff: 2"#,
+    ];
+    formulas
+        .iter()
+        .map(String::as_str)
+        .chain(others)
+        .map(|out| field(&format!(r#"{parts}, "out": (kind: {out})"#)))
+        .collect()
+}
+
+/// The same field with no bounds, so that every cell is sampled.
+pub fn unbounded(field: &Field) -> Field {
+    struct Blind(Field);
+    impl Kind for Blind {
+        fn value(&self, point: DVec3) -> f64 {
+            self.0.value(point)
+        }
+        fn range(&self, _: &Bounds) -> Option<Interval> {
+            None
+        }
+    }
+    Field::unkeyed(Blind(field.clone()))
+}
+
+#[test]
+fn ranges_hold_every_value_and_narrowing_changes_none() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut random = || DVec3::new(rng.f64(), rng.f64(), rng.f64());
+    for (index, field) in samples().iter().enumerate() {
+        let mut bounded = 0;
+        for round in 0..1500 {
+            let corner = random() * 16.0 - 8.0;
+            let bounds = Bounds::of([corner, corner + random() * [0.02, 0.5, 6.0][round % 3]]);
+            let (Some(range), narrowed) = (field.range(&bounds), field.narrowed(&bounds)) else { continue };
+            bounded += 1;
+            for point in bounds.corners().into_iter().chain([bounds.min + bounds.size() * random()]) {
+                assert!(
+                    range.contains(field.value(point)) && narrowed.value(point) == field.value(point),
+                    "field {index} at {point}"
+                );
+            }
+        }
+        assert!(bounded > 1000, "field {index}");
+    }
+}
+
+#[test]
+fn the_distance_to_a_box_has_its_closed_form_even_in_line_with_its_edges() {
+    let distance = field(
+        r#""box": (kind: "box", x: 4, y: 2, z: 6, at: (1, 0, 0)), "out": (kind: "distance", shapes: (from: "box"))"#,
+    );
+    for index in 0..17 * 17 * 17 {
+        let point =
+            DVec3::new(f64::from(index % 17), f64::from(index / 17 % 17), f64::from(index / 289)) / 2.0 - 4.0;
+        let past = (point - DVec3::X).abs() - DVec3::new(2.0, 1.0, 3.0);
+        assert!(
+            (distance.value(point) - past.max(DVec3::ZERO).length() - past.max_element().min(0.0)).abs()
+                < 1e-12,
+            "{point}"
+        );
+    }
+}

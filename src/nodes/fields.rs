@@ -1,0 +1,193 @@
+use super::{arrange, operands};
+use crate::expression::Formula;
+use crate::field::{
+    Blend, Computed, Field, Ground, Levelled, Moved, Noise, NoiseSettings, NoiseStyle, Solid, Solids,
+    Thickened, Tube,
+};
+use crate::geometry::{GeometryError, boolean::Operation};
+use crate::node::{Context, NodeError, Result, choices, nodes};
+use crate::shape::{Item, Shapes};
+use glam::{DAffine3, DVec3};
+use std::sync::Arc;
+
+choices!(NoiseStyle { "smooth" => Smooth, "ridged" => Ridged, "billowy" => Billowy });
+
+nodes! {
+    family "Fields";
+
+    /// Fractal Perlin noise: octaves of rising frequency and falling amplitude, summed.
+    Field "noise" ["perlin", "hills", "fractal", "fbm"] (
+        /// Of the first octave: one over the size of its features.
+        frequency: f64 = number(0.03).within(1e-6, 1000.0).unit("/m"),
+        /// The sum stays within this, either way.
+        amplitude: f64 = distance(6.0),
+        /// How many layers.
+        octaves: usize = whole(4, 1, 16),
+        /// Multiplies the frequency from one octave to the next.
+        lacunarity: f64 = number(2.0).within(1.0, 8.0).rare(),
+        /// Multiplies the amplitude from one octave to the next.
+        gain: f64 = number(0.5).within(0.0, 2.0).rare(),
+        /// Another number gives other noise.
+        seed: f64 = whole(0, 0, 0).within(-1e9, 1e9),
+        /// 2 varies over (x, z), for hills; 3 over (x, y, z), for overhangs and caves.
+        dimensions: usize = whole(2, 2, 3),
+        /// `ridged` has sharp crests, and `billowy` sharp valleys.
+        style: NoiseStyle = choice::<NoiseStyle>(),
+        /// How far more noise pushes each point about first, which swirls the features.
+        warp: f64 = size_or_zero(0.0),
+    ) |cx| {
+        let settings = NoiseSettings { frequency, amplitude, octaves, lacunarity, gain, seed: seed as i32 as u32, solid: dimensions == 3, style, warp };
+        cx.emit_field(&(), || Ok(Noise::new(settings)))
+    }
+
+    /// The body under a height: y − height.
+    Field "ground" ["terrain", "landscape", "height field"] (
+        /// Such as a noise.
+        height: &Field = field(),
+    ) |cx| {
+        cx.emit_field(&(), || Ok(Ground([height.clone()])))
+    }
+
+    /// A field from an expression. It need not be a distance.
+    Field "formula" ["implicit", "function", "sdf", "math"] (
+        /// In `x`, `y`, `z`, and the fields `a` and `b`.
+        value: &Formula = formula("hypot(x, y, z) - 5", Computed::NAMES),
+        /// Any field.
+        a: &Field = field(),
+        /// Any field.
+        b: &Field = field(),
+    ) |cx| {
+        cx.emit_field(&(), || Ok(Computed { formula: value.clone(), parts: [a.clone(), b.clone()] }))
+    }
+
+    /// The signed distance to solids, with which any solid can be added to a body or dug out of it.
+    Field "distance" ["sdf", "mesh to field", "solid to field"] (
+        /// Solids, which may overlap.
+        shapes: &Shapes = shapes(),
+    ) |cx| {
+        let mut members = Vec::new();
+        for (index, item) in shapes.iter().enumerate() {
+            item.solid().ok_or_else(|| NodeError::bad_operand("shapes", "a solid", index, item))?;
+            members.push((measurable(cx, item)?, item.frame));
+        }
+        let key: Vec<_> = shapes.iter().map(|item| (item.shape_key(), item.frame)).collect();
+        cx.emit_field(&key, || Ok(Solids::new(members)))
+    }
+
+    /// A round body along paths, with round ends.
+    Field "field_tube" ["tunnel", "worm", "pipe"] (
+        /// Paths, or regions whose outlines are followed.
+        path: &Shapes = shapes(),
+        /// From the path to the surface.
+        radius: f64 = size(2.0),
+    ) |cx| {
+        let mut segments = Vec::new();
+        for (index, item) in path.iter().enumerate() {
+            let paths = operands::paths("path", item).map_err(|_| NodeError::bad_operand("path", "a path or a region", index, item))?;
+            segments.extend(paths.iter().flat_map(|path| path.segments()).map(|ends| ends.map(|end| item.frame.transform_point3(end))));
+        }
+        let key = crate::base::digest::Digest::of(&segments);
+        cx.emit_field(&key, || Ok(Tube::new(segments, radius)))
+    }
+
+    /// Both bodies.
+    Field "field_union" ["add", "blend", "smooth union"] (
+        /// A body.
+        a: &Field = field(),
+        /// The body to add.
+        b: &Field = field(),
+        /// Rounds the crease between them over about this distance.
+        blend: f64 = size_or_zero(0.0),
+    ) |cx| {
+        combine(cx, [a, b], Operation::Union, blend)
+    }
+
+    /// One body less another.
+    Field "field_subtract" ["dig", "excavate", "carve"] (
+        /// A body.
+        a: &Field = field(),
+        /// The body to dig out of it.
+        b: &Field = field(),
+        /// Rounds the crease between them over about this distance.
+        blend: f64 = size_or_zero(0.0),
+    ) |cx| {
+        combine(cx, [a, b], Operation::Subtract, blend)
+    }
+
+    /// What two bodies share.
+    Field "field_intersect" ["common", "mask"] (
+        /// A body.
+        a: &Field = field(),
+        /// Another.
+        b: &Field = field(),
+        /// Rounds the crease between them over about this distance.
+        blend: f64 = size_or_zero(0.0),
+    ) |cx| {
+        combine(cx, [a, b], Operation::Intersect, blend)
+    }
+
+    /// Scales a field, then rotates it about X, Y and Z in turn, then translates it. Its values are multiplied by
+    /// the least scale, so a distance stays about a distance.
+    Field "field_transform" ["move", "rotate", "scale"] (
+        /// Any field.
+        field: &Field = field(),
+        /// How far to move.
+        translate: DVec3 = offset(),
+        /// About each axis, counter-clockwise as seen from its tip.
+        rotate: DVec3 = vector([0.0; 3]).unit("°"),
+        /// Along each axis.
+        scale: DVec3 = vector([1.0; 3]),
+    ) |cx| {
+        let least = Some(scale.abs().min_element()).filter(|least| *least > 1e-9).ok_or(GeometryError::Flattened)?;
+        let back = arrange::placement(translate, rotate, scale).inverse();
+        cx.emit_field(&(), || Ok(Moved { part: [field.clone()], back, scale: least }))
+    }
+
+    /// Grows or shrinks a body. It is exact where the field is a distance.
+    Field "field_offset" ["grow", "shrink", "dilate"] (
+        /// A body.
+        field: &Field = field(),
+        /// Negative shrinks.
+        distance: f64 = distance(1.0),
+    ) |cx| {
+        cx.emit_field(&(), || Ok(Thickened { part: [field.clone()], distance, hollow: false }))
+    }
+
+    /// Hollows a body, leaving a skin inside its surface.
+    Field "field_shell" ["hollow", "crust"] (
+        /// A body.
+        field: &Field = field(),
+        /// Of the skin. It is exact where the field is a distance.
+        thickness: f64 = size(1.0),
+    ) |cx| {
+        cx.emit_field(&(), || Ok(Thickened { part: [field.clone()], distance: thickness, hollow: true }))
+    }
+
+    /// Makes the ground level inside each region, at that region's own height.
+    Field "level" ["flatten", "pad", "grade", "terrace"] (
+        /// A body.
+        field: &Field = field(),
+        /// Plan regions. Where two overlap, the later wins.
+        regions: &Shapes = shapes(),
+        /// How far outside a region the old ground is reached again.
+        falloff: f64 = size(6.0),
+    ) |cx| {
+        let read = |(index, item)| operands::plan("regions", item).map_err(|_| NodeError::bad_operand("regions", "a plan region", index, item));
+        let plans = regions.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
+        let placed: Vec<_> = plans.iter().zip(regions.iter()).map(|(plan, item)| (&**plan, item.frame)).collect();
+        let key: Vec<(_, DAffine3)> = regions.iter().map(|item| (&item.geometry, item.frame)).collect();
+        cx.emit_field(&key, || Ok(Levelled::new(field.clone(), &placed, falloff)))
+    }
+}
+
+fn combine(cx: &mut Context, parts: [&Field; 2], operation: Operation, blend: f64) -> Result {
+    cx.emit_field(&(), || Ok(Blend { parts: parts.map(Field::clone), operation, blend }))
+}
+
+/// An item's solid at its true size, in its own frame.
+pub fn measurable(cx: &mut Context, item: &Item) -> Result<Arc<Solid>> {
+    let mesh = operands::solid("shapes", item)?;
+    Ok(cx
+        .remember(&("measurable", item.shape_key()), |_| Ok(Arc::new(Solid::new(mesh, &item.stretching()))))?
+        .0)
+}

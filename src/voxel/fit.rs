@@ -1,0 +1,184 @@
+//! Placing a cell's point from the tangent planes where its edges are crossed.
+
+use super::grid::{Grid, Hit};
+use super::octree::Spot;
+use super::{Contour, Placement};
+use crate::geometry::Bounds;
+use glam::{DMat3, DVec3};
+
+/// Planes that differ by less than about 16° count as one, or their far-off meeting point would win.
+const SLIGHT: f64 = 0.02;
+/// Normals whose mean is shorter than this, as that of two 45° apart is, make a crease.
+const CREASE: f64 = 0.925;
+/// How far a point keeps from its cell's faces, in finest cells, so that no two coincide.
+pub const CLEARANCE: f64 = 1e-4;
+
+/// The sum of squared distances to some planes. It is kept relative to the grid's least corner.
+#[derive(Clone, Copy)]
+pub struct Fit {
+    outer: DMat3,
+    moment: DVec3,
+    constant: f64,
+    points: DVec3,
+    normals: DVec3,
+    count: f64,
+    /// A bit for the lower bound of each axis that cuts the body here, then three for the upper.
+    cuts: u8,
+    /// Some plane is the field's own.
+    pub is_free: bool,
+}
+
+impl Fit {
+    pub const NONE: Self = Self {
+        outer: DMat3::ZERO,
+        moment: DVec3::ZERO,
+        constant: 0.0,
+        points: DVec3::ZERO,
+        normals: DVec3::ZERO,
+        count: 0.0,
+        cuts: 0,
+        is_free: false,
+    };
+
+    pub fn add(&mut self, grid: &Grid, &Hit { point, normal, cut }: &Hit) {
+        let point = point - grid.bounds.min;
+        let level = normal.dot(point);
+        self.join(&Self {
+            outer: DMat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z),
+            moment: normal * level,
+            constant: level * level,
+            points: point,
+            normals: normal,
+            count: 1.0,
+            cuts: cut.map_or(0, |axis| 1 << (axis + 3 * u8::from(normal[axis as usize] > 0.0))),
+            is_free: cut.is_none(),
+        });
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.outer += other.outer;
+        self.moment += other.moment;
+        self.constant += other.constant;
+        self.points += other.points;
+        self.normals += other.normals;
+        self.count += other.count;
+        self.cuts |= other.cuts;
+        self.is_free |= other.is_free;
+    }
+
+    /// Of a cube that only the bounds pass through, with its spot. It takes no samples.
+    pub fn of_cut(grid: &Grid, cube: &Bounds) -> (Self, Spot) {
+        let (room, mut point) = (grid.room(), cube.centre());
+        let sides = DVec3::from(cube.max.cmpgt(room.max)) - DVec3::from(cube.min.cmplt(room.min));
+        point = DVec3::select(
+            sides.cmpgt(DVec3::ZERO),
+            grid.bounds.max,
+            DVec3::select(sides.cmplt(DVec3::ZERO), grid.bounds.min, point),
+        );
+        let mut fit = Self::NONE;
+        for axis in (0..3).filter(|&axis| sides[axis] != 0.0) {
+            fit.add(grid, &Hit { point, normal: DVec3::AXES[axis] * sides, cut: Some(axis as u8) });
+        }
+        (fit, Spot { point, normal: sides.normalize_or(DVec3::Y).as_vec3(), is_crease: fit.count > 1.0 })
+    }
+
+    /// The root mean square of a point's distances to the planes.
+    pub fn error(&self, grid: &Grid, point: DVec3) -> f64 {
+        let point = point - grid.bounds.min;
+        ((point.dot(self.outer * point - 2.0 * self.moment) + self.constant).max(0.0) / self.count).sqrt()
+    }
+
+    /// Puts a point on the bounds that cut here.
+    pub fn pinned(&self, grid: &Grid, mut point: DVec3) -> DVec3 {
+        for side in (0..6).filter(|side| self.cuts >> side & 1 == 1) {
+            point[side % 3] = if side < 3 { grid.bounds.min[side] } else { grid.bounds.max[side - 3] };
+        }
+        point.clamp(grid.bounds.min, grid.bounds.max)
+    }
+
+    pub fn spot(&self, contour: &Contour, cube: &Bounds) -> Spot {
+        let (grid, mean) = (&contour.grid, self.normals / self.count);
+        let room = cube.grown(-CLEARANCE * grid.unit);
+        let within = |point: DVec3| self.pinned(grid, point.clamp(room.min, room.max));
+        let average = self.pinned(grid, grid.bounds.min + self.points / self.count);
+        let is_crease = mean.length() < CREASE || (self.is_free && self.cuts != 0);
+        let point = match contour.placement {
+            Placement::Centre => within(cube.centre()),
+            Placement::Average => within(average),
+            Placement::Sharp => match self.best(grid, average, &room) {
+                // A true corner may poke into a cell where it crosses no edge. Its neighbours reach for it, and
+                // stop just short, each on its own side.
+                best if is_crease && self.is_true_feature(contour, best, cube) => {
+                    self.pinned(grid, within(best).lerp(best, 0.998))
+                }
+                best => within(best),
+            },
+        };
+        Spot { point, normal: mean.normalize_or(DVec3::Y).as_vec3(), is_crease }
+    }
+
+    fn is_true_feature(&self, contour: &Contour, point: DVec3, cube: &Bounds) -> bool {
+        let (grid, field) = (&contour.grid, contour.field);
+        let gap = cube.gap_squared(point).sqrt();
+        gap > 0.05 * grid.unit
+            && gap < cube.size().x
+            && self.error(grid, point) < 1e-3 * grid.unit
+            && grid.holds(point)
+            && {
+                let step = self.normals.normalize_or_zero() * 0.02 * grid.unit;
+                field.value(point - step) < 0.0 && field.value(point + step) > 0.0
+            }
+    }
+
+    /// The best point that is nearest to `start`; along an edge, the nearest that is in the room, if any is.
+    fn best(&self, grid: &Grid, start: DVec3, room: &Bounds) -> DVec3 {
+        let free =
+            DVec3::from([0, 1, 2].map(|axis| f64::from((self.cuts | self.cuts >> 3) >> axis & 1 == 0)));
+        let mask = DMat3::from_diagonal(free);
+        let (outer, pull) =
+            (mask * self.outer * mask, (self.moment - self.outer * (start - grid.bounds.min)) * free);
+        let (mean, trace) =
+            ((self.normals * free).normalize_or_zero(), outer.x_axis.x + outer.y_axis.y + outer.z_axis.z);
+        let along_mean = mean.dot(outer * mean);
+        if along_mean > (1.0 - SLIGHT) * trace {
+            return start + mean * mean.dot(pull) / along_mean;
+        }
+        let (values, vectors) = eigen(outer);
+        let is_firm = |index: &usize| values[*index] > SLIGHT * values.max_element().max(1.0);
+        let best = (0..3).filter(is_firm).fold(start, |point, index| {
+            point + vectors.col(index) * vectors.col(index).dot(pull) / values[index]
+        });
+        let mut loose = (0..3)
+            .filter(|index| !is_firm(index))
+            .map(|index| vectors.col(index))
+            .filter(|way| (way * free).length() > 0.5);
+        let (Some(way), None) = (loose.next(), loose.next()) else { return best };
+        let [near, far] = [room.min, room.max].map(|corner| (corner - best) / way);
+        let bounding = free.cmpgt(DVec3::ZERO);
+        let enters = DVec3::select(bounding, near.min(far), DVec3::NEG_INFINITY).max_element();
+        let leaves = DVec3::select(bounding, near.max(far), DVec3::INFINITY).min_element();
+        if enters <= leaves && !(enters..=leaves).contains(&0.0) {
+            best + way * enters.midpoint(leaves)
+        } else {
+            best
+        }
+    }
+}
+
+/// The eigenvalues and eigenvectors of a symmetric matrix, by Jacobi's rotations.
+fn eigen(mut matrix: DMat3) -> (DVec3, DMat3) {
+    let mut vectors = DMat3::IDENTITY;
+    for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(15) {
+        let (off, [a, b]) = (matrix.col(p)[q], [p, q].map(|index| matrix.col(index)[index]));
+        if off.abs() > 1e-12 * (a + b) && off != 0.0 {
+            let ratio = (b - a) / (2.0 * off);
+            let tan = ratio.signum() / (ratio.abs() + (ratio * ratio + 1.0).sqrt());
+            let (cos, mut turn) = (1.0 / (tan * tan + 1.0).sqrt(), DMat3::IDENTITY);
+            *turn.col_mut(p) = (DVec3::AXES[p] - DVec3::AXES[q] * tan) * cos;
+            *turn.col_mut(q) = (DVec3::AXES[q] + DVec3::AXES[p] * tan) * cos;
+            matrix = turn.transpose() * matrix * turn;
+            vectors *= turn;
+        }
+    }
+    (DVec3::new(matrix.x_axis.x, matrix.y_axis.y, matrix.z_axis.z), vectors)
+}

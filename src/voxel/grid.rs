@@ -1,0 +1,138 @@
+//! The lattice of sample points, and the bounds at which the body is cut off.
+//!
+//! Samples lie at the centres of the cells that the user sees, so the bounds run through the middle of the
+//! octree's cells and their corners come out sharp.
+
+use super::Result;
+use crate::base::{limits, words::rounded};
+use crate::field::{Field, FieldError};
+use crate::geometry::{Bounds, bvh::Bvh};
+use glam::{DVec3, UVec3};
+
+/// The most cells along one side that the octree's coordinates allow.
+const LONGEST: f64 = (1 << 20) as f64;
+
+pub struct Grid {
+    pub bounds: Bounds,
+    origin: DVec3,
+    /// The side of a finest cell.
+    pub unit: f64,
+    /// The side of an ordinary cell, in finest ones.
+    pub coarse: u32,
+    /// The side of the whole octree, likewise.
+    pub size: u32,
+    /// Where cells are to be finest.
+    detail: Bvh,
+}
+
+/// How many cells lie in the largest side of a box. The cost of a mesh goes by this, and not by the volume.
+pub fn face_cells(bounds: &Bounds, cell: f64) -> f64 {
+    let counts = (bounds.size() / cell).max(DVec3::ONE);
+    (counts.element_product() / counts.min_element())
+        .max(counts.max_element() * limits::VOXEL_CELLS.most as f64 / LONGEST)
+}
+
+/// Where the surface crosses an edge.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub point: DVec3,
+    pub normal: DVec3,
+    /// If it is the bounds that cut the body off here: the axis that they lie across.
+    pub cut: Option<u8>,
+}
+
+impl Grid {
+    /// Cells that touch a box of `detail` are halved `levels` times.
+    pub fn new(bounds: Bounds, cell: f64, detail: &[Bounds], levels: u32) -> Result<Self> {
+        if let Some(axis) = (0..3).find(|&axis| bounds.min[axis] >= bounds.max[axis]) {
+            return Err(FieldError::NoRoom(['x', 'y', 'z'][axis], bounds.min[axis], bounds.max[axis]));
+        }
+        let coarse = if detail.is_empty() { 1 } else { 1 << levels };
+        let cost = |cell: f64| {
+            let within = detail.iter().filter(|other| other.touches(&bounds));
+            let clipped =
+                within.map(|other| Bounds { min: other.min.max(bounds.min), max: other.max.min(bounds.max) });
+            let finer = clipped.map(|other| face_cells(&other, cell / f64::from(coarse))).sum::<f64>();
+            face_cells(&bounds, cell).max(finer.min(face_cells(&bounds, cell / f64::from(coarse))))
+        };
+        if let Err(over) = limits::VOXEL_CELLS.check(cost(cell) as usize) {
+            let round_sizes =
+                (-5..12).flat_map(|power| [1.0, 1.5, 2.0, 3.0, 5.0].map(|lead| lead * 10f64.powi(power)));
+            let fitting = round_sizes
+                .into_iter()
+                .find(|&cell| cost(cell) <= limits::VOXEL_CELLS.most as f64)
+                .unwrap_or(cell);
+            return Err(FieldError::TooFine {
+                over,
+                fitting: rounded(fitting, 6).parse().unwrap_or(fitting),
+            });
+        }
+        let size = ((bounds.size().max_element() / cell).ceil() as u32 + 1).next_power_of_two() * coarse;
+        let detail = Bvh::new(detail.iter().copied());
+        Ok(Self {
+            bounds,
+            origin: bounds.min - cell / 2.0,
+            unit: cell / f64::from(coarse),
+            coarse,
+            size,
+            detail,
+        })
+    }
+
+    pub fn point(&self, index: UVec3) -> DVec3 {
+        self.origin + index.as_dvec3() * self.unit
+    }
+
+    pub fn cell_at(&self, point: DVec3) -> UVec3 {
+        ((point - self.origin) / self.unit).floor().as_uvec3()
+    }
+
+    pub fn cube(&self, corner: UVec3, size: u32) -> Bounds {
+        Bounds { min: self.point(corner), max: self.point(corner + size) }
+    }
+
+    /// The side of the smallest leaves that a cube may hold.
+    pub fn finest_in(&self, cube: &Bounds) -> u32 {
+        let mut finest = self.coarse;
+        if finest > 1 {
+            self.detail.touching(cube, |_| finest = 1);
+        }
+        finest
+    }
+
+    /// The bounds less a hair: a sample right on them is outside.
+    pub fn room(&self) -> Bounds {
+        self.bounds.grown(-1e-3 * self.unit)
+    }
+
+    pub fn holds(&self, point: DVec3) -> bool {
+        self.room().gap_squared(point) == 0.0
+    }
+
+    /// The field's value; past the bounds, where it is not asked, infinity.
+    pub fn sample(&self, field: &Field, point: DVec3) -> Result<f64> {
+        if self.holds(point) { field.sample(point) } else { Ok(f64::INFINITY) }
+    }
+
+    /// The direction in which a field rises, from samples that stay within the bounds.
+    pub fn normal(&self, field: &Field, point: DVec3, value: f64) -> Option<DVec3> {
+        field.rising(point, value, (self.bounds.centre() - point).signum() * 1e-4 * self.unit)
+    }
+
+    /// Where the surface crosses an edge, from its end that is inside to the one that is not.
+    pub fn hit(&self, field: &Field, axis: usize, [inside, mut outside]: [(DVec3, f64); 2]) -> Result<Hit> {
+        let outward = DVec3::AXES[axis] * (outside.0[axis] - inside.0[axis]).signum();
+        if outside.1 == f64::INFINITY {
+            outside.0[axis] = if outward[axis] > 0.0 { self.bounds.max[axis] } else { self.bounds.min[axis] };
+            outside.1 = field.sample(outside.0)?;
+            if outside.1 < 0.0 {
+                return Ok(Hit { point: outside.0, normal: outward, cut: Some(axis as u8) });
+            }
+        }
+        let (point, value) = field.root([inside, outside], 1e-4)?;
+        // Where a field jumps, its slope says nothing about the surface.
+        let is_level = value.abs() <= 1e-2 * (outside.1 - inside.1);
+        let normal = self.normal(field, point, value).filter(|_| is_level).unwrap_or(outward);
+        Ok(Hit { point, normal, cut: None })
+    }
+}

@@ -1,0 +1,144 @@
+//! The voxel store. A cube that is all inside or all outside is one leaf, however large.
+
+use glam::{DVec3, UVec3, Vec3};
+
+/// A point on the surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub point: DVec3,
+    pub normal: Vec3,
+    /// It lies on an edge or a corner, so no one normal suits it.
+    pub is_crease: bool,
+}
+
+/// A bit for each corner of a cube that is inside. Bits 0, 1 and 2 of a corner's number are its x, y and z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Signs(pub u8);
+
+pub fn corner_offset(corner: usize) -> UVec3 {
+    UVec3::new(corner as u32 & 1, corner as u32 >> 1 & 1, corner as u32 >> 2)
+}
+
+impl Signs {
+    pub fn of(is_inside: impl Fn(usize) -> bool) -> Self {
+        Self((0..8).fold(0, |bits, corner| bits | u8::from(is_inside(corner)) << corner))
+    }
+
+    pub fn is_inside(self, corner: usize) -> bool {
+        self.0 >> corner & 1 == 1
+    }
+
+    /// Whether all corners are inside, if they agree.
+    pub fn uniform(self) -> Option<bool> {
+        matches!(self.0, 0 | 255).then_some(self.0 > 0)
+    }
+
+    /// The edges whose ends differ, each as its lower corner and its axis.
+    pub fn crossed_edges(self) -> impl Iterator<Item = (usize, usize)> {
+        let edges = (0..3).flat_map(|axis| {
+            (0..8).filter(move |corner| corner >> axis & 1 == 0).map(move |corner| (corner, axis))
+        });
+        edges.filter(move |&(corner, axis)| self.is_inside(corner) != self.is_inside(corner | 1 << axis))
+    }
+
+    /// The inside corners hang together along edges, and so do the outside ones: one plain sheet parts them.
+    pub fn is_simple(self) -> bool {
+        [self.0, !self.0].into_iter().all(|set| {
+            let spread = |bits: u8| {
+                bits | (bits & 0x55) << 1
+                    | bits >> 1 & 0x55
+                    | (bits & 0x33) << 2
+                    | bits >> 2 & 0x33
+                    | bits.rotate_left(4)
+            };
+            (0..7).fold(set & set.wrapping_neg(), |reached, _| spread(reached) & set) == set
+        })
+    }
+}
+
+/// A cube while the tree is being grown.
+pub enum Cube {
+    Uniform(bool),
+    /// There is no spot if the signs are not simple.
+    Surface(Signs, Option<Spot>),
+    Branch(Box<[Cube; 8]>),
+}
+
+impl Cube {
+    /// `None` for a branch.
+    pub fn signs(&self) -> Option<Signs> {
+        match self {
+            Self::Uniform(inside) => Some(Signs(if *inside { 255 } else { 0 })),
+            Self::Surface(signs, _) => Some(*signs),
+            Self::Branch(_) => None,
+        }
+    }
+}
+
+/// The spot of a leaf that has none.
+pub const NO_SPOT: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub corner: UVec3,
+    pub size: u32,
+    /// `None` for a branch.
+    pub signs: Option<Signs>,
+    /// A branch's first child, or a leaf's spot.
+    pub link: u32,
+}
+
+/// The finished tree in one list, root first, so that a leaf has a number.
+pub struct Octree {
+    pub nodes: Vec<Node>,
+    pub spots: Vec<Spot>,
+}
+
+impl Octree {
+    pub fn new(root: Cube, size: u32) -> Self {
+        let mut tree = Self {
+            nodes: vec![Node { corner: UVec3::ZERO, size, signs: None, link: NO_SPOT }],
+            spots: Vec::new(),
+        };
+        tree.fill(0, root);
+        tree
+    }
+
+    fn fill(&mut self, index: usize, cube: Cube) {
+        let (node, first) = (self.nodes[index], self.nodes.len());
+        self.nodes[index].signs = cube.signs();
+        match cube {
+            Cube::Uniform(_) | Cube::Surface(_, None) => {}
+            Cube::Surface(_, Some(spot)) => {
+                self.nodes[index].link = self.spots.len() as u32;
+                self.spots.push(spot);
+            }
+            Cube::Branch(children) => {
+                let size = node.size / 2;
+                self.nodes[index].link = first as u32;
+                self.nodes.extend((0..8).map(|child| Node {
+                    corner: node.corner + corner_offset(child) * size,
+                    size,
+                    ..node
+                }));
+                (first..).zip(*children).for_each(|(index, child)| self.fill(index, child));
+            }
+        }
+    }
+
+    /// The leaf that holds the cube of this size at this corner, unless that cube is divided.
+    pub fn leaf_around(&self, corner: UVec3, size: u32) -> Option<u32> {
+        let mut index = 0;
+        loop {
+            let node = &self.nodes[index as usize];
+            if node.signs.is_some() || node.size == size {
+                return node.signs.map(|_| index);
+            }
+            let half = node.size / 2;
+            index = node.link
+                + u32::from(corner.x & half > 0)
+                + 2 * u32::from(corner.y & half > 0)
+                + 4 * u32::from(corner.z & half > 0);
+        }
+    }
+}
