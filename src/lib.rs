@@ -36,3 +36,7 @@ pub use model::{Error, Evaluation, Measures, Model};
 /// The `corbel` program itself. It is no part of the API.
 #[doc(hidden)]
 pub use cli::main;
+
+#[cfg(feature = "probes")]
+#[doc(hidden)]
+pub use editor::probes;

@@ -1,7 +1,10 @@
 //! Times each workload in a process of its own, so that its peak memory is its own too.
 //!
-//! `cargo bench` runs them all, and `cargo bench -- WORD…` those with one of the words in their name.
+//! `cargo bench --features probes` runs them all, and with `-- WORD…` those with one of the words in their name.
+//! Without the feature the editor's are left out.
 
+#[cfg(feature = "probes")]
+mod editor;
 mod workloads;
 
 use std::process::Command;
@@ -22,9 +25,11 @@ struct Workload {
 }
 
 fn main() -> Outcome<()> {
-    let mut workloads = workloads::all().into_iter();
+    let workloads = workloads::all().into_iter();
+    #[cfg(feature = "probes")]
+    let workloads = workloads.chain(editor::all());
     if let Ok(name) = std::env::var(CHILD) {
-        return measure(workloads.find(|workload| workload.name == name).ok_or("no such workload")?);
+        return measure({ workloads }.find(|workload| workload.name == name).ok_or("no such workload")?);
     }
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     println!("| Workload | Best, ms | Median, ms | Peak, MB |\n|---|--:|--:|--:|");

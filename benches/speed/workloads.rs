@@ -96,3 +96,22 @@ fn edit(
     };
     Workload { name: name.to_owned(), run: Box::new(run) }
 }
+
+/// A graph of about this many nodes: rows of a box and 19 moves, all merged.
+pub fn many_nodes(count: usize) -> String {
+    let node = |index: usize| match index % 20 {
+        0 => format!(r#""n{index}": (kind: "box", x: {}, at: (0, 0, {index})),"#, 1.0 + index as f64 / 1e5),
+        _ => format!(
+            r#""n{index}": (kind: "transform", shapes: (from: "n{}"), translate: (1, 0, 0)),"#,
+            index - 1
+        ),
+    };
+    let (nodes, ends): (Vec<_>, String) = (
+        (0..count).map(node).collect(),
+        (19..count).step_by(20).map(|end| format!(r#"(from: "n{end}"),"#)).collect(),
+    );
+    format!(
+        r#"(format: 1, nodes: {{{} "all": (kind: "merge", shapes: [{ends}])}}, outputs: {{"all": (from: "all")}})"#,
+        nodes.join("\n")
+    )
+}

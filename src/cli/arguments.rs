@@ -74,9 +74,8 @@ pub enum Command {
         /// Draw only this output; may be repeated
         #[arg(long, value_name = "NAME")]
         output: Vec<String>,
-        /// In pixels
-        #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x800", value_parser = size)]
-        size: [u32; 2],
+        #[command(flatten)]
+        picture: Picture,
         #[command(flatten)]
         evaluating: Evaluating,
     },
@@ -122,6 +121,25 @@ pub struct Evaluating {
     pub keep_going: bool,
 }
 
+#[derive(Args)]
+pub struct Picture {
+    /// In pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x800", value_parser = size)]
+    pub size: [u32; 2],
+    /// Where it is seen from
+    #[arg(long, ignore_case = true, default_value = "perspective", value_parser = ["perspective", "plan", "south", "east", "north", "west"])]
+    pub view: String,
+    /// How faces are drawn
+    #[arg(long, ignore_case = true, default_value = "shaded", value_parser = ["shaded", "clay", "wireframe", "normals", "uv"])]
+    pub style: String,
+    /// Cut the model open, as in y=1.2
+    #[arg(long, value_name = "AXIS=LEVEL", value_parser = plane)]
+    pub section: Option<(usize, f64)>,
+    /// The sun's bearing from north and its height, in degrees [default: 212,42]
+    #[arg(long, value_name = "BEARING,HEIGHT", value_parser = sun)]
+    pub sun: Option<[f64; 2]>,
+}
+
 #[derive(Args, Clone, Copy)]
 pub struct Reporting {
     /// Print one JSON object on one line
@@ -151,4 +169,25 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let sides =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("expected a size such as 1280x800, with sides from 16 to 4096")
+}
+
+/// A number, which may have a unit.
+fn length(text: &str) -> Result<f64, &'static str> {
+    let number = crate::expression::Expression::constant(text).and_then(|value| value.number().ok());
+    number.filter(|number| number.abs() < 1e9).ok_or("expected a number such as 1.2 or 90cm")
+}
+
+fn plane(text: &str) -> Result<(usize, f64), &'static str> {
+    let (axis, level) = text.split_once('=').unwrap_or_default();
+    let axis = ["x", "y", "z"].iter().position(|name| name.eq_ignore_ascii_case(axis.trim()));
+    Ok((axis.ok_or("expected x, y or z and a level, as in y=1.2")?, length(level)?))
+}
+
+fn sun(text: &str) -> Result<[f64; 2], &'static str> {
+    let angles = text
+        .split_once(',')
+        .and_then(|(bearing, height)| Some([length(bearing).ok()?, length(height).ok()?]));
+    angles
+        .filter(|[_, height]| (1.0..=90.0).contains(height))
+        .ok_or("expected a bearing and a height from 1 to 90, as in 212,42")
 }

@@ -1,6 +1,6 @@
 //! What each command does.
 
-use super::arguments::{Arguments, Command, Evaluating, Reporting};
+use super::arguments::{Arguments, Command, Evaluating, Picture, Reporting};
 use super::{print, printable, progress::watching, summary, tell};
 use crate::base::files;
 use crate::base::words::{counted, shortened};
@@ -40,7 +40,7 @@ pub fn run(arguments: Arguments) -> Done {
         }
         Command::Check { paths, evaluating } => check(&paths, &evaluating),
         Command::Replay { file, step, reporting, evaluating } => replay(&file, &step, reporting, &evaluating),
-        Command::Render { file, out, output, size, evaluating } => {
+        Command::Render { file, out, output, picture, evaluating } => {
             if !files::has_ending(&out, "png") {
                 return Err(Fault::Unavailable(format!(
                     "cannot draw to {}: its name must end in .png",
@@ -48,7 +48,7 @@ pub fn run(arguments: Arguments) -> Done {
                 ))
                 .into());
             }
-            render(&evaluating.shapes(&file, &output)?, &out, size)
+            render(&evaluating.shapes(&file, &output)?, &out, &picture)
         }
         Command::Schedule { file, out, by, output, evaluating } => {
             let by: Vec<SmolStr> = by.iter().map(|column| column.trim().into()).collect();
@@ -201,9 +201,20 @@ fn edit(file: Option<PathBuf>) -> Done {
 }
 
 #[cfg(feature = "editor")]
-fn render(outputs: &[(SmolStr, Shapes)], out: &Path, size: [u32; 2]) -> Done {
+fn render(outputs: &[(SmolStr, Shapes)], out: &Path, picture: &Picture) -> Done {
+    use crate::render::{Look, Section, Style, Viewpoint};
+    fn named<T: Copy + Default>(all: &[(T, &str)], name: &str) -> T {
+        all.iter().find(|known| known.1.eq_ignore_ascii_case(name)).map(|known| known.0).unwrap_or_default()
+    }
+    let section = picture.section.map(|(axis, level)| Section { axis, level });
+    let look = Look {
+        style: named(&Style::ALL, &picture.style),
+        sun: picture.sun.unwrap_or(Look::default().sun),
+        section,
+    };
     let shapes: Vec<_> = outputs.iter().map(|(_, shapes)| shapes.clone()).collect();
-    let png = crate::render::to_png(&shapes, size).map_err(|cause| Fault::Unavailable(cause.to_string()))?;
+    let png = crate::render::to_png(&shapes, picture.size, named(&Viewpoint::ALL, &picture.view), &look)
+        .map_err(|cause| Fault::Unavailable(cause.to_string()))?;
     files::replace(out, |file| file.write_all(&png))
         .map_err(|cause| Fault::Unwritable(out.to_owned(), cause).into())
 }
@@ -217,6 +228,6 @@ fn edit(_: Option<PathBuf>) -> Done {
 }
 
 #[cfg(not(feature = "editor"))]
-fn render(_: &[(SmolStr, Shapes)], _: &Path, _: [u32; 2]) -> Done {
+fn render(_: &[(SmolStr, Shapes)], _: &Path, _: &Picture) -> Done {
     edit(None)
 }

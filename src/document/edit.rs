@@ -1,6 +1,6 @@
 //! Changes to a graph that keep its wires, outputs and layout in step.
 
-use super::value::{Look, Table, Value};
+use super::value::{Bracket, List, Look, Table, Value};
 use super::{Graph, Node, Wire};
 use rustc_hash::FxHashSet;
 use smol_str::{SmolStr, format_smolstr};
@@ -67,8 +67,8 @@ impl Value {
             return if wires == [wire] { Some(self.clone()) } else { Self::of_wires(&wires) };
         }
         let Self::List(list) = self else { return Some(self.clone()) };
-        let is_wire_list = list.look.bracket == super::value::Bracket::Square
-            && self.parts().all(|part| Wire::of(part).is_some());
+        let is_wire_list =
+            list.look.bracket == Bracket::Square && self.parts().all(|part| Wire::of(part).is_some());
         let mut list = list.clone();
         let entries = &mut Arc::make_mut(&mut list).entries;
         for mut entry in std::mem::take(entries) {
@@ -215,6 +215,7 @@ impl Graph {
         for section in ["nodes", "layout"] {
             self.change_section(section, |entries| entries.entries.retain(|name, _| !gone.contains(name)));
         }
+        self.reframe(|node| (!gone.contains(node)).then(|| node.clone()));
         self.rewire(|wire| if gone.contains(&wire.node) { Vec::new() } else { vec![wire.clone()] });
     }
 
@@ -223,6 +224,7 @@ impl Graph {
         for section in ["nodes", "layout"] {
             self.change_section(section, |entries| entries.rename(old, new));
         }
+        self.reframe(|node| Some(if node == old { new.into() } else { node.clone() }));
         self.rewire(|wire| {
             vec![Wire { node: if wire.node == old { new.into() } else { wire.node.clone() }, ..wire.clone() }]
         });
@@ -301,7 +303,22 @@ impl Graph {
         });
     }
 
-    pub(super) fn change_checks(&mut self, change: impl Fn(&mut Table)) {
+    /// Replaces the check with this index, adds one past the end, or removes one.
+    pub fn put_check(&mut self, index: usize, check: Option<Table>) {
+        let empty = || {
+            Value::List(Arc::new(List {
+                look: Look { bracket: Bracket::Square, expanded: true, ..Look::default() },
+                entries: Vec::new(),
+            }))
+        };
+        let checks = self.field_mut("checks", empty);
+        *checks = checks.with_part(index, check.map(Value::from));
+        if *checks == empty() && self.table.entries["checks"].notes.is_none() {
+            Arc::make_mut(&mut self.table).entries.shift_remove("checks");
+        }
+    }
+
+    fn change_checks(&mut self, change: impl Fn(&mut Table)) {
         if let Some(Value::List(checks)) = Arc::make_mut(&mut self.table).get_mut("checks") {
             Arc::make_mut(checks)
                 .entries

@@ -9,8 +9,8 @@ use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 /// The fields of a graph, in the order in which new ones are put.
-pub(super) const SECTIONS: [&str; 7] =
-    ["format", "parameters", "nodes", "outputs", "checks", "groups", "layout"];
+pub(super) const SECTIONS: [&str; 8] =
+    ["format", "parameters", "nodes", "outputs", "checks", "groups", "notes", "layout"];
 
 /// The fields that mean the same on every node, besides those that start with `_`.
 pub const RESERVED: [&str; 6] = ["kind", "group", "for_each", "file", "bypass", "salt"];
@@ -239,6 +239,13 @@ pub struct Check<'a>(&'a Table);
 impl<'a> Check<'a> {
     fn text(self, field: &str) -> &'a str {
         self.0.get(field).and_then(Value::as_text).map_or("", SmolStr::as_str)
+    }
+
+    /// Its fields, with one of them changed.
+    pub fn with(self, field: &str, value: Value) -> Table {
+        let mut fields = self.0.clone();
+        fields.set(field, value);
+        fields
     }
 
     pub fn output(self) -> &'a str {

@@ -3,11 +3,10 @@
 //! The data is the file's own tree of values, comments included, so whatever this version does not understand
 //! survives a save. [`Graph`] gives it meaning.
 
-#[cfg(feature = "editor")]
 mod edit;
 mod graph;
-#[cfg(feature = "editor")]
 mod history;
+mod notes;
 mod parse;
 mod print;
 mod schema;
@@ -18,8 +17,7 @@ mod value;
 pub use graph::{Check, Graph, Node, Parameter, RESERVED, Wire};
 pub use parse::ReadError;
 pub use value::{Table, Value};
-#[cfg(feature = "editor")]
-pub use {edit::free_name, history::History};
+pub use {edit::free_name, history::History, notes::Note};
 
 /// The version of the file format that is written, and the newest that is read.
 pub const FORMAT: u32 = 1;

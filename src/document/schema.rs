@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 type Checked<T = ()> = Result<T, ReadError>;
 
-const GROUP_SECTIONS: [&str; 7] = ["help", "for_each", "parameters", "nodes", "outputs", "groups", "layout"];
+const GROUP_SECTIONS: [&str; 8] =
+    ["help", "for_each", "parameters", "nodes", "outputs", "groups", "notes", "layout"];
 
 /// Checks a whole file, and puts its sections one entry to a line.
 pub fn file(file: &mut Entry) -> Checked<Arc<Table>> {
@@ -41,6 +42,7 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
             "nodes" => node,
             "outputs" => output,
             "layout" => position,
+            "notes" => note,
             "groups" => |_, group| graph(group, &GROUP_SECTIONS),
             "help" | "for_each" if section.value.as_text().is_none() => {
                 return Err(section.place.error(format!("`{name}` must be text")));
@@ -150,6 +152,26 @@ fn position(name: &str, entry: &mut Entry) -> Checked {
         Some(parts) if parts.len() == 2 && parts.clone().all(|part| part.as_number().is_some()) => Ok(()),
         _ => Err(entry.place.error(format!("the position of `{}` must be two numbers", shortened(name)))),
     }
+}
+
+fn note(name: &str, entry: &mut Entry) -> Checked {
+    let fields =
+        record(entry, &format!("the note `{}`", shortened(name)), &["text"], &["text", "at", "around"])?;
+    for (field, entry) in &mut fields.entries {
+        let is_texts =
+            entry.value.as_list().is_some_and(|mut list| list.all(|node| node.as_text().is_some()));
+        match field.as_str() {
+            "at" => position(name, entry)?,
+            "text" if entry.value.as_text().is_none() => {
+                return Err(entry.place.error("a note's `text` must be text"));
+            }
+            "around" if !is_texts => {
+                return Err(entry.place.error("a note's `around` must be a list of nodes' names"));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn check(entry: &mut Entry) -> Checked {

@@ -101,6 +101,11 @@ impl Table {
         }
     }
 
+    /// `{"name": value, …}` on one line.
+    pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        Self { look: Look { bracket: Bracket::Curly, ..Look::default() }, ..Self::record(entries) }
+    }
+
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.entries.get(key).map(|entry| &entry.value)
     }

@@ -6,6 +6,7 @@ use crate::base::files;
 use crate::document::{Graph, ReadError};
 use crate::engine::Severity;
 use crate::exchange::{self, Format, schedule::Schedule};
+use crate::model::examples::EXAMPLES;
 use eframe::egui::*;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
@@ -19,6 +20,9 @@ const TOO_QUICK: Duration = Duration::from_millis(400);
 pub enum Leaving {
     New,
     Open,
+    /// For the file that has been named.
+    File,
+    Example(usize),
     Quit,
 }
 
@@ -58,11 +62,33 @@ enum Dialog {
     },
 }
 
+/// Asks in a modal box, and gives the index of the answer once there is one.
+pub fn question<const N: usize>(ctx: &Context, title: &str, text: &str, answers: [&str; N]) -> Option<usize> {
+    let ask = |ui: &mut Ui| {
+        ui.set_width(440.0);
+        ui.spacing_mut().item_spacing.y = 10.0;
+        ui.spacing_mut().button_padding.x = 12.0;
+        ui.heading(title);
+        ui.label(text);
+        ui.horizontal(|ui| answers.map(|answer| ui.button(answer).clicked())).inner
+    };
+    Modal::new(Id::new(title))
+        .frame(Frame::popup(&ctx.global_style()).inner_margin(16.0))
+        .show(ctx, ask)
+        .inner
+        .iter()
+        .position(|clicked| *clicked)
+}
+
 #[derive(Default)]
 pub struct Files {
     /// Whether to try the system's own file chooser.
     pub use_system: bool,
     pub may_close: bool,
+    /// Where the editor keeps files of its own.
+    pub home: Option<PathBuf>,
+    /// What [`Leaving::File`] opens.
+    named: PathBuf,
     /// What [`Purpose::Schedule`] writes.
     pub schedule: Schedule,
     dialog: Option<Dialog>,
@@ -88,10 +114,30 @@ impl Files {
         }
     }
 
+    pub fn leave_for(&mut self, path: PathBuf, session: &mut Session) {
+        self.named = path;
+        self.leave(Leaving::File, session);
+    }
+
     fn go(&mut self, leaving: Leaving, session: &mut Session) {
         match leaving {
             Leaving::New => session.start(Graph::default(), None, true),
             Leaving::Open => self.ask(Purpose::Open, session),
+            Leaving::File => self.carry_out(Purpose::Open, self.named.clone(), session),
+            Leaving::Example(index) => {
+                let (example, folder) =
+                    (&EXAMPLES[index], self.home.clone().unwrap_or_else(std::env::temp_dir).join("examples"));
+                let written =
+                    std::fs::create_dir_all(&folder).and_then(|()| example.write_companions(&folder));
+                session.start_from(
+                    Graph::parse(example.text).unwrap_or_default(),
+                    Some(folder.join(example.name).with_extension("ron")),
+                    true,
+                );
+                written.err().into_iter().for_each(|cause| {
+                    session.refuse(format!("Cannot write the files that it reads: {cause}"))
+                });
+            }
             Leaving::Quit => self.may_close = true,
         }
     }
@@ -163,6 +209,9 @@ impl Files {
     fn export(&mut self, session: &mut Session) {
         if let Some(done) = self.exporting.take_if(|export| export.is_finished()) {
             session.notice = done.join().ok();
+        }
+        if self.queued.is_some() && session.is_stopped() {
+            session.rebuild();
         }
         let Some(path) = self.queued.take_if(|_| session.busy_for().is_none() && self.exporting.is_none())
         else {
@@ -295,7 +344,7 @@ impl Files {
             (message, may_replace) = (String::new(), false);
         }
         if !message.is_empty() {
-            ui.colored_label(theme::BAD, &message);
+            ui.colored_label(theme::bad(), &message);
         }
         ui.horizontal(|ui| {
             match [if may_replace { "Replace it" } else { verb }, "Cancel"]
@@ -324,7 +373,7 @@ impl Files {
         session: &mut Session,
     ) {
         ui.heading(format!("{} needs mending", path.display()));
-        ui.colored_label(theme::BAD, error.to_string());
+        ui.colored_label(theme::bad(), error.to_string());
         let id = Id::new("mend");
         ScrollArea::both().max_height(ui.ctx().content_rect().height() * 0.55).show(ui, |ui| {
             let is_new = ui.memory(|memory| memory.focused().is_none())

@@ -1,6 +1,6 @@
 //! Widgets that edit one value. Each gives the new value when there is one, and keeps none itself.
 
-use super::theme;
+use super::{completion::Completion, theme};
 use crate::base::words::{counted, exact, readable, rounded};
 use crate::document::{Value, Wire};
 use crate::node::{Input, InputType, Range};
@@ -36,6 +36,12 @@ pub fn start_typing(ui: &Ui, id: Id, text: &str) {
     ui.ctx().request_repaint();
 }
 
+/// Makes a [`Field`] start typing when it is next shown.
+pub fn open(ctx: &Context, field: Id) {
+    ctx.data_mut(|data| data.insert_temp(field, true));
+    ctx.request_repaint();
+}
+
 pub enum Use {
     Idle,
     /// Dragged sideways by this many points.
@@ -53,27 +59,20 @@ pub struct Field<'a> {
     pub text: &'a str,
     pub colour: Color32,
     pub scrubs: bool,
+    /// If it takes an expression: the names that the node itself gives it.
+    pub expression: Option<&'static [&'static str]>,
 }
 
 impl<'a> Field<'a> {
     pub fn text(id: Id, label: &'a str, text: &'a str) -> Self {
-        Self { id, label, shown: text, text, colour: theme::TEXT, scrubs: false }
+        Self { id, label, shown: text, text, colour: theme::text(), scrubs: false, expression: None }
     }
 
     pub fn show(self, ui: &mut Ui, rect: Rect) -> Use {
         let editor = self.id.with("typing");
         if let Some(mut text) = ui.data_mut(|data| data.remove_temp::<String>(editor)) {
-            // The focus may only go to a widget that is there, so it is taken a frame after the click.
-            if ui.data_mut(|data| data.remove_temp::<bool>(editor)).is_some() {
-                start_typing(ui, editor, &text);
-            }
-            let mut child = ui.new_child(UiBuilder::new().id(self.id.with("room")).max_rect(rect));
-            let field = TextEdit::singleline(&mut text)
-                .id(editor)
-                .margin(Margin::symmetric(3, 1))
-                .vertical_align(Align::Center);
-            let response = child.put(rect, field);
-            if response.has_focus() {
+            let response = self.type_in(ui, rect, editor, &mut text);
+            if response.has_focus() || ui.data(|data| data.get_temp::<bool>(editor)).is_some() {
                 ui.data_mut(|data| data.insert_temp(editor, text));
             } else if text != self.text && !ui.input(|input| input.key_pressed(Key::Escape)) {
                 return Use::Typed(text);
@@ -85,7 +84,7 @@ impl<'a> Field<'a> {
             current_text_value: Some(self.text.to_owned()),
             ..WidgetInfo::labeled(WidgetType::TextEdit, true, self.label)
         });
-        ui.painter().rect_filled(rect, 3.0, Color32::from_gray(if response.hovered() { 0x19 } else { 0x23 }));
+        ui.painter().rect_filled(rect, 3.0, theme::well(response.hovered()));
         let align = if self.scrubs { Align::Center } else { Align::Min };
         fitted(
             ui.painter(),
@@ -95,7 +94,10 @@ impl<'a> Field<'a> {
             TextStyle::Body.resolve(ui.style()),
             self.colour,
         );
-        if response.clicked() || (response.gained_focus() && !ui.input(|input| input.pointer.any_down())) {
+        if response.clicked()
+            || ui.data_mut(|data| data.remove_temp::<bool>(self.id)).is_some()
+            || (response.gained_focus() && !ui.input(|input| input.pointer.any_down()))
+        {
             ui.data_mut(|data| data.insert_temp(editor, true));
             ui.ctx().request_repaint();
             ui.data_mut(|data| data.insert_temp(editor, self.text.to_owned()));
@@ -116,6 +118,56 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// The text field. An expression's floats over its neighbours, as it needs more room than a card has.
+    fn type_in(&self, ui: &mut Ui, rect: Rect, editor: Id, text: &mut String) -> Response {
+        let field = |ui: &mut Ui, text: &mut String, keeps_tab: bool| {
+            // The focus may only go to a widget that is there, so it is taken a frame after the click.
+            if !ui.is_sizing_pass() && ui.data_mut(|data| data.remove_temp::<bool>(editor)).is_some() {
+                start_typing(ui, editor, text);
+            }
+            let field = TextEdit::singleline(text)
+                .id(editor)
+                .margin(Margin::symmetric(3, 1))
+                .vertical_align(Align::Center)
+                .lock_focus(keeps_tab);
+            ui.add_sized(vec2(ui.available_width(), rect.height().max(ui.spacing().interact_size.y)), field)
+        };
+        let Some(own) = self.expression else {
+            return field(
+                &mut ui.new_child(UiBuilder::new().id(self.id.with("room")).max_rect(rect)),
+                text,
+                false,
+            );
+        };
+        let area = Area::new(editor.with("area"))
+            .order(Order::Tooltip)
+            .fixed_pos(rect.min - vec2(4.0, 4.0))
+            .constrain(true)
+            .fade_in(false);
+        let floating = |ui: &mut Ui| {
+            ui.set_width(rect.width().max(250.0).max(6.5 * text.len().min(90) as f32));
+            let completion = Completion::before_typing(ui, editor, text, own);
+            let response = field(ui, text, completion.wants_tab());
+            completion.after_typing(ui, text);
+            response
+        };
+        area.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(3.0).show(ui, floating).inner).inner
+    }
+
+    /// For text that is drawn elsewhere: a click on it opens the field in `room`.
+    pub fn over(self, ui: &mut Ui, text: Rect, room: Rect) -> Option<String> {
+        if ui.data(|data| {
+            data.get_temp::<String>(self.id.with("typing")).is_some()
+                || data.get_temp::<bool>(self.id).is_some()
+        }) {
+            return self.typed(ui, room);
+        }
+        let response = ui.interact(text, self.id, Sense::CLICK).on_hover_cursor(CursorIcon::Text);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, self.label));
+        response.clicked().then(|| open(ui.ctx(), self.id));
+        None
+    }
+
     pub fn typed(self, ui: &mut Ui, rect: Rect) -> Option<String> {
         if let Use::Typed(text) = self.show(ui, rect) { Some(text) } else { None }
     }
@@ -127,13 +179,20 @@ pub struct Scrub {
     pub range: Range,
     pub whole: bool,
     pub unit: &'static str,
+    /// What a formula can read besides parameters and tags.
+    pub names: &'static [&'static str],
 }
 
 impl Scrub {
-    pub const FREE: Self = Self { range: Range::ANY, whole: false, unit: "" };
+    pub const FREE: Self = Self { range: Range::ANY, whole: false, unit: "", names: &[] };
 
     fn of(input: &Input) -> Self {
-        Self { range: input.range, whole: input.takes == InputType::Whole, unit: input.unit }
+        Self {
+            range: input.range,
+            whole: input.takes == InputType::Whole,
+            unit: input.unit,
+            names: if let InputType::Formula(names) = input.takes { names } else { &[] },
+        }
     }
 
     /// How much a point of dragging adds, and the decimals to keep.
@@ -175,8 +234,18 @@ pub fn number(
             unit => format!("{} {unit}", readable(number)),
         },
     );
-    let colour = if number.is_some() { theme::TEXT } else { theme::EXPRESSION };
-    match (Field { id, label, shown: &shown, text: &text, colour, scrubs: number.is_some() }).show(ui, rect) {
+    let colour = if number.is_some() { theme::text() } else { theme::expression() };
+    match (Field {
+        id,
+        label,
+        shown: &shown,
+        text: &text,
+        colour,
+        scrubs: number.is_some(),
+        expression: Some(scrub.names),
+    })
+    .show(ui, rect)
+    {
         Use::Idle => {
             if !ui.ctx().is_being_dragged(id) {
                 ui.data_mut(|data| data.remove_temp::<(f64, f64)>(id));
@@ -241,7 +310,7 @@ pub fn choice<'a>(
 ) -> Option<Value> {
     let response = ui.interact(rect, id, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
-    ui.painter().rect_filled(rect, 3.0, Color32::from_gray(if response.hovered() { 0x5c } else { 0x50 }));
+    ui.painter().rect_filled(rect, 3.0, ui.style().interact(&response).weak_bg_fill);
     let (inner, font) = (rect.shrink2(vec2(4.0, 0.0)), TextStyle::Body.resolve(ui.style()));
     fitted(
         ui.painter(),
@@ -249,9 +318,9 @@ pub fn choice<'a>(
         Align::Min,
         current,
         font.clone(),
-        theme::TEXT,
+        theme::text(),
     );
-    ui.painter().text(inner.right_center(), Align2::RIGHT_CENTER, "⏷", font, theme::FAINT);
+    ui.painter().text(inner.right_center(), Align2::RIGHT_CENTER, "⏷", font, theme::faint());
     let menu = |ui: &mut Ui| {
         choices.fold(None, |chosen, choice| {
             ui.selectable_label(choice.eq_ignore_ascii_case(current), choice)
@@ -304,7 +373,7 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
         (InputType::Colour, _) => colour(ui, rect, id, label, &text),
         (InputType::Text | InputType::Choice(_), _) => {
             let field = Field {
-                colour: if text.contains('{') { theme::EXPRESSION } else { theme::TEXT },
+                colour: if text.contains('{') { theme::expression() } else { theme::text() },
                 ..Field::text(id, label, &text)
             };
             field.typed(ui, rect).map(|text| text.as_str().into())

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) -> Option<Action> {
     {
         ui.colored_label(theme::severity(problem.severity), &problem.message);
     }
-    let (_, rect) = fields::row(ui, "name", theme::FAINT);
+    let (_, rect) = fields::row(ui, "name", theme::faint());
     if let Some(new) = Field::text(Id::new(("name", &name)), "node name", &name).typed(ui, rect) {
         session.rename_node(&name, &new);
         return None;
@@ -47,8 +47,12 @@ pub fn show(ui: &mut Ui, session: &mut Session) -> Option<Action> {
     strays(ui, session, &name, node, spec.as_deref());
     outputs(ui, session, &name, spec.as_deref());
 
-    let actions = [Action::Enter, Action::Ungroup].into_iter().filter(|_| node.is_group_call());
-    ui.horizontal(|ui| {
+    let actions = [Action::Items, Action::Enter, Action::Ungroup].into_iter().take(if node.is_group_call() {
+        3
+    } else {
+        1
+    });
+    ui.horizontal_wrapped(|ui| {
         actions.fold(None, |chosen, action| ui.button(action.label()).clicked().then_some(action).or(chosen))
     })
     .inner
@@ -61,7 +65,7 @@ fn for_each(ui: &mut Ui, session: &mut Session, name: &SmolStr, spec: &Spec) {
         .iter()
         .filter(|input| matches!(input.takes, InputType::Shapes { .. }))
         .map(|input| input.name.as_str());
-    let (label, rect) = fields::row(ui, "for each", theme::TEXT);
+    let (label, rect) = fields::row(ui, "for each", theme::text());
     label.on_hover_text("Runs the group once for each item of this input, in that item's frame.");
     let current = session.outline.subject(name).cloned().unwrap_or(ONCE.into());
     if let Some(chosen) =
@@ -75,7 +79,7 @@ fn input_rows(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, in
     let (given, id) = (node.get(&input.name), Id::new(("inspector", name, &input.name)));
     let value = given.unwrap_or(&input.default);
     let (label, mut rect) =
-        fields::row(ui, &input.name, if given.is_some() { theme::TEXT } else { theme::FAINT });
+        fields::row(ui, &input.name, if given.is_some() { theme::text() } else { theme::faint() });
     label.on_hover_ui(|ui| drop(ui.label(input.explained())));
     let more = fields::end_button(ui, &mut rect, "⚙", &format!("More for {}", input.name));
     Popup::menu(&more).show(|ui| {
@@ -91,7 +95,7 @@ fn input_rows(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, in
             session.set_input(name, &input.name, Some(text.as_str().into()));
         }
         if ui
-            .add_enabled(super::grouping::can_expose(input, value), Button::new("Expose as a parameter"))
+            .add_enabled(super::exposing::can_expose(input, value), Button::new("Expose as a parameter"))
             .clicked()
         {
             session.expose(name, input, value);
@@ -102,7 +106,7 @@ fn input_rows(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, in
     if let InputType::Shapes { .. } = input.takes {
         let wires: Vec<_> = value.wires().iter().map(Wire::to_string).collect();
         let text = if wires.is_empty() { "not wired".to_owned() } else { wires.join(", ") };
-        fields::fitted(ui.painter(), rect, Align::Min, text, FontId::proportional(12.5), theme::FAINT);
+        fields::fitted(ui.painter(), rect, Align::Min, text, FontId::proportional(12.5), theme::faint());
     } else {
         changed = fields::input(ui, rect, id, &input.name, input, value);
     }
@@ -119,7 +123,7 @@ fn input_rows(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, in
 fn point_rows(ui: &mut Ui, id: Id, input: &Input, points: &Value) -> Option<Value> {
     let mut changed = None;
     for (index, point) in points.parts().enumerate().filter(|(_, point)| point.parts().count() > 0) {
-        let (_, mut rect) = fields::row(ui, &format!("    {index}"), theme::FAINT);
+        let (_, mut rect) = fields::row(ui, &format!("    {index}"), theme::faint());
         if fields::end_button(ui, &mut rect, "🗙", &format!("Remove point {index}")).clicked() {
             changed = Some(points.with_part(index, None));
         }
@@ -150,7 +154,7 @@ fn strays(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, spec: 
     };
     let kind = (&SmolStr::new("kind"), &Value::from(node.kind()));
     for (field, value) in [kind].into_iter().chain(node.fields()).filter(|(field, _)| is_stray(field)) {
-        let ((_, mut rect), id) = (fields::row(ui, field, theme::FAINT), Id::new(("stray", name, field)));
+        let ((_, mut rect), id) = (fields::row(ui, field, theme::faint()), Id::new(("stray", name, field)));
         if field != "kind" && fields::end_button(ui, &mut rect, "🗙", &format!("Remove {field}")).clicked()
         {
             session.set_input(name, field, None);

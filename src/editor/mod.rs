@@ -2,13 +2,25 @@
 
 mod actions;
 mod app;
+mod autosave;
 mod canvas;
+mod checks;
+mod clipboard;
+mod completion;
 mod dialogs;
+mod exposing;
 mod fields;
 mod grouping;
 mod inspector;
+mod items;
+mod oven;
 mod palette;
 mod parameters;
+mod perform;
+mod preferences;
+#[cfg(feature = "probes")]
+pub mod probes;
+mod queries;
 mod schedule;
 mod session;
 mod status;
@@ -16,6 +28,8 @@ mod status;
 mod tests;
 mod theme;
 mod viewport;
+mod watch;
+mod welcome;
 mod wiring;
 mod worker;
 
@@ -29,14 +43,17 @@ use std::path::PathBuf;
 pub struct NoWindow(#[from] eframe::Error);
 
 pub fn run(file: Option<PathBuf>) -> Result<(), NoWindow> {
+    let (home, icon) =
+        (preferences::home(), eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")));
     let viewport = ViewportBuilder::default()
+        .with_icon(icon.unwrap_or_default())
         .with_app_id("corbel")
-        .with_inner_size([1366.0, 768.0])
+        .with_inner_size(preferences::Preferences::load(home.as_deref()).window)
         .with_min_inner_size([720.0, 480.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     Ok(eframe::run_native(
         "Corbel",
         options,
-        Box::new(|creation| Ok(Box::new(app::App::new(&creation.egui_ctx, file, true)))),
+        Box::new(|creation| Ok(Box::new(app::App::new(&creation.egui_ctx, file, home, true)))),
     )?)
 }

@@ -1,10 +1,11 @@
 //! The list of nodes to add, filtered as one types.
 
-use super::session::Session;
 use super::{fields::fitted, theme};
-use crate::document::{Graph, Table, Value, Wire};
+use super::{session::Session, wiring::Socket};
+use crate::base::words::shortened;
+use crate::document::{Graph, Node, Table, Value, Wire};
 use crate::engine::{BUNDLED, bundled};
-use crate::node::PortType;
+use crate::node::{Mode, PortType};
 use eframe::egui::*;
 use smol_str::SmolStr;
 
@@ -16,6 +17,9 @@ struct Entry {
     summary: SmolStr,
     synonyms: &'static [&'static str],
     takes: Vec<PortType>,
+    gives: Vec<PortType>,
+    /// It works on something, so it is wired after the selected node.
+    follows: bool,
     fields: Table,
 }
 
@@ -32,6 +36,8 @@ impl Entry {
             family: if file.is_some() { "Library" } else { "Groups" },
             summary: body.help().into(),
             synonyms: &[],
+            follows: input.is_some(),
+            gives: vec![PortType::Shapes],
             takes: [PortType::Number].into_iter().chain(input.map(|_| PortType::Shapes)).collect(),
             fields: Table::record(fields.into_iter().filter_map(|(field, value)| Some((field, value?)))),
         }
@@ -58,21 +64,63 @@ impl Entry {
 pub struct Palette {
     /// On screen.
     at: Pos2,
-    source: Option<Wire>,
+    link: Link,
     entries: Vec<Entry>,
     query: String,
     chosen: usize,
 }
 
+/// What the new node is to be joined to.
+#[derive(Clone)]
+pub enum Link {
+    Nothing,
+    /// A wire that has been dropped, and feeds it.
+    From(Wire),
+    /// The selected node, which feeds it if it works on such things.
+    After(Wire),
+    /// A socket that it feeds.
+    Into(Socket),
+    /// No node is added: the palette finds one of the graph's.
+    Find,
+}
+
 pub enum Outcome {
     Open,
     Closed,
-    /// A node's name and fields, where on screen, and the wire to feed it.
-    Add(SmolStr, Table, Pos2, Option<Wire>),
+    /// A node's name and fields, and where on screen.
+    Add(SmolStr, Table, Pos2, Link),
+    Found(SmolStr),
 }
 
 impl Palette {
-    pub fn new(session: &Session, at: Pos2, source: Option<Wire>) -> Self {
+    pub fn new(session: &Session, at: Pos2, link: Link) -> Self {
+        if let Link::Find = link {
+            let entry = |(name, node): (&SmolStr, Node)| {
+                let fields: Vec<_> =
+                    node.fields().map(|(field, value)| format!("{field}: {value}")).collect();
+                let (summary, family) = (
+                    shortened(&format!("{}; {}", node.kind(), fields.join(", "))).into(),
+                    session.outline.spec(name).map_or("", |spec| spec.family),
+                );
+                Entry {
+                    name: name.clone(),
+                    family,
+                    summary,
+                    synonyms: &[],
+                    takes: Vec::new(),
+                    gives: Vec::new(),
+                    follows: false,
+                    fields: Table::default(),
+                }
+            };
+            return Self {
+                at,
+                link,
+                entries: session.graph().nodes().map(entry).collect(),
+                query: String::new(),
+                chosen: 0,
+            };
+        }
         let kind = |kind: &str| Table::record([("kind", kind.into())]);
         let of_spec = |spec: &std::sync::Arc<crate::node::Spec>| Entry {
             name: spec.kind.clone(),
@@ -80,6 +128,12 @@ impl Palette {
             summary: spec.summary.clone(),
             synonyms: spec.synonyms,
             takes: spec.inputs.iter().filter_map(|input| input.port()).collect(),
+            gives: spec.outputs.iter().map(|output| output.carries).collect(),
+            follows: spec.mode != Mode::Make
+                && spec
+                    .listed_inputs()
+                    .next()
+                    .is_some_and(|input| input.port().is_some_and(|port| port != PortType::Number)),
             fields: kind(&spec.kind),
         };
         let mut entries: Vec<Entry> = crate::nodes::registry().specs().iter().map(of_spec).collect();
@@ -93,10 +147,17 @@ impl Palette {
                 .filter(|name| file.is_some() || !entered.iter().any(|entered| entered == name));
             entries.extend(names.filter_map(|name| Some(Entry::of_group(name, &graph.group(name)?, file))));
         }
-        if let Some(carries) = source.as_ref().and_then(|wire| session.carried_by(wire)) {
-            entries.retain(|entry| entry.takes.contains(&carries));
+        let takes = |entry: &Entry, wire: &Wire| {
+            session.carried_by(wire).is_none_or(|carries| entry.takes.contains(&carries))
+        };
+        match &link {
+            Link::From(wire) => entries.retain(|entry| takes(entry, wire)),
+            Link::After(wire) => entries.iter_mut().for_each(|entry| entry.follows &= takes(entry, wire)),
+            Link::Into(socket) => entries
+                .retain(|entry| session.taken_by(socket).is_none_or(|takes| entry.gives.contains(&takes))),
+            Link::Nothing | Link::Find => {}
         }
-        Self { at, source, entries, query: String::new(), chosen: 0 }
+        Self { at, link, entries, query: String::new(), chosen: 0 }
     }
 
     pub fn show(&mut self, ctx: &Context) -> Outcome {
@@ -114,7 +175,11 @@ impl Palette {
                 let search = ui.add(
                     TextEdit::singleline(&mut self.query)
                         .id(Id::new("palette search"))
-                        .hint_text("Add a node…")
+                        .hint_text(if let Link::Find = self.link {
+                            "Find a node…"
+                        } else {
+                            "Add a node…"
+                        })
                         .desired_width(f32::INFINITY),
                 );
                 ui.memory_mut(|memory| memory.request_focus(search.id));
@@ -122,6 +187,7 @@ impl Palette {
                 let mut matches: Vec<(u8, &Entry)> =
                     self.entries.iter().filter_map(|entry| Some((entry.rank(&query)?, entry))).collect();
                 matches.sort_by_key(|found| found.0);
+                matches.truncate(200);
                 let moved = if search.changed() {
                     0
                 } else {
@@ -161,7 +227,7 @@ impl Palette {
                                 Align::Min,
                                 &entry.name,
                                 FontId::proportional(13.5),
-                                Color32::WHITE,
+                                ui.visuals().strong_text_color(),
                             );
                             fitted(
                                 ui.painter(),
@@ -169,7 +235,7 @@ impl Palette {
                                 Align::Max,
                                 entry.family,
                                 FontId::proportional(11.0),
-                                theme::FAINT,
+                                theme::faint(),
                             );
                         }
                     });
@@ -178,8 +244,14 @@ impl Palette {
                 ui.allocate_ui(vec2(300.0, 48.0), |ui| {
                     ui.set_min_height(48.0);
                     ui.label(entry.map_or("No node matches that.", |entry| &entry.summary));
+                    if let (Link::After(wire), true) = (&self.link, entry.is_some_and(|entry| entry.follows))
+                    {
+                        ui.colored_label(theme::accent(), format!("It will be wired after {wire}."));
+                    }
                 });
-                entry.filter(|_| enter || clicked).map(|entry| (entry.name.clone(), entry.fields.clone()))
+                entry
+                    .filter(|_| enter || clicked)
+                    .map(|entry| (entry.name.clone(), entry.fields.clone(), entry.follows))
             })
         });
         let pressed_outside = ctx.input(|input| {
@@ -187,7 +259,11 @@ impl Palette {
                 && input.pointer.interact_pos().is_some_and(|at| !shown.response.rect.contains(at))
         });
         match shown.inner.inner {
-            Some((name, fields)) => Outcome::Add(name, fields, self.at, self.source.take()),
+            Some((name, fields, follows)) => match self.link.clone() {
+                Link::Find => Outcome::Found(name),
+                Link::After(_) if !follows => Outcome::Add(name, fields, self.at, Link::Nothing),
+                link => Outcome::Add(name, fields, self.at, link),
+            },
             None if escape || pressed_outside => Outcome::Closed,
             None => Outcome::Open,
         }

@@ -14,7 +14,14 @@ use smol_str::SmolStr;
 pub fn heading(ui: &mut Ui, title: &str) -> Rect {
     ui.add_space(4.0);
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 22.0));
-    fields::fitted(ui.painter(), rect, Align::Min, title, FontId::proportional(15.0), Color32::WHITE);
+    fields::fitted(
+        ui.painter(),
+        rect,
+        Align::Min,
+        title,
+        FontId::proportional(15.0),
+        ui.visuals().strong_text_color(),
+    );
     rect
 }
 
@@ -36,7 +43,7 @@ pub fn parameters(ui: &mut Ui, session: &mut Session) {
         ui.weak("Add one, then use its name in any number.");
     }
     for (name, parameter) in graph.parameters() {
-        let (label, mut rect) = fields::row(ui, name, theme::TEXT);
+        let (label, mut rect) = fields::row(ui, name, theme::text());
         if !parameter.help().is_empty() {
             label.on_hover_text(parameter.help());
         }
@@ -112,7 +119,7 @@ fn new_parameter(ui: &mut Ui, session: &mut Session) {
         Some(_) => Some("That name is taken."),
         None => (!is_usable(&wanted)).then_some("Use letters, digits and _, and no reserved word."),
     };
-    objection.into_iter().for_each(|objection| drop(ui.colored_label(theme::BAD, objection)));
+    objection.into_iter().for_each(|objection| drop(ui.colored_label(theme::bad(), objection)));
     let kinds: [(&str, Value, &[f64]); 5] = [
         ("Number", 1.0.into(), &[0.0, 10.0]),
         ("Whole number", 3.0.into(), &[0.0, 20.0, 1.0]),
@@ -143,7 +150,7 @@ fn settings(ui: &mut Ui, session: &mut Session, name: &str, parameter: Parameter
     ui.set_width(240.0);
     let id = Id::new(("settings", name));
     for field in ["min", "max", "step"].into_iter().filter(|_| parameter.value().as_number().is_some()) {
-        let (_, rect) = fields::row(ui, field, theme::TEXT);
+        let (_, rect) = fields::row(ui, field, theme::text());
         match (fields::optional_number(ui, rect, id.with(field), field, parameter.number(field)), field) {
             (Some(min), "min") if parameter.number("max").is_some_and(|max| min > max) => {
                 session.refuse("`min` cannot be above `max`.")
@@ -157,7 +164,7 @@ fn settings(ui: &mut Ui, session: &mut Session, name: &str, parameter: Parameter
     }
     if parameter.value().as_text().is_some() {
         let ((_, rect), choices) = (
-            fields::row(ui, "choices", theme::TEXT),
+            fields::row(ui, "choices", theme::text()),
             parameter.choices().map(SmolStr::as_str).collect::<Vec<_>>().join(", "),
         );
         if let Some(typed) = Field::text(id.with("choices"), "choices", &choices).typed(ui, rect) {
@@ -167,7 +174,7 @@ fn settings(ui: &mut Ui, session: &mut Session, name: &str, parameter: Parameter
             session.edit(|graph| graph.set_parameter(name, "choices", choices));
         }
     }
-    let (_, rect) = fields::row(ui, "help", theme::TEXT);
+    let (_, rect) = fields::row(ui, "help", theme::text());
     if let Some(help) = Field::text(id.with("help"), "help", parameter.help()).typed(ui, rect) {
         session.edit(|graph| graph.set_parameter(name, "help", help.as_str().into()));
     }
@@ -189,6 +196,12 @@ pub fn outputs(ui: &mut Ui, session: &mut Session) -> Option<SmolStr> {
         if fields::end_button(ui, &mut rect, "🗙", &format!("Remove the output {name}")).clicked() {
             session.edit(|graph| graph.remove_output(name));
         }
+        if session.trail().is_empty()
+            && fields::end_button(ui, &mut rect, "📌", &format!("Pin the result of {name} as a check"))
+                .clicked()
+        {
+            session.pin(name);
+        }
         let (own, source) = rect.split_left_right_at_fraction(0.5);
         match Field::text(Id::new(("output", name)), &format!("output {name}"), name)
             .typed(ui, own)
@@ -207,7 +220,7 @@ pub fn outputs(ui: &mut Ui, session: &mut Session) -> Option<SmolStr> {
             Align::Min,
             format!("from {wire}"),
             FontId::proportional(12.5),
-            theme::FAINT,
+            theme::faint(),
         );
         if ui.interact(source, id, Sense::CLICK).on_hover_cursor(CursorIcon::PointingHand).clicked() {
             clicked = Some(wire.node);

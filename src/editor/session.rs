@@ -1,9 +1,10 @@
 //! The document being edited, what is selected in it, and its latest model.
 
-use super::worker::{Baked, Job, Worker};
+use super::oven::{Baked, Verdicts};
+use super::worker::{Done, Job, Phase, Worker};
 use crate::base::{files, limits};
 use crate::document::{Graph, History, ReadError, Wire};
-use crate::engine::{Outline, Outliner};
+use crate::engine::{NodeState, Outline, Outliner};
 use smol_str::SmolStr;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,8 @@ pub struct Session {
     /// As it is on disk.
     saved: Option<Graph>,
     pub path: Option<PathBuf>,
+    /// For a document that has no file yet: the path whose name it goes by, and beside which its files lie.
+    origin: Option<PathBuf>,
     /// Differs for each document that is opened.
     pub document: u64,
     /// Goes up whenever `outline` is replaced.
@@ -39,9 +42,11 @@ pub struct Session {
     pub outline: Outline,
     pub selection: Vec<SmolStr>,
     preview: Option<Wire>,
-    worker: Worker,
+    pub worker: Worker,
     requested: Option<Job>,
     pub baked: Baked,
+    /// The last verdicts on checks, and the graph that they were on.
+    pub checked: Option<(Graph, Verdicts)>,
     pub notice: Option<Notice>,
 }
 
@@ -51,6 +56,8 @@ impl Session {
             history: History::default(),
             saved: None,
             path: None,
+            origin: None,
+            checked: None,
             document: 0,
             revision: 0,
             is_dirty: false,
@@ -73,9 +80,38 @@ impl Session {
         (self.saved, self.path) = (is_saved.then(|| graph.clone()), path);
         (self.history, self.baked) = (History::new(graph), Baked::default());
         (self.trail, self.preview, self.notice) = (Vec::new(), None, None);
+        (self.origin, self.checked) = (None, None);
         self.selection.clear();
         self.document += 1;
         self.refresh();
+    }
+
+    /// Starts a document with no file of its own, from a graph that lay at `origin`.
+    pub fn start_from(&mut self, graph: Graph, origin: Option<PathBuf>, is_saved: bool) {
+        self.start(graph, None, is_saved);
+        self.origin = origin;
+        self.refresh();
+    }
+
+    /// Where the document's files are found from.
+    pub fn location(&self) -> Option<&Path> {
+        self.path.as_deref().or(self.origin.as_deref())
+    }
+
+    /// Whether the document was last read or written as this.
+    pub fn is_saved_as(&self, graph: &Graph) -> bool {
+        self.saved.as_ref().is_some_and(|saved| saved.to_ron() == graph.to_ron())
+    }
+
+    /// Takes note that the file now holds this, and with `load` makes it the document. Undo brings back what was there.
+    pub fn changed_on_disk(&mut self, graph: Graph, load: bool) {
+        self.saved = Some(graph.clone());
+        self.end_gesture();
+        let document = if load { graph } else { self.file().clone() };
+        self.edit_file(|file| *file = document);
+        self.end_gesture();
+        self.notice =
+            load.then(|| Notice::Done("Read the file again, as it had changed on disk.".to_owned()));
     }
 
     pub fn open(&mut self, path: &Path) -> Result<(), OpenError> {
@@ -108,14 +144,13 @@ impl Session {
     }
 
     pub fn name(&self) -> String {
-        self.path
-            .as_deref()
+        self.location()
             .and_then(Path::file_name)
             .map_or_else(|| "untitled.ron".to_owned(), |name| name.to_string_lossy().into_owned())
     }
 
     pub fn folder(&self) -> PathBuf {
-        self.path.as_deref().and_then(Path::parent).map(Path::to_owned).unwrap_or_default()
+        self.location().and_then(Path::parent).map(Path::to_owned).unwrap_or_default()
     }
 
     /// Edits the graph on the canvas, unless it is a library's.
@@ -212,7 +247,8 @@ impl Session {
                 folder,
                 trail: self.trail.clone(),
                 preview: self.preview.clone(),
-                wants_draft: true,
+                also: self.selected(),
+                phase: Phase::Draft,
             };
             self.requested = Some(job.clone());
             self.worker.request(job);
@@ -221,8 +257,22 @@ impl Session {
 
     /// Takes in a finished evaluation, and starts the next.
     pub fn poll(&mut self) {
-        if let Some(baked) = self.worker.poll().filter(|baked| baked.document == self.document) {
-            self.baked = baked;
+        let is_unused = |node: &SmolStr| {
+            self.baked.focus().nodes.get(node).is_none_or(|report| report.state == NodeState::Unused)
+        };
+        let wanted = self.selected().filter(is_unused);
+        if let Some(job) = self.requested.as_mut().filter(|job| wanted.is_some() && job.also != wanted) {
+            job.also = wanted;
+            self.worker.request(job.clone());
+        }
+        match self.worker.poll() {
+            Some(Done::Baked(baked)) if baked.document == self.document => {
+                // Freeing a million items would hold up a frame.
+                let old = std::mem::replace(&mut self.baked, *baked);
+                rayon::spawn(|| drop(old));
+            }
+            Some(Done::Checked(graph, verdicts)) => self.checked = Some((graph, verdicts)),
+            _ => {}
         }
     }
 
@@ -241,6 +291,11 @@ impl Session {
     pub fn rebuild(&mut self) {
         (self.requested, self.notice) = (None, None);
         self.refresh();
+    }
+
+    /// Whether the evaluation was given up, so that the model on show may be an old one.
+    pub fn is_stopped(&self) -> bool {
+        self.requested.is_none()
     }
 
     pub fn busy_for(&self) -> Option<Duration> {

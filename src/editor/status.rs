@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use std::time::Duration;
 
 /// A shorter wait is not worth a flicker.
-const NOTICEABLE: Duration = Duration::from_millis(200);
+pub const NOTICEABLE: Duration = Duration::from_millis(200);
 
 pub fn line(ui: &mut Ui, session: &Session) {
     let baked = &session.baked;
@@ -26,13 +26,16 @@ pub fn line(ui: &mut Ui, session: &Session) {
             ui.label(format!("Building {what}, {:.0} s. Esc stops it.", busy.as_secs_f64()));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| match &session.notice {
-            Some(Notice::Done(text)) => ui.add(Label::new(RichText::new(text).color(theme::GOOD)).truncate()),
+            Some(Notice::Done(text)) => {
+                ui.add(Label::new(RichText::new(text).color(theme::good())).truncate())
+            }
             Some(Notice::Refused(text)) => {
-                ui.add(Label::new(RichText::new(text).color(theme::BAD)).truncate())
+                ui.add(Label::new(RichText::new(text).color(theme::bad())).truncate())
             }
             None => ui.add(
                 Label::new(
-                    RichText::new("Tab adds a node  ·  F frames  ·  P previews  ·  O makes an output").weak(),
+                    RichText::new("Tab adds a node  ·  D draws  ·  O makes an output  ·  F1 lists the keys")
+                        .weak(),
                 )
                 .truncate(),
             ),

@@ -1,30 +1,60 @@
-//! Colours and spacing.
+//! Colours and spacing, light and dark.
 
 use crate::engine::Severity;
 use crate::node::PortType;
 use eframe::egui::{Color32, Context, Theme, vec2};
+use std::cell::Cell;
 
-pub const ACCENT: Color32 = Color32::from_rgb(0xf0, 0xa8, 0x4a);
-pub const CANVAS: Color32 = Color32::from_rgb(0x1f, 0x21, 0x24);
-/// The colour that egui-graph-edit gives a node's body.
-pub const CARD: Color32 = Color32::from_gray(0x3f);
-pub const TEXT: Color32 = Color32::from_gray(0xe4);
-pub const FAINT: Color32 = Color32::from_gray(0xa8);
-pub const EXPRESSION: Color32 = Color32::from_rgb(0xb9, 0xd9, 0xff);
-pub const GOOD: Color32 = Color32::from_rgb(0x8f, 0xd1, 0x8f);
-pub const BAD: Color32 = Color32::from_rgb(0xff, 0x80, 0x78);
+thread_local! {
+    /// A window has one thread.
+    static IS_DARK: Cell<bool> = const { Cell::new(true) };
+}
 
-pub fn install(ctx: &Context) {
-    ctx.set_theme(Theme::Dark);
-    ctx.all_styles_mut(|style| {
-        style.visuals.panel_fill = Color32::from_rgb(0x2b, 0x2d, 0x30);
-        style.visuals.window_fill = Color32::from_rgb(0x30, 0x32, 0x36);
-        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(0xcc);
-        style.visuals.widgets.inactive.fg_stroke.color = TEXT;
-        style.visuals.widgets.inactive.weak_bg_fill = Color32::from_gray(0x48);
-        style.visuals.widgets.inactive.bg_fill = Color32::from_gray(0x55);
-        style.visuals.selection.bg_fill = Color32::from_rgb(0x9a, 0x66, 0x22);
-        style.visuals.selection.stroke.color = Color32::WHITE;
+fn either(dark: u32, light: u32) -> Color32 {
+    let [_, red, green, blue] = if IS_DARK.get() { dark } else { light }.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+macro_rules! colours {
+    ($($(#[$help:meta])* $name:ident: $dark:literal, $light:literal;)*) => {$(
+        $(#[$help])*
+        pub fn $name() -> Color32 {
+            either($dark, $light)
+        }
+    )*};
+}
+
+colours! {
+    accent: 0xf0a84a, 0xb85c00;
+    canvas: 0x1f2124, 0xdcdde0;
+    /// The colour that egui-graph-edit gives a node's body.
+    card: 0x3f3f3f, 0xffffff;
+    text: 0xe4e4e4, 0x1e1e1e;
+    faint: 0xa8a8a8, 0x626262;
+    expression: 0xb9d9ff, 0x1b559c;
+    good: 0x8fd18f, 0x1c752c;
+    bad: 0xff8078, 0xc02018;
+}
+
+/// Behind a value that can be typed.
+pub fn well(is_hovered: bool) -> Color32 {
+    if is_hovered { either(0x191919, 0xd6d8dc) } else { either(0x232323, 0xe4e5e8) }
+}
+
+pub fn install(ctx: &Context, is_dark: bool) {
+    IS_DARK.set(is_dark);
+    let theme = if is_dark { Theme::Dark } else { Theme::Light };
+    ctx.set_theme(theme);
+    ctx.style_mut_of(theme, |style| {
+        style.visuals.panel_fill = either(0x2b2d30, 0xf4f4f5);
+        style.visuals.window_fill = either(0x303236, 0xfbfbfb);
+        style.visuals.widgets.noninteractive.fg_stroke.color = either(0xcccccc, 0x303030);
+        style.visuals.widgets.inactive.fg_stroke.color = text();
+        style.visuals.widgets.inactive.weak_bg_fill = either(0x484848, 0xdcdde0);
+        style.visuals.widgets.inactive.bg_fill = either(0x555555, 0xcfd1d5);
+        style.visuals.selection.bg_fill = either(0x9a6622, 0xf5c584);
+        style.visuals.selection.stroke.color = either(0xffffff, 0x000000);
+        style.visuals.hyperlink_color = expression();
         style.visuals.slider_trailing_fill = true;
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.interact_size.y = 20.0;
@@ -34,9 +64,9 @@ pub fn install(ctx: &Context) {
 
 pub fn port(carries: Option<PortType>) -> Color32 {
     match carries {
-        Some(PortType::Shapes) => Color32::from_rgb(0x5f, 0xc9, 0xa7),
-        Some(PortType::Field) => Color32::from_rgb(0xe8, 0xb0, 0x5c),
-        Some(PortType::Number) => Color32::from_rgb(0xa6, 0xb4, 0xf5),
+        Some(PortType::Shapes) => either(0x5fc9a7, 0x18906c),
+        Some(PortType::Field) => either(0xe8b05c, 0xb87a14),
+        Some(PortType::Number) => either(0xa6b4f5, 0x5468d0),
         None => Color32::GRAY,
     }
 }
@@ -60,5 +90,5 @@ pub fn family(name: &str) -> Color32 {
 }
 
 pub fn severity(severity: Severity) -> Color32 {
-    if severity == Severity::Warning { Color32::from_rgb(0xf2, 0xcf, 0x63) } else { BAD }
+    if severity == Severity::Warning { either(0xf2cf63, 0x8a6800) } else { bad() }
 }

@@ -36,6 +36,58 @@ impl Session {
         self.outline.spec(&socket.node)?.input(&socket.input)
     }
 
+    pub fn taken_by(&self, socket: &Socket) -> Option<PortType> {
+        self.input_at(socket)?.port()
+    }
+
+    /// Feeds a socket from the first of a node's outputs that suits it.
+    pub fn feed(&mut self, node: &SmolStr, socket: &Socket) {
+        let outputs = self.outline.spec(node).into_iter().flat_map(|spec| spec.outputs.iter().enumerate());
+        let suitable = outputs
+            .filter(|(_, output)| self.taken_by(socket) == Some(output.carries))
+            .map(|(index, output)| (index > 0).then(|| output.name.clone()))
+            .next();
+        self.connect(&Wire { node: node.clone(), output: suitable.flatten() }, socket);
+    }
+
+    /// The socket of a node with no wires that would take this one, if the node could then stand in for it.
+    pub fn inlet_for_splice(&self, node: &SmolStr, wire: &Wire) -> Option<Socket> {
+        let (spec, carries) = (self.outline.spec(node)?, self.carried_by(wire)?);
+        let input = spec
+            .listed_inputs()
+            .find(|input| input.port() == Some(carries))
+            .filter(|_| spec.outputs[0].carries == carries)?;
+        self.graph().node(node)?.wires().is_empty().then(|| Socket {
+            node: node.clone(),
+            input: input.name.clone(),
+            index: 0,
+        })
+    }
+
+    /// Deletes the selected nodes. Whatever each one fed is fed by its own first input instead.
+    pub fn dissolve(&mut self) {
+        let passed = |name: &SmolStr| {
+            self.outline
+                .spec(name)
+                .and_then(|spec| Some(spec.inputs[spec.passed_when_bypassed()?].name.clone()))
+        };
+        let gone: Vec<_> = self.selection.iter().map(|name| (name.clone(), passed(name))).collect();
+        self.edit(|graph| {
+            for (name, input) in gone {
+                let sources =
+                    input.and_then(|input| Some(graph.node(&name)?.get(&input)?.wires())).unwrap_or_default();
+                graph.rewire(|wire| {
+                    if wire.node == name && wire.output.is_none() {
+                        sources.clone()
+                    } else {
+                        vec![wire.clone()]
+                    }
+                });
+                graph.remove_nodes(&[name]);
+            }
+        });
+    }
+
     pub fn may_connect(&self, wire: &Wire, socket: &Socket) -> Result<(), Refusal> {
         let takes = self
             .input_at(socket)

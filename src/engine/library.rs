@@ -39,26 +39,35 @@ pub fn documented(registry: &Registry) -> Registry {
 
 /// Keeps each file's graph for as long as its text stays the same.
 #[derive(Default)]
-pub struct Library(FxHashMap<PathBuf, (String, Graph)>);
+pub struct Library {
+    graphs: FxHashMap<PathBuf, (String, Graph)>,
+    opened: indexmap::IndexSet<PathBuf>,
+}
 
 impl Library {
+    /// The files that have been asked for since the last time.
+    pub fn take_opened(&mut self) -> Vec<PathBuf> {
+        self.opened.drain(..).collect()
+    }
+
     /// A file's graph and its folder.
     pub fn open(&mut self, file: &str, folder: &Path) -> Result<(Graph, PathBuf)> {
         if file == BUNDLED {
             return Ok((bundled().clone(), PathBuf::new()));
         }
         let path = files::resolve(folder, file);
+        self.opened.insert(path.clone());
         let failed = |cause: &dyn std::fmt::Display| {
             NodeError::Other(format!("cannot read the library {}: {cause}", path.display()))
         };
         let text = files::read_text(&path, &limits::FILE_BYTES).map_err(|cause| failed(&cause))?;
         let path_itself = path.canonicalize().unwrap_or_else(|_| path.clone());
         let folder = path_itself.parent().unwrap_or(folder).to_owned();
-        if let Some((_, graph)) = self.0.get(&path_itself).filter(|known| known.0 == text) {
+        if let Some((_, graph)) = self.graphs.get(&path_itself).filter(|known| known.0 == text) {
             return Ok((graph.clone(), folder));
         }
         let graph = Graph::parse(&text).map_err(|cause| failed(&cause))?;
-        self.0.insert(path_itself, (text, graph.clone()));
+        self.graphs.insert(path_itself, (text, graph.clone()));
         Ok((graph, folder))
     }
 }

@@ -58,6 +58,10 @@ pub struct Request<'a> {
     pub trail: &'a [SmolStr],
     /// Of that graph. It is evaluated as well as the outputs.
     pub preview: Option<&'a Wire>,
+    /// A node of that graph to evaluate too, even if nothing needs it.
+    pub also: Option<&'a str>,
+    /// It is a side question, so the next evaluation is still compared with the last true one.
+    pub is_trial: bool,
     /// Slow meshes may be made coarsely; the report says if any was.
     pub wants_draft: bool,
 }
@@ -65,7 +69,7 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     /// For the outputs, in full.
     pub fn new(graph: &'a Graph, folder: &'a Path) -> Self {
-        Self { graph, folder, trail: &[], preview: None, wants_draft: false }
+        Self { graph, folder, trail: &[], preview: None, also: None, is_trial: false, wants_draft: false }
     }
 }
 
@@ -84,8 +88,9 @@ impl Engine {
         let preview =
             request.preview.filter(|_| request.trail.is_empty()).and_then(|wire| plan.port(wire).ok());
         let run = Run::new(&plan, &scope, &workshop, Some(&self.latest));
-        run.evaluate(plan.output_ports().chain(preview), true);
-        let inner = look_inside(&run, request.trail, request.preview).map(Box::new);
+        let also = request.also.filter(|_| request.trail.is_empty()).and_then(|node| plan.first_port(node));
+        run.evaluate(plan.output_ports().chain(preview).chain(also), true);
+        let inner = look_inside(&run, request.trail, &request).map(Box::new);
         let outcomes = run.outcomes();
         // What was finished before a cancellation is in the memo, which must keep to its budget all the same.
         self.memo.trim();
@@ -93,7 +98,10 @@ impl Engine {
 
         let mut report =
             Report::new(&plan, &outcomes, preview, |outcome| self.latest.contains_key(&outcome.key));
-        self.latest = outcomes.into_iter().flatten().map(|outcome| (outcome.key, outcome)).collect();
+        if !request.is_trial {
+            self.latest = outcomes.into_iter().flatten().map(|outcome| (outcome.key, outcome)).collect();
+        }
+        report.files = self.library.take_opened();
         report.is_draft |= inner.as_ref().is_some_and(|inner| inner.is_draft);
         report.inner = inner;
         report.time = start.elapsed();
@@ -102,7 +110,7 @@ impl Engine {
 }
 
 /// Runs the body at the end of a trail for its call's first item, and reports on its nodes.
-fn look_inside(run: &Run, trail: &[SmolStr], preview: Option<&Wire>) -> Option<Report> {
+fn look_inside(run: &Run, trail: &[SmolStr], request: &Request) -> Option<Report> {
     let (call, deeper) = trail.split_first()?;
     let step = run.step(run.plan.graph.node_index(call)?);
     let body = step.node.body.as_deref()?;
@@ -114,12 +122,19 @@ fn look_inside(run: &Run, trail: &[SmolStr], preview: Option<&Wire>) -> Option<R
     };
     let inner = Run::new(body, &scope, run.workshop, None);
     let mut report = if deeper.is_empty() {
-        let preview = preview.and_then(|wire| body.port(wire).ok());
-        inner.evaluate(body.output_ports().chain(preview), true);
-        Report::new(body, &inner.outcomes(), preview, |_| false)
+        let preview = request.preview.and_then(|wire| body.port(wire).ok());
+        inner.evaluate(
+            body.output_ports().chain(preview).chain(request.also.and_then(|node| body.first_port(node))),
+            true,
+        );
+        Report {
+            arguments: scope.parameters.clone(),
+            ..Report::new(body, &inner.outcomes(), preview, |_| false)
+        }
     } else {
-        look_inside(&inner, deeper, preview)?
+        look_inside(&inner, deeper, request)?
     };
+    report.host = first.as_ref().map_or(report.host, |(host, _)| host.frame * report.host);
     if let (Some(Flow::Shapes(shapes)), Some((host, _))) = (&mut report.preview, &first) {
         *shapes = shapes.iter().map(|item| item.put_on(host, 0)).collect::<Vec<_>>().into();
     }

@@ -77,6 +77,10 @@ impl Plan {
         find_port(&self.graph, |node| self.nodes[node].spec.as_deref(), wire)
     }
 
+    pub fn first_port(&self, node: &str) -> Option<Port> {
+        Some(Port { node: self.graph.node_index(node)?, output: 0 })
+    }
+
     pub fn output_ports(&self) -> impl Iterator<Item = Port> + '_ {
         self.outputs.iter().filter_map(|(_, port)| port.as_ref().ok().copied())
     }

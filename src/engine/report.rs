@@ -72,6 +72,12 @@ pub struct Report {
     pub preview: Option<Flow>,
     /// On the group at the end of the request's trail.
     pub inner: Option<Box<Report>>,
+    /// Where that group ran, if this is the report on one.
+    pub host: glam::DAffine3,
+    /// The values of its parameters in that run.
+    pub arguments: Vec<(SmolStr, crate::shape::Scalar)>,
+    /// The files that the graph reads, or tried to.
+    pub files: Vec<std::path::PathBuf>,
     pub problems: Vec<Problem>,
     /// Meshes that were not in the memo.
     pub built: usize,

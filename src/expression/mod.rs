@@ -103,6 +103,10 @@ impl Expression {
     }
 }
 
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    ["if", "random", "tag"].into_iter().chain(functions::FUNCTIONS.iter().map(|function| function.name))
+}
+
 /// A text with the plain names in its expressions replaced, where `replace` gives something.
 pub fn replace_names(
     text: &str,

@@ -1,6 +1,6 @@
 //! Running the checks that a graph carries.
 
-use super::{Error, Fault, Model, setting};
+use super::{Measures, Model, setting};
 use crate::base::limits;
 use crate::document::{Check, Graph};
 use crate::engine::Severity;
@@ -32,32 +32,17 @@ pub fn run(model: &mut Model, tolerated: Severity) -> Verdict {
             format!("{}: ", model.path.display())
         };
         let heading = format!("{file}check `{}` on `{}`", check.that(), check.output());
-        let over = check.over();
-        let runs = over.iter().fold(1usize, |runs, (_, values)| runs.saturating_mul(values.len()));
-        if let Err(over) = limits::CHECK_RUNS.check(runs) {
-            verdict.failures.push(format!("{heading}: {over}"));
-            continue;
-        }
-        for mut run in 0..runs {
-            model.graph = graph.clone();
-            let mut chosen = Vec::new();
-            for (name, values) in over.iter().rev() {
-                chosen.insert(0, (name, values[run % values.len()]));
-                run /= values.len();
-            }
-            let set =
-                chosen.iter().try_for_each(|(name, value)| setting::set_value(&mut model.graph, name, value));
-            match set.map_err(Error::from).and_then(|()| judge(model, check, tolerated)) {
+        let mut measure = |trial: &Graph| {
+            model.graph = trial.clone();
+            model
+                .evaluate_up_to(tolerated)
+                .and_then(|evaluation| evaluation.measure(check.output()))
+                .map_err(|error| error.to_string())
+        };
+        for result in trials(&graph, check, &mut measure) {
+            match result {
                 Ok(()) => verdict.passed += 1,
-                Err(error) => {
-                    let with: Vec<_> =
-                        chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-                    let with =
-                        if with.is_empty() { String::new() } else { format!(" with {}", with.join(", ")) };
-                    verdict
-                        .failures
-                        .push(format!("{heading} fails{with}: {}", error.to_string().replace('\n', "; ")));
-                }
+                Err(failure) => verdict.failures.push(format!("{heading} {failure}")),
             }
         }
     }
@@ -65,13 +50,39 @@ pub fn run(model: &mut Model, tolerated: Severity) -> Verdict {
     verdict
 }
 
-fn judge(model: &mut Model, check: Check, tolerated: Severity) -> Result<(), Error> {
-    let measures = model.evaluate_up_to(tolerated)?.measure(check.output())?;
-    holds(&model.graph, check.that(), &measures).map_err(|found| Fault::Faulty(vec![found]).into())
+/// Tries a check with each combination of its `over`. `measure` gives the check's output in a changed graph.
+pub fn trials<'a>(
+    graph: &'a Graph,
+    check: Check<'a>,
+    measure: &'a mut dyn FnMut(&Graph) -> Result<Measures, String>,
+) -> impl Iterator<Item = Result<(), String>> {
+    let over = check.over();
+    let runs = over.iter().fold(1usize, |runs, (_, values)| runs.saturating_mul(values.len()));
+    let allowed = limits::CHECK_RUNS.check(runs);
+    (0..if allowed.is_ok() { runs } else { 1 }).map(move |mut run| {
+        allowed.clone().map_err(|over| format!("is {over}"))?;
+        let (mut trial, mut chosen) = (graph.clone(), Vec::new());
+        for (name, values) in over.iter().rev() {
+            chosen.insert(0, (name, values[run % values.len()]));
+            run /= values.len();
+        }
+        let set = chosen.iter().try_for_each(|(name, value)| setting::set_value(&mut trial, name, value));
+        set.map_err(|fault| fault.to_string())
+            .and_then(|()| holds(&trial, check.that(), &measure(&trial)?))
+            .map_err(|cause| {
+                let with: Vec<_> = chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+                format!(
+                    "fails{}{}: {}",
+                    if with.is_empty() { "" } else { " with " },
+                    with.join(", "),
+                    cause.replace('\n', "; ")
+                )
+            })
+    })
 }
 
 /// If the expression does not hold: the values that it found, or why it has none.
-pub fn holds(graph: &Graph, that: &str, measures: &super::Measures) -> Result<(), String> {
+fn holds(graph: &Graph, that: &str, measures: &Measures) -> Result<(), String> {
     let expression = Expression::parse(that).map_err(|error| error.to_string())?;
     let parameters = graph
         .parameters()

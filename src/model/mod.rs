@@ -2,6 +2,7 @@
 
 pub mod checks;
 mod error;
+pub mod examples;
 mod measures;
 mod setting;
 

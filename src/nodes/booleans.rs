@@ -2,8 +2,8 @@ use super::operands;
 use crate::geometry::boolean::{self, Combined, INHERITED_SLOT, Method, Operand, Operation};
 use crate::geometry::{Closure, FLUSH, GeometryError, Plane, Region};
 use crate::node::{Context, NodeError, Result, choices, nodes};
-use crate::shape::{Geometry, Item, Material, Materials, Shapes, seen_from};
-use glam::{DAffine3, DMat3, DVec3};
+use crate::shape::{Geometry, Item, Knife, Material, Materials, Shapes, seen_from};
+use glam::{DAffine3, DVec3};
 
 choices!(Method { "auto" => Auto, "grid" => Grid, "general" => General });
 
@@ -81,13 +81,7 @@ nodes! {
     ) |cx| {
         let mesh = operands::solid("shapes", shapes)?;
         let normal = normal.try_normalize().ok_or(GeometryError::Zero("normal"))?;
-        let (plane, axes) = match DVec3::Y.cross(normal).try_normalize() {
-            Some(right) => (Plane::Wall, DMat3::from_cols(right, normal.cross(right), normal)),
-            None => (Plane::Plan, DMat3::from_cols(DVec3::X, normal, DVec3::X.cross(normal))),
-        };
-        // The frame is the point of the plane that is nearest to the solid's own.
-        let foot = shapes.frame.translation - normal * normal.dot(shapes.frame.translation - origin);
-        let frame = DAffine3::from_mat3_translation(axes, foot);
+        let Knife { frame, plane } = Knife::new(origin, normal).beside(shapes.frame.translation);
         let matrix = shapes.matrix_in(&frame);
         let (section, _) = cx.remember(&(&shapes.geometry, matrix), |_| {
             Ok(boolean::slice(&Operand { matrix, ..Operand::plain(mesh) }, plane).into())

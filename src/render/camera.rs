@@ -15,11 +15,13 @@ pub struct Camera {
     pub yaw: f64,
     /// In degrees above the horizon.
     pub pitch: f64,
+    /// An orthographic view, as large as the perspective one is at the target.
+    pub is_parallel: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: DVec3::Y, distance: 20.0, yaw: 30.0, pitch: 22.0 }
+        Self { target: DVec3::Y, distance: 20.0, yaw: 30.0, pitch: 22.0, is_parallel: false }
     }
 }
 
@@ -40,6 +42,7 @@ impl Camera {
     }
 
     pub fn orbit(&mut self, degrees: DVec2) {
+        self.is_parallel &= degrees == DVec2::ZERO;
         self.yaw = (self.yaw - degrees.x) % 360.0;
         self.pitch = (self.pitch + degrees.y).clamp(-90.0, 90.0);
     }
@@ -71,13 +74,38 @@ impl Camera {
         // Each side of the view is a plane that is pushed in until it touches a corner.
         let slope = DVec2::new(aspect, 1.0) * (HALF_VIEW * 0.88);
         let reach = |sign: f64| {
-            seen.iter().map(|point| point.truncate() * sign + slope * point.z).fold(DVec2::MIN, DVec2::max)
+            seen.iter()
+                .map(|point| point.truncate() * sign + slope * if self.is_parallel { 0.0 } else { point.z })
+                .fold(DVec2::MIN, DVec2::max)
         };
         let (high, low) = (reach(1.0), reach(-1.0));
         self.target = all.centre() + axes * ((high - low) / 2.0).extend(0.0);
         self.distance = Some(((high + low) / (2.0 * slope)).max_element())
             .filter(|distance| *distance > 1e-4)
             .unwrap_or(5.0);
+    }
+
+    /// The view's height in metres, as far away as a point is.
+    pub fn span_at(&self, point: DVec3) -> f64 {
+        2.0 * HALF_VIEW
+            * if self.is_parallel { self.distance } else { (self.eye() - point).dot(self.axes().z_axis) }
+    }
+
+    /// Where a point shows, from the view's centre in shares of its height, with y downward.
+    pub fn project(&self, point: DVec3) -> Option<DVec2> {
+        let (seen, span) = (self.axes().transpose() * (point - self.target), self.span_at(point));
+        (span > 1e-3 * self.distance).then(|| DVec2::new(seen.x, -seen.y) / span)
+    }
+
+    /// A point and the direction of the line that shows at such a place.
+    pub fn ray(&self, place: DVec2) -> (DVec3, DVec3) {
+        let through =
+            self.target + self.axes() * DVec3::new(place.x, -place.y, 0.0) * self.span_at(self.target);
+        if self.is_parallel {
+            (through, -self.axes().z_axis)
+        } else {
+            (self.eye(), (through - self.eye()).normalize())
+        }
     }
 
     /// Half the view's width and height at unit distance.
@@ -92,13 +120,18 @@ impl Camera {
         let far = depths.iter().copied().fold(self.distance, f64::max) * 1.1;
         let near = (depths.iter().copied().fold(self.distance, f64::min) * 0.9).max(self.distance / 200.0);
         let scale = 1.0 / Self::spread(aspect);
-        let projection = DMat4::from_cols(
+        let nearest = depths.iter().copied().fold(self.distance, f64::min) - 0.1 * far;
+        let parallel = DMat4::from_translation(DVec3::Z * (far + nearest) / (nearest - far))
+            * DMat4::from_scale((scale / self.distance).extend(2.0 / (nearest - far)));
+        let perspective = DMat4::from_cols(
             DVec4::X * scale.x,
             DVec4::Y * scale.y,
             DVec4::new(0.0, 0.0, (far + near) / (near - far), -1.0),
             DVec4::Z * (2.0 * far * near / (near - far)),
         );
-        projection * DMat4::from_mat3(axes) * DMat4::from_translation(origin - eye)
+        (if self.is_parallel { parallel } else { perspective })
+            * DMat4::from_mat3(axes)
+            * DMat4::from_translation(origin - eye)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::base::{angle::sin_cos, digest::Digest};
 use crate::geometry::{Bounds, Closure, Mesh, planar};
-use crate::shape::{Geometry, Item, Material, Shapes};
+use crate::shape::{Geometry, Item, Knife, Material, Shapes};
 use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -17,6 +17,7 @@ pub struct Faces {
     pub slot: u32,
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
+    pub uvs: Vec<[f32; 2]>,
     pub indices: Vec<u32>,
 }
 
@@ -29,6 +30,20 @@ pub struct Shape {
     pub lines: Vec<[f32; 3]>,
 }
 
+/// The part that an item plays in the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layer {
+    Model,
+    /// Lit like the model, but no part of it.
+    Prop,
+    /// Closes the model where a section cuts it.
+    Cap,
+    /// Tints a part of the model.
+    Highlight,
+    /// Shows through everything.
+    Ghost,
+}
+
 /// What one draw call shows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Batch {
@@ -37,6 +52,7 @@ pub struct Batch {
     pub faces: Option<usize>,
     pub mirrored: bool,
     pub clear: bool,
+    pub layer: Layer,
 }
 
 /// Three rows of a matrix; the colour and opacity; emission, roughness and metalness.
@@ -51,6 +67,8 @@ pub struct Drawing {
     pub bounds: Bounds,
     /// Boxes that cover the model more tightly than its bounds do.
     pub extent: Vec<Bounds>,
+    /// The items of its model layer.
+    pub lists: Vec<Shapes>,
 }
 
 /// Keeps the shapes of the last drawing, so that an edit prepares only what it changed.
@@ -60,14 +78,40 @@ pub struct Drafter(FxHashMap<Digest, Arc<Shape>>);
 impl Drafter {
     pub fn draft(&mut self, lists: &[Shapes]) -> Drawing {
         let items = || lists.iter().flat_map(|shapes| shapes.iter());
-        let distinct: FxHashMap<Digest, &Geometry> =
-            items().map(|item| (item.geometry.key(), &item.geometry)).collect();
-        let shape = |(key, geometry)| {
-            (key, self.0.get(&key).cloned().unwrap_or_else(|| Arc::new(Shape::of(geometry))))
-        };
-        self.0 = distinct.into_par_iter().map(shape).collect();
+        let mut drawing = Drawing { lists: lists.to_vec(), ..Drawing::empty(items(), &self.0) };
+        items().for_each(|item| drawing.add(item, Layer::Model));
+        self.0 = drawing.shapes.clone();
+        drawing
+    }
+}
 
-        let boxes: Vec<Bounds> = items()
+impl Drawing {
+    /// The regions that close the model where a knife cuts it.
+    pub fn caps(&self, knife: &Knife) -> Vec<(Layer, Shapes)> {
+        let knife = knife.beside(self.origin);
+        self.lists.iter().map(|shapes| (Layer::Cap, knife.cut(shapes).into())).collect()
+    }
+
+    /// More items to draw with this drawing. Shapes that it has are not prepared again.
+    pub fn overlay(&self, layers: &[(Layer, Shapes)]) -> Self {
+        let items = layers.iter().flat_map(|(_, shapes)| shapes.iter());
+        let mut overlay = Self::empty(items, &self.shapes);
+        overlay.origin = if self.bounds.is_empty() { overlay.origin } else { self.origin };
+        layers.iter().for_each(|(layer, shapes)| shapes.iter().for_each(|item| overlay.add(item, *layer)));
+        overlay
+    }
+
+    /// With the items' shapes and bounds, but no instances yet.
+    fn empty<'a>(
+        items: impl Iterator<Item = &'a Item> + Clone,
+        known: &FxHashMap<Digest, Arc<Shape>>,
+    ) -> Self {
+        let distinct: FxHashMap<Digest, &Geometry> =
+            items.clone().map(|item| (item.geometry.key(), &item.geometry)).collect();
+        let shape = |(key, geometry)| {
+            (key, known.get(&key).cloned().unwrap_or_else(|| Arc::new(Shape::of(geometry))))
+        };
+        let boxes: Vec<Bounds> = items
             .map(|item| {
                 item.rough_bounds().grown(if matches!(item.geometry, Geometry::None) { 0.5 } else { 0.0 })
             })
@@ -78,37 +122,51 @@ impl Drafter {
         let origin =
             if bounds.is_empty() { DVec3::ZERO } else { (bounds.centre() / 1000.0).round() * 1000.0 };
         let extent = boxes.chunks(boxes.len().div_ceil(2000).max(1)).map(cover).collect();
-        let mut drawing = Drawing { shapes: self.0.clone(), origin, bounds, extent, ..Drawing::default() };
-        items().for_each(|item| drawing.add(item));
-        drawing
+        Self {
+            shapes: distinct.into_par_iter().map(shape).collect(),
+            origin,
+            bounds,
+            extent,
+            ..Self::default()
+        }
     }
-}
 
-impl Drawing {
-    fn add(&mut self, item: &Item) {
+    fn add(&mut self, item: &Item, layer: Layer) {
         let key = item.geometry.key();
         let shape = &self.shapes[&key];
         let mut matrix = item.matrix() * DAffine3::from_translation(shape.centre);
         matrix.translation -= self.origin;
         let [x, y, z] =
             [0, 1, 2].map(|row| matrix.matrix3.row(row).extend(matrix.translation[row]).as_vec4().to_array());
-        let batch =
-            Batch { shape: key, faces: None, mirrored: matrix.matrix3.determinant() < 0.0, clear: false };
+        let batch = Batch {
+            shape: key,
+            faces: None,
+            mirrored: matrix.matrix3.determinant() < 0.0,
+            clear: false,
+            layer,
+        };
         for (index, faces) in shape.faces.iter().enumerate() {
             let Material { colour, emissive, roughness, metallic, opacity, .. } =
                 *item.materials.look(faces.slot);
             let [red, green, blue] = colour.linear();
-            let [colour, finish] = [[red, green, blue, opacity], [emissive, roughness, metallic, 0.0]]
+            let colour = match layer {
+                Layer::Model | Layer::Prop => [red, green, blue, opacity],
+                Layer::Cap => [0.09, 0.07, 0.07, 1.0],
+                Layer::Highlight => [1.0, 0.45, 0.05, 0.3],
+                Layer::Ghost => [1.0, 0.45, 0.05, 0.14],
+            };
+            let [colour, finish] = [colour, [emissive, roughness, metallic, 0.0]]
                 .map(|numbers| numbers.map(|number| number as f32));
             self.batches
-                .entry(Batch { faces: Some(index), clear: opacity < 1.0, ..batch })
+                .entry(Batch { faces: Some(index), clear: colour[3] < 1.0, ..batch })
                 .or_default()
                 .push([x, y, z, colour, finish]);
         }
-        let ink = if matches!(item.geometry, Geometry::Mesh(_)) {
-            [0.13, 0.11, 0.1, 0.45]
-        } else {
-            [0.1, 0.35, 0.85, 1.0]
+        let ink = match (layer, &item.geometry) {
+            (Layer::Highlight | Layer::Ghost, _) => [0.95, 0.45, 0.0, 1.0],
+            (Layer::Cap, _) => [0.1, 0.1, 0.1, 1.0],
+            (_, Geometry::Mesh(_)) => [0.13, 0.11, 0.1, 0.45],
+            _ => [0.1, 0.35, 0.85, 1.0],
         };
         self.batches.entry(Batch { mirrored: false, ..batch }).or_default().push([x, y, z, ink, [0.0; 4]]);
     }
@@ -134,6 +192,7 @@ impl Shape {
             slot,
             positions: vertices.iter().map(|vertex| place(vertex.position)).collect(),
             normals: vertices.iter().map(|vertex| vertex.normal.to_array()).collect(),
+            uvs: vertices.iter().map(|vertex| vertex.uv.to_array()).collect(),
             indices,
         });
         let lines = creases(mesh).into_iter().flatten().map(place).collect();

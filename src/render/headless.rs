@@ -1,19 +1,28 @@
 //! Drawing with no display, through EGL.
 
-use super::{Camera, Drafter, Painter, RenderError};
+use super::{Camera, Drafter, Look, Painter, RenderError, Viewpoint};
 use crate::shape::Shapes;
 use std::sync::Arc;
 use three_d::Context;
 
-pub fn to_png(lists: &[Shapes], size @ [width, height]: [u32; 2]) -> Result<Vec<u8>, RenderError> {
+pub fn to_png(
+    lists: &[Shapes],
+    size @ [width, height]: [u32; 2],
+    viewpoint: Viewpoint,
+    look: &Look,
+) -> Result<Vec<u8>, RenderError> {
     let drawing = Arc::new(Drafter::default().draft(lists));
-    let mut camera = Camera::default();
+    let mut camera = viewpoint.turn(Camera::default());
     camera.frame(&drawing.extent, f64::from(width) / f64::from(height));
+    let caps = Arc::new(
+        drawing
+            .overlay(&look.section.map(|section| drawing.caps(&section.knife(&camera))).unwrap_or_default()),
+    );
     let pixels: Vec<[u8; 4]> = with_opengl(|context| {
         let mut painter = Painter::new(context)?;
-        painter.show(&drawing);
+
         let target = painter.target(size);
-        painter.paint(&target, &camera);
+        painter.paint(&target, [&drawing, &caps], &camera, look);
         Ok(target.resolve_color().as_color_target(None).read())
     })?;
 
@@ -27,7 +36,7 @@ pub fn to_png(lists: &[Shapes], size @ [width, height]: [u32; 2]) -> Result<Vec<
 }
 
 #[cfg(not(target_vendor = "apple"))]
-fn with_opengl<T>(draw: impl FnOnce(Context) -> Result<T, RenderError>) -> Result<T, RenderError> {
+pub fn with_opengl<T>(draw: impl FnOnce(Context) -> Result<T, RenderError>) -> Result<T, RenderError> {
     use glutin::api::egl::{device::Device, display::Display};
     use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
     use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
@@ -58,6 +67,6 @@ fn with_opengl<T>(draw: impl FnOnce(Context) -> Result<T, RenderError>) -> Resul
 }
 
 #[cfg(target_vendor = "apple")]
-fn with_opengl<T>(_: impl FnOnce(Context) -> Result<T, RenderError>) -> Result<T, RenderError> {
+pub fn with_opengl<T>(_: impl FnOnce(Context) -> Result<T, RenderError>) -> Result<T, RenderError> {
     Err(RenderError::NoOpenGl("macOS has no EGL".to_owned()))
 }

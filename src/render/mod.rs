@@ -5,11 +5,16 @@
 mod camera;
 mod drawing;
 mod headless;
+mod look;
 mod painter;
+mod stage;
 
 pub use camera::Camera;
-pub use drawing::{Drafter, Drawing};
+pub use drawing::{Drafter, Drawing, Layer};
 pub use headless::to_png;
+#[cfg(feature = "probes")]
+pub use headless::with_opengl;
+pub use look::{Look, Section, Style, Viewpoint};
 pub use painter::{Painter, Target};
 
 #[derive(Debug, thiserror::Error)]

@@ -1,32 +1,31 @@
-//! A drawing on the GPU: a shadow map, then backdrop, faces, lines and glass, one draw call for each batch.
+//! The passes that make a picture: depth from the sun and from the zenith, then backdrop, faces, lines and glass.
 
 use super::camera::{Camera, view_axes};
-use super::drawing::{Batch, Drawing, Shape};
-use crate::base::digest::Digest;
-use crate::geometry::Bounds;
-use glam::{DMat3, DMat4, DVec3};
-use rustc_hash::FxHashMap;
+use super::drawing::{Batch, Drawing, Layer};
+use super::look::{Look, Style};
+use super::stage::Stage;
+use crate::geometry::{Bounds, FLUSH};
+use glam::{DMat3, DMat4, DVec3, DVec4};
 use std::convert::Infallible;
 use std::sync::Arc;
 use three_d::context::{self as gl, HasContext};
 use three_d::core::*;
 
-const SHADOW_TEXELS: u32 = 2048;
-/// From the south-west, so that the two sides that the first view shows are lit differently.
-const SUN: [f64; 2] = [-32.0, 42.0];
+const SUN_TEXELS: u32 = 2048;
+const SKY_TEXELS: u32 = 1024;
+/// A plane that cuts nothing off.
+const NO_CUT: DVec4 = DVec4::W;
+/// The style in `face.frag` that shows a colour as it is.
+const UNLIT: i32 = 5;
 
 pub type Target = RenderTargetMultisample<[u8; 4], f32>;
 
-struct StoredFaces {
-    positions: VertexBuffer<[f32; 3]>,
-    normals: VertexBuffer<[f32; 3]>,
-    indices: ElementBuffer<u32>,
-}
-
-struct StoredShape {
-    faces: Vec<StoredFaces>,
-    lines: VertexBuffer<[f32; 3]>,
-    two_sided: bool,
+/// The model's depth as seen from one direction.
+struct DepthMap {
+    texture: DepthTexture2D,
+    to_clip: DMat4,
+    /// What it covers, in metres.
+    size: DVec3,
 }
 
 pub struct Painter {
@@ -36,12 +35,11 @@ pub struct Painter {
     depth: Program,
     backdrop: Program,
     whole_view: VertexBuffer<[f32; 2]>,
-    shadow_map: DepthTexture2D,
-    to_sun: DMat4,
-    shadow_texel: f64,
-    drawing: Arc<Drawing>,
-    shapes: FxHashMap<Digest, StoredShape>,
-    batches: Vec<(Batch, [InstanceBuffer<[f32; 4]>; 5])>,
+    sun: DepthMap,
+    sky: DepthMap,
+    /// The sun and the cut for which the maps hold the present model.
+    cast_for: Option<([f64; 2], DVec4)>,
+    pub stage: Stage,
 }
 
 fn matrix(matrix: DMat4) -> Mat4 {
@@ -52,6 +50,10 @@ fn vector(vector: DVec3) -> Vec3 {
     vector.as_vec3().to_array().into()
 }
 
+fn sun_axes([bearing, height]: [f64; 2]) -> DMat3 {
+    view_axes(180.0 - bearing, height)
+}
+
 /// Runs drawing that cannot fail.
 fn infallibly(draw: impl FnOnce()) -> impl FnOnce() -> Result<(), Infallible> {
     || {
@@ -60,37 +62,69 @@ fn infallibly(draw: impl FnOnce()) -> impl FnOnce() -> Result<(), Infallible> {
     }
 }
 
+/// Sets where a program's vertices go. `lift` is the share of the way to the eye by which they are moved.
+fn place(program: &Program, to_clip: DMat4, eye: DVec3, lift: f64, cut: DVec4) {
+    program.use_uniform("to_clip", matrix(to_clip));
+    program.use_uniform("eye", vector(eye));
+    program.use_uniform("lift", lift as f32);
+    program.use_uniform("cut", Vec4::from(cut.as_vec4().to_array()));
+}
+
+impl DepthMap {
+    fn new(context: &Context, texels: u32) -> Self {
+        let texture =
+            DepthTexture2D::new::<f32>(context, texels, texels, Wrapping::ClampToEdge, Wrapping::ClampToEdge);
+        Self { texture, to_clip: DMat4::IDENTITY, size: DVec3::ONE }
+    }
+
+    fn cast(&mut self, stage: &Stage, program: &Program, axes: DMat3, cut: DVec4) {
+        let (Drawing { bounds, origin, .. }, axes) = (&*stage.drawings[0], axes.transpose());
+        let bounds = if bounds.is_empty() { Bounds::of([DVec3::ZERO]) } else { *bounds };
+        let seen = Bounds::of(bounds.corners().map(|corner| axes * (corner - origin)));
+        self.size = seen.size() * 1.02 + 0.02;
+        self.to_clip = DMat4::from_scale(DVec3::new(2.0, 2.0, -2.0) / self.size)
+            * DMat4::from_translation(-seen.centre())
+            * DMat4::from_mat3(axes);
+        place(program, self.to_clip, DVec3::ZERO, 0.0, cut);
+        let (states, size) = (
+            RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() },
+            [self.texture.width(); 2],
+        );
+        let draw = || {
+            stage.draw(program, states, size, |batch| {
+                batch.layer == Layer::Model && batch.faces.is_some() && !batch.clear
+            })
+        };
+        let Ok(_) = self.texture.as_depth_target().clear(ClearState::depth(1.0)).write(infallibly(draw));
+    }
+}
+
 impl Painter {
     pub fn new(context: Context) -> Result<Self, CoreError> {
-        let instanced =
-            |fragment: &str| Program::from_source(&context, include_str!("shaders/instance.vert"), fragment);
+        let instanced = |fragment: &str| {
+            Program::from_source(
+                &context,
+                include_str!("shaders/instance.vert"),
+                &[include_str!("shaders/cut.glsl"), fragment].concat(),
+            )
+        };
         let lit = |main: &str| [include_str!("shaders/light.glsl"), main].concat();
-        let mut painter = Self {
+        Ok(Self {
             faces: instanced(&lit(include_str!("shaders/face.frag")))?,
             lines: instanced(include_str!("shaders/line.frag"))?,
-            depth: instanced("void main() {}")?,
+            depth: instanced("void main() { cut_away(); }")?,
             backdrop: Program::from_source(
                 &context,
                 include_str!("shaders/backdrop.vert"),
                 &lit(include_str!("shaders/backdrop.frag")),
             )?,
             whole_view: VertexBuffer::new_with_data(&context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]),
-            shadow_map: DepthTexture2D::new::<f32>(
-                &context,
-                SHADOW_TEXELS,
-                SHADOW_TEXELS,
-                Wrapping::ClampToEdge,
-                Wrapping::ClampToEdge,
-            ),
-            to_sun: DMat4::IDENTITY,
-            shadow_texel: 0.0,
-            drawing: Arc::default(),
-            shapes: FxHashMap::default(),
-            batches: Vec::new(),
+            sun: DepthMap::new(&context, SUN_TEXELS),
+            sky: DepthMap::new(&context, SKY_TEXELS),
+            cast_for: None,
+            stage: Stage::new(context.clone()),
             context,
-        };
-        painter.cast_shadows();
-        Ok(painter)
+        })
     }
 
     pub fn target(&self, [width, height]: [u32; 2]) -> Target {
@@ -99,169 +133,135 @@ impl Painter {
         Target::new(&self.context, width, height, most_samples.clamp(1, 4) as u32)
     }
 
-    /// Takes a new drawing. Only the shapes that the last one lacked are uploaded.
-    pub fn show(&mut self, drawing: &Arc<Drawing>) {
-        if Arc::ptr_eq(drawing, &self.drawing) {
-            return;
+    /// Paints the model and what is laid over it.
+    pub fn paint(
+        &mut self,
+        target: &Target,
+        drawings @ [model, overlay]: [&Arc<Drawing>; 2],
+        camera: &Camera,
+        look: &Look,
+    ) {
+        self.cast_for.take_if(|_| !Arc::ptr_eq(model, &self.stage.drawings[0]));
+        self.stage.show(drawings);
+        let origin = if model.bounds.is_empty() { overlay.origin } else { model.origin };
+        // A hair past the plane, so that faces in it are not half gone.
+        let cut = look.section.map(|section| section.knife(camera)).map_or(NO_CUT, |knife| {
+            knife.normal().extend(knife.normal().dot(knife.frame.translation - origin) - 500.0 * FLUSH)
+        });
+        if self.cast_for.replace((look.sun, cut)) != Some((look.sun, cut)) {
+            self.sun.cast(&self.stage, &self.depth, sun_axes(look.sun), cut);
+            self.sky.cast(&self.stage, &self.depth, view_axes(0.0, 90.0), cut);
         }
-        let context = &self.context;
-        self.shapes.retain(|key, _| drawing.shapes.contains_key(key));
-        for (key, shape) in &drawing.shapes {
-            self.shapes.entry(*key).or_insert_with(|| store(context, shape));
-        }
-        let buffers = |instances: &Vec<[[f32; 4]; 5]>| {
-            std::array::from_fn(|field| {
-                InstanceBuffer::new_with_data(
-                    context,
-                    &instances.iter().map(|instance| instance[field]).collect::<Vec<_>>(),
-                )
-            })
-        };
-        self.batches =
-            drawing.batches.iter().map(|(batch, instances)| (*batch, buffers(instances))).collect();
-        self.drawing = drawing.clone();
-        self.cast_shadows();
-    }
-
-    fn cast_shadows(&mut self) {
-        let (Drawing { bounds, origin, .. }, axes) = (&*self.drawing, view_axes(SUN[0], SUN[1]).transpose());
-        let bounds = if bounds.is_empty() { Bounds::of([DVec3::ZERO]) } else { *bounds };
-        let seen = Bounds::of(bounds.corners().map(|corner| axes * (corner - origin)));
-        let half = seen.size() * 0.51 + 0.01;
-        self.to_sun = DMat4::from_scale(DVec3::new(1.0, 1.0, -1.0) / half)
-            * DMat4::from_translation(-seen.centre())
-            * DMat4::from_mat3(axes);
-        self.shadow_texel = 2.0 * half.x.max(half.y) / f64::from(SHADOW_TEXELS);
-        self.place(&self.depth, self.to_sun, DVec3::ZERO, 0.0);
-        let states = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
+        let size = [target.width(), target.height()];
         let draw = || {
-            self.draw(&self.depth, states, [SHADOW_TEXELS; 2], |batch| batch.faces.is_some() && !batch.clear)
-        };
-        let Ok(_) = self.shadow_map.as_depth_target().clear(ClearState::depth(1.0)).write(infallibly(draw));
-    }
-
-    pub fn paint(&self, target: &Target, camera: &Camera) {
-        let (size, origin) = ([target.width(), target.height()], self.drawing.origin);
-        let aspect = f64::from(size[0]) / f64::from(size[1]);
-        let bounds =
-            if self.drawing.bounds.is_empty() { Bounds::of([camera.target]) } else { self.drawing.bounds };
-        let (to_clip, eye) = (camera.clip_from(origin, aspect, &bounds), camera.eye() - origin);
-        let draw = || {
-            let spread = Camera::spread(aspect).extend(1.0);
-            self.light(&self.backdrop, eye);
-            self.backdrop.use_uniform(
-                "to_world",
-                Mat3::from((camera.axes() * DMat3::from_diagonal(spread)).as_mat3().to_cols_array_2d()),
-            );
-            self.backdrop.use_uniform("ground_level", -origin.y as f32);
-            self.backdrop.use_uniform("spacing", 10f32.powf((camera.distance as f32 / 20.0).log10().floor()));
-            self.backdrop.use_uniform("haze", (3.0 * camera.distance + camera.eye().y.abs()) as f32);
-            self.backdrop.use_vertex_attribute("corner", &self.whole_view);
-            let behind = RenderStates {
-                write_mask: WriteMask::COLOR,
-                depth_test: DepthTest::Always,
-                ..RenderStates::default()
-            };
-            self.backdrop.draw_arrays(behind, Viewport::new_at_origo(size[0], size[1]), 3);
-
-            self.light(&self.faces, eye);
-            self.place(&self.faces, to_clip, eye, 0.0);
-            self.draw(&self.faces, RenderStates::default(), size, |batch| {
-                batch.faces.is_some() && !batch.clear
-            });
-            let over = RenderStates {
-                write_mask: WriteMask::COLOR,
-                blend: Blend::TRANSPARENCY,
-                depth_test: DepthTest::LessOrEqual,
-                cull: Cull::None,
-            };
-            let pixels_per_metre = f64::from(size[1]) / (2.0 * spread.y * camera.distance);
-            self.lines.use_uniform("strength", (pixels_per_metre / 25.0).clamp(0.3, 1.0) as f32);
-            self.place(&self.lines, to_clip, eye, 0.4 / f64::from(size[1]));
-            self.draw(&self.lines, over, size, |batch| batch.faces.is_none());
-            self.draw(&self.faces, over, size, |batch| batch.clear);
+            self.paint_backdrop(camera, look, origin, size);
+            self.paint_model(camera, look, origin, size, cut);
         };
         let Ok(_) =
             target.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0)).write(infallibly(draw));
     }
 
-    fn light(&self, program: &Program, eye: DVec3) {
-        program.use_uniform("eye", vector(eye));
-        program.use_uniform_if_required("sun", vector(view_axes(SUN[0], SUN[1]).z_axis));
-        program.use_uniform("to_sun", matrix(self.to_sun));
-        program.use_uniform("shadow_texel", self.shadow_texel as f32);
-        program.use_depth_texture("shadow_map", &self.shadow_map);
+    fn paint_backdrop(&self, camera: &Camera, look: &Look, origin: DVec3, [width, height]: [u32; 2]) {
+        let (program, spread) =
+            (&self.backdrop, Camera::spread(f64::from(width) / f64::from(height)).extend(1.0));
+        self.light(program, look);
+        program.use_uniform("eye", vector(camera.eye() - origin));
+        program.use_uniform(
+            "to_world",
+            Mat3::from((camera.axes() * DMat3::from_diagonal(spread)).as_mat3().to_cols_array_2d()),
+        );
+        program.use_uniform("parallel", if camera.is_parallel { camera.distance as f32 } else { 0.0 });
+        program.use_uniform("ground_level", -origin.y as f32);
+        let cells_in_view = if camera.is_parallel { 12.0 } else { 20.0 };
+        program.use_uniform("spacing", 10f32.powf((camera.distance as f32 / cells_in_view).log10().floor()));
+        program.use_uniform("haze", (3.0 * camera.distance + camera.eye().y.abs()) as f32);
+        program.use_vertex_attribute("corner", &self.whole_view);
+        let behind = RenderStates {
+            write_mask: WriteMask::COLOR,
+            depth_test: DepthTest::Always,
+            ..RenderStates::default()
+        };
+        program.draw_arrays(behind, Viewport::new_at_origo(width, height), 3);
     }
 
-    fn place(&self, program: &Program, to_clip: DMat4, eye: DVec3, lift: f64) {
-        program.use_uniform("to_clip", matrix(to_clip));
-        program.use_uniform("eye", vector(eye));
-        program.use_uniform("lift", lift as f32);
-    }
-
-    fn draw(
-        &self,
-        program: &Program,
-        states: RenderStates,
-        [width, height]: [u32; 2],
-        wanted: impl Fn(&Batch) -> bool,
-    ) {
-        let viewport = Viewport::new_at_origo(width, height);
-        for (batch, buffers) in self.batches.iter().filter(|(batch, _)| wanted(batch)) {
-            let (shape, copies) = (&self.shapes[&batch.shape], buffers[0].instance_count());
-            let faces = batch.faces.map(|index| &shape.faces[index]);
-            if faces.is_none() && shape.lines.count() == 0 {
-                continue;
-            }
-            for (name, buffer) in
-                ["row_x", "row_y", "row_z", "instance_colour", "instance_finish"].into_iter().zip(buffers)
-            {
-                if program.requires_attribute(name) {
-                    program.use_instance_attribute(name, buffer);
-                }
-            }
-            program.use_vertex_attribute("position", faces.map_or(&shape.lines, |faces| &faces.positions));
-            if program.requires_attribute("normal") {
-                program.use_vertex_attribute("normal", faces.map_or(&shape.lines, |faces| &faces.normals));
-            }
-            let Some(faces) = faces else {
-                // SAFETY: three-d has bound the program and buffers that hold this many vertices and instances.
-                let lines = || unsafe {
-                    self.context.draw_arrays_instanced(
-                        gl::LINES,
-                        0,
-                        shape.lines.vertex_count() as i32,
-                        copies as i32,
-                    )
-                };
-                program.draw_with(states, viewport, lines);
-                continue;
-            };
-            program.use_uniform_if_required("mirrored", f32::from(batch.mirrored));
-            let cull = match (shape.two_sided, batch.mirrored) {
-                (true, _) => Cull::None,
-                (_, true) => Cull::Front,
-                _ => Cull::Back,
-            };
-            program.draw_elements_instanced(
-                RenderStates { cull, ..states },
-                viewport,
-                &faces.indices,
-                copies,
+    fn paint_model(&self, camera: &Camera, look: &Look, origin: DVec3, size: [u32; 2], cut: DVec4) {
+        let bounds = self.stage.drawings[0].bounds.union(self.stage.drawings[1].bounds);
+        let bounds = if bounds.is_empty() { Bounds::of([camera.target]) } else { bounds };
+        let to_clip = camera.clip_from(origin, f64::from(size[0]) / f64::from(size[1]), &bounds);
+        // A parallel view is seen from far behind the camera.
+        let farther = if camera.is_parallel { 1000.0 } else { 1.0 };
+        let (eye, lift) =
+            (camera.target.lerp(camera.eye(), farther) - origin, 0.4 / f64::from(size[1]) / farther);
+        let over = RenderStates {
+            write_mask: WriteMask::COLOR,
+            blend: Blend::TRANSPARENCY,
+            depth_test: DepthTest::LessOrEqual,
+            cull: Cull::None,
+        };
+        let faces = |layer: Layer, clear: bool, states: RenderStates| {
+            let is_lit = matches!(layer, Layer::Model | Layer::Prop);
+            place(
+                &self.faces,
+                to_clip,
+                eye,
+                if is_lit { 0.0 } else { lift / 2.0 },
+                if matches!(layer, Layer::Model | Layer::Highlight) { cut } else { NO_CUT },
             );
+            self.faces.use_uniform("style", if is_lit { look.style as i32 } else { UNLIT });
+            self.stage.draw(&self.faces, states, size, |batch| {
+                batch.layer == layer && batch.faces.is_some() && batch.clear == clear
+            });
+        };
+        let lines = |layer: Layer, states: RenderStates, wanted: fn(&Batch) -> bool| {
+            place(
+                &self.lines,
+                to_clip,
+                eye,
+                lift,
+                if matches!(layer, Layer::Model | Layer::Highlight) { cut } else { NO_CUT },
+            );
+            self.stage.draw(&self.lines, states, size, |batch| batch.layer == layer && wanted(batch));
+        };
+        let edges = |batch: &Batch| batch.faces.is_none();
+        self.light(&self.faces, look);
+        [Layer::Model, Layer::Prop, Layer::Cap]
+            .into_iter()
+            .for_each(|layer| faces(layer, false, RenderStates::default()));
+        let pixels_per_metre = f64::from(size[1]) / camera.span_at(camera.target);
+        self.lines.use_uniform(
+            "strength",
+            if camera.is_parallel { 1.2 } else { (pixels_per_metre / 25.0).clamp(0.3, 1.0) as f32 },
+        );
+        self.lines.use_uniform("wires", f32::from(look.style == Style::Wireframe));
+        if look.style == Style::Wireframe {
+            // SAFETY: these only set a state of the current context, and then set it back.
+            unsafe { self.context.polygon_mode(gl::FRONT_AND_BACK, gl::LINE) };
+            lines(Layer::Model, over, |batch| batch.faces.is_some());
+            // SAFETY: as above.
+            unsafe { self.context.polygon_mode(gl::FRONT_AND_BACK, gl::FILL) };
+            self.lines.use_uniform("wires", 0.0_f32);
+        }
+        [Layer::Model, Layer::Cap].into_iter().for_each(|layer| lines(layer, over, edges));
+        faces(Layer::Model, true, over);
+        for (layer, depth_test) in
+            [(Layer::Highlight, DepthTest::LessOrEqual), (Layer::Ghost, DepthTest::Always)]
+        {
+            faces(layer, true, RenderStates { depth_test, ..over });
+            lines(layer, RenderStates { depth_test, ..over }, edges);
         }
     }
-}
 
-fn store(context: &Context, shape: &Shape) -> StoredShape {
-    let faces = shape.faces.iter().map(|faces| StoredFaces {
-        positions: VertexBuffer::new_with_data(context, &faces.positions),
-        normals: VertexBuffer::new_with_data(context, &faces.normals),
-        indices: ElementBuffer::new_with_data(context, &faces.indices),
-    });
-    StoredShape {
-        faces: faces.collect(),
-        lines: VertexBuffer::new_with_data(context, &shape.lines),
-        two_sided: shape.two_sided,
+    fn light(&self, program: &Program, look: &Look) {
+        program.use_uniform_if_required("sun", vector(sun_axes(look.sun).z_axis));
+        program.use_uniform("to_sun", matrix(self.sun.to_clip));
+        program.use_uniform(
+            "shadow_texel",
+            (self.sun.size.x.max(self.sun.size.y) / f64::from(SUN_TEXELS)) as f32,
+        );
+        program.use_depth_texture("shadow_map", &self.sun.texture);
+        program.use_uniform("to_sky", matrix(self.sky.to_clip));
+        program.use_uniform("sky_reach", (self.sky.size.max_element() / 45.0) as f32);
+        program.use_uniform("sky_depth", self.sky.size.z as f32);
+        program.use_depth_texture("sky_map", &self.sky.texture);
     }
 }

@@ -5,6 +5,7 @@ mod geometry;
 mod item;
 mod list;
 mod material;
+mod section;
 mod tags;
 
 pub use figures::Figures;
@@ -12,4 +13,5 @@ pub use geometry::{Geometry, Keyed};
 pub use item::{Id, Item, seen_from, steadied, steady};
 pub use list::Shapes;
 pub use material::{Colour, Material, Materials};
+pub use section::Knife;
 pub use tags::{Scalar, Tags};

@@ -66,8 +66,9 @@ fn each_module_uses_only_those_before_it() {
         // The engine is handed its registry.
         let forbidden: Vec<_> =
             layers[depth + 1..].iter().chain((*layer == "engine").then_some(&"nodes")).collect();
-        for path in
-            files_under(&Path::new("src").join(layer)).into_iter().filter(|path| !path.ends_with("tests.rs"))
+        for path in files_under(&Path::new("src").join(layer))
+            .into_iter()
+            .filter(|path| !path.iter().any(|part| part == "tests" || part == "tests.rs"))
         {
             let source = read(&path);
             assert!(

@@ -2,9 +2,9 @@
 
 use super::{Canvas, Request, paint};
 use crate::document::Wire;
-use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::wiring::Socket;
+use crate::editor::{palette::Link, session::Session};
 use eframe::egui::*;
 use smol_str::SmolStr;
 
@@ -89,6 +89,44 @@ impl Canvas {
         )
     }
 
+    /// A wire that passes under a card and could run through it: its row, the card's socket, and its ends on screen.
+    fn wire_under(
+        &self,
+        name: &SmolStr,
+        session: &Session,
+    ) -> Option<(&super::cards::Row, Socket, [Pos2; 2])> {
+        let rect = self.card(session, name)?.rect();
+        let rows = self
+            .cards
+            .iter()
+            .flat_map(|card| card.rows.iter().enumerate().map(move |(index, row)| (card, index, row)));
+        let wires = rows.filter_map(|(card, index, row)| {
+            row.source.map(|(source, output)| (row, [self.cards[source].outlet(output), card.inlet(index)]))
+        });
+        let is_used = wires.clone().any(|(row, _)| row.wire.as_ref().is_some_and(|wire| wire.node == *name));
+        let gap = |ends: [Pos2; 2]| {
+            let curve = epaint::CubicBezierShape::from_points_stroke(
+                paint::curve(ends, 1.0),
+                false,
+                Color32::TRANSPARENT,
+                Stroke::NONE,
+            );
+            (0..=32u8)
+                .map(|step| curve.sample(f32::from(step) / 32.0))
+                .filter(|point| rect.contains(*point))
+                .map(|point| point.distance(rect.center()) as u32)
+                .min()
+        };
+        let crossing =
+            wires.filter(|(_, ends)| !is_used && Rect::from_points(ends).expand(80.0).intersects(rect));
+        let fitting = crossing.filter_map(|(row, ends)| {
+            Some((gap(ends)?, row, session.inlet_for_splice(name, row.wire.as_ref()?)?, ends))
+        });
+        fitting
+            .min_by_key(|found| found.0)
+            .map(|(_, row, inlet, ends)| (row, inlet, ends.map(|end| self.view.to_screen(end))))
+    }
+
     pub(super) fn begin(&mut self, pointer: Pos2, session: &mut Session, modifiers: Modifiers) {
         let (place, adding) = (self.view.to_canvas(pointer), modifiers.shift || modifiers.command);
         self.gesture = match self.hit(pointer) {
@@ -141,8 +179,8 @@ impl Canvas {
                 painter.rect(
                     self.view.rect_to_screen(area),
                     0.0,
-                    theme::ACCENT.gamma_multiply(0.08),
-                    Stroke::new(1.0, theme::ACCENT),
+                    theme::accent().gamma_multiply(0.08),
+                    Stroke::new(1.0, theme::accent()),
                     StrokeKind::Inside,
                 );
             }
@@ -162,6 +200,15 @@ impl Canvas {
                         moved.for_each(|(name, to)| graph.set_position(name, [to.x.into(), to.y.into()]))
                     });
                 }
+                if let [(name, _)] = &nodes[..]
+                    && let Some((row, inlet, ends)) = self.wire_under(name, session)
+                {
+                    paint::wire(painter, ends, 1.6 * self.view.zoom, theme::accent());
+                    if let (Some(wire), false) = (&row.wire, is_down) {
+                        session.connect(wire, &inlet);
+                        session.feed(name, &row.socket);
+                    }
+                }
             }
             Gesture::FromOutput(wire, pulled) => {
                 let socket = self.socket_at(pointer, wire, session, modifiers.shift);
@@ -169,7 +216,7 @@ impl Canvas {
                 let from =
                     self.card(session, &wire.node).map_or(place, |card| card.outlet(card.output_of(wire)));
                 let colour =
-                    if refusal.is_some() { theme::BAD } else { theme::port(session.carried_by(wire)) };
+                    if refusal.is_some() { theme::bad() } else { theme::port(session.carried_by(wire)) };
                 paint::wire(painter, [self.view.to_screen(from), pointer], self.view.zoom, colour);
                 match (is_down, refusal) {
                     (true, Some(refusal)) => explain(painter, pointer, refusal),
@@ -180,7 +227,7 @@ impl Canvas {
                         pulled.iter().for_each(|socket| session.disconnect(socket));
                     }
                     (false, None) if !is_click && socket.is_none() && self.view.rect.contains(pointer) => {
-                        request = Some(Request::Palette(pointer, Some(wire.clone())))
+                        request = Some(Request::Palette(pointer, Link::From(wire.clone())))
                     }
                     _ => {}
                 }
@@ -193,7 +240,7 @@ impl Canvas {
                     painter,
                     [pointer, self.view.to_screen(to.unwrap_or(place))],
                     self.view.zoom,
-                    theme::FAINT,
+                    theme::faint(),
                 );
                 let wire = match self.hit(pointer) {
                     Hit::Outlet(card, output) => Some(self.cards[card].wire(output)),
@@ -203,6 +250,13 @@ impl Canvas {
                 match wire.map(|wire| (session.may_connect(&wire, socket), wire)) {
                     Some((Err(refusal), _)) if is_down => explain(painter, pointer, refusal),
                     Some((_, wire)) if !is_down => session.connect(&wire, socket),
+                    None if !is_down
+                        && !is_click
+                        && self.view.rect.contains(pointer)
+                        && self.hit(pointer) == Hit::Nothing =>
+                    {
+                        request = Some(Request::Palette(pointer, Link::Into(socket.clone())))
+                    }
                     _ => {}
                 }
             }
@@ -215,9 +269,9 @@ impl Canvas {
 }
 
 fn explain(painter: &Painter, pointer: Pos2, reason: impl ToString) {
-    let galley = painter.layout_no_wrap(reason.to_string(), FontId::proportional(13.0), theme::BAD);
+    let galley = painter.layout_no_wrap(reason.to_string(), FontId::proportional(13.0), theme::bad());
     let mut rect = Rect::from_min_size(pointer + vec2(14.0, -28.0), galley.size());
     rect = rect.translate(vec2((painter.clip_rect().right() - 8.0 - rect.right()).min(0.0), 0.0));
-    painter.rect_filled(rect.expand(5.0), 4.0, Color32::from_black_alpha(230));
-    painter.galley(rect.min, galley, theme::BAD);
+    painter.rect_filled(rect.expand(5.0), 4.0, theme::canvas());
+    painter.galley(rect.min, galley, theme::bad());
 }

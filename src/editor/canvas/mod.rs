@@ -3,12 +3,12 @@
 mod cards;
 mod gesture;
 mod layout;
+pub mod notes;
 mod paint;
 mod widget;
 
-use super::session::Session;
 use super::theme;
-use crate::document::Wire;
+use super::{palette::Link, session::Session};
 use crate::engine::Problem;
 pub use cards::Card;
 use eframe::egui::*;
@@ -24,8 +24,8 @@ const MOST_WIDGETS: usize = 48;
 
 /// What the canvas asks the rest of the window for.
 pub enum Request {
-    /// At a place on screen, for a node to be fed by a wire.
-    Palette(Pos2, Option<Wire>),
+    /// At a place on screen.
+    Palette(Pos2, Link),
     NodeMenu(Pos2),
     Enter(SmolStr),
 }
@@ -57,7 +57,7 @@ impl View {
     }
 
     /// Zooms come in steps, because text is rasterised anew for each size.
-    fn zoom_about(&mut self, point: Pos2, zoom: f32) {
+    pub fn zoom_about(&mut self, point: Pos2, zoom: f32) {
         let place = self.to_canvas(point);
         self.zoom = ((zoom.log2() * 16.0).round() / 16.0).exp2();
         self.pan += point - self.to_screen(place);
@@ -139,6 +139,17 @@ impl Canvas {
         self.view.pan += (room.max - card.max).min(Vec2::ZERO).max(room.min - card.min);
     }
 
+    /// Pans to a card that is out of view.
+    pub fn bring_into_view(&mut self, session: &Session, name: &str) {
+        if let Some(rect) = self
+            .card(session, name)
+            .map(|card| self.view.rect_to_screen(card.rect()))
+            .filter(|rect| !self.view.rect.contains_rect(*rect))
+        {
+            self.view.pan += self.view.rect.center() - rect.center();
+        }
+    }
+
     /// Forgets every place, so that the nodes are laid out afresh.
     pub fn tidy(&mut self, session: &mut Session) {
         session.edit(crate::document::Graph::clear_layout);
@@ -186,6 +197,11 @@ impl Canvas {
 
         let (mouse, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         let mut request = None;
+        if let Some(Hit::Card(card)) =
+            over.filter(|_| in_field && mouse.primary_pressed()).map(|pointer| self.hit(pointer))
+        {
+            session.selection = vec![self.cards[card].name.clone()];
+        }
         if let Some(pointer) = over.filter(|_| !in_field) {
             if mouse.primary_pressed() && !ui.ctx().any_popup_open() {
                 self.begin(mouse.press_origin().unwrap_or(pointer), session, modifiers);
@@ -197,7 +213,9 @@ impl Canvas {
                 mouse.secondary_clicked(),
                 mouse.button_double_clicked(PointerButton::Primary),
             ) {
-                (Hit::Nothing, true, _) | (Hit::Nothing, _, true) => Some(Request::Palette(pointer, None)),
+                (Hit::Nothing, true, _) | (Hit::Nothing, _, true) => {
+                    Some(Request::Palette(pointer, Link::Nothing))
+                }
                 (Hit::Card(card), true, _) => {
                     if !session.selection.contains(&self.cards[card].name) {
                         session.selection = vec![self.cards[card].name.clone()];
@@ -234,9 +252,11 @@ impl Canvas {
                 Align2::CENTER_CENTER,
                 "Press Tab or right-click to add a node",
                 FontId::proportional(16.0),
-                theme::FAINT,
+                theme::faint(),
             );
         }
+        let on_note =
+            self.draw_notes(ui, session) && pointer.is_some_and(|pointer| self.hit(pointer) == Hit::Nothing);
         let pulled = if let Gesture::FromOutput(_, pulled) = &self.gesture { pulled.as_ref() } else { None };
         for card in &self.cards {
             for (index, row) in card.rows.iter().enumerate().filter(|(_, row)| pulled != Some(&row.socket)) {
@@ -250,6 +270,16 @@ impl Canvas {
                         view.zoom,
                         theme::port(source.outlets[output].carries).gamma_multiply(0.8),
                     );
+                    let report = session
+                        .baked
+                        .focus()
+                        .nodes
+                        .get(&source.name)
+                        .filter(|_| view.rect.contains(ends[0].lerp(ends[1], 0.5)));
+                    report
+                        .and_then(|report| report.flows.get(output)?.shapes())
+                        .into_iter()
+                        .for_each(|shapes| paint::count(&painter, ends, view.zoom, shapes.len()));
                 }
             }
         }
@@ -272,7 +302,7 @@ impl Canvas {
         let hovered = pointer.and_then(|pointer| {
             if let Hit::Card(card) = self.hit(pointer) { Some(&self.cards[card].name) } else { None }
         });
-        let (mut in_field, mut edit) = (false, None);
+        let (mut in_field, mut edit) = (on_note, None);
         #[cfg(test)]
         let mut drawn_ports = Vec::new();
         for card in &visible {

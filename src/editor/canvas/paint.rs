@@ -22,7 +22,7 @@ impl Look {
     pub fn of(card: &Card, selected: bool, problem: Option<&Problem>) -> Self {
         let family = card.spec.as_ref().filter(|_| !card.bypassed).map_or("", |spec| spec.family);
         let border = if selected {
-            Some(theme::ACCENT)
+            Some(theme::accent())
         } else {
             problem.map(|problem| theme::severity(problem.severity))
         };
@@ -31,9 +31,10 @@ impl Look {
 }
 
 pub fn backdrop(painter: &Painter, view: &View) {
-    painter.rect_filled(view.rect, 0.0, theme::CANVAS);
+    painter.rect_filled(view.rect, 0.0, theme::canvas());
     let pitch = 50.0 * view.zoom * 4f32.powf((0.5 / view.zoom).log(4.0).ceil().max(0.0));
-    let (origin, stroke) = (view.to_screen(Pos2::ZERO), Stroke::new(1.0, Color32::from_white_alpha(5)));
+    let (origin, stroke) =
+        (view.to_screen(Pos2::ZERO), Stroke::new(1.0, theme::faint().gamma_multiply(0.06)));
     let lines = |range: Rangef, through: f32| {
         (0..)
             .map(move |step| range.min + (through - range.min).rem_euclid(pitch) + pitch * step as f32)
@@ -43,9 +44,14 @@ pub fn backdrop(painter: &Painter, view: &View) {
     lines(view.rect.y_range(), origin.y).for_each(|y| _ = painter.hline(view.rect.x_range(), y, stroke));
 }
 
-pub fn wire(painter: &Painter, [from, to]: [Pos2; 2], zoom: f32, colour: Color32) {
+/// The control points of a wire.
+pub fn curve([from, to]: [Pos2; 2], zoom: f32) -> [Pos2; 4] {
     let reach = vec2(((to.x - from.x).abs() / 2.0).clamp(30.0 * zoom, 150.0 * zoom), 0.0);
-    let (points, stroke) = ([from, from + reach, to - reach, to], Stroke::new((2.2 * zoom).max(1.0), colour));
+    [from, from + reach, to - reach, to]
+}
+
+pub fn wire(painter: &Painter, [from, to]: [Pos2; 2], zoom: f32, colour: Color32) {
+    let (points, stroke) = (curve([from, to], zoom), Stroke::new((2.2 * zoom).max(1.0), colour));
     if !painter.clip_rect().intersects(Rect::from_points(&points).expand(2.0)) {
         return;
     }
@@ -60,6 +66,17 @@ fn font(size: f32, zoom: f32) -> FontId {
     FontId::proportional(size * zoom)
 }
 
+/// How many items a wire carries, at its middle.
+pub fn count(painter: &Painter, [from, to]: [Pos2; 2], zoom: f32, items: usize) {
+    let middle = from.lerp(to, 0.5);
+    if zoom >= READABLE && painter.clip_rect().contains(middle) {
+        let galley = painter.layout_no_wrap(grouped(items), font(12.0, zoom), theme::text());
+        let rect = Rect::from_center_size(middle, galley.size());
+        painter.rect_filled(rect.expand2(vec2(3.0, 0.0)), 4.0, theme::canvas());
+        painter.galley(rect.min, galley, theme::text());
+    }
+}
+
 /// The part of a row that its label takes.
 pub fn label_rect(rect: Rect, card: &Card, row: &Row) -> Rect {
     let share = match (row.role, &card.spec) {
@@ -71,7 +88,7 @@ pub fn label_rect(rect: Rect, card: &Card, row: &Row) -> Rect {
 }
 
 pub fn paint_label(painter: &Painter, rect: Rect, card: &Card, row: &Row, zoom: f32) {
-    let colour = if row.role == Role::Spare { theme::FAINT } else { theme::TEXT };
+    let colour = if row.role == Role::Spare { theme::faint() } else { theme::text() };
     fitted(painter, label_rect(rect, card, row), Align::Min, &row.label, font(12.5, zoom), colour);
 }
 
@@ -88,7 +105,7 @@ pub fn plain_card(painter: &Painter, view: &View, card: &Card, look: &Look, sess
     if zoom < READABLE {
         painter.rect_filled(rect, if zoom < 0.15 { 0.0 } else { 3.0 }, look.title);
     } else {
-        painter.rect_filled(rect, 4.0 * zoom, theme::CARD);
+        painter.rect_filled(rect, 4.0 * zoom, theme::card());
         painter.rect_filled(rect.with_max_y(rect.top() + (TITLE - 3.0) * zoom), 4.0 * zoom, look.title);
         for (index, row) in card.rows.iter().enumerate() {
             let rect = row_rect(view, card, index);
@@ -104,7 +121,7 @@ pub fn plain_card(painter: &Painter, view: &View, card: &Card, look: &Look, sess
                     Align::Max,
                     text,
                     font(12.5, zoom),
-                    theme::FAINT,
+                    theme::faint(),
                 );
             }
         }
@@ -166,7 +183,7 @@ pub fn captions(
             Some(Flow::Number(number)) => format!("{}  {}", rounded(*number, 3), outlet.name),
             Some(Flow::Field(_)) | None => outlet.name.to_string(),
         };
-        fitted(painter, rect, Align::Max, text, font(12.5, zoom), theme::TEXT);
+        fitted(painter, rect, Align::Max, text, font(12.5, zoom), theme::text());
         let mark = if session.preview() == Some(&card.wire(index)) {
             "👁 preview"
         } else if outlet.published.is_some() {
@@ -174,7 +191,7 @@ pub fn captions(
         } else {
             ""
         };
-        fitted(painter, rect, Align::Min, mark, font(11.0, zoom), theme::ACCENT);
+        fitted(painter, rect, Align::Min, mark, font(11.0, zoom), theme::accent());
     }
 
     let foot = rect.with_min_y(rect.bottom() - (FOOT + 1.0) * zoom).shrink2(vec2(9.0, 2.0) * zoom);
@@ -186,20 +203,20 @@ pub fn captions(
             foot.width(),
         );
         job.wrap.max_rows = 2;
-        painter.galley(foot.min, painter.layout_job(job), theme::BAD);
+        painter.galley(foot.min, painter.layout_job(job), theme::bad());
     } else if let Some(report) = report {
         let (upper, lower) = foot.split_top_bottom_at_fraction(0.5);
         if let Some(totals) = session.baked.node_totals.get(&card.name).filter(|totals| totals.triangles > 0)
         {
             let text =
                 format!("{} · {} m³", counted(totals.triangles, "triangle"), rounded(totals.volume, 3));
-            fitted(painter, upper, Align::Min, text, font(10.5, zoom), theme::FAINT);
+            fitted(painter, upper, Align::Min, text, font(10.5, zoom), theme::faint());
         }
         let work = match report.state {
             NodeState::Unused | NodeState::Blocked => report.state.to_string(),
             state => format!("{state} · {:.2} ms · {}", report.time.as_secs_f64() * 1e3, report.routes),
         };
-        let colour = if report.state == NodeState::Built { theme::GOOD } else { theme::FAINT };
+        let colour = if report.state == NodeState::Built { theme::good() } else { theme::faint() };
         fitted(painter, lower, Align::Min, work.trim_end_matches([' ', '·']), font(10.5, zoom), colour);
     }
 }

@@ -156,7 +156,7 @@ pub fn pan_zoom(ui: &Ui, zoom: f32) -> nodes::PanZoom {
     style.spacing.interact_size = Vec2::splat((ROW - GAP) * zoom);
     style.spacing.icon_width *= zoom;
     style.spacing.icon_width_inner *= zoom;
-    style.visuals.widgets.inactive.bg_fill = Color32::from_gray(0x23);
+    style.visuals.widgets.inactive.bg_fill = theme::well(false);
     #[cfg(debug_assertions)]
     {
         style.debug.show_unaligned = false;

@@ -1,6 +1,9 @@
 // The sky, and the ground with its grid and shadows. It has no depth, so cellars show through it.
 in vec3 ray;
+flat in vec3 ahead;
 
+// The camera's distance in a parallel view, and otherwise zero.
+uniform float parallel;
 uniform float ground_level;
 // Of the finest grid, in metres.
 uniform float spacing;
@@ -14,12 +17,19 @@ float grid(vec2 place, float pitch) {
 }
 
 void main() {
-    vec3 way = normalize(ray);
+    vec3 way = parallel > 0.0 ? ahead : normalize(ray);
+    vec3 from = eye + (ray - ahead) * parallel;
+    float reach = (ground_level - from.y) / (abs(way.y) < 1e-6 ? 1e-6 : way.y);
+    vec3 place = from + way * (parallel > 0.0 ? reach : clamp(reach, 0.0, 8.0 * haze));
+    // An elevation has its grid upright.
+    bool is_level = parallel > 0.0 && abs(way.y) < 1e-3;
+    vec2 paper = is_level ? vec2(abs(way.z) > 0.5 ? from.x : from.z, from.y - ground_level) : place.xz;
+    float lines = max(0.09 * grid(paper, spacing), 0.2 * grid(paper, 10.0 * spacing));
+    vec2 axes = 1.0 - min(abs(paper) / max(fwidth(paper), 1e-9), 1.0);
+    lines = max(lines, parallel > 0.0 ? 0.5 * max(axes.x, axes.y) : 0.0);
+    vec3 up = vec3(0.0, 1.0, 0.0);
+    vec3 ground = is_level ? vec3(paper.y < 0.0 ? 0.62 : 0.8) : vec3(0.39, 0.41, 0.46) * (0.55 + 0.45 * openness(place, up)) + vec3(0.31, 0.29, 0.22) * sunlight(place, up);
     vec3 sky = mix(vec3(0.80, 0.82, 0.84), vec3(0.50, 0.62, 0.78), smoothstep(0.0, 0.5, way.y));
-    float reach = (ground_level - eye.y) / way.y;
-    vec3 place = eye + way * clamp(reach, 0.0, 8.0 * haze);
-    float lines = max(0.09 * grid(place.xz, spacing), 0.2 * grid(place.xz, 10.0 * spacing));
-    vec3 ground = mix(vec3(0.37, 0.39, 0.44), vec3(0.68, 0.68, 0.66), sunlight(place, vec3(0.0, 1.0, 0.0))) * (1.0 - lines);
-    float seen = reach > 0.0 ? exp(-pow(reach / haze, 2.0)) : 0.0;
-    pixel = vec4(to_srgb(mix(sky, ground, seen)), 1.0);
+    float seen = parallel > 0.0 ? 1.0 : reach > 0.0 ? exp(-pow(reach / haze, 2.0)) : 0.0;
+    pixel = vec4(to_srgb(mix(sky, ground * (1.0 - lines), seen)), 1.0);
 }

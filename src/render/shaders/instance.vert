@@ -1,6 +1,7 @@
 // Places a vertex of one instance. Faces and lines share it.
 in vec3 position;
 in vec3 normal;
+in vec2 uv;
 in vec4 row_x;
 in vec4 row_y;
 in vec4 row_z;
@@ -14,6 +15,7 @@ uniform float lift;
 
 out vec3 place;
 out vec3 facing;
+out vec2 texel;
 flat out vec4 colour;
 flat out vec4 finish;
 
@@ -23,6 +25,7 @@ void main() {
     // The cofactor matrix turns normals under any scale; a mirror reverses it.
     vec3 x = cross(row_y.xyz, row_z.xyz), y = cross(row_z.xyz, row_x.xyz), z = cross(row_x.xyz, row_y.xyz);
     facing = normalize(vec3(dot(x, normal), dot(y, normal), dot(z, normal))) * sign(dot(x, row_x.xyz));
+    texel = uv;
     colour = instance_colour;
     finish = instance_finish;
     gl_Position = to_clip * vec4(mix(place, eye, lift), 1.0);

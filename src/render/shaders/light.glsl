@@ -5,7 +5,28 @@ uniform sampler2D shadow_map;
 // The width of one of its texels, in metres.
 uniform float shadow_texel;
 
+uniform mat4 to_sky;
+uniform sampler2D sky_map;
+// How far around a place the sky is looked for, and the height that the map spans, in metres.
+uniform float sky_reach;
+uniform float sky_depth;
+
 out vec4 pixel;
+
+// How open to the sky a place is, from 0 to 1, going by how high the model stands around it.
+float openness(vec3 place, vec3 normal) {
+    float hidden = 0.0, turn = 6.283 * fract(52.9829 * fract(dot(gl_FragCoord.xy, vec2(0.06711, 0.00584))));
+    for (int tap = 0; tap < 10; tap++) {
+        float angle = 2.39996 * float(tap) + turn, radius = sqrt((float(tap) + 0.5) / 10.0);
+        vec3 way = vec3(cos(angle), 0.0, sin(angle)) * radius;
+        // Taps behind the face are folded out in front of it.
+        way += normal * (0.12 - 2.0 * min(dot(way, normal), 0.0));
+        vec3 seen = (to_sky * vec4(place + way * sky_reach, 1.0)).xyz * 0.5 + 0.5;
+        float top = seen.xy == clamp(seen.xy, 0.0, 1.0) ? textureLod(sky_map, seen.xy, 0.0).r : 1.0;
+        hidden += top < 1.0 ? clamp((seen.z - top) * sky_depth / sky_reach - 0.3, 0.0, 1.0) : 0.0;
+    }
+    return 1.0 - hidden / 10.0;
+}
 
 // How much of the sun reaches a place, from 0 to 1: a tent filter over four by four texels.
 float sunlight(vec3 place, vec3 normal) {

@@ -1,0 +1,119 @@
+//! Notes, and frames around nodes. They lie behind the cards.
+
+use super::gesture::Gesture;
+use super::{Canvas, cards};
+use crate::document::{Note, Value};
+use crate::editor::fields::{Field, fitted};
+use crate::editor::{session::Session, theme};
+use eframe::egui::*;
+
+const PADDING: f32 = 18.0;
+const BAR: f32 = 26.0;
+
+pub fn field_id(note: &str) -> Id {
+    Id::new(("note", note))
+}
+
+impl Canvas {
+    /// Gives whether the pointer is over something of a note's that takes it.
+    pub(super) fn draw_notes(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
+        let notes: Vec<Note> = session.graph().notes().collect();
+        notes.iter().fold(false, |taken, note| self.draw_note(ui, session, note) | taken)
+    }
+
+    fn draw_note(&mut self, ui: &mut Ui, session: &mut Session, note: &Note) -> bool {
+        let (view, at) =
+            (self.view, pos2(note.at[0].clamp(-1e6, 1e6) as f32, note.at[1].clamp(-1e6, 1e6) as f32));
+        let members: Vec<_> = note
+            .around
+            .iter()
+            .filter_map(|name| self.card(session, name))
+            .map(|card| (card.name.clone(), card.rect()))
+            .collect();
+        let around =
+            members.iter().map(|member| member.1).reduce(Rect::union).map(|rect| rect.expand(PADDING));
+        let font = FontId::proportional((15.0 * view.zoom).max(3.0));
+        let body = ui.painter().layout(
+            note.text.to_string(),
+            font.clone(),
+            theme::text(),
+            (cards::WIDTH * 1.3 - PADDING) * view.zoom,
+        );
+        let whole = view.rect_to_screen(around.map_or_else(
+            || Rect::from_min_size(at, vec2(cards::WIDTH * 1.3, BAR + PADDING + body.size().y / view.zoom)),
+            |rect| rect.with_min_y(rect.top() - BAR),
+        ));
+        if !whole.intersects(view.rect) {
+            return false;
+        }
+        let (bar, rest) = whole.split_top_bottom_at_y(whole.top() + BAR * view.zoom);
+        ui.painter().rect_filled(
+            whole,
+            5.0,
+            theme::accent().gamma_multiply(if around.is_some() { 0.06 } else { 0.16 }),
+        );
+        ui.painter().rect_filled(bar, 5.0, theme::accent().gamma_multiply(0.2));
+        let (id, close) = (field_id(&note.name), bar.with_min_x(bar.right() - bar.height()));
+        let grip = ui.interact(bar, id.with("bar"), Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
+        grip.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, format!("Drag {}", note.name)));
+        let text = match around {
+            Some(_) => {
+                let title = bar
+                    .shrink2(vec2(8.0 * view.zoom, 0.0))
+                    .with_max_x((bar.left() + body.size().x + 40.0 * view.zoom).min(close.left()));
+                fitted(
+                    ui.painter(),
+                    title.with_max_x(close.left()),
+                    Align::Min,
+                    &note.text,
+                    font.clone(),
+                    theme::text(),
+                );
+                title
+            }
+            None => {
+                ui.painter().galley(rest.min + Vec2::splat(PADDING / 2.0 * view.zoom), body, theme::text());
+                rest
+            }
+        };
+        let room = Rect::from_min_size(text.min, vec2(text.width().max(260.0), 22.0));
+        if let Some(typed) =
+            Field::text(id, &format!("text of {}", note.name), &note.text).over(ui, text, room)
+        {
+            session.edit(|graph| graph.set_note(&note.name, "text", typed.as_str().into()));
+        }
+        let remove =
+            ui.interact(close, id.with("remove"), Sense::CLICK).on_hover_text("Remove it; its nodes stay");
+        remove.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Remove {}", note.name)));
+        ui.painter().text(
+            close.center(),
+            Align2::CENTER_CENTER,
+            "🗙",
+            font,
+            if remove.hovered() { theme::text() } else { theme::faint() },
+        );
+        if remove.clicked() {
+            session.edit(|graph| graph.remove_note(&note.name));
+        }
+        match (around, ui.input(|input| input.pointer.press_origin())) {
+            (Some(_), Some(from)) if grip.drag_started_by(PointerButton::Primary) => {
+                self.gesture = Gesture::Move(
+                    view.to_canvas(from),
+                    members.into_iter().map(|(name, rect)| (name, rect.min)).collect(),
+                );
+            }
+            (None, _) if grip.dragged_by(PointerButton::Primary) && grip.drag_delta() != Vec2::ZERO => {
+                let to = (at + grip.drag_delta() / view.zoom).round();
+                session.edit(|graph| {
+                    graph.set_note(
+                        &note.name,
+                        "at",
+                        Value::tuple([to.x, to.y].map(|along| f64::from(along).into())),
+                    )
+                });
+            }
+            _ => {}
+        }
+        ui.rect_contains_pointer(bar) || ui.rect_contains_pointer(text)
+    }
+}

@@ -1,0 +1,197 @@
+//! The real UI, driven by pointer and key events alone.
+
+mod basics;
+mod graph;
+mod safety;
+mod view;
+
+use super::app::App;
+use super::session::Notice;
+use crate::document::{Graph, Value};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
+use egui_kittest::{Harness, kittest::Queryable};
+use std::path::{Path, PathBuf};
+
+struct Desk {
+    harness: Harness<'static, App>,
+    folder: tempfile::TempDir,
+}
+
+const TWO_BOXES: &str = r#"// Two boxes.
+(
+    format: 1,
+    parameters: {
+        "wide": (value: 4, min: 2, max: 12, step: 1),
+    },
+    nodes: {
+        "wall": (kind: "box", x: "wide", y: 3),
+        "hole": (kind: "box", z: 2),
+        "cut": (kind: "subtract", shapes: (from: "wall"), cutters: (from: "hole")),
+        "size": (kind: "number", value: 2),
+    },
+    outputs: {
+        "model": (from: "cut"),
+    },
+)
+"#;
+
+impl Desk {
+    fn new(text: Option<&str>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let file = text.map(|text| {
+            std::fs::write(folder.path().join("model.ron"), text).unwrap();
+            folder.path().join("model.ron")
+        });
+        Self::at(folder, file)
+    }
+
+    fn at(folder: tempfile::TempDir, file: Option<PathBuf>) -> Self {
+        let home = folder.path().join("home");
+        let harness = Harness::builder()
+            .with_size([1900.0, 1600.0])
+            .with_step_dt(0.05)
+            .build_eframe(|creation| App::new(&creation.egui_ctx, file, Some(home), false));
+        let mut desk = Self { harness, folder };
+        desk.settle();
+        desk
+    }
+
+    fn app(&self) -> &App {
+        self.harness.state()
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn settle(&mut self) {
+        self.harness.run_steps(3);
+        while !self.app().session.worker.is_idle()
+            || self.app().files.is_busy()
+            || self.app().viewport.overlay.is_busy()
+        {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            self.harness.step();
+        }
+        // Long enough that the next click is not a double one.
+        self.harness.run_steps(7);
+    }
+
+    /// Steps until something holds that another thread brings about.
+    fn wait_for(&mut self, holds: impl Fn(&Self) -> bool) {
+        for _ in 0..6000 {
+            if holds(self) {
+                return self.settle();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            self.harness.step();
+        }
+        panic!("it never came about");
+    }
+
+    fn shows(&self, label: &str) -> bool {
+        self.harness.query_all_by_label_contains(label).next().is_some()
+    }
+
+    fn press(&mut self, key: Key) {
+        self.key(Modifiers::NONE, key);
+    }
+
+    /// An input as the file has it.
+    fn input(&self, node: &str, input: &str) -> String {
+        self.app().session.graph().node(node).unwrap().get(input).map(Value::to_string).unwrap_or_default()
+    }
+
+    fn in_view(&self, point: [f64; 3]) -> Pos2 {
+        self.app().viewport.lens().project(point.into()).unwrap()
+    }
+
+    fn click_at(&mut self, at: Pos2) {
+        self.drag(at, at);
+    }
+
+    fn place_of(&self, label: &str) -> Pos2 {
+        self.harness.get_by_label(label).rect().center()
+    }
+
+    fn volume(&self) -> f64 {
+        (self.app().session.baked.totals.volume * 1e6).round() / 1e6
+    }
+
+    fn key(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn enter(&mut self, text: &str) {
+        self.harness.event(Event::Text(text.to_owned()));
+        self.harness.step();
+        self.key(Modifiers::NONE, Key::Enter);
+    }
+
+    fn click(&mut self, label: &str) {
+        // A menu's entry is labelled with its shortcut too.
+self.harness.query_by_label(label).or_else(|| self.harness.query_by_label_contains(label)).expect(label).click();
+        self.settle();
+    }
+
+    fn fill(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.enter(text);
+    }
+
+    fn drag_with(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
+        let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
+        let moves = [0.3, 0.7, 1.0].map(|share| Event::PointerMoved(from.lerp(to, share)));
+        for event in
+            [Event::PointerMoved(from), press(from, true)].into_iter().chain(moves).chain([press(to, false)])
+        {
+            self.harness.event(event);
+            self.harness.step();
+        }
+        self.settle();
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.drag_with(PointerButton::Primary, from, to);
+    }
+
+    fn on_card(&self, node: &str, place: impl Fn(&super::canvas::Card) -> Pos2) -> Pos2 {
+        self.app().canvas.view.to_screen(place(self.app().canvas.card(&self.app().session, node).unwrap()))
+    }
+
+    fn title(&self, node: &str) -> Pos2 {
+        self.on_card(node, |card| card.at + vec2(60.0, 12.0))
+    }
+
+    fn select(&mut self, node: &str) {
+        self.drag(self.title(node), self.title(node));
+    }
+
+    fn inlet(&self, node: &str, input: &str) -> Pos2 {
+        self.on_card(node, |card| card.inlet(card.rows.iter().position(|row| row.label == input).unwrap()))
+    }
+
+    fn wire(&mut self, from: &str, to: &str, input: &str) {
+        self.drag(self.on_card(from, |card| card.outlet(0)), self.inlet(to, input));
+    }
+
+    fn add(&mut self, search: &str, offset: Vec2) {
+        self.harness.hover_at(self.app().canvas.view.rect.min + offset);
+        self.key(Modifiers::NONE, Key::Tab);
+        self.enter(search);
+    }
+
+    fn refusal(&self) -> String {
+        let Some(Notice::Refused(reason)) = &self.app().session.notice else { panic!("nothing was refused") };
+        reason.clone()
+    }
+
+    fn text(&self) -> String {
+        self.app().session.file().to_ron()
+    }
+}
+
+fn read(path: &Path) -> String {
+    std::fs::read_to_string(path).unwrap()
+}

@@ -1,0 +1,100 @@
+//! Never losing work, and never freezing.
+
+use super::*;
+use eframe::egui::DroppedFile;
+
+fn copies(desk: &Desk) -> usize {
+    desk.path("home/unsaved")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.as_ref().unwrap().path().extension().is_some_and(|ending| ending == "json"))
+        .count()
+}
+
+#[test]
+fn unsaved_work_is_recovered_after_a_crash_but_not_from_a_living_window() {
+    let mut desk = Desk::new(Some(TWO_BOXES));
+    desk.fill("wide", "7");
+    desk.wait_for(|desk| copies(desk) == 1);
+    assert!(!crate::editor::autosave::Autosave::new(Some(&desk.path("home"))).is_asking());
+    // Dropping the harness runs no `on_exit`.
+    let Desk { harness, folder } = desk;
+    drop(harness);
+    let mut desk = Desk::at(folder, None);
+    desk.click("Recover it");
+    assert_eq!((desk.volume(), read(&desk.path("model.ron")).as_str()), (20.0, TWO_BOXES));
+    desk.key(Modifiers::COMMAND, Key::S);
+    assert_eq!(
+        (read(&desk.path("model.ron")), copies(&desk)),
+        (TWO_BOXES.replace("value: 4", "value: 7"), 0)
+    );
+}
+
+#[test]
+fn a_file_that_changes_on_disk_is_reloaded_or_asked_about() {
+    let mut desk = Desk::new(Some(TWO_BOXES));
+    std::fs::write(desk.path("model.ron"), TWO_BOXES.replace("value: 4", "value: 10")).unwrap();
+    desk.wait_for(|desk| desk.volume() == 29.0);
+    desk.fill("wide", "5");
+    std::fs::write(desk.path("model.ron"), TWO_BOXES).unwrap();
+    desk.wait_for(|desk| desk.shows("Keep my changes"));
+    desk.click("Load the file");
+    assert_eq!((desk.volume(), desk.app().session.is_dirty), (11.0, false));
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!((desk.volume(), desk.app().session.is_dirty), (14.0, true));
+}
+
+#[test]
+fn a_failed_save_says_why_and_keeps_the_work() {
+    let mut desk = Desk::new(Some(TWO_BOXES));
+    desk.fill("wide", "5");
+    desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    desk.enter(&desk.path("absent/model.ron").display().to_string());
+    assert!(desk.shows("Not saved: there is no folder") && desk.app().session.is_dirty);
+}
+
+#[test]
+fn an_endless_evaluation_shows_progress_lets_save_work_and_stops_on_escape() {
+    let slow = r#""body": (kind: "formula", value: "1 + 1e6 * (x - x)"), "cut": (kind: "voxel_mesh", field: (from: "body"), cell: 8)"#;
+    let mut desk = Desk::new(Some(
+        &TWO_BOXES
+            .replace(r#""cut": (kind: "subtract", shapes: (from: "wall"), cutters: (from: "hole"))"#, slow),
+    ));
+    desk.click("cut.cell");
+    desk.harness.event(Event::Text("0.02".to_owned()));
+    desk.harness.key_press(Key::Enter);
+    while !desk.shows("Building cut") || !desk.app().session.baked.report.is_draft {
+        desk.harness.step();
+    }
+    desk.harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
+    desk.harness.run_steps(3);
+    assert!(read(&desk.path("model.ron")).contains("cell: 0.02") && desk.app().session.busy_for().is_some());
+    desk.press(Key::Escape);
+    assert!(desk.refusal().contains("Stopped"));
+}
+
+#[test]
+fn the_welcome_opens_examples_and_recent_files_and_the_theme_is_remembered() {
+    let mut desk = Desk::new(None);
+    desk.click("temple");
+    assert_eq!((desk.app().session.name().as_str(), desk.app().session.is_dirty), ("temple.ron", false));
+    desk.click("View");
+    desk.click("Light or dark");
+    std::fs::write(desk.path("model.ron"), TWO_BOXES).unwrap();
+    let path = Some(desk.path("model.ron"));
+    desk.harness.input_mut().dropped_files.push(DroppedFile { path, ..Default::default() });
+    desk.settle();
+    assert_eq!(desk.volume(), 11.0);
+    let mut desk = Desk::at(desk.folder, None);
+    desk.click("model.ron");
+    assert_eq!((desk.volume(), desk.app().preferences.is_dark), (11.0, false));
+}
+
+#[test]
+fn an_idle_editor_does_not_repaint() {
+    let mut desk = Desk::new(Some(TWO_BOXES));
+    desk.select("cut");
+    desk.harness.run_steps(40);
+    assert!(!desk.harness.ctx.has_requested_repaint());
+}

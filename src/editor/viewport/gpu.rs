@@ -1,0 +1,105 @@
+//! Painting the model into a texture that egui can show.
+
+use crate::render::{Camera, Drawing, Look, Painter, RenderError, Target};
+use eframe::egui::TextureId;
+use eframe::glow::{self, HasContext};
+use std::sync::{Arc, Weak};
+
+/// Triangles of copies that a frame may draw and stay live: in software, and on a graphics card.
+const BUDGETS: [usize; 2] = [1_500_000, 80_000_000];
+
+/// The painter, and the texture through which egui shows what it paints.
+pub struct Gpu {
+    context: three_d::Context,
+    pub painter: Painter,
+    texture: glow::Texture,
+    framebuffer: glow::Framebuffer,
+    pub shown_as: TextureId,
+    target: Option<Target>,
+    /// What the texture holds, so that it is not painted again while only the panels change.
+    painted: Option<([Weak<Drawing>; 2], Camera, Look)>,
+}
+
+impl Gpu {
+    pub fn new(gl: Arc<glow::Context>, frame: &mut eframe::Frame) -> Result<Self, RenderError> {
+        let context = three_d::Context::from_gl_context(gl)?;
+        let mut painter = Painter::new(context.clone())?;
+        // SAFETY: eframe's context is current while it runs the app, and this only reads its name.
+        let renderer = unsafe { context.get_parameter_string(glow::RENDERER) }.to_lowercase();
+        painter.stage.budget = BUDGETS[usize::from(
+            !["llvmpipe", "softpipe", "swiftshader", "basic render"]
+                .iter()
+                .any(|name| renderer.contains(name)),
+        )];
+        // SAFETY: eframe's context is current while it runs the app, and these calls take no pointers.
+        let (texture, framebuffer) = unsafe { (context.create_texture(), context.create_framebuffer()) };
+        let (texture, framebuffer) =
+            (texture.map_err(RenderError::NoOpenGl)?, framebuffer.map_err(RenderError::NoOpenGl)?);
+        Ok(Self {
+            shown_as: frame.register_native_glow_texture(texture),
+            context,
+            painter,
+            texture,
+            framebuffer,
+            target: None,
+            painted: None,
+        })
+    }
+
+    pub fn draw(
+        &mut self,
+        drawings: [&Arc<Drawing>; 2],
+        camera: Camera,
+        look: Look,
+        size @ [width, height]: [u32; 2],
+    ) {
+        self.target.take_if(|target| [target.width(), target.height()] != size);
+        if self.target.is_some()
+            && self.painted.as_ref().is_some_and(|painted| {
+                painted.0.iter().zip(drawings).all(|(old, new)| old.as_ptr() == Arc::as_ptr(new))
+                    && (painted.1, painted.2) == (camera, look)
+            })
+        {
+            return;
+        }
+        let gl = &self.context;
+        let target = self.target.get_or_insert_with(|| {
+            // SAFETY: the context is current, the texture and framebuffer are ours, and no pixels are passed.
+            unsafe {
+                gl.bind_texture(glow::TEXTURE_2D, Some(self.texture));
+                let none = glow::PixelUnpackData::Slice(None);
+                gl.tex_image_2d(
+                    glow::TEXTURE_2D,
+                    0,
+                    glow::RGBA8 as i32,
+                    width as i32,
+                    height as i32,
+                    0,
+                    glow::RGBA,
+                    glow::UNSIGNED_BYTE,
+                    none,
+                );
+                gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
+                gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
+                gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
+                gl.framebuffer_texture_2d(
+                    glow::FRAMEBUFFER,
+                    glow::COLOR_ATTACHMENT0,
+                    glow::TEXTURE_2D,
+                    Some(self.texture),
+                    0,
+                );
+            }
+            self.painter.target(size)
+        });
+
+        self.painter.paint(target, drawings, &camera, &look);
+        let resolved = three_d::RenderTarget::from_framebuffer(gl, width, height, self.framebuffer);
+        target.resolve_to(&resolved);
+        // Dropping it would delete the framebuffer.
+        resolved.into_framebuffer();
+        // SAFETY: it only gives the window's own framebuffer back to egui, which would otherwise draw into ours.
+        unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
+        self.painted = Some((drawings.map(Arc::downgrade), camera, look));
+    }
+}

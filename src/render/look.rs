@@ -1,0 +1,92 @@
+//! How a model is shown, apart from where the camera stands.
+
+use super::Camera;
+use crate::shape::Knife;
+use glam::DVec3;
+
+/// The numbers are those that `face.frag` goes by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Shaded = 0,
+    Clay = 1,
+    Wireframe = 2,
+    Normals = 3,
+    Uv = 4,
+}
+
+impl Style {
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Shaded, "shaded"),
+        (Self::Clay, "clay"),
+        (Self::Wireframe, "wireframe"),
+        (Self::Normals, "normals"),
+        (Self::Uv, "uv"),
+    ];
+}
+
+/// An elevation is named for the side of the building that it shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Viewpoint {
+    #[default]
+    Perspective,
+    Plan,
+    South,
+    East,
+    North,
+    West,
+}
+
+impl Viewpoint {
+    pub const ALL: [(Self, &str); 6] = [
+        (Self::Perspective, "perspective"),
+        (Self::Plan, "plan"),
+        (Self::South, "south"),
+        (Self::East, "east"),
+        (Self::North, "north"),
+        (Self::West, "west"),
+    ];
+
+    /// A camera turned to it, with its target and distance kept.
+    pub fn turn(self, camera: Camera) -> Camera {
+        let (yaw, pitch) = match self {
+            Self::Perspective => (Camera::default().yaw, Camera::default().pitch),
+            Self::Plan => (0.0, 90.0),
+            Self::South => (0.0, 0.0),
+            Self::East => (90.0, 0.0),
+            Self::North => (180.0, 0.0),
+            Self::West => (270.0, 0.0),
+        };
+        Camera { yaw, pitch, is_parallel: self != Self::Perspective, ..camera }
+    }
+}
+
+/// A cut across one of the world's axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Section {
+    pub axis: usize,
+    pub level: f64,
+}
+
+impl Section {
+    /// It faces what is taken away: the top, or the side toward the camera.
+    pub fn knife(self, camera: &Camera) -> Knife {
+        let sign = if self.axis == 1 || camera.axes().z_axis[self.axis] >= 0.0 { 1.0 } else { -1.0 };
+        Knife::new(DVec3::AXES[self.axis] * self.level, DVec3::AXES[self.axis] * sign)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub style: Style,
+    /// Its bearing from north toward east, and its height above the horizon, in degrees.
+    pub sun: [f64; 2],
+    pub section: Option<Section>,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        // From the south-west, so that the two sides that the first view shows are lit differently.
+        Self { style: Style::default(), sun: [212.0, 42.0], section: None }
+    }
+}
