@@ -356,7 +356,7 @@ pub fn colour(ui: &mut Ui, rect: Rect, id: Id, label: &str, text: &str) -> Optio
 pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value: &Value) -> Option<Value> {
     let text = value.as_text().map_or_else(|| value.to_string(), ToString::to_string);
     match (&input.takes, value) {
-        (InputType::Flag, Value::Flag(on)) => flag(ui, rect, id, label, *on),
+        (InputType::Flag, Value::Flag(on)) if !input.is_condition => flag(ui, rect, id, label, *on),
         (
             InputType::Number
             | InputType::Whole

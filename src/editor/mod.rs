@@ -37,9 +37,7 @@ use eframe::egui::ViewportBuilder;
 use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "cannot open a window ({0}). These commands need no display: stats, export, check, replay, render, schedule, fmt"
-)]
+#[error("cannot open a window with OpenGL 3.3: {}. These commands need no display: stats, export, check, replay, render, schedule, section, new, fmt", cause(.0))]
 pub struct NoWindow(#[from] eframe::Error);
 
 pub fn run(file: Option<PathBuf>) -> Result<(), NoWindow> {
@@ -56,4 +54,9 @@ pub fn run(file: Option<PathBuf>) -> Result<(), NoWindow> {
         options,
         Box::new(|creation| Ok(Box::new(app::App::new(&creation.egui_ctx, file, home, true)))),
     )?)
+}
+
+/// The last part of the message: what comes before it names the library's own source files.
+fn cause(error: &eframe::Error) -> String {
+    error.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.').to_owned()
 }

@@ -88,6 +88,8 @@ pub struct Input {
     pub is_seed: bool,
     /// The node may coarsen it for a draft.
     pub drafts: bool,
+    /// A flag that is nearly always an expression, and so is not shown as a tick box.
+    pub is_condition: bool,
 }
 
 impl Input {
@@ -104,6 +106,7 @@ impl Input {
             unkeyed: false,
             is_seed: false,
             drafts: false,
+            is_condition: false,
         }
     }
 
@@ -231,6 +234,10 @@ pub fn count(default: usize) -> Input {
 
 pub fn flag(default: bool) -> Input {
     Input::new(InputType::Flag, default.into())
+}
+
+pub fn condition() -> Input {
+    Input { is_condition: true, ..flag(true) }
 }
 
 pub fn vector(default: [f64; 3]) -> Input {

@@ -125,7 +125,7 @@ nodes! {
         /// Anything.
         shapes: &Item = shapes(),
         /// Worked out for each item, as in `i % 2 == 0`.
-        keep: bool = flag(true),
+        keep: bool = condition(),
     ) -> (
         /// Those for which it holds.
         shapes: Shapes,

@@ -207,7 +207,14 @@ impl Painter {
                 if is_lit { 0.0 } else { lift / 2.0 },
                 if matches!(layer, Layer::Model | Layer::Highlight) { cut } else { NO_CUT },
             );
-            self.faces.use_uniform("style", if is_lit { look.style as i32 } else { UNLIT });
+            self.faces.use_uniform(
+                "style",
+                match layer {
+                    Layer::Model => look.style as i32,
+                    Layer::Prop => Style::Shaded as i32,
+                    _ => UNLIT,
+                },
+            );
             self.stage.draw(&self.faces, states, size, |batch| {
                 batch.layer == layer && batch.faces.is_some() && batch.clear == clear
             });

@@ -89,7 +89,10 @@ impl Canvas {
     /// Fits the selection into view, or everything if nothing is selected.
     pub fn frame(&mut self, selection: &[SmolStr]) {
         let shown = self.cards.iter().filter(|card| selection.is_empty() || selection.contains(&card.name));
-        let Some(all) = shown.map(Card::rect).reduce(Rect::union) else { return };
+        let Some(all) = shown.map(Card::rect).reduce(Rect::union) else {
+            self.wanted_zoom = 0.8;
+            return self.view.zoom_about(self.view.rect.min, self.wanted_zoom);
+        };
         self.wanted_zoom =
             ZOOMS.clamp(((self.view.rect.size() - Vec2::splat(36.0)) / all.size()).min_elem().min(1.0));
         self.view.zoom_about(Pos2::ZERO, self.wanted_zoom);

@@ -131,7 +131,11 @@ impl Desk {
 
     fn click(&mut self, label: &str) {
         // A menu's entry is labelled with its shortcut too.
-self.harness.query_by_label(label).or_else(|| self.harness.query_by_label_contains(label)).expect(label).click();
+        self.harness
+            .query_by_label(label)
+            .or_else(|| self.harness.query_by_label_contains(label))
+            .expect(label)
+            .click();
         self.settle();
     }
 

@@ -34,8 +34,7 @@ fn a_house_is_built_from_nothing_and_follows_its_plan() {
     for (node, search) in [("plan", "wall"), ("plan", "facade"), ("sides", "bays"), ("split", "filter")] {
         after(&mut desk, node, search);
     }
-    desk.click("More for keep");
-    desk.click("Write as an expression");
+
     desk.fill("keep", "part == 'bay'");
     after(&mut desk, "filter", "window");
     desk.press(Key::O);

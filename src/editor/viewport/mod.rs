@@ -76,6 +76,8 @@ pub struct Viewport {
     rect: Option<Rect>,
     /// The document whose first model has been framed.
     framed: u64,
+    /// While a model is built up from nothing, the view keeps it in frame, until the camera is moved from here.
+    following: Option<(Camera, Bounds)>,
     tool: Tool,
     gizmo: gizmo::Gizmo,
     points: points::Points,
@@ -170,6 +172,16 @@ impl Viewport {
         {
             (self.framed, self.camera) = (session.document, Camera::default());
             self.frame(session, false);
+            self.following =
+                session.history().can_undo().then_some((self.camera, session.baked.drawing.bounds));
+        }
+        let (bounds, is_held) = (session.baked.drawing.bounds, ui.input(|input| input.pointer.any_down()));
+        if self
+            .following
+            .is_some_and(|(camera, old)| camera == self.camera && old.union(bounds) != old && !is_held)
+        {
+            self.frame(session, false);
+            self.following = Some((self.camera, bounds));
         }
         self.navigate(ui, &response);
         self.paint(ui, session, frame);
