@@ -40,3 +40,7 @@ pub use cli::main;
 #[cfg(feature = "probes")]
 #[doc(hidden)]
 pub use editor::probes;
+
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;

@@ -5,6 +5,8 @@
 
 #[cfg(feature = "probes")]
 mod editor;
+mod files;
+mod scale;
 mod workloads;
 
 use std::process::Command;
@@ -18,14 +20,16 @@ const CHILD: &str = "CORBEL_BENCH_WORKLOAD";
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
+/// Runs once, and gives the time that counts.
+type Run = Box<dyn FnMut() -> Outcome<Duration>>;
+
 struct Workload {
     name: String,
-    /// Runs once, and gives the time that counts.
-    run: Box<dyn FnMut() -> Outcome<Duration>>,
+    run: Run,
 }
 
 fn main() -> Outcome<()> {
-    let workloads = workloads::all().into_iter();
+    let workloads = [workloads::all(), files::all(), scale::all()].into_iter().flatten();
     #[cfg(feature = "probes")]
     let workloads = workloads.chain(editor::all());
     if let Ok(name) = std::env::var(CHILD) {
@@ -42,11 +46,13 @@ fn main() -> Outcome<()> {
     Ok(())
 }
 
-/// Three runs at least, and up to 200 within a second. Memory is read after the first.
+/// Three runs unless they are very slow, and up to 200 within a second. Memory is read after the first.
 fn measure(mut workload: Workload) -> Outcome<()> {
     let (start, mut times) = (Instant::now(), vec![(workload.run)()?]);
     let peak = peak_megabytes().map_or("?".to_owned(), |peak| peak.to_string());
-    while times.len() < 3 || (times.len() < 200 && start.elapsed().as_secs() < 1) {
+    while (times.len() < 3 && start.elapsed().as_secs() < 20)
+        || (times.len() < 200 && start.elapsed().as_secs() < 1)
+    {
         times.push((workload.run)()?);
     }
     times.sort();

@@ -59,7 +59,7 @@ fn ragged_roof(corners: u32) -> Outcome<Model> {
     Ok(Model::parse(&format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"roof": (from: "roof")}})"#))?)
 }
 
-fn open(path: &str, settings: &str) -> Outcome<Model> {
+pub fn open(path: &str, settings: &str) -> Outcome<Model> {
     let mut model = Model::open(path)?;
     for (name, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
         model.set(name, value)?;
@@ -68,24 +68,25 @@ fn open(path: &str, settings: &str) -> Outcome<Model> {
 }
 
 /// An evaluation with an empty memo.
-fn cold(name: &str, path: &'static str, settings: &'static str) -> Workload {
-    Workload { name: name.to_owned(), run: Box::new(move || Ok(open(path, settings)?.evaluate()?.time())) }
+pub fn cold(name: &str, path: &'static str, settings: &str) -> Workload {
+    let settings = settings.to_owned();
+    Workload { name: name.to_owned(), run: Box::new(move || Ok(open(path, &settings)?.evaluate()?.time())) }
 }
 
 /// An evaluation after one edit. `value` must not repeat itself, or the memo would have the answer.
-fn edit(
+pub fn edit(
     name: &str,
     path: &'static str,
-    settings: &'static str,
+    settings: &str,
     input: &'static str,
     value: fn(u32) -> String,
 ) -> Workload {
-    let (mut warm, mut step) = (None, 0);
+    let (mut warm, mut step, settings) = (None, 0, settings.to_owned());
     let run = move || {
         let model = match &mut warm {
             Some(model) => model,
             None => {
-                let model = warm.insert(open(path, settings)?);
+                let model = warm.insert(open(path, &settings)?);
                 model.evaluate()?;
                 model
             }

@@ -10,6 +10,11 @@ use xxhash_rust::xxh3::xxh3_128;
 pub struct Digest([u64; 2]);
 
 impl Digest {
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        let hash = xxh3_128(bytes);
+        Self([(hash >> 64) as u64, hash as u64])
+    }
+
     pub fn of(content: &(impl Content + ?Sized)) -> Self {
         let mut digester = Digester::default();
         content.feed(&mut digester);
@@ -54,8 +59,7 @@ impl Digester {
     }
 
     pub fn finish(&self) -> Digest {
-        let hash = xxh3_128(&self.0);
-        Digest([(hash >> 64) as u64, hash as u64])
+        Digest::of_bytes(&self.0)
     }
 }
 

@@ -1,22 +1,30 @@
 //! Reading text however it was saved, and replacing files whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
 use super::limits::Limit;
 
+/// Reads an ordinary file: a pipe or a device might never end.
+pub fn read(path: &Path, limit: &'static Limit) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    limit.check(metadata.len() as usize).map_err(io::Error::other)?;
+    fs::read(path)
+}
+
 /// Reads a text file with `\n` line ends and no byte order mark.
 pub fn read_text(path: &Path, limit: &'static Limit) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit.most as u64 + 1).read_to_end(&mut bytes)?;
-    limit.check(bytes.len()).map_err(io::Error::other)?;
-    decode(&bytes)
+    decode(&read(path, limit)?)
 }
 
 /// UTF-8, UTF-16 with or without a mark, or else the Windows code page of Western Europe.
-fn decode(bytes: &[u8]) -> io::Result<String> {
+pub fn decode(bytes: &[u8]) -> io::Result<String> {
     use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
         [1..=255, 0, ..] => (UTF_16LE, 0),
@@ -28,13 +36,36 @@ fn decode(bytes: &[u8]) -> io::Result<String> {
     let text = encoding
         .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
         .ok_or_else(|| io::Error::other(format!("it is not valid {} text", encoding.name())))?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
 /// A new file, complete on disk beside the one that it will replace. Dropping it leaves the old one.
 pub struct Staged {
     file: NamedTempFile,
     target: PathBuf,
+    _listed: Unfinished,
+}
+
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Lists a temporary file for as long as it lives.
+struct Unfinished(PathBuf);
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        unfinished().retain(|path| *path != self.0);
+    }
+}
+
+/// Ends the program at once, and leaves no temporary file behind.
+pub fn abandon(status: i32) -> ! {
+    let paths = unfinished();
+    paths.iter().for_each(|path| _ = fs::remove_file(path));
+    std::process::exit(status)
 }
 
 impl Staged {
@@ -53,9 +84,13 @@ impl Staged {
             Some(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
             _ => {}
         }
+        let mut listed = unfinished();
         // `create_new` gives the usual permissions, where tempfile's own would be private.
         let file =
             tempfile::Builder::new().prefix(".corbel-").make_in(folder, |path| File::create_new(path))?;
+        listed.push(file.path().to_owned());
+        drop(listed);
+        let _listed = Unfinished(file.path().to_owned());
         if let Some(old) = old {
             file.as_file().set_permissions(old.permissions())?;
         }
@@ -64,7 +99,7 @@ impl Staged {
         writer.flush()?;
         drop(writer);
         file.as_file().sync_all()?;
-        Ok(Self { file, target })
+        Ok(Self { file, target, _listed })
     }
 
     pub fn commit(self) -> io::Result<()> {
@@ -80,6 +115,23 @@ pub fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<(
 /// A path from a graph, written with either kind of slash.
 pub fn resolve(folder: &Path, written: &str) -> PathBuf {
     folder.join(written.replace('\\', "/"))
+}
+
+/// How a graph in a folder would write a path: relative if it can be, and with forward slashes.
+pub fn written_from(folder: &Path, path: &Path) -> String {
+    // The file itself may be missing, or its name a template, so only the folders that are there are resolved.
+    let real = |path: &Path| {
+        let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
+        path.ancestors()
+            .find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)))
+            .unwrap_or(path)
+    };
+    let (folder, path) = (real(folder), real(path));
+    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let ups = folder.components().skip(shared).map(|_| std::path::Component::ParentDir);
+    let relative: PathBuf =
+        if shared == 0 { path.clone() } else { ups.chain(path.components().skip(shared)).collect() };
+    relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Whether a path ends in `.ending`, in any letter case.

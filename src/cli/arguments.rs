@@ -1,7 +1,10 @@
 //! The commands and their flags.
 
 use crate::exchange::{Unit, Up};
+use crate::model::examples::EXAMPLES;
+use crate::shape::Knife;
 use clap::{Args, Parser, Subcommand};
+use glam::DVec3;
 use std::path::PathBuf;
 
 /// Procedural modelling with node graphs. With no command, it opens the editor.
@@ -29,18 +32,8 @@ pub enum Command {
     Export {
         /// The graph
         file: PathBuf,
-        /// Where to write; its ending names the format
-        #[arg(short, long)]
-        out: PathBuf,
-        /// Bake only this output; may be repeated
-        #[arg(long, value_name = "NAME")]
-        output: Vec<String>,
-        /// The axis that points up [default: z for STL, otherwise y]
-        #[arg(long, ignore_case = true)]
-        up: Option<Up>,
-        /// The unit of length
-        #[arg(long, ignore_case = true, default_value = "m")]
-        unit: Unit,
+        #[command(flatten)]
+        baking: Baking,
         #[command(flatten)]
         evaluating: Evaluating,
     },
@@ -79,6 +72,29 @@ pub enum Command {
         #[command(flatten)]
         evaluating: Evaluating,
     },
+    /// Draw where a plane cuts the outputs, as SVG or DXF
+    #[command(group = clap::ArgGroup::new("cut").required(true))]
+    Section {
+        /// The graph
+        file: PathBuf,
+        /// Where to write; its ending names the format
+        #[arg(short, long)]
+        out: PathBuf,
+        /// A plan at this height
+        #[arg(long, group = "cut", value_name = "HEIGHT", value_parser = length, allow_hyphen_values = true)]
+        plan: Option<f64>,
+        /// An upright section: x=LEVEL, z=LEVEL, or X1,Z1,X2,Z2 for one that runs from left to right
+        #[arg(long, group = "cut", value_name = "LINE", value_parser = upright, allow_hyphen_values = true)]
+        upright: Option<Knife>,
+        /// Of an SVG: 100, or 1:100
+        #[arg(long, default_value = "100", value_parser = scale)]
+        scale: f64,
+        /// Cut only this output; may be repeated
+        #[arg(long, value_name = "NAME")]
+        output: Vec<String>,
+        #[command(flatten)]
+        evaluating: Evaluating,
+    },
     /// Sum count, length, area and volume, as CSV
     Schedule {
         /// The graph
@@ -101,6 +117,19 @@ pub enum Command {
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
+    /// Write a graph to start from
+    New {
+        /// Where to write it; it must not be there yet
+        file: PathBuf,
+        /// Start from this example
+        #[arg(long, value_name = "NAME", ignore_case = true, value_parser = EXAMPLES.iter().map(|example| example.name).collect::<Vec<_>>())]
+        example: Option<String>,
+    },
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
     /// Print the node reference, or one node's entry
     Nodes {
         /// A kind of node
@@ -119,6 +148,31 @@ pub struct Evaluating {
     /// Leave out items that fail, with a warning, and go on
     #[arg(long)]
     pub keep_going: bool,
+}
+
+#[derive(Args)]
+pub struct Baking {
+    /// Where to write: .glb, .obj, .ply, .stl or .3mf. {NAME} is filled in for each --vary
+    #[arg(short, long)]
+    pub out: PathBuf,
+    /// Bake only this output; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub output: Vec<String>,
+    /// The axis that points up [default: z for STL and 3MF, otherwise y]
+    #[arg(long, ignore_case = true)]
+    pub up: Option<Up>,
+    /// The unit of length
+    #[arg(long, ignore_case = true, default_value = "m")]
+    pub unit: Unit,
+    /// Write one mesh for each material
+    #[arg(long)]
+    pub merge: bool,
+    /// Bake every combination of these, as in storeys=3..12, pitch=20..40:5 or seed=1,2,3; may be repeated
+    #[arg(long, value_name = "NAME=VALUES")]
+    pub vary: Vec<String>,
+    /// Bake only this share of the combinations, as in 2/8
+    #[arg(long, value_name = "K/N", value_parser = shard, requires = "vary")]
+    pub shard: Option<[usize; 2]>,
 }
 
 #[derive(Args)]
@@ -157,9 +211,10 @@ impl Command {
             | Self::Export { evaluating, .. }
             | Self::Check { evaluating, .. }
             | Self::Replay { evaluating, .. }
+            | Self::Section { evaluating, .. }
             | Self::Schedule { evaluating, .. }
             | Self::Render { evaluating, .. } => evaluating.threads,
-            Self::Fmt { .. } | Self::Nodes { .. } => None,
+            Self::Fmt { .. } | Self::New { .. } | Self::Completions { .. } | Self::Nodes { .. } => None,
         }
     }
 }
@@ -172,7 +227,7 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 /// A number, which may have a unit.
-fn length(text: &str) -> Result<f64, &'static str> {
+pub fn length(text: &str) -> Result<f64, &'static str> {
     let number = crate::expression::Expression::constant(text).and_then(|value| value.number().ok());
     number.filter(|number| number.abs() < 1e9).ok_or("expected a number such as 1.2 or 90cm")
 }
@@ -190,4 +245,38 @@ fn sun(text: &str) -> Result<[f64; 2], &'static str> {
     angles
         .filter(|[_, height]| (1.0..=90.0).contains(height))
         .ok_or("expected a bearing and a height from 1 to 90, as in 212,42")
+}
+
+/// The plane faces the viewer.
+fn upright(text: &str) -> Result<Knife, &'static str> {
+    const EXPECTED: &str = "expected x=LEVEL, z=LEVEL, or two different points as X1,Z1,X2,Z2";
+    let (origin, normal) = match (
+        plane(text),
+        &text.split(',').map(length).collect::<Result<Vec<_>, _>>().unwrap_or_default()[..],
+    ) {
+        (Ok((axis @ (0 | 2), level)), _) => (DVec3::AXES[axis] * level, DVec3::AXES[axis]),
+        (_, &[x, z, to_x, to_z]) => {
+            (DVec3::new(x, 0.0, z), DVec3::new(to_x - x, 0.0, to_z - z).cross(DVec3::Y))
+        }
+        _ => return Err(EXPECTED),
+    };
+    Ok(Knife::new(origin, normal.try_normalize().ok_or(EXPECTED)?))
+}
+
+fn scale(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .trim_start_matches("1:")
+        .parse()
+        .ok()
+        .filter(|scale| (1e-3..=1e6).contains(scale))
+        .ok_or("expected a scale such as 100 or 1:50")
+}
+
+fn shard(text: &str) -> Result<[usize; 2], &'static str> {
+    let parts = text
+        .split_once('/')
+        .and_then(|(own, all)| Some([own.trim().parse().ok()?, all.trim().parse().ok()?]));
+    parts
+        .filter(|[own, all]| (1..=*all).contains(own) && *all <= 1_000_000)
+        .ok_or("expected K/N with K from 1 to N, as in 2/8")
 }

@@ -5,10 +5,13 @@ use super::{print, printable, progress::watching, summary, tell};
 use crate::base::files;
 use crate::base::words::{counted, shortened};
 use crate::engine::{self, Severity};
-use crate::exchange::{self, Format, schedule::Schedule};
+use crate::exchange::{drawing, schedule::Schedule};
+use crate::model::examples::{EXAMPLES, STARTER};
 use crate::model::{Error, Evaluation, Fault, Model, checks};
 use crate::nodes::registry;
-use crate::shape::Shapes;
+use crate::shape::{Knife, Shapes};
+use clap::CommandFactory;
+use glam::DVec3;
 use smol_str::SmolStr;
 use std::path::{Path, PathBuf};
 
@@ -25,18 +28,18 @@ pub fn run(arguments: Arguments) -> Done {
                 summary::table(&evaluation, reporting)?
             })
         }
-        Command::Export { file, out, output, up, unit, evaluating } => {
-            Format::of(&out).map_err(Fault::Export)?;
-            let shapes = evaluating.shapes(&file, &output)?;
-            let faceless =
-                exchange::export(&shapes, &out, exchange::Options { up, unit }).map_err(Fault::Export)?;
-            if faceless > 0 {
-                tell(
-                    "warning",
-                    &format!("left out {} with no faces: paths or bare frames", counted(faceless, "item")),
-                );
-            }
-            Ok(())
+        Command::Export { file, baking, evaluating } => baking.run(&file, &evaluating),
+        Command::Section { file, out, plan, upright, scale, output, evaluating } => {
+            drawing::check_name(&out).map_err(Fault::Export)?;
+            let knife = upright.unwrap_or_else(|| Knife::new(DVec3::Y * plan.unwrap_or_default(), DVec3::Y));
+            Ok(drawing::export_section(&evaluating.shapes(&file, &output)?, &knife, scale, &out)
+                .map_err(Fault::Export)?)
+        }
+        Command::New { file, example } => new(&file, example.as_deref()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "corbel", &mut script);
+            print(&String::from_utf8_lossy(&script))
         }
         Command::Check { paths, evaluating } => check(&paths, &evaluating),
         Command::Replay { file, step, reporting, evaluating } => replay(&file, &step, reporting, &evaluating),
@@ -78,20 +81,27 @@ impl Evaluating {
         Ok(model)
     }
 
-    fn evaluate(&self, model: &mut Model) -> Result<Evaluation, Error> {
-        let evaluation =
-            watching(model.cancel.clone().progress(), || model.evaluate_up_to(self.tolerated()))?;
+    pub fn evaluate(&self, model: &mut Model) -> Result<Evaluation, Error> {
+        watching(model.cancel.clone().progress(), || self.evaluate_unwatched(model))
+    }
+
+    pub fn evaluate_unwatched(&self, model: &mut Model) -> Result<Evaluation, Error> {
+        let evaluation = model.evaluate_up_to(self.tolerated())?;
         evaluation.warnings().for_each(|warning| tell("warning", warning));
         Ok(evaluation)
     }
 
-    /// The shapes of the named outputs, or of all. Only those are evaluated.
     fn shapes(&self, file: &Path, outputs: &[String]) -> Result<Vec<(SmolStr, Shapes)>, Error> {
+        Ok(self.evaluate(&mut self.open_outputs(file, outputs)?)?.report.shapes())
+    }
+
+    /// The graph with only the named outputs, or with all. Nothing else is then evaluated.
+    pub fn open_outputs(&self, file: &Path, outputs: &[String]) -> Result<Model, Error> {
         let mut model = self.open(file)?;
         if !outputs.is_empty() {
             model.graph.keep_outputs(outputs).map_err(Fault::Unknown)?;
         }
-        Ok(self.evaluate(&mut model)?.report.shapes())
+        Ok(model)
     }
 }
 
@@ -178,19 +188,31 @@ fn gather_graphs(path: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
     Ok(())
 }
 
+fn new(file: &Path, example: Option<&str>) -> Done {
+    let example = EXAMPLES
+        .iter()
+        .find(|known| example.is_some_and(|name| known.name.eq_ignore_ascii_case(name)))
+        .unwrap_or(&STARTER);
+    let written = match file.symlink_metadata() {
+        Ok(_) => Err(std::io::Error::other("it is there already")),
+        Err(_) => files::replace(file, |out| out.write_all(example.text.as_bytes()))
+            .and_then(|()| example.write_companions(file.parent().unwrap_or(file))),
+    };
+    written.map_err(|cause| Fault::Unwritable(file.to_owned(), cause).into())
+}
+
 fn format(file: &Path) -> Done {
-    let tidy = Model::open(file)?.graph.to_ron();
-    if std::fs::read(file).is_ok_and(|old| old == tidy.as_bytes()) {
-        return Ok(());
+    let model = Model::open(file)?;
+    if std::fs::read(file).is_ok_and(|old| old == model.graph.to_ron().as_bytes()) {
+        Ok(())
+    } else {
+        model.save(file)
     }
-    files::replace(file, |out| out.write_all(tidy.as_bytes()))
-        .map_err(|cause| Fault::Unwritable(file.to_owned(), cause).into())
 }
 
 #[cfg(feature = "editor")]
 fn edit(file: Option<PathBuf>) -> Done {
     if let Some(file) = file.as_ref().filter(|file| !file.exists() && !files::has_ending(file, "ron")) {
-        use clap::CommandFactory;
         let (program, word) = (Arguments::command(), file.to_string_lossy());
         let commands = program.get_subcommands().map(clap::Command::get_name);
         return Err(

@@ -37,6 +37,16 @@ impl History {
         }
     }
 
+    /// Changes every step alike, which is no step itself.
+    pub fn change_all(&mut self, change: impl Fn(&mut Graph)) {
+        [&mut self.present]
+            .into_iter()
+            .chain(&mut self.past)
+            .chain(&mut self.future)
+            .chain(&mut self.before_gesture)
+            .for_each(change);
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

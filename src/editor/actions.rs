@@ -12,6 +12,7 @@ pub enum Action {
     Save,
     SaveAs,
     Export,
+    ExportAgain,
     Quit,
     Undo,
     Redo,
@@ -66,7 +67,7 @@ pub const VIEWPOINT_MENU: &[Action] = &[
     LookFrom(Viewpoint::West),
 ];
 pub const MENUS: [(&str, &[Action]); 6] = [
-    ("File", &[New, Open, Save, SaveAs, Export, Quit]),
+    ("File", &[New, Open, Save, SaveAs, Export, ExportAgain, Quit]),
     ("Edit", &[Undo, Redo, Cut, Copy, Paste, AddNode, Find, SelectAll, Note, Tidy]),
     ("Node", NODE_MENU),
     ("Draw", DRAW_MENU),
@@ -86,6 +87,7 @@ impl Action {
             Save => ("Save", command(Key::S)),
             SaveAs => ("Save as…", both(Key::S)),
             Export => ("Export…", command(Key::E)),
+            ExportAgain => ("Repeat the last export", plain(Key::F6)),
             Quit => ("Quit", command(Key::Q)),
             Undo => ("Undo", command(Key::Z)),
             Redo => ("Redo", both(Key::Z)),

@@ -200,7 +200,16 @@ impl App {
         for path in ctx.input(|input| {
             input.raw.dropped_files.iter().filter_map(|file| file.path.clone()).collect::<Vec<_>>()
         }) {
-            self.files.leave_for(path, &mut self.session);
+            match super::paths::importer(&path, &self.session.folder()) {
+                Some((kind, fields)) => self.add_node(kind, fields, self.drop_point(ctx), &Link::Nothing),
+                None if crate::base::files::has_ending(&path, "ron") => {
+                    self.files.leave_for(path, &mut self.session)
+                }
+                None => self.session.refuse(format!(
+                    "{} is no graph, drawing, mesh or PNG that Corbel reads.",
+                    path.display()
+                )),
+            }
         }
         if let Some(path) =
             self.session.path.as_ref().filter(|path| self.remembered.as_ref() != Some(path) && path.exists())
@@ -324,6 +333,8 @@ impl eframe::App for App {
         self.schedule.show(&ctx, &self.session, &mut self.files);
         items::show(&ctx, &mut self.shows_items, &self.session);
         welcome::shortcuts(&ctx, &mut self.shows_shortcuts);
+        self.files.exporter.knife =
+            self.viewport.look.section.map(|section| section.knife(&self.viewport.camera));
         self.files.show(&ctx, &mut self.session);
 
         let acted = actions.iter().any(Option::is_some);
@@ -347,7 +358,7 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.files.finish();
+        self.files.exporter.finish();
         self.viewport.release();
         self.files.home.iter().for_each(|home| self.preferences.save(home));
         // If the window was taken away without a question, the copy stays to be recovered.

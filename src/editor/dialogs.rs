@@ -1,11 +1,10 @@
 //! Opening, saving and exporting, with the questions that they ask.
 
 use super::session::{Notice, OpenError, Session};
-use super::theme;
+use super::{exporter::Exporter, theme};
 use crate::base::files;
 use crate::document::{Graph, ReadError};
-use crate::engine::Severity;
-use crate::exchange::{self, Format, schedule::Schedule};
+use crate::exchange::{Format, schedule::Schedule};
 use crate::model::examples::EXAMPLES;
 use eframe::egui::*;
 use std::path::{Path, PathBuf};
@@ -39,7 +38,7 @@ impl Purpose {
     fn endings(self) -> Vec<&'static str> {
         match self {
             Self::Open | Self::Save(_) => vec!["ron"],
-            Self::Export => Format::ALL.map(Format::ending).into(),
+            Self::Export => Format::ALL.map(Format::ending).into_iter().chain(["svg", "dxf"]).collect(),
             Self::Schedule => vec!["csv"],
         }
     }
@@ -92,9 +91,7 @@ pub struct Files {
     /// What [`Purpose::Schedule`] writes.
     pub schedule: Schedule,
     dialog: Option<Dialog>,
-    /// An export that waits for the model, and one that is being written.
-    queued: Option<PathBuf>,
-    exporting: Option<JoinHandle<Notice>>,
+    pub exporter: Exporter,
 }
 
 impl Files {
@@ -103,7 +100,7 @@ impl Files {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.queued.is_some() || self.exporting.is_some() || matches!(self.dialog, Some(Dialog::System(..)))
+        self.exporter.is_busy() || matches!(self.dialog, Some(Dialog::System(..)))
     }
 
     pub fn leave(&mut self, leaving: Leaving, session: &mut Session) {
@@ -149,15 +146,30 @@ impl Files {
         }
     }
 
+    pub fn export_again(&mut self, session: &mut Session) {
+        match self.exporter.last(session) {
+            Some(path) => self.carry_out(Purpose::Export, path, session),
+            None => self.ask(Purpose::Export, session),
+        }
+    }
+
     pub fn ask(&mut self, purpose: Purpose, session: &Session) {
         let path = session
             .path
             .clone()
             .unwrap_or_else(|| session.name().into())
             .with_extension(purpose.endings()[0]);
-        if !self.use_system {
-            return self.ask_here(purpose, &path, String::new());
+        match purpose {
+            // An export has settings too, so it starts in the window.
+            Purpose::Export => {
+                self.ask_here(purpose, &self.exporter.last(session).unwrap_or(path), String::new())
+            }
+            _ if self.use_system => self.browse(purpose, path),
+            _ => self.ask_here(purpose, &path, String::new()),
         }
+    }
+
+    fn browse(&mut self, purpose: Purpose, path: PathBuf) {
         let choose = move || {
             let chooser = purpose.endings().iter().fold(rfd::FileDialog::new(), |chooser, ending| {
                 chooser.add_filter(ending.to_uppercase(), &[ending])
@@ -197,50 +209,13 @@ impl Files {
                 Ok(()) => return session.notice = Some(Notice::Done(format!("Saved {}", path.display()))),
                 Err(cause) => Some(format!("Not saved: {cause}.")),
             },
-            Purpose::Export => Format::of(&path)
-                .map(|_| self.queued = Some(path.clone()))
-                .err()
-                .map(|error| error.to_string()),
+            Purpose::Export => self.exporter.queue(path.clone(), session).err(),
         };
         failure.into_iter().for_each(|message| self.ask_here(purpose, &path, message));
     }
 
-    /// Exports on another thread, once the model has caught up with the graph.
-    fn export(&mut self, session: &mut Session) {
-        if let Some(done) = self.exporting.take_if(|export| export.is_finished()) {
-            session.notice = done.join().ok();
-        }
-        if self.queued.is_some() && session.is_stopped() {
-            session.rebuild();
-        }
-        let Some(path) = self.queued.take_if(|_| session.busy_for().is_none() && self.exporting.is_none())
-        else {
-            return;
-        };
-        let report = &session.baked.report;
-        if report.outputs.iter().any(|(_, flow)| flow.is_none()) {
-            return session.refuse("Not exported: an error blocks an output.");
-        }
-        let is_partial = report.problems.iter().any(|problem| problem.severity == Severity::ItemFault);
-        let outputs = report.shapes();
-        self.exporting = Some(std::thread::spawn(move || {
-            match exchange::export(&outputs, &path, exchange::Options::default()) {
-                Ok(_) if is_partial => {
-                    Notice::Refused(format!("Exported {} without the items that fail", path.display()))
-                }
-                Ok(_) => Notice::Done(format!("Exported {}", path.display())),
-                Err(error) => Notice::Refused(error.to_string()),
-            }
-        }));
-    }
-
-    /// Lets an export that is being written end.
-    pub fn finish(&mut self) {
-        self.exporting.take().map(JoinHandle::join);
-    }
-
     pub fn show(&mut self, ctx: &Context, session: &mut Session) {
-        self.export(session);
+        self.exporter.update(session);
         let Some(dialog) = self.dialog.take() else { return };
         let shown = Modal::new(Id::new("dialog"))
             .frame(Frame::popup(&ctx.global_style()).inner_margin(16.0))
@@ -330,9 +305,7 @@ impl Files {
             Purpose::Open => ("Open a graph".to_owned(), "Open it"),
             Purpose::Save(_) => ("Save the graph as".to_owned(), "Save it"),
             Purpose::Schedule => ("Save the schedule as".to_owned(), "Save it"),
-            Purpose::Export => {
-                (format!("Export as .{}", Format::ALL.map(Format::ending).join(", .")), "Export it")
-            }
+            Purpose::Export => (format!("Export as .{}", purpose.endings().join(", .")), "Export it"),
         };
         ui.heading(title);
         let id = Id::new("path");
@@ -343,6 +316,9 @@ impl Files {
         if ui.add(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY)).changed() {
             (message, may_replace) = (String::new(), false);
         }
+        if purpose == Purpose::Export {
+            self.exporter.settings(ui);
+        }
         if !message.is_empty() {
             ui.colored_label(theme::bad(), &message);
         }
@@ -351,6 +327,9 @@ impl Files {
                 .map(|label| ui.button(label).clicked())
             {
                 [_, true] => {}
+                _ if self.use_system && ui.button("Browse…").clicked() => {
+                    self.browse(purpose, text.trim().into())
+                }
                 [confirmed, _] if (confirmed || entered) && !text.trim().is_empty() => {
                     let typed = text.trim().trim_matches('"');
                     let home = typed

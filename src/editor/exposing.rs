@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use smol_str::SmolStr;
 
 pub fn is_text(input: &Input) -> bool {
-    matches!(input.takes, InputType::Text | InputType::Colour | InputType::Choice(_))
+    matches!(input.takes, InputType::Text | InputType::File | InputType::Colour | InputType::Choice(_))
 }
 
 /// Whether a value is one that a parameter could hold.

@@ -371,7 +371,7 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
             choice(ui, rect, id, label, &text, choices.iter().map(|choice| choice.as_str()))
         }
         (InputType::Colour, _) => colour(ui, rect, id, label, &text),
-        (InputType::Text | InputType::Choice(_), _) => {
+        (InputType::Text | InputType::File | InputType::Choice(_), _) => {
             let field = Field {
                 colour: if text.contains('{') { theme::expression() } else { theme::text() },
                 ..Field::text(id, label, &text)

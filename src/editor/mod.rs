@@ -8,6 +8,7 @@ mod checks;
 mod clipboard;
 mod completion;
 mod dialogs;
+mod exporter;
 mod exposing;
 mod fields;
 mod grouping;
@@ -16,6 +17,7 @@ mod items;
 mod oven;
 mod palette;
 mod parameters;
+mod paths;
 mod perform;
 mod preferences;
 #[cfg(feature = "probes")]

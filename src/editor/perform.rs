@@ -66,6 +66,7 @@ impl App {
             Action::Save => self.files.save(None, session),
             Action::SaveAs => self.files.ask(Purpose::Save(None), session),
             Action::Export => self.files.ask(Purpose::Export, session),
+            Action::ExportAgain => self.files.export_again(session),
             Action::Undo => session.undo(),
             Action::Redo => session.redo(),
             Action::Copy => ctx.copy_text(session.copied(&places)),

@@ -122,7 +122,10 @@ impl Session {
     }
 
     pub fn save_to(&mut self, path: &Path) -> io::Result<()> {
-        files::replace(path, |file| file.write_all(self.file().to_ron().as_bytes()))?;
+        let (from, to, mut moved) = (self.folder(), path.parent().unwrap_or(path), self.file().clone());
+        super::paths::rebase(&mut moved, &from, to);
+        files::replace(path, |file| file.write_all(moved.to_ron().as_bytes()))?;
+        self.history.change_all(|graph| super::paths::rebase(graph, &from, to));
         (self.saved, self.path) = (Some(self.file().clone()), Some(path.to_owned()));
         self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
         self.refresh();

@@ -1,17 +1,18 @@
 //! Following the graph's file, and the files that it reads, as other programs change them.
 
 use super::session::Session;
-use crate::base::{files, limits};
+use crate::base::{
+    files, limits,
+    sources::{Stamp, stamp},
+};
 use crate::document::Graph;
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 /// Looking is cheap, and works on network folders, where notifications do not.
 const INTERVAL: Duration = Duration::from_millis(300);
-
-type Stamp = Option<(SystemTime, u64)>;
 
 struct Watched {
     path: PathBuf,
@@ -23,11 +24,6 @@ pub struct Watch {
     watched: Arc<Mutex<Vec<Watched>>>,
     /// What is on disk now, while the document has edits of its own, and which document that is.
     rival: Option<(Graph, u64)>,
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 fn locked(watched: &Mutex<Vec<Watched>>) -> MutexGuard<'_, Vec<Watched>> {

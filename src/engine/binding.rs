@@ -2,7 +2,7 @@
 
 use super::plan::Port;
 use super::scope::{ItemScope, Scope, Site};
-use crate::base::{limits, words::Unknown};
+use crate::base::{files, limits, words::Unknown};
 use crate::document::{Value, Wire};
 use crate::expression::{Expression, Formula, Template};
 use crate::field::Field;
@@ -11,7 +11,7 @@ use crate::shape::{Colour, Item, Scalar, Shapes};
 use glam::{DMat4, DVec3};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 pub enum Binding {
     /// Known, and checked, from the file alone.
@@ -40,6 +40,7 @@ pub struct Surroundings<'a> {
     pub item: &'a Item,
     /// `None` for a wire that has not been evaluated, as a switch's other branch has not.
     pub flow: &'a (dyn Fn(Port) -> Option<&'a Flow> + Sync),
+    pub folder: &'a Path,
     pub label: &'a str,
     pub salt: f64,
 }
@@ -48,6 +49,7 @@ impl Binding {
     pub fn new(input: &Input, value: &Value, connect: Connect) -> Result<Self> {
         let binding = Self::read(input, value, connect)?;
         if matches!(binding, Self::Shapes(_))
+            || input.takes == InputType::File
             || binding.ports().next().is_some()
             || binding.expressions().next().is_some()
         {
@@ -57,7 +59,14 @@ impl Binding {
         binding
             .work_out(
                 input,
-                Surroundings { scope: &scope, item: &scope.origin, flow: &|_| None, label: "", salt: 0.0 },
+                Surroundings {
+                    scope: &scope,
+                    item: &scope.origin,
+                    flow: &|_| None,
+                    folder: Path::new(""),
+                    label: "",
+                    salt: 0.0,
+                },
             )
             .map(Self::Fixed)
     }
@@ -123,7 +132,7 @@ impl Binding {
             InputType::Matrix => Ok(Self::Terms(terms(value, &[16])?, Vec::new())),
             InputType::Points(dimensions) => figure(&mut [value].into_iter(), dimensions),
             InputType::Rings => figure(&mut value.as_list().ok_or_else(|| misfit(value))?, 2),
-            InputType::Text | InputType::Colour | InputType::Choice(_) => match value {
+            InputType::Text | InputType::File | InputType::Colour | InputType::Choice(_) => match value {
                 Value::Text(text) | Value::Word(text) => Ok(Self::Text(Template::parse(text)?)),
                 Value::Number(_) | Value::Flag(_) => Ok(Self::Text(Template::parse(&value.to_string())?)),
                 _ => Err(misfit(value)),
@@ -168,7 +177,7 @@ impl Binding {
             Self::Formula(expression, text, names) => {
                 Ok(Argument::Formula(Arc::new(Formula::new(expression, text, names, &scope(0))?)))
             }
-            Self::Text(template) => text_argument(input, template.fill(run)?),
+            Self::Text(template) => text_argument(input, template.fill(run)?, around.folder),
             Self::Terms(terms, lengths) => {
                 let value = |(component, term): (usize, &Term)| match term {
                     Term::Number(number) => Ok(Scalar::Number(*number)),
@@ -227,8 +236,12 @@ fn joined<'a>(mut lists: impl Iterator<Item = &'a Shapes> + Clone) -> Result<Sha
     Ok(lists.flat_map(|list| list.iter().cloned()).collect::<Vec<_>>().into())
 }
 
-fn text_argument(input: &Input, text: SmolStr) -> Result<Argument> {
+fn text_argument(input: &Input, text: SmolStr, folder: &Path) -> Result<Argument> {
     match &input.takes {
+        InputType::File if text.trim().is_empty() || text.contains("://") => {
+            Err(NodeError::Expected { expected: "the path of a file".to_owned(), found: format!("{text:?}") })
+        }
+        InputType::File => Ok(Argument::File(files::resolve(folder, &text).into())),
         InputType::Colour => Colour::parse(&text)
             .map(Argument::Colour)
             .ok_or_else(|| NodeError::Expected { expected: input.expects(), found: format!("{text:?}") }),

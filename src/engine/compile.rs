@@ -80,7 +80,11 @@ impl Compiler<'_> {
             may_draft |= planned.spec.iter().flat_map(|spec| &spec.inputs).any(|input| input.drafts);
             let mut own = Digester::default();
             node.fields().fold(own.add(node.kind()), |own, field| own.add(&field));
+            planned.reads_files =
+                planned.spec.iter().flat_map(|spec| &spec.inputs).any(|input| input.takes == InputType::File);
+            own.add(&planned.reads_files.then(|| home.folder.to_string_lossy().into_owned()));
             if let Some(body) = &planned.body {
+                planned.reads_files = body.nodes.iter().any(|inner| inner.reads_files);
                 own.add(&body.digest);
                 tags_read.extend_from_slice(&body.tags_read);
                 calls_random |= body.calls_random;
@@ -111,6 +115,7 @@ impl Compiler<'_> {
         Plan {
             graph: graph.clone(),
             path: home.path.clone(),
+            folder: home.folder.clone(),
             nodes,
             outputs,
             inputs,

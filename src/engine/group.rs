@@ -3,14 +3,14 @@
 use super::plan::{Plan, Work};
 use super::schedule::Run;
 use super::scope::Scope;
-use crate::base::digest::Digest;
 use crate::base::memo::Memoised;
+use crate::base::{digest::Digest, limits};
 use crate::document::{Node, RESERVED, Value};
 use crate::node::input::{self, Input, InputType};
 use crate::node::{Argument, Context, Flow, Mode, NodeError, Output, PortType, Range, Result, Spec, Tally};
 use crate::shape::{Id, Item, Scalar, Shapes, Tags, seen_from};
 use glam::DAffine3;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, atomic::Ordering::Relaxed};
 
 pub const DEFAULT_INPUT: &str = "shapes";
 
@@ -172,13 +172,15 @@ fn strays(body: &Plan, scope: &Scope) -> String {
 pub fn call(cx: &mut Context, body: &Plan, outer: &Scope, subject: Option<usize>) -> Result {
     let scope = scope_of_call(body, outer, subject, cx.item, cx.arguments);
     let inputs: Vec<&[Item]> = scope.inputs.iter().map(|shapes: &Shapes| &shapes[..]).collect();
+    let files = body.nodes.iter().any(|node| node.reads_files).then_some(cx.workshop.sources.generation);
     let key: Digest = Digest::of(&(
-        (body.digest, inputs),
+        (body.digest, inputs, files),
         &scope.outer_tags,
         (scope.origin.id, body.may_draft && cx.workshop.wants_draft),
     ));
     let (workshop, name, mut spent) = (cx.workshop, &cx.spec.kind, Tally::default());
     let finished = cx.remember(&key, |_| {
+        limits::GROUP_RUNS.check(workshop.group_runs.fetch_add(1, Relaxed)).map_err(NodeError::TooMuch)?;
         let run = Run::new(body, &scope, workshop, None);
         // With many items there is work enough for every thread already.
         run.evaluate(body.output_ports(), subject.is_none());

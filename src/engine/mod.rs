@@ -28,7 +28,7 @@ pub use {
 };
 
 use crate::base::cancel::{Cancel, Cancelled};
-use crate::base::{digest::Digest, memo::Memo};
+use crate::base::{digest::Digest, memo::Memo, sources::Sources};
 use crate::document::{Graph, Wire};
 use crate::node::{Flow, Registry, Workshop};
 use library::Library;
@@ -47,6 +47,7 @@ pub struct Engine {
     /// The outcomes of the last evaluation, by their keys.
     latest: FxHashMap<Digest, Arc<Outcome>>,
     library: Library,
+    sources: Sources,
 }
 
 #[derive(Clone, Copy)]
@@ -76,15 +77,29 @@ impl<'a> Request<'a> {
 impl Engine {
     /// `budget` is in bytes.
     pub fn new(registry: &'static Registry, budget: usize) -> Self {
-        Self { registry, memo: Memo::new(budget), latest: FxHashMap::default(), library: Library::default() }
+        Self {
+            registry,
+            memo: Memo::new(budget),
+            latest: FxHashMap::default(),
+            library: Library::default(),
+            sources: Sources::default(),
+        }
     }
 
     pub fn evaluate(&mut self, request: Request, cancel: &Cancel) -> Result<Report, Cancelled> {
         let start = Instant::now();
         let plan = compile::compile(request.graph, request.folder, self.registry, &mut self.library);
+        self.sources.refresh();
         let scope = Scope::of(request.graph);
-        let workshop =
-            Workshop { memo: &self.memo, cancel, triangles: 0.into(), wants_draft: request.wants_draft };
+        let workshop = Workshop {
+            memo: &self.memo,
+            cancel,
+            sources: &self.sources,
+            items: 0.into(),
+            group_runs: 0.into(),
+            triangles: 0.into(),
+            wants_draft: request.wants_draft,
+        };
         let preview =
             request.preview.filter(|_| request.trail.is_empty()).and_then(|wire| plan.port(wire).ok());
         let run = Run::new(&plan, &scope, &workshop, Some(&self.latest));
@@ -101,7 +116,7 @@ impl Engine {
         if !request.is_trial {
             self.latest = outcomes.into_iter().flatten().map(|outcome| (outcome.key, outcome)).collect();
         }
-        report.files = self.library.take_opened();
+        report.files = [self.library.take_opened(), self.sources.paths()].concat();
         report.is_draft |= inner.as_ref().is_some_and(|inner| inner.is_draft);
         report.inner = inner;
         report.time = start.elapsed();

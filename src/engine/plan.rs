@@ -44,6 +44,8 @@ pub struct Planned {
     /// The input whose items it works on one by one.
     pub subject: Option<usize>,
     pub salt: f64,
+    /// It reads a file, or its group does.
+    pub reads_files: bool,
     /// Of all that the file says of it, and of its group's body.
     pub digest: Digest,
     pub fault: Option<NodeError>,
@@ -60,6 +62,8 @@ pub struct Plan {
     pub graph: Graph,
     /// The names of the groups that lead to it in the file being evaluated; `None` if it is from a library.
     pub path: Option<Vec<SmolStr>>,
+    /// What its file paths are relative to.
+    pub folder: std::path::PathBuf,
     pub nodes: Vec<Planned>,
     pub outputs: Vec<(SmolStr, Result<Port>)>,
     /// The names of a group's Shapes inputs.

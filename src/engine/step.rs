@@ -5,7 +5,7 @@ use super::group;
 use super::plan::{Planned, Port, Work};
 use super::schedule::Run;
 use crate::base::digest::{Digest, Digester};
-use crate::base::words::counted;
+use crate::base::{guard::guarded, limits, words::counted};
 use crate::field::Field;
 use crate::node::{
     Argument, Context, Flow, InputType, Mode, NodeError, PortType, Product, Products, Result, Spec, Tally,
@@ -13,8 +13,7 @@ use crate::node::{
 use crate::shape::{Item, Scalar, Shapes};
 use rayon::prelude::*;
 use smallvec::SmallVec;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, atomic::AtomicUsize};
+use std::sync::{Arc, atomic::AtomicUsize, atomic::Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// How many items' messages a node tells before it only counts the rest.
@@ -77,7 +76,14 @@ impl<'a> Step<'a> {
         let is_blocked = inputs.iter().any(|&port| self.flow(port).is_none());
         if let (Some(spec), None, false) = (&self.node.spec, &outcome.error, is_blocked) {
             let start = Instant::now();
-            match self.produce(spec) {
+            let within_limit = |products: Products| {
+                let made: usize = products.outputs.iter().map(|output| output.items.len()).sum();
+                limits::WORK
+                    .check(self.run.workshop.items.fetch_add(made, Relaxed) + made)
+                    .map(|()| products)
+                    .map_err(NodeError::TooMuch)
+            };
+            match self.produce(spec).and_then(within_limit) {
                 Ok(products) => outcome.take(spec, products),
                 Err(error) => outcome.error = Some(error),
             }
@@ -93,6 +99,7 @@ impl<'a> Step<'a> {
     fn key(self, inputs: &[Port]) -> Digest {
         let mut key = Digester::default();
         key.add(&self.node.name).add(&self.node.digest).add(&self.node.fault.is_some());
+        key.add(&self.node.reads_files.then_some(self.run.workshop.sources.generation));
         for name in
             self.node.bindings.iter().flat_map(Binding::expressions).flat_map(|expression| expression.names())
         {
@@ -109,6 +116,7 @@ impl<'a> Step<'a> {
             scope: self.run.scope,
             item,
             flow: &|port| self.flow(port),
+            folder: &self.run.plan.folder,
             label,
             salt: self.node.salt,
         };
@@ -251,11 +259,13 @@ impl<'a> Step<'a> {
         let filled = self.fill_in(spec, item, arguments);
         let mut cx =
             Context { name: &self.node.name, spec, arguments, item, index, workshop, announced, products };
-        let work = AssertUnwindSafe(|| match &self.node.body {
+        let work = || match &self.node.body {
             Some(body) => group::call(&mut cx, body, self.run.scope, self.node.subject),
             None => (spec.run)(&mut cx),
-        });
-        match filled.and_then(|()| catch_unwind(work).unwrap_or_else(|panic| Err(internal_error(&*panic)))) {
+        };
+        let own_fault =
+            |message| Err(NodeError::Other(format!("a fault in Corbel itself stopped this node: {message}")));
+        match filled.and_then(|()| guarded(work).unwrap_or_else(own_fault)) {
             Err(error) if index.is_some() && !error.fails_whole_node() => {
                 cx.products.faults.push(cx.about_item(error));
                 products
@@ -268,15 +278,6 @@ impl<'a> Step<'a> {
             result => result,
         }
     }
-}
-
-fn internal_error(panic: &(dyn std::any::Any + Send)) -> NodeError {
-    let message =
-        panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
-    NodeError::Other(format!(
-        "a fault in Corbel itself stopped this node: {}",
-        message.unwrap_or("no cause was given")
-    ))
 }
 
 impl Outcome {

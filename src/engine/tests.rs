@@ -146,6 +146,15 @@ fn with_sample(spec: &crate::node::Spec, sample: &str) -> Graph {
     };
     let wires: String =
         wired.map(|(index, input)| format!("{}: (from: {:?}),", input.name, source(index))).collect();
+    let files = [
+        ("import_outlines", "graphs/site.geojson"),
+        ("import_mesh", "tests/fixtures/wedge.obj"),
+        ("heightmap", "assets/icon.png"),
+    ];
+    let wires = files
+        .iter()
+        .filter(|file| spec.kind == file.0)
+        .fold(wires, |wires, file| format!("{wires} path: {:?},", file.1));
     let copies = if spec.kind == "loft" { 2 } else { 1 };
     let nodes = format!(
         r#""one": {sample}, "sample": (kind: "repeat", shapes: (from: "one"), count: {copies}, step: (0, 1, 0)),
@@ -155,9 +164,15 @@ fn with_sample(spec: &crate::node::Spec, sample: &str) -> Graph {
     Graph::parse(&format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"out": (from: "node")}})"#)).unwrap()
 }
 
-/// Gives whether it worked. If it did not, it must have said why; if it did, its solids must be sound.
+/// Gives whether it worked.
 fn works(graph: &Graph) -> bool {
     let report = evaluate(&mut engine(), graph);
+    assert_sound(&report, graph);
+    report.problems.iter().all(|problem| problem.severity == Severity::Warning)
+}
+
+/// Nothing has panicked, and whatever claims to be a solid is one.
+fn assert_sound(report: &Report, graph: &Graph) {
     for (_, flow) in &report.outputs {
         if let Some(Flow::Field(field)) = flow {
             let (body, bounds) = field.shown();
@@ -189,7 +204,6 @@ fn works(graph: &Graph) -> bool {
             );
         }
     }
-    report.problems.iter().all(|problem| problem.severity == Severity::Warning)
 }
 
 #[test]
@@ -229,4 +243,134 @@ fn the_documents_list_todays_nodes_and_limits() {
         let row = format!("| {} | {} |", crate::base::words::grouped(limit.most), limit.of);
         assert!(page("limits").contains(&row), "docs/limits.md lacks {row}");
     }
+}
+
+/// A node of any kind, wired to earlier ones of the right type, with some of its numbers changed.
+fn random_node(
+    rng: &mut fastrand::Rng,
+    earlier: &[(usize, &crate::node::Output)],
+    spec: &crate::node::Spec,
+) -> String {
+    use crate::node::PortType;
+    let mut fields = format!("kind: {:?},", spec.kind);
+    for input in &spec.inputs {
+        let number = |rng: &mut fastrand::Rng| -> f64 {
+            [0.0, 0.5, 1.0, 2.0, 3.0, -1.0, 7.3, 45.0][rng.usize(..if input.unit == "°" { 8 } else { 7 })]
+        };
+        let value = match (&input.takes, rng.u8(..3)) {
+            (InputType::Shapes { optional: true }, 0) => continue,
+            (InputType::Shapes { .. } | InputType::Field, _) => {
+                let fitting: Vec<_> = earlier
+                    .iter()
+                    .rev()
+                    .filter(|(_, output)| Some(output.carries) == input.port())
+                    .take(4)
+                    .collect();
+                let wires = (0..if input.port() == Some(PortType::Field) { 1 } else { rng.usize(1..3) })
+                    .filter_map(|_| rng.choice(&fitting));
+                match &wires
+                    .map(|(node, output)| format!(r#"(from: "n{node}", output: {:?})"#, output.name))
+                    .collect::<Vec<_>>()[..]
+                {
+                    [] => continue,
+                    [only] => only.clone(),
+                    several => format!("[{}]", several.join(", ")),
+                }
+            }
+            _ if ["cell", "edge"].contains(&input.name.as_str()) => "1.3".to_owned(),
+            (InputType::Number | InputType::Whole, 0) => {
+                number(rng).clamp(input.range.min, input.range.max).to_string()
+            }
+            (InputType::Vector, 0) => format!("({}, {}, {})", number(rng), number(rng), number(rng)),
+            (InputType::Flag, 0) => rng.bool().to_string(),
+            (InputType::Choice(choices), _) => format!("{:?}", choices[rng.usize(..choices.len())]),
+            _ => continue,
+        };
+        fields += &format!(" {}: {value},", input.name);
+    }
+    fields
+}
+
+#[test]
+fn random_graphs_give_closed_solids_or_named_errors() {
+    let (specs, mut sound) = (registry().specs(), rustc_hash::FxHashSet::default());
+    for seed in 0..std::env::var("CORBEL_TEST_SEEDS").map_or(150, |count| count.parse().unwrap()) {
+        let (mut rng, mut nodes, mut earlier, mut engine) =
+            (fastrand::Rng::with_seed(seed), String::new(), Vec::new(), engine());
+        for index in 0..30 {
+            let spec = &specs[rng.usize(..specs.len())];
+            let node = format!("\"n{index}\": ({}),\n", random_node(&mut rng, &earlier, spec));
+            let graph = Graph::parse(&format!(
+                r#"(format: 1, nodes: {{{nodes}{node}}}, outputs: {{"out": (from: "n{index}")}})"#
+            ))
+            .unwrap();
+            let report = evaluate(&mut engine, &graph);
+            assert!(report.problems.iter().all(|problem| problem.node.is_some()));
+            assert_sound(&report, &graph);
+            // Only what works is built on, and only what is small, so that the test stays quick.
+            let size = report
+                .shapes()
+                .iter()
+                .flat_map(|(_, shapes)| shapes.iter())
+                .map(|item| {
+                    100 + item.geometry.surface().map_or(0, |mesh| mesh.triangles.len())
+                        + item.rough_bounds().size().length_squared() as usize
+                })
+                .sum::<usize>();
+            if report.outputs[0].1.is_some() && size < 4000 && (size > 0 || report.shapes().is_empty()) {
+                nodes += &node;
+                earlier.extend(spec.outputs.iter().map(|output| (index, output)));
+                sound.insert(&spec.kind);
+            }
+        }
+    }
+    assert!(sound.len() + 8 > specs.len(), "only {} kinds ever worked", sound.len());
+}
+
+#[test]
+fn a_panic_fails_one_node_and_not_the_rest() {
+    static REGISTRY: std::sync::LazyLock<Registry> = std::sync::LazyLock::new(|| {
+        let usual = registry().find("box").unwrap();
+        Registry::new([
+            crate::node::Spec::clone(usual),
+            crate::node::Spec {
+                kind: "bomb".into(),
+                run: |_| rayon::join(|| Ok(()), || panic!("boom")).0,
+                ..(**usual).clone()
+            },
+        ])
+    });
+    let graph = Graph::parse(r#"(format: 1, nodes: {"a": (kind: "box"), "b": (kind: "bomb")}, outputs: {"a": (from: "a"), "b": (from: "b")})"#).unwrap();
+    let report = evaluate(&mut Engine::new(&REGISTRY, 0), &graph);
+    assert_eq!(
+        (report.shapes().len(), report.problems[0].to_string().as_str()),
+        (1, "node `b`: a fault in Corbel itself stopped this node: boom")
+    );
+}
+
+/// Kinds, names, defaults, choices and the order of outputs are part of the format. Lines may only be added.
+#[test]
+fn the_interface_of_format_1_is_frozen_and_its_fixture_uses_all_of_it() {
+    let read = |name: &str| std::fs::read_to_string(format!("tests/fixtures/format-1/{name}")).unwrap();
+    let (mut lines, fixture) = (Vec::new(), read("every-node.ron"));
+    for spec in documented(registry()).specs() {
+        assert!(fixture.contains(&format!(": {:?}", spec.kind)), "the fixture has no `{}`", spec.kind);
+        lines.extend(spec.outputs.iter().enumerate().map(|(index, output)| {
+            format!("{} gives {index} {} {}", spec.kind, output.name, output.carries)
+        }));
+        for input in &spec.inputs {
+            lines.push(format!("{}.{} = {}", spec.kind, input.name, input.default));
+            if let InputType::Choice(choices) = &input.takes {
+                lines.extend(
+                    choices.iter().map(|choice| format!("{}.{} may be {choice}", spec.kind, input.name)),
+                );
+            }
+        }
+    }
+    let frozen = read("interface.txt");
+    let gone: Vec<&str> = frozen.lines().filter(|line| !lines.iter().any(|now| now == line)).collect();
+    assert!(gone.is_empty(), "saved graphs rely on {gone:#?}");
+    lines.retain(|line| !frozen.lines().any(|old| old == line));
+    assert!(lines.is_empty(), "add to interface.txt:\n{}", lines.join("\n"));
+    crate::Model::open("tests/fixtures/format-1/every-node.ron").unwrap().check().unwrap();
 }

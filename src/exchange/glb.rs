@@ -37,15 +37,22 @@ struct Builder {
 pub fn write(parts: &[Part], file: &mut dyn Write) -> io::Result<()> {
     let mut builder = Builder::default();
     let (mut nodes, mut roots) = (Vec::new(), Vec::new());
+    // Readers hold a node's place in `f32`, so the far part of map coordinates goes on one node above all others.
+    let middle = parts[0].matrix.transform_point3(parts[0].mesh.bounds().centre());
+    let site = if middle.length() > 10_000.0 { (middle / 1000.0).round() * 1000.0 } else { DVec3::ZERO };
     for output in parts.chunk_by(|a, b| a.output == b.output) {
         let first = nodes.len();
-        nodes.extend(output.iter().map(|part| builder.node(part)));
+        nodes.extend(output.iter().map(|part| builder.node(part, site)));
         if output.len() > 1 {
             nodes.push(
                 json!({"name": output[0].output, "children": (first..nodes.len()).collect::<Vec<_>>()}),
             );
         }
         roots.push(nodes.len() - 1);
+    }
+    if site != DVec3::ZERO {
+        nodes.push(json!({"name": "site", "translation": site.to_array(), "children": roots}));
+        roots = vec![nodes.len() - 1];
     }
     let mut document = json!({
         "asset": {"version": "2.0", "generator": concat!("Corbel ", env!("CARGO_PKG_VERSION"))},
@@ -75,7 +82,7 @@ pub fn write(parts: &[Part], file: &mut dyn Write) -> io::Result<()> {
 }
 
 impl Builder {
-    fn node(&mut self, part: &Part) -> Value {
+    fn node(&mut self, part: &Part, site: DVec3) -> Value {
         // A node can scale along its axes but not shear, so a sheared item gets a mesh of its own.
         let stretch = part.item.stretching();
         let sheared = stretch.matrix3 != DMat3::from_diagonal(stretch.matrix3.diagonal());
@@ -103,7 +110,8 @@ impl Builder {
 
         let matrix = if sheared { part.matrix * stretch.inverse() } else { part.matrix };
         let (scale, rotation, translation) =
-            (matrix * DAffine3::from_translation(stored.centre)).to_scale_rotation_translation();
+            (DAffine3::from_translation(-site) * matrix * DAffine3::from_translation(stored.centre))
+                .to_scale_rotation_translation();
         let mut node = json!({"name": part.name(), "mesh": mesh});
         if translation != DVec3::ZERO {
             node["translation"] = json!(translation.to_array());

@@ -1,9 +1,14 @@
-//! Files for other programs, one module for each format.
+//! Files from and for other programs, one module for each format.
 
+pub mod drawing;
 mod glb;
+pub mod import;
+mod merge;
 mod obj;
+mod ply;
 pub mod schedule;
 mod stl;
+mod three_mf;
 
 use crate::base::{files, limits};
 use crate::geometry::Mesh;
@@ -17,17 +22,21 @@ use std::path::{Path, PathBuf};
 pub enum Format {
     Glb,
     Obj,
+    Ply,
     Stl,
+    ThreeMf,
 }
 
 impl Format {
-    pub const ALL: [Self; 3] = [Self::Glb, Self::Obj, Self::Stl];
+    pub const ALL: [Self; 5] = [Self::Glb, Self::Obj, Self::Ply, Self::Stl, Self::ThreeMf];
 
     pub fn ending(self) -> &'static str {
         match self {
             Self::Glb => "glb",
             Self::Obj => "obj",
+            Self::Ply => "ply",
             Self::Stl => "stl",
+            Self::ThreeMf => "3mf",
         }
     }
 
@@ -43,6 +52,16 @@ pub enum Up {
     Z,
 }
 
+impl Up {
+    /// From the world's axes to the file's.
+    fn axes(self) -> DMat3 {
+        match self {
+            Self::Y => DMat3::IDENTITY,
+            Self::Z => DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Unit {
     #[default]
@@ -55,7 +74,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    fn per_metre(self) -> f64 {
+    pub fn per_metre(self) -> f64 {
         match self {
             Self::M => 1.0,
             Self::Cm => 100.0,
@@ -72,6 +91,8 @@ pub struct Options {
     /// The format's own, if `None`.
     pub up: Option<Up>,
     pub unit: Unit,
+    /// One mesh for each material, instead of one for each item.
+    pub merge: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -80,6 +101,12 @@ pub enum ExportError {
     UnknownFormat(PathBuf),
     #[error("there is nothing to export: the outputs hold no faces")]
     Empty,
+    #[error("the plane meets no solid")]
+    NothingCut,
+    #[error("3MF has no kilometres; choose another unit")]
+    NoSuchUnit,
+    #[error("cannot tell the format of {}: end its name in .svg or .dxf", .0.display())]
+    UnknownDrawing(PathBuf),
     #[error(transparent)]
     OverLimit(#[from] limits::OverLimit),
     #[error("cannot write {}: {}", .0.display(), .1)]
@@ -107,33 +134,56 @@ impl Part<'_> {
 /// and were left out.
 pub fn export(outputs: &[(SmolStr, Shapes)], path: &Path, options: Options) -> Result<usize, ExportError> {
     let format = Format::of(path)?;
-    let axes = match options.up.unwrap_or(if format == Format::Stl { Up::Z } else { Up::Y }) {
-        Up::Y => DMat3::IDENTITY,
-        Up::Z => DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y),
-    };
+    let axes = options
+        .up
+        .unwrap_or(if matches!(format, Format::Stl | Format::ThreeMf) { Up::Z } else { Up::Y })
+        .axes();
+    if (format, options.unit) == (Format::ThreeMf, Unit::Km) {
+        return Err(ExportError::NoSuchUnit);
+    }
+    let faceless = outputs
+        .iter()
+        .flat_map(|(_, shapes)| shapes.iter())
+        .filter(|item| item.geometry.surface().is_none())
+        .count();
+    let merged = options.merge.then(|| merge::by_material(outputs)).transpose()?;
+    let outputs = merged.as_deref().unwrap_or(outputs);
     let into_file = DAffine3::from_mat3(axes * options.unit.per_metre());
-    let (mut parts, mut faceless) = (Vec::new(), 0);
+    let mut parts = Vec::new();
     for (output, shapes) in outputs {
         for (index, item) in shapes.iter().enumerate() {
             let index = (shapes.len() > 1).then_some(index);
-            match item.geometry.surface() {
-                Some(mesh) => {
-                    parts.push(Part { output, index, item, mesh, matrix: into_file * item.matrix() })
-                }
-                None => faceless += 1,
-            }
+            parts.extend(item.geometry.surface().map(|mesh| Part {
+                output,
+                index,
+                item,
+                mesh,
+                matrix: into_file * item.matrix(),
+            }));
         }
     }
     if parts.is_empty() {
         return Err(ExportError::Empty);
     }
-    if format != Format::Glb {
+    if !matches!(format, Format::Glb | Format::ThreeMf) {
         limits::BAKED_TRIANGLES.check(parts.iter().map(|part| part.mesh.triangles.len()).sum())?;
     }
     let written = match format {
         Format::Glb => files::replace(path, |file| glb::write(&parts, file)),
         Format::Obj => obj::save(&parts, path),
+        Format::Ply => files::replace(path, |file| ply::write(&parts, file)),
+        Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, file)),
         Format::Stl => files::replace(path, |file| stl::write(&parts, file)),
     };
     written.map(|()| faceless).map_err(|cause| ExportError::Write(path.to_owned(), cause))
+}
+
+/// Text for an XML attribute. What XML cannot hold at all is replaced.
+fn escaped(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        '&' | '<' | '>' | '"' | '\'' | '\t' | '\n' | '\r' => format!("&#{};", u32::from(letter)),
+        '\0'..' ' | '\u{fffe}' | '\u{ffff}' => "\u{fffd}".to_owned(),
+        _ => letter.to_string(),
+    };
+    text.chars().map(letter).collect()
 }

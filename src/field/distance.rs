@@ -45,7 +45,7 @@ impl Solid {
     }
 
     /// By the faces straight above the point. The tests in plan are exact, so no edge counts twice.
-    fn contains(&self, point: DVec3) -> bool {
+    pub fn contains(&self, point: DVec3) -> bool {
         let (mut winding, column) = (0, Bounds { min: point, max: point.with_y(f64::INFINITY) });
         self.tree.touching(&column, |triangle| {
             let corners @ [a, b, c] = self.triangles[triangle];

@@ -6,6 +6,7 @@
 mod algebra;
 mod cast;
 mod distance;
+mod heightmap;
 mod level;
 mod noise;
 #[cfg(test)]
@@ -13,6 +14,7 @@ pub mod tests;
 
 pub use algebra::{Blend, Computed, Constant, Ground, Moved, Thickened};
 pub use distance::{Solid, Solids, Tube};
+pub use heightmap::Heightmap;
 pub use level::Levelled;
 pub use noise::{Noise, NoiseSettings, NoiseStyle};
 

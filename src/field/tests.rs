@@ -44,6 +44,12 @@ pub fn samples() -> Vec<Field> {
         .map(String::as_str)
         .chain(others)
         .map(|out| field(&format!(r#"{parts}, "out": (kind: {out})"#)))
+        .chain([Field::unkeyed(Heightmap::new(
+            (0..23 * 31).map(|index| index * index % 97).collect(),
+            [23, 31],
+            [-2.0, 0.04],
+            11.0,
+        ))])
         .collect()
 }
 

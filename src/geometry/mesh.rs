@@ -30,6 +30,8 @@ pub enum Closure {
     Sheet,
     /// Closed, but passing through itself.
     Tangled,
+    /// Closed, but from outside: whether it passes through itself is found out when that matters.
+    Unproven,
 }
 
 /// Immutable once built, so what is derived from it is worked out once.
@@ -53,6 +55,7 @@ pub(super) struct Derived {
     topology: OnceLock<Topology>,
     digest: OnceLock<Digest>,
     slots: OnceLock<usize>,
+    pub is_tangled: OnceLock<bool>,
     pub prisms: OnceLock<Prisms>,
 }
 

@@ -26,7 +26,7 @@ mod topology;
 pub mod wall;
 
 pub use bounds::Bounds;
-pub use builder::MeshBuilder;
+pub use builder::{MeshBuilder, face_axes};
 pub use error::GeometryError;
 pub use mesh::{Closure, Face, Mesh, Vertex};
 pub use partition::Partition;

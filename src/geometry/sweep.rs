@@ -1,8 +1,9 @@
 //! A profile carried along a path.
 
 use super::boolean::{self, Method, Operand, Operation};
+use super::partition::Partition;
 use super::planar::{self, Edge};
-use super::{Closure, GeometryError, Mesh, MeshBuilder, Path, Region, Result};
+use super::{Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Path, Region, Result};
 use crate::base::{cancel::Cancel, limits};
 use glam::{DQuat, DVec2, DVec3};
 
@@ -200,7 +201,17 @@ fn tube(sections: &[Section], ring: bool, profile: &Profile, solid: bool) -> Mes
             profile.points.iter().map(|point| section.origin + section.u * point.x + section.v * point.y),
         );
     }
-    let at = |section: usize, point: u32| (section % sections.len() * profile.points.len()) as u32 + point;
+    // The inside of a mitre may shrink a segment to nothing.
+    let (width, count) = (profile.points.len(), builder.positions.len());
+    let mut same = Partition::new(count);
+    for position in 0..if ring { count } else { count - width } {
+        let next = (position + width) % count;
+        if builder.positions[position].distance(builder.positions[next]) < FLUSH {
+            same.join(position as u32, next as u32);
+        }
+    }
+    let names: Vec<u32> = (0..count as u32).map(|position| same.first(position)).collect();
+    let at = |section: usize, point: u32| names[section % sections.len() * width + point as usize];
     let steps = sections.len() - usize::from(!ring);
     let along =
         shares(planar::around(sections).take(steps).map(|[from, to]| from.origin.distance(to.origin)));

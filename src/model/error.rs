@@ -40,6 +40,17 @@ pub(crate) enum Fault {
     Unavailable(String),
 }
 
+impl Error {
+    /// The graph is at fault, and not the way in which it was called for.
+    pub(crate) fn is_the_graphs(&self) -> bool {
+        matches!(
+            *self.0,
+            Fault::Faulty(_)
+                | Fault::Export(ExportError::Empty | ExportError::NothingCut | ExportError::OverLimit(_))
+        )
+    }
+}
+
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         Self(Box::new(fault))

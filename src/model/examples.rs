@@ -30,8 +30,12 @@ examples! {
     "street" [];
     "caves" [];
     "hill_town" ["street.ron", "gatehouse.ron"];
+    "site" ["site.geojson"];
     "primitives" [];
 }
+
+pub static STARTER: Example =
+    Example { name: "starter", text: include_str!("../../assets/starter.ron"), companions: &[] };
 
 impl Example {
     /// The first sentence of its opening comment.

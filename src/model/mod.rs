@@ -60,6 +60,13 @@ impl Model {
         Ok(setting::set(&mut self.graph, name, &value.to_string())?)
     }
 
+    /// Writes the graph as the editor would, with whatever has been set. Paths in it are not changed.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        Ok(files::replace(path, |file| file.write_all(self.graph.to_ron().as_bytes()))
+            .map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?)
+    }
+
     /// Evaluates the outputs. It is an error if any node or item that they need fails.
     pub fn evaluate(&mut self) -> Result<Evaluation, Error> {
         self.evaluate_up_to(Severity::Warning)

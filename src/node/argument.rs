@@ -6,7 +6,7 @@ use crate::field::Field;
 use crate::shape::{Colour, Item, Keyed, Scalar, Shapes};
 use glam::{DMat4, DVec2, DVec3};
 use smol_str::SmolStr;
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 /// Lists of points.
 pub type Figure = Arc<Keyed<Vec<Vec<DVec3>>>>;
@@ -18,6 +18,7 @@ pub enum Argument {
     Matrix(Arc<DMat4>),
     Figure(Figure),
     Colour(Colour),
+    File(Arc<Path>),
     Field(Field),
     Formula(Arc<Formula>),
     Shapes(Shapes),
@@ -29,7 +30,7 @@ impl Argument {
     }
 }
 
-/// Shapes are left out: a node keys on just what it uses of them.
+/// Shapes and files are left out: a node keys on just what it uses of them.
 impl Content for Argument {
     fn feed(&self, digester: &mut Digester) {
         match self {
@@ -40,7 +41,7 @@ impl Content for Argument {
             Self::Colour(colour) => colour.0.feed(digester),
             Self::Formula(formula) => formula.key.feed(digester),
             Self::Field(field) => field.feed(digester),
-            Self::Shapes(_) => {}
+            Self::Shapes(_) | Self::File(_) => {}
         }
     }
 }
@@ -72,6 +73,7 @@ conversions! {
     &'a [Vec<DVec3>]: Argument::Figure(figure) => figure;
     &'a Formula: Argument::Formula(formula) => formula;
     &'a Field: Argument::Field(field) => field;
+    &'a Path: Argument::File(path) => path;
     Colour: Argument::Colour(colour) => *colour;
     &'a Shapes: Argument::Shapes(shapes) => shapes;
 }

@@ -5,7 +5,7 @@ use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::limits;
 use crate::base::memo::{Memo, Memoised};
-use crate::base::progress::Task;
+use crate::base::{progress::Task, sources::Sources};
 use crate::field::{Field, Kind};
 use crate::geometry::{self, Mesh, boolean::Routes};
 use crate::shape::{Geometry, Item, Keyed, Materials};
@@ -17,6 +17,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 pub struct Workshop<'a> {
     pub memo: &'a Memo,
     pub cancel: &'a Cancel,
+    pub sources: &'a Sources,
+    /// Items made, and different runs of groups, so far.
+    pub items: AtomicUsize,
+    pub group_runs: AtomicUsize,
     /// In the meshes built so far.
     pub triangles: AtomicUsize,
     /// A quick, coarse result is wanted first.
@@ -181,6 +185,15 @@ impl<'a> Context<'a, '_> {
             Some(known) => Ok((known, false)),
             None => Ok(self.workshop.memo.insert(key, make(key)?)),
         }
+    }
+
+    /// For a new mesh that did not come by way of [`Self::mesh`].
+    pub fn count_as_built(&mut self, geometry: &Geometry) -> Result {
+        self.products.tally += Tally { built: 1, built_bytes: geometry.bytes(), ..Tally::default() };
+        let count = geometry.surface().map_or(0, |mesh| mesh.triangles.len());
+        limits::TRIANGLES
+            .check(self.workshop.triangles.fetch_add(count, Relaxed) + count)
+            .map_err(NodeError::TooMuch)
     }
 
     /// As [`Self::remember`], for a mesh and the routes that made it.

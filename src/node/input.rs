@@ -65,6 +65,8 @@ pub enum InputType {
     /// An expression that the node runs itself, with these names of its own.
     Formula(&'static [&'static str]),
     Text,
+    /// A path from the graph's folder.
+    File,
     Colour,
     Choice(Arc<[SmolStr]>),
 }
@@ -134,6 +136,14 @@ impl Input {
         Self { drafts: true, ..self }
     }
 
+    /// Takes one of a choice's names away.
+    pub fn without(mut self, name: &str) -> Self {
+        if let InputType::Choice(names) = &mut self.takes {
+            *names = names.iter().filter(|known| *known != name).cloned().collect();
+        }
+        self
+    }
+
     pub fn unkeyed(self) -> Self {
         Self { unkeyed: true, ..self }
     }
@@ -165,7 +175,7 @@ impl Input {
             InputType::Points(_) => "a list of points, as in [(0, 0, 0), (4, 0, 3)]",
             InputType::Rings => "a list of lists of points, as in [[(1, 1), (2, 1), (2, 2)]]",
             InputType::Scalar | InputType::Formula(_) => "a number, or an expression in double quotes",
-            InputType::Text => "text in double quotes",
+            InputType::Text | InputType::File => "text in double quotes",
             InputType::Colour => "a colour such as \"#c8bfa8\"",
             InputType::Choice(choices) => return format!("one of {}", choices.join(", ")),
         }
@@ -281,6 +291,10 @@ pub fn seed() -> Input {
 
 pub fn text(default: &str) -> Input {
     Input::new(InputType::Text, default.into())
+}
+
+pub fn file() -> Input {
+    Input::new(InputType::File, "".into())
 }
 
 pub fn colour(default: &str) -> Input {

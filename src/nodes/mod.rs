@@ -6,6 +6,7 @@ mod buildings;
 mod fields;
 mod finish;
 mod forms;
+mod imports;
 mod operands;
 mod outlines;
 mod solids;
@@ -30,6 +31,7 @@ pub fn registry() -> &'static Registry {
             terrain::specs,
             finish::specs,
             values::specs,
+            imports::specs,
         ];
         Registry::new(families.iter().flat_map(|family| family()))
     });

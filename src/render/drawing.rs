@@ -196,7 +196,12 @@ impl Shape {
             indices,
         });
         let lines = creases(mesh).into_iter().flatten().map(place).collect();
-        Self { centre, two_sided: mesh.closure != Closure::Solid, faces: faces.collect(), lines }
+        Self {
+            centre,
+            two_sided: matches!(mesh.closure, Closure::Sheet | Closure::Tangled),
+            faces: faces.collect(),
+            lines,
+        }
     }
 }
 

@@ -90,9 +90,9 @@ impl Geometry {
             Self::None => "a bare frame",
             Self::Mesh(mesh) => match mesh.closure {
                 Closure::Sheet => "a sheet",
-                Closure::Tangled => "a solid that crosses itself (pass it through `repair`)",
-                Closure::Solid if mesh.volume() < 0.0 => "an inside-out solid (pass it through `repair`)",
-                Closure::Solid => "a solid",
+                _ if mesh.is_tangled() => "a solid that crosses itself (pass it through `repair`)",
+                _ if mesh.volume() < 0.0 => "an inside-out solid (pass it through `repair`)",
+                _ => "a solid",
             },
             Self::Region(_) => "a region",
             Self::Path(_) => "a path",

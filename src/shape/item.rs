@@ -12,6 +12,11 @@ use std::sync::Arc;
 pub struct Id(u64);
 
 impl Id {
+    /// For something with a name of its own, such as an imported feature.
+    pub fn named(name: &impl Content) -> Self {
+        Self(Digest::of(&("named", name)).bits())
+    }
+
     pub fn child(self, index: usize) -> Self {
         Self(Digest::of(&(self.0, index)).bits())
     }
@@ -179,7 +184,11 @@ impl Item {
     /// Its mesh, if a boolean can take it.
     pub fn solid(&self) -> Option<&Mesh> {
         match &self.geometry {
-            Geometry::Mesh(mesh) if mesh.closure == Closure::Solid && mesh.volume() >= 0.0 => Some(mesh),
+            Geometry::Mesh(mesh)
+                if mesh.closure != Closure::Sheet && !mesh.is_tangled() && mesh.volume() >= 0.0 =>
+            {
+                Some(mesh)
+            }
             _ => None,
         }
     }

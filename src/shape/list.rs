@@ -44,7 +44,10 @@ impl Shapes {
     }
 
     pub fn first_not_solid(&self) -> Option<usize> {
-        *self.0.first_not_solid.get_or_init(|| self.iter().position(|item| item.solid().is_none()))
+        // Judging an imported mesh uses the pool, so no other thread may be left waiting for it.
+        let known = self.0.first_not_solid.get().copied();
+        let first = known.unwrap_or_else(|| self.iter().position(|item| item.solid().is_none()));
+        *self.0.first_not_solid.get_or_init(|| first)
     }
 
     pub fn first_not_region(&self) -> Option<usize> {

@@ -20,6 +20,13 @@ impl Colour {
         }
     }
 
+    pub fn from_linear(channels: [f64; 3]) -> Self {
+        Self(channels.map(|light| {
+            (255.0 * if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 })
+                .round() as u8
+        }))
+    }
+
     pub fn linear(self) -> [f64; 3] {
         self.0.map(|channel| match f64::from(channel) / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,
@@ -53,6 +60,14 @@ static UNPAINTED: Material = Material {
     metallic: 0.0,
     opacity: 1.0,
 };
+
+impl Default for Material {
+    fn default() -> Self {
+        let mut nameless = UNPAINTED.clone();
+        nameless.name = SmolStr::default();
+        nameless
+    }
+}
 
 impl Material {
     /// Its name, or else its colour.

@@ -92,3 +92,13 @@ fn moving_one_cutter_recuts_only_its_own_wall_and_moving_all_recuts_none() {
         assert_eq!(model.evaluate().unwrap().built(), built);
     }
 }
+
+#[test]
+fn a_mitre_may_shrink_the_inside_of_a_sweep_to_nothing() {
+    solid(
+        r#""bar": (kind: "rectangle", plane: "wall"), "way": (kind: "rectangle", height: 7, plane: "wall"), "out": (kind: "sweep", path: (from: "way"), profile: (from: "bar"))"#,
+        16.0,
+        52.0,
+        0,
+    );
+}

@@ -103,3 +103,17 @@ fn render_draws_a_framed_lit_model_that_casts_a_shadow() {
         pixels.iter().filter(|[red, _, blue]| *blue > red.saturating_add(5) && *blue < 190).count() > 300
     );
 }
+
+#[test]
+fn new_writes_a_graph_that_works_anywhere_and_replaces_nothing() {
+    let folder = balls();
+    for words in ["new start.ron", "new village.ron --example SITE", "check start.ron village.ron"] {
+        folder.ok(words);
+    }
+    assert_eq!(
+        (folder.run("new model.ron").status, folder.read("model.ron")),
+        (2, balls().read("model.ron"))
+    );
+    mentions(&folder.ok("nodes window"), &["`sill`", "`cutter`", "corbel:library"]);
+    mentions(&folder.ok("completions fish"), &["keep-going"]);
+}

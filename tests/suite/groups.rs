@@ -108,3 +108,30 @@ fn a_schedule_sums_by_tags_in_order() {
     );
     mentions(&folder.run("schedule model.ron --by flor").err, &["did you mean `floor`"]);
 }
+
+#[test]
+fn groups_that_multiply_without_end_are_refused() {
+    let level = |depth: u32| {
+        let inner = if depth == 0 {
+            r#"kind: "box", x: "random(1, 2)""#.to_owned()
+        } else {
+            format!(r#"kind: "group", group: "g{}", for_each: "shapes", shapes: (from: "row")"#, depth - 1)
+        };
+        format!(
+            r#""g{depth}": (nodes: {{"in": (kind: "input"), "row": (kind: "repeat", count: 50000), "inner": ({inner}), "none": (kind: "measure", shapes: (from: "inner")),
+        "one": (kind: "repeat", count: "1", step: ((from: "none"), 0, 0))}}, outputs: {{"o": (from: "one")}}),"#
+        )
+    };
+    let groups = format!(
+        "groups: {{{}}}",
+        (0..3).map(level).collect::<String>().replacen(
+            r#"x: "random(1, 2)""#,
+            r#"on: (from: "row"), at: ("random(1, 2)", 0, 0)"#,
+            1
+        )
+    );
+    refused(
+        &graph_with(r#""out": (kind: "group", group: "g2")"#, &groups),
+        &["`out`", "over the limit", "in one evaluation"],
+    );
+}

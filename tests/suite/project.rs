@@ -14,7 +14,8 @@ fn every_example_has_checks_that_pass_and_is_tidy() {
     for path in files_under(Path::new("graphs"))
         .into_iter()
         .chain(files_under(Path::new("benches/graphs")))
-        .chain(["assets/library.ron".into()])
+        .chain(["assets/library.ron".into(), "assets/starter.ron".into()])
+        .filter(|path| path.extension().is_some_and(|ending| ending == "ron"))
     {
         let (text, mut model) = (read(&path), Model::open(&path).unwrap());
         assert!(text.contains("checks: ["), "{path:?} has no checks");

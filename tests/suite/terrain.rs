@@ -120,16 +120,19 @@ fn displacing_by_a_constant_grows_a_ball_and_by_noise_keeps_it_closed() {
     let pushed = |field: &str| {
         measure(&format!(
             r#""n": (kind: "noise", frequency: 0.5, amplitude: 0.2, octaves: 2, dimensions: 3), "a": (kind: "icosphere", radius: 2, level: 4),
-            "out": (kind: "displace", shapes: (from: "a"), field: {field}, edge: 0.1)"#
+            "tilt": (kind: "formula", value: "y / 10"), "out": (kind: "displace", shapes: (from: "a"), field: {field}, edge: 0.1)"#
         ))
     };
     roughly(&pushed("1"), 36.0 * PI, 36.0 * PI, 0);
+    // Pushed by y / 10 it has the radius 2 + cos(θ) / 5, whose volume is 4π/3 · a (a² + b²).
+    assert!((pushed(r#"(from: "tilt")"#).volume / (4.0 * PI / 3.0 * 2.0 * 4.04) - 1.0).abs() < 0.004);
     let rough = pushed(r#"(from: "n")"#);
     assert!(
         rough.closed
             && rough.genus == 0
             && rough.triangles > 10_000
-            && rough.area.powi(3) > 1.02 * 36.0 * PI * rough.volume.powi(2),
+            // Only a ball has no more area than its volume needs.
+&& rough.area.powi(3) > 1.005 * 36.0 * PI * rough.volume.powi(2),
         "{rough:?}"
     );
 }

@@ -98,3 +98,35 @@ fn an_idle_editor_does_not_repaint() {
     desk.harness.run_steps(40);
     assert!(!desk.harness.ctx.has_requested_repaint());
 }
+
+#[test]
+fn a_dropped_file_is_imported_followed_on_disk_and_found_after_save_as() {
+    let (mut desk, wedge) =
+        (Desk::new(Some(&Graph::default().to_ron())), read(Path::new("tests/fixtures/wedge.obj")));
+    ["in", "out"].into_iter().for_each(|folder| std::fs::create_dir(desk.path(folder)).unwrap());
+    std::fs::write(desk.path("in/wedge.obj"), &wedge).unwrap();
+    let path = Some(desk.path("in/wedge.obj"));
+    desk.harness.input_mut().dropped_files.push(DroppedFile { path, ..Default::default() });
+    desk.settle();
+    assert_eq!((desk.volume(), desk.input("import_mesh", "path").as_str()), (12.0, "\"in/wedge.obj\""));
+    std::fs::write(desk.path("in/wedge.obj"), wedge.replace("v 4", "v 8")).unwrap();
+    desk.wait_for(|desk| desk.volume() == 24.0);
+    desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    desk.enter(&desk.path("out/moved.ron").display().to_string());
+    assert!(
+        read(&desk.path("out/moved.ron")).contains("\"../in/wedge.obj\"")
+            && desk.volume() == 24.0
+            && !desk.app().session.baked.is_stale
+    );
+}
+
+#[test]
+fn the_last_export_is_repeated_on_one_key() {
+    let mut desk = Desk::new(Some(TWO_BOXES));
+    desk.key(Modifiers::COMMAND, Key::E);
+    desk.enter(&desk.path("wall.3mf").display().to_string());
+    let first = std::fs::read(desk.path("wall.3mf")).unwrap();
+    desk.fill("wide", "9");
+    desk.press(Key::F6);
+    assert_ne!(std::fs::read(desk.path("wall.3mf")).unwrap(), first);
+}

@@ -103,7 +103,7 @@ fn figure(model: &Drawing) -> Item {
     } else {
         (bounds.max + 0.8).with_y(bounds.min.y.max(0.0).min(bounds.max.y))
     };
-    let paint = Material { colour: Colour([0xc8, 0x3c, 0x32]), ..Materials::default().look(0).clone() };
+    let paint = Material { colour: Colour([0xc8, 0x3c, 0x32]), ..Material::default() };
     Item {
         geometry: Geometry::Mesh(Keyed::new(Digest::of("figure"), mesh)),
         frame: DAffine3::from_translation(place),

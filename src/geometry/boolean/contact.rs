@@ -121,8 +121,12 @@ pub fn snap_flush_faces(points: &mut [DVec3], bodies: &[Body; 2], near: &[[u32; 
         let planes = [0, 1].map(|side| plane(side, pair[side], points));
         let larger = usize::from(planes[1].1.length_squared() > planes[0].1.length_squared());
         let (origin, normal) = (planes[larger].0, planes[larger].1.normalize());
-        let mut corners = bodies[1 - larger].face(pair[1 - larger]).iter().flatten();
-        corners.all(|&corner| normal.dot(points[corner as usize] - origin).abs() < FLUSH)
+        let corners =
+            bodies[1 - larger].face(pair[1 - larger]).iter().flatten().map(|&corner| points[corner as usize]);
+        // A needle lies in every plane through it, and would tie those planes into one.
+        let is_needle =
+            || planes[1 - larger].1.length() <= FLUSH / 10.0 * Bounds::of(corners.clone()).size().length();
+        corners.clone().all(|corner| normal.dot(corner - origin).abs() < FLUSH) && !is_needle()
     });
 
     // A corner may be flush with several planes that are not square to each other; turns settle it on all.

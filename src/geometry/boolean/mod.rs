@@ -32,6 +32,19 @@ pub use section::{slice, trim};
 use super::{Closure, Mesh};
 use contact::crosses_itself;
 
+impl Mesh {
+    /// Whether it is closed and passes through itself.
+    pub fn is_tangled(&self) -> bool {
+        if self.closure != Closure::Unproven {
+            return self.closure == Closure::Tangled;
+        }
+        // The test runs on the pool, where waiting for another thread's answer could deadlock.
+        let known = self.derived.is_tangled.get().copied();
+        let answer = known.unwrap_or_else(|| crosses_itself(self, &Default::default()).unwrap_or(true));
+        *self.derived.is_tangled.get_or_init(|| answer)
+    }
+}
+
 /// Marks a solid as tangled if it passes through itself.
 pub fn judged(mut mesh: Mesh, cancel: &crate::base::cancel::Cancel) -> super::Result<Mesh> {
     if mesh.closure == Closure::Solid && (mesh.volume() <= 0.0 || crosses_itself(&mesh, cancel)?) {

@@ -1,0 +1,80 @@
+//! The files that nodes read, known by the digests of their bytes.
+
+use super::digest::Digest;
+use super::{files, limits};
+use indexmap::IndexMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
+
+/// Some file systems keep times this coarsely, so a file this young may change and keep its stamp.
+const COARSEST_TIME: Duration = Duration::from_secs(2);
+
+pub type Stamp = Option<(SystemTime, u64)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+struct Known {
+    /// `None` if it cannot be trusted to change with the file.
+    stamp: Stamp,
+    /// `None` if the file cannot be read.
+    digest: Option<Digest>,
+}
+
+#[derive(Default)]
+pub struct Sources {
+    known: Mutex<IndexMap<PathBuf, Known>>,
+    /// Goes up whenever a known file has changed.
+    pub generation: u64,
+}
+
+fn look_at(path: &Path) -> (Known, io::Result<Digest>) {
+    let stamp = stamp(path).filter(|(time, _)| time.elapsed().is_ok_and(|age| age > COARSEST_TIME));
+    let digest = files::read(path, &limits::IMPORT_BYTES).map(|bytes| Digest::of_bytes(&bytes));
+    (Known { stamp, digest: digest.as_ref().ok().copied() }, digest)
+}
+
+impl Sources {
+    fn known(&self) -> MutexGuard<'_, IndexMap<PathBuf, Known>> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Looks again at every file that has been asked for.
+    pub fn refresh(&mut self) {
+        let known = self.known.get_mut().unwrap_or_else(PoisonError::into_inner);
+        for (path, old) in
+            known.iter_mut().filter(|(path, old)| old.stamp.is_none() || old.stamp != stamp(path))
+        {
+            let (new, _) = look_at(path);
+            self.generation += u64::from(new.digest != old.digest);
+            *old = new;
+        }
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.known().keys().cloned().collect()
+    }
+
+    pub fn digest(&self, path: &Path) -> io::Result<Digest> {
+        if let Some(digest) = self.known().get(path).and_then(|known| known.digest) {
+            return Ok(digest);
+        }
+        let (known, digest) = look_at(path);
+        self.known().insert(path.to_owned(), known);
+        digest
+    }
+
+    /// The bytes that [`Self::digest`] stands for.
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let (digest, bytes) = (self.digest(path)?, files::read(path, &limits::IMPORT_BYTES)?);
+        if digest == Digest::of_bytes(&bytes) {
+            Ok(bytes)
+        } else {
+            Err(io::Error::other("it changed while it was being read"))
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The paths that a graph holds: adding a node for a file, and keeping them true when the graph moves.
+
+use crate::base::files;
+use crate::document::{Graph, Table};
+use crate::engine::BUNDLED;
+use crate::node::InputType;
+use std::path::Path;
+
+/// The kind and the fields of a node that imports a file, if there is one for its ending.
+pub fn importer(path: &Path, folder: &Path) -> Option<(&'static str, Table)> {
+    let kinds = [
+        ("import_outlines", "geojson json dxf svg"),
+        ("import_mesh", "obj stl ply gltf glb"),
+        ("heightmap", "png"),
+    ];
+    let (kind, _) = kinds
+        .into_iter()
+        .find(|(_, endings)| endings.split(' ').any(|ending| files::has_ending(path, ending)))?;
+    Some((
+        kind,
+        Table::record([
+            ("kind", kind.into()),
+            ("path", files::written_from(folder, path).replace('{', "{{").as_str().into()),
+        ]),
+    ))
+}
+
+/// Rewrites every relative path for another folder. One that starts with an expression is left to its author.
+pub fn rebase(file: &mut Graph, from: &Path, to: &Path) {
+    if files::written_from(to, from).is_empty() {
+        return;
+    }
+    file.edit_all(&|graph| {
+        for (name, node) in graph.clone().nodes() {
+            let inputs = crate::nodes::registry()
+                .find(node.kind())
+                .into_iter()
+                .flat_map(|spec| &spec.inputs)
+                .filter(|input| input.takes == InputType::File);
+            for field in inputs.map(|input| input.name.as_str()).chain(node.is_group_call().then_some("file"))
+            {
+                let written = node
+                    .get(field)
+                    .and_then(|value| value.as_text())
+                    .filter(|text| !text.is_empty() && *text != BUNDLED && !text.starts_with('{'));
+                if let Some(written) =
+                    written.filter(|written| files::resolve(Path::new(""), written).is_relative())
+                {
+                    graph.set_input(
+                        name,
+                        field,
+                        files::written_from(to, &files::resolve(from, written)).as_str().into(),
+                    );
+                }
+            }
+        }
+    });
+}

@@ -1,0 +1,51 @@
+//! One mesh for each material, for engines that want few.
+
+use crate::base::digest::Digest;
+use crate::base::limits::{self, OverLimit};
+use crate::geometry::{Closure, MeshBuilder, Vertex};
+use crate::shape::{Geometry, Item, Keyed, Material, Materials, Shapes};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+/// An output for each material, named after it.
+pub fn by_material(outputs: &[(SmolStr, Shapes)]) -> Result<Vec<(SmolStr, Shapes)>, OverLimit> {
+    let meshes = || {
+        outputs
+            .iter()
+            .flat_map(|(_, shapes)| shapes.iter())
+            .filter_map(|item| Some((item, item.geometry.surface()?)))
+    };
+    limits::BAKED_TRIANGLES.check(meshes().map(|(_, mesh)| mesh.triangles.len()).sum())?;
+    let mut merged: IndexMap<Digest, (&Material, MeshBuilder)> = IndexMap::new();
+    for (item, mesh) in meshes() {
+        let mesh = mesh.transformed(&item.matrix());
+        for (slot, vertices, indices) in mesh.batches() {
+            let material = item.materials.look(slot);
+            let (_, builder) =
+                merged.entry(Digest::of(material)).or_insert_with(|| (material, MeshBuilder::default()));
+            let (first, mut positions) = (builder.vertices.len() as u32, FxHashMap::default());
+            for vertex in vertices {
+                let position = *positions
+                    .entry(vertex.position)
+                    .or_insert_with(|| builder.position(mesh.positions[vertex.position as usize]));
+                builder.vertices.push(Vertex { position, ..vertex });
+            }
+            for triangle in indices.as_chunks().0 {
+                builder.triangles.push(triangle.map(|vertex| first + vertex));
+                builder.end_face(0);
+            }
+        }
+    }
+    let output = |(key, (material, builder)): (Digest, (&Material, MeshBuilder))| {
+        let mut mesh = builder.finish(Closure::Solid);
+        mesh.closure = if mesh.topology().closed { Closure::Unproven } else { Closure::Sheet };
+        let item = Item {
+            geometry: Geometry::Mesh(Keyed::new(key, mesh)),
+            materials: Materials::new([Some(material.clone())]),
+            ..Item::default()
+        };
+        (material.label().into(), vec![item].into())
+    };
+    Ok(merged.into_iter().map(output).collect())
+}
