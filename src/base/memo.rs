@@ -3,17 +3,27 @@
 use super::digest::Digest;
 use rustc_hash::FxHashMap;
 use std::any::Any;
+use std::collections::hash_map::Entry::Occupied;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A result worth keeping. Clones must be cheap.
 pub trait Memoised: Any + Clone + Send + Sync {
     fn bytes(&self) -> usize;
+
+    /// Whether something outside its entry holds it too, so that dropping the entry would free nothing.
+    fn is_in_use(&self) -> bool {
+        false
+    }
 }
 
 impl<T: Memoised, const N: usize> Memoised for [T; N] {
     fn bytes(&self) -> usize {
         self.iter().map(T::bytes).sum()
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.iter().any(T::is_in_use)
     }
 }
 
@@ -21,6 +31,7 @@ struct Entry {
     value: Box<dyn Any + Send + Sync>,
     bytes: usize,
     last_used: u64,
+    is_in_use: fn(&dyn Any) -> bool,
 }
 
 /// Nobody ever waits for a result here: with rayon's work stealing that could deadlock. Two threads may
@@ -30,11 +41,19 @@ pub struct Memo {
     bytes: AtomicUsize,
     round: AtomicU64,
     budget: usize,
+    /// The size at which it is next trimmed: the budget, unless more than that is in use.
+    ceiling: usize,
 }
 
 impl Memo {
     pub fn new(budget: usize) -> Self {
-        Self { shards: Default::default(), bytes: AtomicUsize::new(0), round: AtomicU64::new(0), budget }
+        Self {
+            shards: Default::default(),
+            bytes: AtomicUsize::new(0),
+            round: AtomicU64::new(0),
+            budget,
+            ceiling: budget,
+        }
     }
 
     fn shard(&self, key: Digest) -> MutexGuard<'_, FxHashMap<Digest, Entry>> {
@@ -57,7 +76,12 @@ impl Memo {
         }
         shard.insert(
             key,
-            Entry { value: Box::new(value.clone()), bytes, last_used: self.round.load(Relaxed) },
+            Entry {
+                value: Box::new(value.clone()),
+                bytes,
+                last_used: self.round.load(Relaxed),
+                is_in_use: |value| value.downcast_ref().is_some_and(T::is_in_use),
+            },
         );
         self.bytes.fetch_add(bytes, Relaxed);
         (value, true)
@@ -71,22 +95,32 @@ impl Memo {
     /// next rounds need not search again.
     pub fn trim(&mut self) {
         *self.round.get_mut() += 1;
-        if self.bytes() <= self.budget {
-            return;
+        if self.bytes() > self.ceiling {
+            // Dropping a group's result sets its meshes free for the next pass.
+            while self.drop_oldest(self.budget - self.budget / 8) {}
+            self.ceiling = self.budget.max(self.bytes() + self.budget / 8);
         }
-        let mut ages = Vec::new();
+    }
+
+    /// Gives whether another pass could do more.
+    fn drop_oldest(&mut self, wanted: usize) -> bool {
+        let (mut ages, before) = (Vec::new(), self.bytes());
         for shard in &mut self.shards {
             let entries = shard.get_mut().unwrap_or_else(PoisonError::into_inner);
             ages.extend(entries.iter().map(|(key, entry)| (entry.last_used, *key)));
         }
         ages.sort_unstable();
         for (_, key) in ages {
-            if self.bytes() <= self.budget - self.budget / 8 {
-                break;
+            if self.bytes() <= wanted {
+                return false;
             }
-            let dropped = self.shard(key).remove(&key);
-            self.bytes.fetch_sub(dropped.map_or(0, |entry| entry.bytes), Relaxed);
+            if let Occupied(entry) = self.shard(key).entry(key)
+                && !(entry.get().is_in_use)(&*entry.get().value)
+            {
+                self.bytes.fetch_sub(entry.remove().bytes, Relaxed);
+            }
         }
+        self.bytes() < before
     }
 }
 
@@ -101,6 +135,25 @@ mod tests {
         fn bytes(&self) -> usize {
             1000
         }
+    }
+
+    impl Memoised for std::sync::Arc<Block> {
+        fn bytes(&self) -> usize {
+            1000
+        }
+
+        fn is_in_use(&self) -> bool {
+            Self::strong_count(self) > 1
+        }
+    }
+
+    #[test]
+    fn what_is_in_use_stays_whatever_the_budget() {
+        let (mut memo, key) = (Memo::new(0), |number: u32| Digest::of(&number));
+        let (shown, _) = memo.insert(key(1), std::sync::Arc::new(Block(1)));
+        memo.insert(key(2), std::sync::Arc::new(Block(2)));
+        memo.trim();
+        assert_eq!([1, 2].map(|number| memo.get(key(number))), [Some(shown), None]);
     }
 
     #[test]

@@ -10,9 +10,15 @@ use crate::node::input::{self, Input, InputType};
 use crate::node::{Argument, Context, Flow, Mode, NodeError, Output, PortType, Range, Result, Spec, Tally};
 use crate::shape::{Id, Item, Scalar, Shapes, Tags, seen_from};
 use glam::DAffine3;
+use std::ops::RangeFrom;
 use std::sync::{Arc, LazyLock, atomic::Ordering::Relaxed};
 
 pub const DEFAULT_INPUT: &str = "shapes";
+
+/// Fewer items than this are placed again about as quickly as they are looked up.
+const WORTH_KEEPING: usize = 16;
+/// With a share of its tags.
+const BYTES_OF_AN_ITEM: usize = 2 * size_of::<Item>();
 
 fn spec(kind: &str, summary: &str, inputs: Vec<Input>, outputs: Vec<Output>) -> Spec {
     // The engine does the work of these itself.
@@ -112,11 +118,41 @@ struct Finished {
     tally: Tally,
 }
 
+impl Finished {
+    fn lists(&self) -> impl Iterator<Item = &Shapes> {
+        self.flows.iter().filter_map(Flow::shapes)
+    }
+
+    fn count(&self) -> usize {
+        self.lists().map(Shapes::len).sum()
+    }
+}
+
+/// Its meshes have entries of their own, which stay for as long as it holds them.
 impl Memoised for Arc<Finished> {
     fn bytes(&self) -> usize {
-        // The meshes that this run built stay alive with it, even after their own entries have gone.
-        self.tally.built_bytes
-            + self.flows.iter().filter_map(Flow::shapes).map(|shapes| size_of_val(&shapes[..])).sum::<usize>()
+        self.count() * BYTES_OF_AN_ITEM
+    }
+
+    fn is_in_use(&self) -> bool {
+        Self::strong_count(self) > 1 || self.lists().any(Shapes::is_shared)
+    }
+}
+
+/// A run's lists in the frame of one item.
+#[derive(Clone)]
+struct Placed {
+    lists: Arc<[Shapes]>,
+    run: Arc<Finished>,
+}
+
+impl Memoised for Placed {
+    fn bytes(&self) -> usize {
+        self.run.bytes()
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.lists.iter().any(Shapes::is_shared)
     }
 }
 
@@ -228,21 +264,50 @@ pub fn call(cx: &mut Context, body: &Plan, outer: &Scope, subject: Option<usize>
         cx.products.faults.push(cx.about_item(fault));
     }
 
+    cx.announce(finished.count())?;
+    let kept = match subject {
+        Some(_) if finished.count() >= WORTH_KEEPING => Some(placed(cx, key, &finished)?),
+        _ => None,
+    };
     let mut children = 0..;
     for (output, flow) in finished.flows.iter().enumerate() {
-        match flow {
-            Flow::Number(number) => cx.products.outputs[output].number += number,
-            Flow::Field(field) => cx.products.outputs[output].field = Some(field.clone()),
-            Flow::Shapes(shapes) => {
-                cx.announce(shapes.len())?;
-                for (item, child) in shapes.iter().zip(&mut children) {
-                    cx.emit_to(
-                        output,
-                        if subject.is_some() { item.put_on(cx.item, child) } else { item.clone() },
-                    )?;
-                }
-            }
+        let product = &mut cx.products.outputs[output];
+        match (flow, &kept) {
+            (Flow::Number(number), _) => product.number += number,
+            (Flow::Field(field), _) => product.field = Some(field.clone()),
+            (Flow::Shapes(shapes), _) if subject.is_none() => product.add_run(shapes.clone()),
+            (Flow::Shapes(_), Some(kept)) => product.add_run(kept.lists[output].clone()),
+            (Flow::Shapes(shapes), None) => put_on(cx.item, shapes, &mut children, &mut product.items)?,
         }
+    }
+    Ok(())
+}
+
+fn placed(cx: &mut Context, key: Digest, run: &Arc<Finished>) -> Result<Placed> {
+    let host = cx.item;
+    let place = |_| {
+        let mut children = 0..;
+        let list = |flow: &Flow| {
+            let mut items = Vec::new();
+            flow.shapes().map_or(Ok(()), |shapes| put_on(host, shapes, &mut children, &mut items))?;
+            Ok(items.into())
+        };
+        Ok(Placed { lists: run.flows.iter().map(list).collect::<Result<_>>()?, run: run.clone() })
+    };
+    Ok(cx.remember(&((key, &host.frame), &host.tags, host.id), place)?.0)
+}
+
+fn put_on(host: &Item, shapes: &Shapes, children: &mut RangeFrom<usize>, placed: &mut Vec<Item>) -> Result {
+    placed.reserve(shapes.len());
+    let (mut own, mut merged) = (&Tags::default(), host.tags.clone());
+    for (item, child) in shapes.iter().zip(children) {
+        // The parts of one thing have the same tags, and go on sharing them.
+        if item.tags != *own {
+            (own, merged) = (&item.tags, host.tags.under(&item.tags));
+        }
+        let frame = host.frame * item.frame;
+        limits::COORDINATE.check(frame.translation.abs().max_element() as usize)?;
+        placed.push(item.copied(frame, merged.clone(), host.id.child(child)));
     }
     Ok(())
 }

@@ -77,7 +77,7 @@ impl<'a> Step<'a> {
         if let (Some(spec), None, false) = (&self.node.spec, &outcome.error, is_blocked) {
             let start = Instant::now();
             let within_limit = |products: Products| {
-                let made: usize = products.outputs.iter().map(|output| output.items.len()).sum();
+                let made: usize = products.outputs.iter().map(Product::count).sum();
                 limits::WORK
                     .check(self.run.workshop.items.fetch_add(made, Relaxed) + made)
                     .map(|()| products)
@@ -182,7 +182,7 @@ impl<'a> Step<'a> {
         };
         if let Some(shapes) = passed {
             let mut products = fresh();
-            products.outputs[0].items = shapes.to_vec();
+            products.outputs[0].add_run(shapes);
             if let Some(input) = spec.inputs.iter().position(|input| input.takes == InputType::Field)
                 && let Argument::Field(field) = self.argument(spec, input, &self.run.scope.origin, "")?
             {
@@ -282,12 +282,10 @@ impl<'a> Step<'a> {
 
 impl Outcome {
     fn take(&mut self, spec: &Spec, products: Products) {
-        let flow = |(output, Product { items, number, field }): (&crate::node::Output, Product)| match output
-            .carries
-        {
-            PortType::Shapes => Flow::Shapes(items.into()),
-            PortType::Field => Flow::Field(field.unwrap_or_else(|| Field::constant(0.0))),
-            PortType::Number => Flow::Number(number),
+        let flow = |(output, product): (&crate::node::Output, Product)| match output.carries {
+            PortType::Shapes => Flow::Shapes(product.into_shapes()),
+            PortType::Field => Flow::Field(product.field.unwrap_or_else(|| Field::constant(0.0))),
+            PortType::Number => Flow::Number(product.number),
         };
         let told = |mut messages: Vec<String>, noun: &str| {
             if messages.len() > TOLD + 1 {

@@ -8,7 +8,7 @@ use crate::base::memo::{Memo, Memoised};
 use crate::base::{progress::Task, sources::Sources};
 use crate::field::{Field, Kind};
 use crate::geometry::{self, Mesh, boolean::Routes};
-use crate::shape::{Geometry, Item, Keyed, Materials};
+use crate::shape::{Geometry, Item, Keyed, Materials, Shapes};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -32,7 +32,6 @@ pub struct Workshop<'a> {
 pub struct Tally {
     /// Meshes that were not in the memo.
     pub built: usize,
-    pub built_bytes: usize,
     pub routes: Routes,
     /// Some result is coarser than was asked for.
     pub is_draft: bool,
@@ -41,7 +40,6 @@ pub struct Tally {
 impl std::ops::AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.built += other.built;
-        self.built_bytes += other.built_bytes;
         self.routes += other.routes;
         self.is_draft |= other.is_draft;
     }
@@ -50,9 +48,33 @@ impl std::ops::AddAssign for Tally {
 /// An output uses one of these.
 #[derive(Default)]
 pub struct Product {
+    /// Lists that are passed on whole. They come before `items`.
+    runs: Vec<Shapes>,
     pub items: Vec<Item>,
     pub number: f64,
     pub field: Option<Field>,
+}
+
+impl Product {
+    pub fn count(&self) -> usize {
+        self.items.len() + self.runs.iter().map(Shapes::len).sum::<usize>()
+    }
+
+    /// Adds a list without copying its items.
+    pub fn add_run(&mut self, run: Shapes) {
+        if !self.items.is_empty() {
+            self.runs.push(self.items.drain(..).collect::<Vec<_>>().into());
+        }
+        self.runs.push(run);
+    }
+
+    pub fn into_shapes(mut self) -> Shapes {
+        if self.runs.is_empty() {
+            return self.items.into();
+        }
+        self.add_run(Shapes::default());
+        Shapes::joined(self.runs)
+    }
 }
 
 /// What a node has given for a run of items.
@@ -72,6 +94,7 @@ impl Products {
 
     pub fn append(&mut self, later: Self) {
         for (ours, theirs) in self.outputs.iter_mut().zip(later.outputs) {
+            theirs.runs.into_iter().for_each(|run| ours.add_run(run));
             ours.items.extend(theirs.items);
             ours.number += theirs.number;
             ours.field = theirs.field.or(ours.field.take());
@@ -189,7 +212,7 @@ impl<'a> Context<'a, '_> {
 
     /// For a new mesh that did not come by way of [`Self::mesh`].
     pub fn count_as_built(&mut self, geometry: &Geometry) -> Result {
-        self.products.tally += Tally { built: 1, built_bytes: geometry.bytes(), ..Tally::default() };
+        self.products.tally.built += 1;
         let count = geometry.surface().map_or(0, |mesh| mesh.triangles.len());
         limits::TRIANGLES
             .check(self.workshop.triangles.fetch_add(count, Relaxed) + count)
@@ -210,12 +233,7 @@ impl<'a> Context<'a, '_> {
             limits::TRIANGLES.check(total.fetch_add(count, Relaxed) + count).map_err(NodeError::TooMuch)?;
             Ok(Built(Geometry::Mesh(Keyed::new(key, mesh)), routes))
         })?;
-        self.products.tally += Tally {
-            built: usize::from(is_new),
-            built_bytes: if is_new { geometry.bytes() } else { 0 },
-            routes,
-            is_draft: false,
-        };
+        self.products.tally += Tally { built: usize::from(is_new), routes, is_draft: false };
         Ok(geometry)
     }
 
@@ -268,5 +286,9 @@ struct Built(Geometry, Routes);
 impl Memoised for Built {
     fn bytes(&self) -> usize {
         self.0.bytes()
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.0.is_in_use()
     }
 }

@@ -144,4 +144,8 @@ impl Memoised for Geometry {
             Self::Path(path) => size_of::<Keyed<Path>>() + size_of_val(&path.points[..]),
         }
     }
+
+    fn is_in_use(&self) -> bool {
+        matches!(self, Self::Mesh(mesh) if Arc::strong_count(mesh) > 1)
+    }
 }

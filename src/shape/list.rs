@@ -11,7 +11,11 @@ pub struct Shapes(Arc<List>);
 /// What is derived here is asked for once for each item of another list, so it is kept.
 #[derive(Default)]
 struct List {
-    items: Vec<Item>,
+    /// Other lists, end to end, so that a change to one of them need not copy the rest.
+    runs: Vec<Shapes>,
+    /// All in one piece, once somebody needs that.
+    items: OnceLock<Vec<Item>>,
+    count: usize,
     tree: OnceLock<Bvh>,
     first_not_solid: OnceLock<Option<usize>>,
     first_not_region: OnceLock<Option<usize>>,
@@ -19,7 +23,7 @@ struct List {
 
 impl From<Vec<Item>> for Shapes {
     fn from(items: Vec<Item>) -> Self {
-        Self(Arc::new(List { items, ..Default::default() }))
+        Self(Arc::new(List { count: items.len(), items: items.into(), ..Default::default() }))
     }
 }
 
@@ -27,11 +31,42 @@ impl Deref for Shapes {
     type Target = [Item];
 
     fn deref(&self) -> &[Item] {
-        &self.0.items
+        self.0.items.get_or_init(|| self.0.runs.iter().map(|run| &run[..]).collect::<Vec<_>>().concat())
     }
 }
 
 impl Shapes {
+    pub fn joined(mut runs: Vec<Self>) -> Self {
+        runs.retain(|run| !run.is_empty());
+        if runs.len() < 2 {
+            return runs.pop().unwrap_or_default();
+        }
+        Self(Arc::new(List { count: runs.iter().map(Self::len).sum(), runs, ..Default::default() }))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.count
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.count == 0
+    }
+
+    /// The pieces that it is stored in.
+    pub fn runs(&self) -> impl Iterator<Item = &[Item]> + Clone {
+        let runs = if self.0.runs.is_empty() { std::slice::from_ref(self) } else { &self.0.runs };
+        runs.iter().map(|run| &run[..])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Item> + Clone {
+        self.runs().flatten()
+    }
+
+    /// Whether another wire or list holds it too.
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
     /// The items whose rough bounds touch a box, in order.
     pub fn near(&self, bounds: &Bounds) -> Vec<&Item> {
         let mut found = Vec::new();
