@@ -32,7 +32,7 @@ pub fn run(arguments: Arguments) -> Done {
         Command::Section { file, out, plan, upright, scale, output, evaluating } => {
             drawing::check_name(&out).map_err(Fault::Export)?;
             let knife = upright.unwrap_or_else(|| Knife::new(DVec3::Y * plan.unwrap_or_default(), DVec3::Y));
-            Ok(drawing::export_section(&evaluating.shapes(&file, &output)?, &knife, scale, &out)
+            Ok(drawing::export_section(&evaluating.shapes(&file, &output, Some(&out))?, &knife, scale, &out)
                 .map_err(Fault::Export)?)
         }
         Command::New { file, example } => new(&file, example.as_deref()),
@@ -51,11 +51,12 @@ pub fn run(arguments: Arguments) -> Done {
                 ))
                 .into());
             }
-            render(&evaluating.shapes(&file, &output)?, &out, &picture)
+            render(&evaluating.shapes(&file, &output, Some(&out))?, &out, &picture)
         }
         Command::Schedule { file, out, by, output, evaluating } => {
             let by: Vec<SmolStr> = by.iter().map(|column| column.trim().into()).collect();
-            let schedule = Schedule::new(&evaluating.shapes(&file, &output)?, &by).map_err(Fault::Unknown)?;
+            let schedule = Schedule::new(&evaluating.shapes(&file, &output, out.as_deref())?, &by)
+                .map_err(Fault::Unknown)?;
             let written = match &out {
                 Some(out) => files::replace(out, |file| schedule.write_csv(file)),
                 None => schedule.write_csv(&mut std::io::stdout()),
@@ -86,13 +87,21 @@ impl Evaluating {
     }
 
     pub fn evaluate_unwatched(&self, model: &mut Model) -> Result<Evaluation, Error> {
-        let evaluation = model.evaluate_up_to(self.tolerated())?;
+        let (evaluation, verdict) = model.attempt(self.tolerated());
         evaluation.warnings().for_each(|warning| tell("warning", warning));
-        Ok(evaluation)
+        verdict.map(|()| evaluation)
     }
 
-    fn shapes(&self, file: &Path, outputs: &[String]) -> Result<Vec<(SmolStr, Shapes)>, Error> {
-        Ok(self.evaluate(&mut self.open_outputs(file, outputs)?)?.report.shapes())
+    /// The shapes that are to be written to `out`.
+    fn shapes(
+        &self,
+        file: &Path,
+        outputs: &[String],
+        out: Option<&Path>,
+    ) -> Result<Vec<(SmolStr, Shapes)>, Error> {
+        let evaluation = self.evaluate(&mut self.open_outputs(file, outputs)?)?;
+        out.map_or(Ok(()), |out| evaluation.spare(out))?;
+        Ok(evaluation.report.shapes())
     }
 
     /// The graph with only the named outputs, or with all. Nothing else is then evaluated.
@@ -193,9 +202,17 @@ fn new(file: &Path, example: Option<&str>) -> Done {
         .iter()
         .find(|known| example.is_some_and(|name| known.name.eq_ignore_ascii_case(name)))
         .unwrap_or(&STARTER);
-    let written = match file.symlink_metadata() {
-        Ok(_) => Err(std::io::Error::other("it is there already")),
-        Err(_) => files::replace(file, |out| out.write_all(example.text.as_bytes()))
+    let clash = example.companions.iter().find(|(name, text)| {
+        let path = file.with_file_name(name);
+        file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+            || (path.exists() && std::fs::read(path).ok().as_deref() != Some(text.as_bytes()))
+    });
+    let written = match (file.symlink_metadata(), clash) {
+        (Ok(_), _) => Err(std::io::Error::other("it is there already")),
+        (_, Some((name, _))) => Err(std::io::Error::other(format!(
+            "the example needs its own {name} beside it, and that name is taken"
+        ))),
+        _ => files::replace(file, |out| out.write_all(example.text.as_bytes()))
             .and_then(|()| example.write_companions(file.parent().unwrap_or(file))),
     };
     written.map_err(|cause| Fault::Unwritable(file.to_owned(), cause).into())

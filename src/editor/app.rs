@@ -94,7 +94,7 @@ impl App {
         {
             return None;
         }
-        let is_typing = self.was_typing || ctx.text_edit_focused();
+        let is_typing = self.was_typing || ctx.text_edit_focused() || super::fields::is_opening(ctx);
         if !is_typing && !ctx.any_popup_open() && ctx.input(|input| input.key_pressed(Key::Escape)) {
             self.escape();
         }

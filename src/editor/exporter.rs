@@ -67,19 +67,24 @@ impl Exporter {
         if report.outputs.iter().any(|(_, flow)| flow.is_none()) {
             return session.refuse("Not exported: an error blocks an output.");
         }
+        if let Err(cause) = crate::base::files::spare(&path, &report.files) {
+            return session.refuse(format!("Not exported: {cause}."));
+        }
         let is_partial = report.problems.iter().any(|problem| problem.severity == Severity::ItemFault);
         let (outputs, options, knife) =
             (report.shapes(), self.options, self.knife.filter(|_| drawing::check_name(&path).is_ok()));
         self.writing = Some(std::thread::spawn(move || {
-            let written: Result<(), ExportError> = match knife {
-                Some(knife) => drawing::export_section(&outputs, &knife, 100.0, &path),
-                None => exchange::export(&outputs, &path, options).map(drop),
+            let written: Result<Vec<String>, ExportError> = match knife {
+                Some(knife) => drawing::export_section(&outputs, &knife, 100.0, &path).map(|()| Vec::new()),
+                None => exchange::export(&outputs, &path, options),
             };
             match written {
-                Ok(()) if is_partial => {
+                Ok(_) if is_partial => {
                     Notice::Refused(format!("Exported {} without the items that fail", path.display()))
                 }
-                Ok(()) => Notice::Done(format!("Exported {}", path.display())),
+                Ok(warnings) => {
+                    Notice::Done([vec![format!("Exported {}", path.display())], warnings].concat().join("; "))
+                }
                 Err(error) => Notice::Refused(error.to_string()),
             }
         }));

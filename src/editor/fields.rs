@@ -39,7 +39,21 @@ pub fn start_typing(ui: &Ui, id: Id, text: &str) {
 /// Makes a [`Field`] start typing when it is next shown.
 pub fn open(ctx: &Context, field: Id) {
     ctx.data_mut(|data| data.insert_temp(field, true));
+    mark_opening(ctx);
+}
+
+const OPENED_IN: &str = "the pass in which a field opened";
+
+fn mark_opening(ctx: &Context) {
+    let pass = ctx.cumulative_pass_nr();
+    ctx.data_mut(|data| data.insert_temp(Id::new(OPENED_IN), pass));
     ctx.request_repaint();
+}
+
+/// A field takes the focus one pass after it opens. On a slow machine keys come before that, and are no shortcuts.
+pub fn is_opening(ctx: &Context) -> bool {
+    ctx.data(|data| data.get_temp::<u64>(Id::new(OPENED_IN)))
+        .is_some_and(|pass| pass + 1 >= ctx.cumulative_pass_nr())
 }
 
 pub enum Use {
@@ -98,8 +112,8 @@ impl<'a> Field<'a> {
             || ui.data_mut(|data| data.remove_temp::<bool>(self.id)).is_some()
             || (response.gained_focus() && !ui.input(|input| input.pointer.any_down()))
         {
+            mark_opening(ui.ctx());
             ui.data_mut(|data| data.insert_temp(editor, true));
-            ui.ctx().request_repaint();
             ui.data_mut(|data| data.insert_temp(editor, self.text.to_owned()));
         }
         let response = response.on_hover_cursor(if self.scrubs {

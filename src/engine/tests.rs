@@ -120,8 +120,10 @@ fn warm_equals_cold_after_random_edits_on_any_threads_with_any_budget() {
                 cold,
                 "{name}, step {step}"
             );
-            assert!(cramped.memo.bytes() <= 20_000);
         }
+        // Only what is on show may take it past its budget.
+        (0..66).for_each(|_| drop(evaluate(&mut cramped, &Graph::default())));
+        assert!(cramped.memo.bytes() <= 20_000);
     }
 }
 

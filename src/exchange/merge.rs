@@ -49,3 +49,18 @@ pub fn by_material(outputs: &[(SmolStr, Shapes)]) -> Result<Vec<(SmolStr, Shapes
     };
     Ok(merged.into_iter().map(output).collect())
 }
+
+/// How many solids have faces of more than one material.
+pub fn solids_opened(outputs: &[(SmolStr, Shapes)]) -> usize {
+    let is_opened = |item: &&Item| {
+        item.geometry.surface().is_some_and(|mesh| {
+            let look = |face: &crate::geometry::Face| item.materials.look(face.slot);
+            mesh.closure != Closure::Sheet
+                && mesh
+                    .faces
+                    .windows(2)
+                    .any(|pair| pair[0].slot != pair[1].slot && look(&pair[0]) != look(&pair[1]))
+        })
+    };
+    outputs.iter().flat_map(|(_, shapes)| shapes.iter()).filter(is_opened).count()
+}

@@ -10,7 +10,7 @@ pub mod schedule;
 mod stl;
 mod three_mf;
 
-use crate::base::{files, limits};
+use crate::base::{files, limits, words::counted};
 use crate::geometry::Mesh;
 use crate::shape::{Item, Shapes};
 use glam::{DAffine3, DMat3, DVec3};
@@ -130,9 +130,12 @@ impl Part<'_> {
     }
 }
 
-/// Writes the outputs, replacing the file whole or not at all. Gives the number of items that have no faces
-/// and were left out.
-pub fn export(outputs: &[(SmolStr, Shapes)], path: &Path, options: Options) -> Result<usize, ExportError> {
+/// Writes the outputs, replacing the file whole or not at all. Gives warnings of what the file lacks.
+pub fn export(
+    outputs: &[(SmolStr, Shapes)],
+    path: &Path,
+    options: Options,
+) -> Result<Vec<String>, ExportError> {
     let format = Format::of(path)?;
     let axes = options
         .up
@@ -147,6 +150,17 @@ pub fn export(outputs: &[(SmolStr, Shapes)], path: &Path, options: Options) -> R
         .filter(|item| item.geometry.surface().is_none())
         .count();
     let merged = options.merge.then(|| merge::by_material(outputs)).transpose()?;
+    let opened = if options.merge { merge::solids_opened(outputs) } else { 0 };
+    let warnings = [
+        (faceless > 0)
+            .then(|| format!("left out {} with no faces: paths or bare frames", counted(faceless, "item"))),
+        (opened > 0).then(|| {
+            format!(
+                "merging by material took apart {} of several paints, so not every mesh is closed",
+                counted(opened, "solid")
+            )
+        }),
+    ];
     let outputs = merged.as_deref().unwrap_or(outputs);
     let into_file = DAffine3::from_mat3(axes * options.unit.per_metre());
     let mut parts = Vec::new();
@@ -175,7 +189,9 @@ pub fn export(outputs: &[(SmolStr, Shapes)], path: &Path, options: Options) -> R
         Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, file)),
         Format::Stl => files::replace(path, |file| stl::write(&parts, file)),
     };
-    written.map(|()| faceless).map_err(|cause| ExportError::Write(path.to_owned(), cause))
+    written
+        .map(|()| warnings.into_iter().flatten().collect())
+        .map_err(|cause| ExportError::Write(path.to_owned(), cause))
 }
 
 /// Text for an XML attribute. What XML cannot hold at all is replaced.

@@ -148,6 +148,11 @@ impl MeshBuilder {
 
     pub fn finish(self, closure: Closure) -> Mesh {
         let Self { positions, vertices, triangles, faces } = self;
-        Mesh { positions, vertices, triangles, faces, closure, derived: Default::default() }
+        Mesh { positions, vertices, triangles, faces, closure, slack: 0.0, derived: Default::default() }
+    }
+
+    /// For a mesh that is another one over again.
+    pub fn finish_like(self, original: &Mesh) -> Mesh {
+        Mesh { slack: original.slack, ..self.finish(original.closure) }
     }
 }

@@ -44,6 +44,8 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     pub faces: Vec<Face>,
     pub closure: Closure,
+    /// How far the rounding in a file may have moved its points. Zero for what is made here.
+    pub slack: f64,
     pub(super) derived: Derived,
 }
 
@@ -188,7 +190,7 @@ impl Mesh {
     pub fn transformed(&self, matrix: &DAffine3) -> Self {
         let mut builder = super::MeshBuilder::default();
         builder.append(self, matrix, |slot| slot);
-        builder.finish(self.closure)
+        builder.finish_like(self)
     }
 }
 

@@ -64,5 +64,5 @@ pub fn smoothed(mesh: &Mesh, crease: f64) -> Mesh {
             }
         }
     }
-    builder.finish(mesh.closure)
+    builder.finish_like(mesh)
 }

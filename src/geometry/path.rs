@@ -16,9 +16,10 @@ impl Path {
     pub fn new(mut points: Vec<DVec3>, mut closed: bool) -> Result<Self> {
         limits::POINTS.check(points.len())?;
         points.dedup_by(|a, b| a.distance(*b) < FLUSH);
-        if points.len() > 3 && points[0].distance(points[points.len() - 1]) < FLUSH {
-            points.pop();
-            closed = true;
+        if points.len() > 2 && points[0].distance(points[points.len() - 1]) < FLUSH {
+            // There and back is no ring.
+            closed = points.len() > 3;
+            points.truncate(points.len() - usize::from(closed));
         }
         if points.len() < 2 {
             return Err(GeometryError::NoLength);

@@ -55,7 +55,7 @@ impl Mesh {
                 pending.extend([[a, middle, c], [middle, b, c]]);
             }
         }
-        Ok(builder.finish(self.closure))
+        Ok(builder.finish_like(self))
     }
 
     /// Moves each position by its distance along the mean of the normals there, weighted by angle. Faces must be

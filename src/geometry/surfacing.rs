@@ -32,7 +32,7 @@ impl Mesh {
             triangles: self.triangles.clone(),
             faces,
         }
-        .finish(self.closure)
+        .finish_like(self)
     }
 
     /// With UVs that grow by one every `size` metres: u level and v up each face. They run on over gentle edges.
@@ -80,6 +80,6 @@ impl Mesh {
                 });
             }
         }
-        builder.finish(self.closure)
+        builder.finish_like(self)
     }
 }

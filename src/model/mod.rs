@@ -74,17 +74,24 @@ impl Model {
 
     /// Problems that are no worse than `tolerated` become warnings.
     pub(crate) fn evaluate_up_to(&mut self, tolerated: Severity) -> Result<Evaluation, Error> {
+        let (evaluation, verdict) = self.attempt(tolerated);
+        verdict.map(|()| evaluation)
+    }
+
+    /// What could be built, with its warnings, and beside it any errors.
+    pub(crate) fn attempt(&mut self, tolerated: Severity) -> (Evaluation, Result<(), Error>) {
         let request = Request::new(&self.graph, self.path.parent().unwrap_or(&self.path));
-        let report = self.engine.evaluate(request, &self.cancel).unwrap_or_default();
-        let (errors, warnings): (Vec<_>, Vec<_>) =
-            report.problems.iter().partition(|problem| problem.severity > tolerated);
-        let located =
-            |problems: Vec<&Problem>| problems.into_iter().map(|problem| self.locate(problem)).collect();
-        if errors.is_empty() {
-            Ok(Evaluation { warnings: located(warnings), report })
-        } else {
-            Err(Fault::Faulty(located(errors)).into())
-        }
+        let mut report = self.engine.evaluate(request, &self.cancel).unwrap_or_default();
+        report.files.push(self.path.clone());
+        let [errors, warnings]: [Vec<String>; 2] = [true, false].map(|is_error| {
+            let problems =
+                report.problems.iter().filter(|problem| (problem.severity > tolerated) == is_error);
+            problems.map(|problem| self.locate(problem)).collect()
+        });
+        (
+            Evaluation { warnings, report },
+            if errors.is_empty() { Ok(()) } else { Err(Fault::Faulty(errors).into()) },
+        )
     }
 
     fn locate(&self, problem: &Problem) -> String {
@@ -132,8 +139,15 @@ impl Evaluation {
         self.flow(output).map(Measures::of)
     }
 
-    /// Writes all outputs in the format that the path's ending names.
+    /// Refuses to have a file that the model was made from written over.
+    pub(crate) fn spare(&self, path: &Path) -> Result<(), Error> {
+        Ok(files::spare(path, &self.report.files)
+            .map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?)
+    }
+
+    /// Writes all outputs in the format that the path's ending names, but never over a file that the model reads.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.spare(path.as_ref())?;
         exchange::export(&self.report.shapes(), path.as_ref(), exchange::Options::default())
             .map_err(Fault::Export)?;
         Ok(())

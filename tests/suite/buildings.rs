@@ -291,3 +291,29 @@ fn tiled_uvs_are_in_metres_and_wrap_around_a_cylinder() {
     };
     assert!((span(0) - 18.0 * 5f64.to_radians().sin()).abs() < 1e-5 && (span(1) - 3.0).abs() < 1e-5);
 }
+
+#[test]
+fn a_return_that_is_shorter_than_the_wall_is_thick_leaves_no_notch() {
+    solid(
+        r#""line": (kind: "polyline", points: [(0, 0, 0), (4, 0, 0), (4, 0, 0.1)]), "out": (kind: "wall", shapes: (from: "line"), height: 1)"#,
+        1.2,
+        2.4 + 8.6,
+        0,
+    );
+}
+
+#[test]
+fn a_wall_may_double_back() {
+    for (points, length) in
+        [("(0, 0, 0), (4, 0, 0), (0, 0, 0)], closed: true", 4.0), ("(0, 0, 0), (5, 0, 0), (2, 0, 0)]", 5.0)]
+    {
+        solid(
+            &format!(
+                r#""line": (kind: "polyline", points: [{points}), "out": (kind: "wall", shapes: (from: "line"), thickness: 0.5, height: 1, side: "centre")"#
+            ),
+            length / 2.0,
+            3.0 * length + 1.0,
+            0,
+        );
+    }
+}

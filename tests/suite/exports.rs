@@ -140,3 +140,12 @@ fn an_obj_keeps_every_digit_and_names_stay_names() {
         (1, mesh)
     );
 }
+
+#[test]
+fn merging_warns_of_the_solids_that_it_opens_and_an_error_hides_no_warning() {
+    let folder = Folder::new(&graph(
+        r#""b": (kind: "box"), "out": (kind: "paint_faces", shapes: (from: "b")), "idle": (kind: "boks")"#,
+    ));
+    mentions(&folder.run("export model.ron --merge -o a.glb").err, &["took apart 1 solid"]);
+    mentions(&folder.run("stats model.ron --set b.x=1/0").err, &["warning", "boks", "error", "`b`"]);
+}

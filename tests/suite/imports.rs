@@ -381,3 +381,68 @@ fn a_triangle_of_no_area_does_not_upset_flush_booleans() {
         near(result.area, area);
     }
 }
+
+#[test]
+fn flush_openings_go_through_a_wall_that_has_been_rounded_to_f32() {
+    for (turn, east) in [(0, 40.1), (30, 0.0), (30, 40.0), (23, 200.0), (77, -400.0)] {
+        let place = format!("rotate: (0, {turn}, 0), translate: ({east}, 0, {})", east / 2.0);
+        let folder = Folder::new(&graph(&format!(
+            r#""b": (kind: "box", x: 60, y: 3, z: 0.3), "out": (kind: "transform", shapes: (from: "b"), {place})"#
+        )));
+        folder.ok("export model.ron -o wall.stl");
+        let combined = |at: f64, last: &str| {
+            folder.write("model.ron", graph(&format!(
+                r#""in": (kind: "import_mesh", path: "wall.stl"), "g": (kind: "grid", columns: 10, rows: 1, column_step: 5), "c": (kind: "box", on: (from: "g"), z: 0.3, at: (0, 0, {at})),
+                "t": (kind: "transform", shapes: (from: "c"), {place}), "out": ({last})"#
+            )));
+            measured(&mut Model::open(folder.path("model.ron")).unwrap())
+        };
+        let cut = combined(0.0, r#"kind: "subtract", shapes: (from: "in"), cutters: (from: "t")"#);
+        let joined = combined(0.3, r#"kind: "union", shapes: [(from: "in"), (from: "t")]"#);
+        for (result, genus, volume, area) in [(cut, 10, 51.0, 389.8), (joined, 0, 57.0, 409.8)] {
+            assert!(result.closed && (result.shells, result.genus) == (1, genus), "{place}: {result:?}");
+            assert!(
+                (result.volume - volume).abs() < 0.01 && (result.area - area).abs() < 0.01,
+                "{place}: {result:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rounded_mesh_less_itself_is_nothing() {
+    let folder = Folder::new(&graph(
+        r#""t": (kind: "tube", radius: 40, thickness: 9, length: 12), "out": (kind: "transform", shapes: (from: "t"), rotate: (10, 20, 30))"#,
+    ));
+    folder.ok("export model.ron -o tube.stl");
+    folder.write("model.ron", graph(r#""in": (kind: "import_mesh", path: "tube.stl"), "out": (kind: "subtract", shapes: (from: "in"), cutters: (from: "in"))"#));
+    assert_eq!(measured(&mut Model::open(folder.path("model.ron")).unwrap()).items, 0);
+}
+
+#[test]
+fn an_origin_that_cannot_be_meant_is_named() {
+    let plot = read("tests/fixtures/format-1/plot.geojson");
+    let (mut model, _folder) = importing("import_outlines", "plot.geojson", plot, "east: 47.5, north: 8.5");
+    mentions(&warnings(&mut model), &["distorted", "its own middle is at east 8.5, north 47.5"]);
+    model.set("in.north", 3_722_600).unwrap();
+    mentions(&model.evaluate().unwrap_err().to_string(), &["`north` 3722600", "no longitude and latitude"]);
+}
+
+#[test]
+fn nothing_is_written_over_a_file_that_the_model_reads() {
+    let wedge = read("tests/fixtures/wedge.obj");
+    let (mut model, folder) = importing("import_mesh", "wedge.obj", &wedge, "");
+    mentions(
+        &model.evaluate().unwrap().export(folder.path("wedge.obj")).unwrap_err().to_string(),
+        &["the model reads"],
+    );
+    let text = folder.read("model.ron");
+    for command in [
+        "export model.ron -o ./wedge.obj",
+        "schedule model.ron -o model.ron",
+        "new street.ron --example hill_town",
+    ] {
+        assert_eq!(folder.run(command).status, 2);
+    }
+    assert_eq!((folder.read("wedge.obj"), folder.read("model.ron")), (wedge, text));
+}

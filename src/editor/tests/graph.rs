@@ -57,6 +57,24 @@ fn nodes_are_copied_as_text_into_another_window() {
 }
 
 #[test]
+fn a_key_that_comes_straight_after_a_field_opens_is_no_shortcut() {
+    let mut desk = Desk::new(Some(TWO_BOXES));
+    desk.select("wall");
+    for key in [Key::N, Key::B] {
+        let modifiers = Modifiers::NONE;
+        desk.harness.input_mut().events.push(Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        });
+        desk.harness.step();
+    }
+    assert!(desk.text().contains("notes") && !desk.text().contains("bypass"));
+}
+
+#[test]
 fn a_frame_carries_its_nodes_and_a_note_keeps_its_text() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.select("wall");

@@ -1,7 +1,7 @@
 //! From the outlines of any drawing to plan regions and paths in metres.
 
 use super::{ImportError, Imported, Result, Skipped, dxf, geojson, svg};
-use crate::base::words::{counted, readable};
+use crate::base::words::{counted, readable, rounded};
 use crate::base::{angle::sin_cos, limits};
 use crate::exchange::Unit;
 use crate::geometry::planar::overlay::Overlay;
@@ -14,6 +14,8 @@ use smol_str::SmolStr;
 pub const ENDINGS: &[&str] = &["geojson", "json", "dxf", "svg"];
 /// A drawing whose middle is farther out than this many metres is at map coordinates.
 const FAR: f64 = 5000.0;
+/// This many metres from the origin, degrees are foreshortened by about one part in ten thousand.
+const FURTHEST_ORIGIN: f64 = 100_000.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum DrawingUnit {
@@ -115,6 +117,7 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
         let [east, north] = origin.to_array().map(readable);
         drawing.warnings.push(format!("east {east}, north {north} was brought to the origin; set `east` and `north` to keep that, and to line up other files"));
     }
+    drawing.warnings.extend(doubt_about(origin, &drawing)?);
     // Degrees are seen from straight above the origin, which keeps lengths true across a site.
     let ((along, greenwich), (north, level), centre) =
         (sin_cos(origin.x), sin_cos(origin.y), on_earth(origin));
@@ -145,6 +148,33 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
     imported.warnings.extend(drawing.skipped.warning());
     imported.warnings.extend(imported.items.is_empty().then(|| "the file holds no outlines".to_owned()));
     Ok(imported)
+}
+
+/// Degrees far from their origin are foreshortened, and an origin far from any drawing is likely a slip.
+fn doubt_about(origin: DVec2, drawing: &Drawing) -> Result<Option<String>> {
+    let (bounds, [east, north]) = (drawing.bounds(), origin.to_array().map(readable));
+    if drawing.metres.is_none() && (origin.x.abs() > 360.0 || origin.y.abs() > 90.0) {
+        return Err(ImportError::Refused(format!(
+            "it is in degrees, and `east` {east} and `north` {north} are no longitude and latitude"
+        )));
+    }
+    let (metres, effect) = match drawing.metres {
+        _ if bounds.is_empty() => return Ok(None),
+        None => (
+            bounds
+                .corners()
+                .map(|corner| on_earth(corner.truncate()).distance(on_earth(origin)))
+                .into_iter()
+                .fold(0.0, f64::max),
+            ", so its lengths are distorted",
+        ),
+        Some(_) if origin == DVec2::ZERO => return Ok(None),
+        Some(metres) => (bounds.gap_squared(origin.extend(bounds.min.z)).sqrt() * metres, ""),
+    };
+    Ok((metres > FURTHEST_ORIGIN).then(|| {
+        let [x, y] = bounds.centre().truncate().to_array().map(|along| rounded(along, 3));
+        format!("it reaches {} km from east {east}, north {north}{effect}; its own middle is at east {x}, north {y}", rounded(metres / 1000.0, 0))
+    }))
 }
 
 struct Made {

@@ -4,7 +4,7 @@ use super::soup::Soup;
 use super::{Skipped, joining};
 use crate::field::Solid;
 use crate::geometry::planar::{self, Edge};
-use crate::geometry::{Bounds, Closure, Face, Mesh, MeshBuilder, Partition, Vertex, bvh::Bvh};
+use crate::geometry::{Bounds, Closure, FLUSH, Face, Mesh, MeshBuilder, Partition, Vertex, bvh::Bvh};
 use crate::shape::Material;
 use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
@@ -14,6 +14,8 @@ use smol_str::SmolStr;
 
 /// Numbers in files have about seven digits, so this share of a model's size is noise.
 const NOISE: f64 = 1e-6;
+/// Half the smallest feature that a boolean must keep.
+const MOST_SLACK: f64 = 5e-5;
 const NONE: u32 = u32::MAX;
 
 pub struct Piece {
@@ -277,6 +279,8 @@ impl Maker<'_> {
             .keys()
             .map(|&batch| soup.batches.get(batch).and_then(|batch| batch.material.clone()))
             .collect();
-        Piece { name: self.name(triangles[0]), mesh: builder.finish(closure), materials }
+        let mut mesh = builder.finish(closure);
+        mesh.slack = (NOISE / 2.0 * mesh.bounds().reach()).clamp(2.0 * FLUSH, MOST_SLACK);
+        Piece { name: self.name(triangles[0]), mesh, materials }
     }
 }

@@ -133,9 +133,16 @@ pub fn snap_flush_faces(points: &mut [DVec3], bodies: &[Body; 2], near: &[[u32; 
     for _ in 0..16 {
         let mut furthest = 0.0_f64;
         for hosts in pairs.chunk_by(|a, b| a[1] == b[1]) {
-            let (origin, normal) = plane(0, hosts[0][0], points);
-            let normal = normal.normalize_or_zero();
-            for &corner in bodies[1].face(hosts[0][1]).iter().flatten() {
+            let corners = || bodies[1].face(hosts[0][1]).iter().flatten();
+            // Of hosts that are all but in one plane, the nearest: a face that lies on one already stays there.
+            let measured = hosts.iter().map(|host| {
+                let (origin, normal) = plane(0, host[0], points);
+                let normal = normal.normalize_or_zero();
+                let height = |&corner: &u32| normal.dot(points[corner as usize] - origin).abs();
+                (corners().map(height).fold(0.0, f64::max), origin, normal)
+            });
+            let Some((_, origin, normal)) = measured.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+            for &corner in corners() {
                 let point = &mut points[corner as usize];
                 let height = normal.dot(*point - origin);
                 if height.abs() < 2.0 * FLUSH {

@@ -9,7 +9,7 @@ use super::patchwork::{Patchwork, Whole};
 use crate::base::cancel::Cancel;
 use crate::geometry::partition::Partition;
 use crate::geometry::planar::{self, Edge, reversed, undirected};
-use crate::geometry::{Mesh, Result};
+use crate::geometry::{FLUSH, Mesh, MeshBuilder, Result};
 use std::collections::BTreeMap;
 
 pub fn combine(operands: [Operand; 2], operation: Operation, cancel: &Cancel) -> Result<Mesh> {
@@ -89,7 +89,47 @@ fn run(operands: [Operand; 2], operation: Operation, is_within: bool, cancel: &C
     }
     let mut patchwork = Patchwork { points, wholes: wholes.collect(), patches: Vec::new() };
     mend::mend(&mut patchwork, &operands, pieces, &planes.sets(), cancel)?;
-    Ok(patchwork.sew(&operands))
+    let mesh = patchwork.sew(&operands);
+    Ok(if flush.is_empty() { mesh } else { without_skins(mesh) })
+}
+
+/// Drops whole shells that are thinner than `FLUSH`. Faces that are only nearly in one plane may leave such.
+fn without_skins(mesh: Mesh) -> Mesh {
+    let mut shells = Partition::new(mesh.positions.len());
+    for [a, b, c] in (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)) {
+        shells.join(a, b);
+        shells.join(a, c);
+    }
+    let mut shell_of = |triangle: usize| shells.first(mesh.corners(triangle)[0]) as usize;
+    let mut sizes = vec![(0.0, 0.0); mesh.positions.len()];
+    for triangle in 0..mesh.triangles.len() {
+        let (shell, cross) = (shell_of(triangle), mesh.cross(triangle));
+        let (volume, area) = &mut sizes[shell];
+        *volume += (mesh.points(triangle)[0] - mesh.positions[shell]).dot(cross) / 6.0;
+        *area += cross.length() / 2.0;
+    }
+    let mut is_kept = |triangle: usize| {
+        let (volume, area): (f64, f64) = sizes[shell_of(triangle)];
+        volume.abs() > area / 2.0 * FLUSH
+    };
+    if (0..mesh.triangles.len()).all(&mut is_kept) {
+        return mesh;
+    }
+    let mut builder = MeshBuilder { positions: mesh.positions.clone(), ..Default::default() };
+    let mut copies = vec![None; mesh.vertices.len()];
+    for face in 0..mesh.faces.len() {
+        for triangle in mesh.face_triangles(face).filter(|&triangle| is_kept(triangle)) {
+            builder.triangles.push(mesh.triangles[triangle].map(|vertex| {
+                *copies[vertex as usize].get_or_insert_with(|| {
+                    builder.vertices.push(mesh.vertices[vertex as usize]);
+                    builder.vertices.len() as u32 - 1
+                })
+            }));
+        }
+        builder.end_face(mesh.faces[face].slot);
+    }
+    builder.drop_unused_positions();
+    builder.finish_like(&mesh)
 }
 
 /// The edges around the part of a face that is inside the other body, or outside it.

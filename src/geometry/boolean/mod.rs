@@ -18,6 +18,7 @@ mod regions;
 mod repair;
 mod route;
 mod section;
+mod slack;
 mod surface;
 #[cfg(test)]
 mod tests;

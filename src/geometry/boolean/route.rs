@@ -2,7 +2,7 @@
 
 use super::grid::{self, Lattice};
 use super::operand::{Operand, gather, resolve_inherited};
-use super::{Operation, flat, general, punch};
+use super::{Operation, flat, general, punch, slack};
 use crate::base::{cancel::Cancel, limits, words::grouped};
 use crate::geometry::partition::Partition;
 use crate::geometry::{Bounds, Closure, GeometryError, Mesh, Result, bvh::Bvh};
@@ -108,7 +108,19 @@ pub fn combine(
         Operation::Subtract => subtract,
         Operation::Intersect => intersect,
     };
-    run(operands, method, cancel)
+    let slack = operands.iter().map(|operand| operand.mesh.slack).fold(0.0, f64::max);
+    if slack == 0.0 {
+        return run(operands, method, cancel);
+    }
+    let fitted = slack::fitted(operands, operation, slack);
+    let operands: Vec<Operand> = (operands.iter().zip(&fitted))
+        .map(|(given, fitted)| {
+            fitted.as_ref().map_or(*given, |mesh| Operand { slots: given.slots, ..Operand::plain(mesh) })
+        })
+        .collect();
+    let mut combined = run(&operands, method, cancel)?;
+    combined.mesh.slack = slack;
+    Ok(combined)
 }
 
 fn union(operands: &[Operand], method: Method, cancel: &Cancel) -> Result<Combined> {
