@@ -93,7 +93,7 @@ impl Pattern {
         let (scale, mut spare) = if wanted >= FLUSH { (room / wanted, 0.0) } else { (0.0, room) };
         let (mut spans, mut at, mut starred_left) = (Vec::new(), 0.0, starred);
         let mut add = |size: f64, name: &SmolStr| {
-            if size >= FLUSH && at + size <= length + FLUSH {
+            if size >= FLUSH && at + size <= length + FLUSH && at + size / 2.0 < length {
                 spans.push(Span { from: at, to: at + size, name: name.clone() });
                 at += size;
             }
@@ -140,6 +140,12 @@ mod tests {
         assert_eq!(laid("~1 | 1:a* | ~2:b* | 0", 8.0), "1.2 1a 2.4b 1a 2.4b");
         assert_eq!(laid("~2*", 3.0), "1.5 1.5");
         assert_eq!(laid("1:a", 3.0), "1a 2");
+    }
+
+    #[test]
+    fn no_span_begins_at_the_very_end() {
+        let spans = Pattern::parse("0.000001*").unwrap().lay_out(1e-5).unwrap();
+        assert!(spans.len() == 10 && spans.iter().all(|span| span.from < span.to));
     }
 
     #[test]

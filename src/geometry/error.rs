@@ -39,6 +39,10 @@ pub enum GeometryError {
     NotBoxes,
     #[error("a solid crosses itself; pass it through a `repair` node first")]
     Tangled,
+    #[error(
+        "the solids have details of about a micrometre where they meet, too fine to join; make those larger or leave them out"
+    )]
+    TooFine,
     #[error("the surface cannot be repaired: {0}")]
     BeyondRepair(String),
     #[error(transparent)]

@@ -102,3 +102,13 @@ fn a_mitre_may_shrink_the_inside_of_a_sweep_to_nothing() {
         0,
     );
 }
+
+#[test]
+fn details_near_a_micrometre_give_an_error_and_never_a_crack() {
+    refused(
+        &graph(
+            r#""a": (kind: "rounded_box", z: 0.00001), "b": (kind: "repair", shapes: (from: "a")), "out": (kind: "union", shapes: [(from: "b"), (from: "a")])"#,
+        ),
+        &["`out`", "too fine"],
+    );
+}

@@ -89,7 +89,7 @@ fn run(operands: [Operand; 2], operation: Operation, is_within: bool, cancel: &C
     }
     let mut patchwork = Patchwork { points, wholes: wholes.collect(), patches: Vec::new() };
     mend::mend(&mut patchwork, &operands, pieces, &planes.sets(), cancel)?;
-    let mesh = patchwork.sew(&operands);
+    let mesh = mend::sealed(patchwork.sew(&operands))?;
     Ok(if flush.is_empty() { mesh } else { without_skins(mesh) })
 }
 

@@ -12,6 +12,7 @@ use crate::geometry::partition::Partition;
 use crate::geometry::planar::noding::{self, Splits};
 use crate::geometry::planar::overlay::{self, Cover, Stroke};
 use crate::geometry::planar::{self, Edge, reversed};
+use crate::geometry::{GeometryError, Mesh};
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
@@ -110,6 +111,22 @@ pub fn mend(
         }
     }
     Ok(())
+}
+
+/// Refuses a mesh with a crack, which only details near `FLUSH` can open. Mixed edge names sum to nothing just if the
+/// edges pair up, and that is far quicker to find than the whole topology.
+pub fn sealed(mesh: Mesh) -> Result<Mesh, GeometryError> {
+    let mixed = |[from, to]: Edge| {
+        let name = (u64::from(from) << 32 | u64::from(to)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (name ^ name >> 29).wrapping_mul(name | 1)
+    };
+    let mut sum = 0u64;
+    for [a, b, c] in (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)) {
+        for edge in [[a, b], [b, c], [c, a]] {
+            sum = sum.wrapping_add(mixed(edge)).wrapping_sub(mixed(reversed(edge)));
+        }
+    }
+    if sum == 0 { Ok(mesh) } else { Err(GeometryError::TooFine) }
 }
 
 /// Takes out of the whole faces those with an edge that has been split or welded away.

@@ -97,5 +97,5 @@ fn rebuild(mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
     };
     let (operands, mut patchwork) = ([Operand::plain(mesh)], Patchwork { points, ..Default::default() });
     mend::mend(&mut patchwork, &operands, parts.into_iter().map(piece).collect(), &[], cancel)?;
-    Ok(patchwork.sew(&operands))
+    mend::sealed(patchwork.sew(&operands))
 }

@@ -4,7 +4,7 @@
 //! so faces that share an edge stay watertight.
 
 use super::events::{Events, Ray};
-use super::{Edge, rings};
+use super::{Edge, around, cancel, reversed, rings};
 use crate::geometry::FLUSH;
 use glam::DVec2;
 use manifold_rust::{linalg::Vec2, polygon::triangulate_idx, types::PolyVert};
@@ -58,7 +58,15 @@ fn clip_ears(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut Vec<[
     let rings: Vec<Vec<_>> =
         rings(edges, &point).iter().map(|ring| ring.iter().map(vertex).collect()).collect();
     let ears = triangulate_idx(&rings, FLUSH, false);
-    triangles.extend(ears.iter().map(|ear| [ear.x as u32, ear.y as u32, ear.z as u32]));
+    let ears: Vec<[u32; 3]> = ears.iter().map(|ear| [ear.x as u32, ear.y as u32, ear.z as u32]).collect();
+    // It passes over rings of no area. A fan closes whatever is left, so that no crack opens there.
+    let mut left: Vec<Edge> =
+        ears.iter().flat_map(|ear| around(ear)).map(reversed).chain(edges.iter().copied()).collect();
+    cancel(&mut left);
+    triangles.extend(ears);
+    for ring in self::rings(&left, &point) {
+        triangles.extend(ring[1..].windows(2).map(|pair| [ring[0], pair[0], pair[1]]));
+    }
 }
 
 const DOWN: usize = 0;
