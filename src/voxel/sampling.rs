@@ -69,7 +69,7 @@ impl Grower<'_> {
         let Contour { grid, cancel, task, .. } = self.contour;
         cancel.check()?;
         let cube = grid.cube(corner, size);
-        let (field, step) = (&field.narrowed(&cube.grown(grid.unit)), grid.finest_in(&cube));
+        let (field, step) = (&field.narrowed(&cube.grown(grid.unit)), grid.finest_in(&cube).min(size));
         if size <= BLOCK * step {
             let mut block = Block {
                 grower: self,

@@ -109,6 +109,20 @@ fn random_signs_are_manifold_across_levels_and_merging_keeps_the_topology() {
 }
 
 #[test]
+fn every_depth_of_detail_meets_the_coarse_cells() {
+    let (field, detail) = (
+        fields::field(r#""out": (kind: "formula", value: "y - 0.3")"#),
+        [Bounds::of([DVec3::splat(0.25), DVec3::splat(0.35)])],
+    );
+    for levels in 0..=6 {
+        let grid = Grid::new(Bounds::of([DVec3::ZERO]).grown(4.0), 1.0, &detail, levels).unwrap();
+        let slab = contour(&field, grid, Placement::Sharp, 0.0);
+        assert_manifold(&slab, levels);
+        assert!((slab.volume() - 64.0 * 4.3).abs() < 1e-2 && slab.topology().genus == 0, "{levels}");
+    }
+}
+
+#[test]
 fn pruning_never_changes_the_mesh() {
     let detail = [Bounds::of([DVec3::ZERO, DVec3::splat(2.0)])];
     for (index, field) in fields::samples().iter().enumerate() {
