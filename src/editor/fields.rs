@@ -38,22 +38,35 @@ pub fn start_typing(ui: &Ui, id: Id, text: &str) {
 
 /// Makes a [`Field`] start typing when it is next shown.
 pub fn open(ctx: &Context, field: Id) {
-    ctx.data_mut(|data| data.insert_temp(field, true));
-    mark_opening(ctx);
+    ask(ctx, field);
 }
 
 const OPENED_IN: &str = "the pass in which a field opened";
+/// In passes: a new panel may need some to find its size.
+const PATIENCE: u64 = 3;
 
-fn mark_opening(ctx: &Context) {
-    let pass = ctx.cumulative_pass_nr();
-    ctx.data_mut(|data| data.insert_temp(Id::new(OPENED_IN), pass));
+/// The pass in which something was asked to open.
+#[derive(Clone, Copy, Default)]
+struct Asked(u64);
+
+fn ask(ctx: &Context, id: Id) {
+    let asked = Asked(ctx.cumulative_pass_nr());
+    ctx.data_mut(|data| [id, Id::new(OPENED_IN)].map(|id| data.insert_temp(id, asked)));
     ctx.request_repaint();
+}
+
+/// A request lapses, so that a field that was out of sight does not take the keys when it shows much later.
+fn is_asked(ctx: &Context, id: Id, passes: u64) -> bool {
+    ctx.data(|data| data.get_temp(id)).is_some_and(|Asked(pass)| pass + passes >= ctx.cumulative_pass_nr())
+}
+
+fn take_request(ctx: &Context, id: Id) -> bool {
+    is_asked(ctx, id, PATIENCE) && ctx.data_mut(|data| data.remove_temp::<Asked>(id)).is_some()
 }
 
 /// A field takes the focus one pass after it opens. On a slow machine keys come before that, and are no shortcuts.
 pub fn is_opening(ctx: &Context) -> bool {
-    ctx.data(|data| data.get_temp::<u64>(Id::new(OPENED_IN)))
-        .is_some_and(|pass| pass + 1 >= ctx.cumulative_pass_nr())
+    is_asked(ctx, Id::new(OPENED_IN), 1)
 }
 
 pub enum Use {
@@ -86,7 +99,7 @@ impl<'a> Field<'a> {
         let editor = self.id.with("typing");
         if let Some(mut text) = ui.data_mut(|data| data.remove_temp::<String>(editor)) {
             let response = self.type_in(ui, rect, editor, &mut text);
-            if response.has_focus() || ui.data(|data| data.get_temp::<bool>(editor)).is_some() {
+            if response.has_focus() || is_asked(ui.ctx(), editor, PATIENCE) {
                 ui.data_mut(|data| data.insert_temp(editor, text));
             } else if text != self.text && !ui.input(|input| input.key_pressed(Key::Escape)) {
                 return Use::Typed(text);
@@ -109,11 +122,10 @@ impl<'a> Field<'a> {
             self.colour,
         );
         if response.clicked()
-            || ui.data_mut(|data| data.remove_temp::<bool>(self.id)).is_some()
+            || take_request(ui.ctx(), self.id)
             || (response.gained_focus() && !ui.input(|input| input.pointer.any_down()))
         {
-            mark_opening(ui.ctx());
-            ui.data_mut(|data| data.insert_temp(editor, true));
+            ask(ui.ctx(), editor);
             ui.data_mut(|data| data.insert_temp(editor, self.text.to_owned()));
         }
         let response = response.on_hover_cursor(if self.scrubs {
@@ -136,7 +148,7 @@ impl<'a> Field<'a> {
     fn type_in(&self, ui: &mut Ui, rect: Rect, editor: Id, text: &mut String) -> Response {
         let field = |ui: &mut Ui, text: &mut String, keeps_tab: bool| {
             // The focus may only go to a widget that is there, so it is taken a frame after the click.
-            if !ui.is_sizing_pass() && ui.data_mut(|data| data.remove_temp::<bool>(editor)).is_some() {
+            if !ui.is_sizing_pass() && take_request(ui.ctx(), editor) {
                 start_typing(ui, editor, text);
             }
             let field = TextEdit::singleline(text)
@@ -170,10 +182,9 @@ impl<'a> Field<'a> {
 
     /// For text that is drawn elsewhere: a click on it opens the field in `room`.
     pub fn over(self, ui: &mut Ui, text: Rect, room: Rect) -> Option<String> {
-        if ui.data(|data| {
-            data.get_temp::<String>(self.id.with("typing")).is_some()
-                || data.get_temp::<bool>(self.id).is_some()
-        }) {
+        if ui.data(|data| data.get_temp::<String>(self.id.with("typing")).is_some())
+            || is_asked(ui.ctx(), self.id, PATIENCE)
+        {
             return self.typed(ui, room);
         }
         let response = ui.interact(text, self.id, Sense::CLICK).on_hover_cursor(CursorIcon::Text);
