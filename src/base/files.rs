@@ -112,11 +112,10 @@ pub fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<(
     Staged::write(path, content)?.commit()
 }
 
-/// Refuses a path that is one of `sources` by any name. An OBJ file brings its MTL file with it.
+/// Refuses a path that is one of `sources` by any name.
 pub fn spare(path: &Path, sources: &[PathBuf]) -> io::Result<()> {
-    let written = [Some(path.to_owned()), has_ending(path, "obj").then(|| path.with_extension("mtl"))];
-    let written: Vec<PathBuf> = written.into_iter().filter_map(|path| path?.canonicalize().ok()).collect();
-    match sources.iter().find(|source| source.canonicalize().is_ok_and(|source| written.contains(&source))) {
+    let Ok(written) = path.canonicalize() else { return Ok(()) };
+    match sources.iter().find(|source| source.canonicalize().is_ok_and(|source| source == written)) {
         Some(source) => {
             Err(io::Error::other(format!("the model reads {}; choose another name", source.display())))
         }

@@ -72,12 +72,11 @@ impl Baking {
         } else {
             evaluating.evaluate_unwatched(model)?
         };
-        evaluation.spare(path)?;
         let options = exchange::Options { up: self.up, unit: self.unit, merge: self.merge };
         if let Some(folder) = path.parent().filter(|_| !self.vary.is_empty()) {
             std::fs::create_dir_all(folder).map_err(|cause| Fault::Unwritable(folder.to_owned(), cause))?;
         }
-        let warnings = exchange::export(&evaluation.report.shapes(), path, options).map_err(Fault::Export)?;
+        let warnings = evaluation.export_with(path, options)?;
         warnings.iter().for_each(|warning| tell("warning", warning));
         Ok(())
     }

@@ -73,10 +73,11 @@ impl Exporter {
         let is_partial = report.problems.iter().any(|problem| problem.severity == Severity::ItemFault);
         let (outputs, options, knife) =
             (report.shapes(), self.options, self.knife.filter(|_| drawing::check_name(&path).is_ok()));
+        let sources = report.files.clone();
         self.writing = Some(std::thread::spawn(move || {
             let written: Result<Vec<String>, ExportError> = match knife {
                 Some(knife) => drawing::export_section(&outputs, &knife, 100.0, &path).map(|()| Vec::new()),
-                None => exchange::export(&outputs, &path, options),
+                None => exchange::export(&outputs, &path, options, &sources),
             };
             match written {
                 Ok(_) if is_partial => {

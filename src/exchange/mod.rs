@@ -131,10 +131,12 @@ impl Part<'_> {
 }
 
 /// Writes the outputs, replacing the file whole or not at all. Gives warnings of what the file lacks.
+/// No file that it writes beside `path` is one of `sources`.
 pub fn export(
     outputs: &[(SmolStr, Shapes)],
     path: &Path,
     options: Options,
+    sources: &[PathBuf],
 ) -> Result<Vec<String>, ExportError> {
     let format = Format::of(path)?;
     let axes = options
@@ -184,7 +186,7 @@ pub fn export(
     }
     let written = match format {
         Format::Glb => files::replace(path, |file| glb::write(&parts, file)),
-        Format::Obj => obj::save(&parts, path),
+        Format::Obj => obj::save(&parts, path, sources),
         Format::Ply => files::replace(path, |file| ply::write(&parts, file)),
         Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, file)),
         Format::Stl => files::replace(path, |file| stl::write(&parts, file)),

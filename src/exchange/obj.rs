@@ -2,12 +2,12 @@
 
 use super::Part;
 use crate::base::digest::Digest;
-use crate::base::files::Staged;
+use crate::base::files::{self, Staged};
 use crate::shape::Material;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The materials in use, each under a name that no other has.
 #[derive(Default)]
@@ -35,9 +35,11 @@ fn word(name: &str) -> String {
     name.replace(|letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter), "_")
 }
 
-pub fn save(parts: &[Part], path: &Path) -> io::Result<()> {
+pub fn save(parts: &[Part], path: &Path, sources: &[PathBuf]) -> io::Result<()> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, "_");
-    let library_name = format!("{stem}.mtl");
+    let spare = |name: String| files::spare(&path.with_file_name(&name), sources).map(|()| name);
+    // A renamed OBJ file still takes its colours from the MTL file of its old name.
+    let library_name = spare(format!("{stem}.mtl")).or_else(|_| spare(format!("{stem}.obj.mtl")))?;
     let mut library = Library::default();
     // Both files are complete before either replaces an old one.
     let meshes = Staged::write(path, |file| write_meshes(parts, &library_name, &mut library, file))?;

@@ -147,10 +147,14 @@ impl Evaluation {
 
     /// Writes all outputs in the format that the path's ending names, but never over a file that the model reads.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.spare(path.as_ref())?;
-        exchange::export(&self.report.shapes(), path.as_ref(), exchange::Options::default())
-            .map_err(Fault::Export)?;
-        Ok(())
+        self.export_with(path.as_ref(), exchange::Options::default()).map(drop)
+    }
+
+    /// Gives warnings of what the file lacks.
+    pub(crate) fn export_with(&self, path: &Path, options: exchange::Options) -> Result<Vec<String>, Error> {
+        self.spare(path)?;
+        Ok(exchange::export(&self.report.shapes(), path, options, &self.report.files)
+            .map_err(Fault::Export)?)
     }
 
     /// How many meshes were computed rather than found in the memo.

@@ -446,3 +446,15 @@ fn nothing_is_written_over_a_file_that_the_model_reads() {
     }
     assert_eq!((folder.read("wedge.obj"), folder.read("model.ron")), (wedge, text));
 }
+
+#[test]
+fn an_obj_export_spares_the_colours_of_an_imported_one() {
+    let (wedge, colours) = (read("tests/fixtures/wedge.obj"), "newmtl red\nKd 1 0 0\n");
+    let renamed = format!("mtllib old.mtl\nusemtl red\n{wedge}");
+    let (_, folder) = importing("import_mesh", "renamed.obj", &renamed, "");
+    folder.write("old.mtl", colours);
+    assert_eq!(folder.run("export model.ron -o old.obj").status, 0);
+    assert_eq!(folder.read("old.mtl"), colours);
+    mentions(&folder.read("old.obj"), &["mtllib old.obj.mtl\n"]);
+    mentions(&folder.read("old.obj.mtl"), &["newmtl "]);
+}
