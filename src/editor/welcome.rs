@@ -83,7 +83,7 @@ pub fn shortcuts(ctx: &Context, is_open: &mut bool) {
         .open(is_open)
         .collapsible(false)
         .resizable(false)
-        .default_size(ctx.content_rect().size() - Vec2::splat(60.0))
+        .default_size((ctx.content_rect().size() - Vec2::splat(60.0)).min(Vec2::splat(780.0)))
         .anchor(Align2::CENTER_CENTER, Vec2::ZERO)
         .show(ctx, |ui| {
             let rows = |menus: &[&[Action]]| {
