@@ -96,7 +96,8 @@ impl Memo {
     pub fn trim(&mut self) {
         *self.round.get_mut() += 1;
         // What was in use when the ceiling was raised may have been let go since.
-        if self.bytes() > if self.round.get_mut().is_multiple_of(64) { self.budget } else { self.ceiling } {
+        let allowed = if self.round.get_mut().is_multiple_of(64) { self.budget } else { self.ceiling };
+        if self.bytes() > allowed {
             // Dropping a group's result sets its meshes free for the next pass.
             while self.drop_oldest(self.budget - self.budget / 8) {}
             self.ceiling = self.budget.max(self.bytes() + self.budget / 8);

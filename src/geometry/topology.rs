@@ -16,12 +16,11 @@ pub struct Topology {
 impl Topology {
     pub fn of(mesh: &Mesh) -> Self {
         let mut edges = Vec::with_capacity(3 * mesh.triangles.len());
-        let mut connected = Partition::new(mesh.positions.len());
+        let mut connected = connected_positions(mesh);
         let mut used = vec![false; mesh.positions.len()];
         for triangle in 0..mesh.triangles.len() {
-            for edge @ [from, to] in planar::around(&mesh.corners(triangle)) {
+            for edge @ [from, _] in planar::around(&mesh.corners(triangle)) {
                 edges.push(edge);
-                connected.join(from, to);
                 used[from as usize] = true;
             }
         }
@@ -33,4 +32,14 @@ impl Topology {
         let twice_genus = (2 * shells + mesh.triangles.len() / 2).saturating_sub(used().count());
         Self { closed, shells, genus: if closed { twice_genus / 2 } else { 0 } }
     }
+}
+
+/// The positions, in one set for each shell.
+pub fn connected_positions(mesh: &Mesh) -> Partition {
+    let mut connected = Partition::new(mesh.positions.len());
+    for [a, b, c] in (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)) {
+        connected.join(a, b);
+        connected.join(a, c);
+    }
+    connected
 }

@@ -107,7 +107,8 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
         "svg" => svg::read(bytes, options)?,
         _ => return Err(ImportError::UnknownEnding(ENDINGS)),
     };
-    let middle = if drawing.features.is_empty() { DVec2::ZERO } else { drawing.bounds().centre().truncate() };
+    let bounds = drawing.bounds();
+    let middle = if drawing.features.is_empty() { DVec2::ZERO } else { bounds.centre().truncate() };
     let origin = options.origin.unwrap_or(match drawing.metres {
         None => (middle * 1e3).round() / 1e3,
         Some(metres) if middle.length() * metres > FAR => (middle / 100.0).round() * 100.0,
@@ -117,7 +118,7 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
         let [east, north] = origin.to_array().map(readable);
         drawing.warnings.push(format!("east {east}, north {north} was brought to the origin; set `east` and `north` to keep that, and to line up other files"));
     }
-    drawing.warnings.extend(doubt_about(origin, &drawing)?);
+    drawing.warnings.extend(doubt_about(origin, bounds, drawing.metres)?);
     // Degrees are seen from straight above the origin, which keeps lengths true across a site.
     let ((along, greenwich), (north, level), centre) =
         (sin_cos(origin.x), sin_cos(origin.y), on_earth(origin));
@@ -151,14 +152,14 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
 }
 
 /// Degrees far from their origin are foreshortened, and an origin far from any drawing is likely a slip.
-fn doubt_about(origin: DVec2, drawing: &Drawing) -> Result<Option<String>> {
-    let (bounds, [east, north]) = (drawing.bounds(), origin.to_array().map(readable));
-    if drawing.metres.is_none() && (origin.x.abs() > 360.0 || origin.y.abs() > 90.0) {
+fn doubt_about(origin: DVec2, bounds: Bounds, unit: Option<f64>) -> Result<Option<String>> {
+    let [east, north] = origin.to_array().map(readable);
+    if unit.is_none() && (origin.x.abs() > 360.0 || origin.y.abs() > 90.0) {
         return Err(ImportError::Refused(format!(
             "it is in degrees, and `east` {east} and `north` {north} are no longitude and latitude"
         )));
     }
-    let (metres, effect) = match drawing.metres {
+    let (metres, effect) = match unit {
         _ if bounds.is_empty() => return Ok(None),
         None => (
             bounds

@@ -65,8 +65,13 @@ impl<'a> Body<'a> {
     }
 }
 
-fn cross([a, b, c]: [DVec3; 3]) -> DVec3 {
+pub fn cross([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a)
+}
+
+/// How far the furthest of some points lies from a plane.
+pub fn greatest_height(points: impl IntoIterator<Item = DVec3>, origin: DVec3, normal: DVec3) -> f64 {
+    points.into_iter().map(|point| normal.dot(point - origin).abs()).fold(0.0, f64::max)
 }
 
 /// The pairs of triangles, one of each body, that may touch.
@@ -138,8 +143,8 @@ pub fn snap_flush_faces(points: &mut [DVec3], bodies: &[Body; 2], near: &[[u32; 
             let measured = hosts.iter().map(|host| {
                 let (origin, normal) = plane(0, host[0], points);
                 let normal = normal.normalize_or_zero();
-                let height = |&corner: &u32| normal.dot(points[corner as usize] - origin).abs();
-                (corners().map(height).fold(0.0, f64::max), origin, normal)
+                let corners = corners().map(|&corner| points[corner as usize]);
+                (greatest_height(corners, origin, normal), origin, normal)
             });
             let Some((_, origin, normal)) = measured.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
             for &corner in corners() {

@@ -9,6 +9,7 @@ use super::patchwork::{Patchwork, Whole};
 use crate::base::cancel::Cancel;
 use crate::geometry::partition::Partition;
 use crate::geometry::planar::{self, Edge, reversed, undirected};
+use crate::geometry::topology::connected_positions;
 use crate::geometry::{FLUSH, Mesh, MeshBuilder, Result};
 use std::collections::BTreeMap;
 
@@ -95,11 +96,7 @@ fn run(operands: [Operand; 2], operation: Operation, is_within: bool, cancel: &C
 
 /// Drops whole shells that are thinner than `FLUSH`. Faces that are only nearly in one plane may leave such.
 fn without_skins(mesh: Mesh) -> Mesh {
-    let mut shells = Partition::new(mesh.positions.len());
-    for [a, b, c] in (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)) {
-        shells.join(a, b);
-        shells.join(a, c);
-    }
+    let mut shells = connected_positions(&mesh);
     let mut shell_of = |triangle: usize| shells.first(mesh.corners(triangle)[0]) as usize;
     let mut sizes = vec![(0.0, 0.0); mesh.positions.len()];
     for triangle in 0..mesh.triangles.len() {

@@ -5,7 +5,7 @@ use super::operand::{Operand, Source};
 use super::patchwork::{Patchwork, Whole};
 use super::{Method, Operation, combine, crosses_itself};
 use crate::base::cancel::Cancel;
-use crate::geometry::partition::Partition;
+use crate::geometry::topology::connected_positions;
 use crate::geometry::{GeometryError, Mesh, Result, planar};
 use glam::DVec3;
 use manifold_rust::manifold::Manifold;
@@ -32,11 +32,7 @@ pub fn repair(mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
 }
 
 fn shells(mesh: &Mesh) -> Vec<Mesh> {
-    let mut connected = Partition::new(mesh.positions.len());
-    for [a, b, c] in (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)) {
-        connected.join(a, b);
-        connected.join(a, c);
-    }
+    let mut connected = connected_positions(mesh);
     let mut shells: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
     for face in 0..mesh.faces.len() {
         // A face in several pieces ties their shells together.

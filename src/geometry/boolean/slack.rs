@@ -1,6 +1,7 @@
 //! Flush faces of meshes from files. Rounding has left those less flat than `FLUSH`, so no snapping can lay a face
 //! on them. Instead a later operand's face is moved just clear of the doubt, to the side that leaves no skin.
 
+use super::contact::{cross, greatest_height};
 use super::{Operand, Operation};
 use crate::geometry::{Bounds, FLUSH, Mesh, bvh::Bvh};
 use glam::DVec3;
@@ -18,12 +19,12 @@ pub fn fitted(operands: &[Operand], operation: Operation, slack: f64) -> Vec<Opt
     let mut hosts = Vec::new();
     for (index, operand) in operands.iter().enumerate() {
         for triangle in 0..operand.mesh.triangles.len() {
-            let corners @ [a, b, c] = operand.mesh.corners(triangle).map(|position| operand.point(position));
+            let corners = operand.mesh.corners(triangle).map(|position| operand.point(position));
             let mut is_reached = false;
             reaches.touching(&Bounds::of(corners), |other| is_reached |= other > index);
             if is_reached {
                 let normal =
-                    (b - a).cross(c - a).normalize_or_zero() * if operand.is_mirrored() { -1.0 } else { 1.0 };
+                    cross(corners).normalize_or_zero() * if operand.is_mirrored() { -1.0 } else { 1.0 };
                 hosts.push(Triangle { operand: index, corners, normal });
             }
         }
@@ -38,15 +39,13 @@ pub fn fitted(operands: &[Operand], operation: Operation, slack: f64) -> Vec<Opt
             let (normal, mut is_doubtful, mut grows) = (mesh.face_normal(face), false, false);
             tree.touching(&Bounds::of(corners.iter().copied()), |host| {
                 let host = &hosts[host];
-                let gap = || {
-                    height(&corners, host.corners[0], host.normal).min(height(
-                        &host.corners,
-                        corners[0],
-                        normal,
-                    ))
-                };
-                if host.operand < index && host.normal.dot(normal).abs() > 0.9999 && gap() < slack {
-                    is_doubtful |= gap() > FLUSH / 100.0;
+                if host.operand >= index || host.normal.dot(normal).abs() <= 0.9999 {
+                    return;
+                }
+                let above_host = greatest_height(corners.iter().copied(), host.corners[0], host.normal);
+                let gap = above_host.min(greatest_height(host.corners, corners[0], normal));
+                if gap < slack {
+                    is_doubtful |= gap > FLUSH / 100.0;
                     // Later operands are united among themselves.
                     let joins = operation == Operation::Union || host.operand > 0;
                     grows |= joins == (host.normal.dot(normal) < 0.0);
@@ -64,9 +63,4 @@ pub fn fitted(operands: &[Operand], operation: Operation, slack: f64) -> Vec<Opt
         })
     };
     operands.par_iter().enumerate().map(fit).collect()
-}
-
-/// How far the furthest of some points lies from a plane.
-fn height(points: &[DVec3], origin: DVec3, normal: DVec3) -> f64 {
-    points.iter().map(|point| normal.dot(point - origin).abs()).fold(0.0, f64::max)
 }
