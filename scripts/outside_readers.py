@@ -83,7 +83,8 @@ def faults(corbel: str, graph: Path, folder: Path) -> list[str]:
             found.append(f"{name}: {count} triangles in {seen}, not {triangles} in {bounds}")
     run(corbel, "section", graph, "--plan", (bounds[2] + bounds[5]) / 2, "-o", folder / "a.dxf")
     drawing = ezdxf.readfile(folder / "a.dxf")
-    found += [f"a.dxf: {error.message}" for error in drawing.audit().errors]
+    audit = drawing.audit()
+    found += [f"a.dxf: {entry.message}" for entry in audit.errors + audit.fixes]
     if not drawing.modelspace().query("LWPOLYLINE"):
         found.append("a.dxf: no outlines")
     return found

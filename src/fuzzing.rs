@@ -10,8 +10,7 @@ use smol_str::SmolStr;
 
 /// Whatever is read saves to text that reads as the same, and compiles.
 pub fn graph(bytes: &[u8]) {
-    let Some(mut graph) = crate::base::files::decode(bytes).ok().and_then(|text| Graph::parse(&text).ok())
-    else {
+    let Ok(mut graph) = Graph::parse(&crate::base::text::Decoded::western(bytes).text) else {
         return;
     };
     let saved = graph.to_ron();
@@ -19,7 +18,7 @@ pub fn graph(bytes: &[u8]) {
     // With no outputs nothing is built, which could honestly take long.
     graph.keep_outputs(&[]).unwrap();
     if !saved.contains("file") {
-        Engine::new(crate::nodes::registry(), 0)
+        Engine::new(crate::kinds::registry(), 0)
             .evaluate(Request::new(&graph, "".as_ref()), &Default::default())
             .unwrap();
     }
@@ -32,7 +31,7 @@ pub fn expression(text: &str) {
         fn get(&self, name: &crate::expression::Name) -> Option<Scalar> {
             crate::expression::Scope::get(&self.0[..], name)
         }
-        fn known(&self) -> Vec<&str> {
+        fn known(&self) -> Vec<SmolStr> {
             Vec::new()
         }
     }
@@ -79,6 +78,7 @@ pub fn import(bytes: &[u8]) {
         origin: None,
         tolerance: 0.002,
         decimal_comma: true,
+        swap_axes: false,
         defaults: Default::default(),
     };
     let meshes =

@@ -23,9 +23,9 @@ mod exchange;
 mod expression;
 mod field;
 mod geometry;
+mod kinds;
 mod model;
 mod node;
-mod nodes;
 #[cfg(feature = "editor")]
 mod render;
 mod shape;

@@ -1,9 +1,12 @@
 //! The editor's own work.
 
-use crate::workloads::many_nodes;
-use crate::{Outcome, Workload};
+use crate::workloads::{CITY, many_nodes};
+use crate::{Outcome, Run, Workload};
 use corbel::{Model, probes};
 use std::time::{Duration, Instant};
+
+/// How many edits are timed after each opening.
+const EDITS: u32 = 9;
 
 pub fn all() -> Vec<Workload> {
     let canvas = |zoom: f32| {
@@ -20,7 +23,29 @@ pub fn all() -> Vec<Workload> {
     };
     let mut all: Vec<Workload> = [0.02, 0.1, 0.2, 0.3, 0.45, 0.6, 1.0, 2.0].map(canvas).into();
     all.push(Workload { name: "painting 100,000 copies, twice".to_owned(), run: Box::new(painting) });
+    for houses in [200, 2000, 20_000] {
+        let graph = move || {
+            Ok::<_, std::io::Error>(
+                std::fs::read_to_string(CITY)?.replace("value: 200", &format!("value: {houses}")),
+            )
+        };
+        let open = move || Ok(probes::editing(&graph()?, "extra", 0)?[0]);
+        all.push(Workload { name: format!("city in the editor, {houses} houses"), run: Box::new(open) });
+        let name = format!("city in the editor, {houses} houses, one edited");
+        all.push(Workload { name, run: each_edit(move || Ok(probes::editing(&graph()?, "extra", EDITS)?)) });
+    }
     all
+}
+
+/// Hands out the times of a series of edits one by one.
+fn each_edit(series: impl Fn() -> Outcome<Vec<Duration>> + 'static) -> Run {
+    let mut times = Vec::new();
+    Box::new(move || {
+        if times.is_empty() {
+            times = series()?.split_off(1);
+        }
+        Ok(times.remove(0))
+    })
 }
 
 /// Fails unless an edit uploads just its own mesh, and each mesh is one call in each pass: two depth maps, faces and lines.
@@ -31,7 +56,8 @@ fn painting() -> Outcome<Duration> {
     )?;
     let before = model.evaluate()?;
     model.set("ball.radius", 2)?;
-    let (after, start) = (model.evaluate()?, Instant::now());
+    let after = model.evaluate()?;
+    let start = Instant::now();
     match probes::painting(&[before, after])?[..] {
         [[2, 8], [1, 8]] => Ok(start.elapsed()),
         ref counts => Err(format!("uploads and draw calls were {counts:?}").into()),

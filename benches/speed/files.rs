@@ -18,7 +18,8 @@ pub fn all() -> Vec<Workload> {
 }
 
 fn to_glb() -> Outcome<Duration> {
-    let (folder, evaluation) = (tempfile::tempdir()?, Model::parse(BALL)?.evaluate()?);
+    let folder = tempfile::tempdir()?;
+    let evaluation = Model::parse(BALL)?.evaluate()?;
     let start = Instant::now();
     evaluation.export(folder.path().join("ball.glb"))?;
     Ok(start.elapsed())

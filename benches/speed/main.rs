@@ -5,6 +5,7 @@
 
 #[cfg(feature = "probes")]
 mod editor;
+mod examples;
 mod files;
 mod scale;
 mod workloads;
@@ -29,7 +30,7 @@ struct Workload {
 }
 
 fn main() -> Outcome<()> {
-    let workloads = [workloads::all(), files::all(), scale::all()].into_iter().flatten();
+    let workloads = [workloads::all(), examples::all(), files::all(), scale::all()].into_iter().flatten();
     #[cfg(feature = "probes")]
     let workloads = workloads.chain(editor::all());
     if let Ok(name) = std::env::var(CHILD) {
@@ -48,7 +49,8 @@ fn main() -> Outcome<()> {
 
 /// Three runs unless they are very slow, and up to 200 within a second. Memory is read after the first.
 fn measure(mut workload: Workload) -> Outcome<()> {
-    let (start, mut times) = (Instant::now(), vec![(workload.run)()?]);
+    let start = Instant::now();
+    let mut times = vec![(workload.run)()?];
     let peak = peak_megabytes().map_or("?".to_owned(), |peak| peak.to_string());
     while (times.len() < 3 && start.elapsed().as_secs() < 20)
         || (times.len() < 200 && start.elapsed().as_secs() < 1)

@@ -1,6 +1,6 @@
 //! How time and memory grow with the work.
 
-use crate::workloads::{cold, edit, many_nodes, open};
+use crate::workloads::{CITY, cold, edit, many_nodes, open};
 use crate::{Outcome, Run, Workload};
 use corbel::Model;
 use std::time::{Duration, Instant};
@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 const STREET: &str = "graphs/street.ron";
 
 pub fn all() -> Vec<Workload> {
-    let (mut all, mut add) = (Vec::new(), Vec::<(String, Run)>::new());
+    let mut all = Vec::new();
+    let mut add = Vec::<(String, Run)>::new();
     for houses in [200, 2000, 20_000] {
         let settings = format!("houses={houses}");
         all.push(cold(&format!("street, {houses} houses"), STREET, &settings));
@@ -20,6 +21,9 @@ pub fn all() -> Vec<Workload> {
             "street.wide",
             wider,
         ));
+        all.push(cold(&format!("city, {houses} houses"), CITY, &settings));
+        let taller = |step| format!("{step}");
+        all.push(edit(&format!("city, {houses} houses, one edited"), CITY, &settings, "extra", taller));
     }
     for count in [100, 1000, 10_000] {
         for (index, step) in ["load", "evaluate", "edit", "save"].into_iter().enumerate() {
@@ -55,18 +59,21 @@ fn life_of_a_graph(count: usize) -> Outcome<[Duration; 4]> {
     std::fs::write(&path, many_nodes(count))?;
     let start = Instant::now();
     let mut model = Model::open(&path)?;
-    let (load, evaluate) = (start.elapsed(), model.evaluate()?.time());
+    let load = start.elapsed();
+    let evaluate = model.evaluate()?.time();
     let start = Instant::now();
     model.set("n0.y", 2)?;
     model.evaluate()?;
-    let (edit, start) = (start.elapsed(), Instant::now());
+    let edit = start.elapsed();
+    let start = Instant::now();
     model.save(&path)?;
     Ok([load, evaluate, edit, start.elapsed()])
 }
 
 /// Each edit makes a new wall of about 150 kB, so the memo is full after some 3,500.
 fn edits(count: u32) -> Outcome<Duration> {
-    let (mut model, start) = (open("benches/graphs/wall.ron", "columns=16 rows=10")?, Instant::now());
+    let mut model = open("benches/graphs/wall.ron", "columns=16 rows=10")?;
+    let start = Instant::now();
     for step in 0..count {
         model.set("boxes.x", 1.0 + f64::from(step) / 1e5)?;
         model.evaluate()?;

@@ -4,7 +4,9 @@ use crate::{Outcome, Workload};
 use corbel::Model;
 
 const APARTMENTS: &str = "graphs/apartments.ron";
+pub const CITY: &str = "benches/graphs/city.ron";
 const HILLS: &str = "benches/graphs/hills.ron";
+const NEIGHBOURS: &str = "benches/graphs/neighbours.ron";
 const TOWN: &str = "benches/graphs/town.ron";
 const WALL: &str = "benches/graphs/wall.ron";
 
@@ -29,6 +31,8 @@ pub fn all() -> Vec<Workload> {
             name: "roof, 300 corners".to_owned(),
             run: Box::new(|| Ok(ragged_roof(300)?.evaluate()?.time())),
         },
+        cold("neighbours, 100,000 bays", NEIGHBOURS, ""),
+        cold("neighbours, 1,000,000 bays", NEIGHBOURS, "rows=400"),
         cold("hills, 256³", HILLS, ""),
         cold("hills, 512³", HILLS, "cell=0.25"),
         cold("hills, rolling, 1,024³", HILLS, "side=1024 cell=1 feature=200 dimensions=2"),
@@ -46,10 +50,8 @@ fn add_a_storey() -> Outcome<std::time::Duration> {
 fn ragged_roof(corners: u32) -> Outcome<Model> {
     let mut rng = fastrand::Rng::with_seed(1);
     let point = |index| {
-        let ((sin, cos), radius) = (
-            (f64::from(index) / f64::from(corners) * std::f64::consts::TAU).sin_cos(),
-            40.0 + 4.0 * rng.f64(),
-        );
+        let (sin, cos) = (f64::from(index) / f64::from(corners) * std::f64::consts::TAU).sin_cos();
+        let radius = 40.0 + 4.0 * rng.f64();
         format!("({}, {}),", radius * cos, radius * sin)
     };
     let points: String = (0..corners).map(point).collect();
@@ -81,7 +83,9 @@ pub fn edit(
     input: &'static str,
     value: fn(u32) -> String,
 ) -> Workload {
-    let (mut warm, mut step, settings) = (None, 0, settings.to_owned());
+    let settings = settings.to_owned();
+    let mut warm = None;
+    let mut step = 0;
     let run = move || {
         let model = match &mut warm {
             Some(model) => model,
@@ -107,10 +111,8 @@ pub fn many_nodes(count: usize) -> String {
             index - 1
         ),
     };
-    let (nodes, ends): (Vec<_>, String) = (
-        (0..count).map(node).collect(),
-        (19..count).step_by(20).map(|end| format!(r#"(from: "n{end}"),"#)).collect(),
-    );
+    let nodes: Vec<_> = (0..count).map(node).collect();
+    let ends: String = (19..count).step_by(20).map(|end| format!(r#"(from: "n{end}"),"#)).collect();
     format!(
         r#"(format: 1, nodes: {{{} "all": (kind: "merge", shapes: [{ends}])}}, outputs: {{"all": (from: "all")}})"#,
         nodes.join("\n")

@@ -29,7 +29,8 @@ mod tests {
         assert_eq!(sin_cos(-540.0), (0.0, -1.0));
         assert_eq!(sin_cos(150.0).0, 0.5);
         for degrees in (-720..720).map(f64::from) {
-            let ((sin, cos), want) = (sin_cos(degrees), degrees.to_radians().sin_cos());
+            let (sin, cos) = sin_cos(degrees);
+            let want = degrees.to_radians().sin_cos();
             assert!((sin - want.0).abs() + (cos - want.1).abs() < 1e-14);
         }
     }

@@ -1,8 +1,8 @@
 //! 128-bit digests of content, which key the memo.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3};
-use smallvec::SmallVec;
 use smol_str::SmolStr;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{fmt, sync::Arc};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -38,10 +38,21 @@ impl fmt::Display for Digest {
 }
 
 /// Gathers bytes and hashes them in blocks: most keys are short, and a streaming hasher is slow to start.
-#[derive(Default)]
-pub struct Digester(SmallVec<[u8; 512]>);
+pub struct Digester {
+    /// What has been gathered is `spilled`, and then the first `filled` of these.
+    latest: [u8; Self::ROOM],
+    filled: usize,
+    spilled: Vec<u8>,
+}
+
+impl Default for Digester {
+    fn default() -> Self {
+        Self { latest: [0; Self::ROOM], filled: 0, spilled: Vec::new() }
+    }
+}
 
 impl Digester {
+    const ROOM: usize = 384;
     const BLOCK: usize = 16 << 10;
 
     pub fn add(&mut self, content: &(impl Content + ?Sized)) -> &mut Self {
@@ -49,17 +60,55 @@ impl Digester {
         self
     }
 
+    /// Inlined, so that adding a number is one store.
+    #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-        if self.0.len() > Self::BLOCK {
-            let so_far = xxh3_128(&self.0);
-            self.0.clear();
-            self.0.extend_from_slice(&so_far.to_le_bytes());
+        let end = self.filled + bytes.len();
+        match self.latest.get_mut(self.filled..end) {
+            Some(room) if self.spilled.len() + end <= Self::BLOCK => {
+                room.copy_from_slice(bytes);
+                self.filled = end;
+            }
+            _ => self.spill(bytes),
+        }
+    }
+
+    #[inline(never)]
+    fn spill(&mut self, bytes: &[u8]) {
+        self.spilled.reserve(4 * Self::ROOM);
+        self.spilled.extend_from_slice(&self.latest[..std::mem::take(&mut self.filled)]);
+        self.spilled.extend_from_slice(bytes);
+        if self.spilled.len() > Self::BLOCK {
+            let so_far = xxh3_128(&self.spilled);
+            self.spilled.clear();
+            self.spilled.extend_from_slice(&so_far.to_le_bytes());
         }
     }
 
     pub fn finish(&self) -> Digest {
-        Digest::of_bytes(&self.0)
+        let latest = &self.latest[..self.filled];
+        if self.spilled.is_empty() {
+            Digest::of_bytes(latest)
+        } else {
+            Digest::of_bytes(&[&self.spilled, latest].concat())
+        }
+    }
+}
+
+/// A digest that is worked out when it is first asked for. It is smaller than a `OnceLock`, and nobody waits for it.
+#[derive(Default)]
+pub struct LazyDigest([AtomicU64; 2]);
+
+impl LazyDigest {
+    pub fn get_or(&self, work_out: impl FnOnce() -> Digest) -> Digest {
+        // Every thread stores the same halves, so any that is not zero is right.
+        let known = self.0.each_ref().map(|half| half.load(Relaxed));
+        if !known.contains(&0) {
+            return Digest(known);
+        }
+        let digest = work_out();
+        self.0.iter().zip(digest.0).for_each(|(half, value)| half.store(value, Relaxed));
+        digest
     }
 }
 
@@ -71,6 +120,7 @@ pub trait Content {
 macro_rules! content {
     ($($type:ty => |$value:ident| $bytes:expr;)*) => {$(
         impl Content for $type {
+            #[inline]
             fn feed(&self, digester: &mut Digester) {
                 let $value = *self;
                 digester.bytes(&$bytes);
@@ -93,6 +143,7 @@ content! {
 macro_rules! content_as {
     ($($type:ty => |$value:ident| $other:expr;)*) => {$(
         impl Content for $type {
+            #[inline]
             fn feed(&self, digester: &mut Digester) {
                 let $value = self;
                 $other.feed(digester);

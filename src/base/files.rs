@@ -1,4 +1,4 @@
-//! Reading text however it was saved, and replacing files whole or not at all.
+//! Reading files, and replacing files whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -7,10 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
 use super::limits::Limit;
+use super::text::{Charset, Decoded};
 
 /// Reads an ordinary file: a pipe or a device might never end.
 pub fn read(path: &Path, limit: &'static Limit) -> io::Result<Vec<u8>> {
-    let metadata = path.metadata()?;
+    let metadata = path.metadata().map_err(|cause| explain_backslash(path, cause))?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
@@ -18,25 +19,36 @@ pub fn read(path: &Path, limit: &'static Limit) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
-/// Reads a text file with `\n` line ends and no byte order mark.
-pub fn read_text(path: &Path, limit: &'static Limit) -> io::Result<String> {
-    decode(&read(path, limit)?)
+/// In a graph, `"site\tower.obj"` holds a tab.
+fn explain_backslash(path: &Path, cause: io::Error) -> io::Error {
+    match path.to_string_lossy().chars().find(|letter| letter.is_control()) {
+        Some(control) => {
+            let escape = control.escape_debug();
+            let advice =
+                format!("a single backslash made `{escape}` one character; write `/` between folders");
+            io::Error::new(cause.kind(), advice)
+        }
+        None => cause,
+    }
 }
 
-/// UTF-8, UTF-16 with or without a mark, or else the Windows code page of Western Europe.
-pub fn decode(bytes: &[u8]) -> io::Result<String> {
-    use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
-        [1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, ..] => (UTF_16BE, 0),
-        // A file with some UTF-8 letters in it is damaged UTF-8, and must not be guessed at.
-        _ if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => (UTF_8, 0),
-        _ => (WINDOWS_1252, 0),
-    });
-    let text = encoding
-        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-        .ok_or_else(|| io::Error::other(format!("it is not valid {} text", encoding.name())))?;
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+/// Reads a graph's text, with `\n` line ends and no byte order mark.
+pub fn read_text(path: &Path, limit: &'static Limit) -> io::Result<String> {
+    read_with_charset(path, limit).map(|(text, _)| text)
+}
+
+/// Also gives what [`replace_text`] needs to save it again.
+pub fn read_with_charset(path: &Path, limit: &'static Limit) -> io::Result<(String, Charset)> {
+    let bytes = read(path, limit)?;
+    let decoded = Decoded::western(&bytes);
+    let charset = decoded.charset(&bytes);
+    Ok((decoded.text.into_owned(), charset))
+}
+
+/// Replaces a file with text that was read in this charset.
+pub fn replace_text(path: &Path, text: &str, charset: Charset) -> io::Result<()> {
+    let bytes = charset.encode(text).map_err(io::Error::other)?;
+    replace(path, |file| file.write_all(&bytes))
 }
 
 /// A new file, complete on disk beside the one that it will replace. Dropping it leaves the old one.
@@ -64,7 +76,10 @@ impl Drop for Unfinished {
 /// Ends the program at once, and leaves no temporary file behind.
 pub fn abandon(status: i32) -> ! {
     let paths = unfinished();
-    paths.iter().for_each(|path| _ = fs::remove_file(path));
+    for path in paths.iter() {
+        // Nothing more can be done about a file that will not go.
+        fs::remove_file(path).ok();
+    }
     std::process::exit(status)
 }
 
@@ -103,7 +118,8 @@ impl Staged {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        self.file.persist(self.target).map(drop).map_err(|failure| failure.error)
+        self.file.persist(self.target).map_err(|failure| failure.error)?;
+        Ok(())
     }
 }
 
@@ -113,7 +129,7 @@ pub fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<(
 }
 
 /// Refuses a path that is one of `sources` by any name.
-pub fn spare(path: &Path, sources: &[PathBuf]) -> io::Result<()> {
+pub fn refuse_if_source(path: &Path, sources: &[PathBuf]) -> io::Result<()> {
     let Ok(written) = path.canonicalize() else { return Ok(()) };
     match sources.iter().find(|source| source.canonicalize().is_ok_and(|source| source == written)) {
         Some(source) => {
@@ -137,7 +153,8 @@ pub fn written_from(folder: &Path, path: &Path) -> String {
             .find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)))
             .unwrap_or(path)
     };
-    let (folder, path) = (real(folder), real(path));
+    let folder = real(folder);
+    let path = real(path);
     let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let ups = folder.components().skip(shared).map(|_| std::path::Component::ParentDir);
     let relative: PathBuf =
@@ -153,23 +170,6 @@ pub fn has_ending(path: &Path, ending: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn text_reads_the_same_in_every_encoding() {
-        let wide = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-        let saved: [Vec<u8>; 6] = [
-            "(é)\r\n".into(),
-            "\u{feff}(é)\n".into(),
-            wide("\u{feff}(é)\r\n", u16::to_le_bytes),
-            wide("\u{feff}(é)\n", u16::to_be_bytes),
-            wide("(é)\r", u16::to_le_bytes),
-            b"(\xe9)\n".into(),
-        ];
-        for bytes in saved {
-            assert_eq!(decode(&bytes).unwrap(), "(é)\n");
-        }
-        assert!(decode(b"\xc3\xa9 \xff").is_err());
-    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_no_litter() {

@@ -43,7 +43,8 @@ impl Interval {
 
     /// Through a function that only rises or only falls.
     pub fn through(self, function: impl Fn(f64) -> f64) -> Option<Self> {
-        let (a, b) = (function(self.low), function(self.high));
+        let a = function(self.low);
+        let b = function(self.high);
         (a.is_finite() && b.is_finite()).then(|| Self::between(a, b))
     }
 

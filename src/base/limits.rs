@@ -32,10 +32,13 @@ limits! {
     FILE_BYTES: 64 << 20, "bytes in a graph file", "split the graph";
     NESTING: 64, "levels of brackets", "use fewer brackets";
     EXPRESSION_LENGTH: 10_000, "characters in an expression", "work out a part of it in a `tag` node";
+    TEXT_LENGTH: 100_000, "bytes in a joined text", "join shorter texts";
     GROUP_DEPTH: 32, "groups within groups", "nest fewer groups";
     ITEMS: 2_000_000, "items on one wire", "lower a count, or widen a spacing";
     POINTS: 1_000_000, "points in one outline or path", "use fewer segments";
     CORNERS: 10_000, "corners in a region to offset or roof", "use fewer segments";
+    CROSSINGS: 8_000_000, "crossings in one boolean", "combine fewer shapes at once, or only `merge` them";
+    SEGMENTS: 10_000_000, "segments in the outlines and paths that one node joins", "use fewer segments, or fewer copies";
     FIELD_SIZE: 500, "field nodes behind one field", "use each field in fewer places, and give one `distance` all the solids";
     VOXEL_CELLS: 10_500_000, "cells in the largest side of a voxel grid", "use a larger cell or smaller bounds";
     TRIANGLES: 40_000_000, "triangles of distinct geometry", "use fewer segments, or copy one shape";

@@ -8,6 +8,8 @@ pub mod guard;
 pub mod interval;
 pub mod limits;
 pub mod memo;
+pub mod memory;
 pub mod progress;
 pub mod sources;
+pub mod text;
 pub mod words;

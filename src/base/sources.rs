@@ -2,7 +2,7 @@
 
 use super::digest::Digest;
 use super::{files, limits};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,6 +10,9 @@ use std::time::{Duration, SystemTime};
 
 /// Some file systems keep times this coarsely, so a file this young may change and keep its stamp.
 const COARSEST_TIME: Duration = Duration::from_secs(2);
+
+/// How many files that are no longer read stay known, so that going back to one costs nothing.
+const SPARE_FILES: usize = 16;
 
 pub type Stamp = Option<(SystemTime, u64)>;
 
@@ -28,7 +31,7 @@ struct Known {
 #[derive(Default)]
 pub struct Sources {
     known: Mutex<IndexMap<PathBuf, Known>>,
-    /// Goes up whenever a known file has changed.
+    /// Goes up whenever a known file has changed or been forgotten. What was read from files is keyed by it.
     pub generation: u64,
 }
 
@@ -55,8 +58,19 @@ impl Sources {
         }
     }
 
-    pub fn paths(&self) -> Vec<PathBuf> {
-        self.known().keys().cloned().collect()
+    /// Forgets all files but those in use, once there are more than a few others.
+    pub fn keep_only(&mut self, in_use: &IndexSet<PathBuf>) {
+        let known = self.known.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if known.len() > in_use.len() + SPARE_FILES {
+            known.retain(|path, _| in_use.contains(path));
+            // Nobody would notice if one of them changed now.
+            self.generation += 1;
+        }
+    }
+
+    #[cfg(test)]
+    pub fn count(&self) -> usize {
+        self.known().len()
     }
 
     pub fn digest(&self, path: &Path) -> io::Result<Digest> {
@@ -70,7 +84,8 @@ impl Sources {
 
     /// The bytes that [`Self::digest`] stands for.
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let (digest, bytes) = (self.digest(path)?, files::read(path, &limits::IMPORT_BYTES)?);
+        let digest = self.digest(path)?;
+        let bytes = files::read(path, &limits::IMPORT_BYTES)?;
         if digest == Digest::of_bytes(&bytes) {
             Ok(bytes)
         } else {

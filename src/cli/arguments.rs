@@ -2,7 +2,7 @@
 
 use crate::exchange::{Unit, Up};
 use crate::model::examples::EXAMPLES;
-use crate::shape::Knife;
+use crate::shape::CuttingPlane;
 use clap::{Args, Parser, Subcommand};
 use glam::DVec3;
 use std::path::PathBuf;
@@ -33,7 +33,7 @@ pub enum Command {
         /// The graph
         file: PathBuf,
         #[command(flatten)]
-        baking: Baking,
+        exporting: Exporting,
         #[command(flatten)]
         evaluating: Evaluating,
     },
@@ -85,7 +85,7 @@ pub enum Command {
         plan: Option<f64>,
         /// An upright section: x=LEVEL, z=LEVEL, or X1,Z1,X2,Z2 for one that runs from left to right
         #[arg(long, group = "cut", value_name = "LINE", value_parser = upright, allow_hyphen_values = true)]
-        upright: Option<Knife>,
+        upright: Option<CuttingPlane>,
         /// Of an SVG: 100, or 1:100
         #[arg(long, default_value = "100", value_parser = scale)]
         scale: f64,
@@ -151,7 +151,7 @@ pub struct Evaluating {
 }
 
 #[derive(Args)]
-pub struct Baking {
+pub struct Exporting {
     /// Where to write: .glb, .obj, .ply, .stl or .3mf. {NAME} is filled in for each --vary
     #[arg(short, long)]
     pub out: PathBuf,
@@ -248,7 +248,7 @@ fn sun(text: &str) -> Result<[f64; 2], &'static str> {
 }
 
 /// The plane faces the viewer.
-fn upright(text: &str) -> Result<Knife, &'static str> {
+fn upright(text: &str) -> Result<CuttingPlane, &'static str> {
     const EXPECTED: &str = "expected x=LEVEL, z=LEVEL, or two different points as X1,Z1,X2,Z2";
     let (origin, normal) = match (
         plane(text),
@@ -260,7 +260,7 @@ fn upright(text: &str) -> Result<Knife, &'static str> {
         }
         _ => return Err(EXPECTED),
     };
-    Ok(Knife::new(origin, normal.try_normalize().ok_or(EXPECTED)?))
+    Ok(CuttingPlane::new(origin, normal.try_normalize().ok_or(EXPECTED)?))
 }
 
 fn scale(text: &str) -> Result<f64, &'static str> {

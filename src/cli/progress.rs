@@ -1,6 +1,6 @@
 //! A progress bar on standard error, if that is a terminal and the work takes long enough to wonder.
 
-use super::printable;
+use super::text::printable;
 use crate::base::progress::Progress;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use std::io::IsTerminal;
@@ -19,7 +19,7 @@ pub fn aside<T>(write: impl FnOnce() -> T) -> T {
     BARS.suspend(write)
 }
 
-pub fn watching<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+pub fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     if !std::io::stderr().is_terminal() {
         return work();
     }
@@ -27,7 +27,8 @@ pub fn watching<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
         // Dropping the sender ends the watch.
         let (_working, done) = channel::<()>();
         scope.spawn(move || {
-            let (mut bar, mut wait) = (None, PATIENCE);
+            let mut bar = None;
+            let mut wait = PATIENCE;
             while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 let style = || {
                     ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}")
@@ -40,7 +41,9 @@ pub fn watching<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
                 }
                 wait = REFRESH;
             }
-            bar.iter().for_each(ProgressBar::finish_and_clear);
+            if let Some(bar) = bar {
+                bar.finish_and_clear();
+            }
         });
         work()
     })

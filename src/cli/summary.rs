@@ -1,63 +1,22 @@
-//! An evaluation as text or as JSON.
+//! An evaluation as text.
 
 use super::arguments::Reporting;
-use super::printable;
+use super::text::printable;
 use crate::base::words::{counted, grouped, rounded};
 use crate::engine::NodeReport;
 use crate::model::{Error, Evaluation, Measures};
-use serde_json::{Map, Value, json};
 use std::time::Duration;
 
-fn milliseconds(time: Duration) -> f64 {
+pub fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
-fn measured(evaluation: &Evaluation) -> Result<Vec<(&str, Measures)>, Error> {
+pub fn measured(evaluation: &Evaluation) -> Result<Vec<(&str, Measures)>, Error> {
     evaluation.outputs().map(|name| Ok((name, evaluation.measure(name)?))).collect()
 }
 
-fn items(node: &NodeReport) -> Option<usize> {
+pub fn items(node: &NodeReport) -> Option<usize> {
     node.flows.first()?.shapes().map(|shapes| shapes.len())
-}
-
-pub fn json(evaluation: &Evaluation, reporting: Reporting) -> Result<String, Error> {
-    let output = |(name, measures): (&str, Measures)| {
-        let Measures {
-            items,
-            triangles,
-            volume,
-            area,
-            length,
-            closed,
-            shells,
-            genus,
-            min,
-            max,
-            digest,
-            value,
-        } = measures;
-        let mut figures = json!({
-            "items": items, "triangles": triangles, "volume": volume, "area": area, "length": length, "closed": closed,
-            "shells": shells, "genus": genus, "min": min, "max": max, "digest": digest,
-        });
-        if let Some(value) = value {
-            figures["value"] = value.into();
-        }
-        (name.to_owned(), figures)
-    };
-    let outputs: Map<_, _> = measured(evaluation)?.into_iter().map(output).collect();
-    let mut report =
-        json!({"outputs": outputs, "ms": milliseconds(evaluation.time()), "built": evaluation.built()});
-    if reporting.nodes {
-        let node = |node: &NodeReport| {
-            let routes = json!({"grid": node.routes.grid, "prism": node.routes.prism, "general": node.routes.general, "apart": node.routes.apart});
-            json!({"state": node.state.to_string(), "ms": milliseconds(node.time), "built": node.built, "items": items(node), "routes": routes})
-        };
-        report["nodes"] = Value::Object(
-            evaluation.report.nodes.iter().map(|(name, report)| (name.to_string(), node(report))).collect(),
-        );
-    }
-    Ok(report.to_string())
 }
 
 fn work(evaluation: &Evaluation) -> String {

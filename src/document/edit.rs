@@ -1,7 +1,8 @@
 //! Changes to a graph that keep its wires, outputs and layout in step.
 
-use super::value::{Bracket, List, Look, Table, Value};
-use super::{Graph, Node, Wire};
+use super::graph::{Graph, Node, Parameter};
+use super::value::{Bracket, Formatting, List, Table, Value};
+use super::wire::Wire;
 use rustc_hash::FxHashSet;
 use smol_str::{SmolStr, format_smolstr};
 use std::sync::Arc;
@@ -14,89 +15,9 @@ pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> SmolStr {
     names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
-impl From<&Wire> for Value {
-    fn from(wire: &Wire) -> Self {
-        let output = wire.output.as_deref().map(|output| ("output", output.into()));
-        Table::record([("from", wire.node.as_str().into())].into_iter().chain(output)).into()
-    }
-}
-
-impl Value {
-    /// Every wire in it, however deep.
-    pub fn wires(&self) -> Vec<Wire> {
-        Wire::of(self).map_or_else(|| self.parts().flat_map(Self::wires).collect(), |wire| vec![wire])
-    }
-
-    /// One wire by itself, or a list of several; `None` for none.
-    pub fn of_wires(wires: &[Wire]) -> Option<Self> {
-        match wires {
-            [] => None,
-            [only] => Some(only.into()),
-            _ => Some(Self::list(wires.iter().map(Self::from))),
-        }
-    }
-
-    /// A copy of a list with one entry replaced, added at the end, or removed. The others keep their comments.
-    pub fn with_part(&self, index: usize, part: Option<Self>) -> Self {
-        let mut changed = if self.as_list().is_some() { self.clone() } else { Self::list([]) };
-        if let Self::List(list) = &mut changed {
-            let entries = &mut Arc::make_mut(list).entries;
-            match (entries.get_mut(index), part) {
-                (Some(entry), Some(part)) => entry.value = part,
-                (Some(_), None) => drop(entries.remove(index)),
-                (None, part) => entries.extend(part.map(Into::into)),
-            }
-        }
-        changed
-    }
-
-    pub fn with_inserted(&self, index: usize, part: Self) -> Self {
-        let mut changed = self.clone();
-        if let Self::List(list) = &mut changed {
-            let entries = &mut Arc::make_mut(list).entries;
-            entries.insert(index.min(entries.len()), part.into());
-        }
-        changed
-    }
-
-    /// The value with each wire replaced by any number of others; `None` if nothing is left of it.
-    /// A number in a point that loses its wire becomes zero.
-    pub fn rewired(&self, replace: &impl Fn(&Wire) -> Vec<Wire>) -> Option<Self> {
-        if let Some(wire) = Wire::of(self) {
-            let wires = replace(&wire);
-            return if wires == [wire] { Some(self.clone()) } else { Self::of_wires(&wires) };
-        }
-        let Self::List(list) = self else { return Some(self.clone()) };
-        let is_wire_list =
-            list.look.bracket == Bracket::Square && self.parts().all(|part| Wire::of(part).is_some());
-        let mut list = list.clone();
-        let entries = &mut Arc::make_mut(&mut list).entries;
-        for mut entry in std::mem::take(entries) {
-            match entry.value.rewired(replace) {
-                Some(Self::List(several)) if is_wire_list => entries.extend(several.entries.iter().cloned()),
-                None if is_wire_list => {}
-                value => {
-                    entry.value = value.unwrap_or(Self::Number(0.0));
-                    entries.push(entry);
-                }
-            }
-        }
-        (!entries.is_empty()).then_some(Self::List(list))
-    }
-}
-
 impl Node<'_> {
     pub fn wires(self) -> Vec<Wire> {
         self.fields().flat_map(|(_, value)| value.wires()).collect()
-    }
-}
-
-impl Table {
-    /// Gives an entry another key, in the same place.
-    pub(super) fn rename(&mut self, old: &str, new: &str) {
-        if let Some((index, _, entry)) = self.entries.shift_remove_full(old) {
-            self.entries.shift_insert(index.min(self.entries.len()), new.into(), entry);
-        }
     }
 }
 
@@ -108,8 +29,8 @@ impl Graph {
         }
         let section = self.section_mut(name);
         change(section);
-        let is_bare = section.entries.is_empty() && section.look.closing.is_empty();
-        if is_bare && !["nodes", "outputs"].contains(&name) && self.table.entries[name].notes.is_none() {
+        let is_bare = section.entries.is_empty() && section.formatting.closing.is_empty();
+        if is_bare && !["nodes", "outputs"].contains(&name) && self.table.entries[name].comments.is_none() {
             Arc::make_mut(&mut self.table).entries.shift_remove(name);
         }
     }
@@ -156,18 +77,18 @@ impl Graph {
 
     pub fn remove_group_if_unused(&mut self, name: &str) {
         if !self.uses_group(name) {
-            self.change_section("groups", |groups| drop(groups.entries.shift_remove(name)));
+            self.change_section("groups", |groups| groups.remove(name));
         }
     }
 
-    pub fn copy_parameter(&mut self, name: &str, parameter: super::Parameter) {
+    pub fn copy_parameter(&mut self, name: &str, parameter: Parameter) {
         self.section_mut("parameters").set(name, parameter.0.clone().into());
     }
 
     /// Adds a node under a free name. It gets a line for each field, so that later edits touch one line each.
     pub fn add_node(&mut self, wanted: &str, mut fields: Table) -> SmolStr {
         let name = free_name(wanted, |name| self.node(name).is_some());
-        fields.look = Look { expanded: true, ..fields.look };
+        fields.formatting = Formatting { expanded: true, ..fields.formatting };
         self.section_mut("nodes").set(&name, fields.into());
         name
     }
@@ -259,7 +180,8 @@ impl Graph {
 
     /// Whether a node is the other, or is fed by it through any wires.
     pub fn depends_on(&self, node: &str, other: &str) -> bool {
-        let (mut seen, mut pending) = (FxHashSet::default(), vec![SmolStr::new(node)]);
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![SmolStr::new(node)];
         while let Some(name) = pending.pop() {
             if name == other {
                 return true;
@@ -290,7 +212,7 @@ impl Graph {
     }
 
     pub fn remove_output(&mut self, name: &str) {
-        self.change_section("outputs", |outputs| drop(outputs.entries.shift_remove(name)));
+        self.change_section("outputs", |outputs| outputs.remove(name));
     }
 
     /// Its checks follow it. The new name must be free.
@@ -307,29 +229,48 @@ impl Graph {
     pub fn put_check(&mut self, index: usize, check: Option<Table>) {
         let empty = || {
             Value::List(Arc::new(List {
-                look: Look { bracket: Bracket::Square, expanded: true, ..Look::default() },
+                formatting: Formatting { bracket: Bracket::Square, expanded: true, ..Formatting::default() },
                 entries: Vec::new(),
             }))
         };
         let checks = self.field_mut("checks", empty);
         *checks = checks.with_part(index, check.map(Value::from));
-        if *checks == empty() && self.table.entries["checks"].notes.is_none() {
+        if *checks == empty() && self.table.entries["checks"].comments.is_none() {
             Arc::make_mut(&mut self.table).entries.shift_remove("checks");
         }
     }
 
     fn change_checks(&mut self, change: impl Fn(&mut Table)) {
         if let Some(Value::List(checks)) = Arc::make_mut(&mut self.table).get_mut("checks") {
-            Arc::make_mut(checks)
-                .entries
-                .iter_mut()
-                .filter_map(|check| check.value.as_table_mut())
-                .for_each(change);
+            for check in &mut Arc::make_mut(checks).entries {
+                if let Some(fields) = check.value.as_table_mut() {
+                    change(fields);
+                }
+            }
+        }
+    }
+
+    /// Its checks follow it, with their conditions rewritten by `in_check`. The new name must be free.
+    pub fn rename_parameter(&mut self, old: &str, new: &str, in_check: impl Fn(&str) -> String) {
+        self.change_section("parameters", |parameters| parameters.rename(old, new));
+        self.change_checks(|check| {
+            if let Some(that) = check.get("that").and_then(Value::as_text).map(|that| in_check(that)) {
+                check.set("that", that.as_str().into());
+            }
+            if let Some(over) = check.get_mut("over").and_then(Value::as_table_mut) {
+                over.rename(old, new);
+            }
+        });
+    }
+
+    pub fn rename_input(&mut self, node: &str, old: &str, new: &str) {
+        if let Some(fields) = self.section_mut("nodes").get_mut(node).and_then(Value::as_table_mut) {
+            fields.rename(old, new);
         }
     }
 
     pub fn remove_parameter(&mut self, name: &str) {
-        self.change_section("parameters", |parameters| drop(parameters.entries.shift_remove(name)));
+        self.change_section("parameters", |parameters| parameters.remove(name));
     }
 
     /// Whether two graphs differ in nothing but where their nodes stand.

@@ -1,33 +1,33 @@
 //! The parts of a graph, as views of its values. Reading has checked their shape.
 
-use super::value::{Bracket, Look, Notes, Table, Value};
-use super::{FORMAT, ReadError, parse, print, schema};
+use super::parse::{self, ReadError};
+use super::print;
+use super::schema::{self, FORMAT, SECTIONS};
+use super::value::{Bracket, Comments, Formatting, Table, Value};
+use super::wire::Wire;
 use crate::base::words::Unknown;
-use crate::shape::Scalar;
 use smol_str::SmolStr;
-use std::fmt;
 use std::sync::{Arc, LazyLock};
-
-/// The fields of a graph, in the order in which new ones are put.
-pub(super) const SECTIONS: [&str; 8] =
-    ["format", "parameters", "nodes", "outputs", "checks", "groups", "notes", "layout"];
 
 /// The fields that mean the same on every node, besides those that start with `_`.
 pub const RESERVED: [&str; 6] = ["kind", "group", "for_each", "file", "bypass", "salt"];
+
+/// The field that tells a node's items from all others. A group's parameter may have the same name, and then wins.
+pub const KEY: &str = "key";
 
 /// A file's graph, or a group within it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
     pub(super) table: Arc<Table>,
     /// Comments above and below it, if it is a whole file.
-    pub(super) notes: Arc<Notes>,
+    pub(super) comments: Arc<Comments>,
 }
 
 impl Default for Graph {
     fn default() -> Self {
         let mut table = Table::record([("format", f64::from(FORMAT).into())]);
-        table.look.expanded = true;
-        let mut graph = Self { table: Arc::new(table), notes: Arc::default() };
+        table.formatting.expanded = true;
+        let mut graph = Self { table: Arc::new(table), comments: Arc::default() };
         graph.section_mut("nodes");
         graph.section_mut("outputs");
         graph
@@ -38,11 +38,11 @@ impl Graph {
     pub fn parse(text: &str) -> Result<Self, ReadError> {
         let mut file = parse::parse(text)?;
         let table = schema::file(&mut file)?;
-        Ok(Self { table, notes: file.notes.map_or_else(Arc::default, Arc::from) })
+        Ok(Self { table, comments: file.comments.map_or_else(Arc::default, Arc::from) })
     }
 
     pub fn to_ron(&self) -> String {
-        print::print(&Value::Table(self.table.clone()), &self.notes)
+        print::print(&Value::Table(self.table.clone()), &self.comments)
     }
 
     pub(super) fn section(&self, name: &str) -> &Table {
@@ -66,7 +66,7 @@ impl Graph {
     pub(super) fn section_mut(&mut self, name: &str) -> &mut Table {
         let empty = || {
             Table {
-                look: Look { bracket: Bracket::Curly, expanded: true, ..Look::default() },
+                formatting: Formatting { bracket: Bracket::Curly, expanded: true, ..Formatting::default() },
                 ..Table::default()
             }
             .into()
@@ -89,6 +89,14 @@ impl Graph {
     /// A node's place among [`Self::nodes`].
     pub fn node_index(&self, name: &str) -> Option<usize> {
         self.section("nodes").entries.get_index_of(name)
+    }
+
+    /// A node and its place. It is quick if the node is at `index`.
+    pub fn node_near(&self, index: usize, name: &str) -> Option<(usize, Node<'_>)> {
+        let entries = &self.section("nodes").entries;
+        let is_there = entries.get_index(index).is_some_and(|(there, _)| there == name);
+        let index = if is_there { index } else { entries.get_index_of(name)? };
+        Some((index, Node(entries[index].value.as_table()?)))
     }
 
     /// The line on which a node stood when the file was read.
@@ -114,7 +122,7 @@ impl Graph {
 
     pub fn group(&self, name: &str) -> Option<Self> {
         let Value::Table(table) = self.section("groups").get(name)? else { return None };
-        Some(Self { table: table.clone(), notes: Arc::default() })
+        Some(Self { table: table.clone(), comments: Arc::default() })
     }
 
     pub fn group_names(&self) -> impl Iterator<Item = &str> {
@@ -132,7 +140,7 @@ impl Graph {
     }
 
     /// The same for copies of one graph, for as long as one of them lives and none is edited.
-    pub fn identity(&self) -> usize {
+    pub fn address(&self) -> usize {
         Arc::as_ptr(&self.table) as usize
     }
 
@@ -163,22 +171,6 @@ impl Graph {
     }
 }
 
-impl Value {
-    /// Reads one value, such as `(1, 2, 3)`.
-    pub fn parse(text: &str) -> Result<Self, ReadError> {
-        parse::parse(text).map(|entry| entry.value)
-    }
-
-    pub fn as_scalar(&self) -> Option<Scalar> {
-        match self {
-            Self::Number(number) => Some((*number).into()),
-            Self::Flag(flag) => Some((*flag).into()),
-            Self::Text(text) => Some(Scalar::Text(text.clone())),
-            _ => None,
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Node<'a>(&'a Table);
 
@@ -198,6 +190,20 @@ impl<'a> Node<'a> {
 
     pub fn is_bypassed(self) -> bool {
         self.get("bypass") == Some(&Value::Flag(true))
+    }
+
+    /// Whether both are one value in memory, as they are in two versions of a graph if neither has been edited.
+    pub fn is_same(self, other: Node) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+
+    /// Its [`KEY`], if that is a number or a list of them.
+    pub fn key(self) -> Option<Vec<f64>> {
+        let value = self.get(KEY)?;
+        match value.as_list() {
+            Some(parts) => parts.map(Value::as_number).collect(),
+            None => Some(vec![value.as_number()?]),
+        }
     }
 
     pub fn get(self, field: &str) -> Option<&'a Value> {
@@ -226,6 +232,12 @@ impl<'a> Parameter<'a> {
 
     pub fn choices(self) -> impl Iterator<Item = &'a SmolStr> {
         self.0.get("choices").into_iter().flat_map(Value::parts).filter_map(Value::as_text)
+    }
+
+    /// Empty if it has none.
+    pub fn unit(self) -> &'static str {
+        let written = self.0.get("unit").and_then(Value::as_text);
+        schema::UNITS.into_iter().find(|unit| written.is_some_and(|written| written == unit)).unwrap_or("")
     }
 
     pub fn help(self) -> &'a str {
@@ -260,32 +272,5 @@ impl<'a> Check<'a> {
     pub fn over(self) -> Vec<(&'a SmolStr, Vec<&'a Value>)> {
         let over = self.0.get("over").and_then(Value::as_table).into_iter().flat_map(Table::iter);
         over.map(|(name, values)| (name, values.parts().collect())).collect()
-    }
-}
-
-/// An output of a node.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Wire {
-    pub node: SmolStr,
-    /// The node's first, if `None`.
-    pub output: Option<SmolStr>,
-}
-
-impl Wire {
-    pub fn of(value: &Value) -> Option<Self> {
-        let fields = value.as_table()?;
-        let output = match fields.get("output") {
-            Some(output) => Some(output.as_text()?.clone()),
-            None => None,
-        };
-        let node = fields.get("from")?.as_text()?.clone();
-        (fields.entries.len() == 1 + usize::from(output.is_some())).then_some(Self { node, output })
-    }
-}
-
-impl fmt::Display for Wire {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.node)?;
-        self.output.iter().try_for_each(|output| write!(f, ".{output}"))
     }
 }

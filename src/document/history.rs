@@ -1,6 +1,6 @@
 //! Undo and redo, as snapshots that share what has not changed.
 
-use super::Graph;
+use super::graph::Graph;
 use std::collections::VecDeque;
 
 const MOST_STEPS: usize = 1000;
@@ -39,12 +39,10 @@ impl History {
 
     /// Changes every step alike, which is no step itself.
     pub fn change_all(&mut self, change: impl Fn(&mut Graph)) {
-        [&mut self.present]
-            .into_iter()
-            .chain(&mut self.past)
-            .chain(&mut self.future)
-            .chain(&mut self.before_gesture)
-            .for_each(change);
+        change(&mut self.present);
+        for graph in self.past.iter_mut().chain(&mut self.future).chain(&mut self.before_gesture) {
+            change(graph);
+        }
     }
 
     pub fn can_undo(&self) -> bool {

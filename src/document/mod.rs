@@ -1,7 +1,8 @@
 //! A graph as plain data, and its RON text.
 //!
-//! The data is the file's own tree of values, comments included, so whatever this version does not understand
-//! survives a save. [`Graph`] gives it meaning.
+//! The data is the file's own tree of [`value`]s, comments included, so whatever this version does not understand
+//! survives a save. [`parse`] and [`print`](mod@print) go between that tree and text, and [`schema`] checks its shape.
+//! [`Graph`] gives it meaning, [`edit`] and [`notes`] change it, and [`history`] undoes the changes.
 
 mod edit;
 mod graph;
@@ -13,11 +14,13 @@ mod schema;
 #[cfg(test)]
 mod tests;
 mod value;
+mod wire;
 
-pub use graph::{Check, Graph, Node, Parameter, RESERVED, Wire};
+pub use edit::free_name;
+pub use graph::{Check, Graph, KEY, Node, Parameter, RESERVED};
+pub use history::History;
+pub use notes::Note;
 pub use parse::ReadError;
+pub use schema::UNITS;
 pub use value::{Table, Value};
-pub use {edit::free_name, history::History, notes::Note};
-
-/// The version of the file format that is written, and the newest that is read.
-pub const FORMAT: u32 = 1;
+pub use wire::Wire;

@@ -1,6 +1,8 @@
 //! Notes on the canvas, and frames, which are notes around nodes. They have no bearing on the model.
 
-use super::{Graph, Table, Value, free_name};
+use super::edit::free_name;
+use super::graph::Graph;
+use super::value::{Table, Value};
 use smol_str::SmolStr;
 
 pub struct Note {
@@ -41,16 +43,14 @@ impl Graph {
 
     pub fn set_note(&mut self, name: &str, field: &str, value: Value) {
         self.change_section("notes", |notes| {
-            notes
-                .get_mut(name)
-                .and_then(Value::as_table_mut)
-                .into_iter()
-                .for_each(|note| note.set(field, value.clone()))
+            if let Some(note) = notes.get_mut(name).and_then(Value::as_table_mut) {
+                note.set(field, value);
+            }
         });
     }
 
     pub fn remove_note(&mut self, name: &str) {
-        self.change_section("notes", |notes| drop(notes.entries.shift_remove(name)));
+        self.change_section("notes", |notes| notes.remove(name));
     }
 
     /// Keeps frames in step with nodes that are renamed, or removed where `new` gives nothing. An emptied frame goes.

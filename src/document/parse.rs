@@ -3,7 +3,7 @@
 //! The `ron` crate drops comments and lets a repeated key overwrite the first, and a graph file can afford
 //! neither. The tests hold this reader and the writer against it.
 
-use super::value::{Bracket, Entry, List, Look, Notes, Place, Table, Value};
+use super::value::{Bracket, Comments, Entry, Formatting, List, Place, Table, Value};
 use crate::base::{limits, words};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -40,11 +40,11 @@ pub fn parse(text: &str) -> Read<Entry> {
         return Err(reader.unexpected("the end of the file"));
     }
     before.drain(..before.iter().take_while(|line| line.is_empty()).count());
-    Ok(Entry { value, notes: notes(before, after), place, raw_key: false })
+    Ok(Entry { value, comments: comments(before, after), place, raw_key: false })
 }
 
-fn notes(before: Vec<String>, after: Vec<String>) -> Option<Box<Notes>> {
-    (!before.is_empty() || !after.is_empty()).then(|| Box::new(Notes { before, after }))
+fn comments(before: Vec<String>, after: Vec<String>) -> Option<Box<Comments>> {
+    (!before.is_empty() || !after.is_empty()).then(|| Box::new(Comments { before, after }))
 }
 
 fn without_blank_ends(mut lines: Vec<String>) -> Vec<String> {
@@ -98,7 +98,11 @@ impl<'a> Reader<'a> {
     }
 
     fn eat(&mut self, sign: char) -> bool {
-        self.rest.starts_with(sign) && !self.advance(sign.len_utf8()).is_empty()
+        let is_next = self.rest.starts_with(sign);
+        if is_next {
+            self.advance(sign.len_utf8());
+        }
+        is_next
     }
 
     fn unexpected(&self, expected: &str) -> ReadError {
@@ -118,7 +122,9 @@ impl<'a> Reader<'a> {
                 gap.trailing = std::mem::take(&mut gap.lines);
                 gap.breaks = true;
             }
-            gap.lines.extend((breaks > 1).then(String::new));
+            if breaks > 1 {
+                gap.lines.push(String::new());
+            }
             let comment = match self.rest.get(..2) {
                 Some("//") => self.take_while(|letter| letter != '\n'),
                 Some("/*") => self.block_comment()?,
@@ -129,7 +135,8 @@ impl<'a> Reader<'a> {
     }
 
     fn block_comment(&mut self) -> Read<&'a str> {
-        let (mut open, mut end) = (1, 2);
+        let mut open = 1;
+        let mut end = 2;
         while open > 0 {
             (open, end) = match self.rest.as_bytes().get(end..end + 2) {
                 Some(b"/*") => (open + 1, end + 2),
@@ -157,7 +164,8 @@ impl<'a> Reader<'a> {
                 Ok(Value::Word(self.advance(end + 1).into()))
             }
             Some(letter) if is_word_letter(letter) && letter != '#' => {
-                let (place, word) = (self.place, self.take_while(is_word_letter));
+                let place = self.place;
+                let word = self.take_while(is_word_letter);
                 match word {
                     "true" | "false" => Ok(Value::Flag(word == "true")),
                     _ if word
@@ -235,15 +243,19 @@ impl<'a> Reader<'a> {
             "[" => (Bracket::Square, ']'),
             _ => (Bracket::Curly, '}'),
         };
-        let (mut list, mut table) = (List::default(), Table::default());
+        let mut list = List::default();
+        let mut table = Table::default();
         let gap = self.gap()?;
         let mut expanded = gap.breaks;
         let mut before: Vec<String> = gap.into_lines().into_iter().skip_while(String::is_empty).collect();
         while !self.eat(close) {
-            let (place, start) = (self.place, self.rest);
+            let place = self.place;
+            let start = self.rest;
             let mut value = self.value()?;
             let written = &start[..start.len() - self.rest.len()];
-            let (mut gap, mut key, mut raw_key) = (self.gap()?, None, false);
+            let mut gap = self.gap()?;
+            let mut key = None;
+            let mut raw_key = false;
             if bracket != Bracket::Square && list.entries.is_empty() && self.eat(':') {
                 raw_key = bracket == Bracket::Curly && value.as_text().is_none();
                 key =
@@ -269,14 +281,15 @@ impl<'a> Reader<'a> {
                     .unexpected(&format!("`,` or the `{close}` that closes the bracket on line {opened}")));
             }
 
-            let entry = Entry { value, notes: notes(before, gap.trailing), place, raw_key };
-            expanded |= gap.breaks || entry.notes.is_some();
+            let entry = Entry { value, comments: comments(before, gap.trailing), place, raw_key };
+            expanded |= gap.breaks || entry.comments.is_some();
             before = gap.lines;
             match key {
                 None => list.entries.push(entry),
                 Some(key) => {
                     if let Some(first) = table.entries.insert(key.clone(), entry) {
-                        let (key, line) = (words::shortened(&key), first.place.line);
+                        let key = words::shortened(&key);
+                        let line = first.place.line;
                         return Err(place.error(format!("`{key}` appears twice; it is also on line {line}")));
                     }
                 }
@@ -284,11 +297,11 @@ impl<'a> Reader<'a> {
         }
         self.depth -= 1;
         let closing = without_blank_ends(before);
-        let look = Look { name, bracket, expanded: expanded || !closing.is_empty(), closing };
+        let formatting = Formatting { name, bracket, expanded: expanded || !closing.is_empty(), closing };
         Ok(if bracket == Bracket::Square || !list.entries.is_empty() {
-            Value::List(Arc::new(List { look, ..list }))
+            Value::List(Arc::new(List { formatting, ..list }))
         } else {
-            Table { look, ..table }.into()
+            Table { formatting, ..table }.into()
         })
     }
 }
@@ -306,4 +319,11 @@ fn number(word: &str) -> Option<f64> {
         None => digits.parse().ok()?,
     };
     Some(sign * size).filter(|number: &f64| number.is_finite())
+}
+
+impl Value {
+    /// Reads one value, such as `(1, 2, 3)`.
+    pub fn parse(text: &str) -> Result<Self, ReadError> {
+        parse(text).map(|entry| entry.value)
+    }
 }

@@ -1,16 +1,16 @@
 //! Writing values as RON.
 
-use super::value::{Bracket, Entry, Look, Notes, Value};
+use super::value::{Bracket, Comments, Entry, Formatting, Value};
 use crate::base::words::exact;
 use std::fmt::{self, Write};
 
 /// A whole file: one value with the comments around it.
-pub fn print(value: &Value, notes: &Notes) -> String {
+pub fn print(value: &Value, comments: &Comments) -> String {
     let mut printer = Printer::default();
-    printer.lines(&notes.before);
+    printer.lines(&comments.before);
     printer.value(value);
     printer.text.push('\n');
-    printer.lines(&notes.after);
+    printer.lines(&comments.after);
     printer.text
 }
 
@@ -48,9 +48,13 @@ impl Printer {
             Value::Flag(flag) => self.text += if *flag { "true" } else { "false" },
             Value::Text(text) => self.quoted(text),
             Value::Word(word) => self.text += word,
-            Value::List(list) => self.brackets(&list.look, list.entries.iter().map(|entry| (None, entry))),
-            Value::Table(table) => self
-                .brackets(&table.look, table.entries.iter().map(|(key, entry)| (Some(key.as_str()), entry))),
+            Value::List(list) => {
+                self.brackets(&list.formatting, list.entries.iter().map(|entry| (None, entry)))
+            }
+            Value::Table(table) => self.brackets(
+                &table.formatting,
+                table.entries.iter().map(|(key, entry)| (Some(key.as_str()), entry)),
+            ),
         }
     }
 
@@ -82,39 +86,39 @@ impl Printer {
 
     fn brackets<'a>(
         &mut self,
-        look: &Look,
+        formatting: &Formatting,
         entries: impl ExactSizeIterator<Item = (Option<&'a str>, &'a Entry)>,
     ) {
-        let [open, close] = match look.bracket {
+        let [open, close] = match formatting.bracket {
             Bracket::Round => ["(", ")"],
             Bracket::Square => ["[", "]"],
             Bracket::Curly => ["{", "}"],
         };
-        self.text.extend([&look.name, open]);
-        if look.expanded && entries.len() + look.closing.len() > 0 {
+        self.text.extend([&formatting.name, open]);
+        if formatting.expanded && entries.len() + formatting.closing.len() > 0 {
             self.text.push('\n');
             self.depth += 1;
-            let none = Notes::default();
+            let none = Comments::default();
             for (index, (key, entry)) in entries.enumerate() {
-                let notes = entry.notes.as_deref().unwrap_or(&none);
+                let comments = entry.comments.as_deref().unwrap_or(&none);
                 // Deleting the first entry must not leave a blank line after the bracket.
-                self.lines(
-                    &notes.before
-                        [notes.before.iter().take_while(|line| index == 0 && line.is_empty()).count()..],
-                );
+                let skipped = comments.before.iter().take_while(|line| index == 0 && line.is_empty()).count();
+                self.lines(&comments.before[skipped..]);
                 self.indent();
-                self.entry(look.bracket, key, entry);
+                self.entry(formatting.bracket, key, entry);
                 self.text.push(',');
-                notes.after.iter().for_each(|comment| self.text.extend([" ", comment]));
+                for comment in &comments.after {
+                    self.text.extend([" ", comment]);
+                }
                 self.text.push('\n');
             }
-            self.lines(&look.closing);
+            self.lines(&formatting.closing);
             self.depth -= 1;
             self.indent();
         } else {
             for (index, (key, entry)) in entries.enumerate() {
                 self.text += if index > 0 { ", " } else { "" };
-                self.entry(look.bracket, key, entry);
+                self.entry(formatting.bracket, key, entry);
             }
         }
         self.text += close;

@@ -1,13 +1,23 @@
 //! Checking that a file's values have the shape of a graph. What a node's fields mean is the engine's concern,
 //! so a graph with a faulty node still opens.
 
-use super::graph::{SECTIONS, Wire};
-use super::value::{Bracket, Entry, Look, Table, Value};
-use super::{FORMAT, ReadError};
+use super::parse::ReadError;
+use super::value::{Bracket, Entry, Formatting, Table, Value};
+use super::wire::Wire;
 use crate::base::words::{Unknown, exact, shortened};
 use crate::expression::Expression;
 use crate::shape::Scalar;
 use std::sync::Arc;
+
+/// The version of the file format that is written, and the newest that is read.
+pub const FORMAT: u32 = 1;
+
+/// The fields of a graph, in the order in which new ones are put.
+pub(super) const SECTIONS: [&str; 8] =
+    ["format", "parameters", "nodes", "outputs", "checks", "groups", "notes", "layout"];
+
+/// What a parameter's `unit` may be.
+pub const UNITS: [&str; 5] = ["m", "m²", "m³", "°", "%"];
 
 type Checked<T = ()> = Result<T, ReadError>;
 
@@ -35,7 +45,7 @@ pub fn file(file: &mut Entry) -> Checked<Arc<Table>> {
 
 fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
     let fields = record(entry, "a graph", &["nodes", "outputs"], sections)?;
-    fields.look.expanded = true;
+    fields.formatting.expanded = true;
     for (name, section) in &mut fields.entries {
         let check: fn(&str, &mut Entry) -> Checked = match name.as_str() {
             "parameters" => parameter,
@@ -52,18 +62,18 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
                     return Err(section.place.error("`checks` must be a list in square brackets"));
                 };
                 let list = Arc::make_mut(list);
-                list.look.expanded = true;
+                list.formatting.expanded = true;
                 list.entries.iter_mut().try_for_each(check)?;
                 continue;
             }
             _ => continue,
         };
         let entries = table(section, &format!("`{name}` as a map such as {{\"name\": …}}"))?;
-        entries.look = Look {
+        entries.formatting = Formatting {
             bracket: Bracket::Curly,
             expanded: true,
             name: "".into(),
-            ..std::mem::take(&mut entries.look)
+            ..std::mem::take(&mut entries.formatting)
         };
         for (name, entry) in &mut entries.entries {
             entry.raw_key = false;
@@ -103,7 +113,8 @@ fn number(entry: &mut Entry, what: &str) -> Checked<f64> {
 fn parameter(name: &str, entry: &mut Entry) -> Checked {
     let what = format!("the parameter `{}`", shortened(name));
     let place = entry.place;
-    let fields = record(entry, &what, &["value"], &["value", "min", "max", "step", "choices", "help"])?;
+    let fields =
+        record(entry, &what, &["value"], &["value", "min", "max", "step", "unit", "choices", "help"])?;
     let is_bounded = ["min", "max", "step"].iter().any(|field| fields.get(field).is_some());
     for (field, entry) in &mut fields.entries {
         let expected = match field.as_str() {
@@ -121,6 +132,9 @@ fn parameter(name: &str, entry: &mut Entry) -> Checked {
                 "a list of texts"
             }
             "help" if entry.value.as_text().is_none() => "text",
+            "unit" if !entry.value.as_text().is_some_and(|unit| UNITS.contains(&unit.as_str())) => {
+                &format!("one of {}", UNITS.map(|unit| format!("\"{unit}\"")).join(", "))
+            }
             _ => continue,
         };
         return Err(entry.place.error(format!("`{field}` of {what} must be {expected}")));
@@ -144,7 +158,7 @@ fn node(name: &str, entry: &mut Entry) -> Checked {
 
 fn output(name: &str, entry: &mut Entry) -> Checked {
     let cause = || format!("the output `{}` must be one wire, as in (from: \"node\")", shortened(name));
-    Wire::of(&entry.value).map(drop).ok_or_else(|| entry.place.error(cause()))
+    if Wire::of(&entry.value).is_some() { Ok(()) } else { Err(entry.place.error(cause())) }
 }
 
 fn position(name: &str, entry: &mut Entry) -> Checked {

@@ -74,7 +74,8 @@ fn faults_give_their_place_and_cause() {
 
 #[test]
 fn a_damaged_file_is_refused_or_settles_and_never_panics() {
-    let (letters, mut rng) = (TIDY.chars().collect::<Vec<_>>(), fastrand::Rng::with_seed(5));
+    let letters = TIDY.chars().collect::<Vec<_>>();
+    let mut rng = fastrand::Rng::with_seed(5);
     let mut opened = 0;
     for _ in 0..10_000 {
         let mut damaged = letters.clone();

@@ -1,6 +1,7 @@
 //! The tree of values in a file. Branches are shared, so a copy is cheap and an edit copies only its path.
 
 use crate::base::digest::{Content, Digester};
+use crate::shape::Scalar;
 use indexmap::IndexMap;
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -28,7 +29,7 @@ pub enum Bracket {
 
 /// How a list or a table is written.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Look {
+pub struct Formatting {
     /// The name of a struct or a variant before the bracket.
     pub name: SmolStr,
     pub bracket: Bracket,
@@ -39,7 +40,7 @@ pub struct Look {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Notes {
+pub struct Comments {
     /// Comments on the lines above. Empty text stands for a blank line.
     pub before: Vec<String>,
     /// Comments at the end of the line.
@@ -62,7 +63,7 @@ impl PartialEq for Place {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub value: Value,
-    pub notes: Option<Box<Notes>>,
+    pub comments: Option<Box<Comments>>,
     pub place: Place,
     /// Its key in a map is not text, and is written as it is.
     pub raw_key: bool,
@@ -70,25 +71,25 @@ pub struct Entry {
 
 impl From<Value> for Entry {
     fn from(value: Value) -> Self {
-        Self { value, notes: None, place: Place::default(), raw_key: false }
+        Self { value, comments: None, place: Place::default(), raw_key: false }
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct List {
-    pub look: Look,
+    pub formatting: Formatting,
     pub entries: Vec<Entry>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
-    pub look: Look,
+    pub formatting: Formatting,
     pub entries: IndexMap<SmolStr, Entry, rustc_hash::FxBuildHasher>,
 }
 
 impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
-        self.look == other.look && self.entries.as_slice() == other.entries.as_slice()
+        self.formatting == other.formatting && self.entries.as_slice() == other.entries.as_slice()
     }
 }
 
@@ -96,14 +97,17 @@ impl Table {
     /// `(name: value, …)` on one line.
     pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
         Self {
-            look: Look::default(),
+            formatting: Formatting::default(),
             entries: fields.into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
         }
     }
 
     /// `{"name": value, …}` on one line.
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
-        Self { look: Look { bracket: Bracket::Curly, ..Look::default() }, ..Self::record(entries) }
+        Self {
+            formatting: Formatting { bracket: Bracket::Curly, ..Formatting::default() },
+            ..Self::record(entries)
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
@@ -122,11 +126,25 @@ impl Table {
         self.entries.keys().map(SmolStr::as_str)
     }
 
+    /// The other entries keep their order.
+    pub(super) fn remove(&mut self, key: &str) {
+        self.entries.shift_remove(key);
+    }
+
     /// An entry that is already there keeps its place and its comments.
     pub fn set(&mut self, key: &str, value: Value) {
         match self.get_mut(key) {
             Some(old) => *old = value,
-            None => drop(self.entries.insert(key.into(), value.into())),
+            None => {
+                self.entries.insert(key.into(), value.into());
+            }
+        }
+    }
+
+    /// Gives an entry another key, in the same place.
+    pub(super) fn rename(&mut self, old: &str, new: &str) {
+        if let Some((index, _, entry)) = self.entries.shift_remove_full(old) {
+            self.entries.shift_insert(index.min(self.entries.len()), new.into(), entry);
         }
     }
 }
@@ -142,7 +160,7 @@ impl Value {
 
     fn sequence(bracket: Bracket, parts: impl IntoIterator<Item = Self>) -> Self {
         let entries = parts.into_iter().map(Entry::from).collect();
-        Self::List(Arc::new(List { look: Look { bracket, ..Look::default() }, entries }))
+        Self::List(Arc::new(List { formatting: Formatting { bracket, ..Formatting::default() }, entries }))
     }
 
     pub fn as_number(&self) -> Option<f64> {
@@ -168,6 +186,40 @@ impl Value {
     /// The entries of a list; none if it is something else.
     pub fn parts(&self) -> impl Iterator<Item = &Self> + Clone {
         self.as_list().into_iter().flatten()
+    }
+
+    /// A copy of a list with one entry replaced, added at the end, or removed. The others keep their comments.
+    pub fn with_part(&self, index: usize, part: Option<Self>) -> Self {
+        let mut changed = if self.as_list().is_some() { self.clone() } else { Self::list([]) };
+        if let Self::List(list) = &mut changed {
+            let entries = &mut Arc::make_mut(list).entries;
+            match (entries.get_mut(index), part) {
+                (Some(entry), Some(part)) => entry.value = part,
+                (Some(_), None) => {
+                    entries.remove(index);
+                }
+                (None, part) => entries.extend(part.map(Into::into)),
+            }
+        }
+        changed
+    }
+
+    pub fn with_inserted(&self, index: usize, part: Self) -> Self {
+        let mut changed = self.clone();
+        if let Self::List(list) = &mut changed {
+            let entries = &mut Arc::make_mut(list).entries;
+            entries.insert(index.min(entries.len()), part.into());
+        }
+        changed
+    }
+
+    pub fn as_scalar(&self) -> Option<Scalar> {
+        match self {
+            Self::Number(number) => Some((*number).into()),
+            Self::Flag(flag) => Some((*flag).into()),
+            Self::Text(text) => Some(Scalar::Text(text.clone())),
+            _ => None,
+        }
     }
 }
 
@@ -195,7 +247,7 @@ impl From<Table> for Value {
     }
 }
 
-/// Comments and looks are left out.
+/// Comments and formatting are left out.
 impl Content for Value {
     fn feed(&self, digester: &mut Digester) {
         match self {
@@ -205,11 +257,15 @@ impl Content for Value {
             Self::Word(word) => (3u8, word).feed(digester),
             Self::List(list) => {
                 digester.add(&4u8).add(&list.entries.len());
-                self.parts().for_each(|part| part.feed(digester));
+                for part in self.parts() {
+                    part.feed(digester);
+                }
             }
             Self::Table(table) => {
                 digester.add(&5u8).add(&table.entries.len());
-                table.iter().for_each(|entry| entry.feed(digester));
+                for entry in table.iter() {
+                    entry.feed(digester);
+                }
             }
         }
     }

@@ -1,64 +1,37 @@
-//! The window. [`session`] holds all that is being edited and knows nothing of egui; every panel is a view of it.
+//! The window. Each part uses only those above it:
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `background` | Work on another thread, whose panic becomes a message |
+//! | `theme`, `widgets` | Colours, and the fields and rows that edit one value |
+//! | `evaluation` | The worker thread, and what it prepares for the view |
+//! | `session` | The document, its history and the selection, with every edit; no egui |
+//! | `files` | Opening, saving, exporting, autosave, watching and preferences |
+//! | `canvas`, `viewport` | The node graph and the 3D view |
+//! | `workspace` | All of those together, as commands and panels see them |
+//! | `commands` | One table of every name, key, menu and effect |
+//! | `panels` | What the window shows, and where |
+//! | `app`, `launch` | The order of a frame, and opening the window |
+//!
+//! `commands` and `panels` each say how to add one. `tests` drives the whole window by pointer and keys, and
+//! `probes` lets the benchmark time it.
 
-mod actions;
 mod app;
-mod autosave;
+mod background;
 mod canvas;
-mod checks;
-mod clipboard;
-mod completion;
-mod dialogs;
-mod exporter;
-mod exposing;
-mod fields;
-mod grouping;
-mod inspector;
-mod items;
-mod oven;
-mod palette;
-mod parameters;
-mod paths;
-mod perform;
-mod preferences;
+mod commands;
+mod evaluation;
+mod files;
+mod launch;
+mod panels;
 #[cfg(feature = "probes")]
 pub mod probes;
-mod queries;
-mod schedule;
 mod session;
-mod status;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod viewport;
-mod watch;
-mod welcome;
-mod wiring;
-mod worker;
+mod widgets;
+mod workspace;
 
-use eframe::egui::ViewportBuilder;
-use std::path::PathBuf;
-
-#[derive(Debug, thiserror::Error)]
-#[error("cannot open a window with OpenGL 3.3: {}. These commands need no display: stats, export, check, replay, render, schedule, section, new, fmt", cause(.0))]
-pub struct NoWindow(#[from] eframe::Error);
-
-pub fn run(file: Option<PathBuf>) -> Result<(), NoWindow> {
-    let (home, icon) =
-        (preferences::home(), eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")));
-    let viewport = ViewportBuilder::default()
-        .with_icon(icon.unwrap_or_default())
-        .with_app_id("corbel")
-        .with_inner_size(preferences::Preferences::load(home.as_deref()).window)
-        .with_min_inner_size([720.0, 480.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    Ok(eframe::run_native(
-        "Corbel",
-        options,
-        Box::new(|creation| Ok(Box::new(app::App::new(&creation.egui_ctx, file, home, true)))),
-    )?)
-}
-
-/// The last part of the message: what comes before it names the library's own source files.
-fn cause(error: &eframe::Error) -> String {
-    error.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.').to_owned()
-}
+pub use launch::run;

@@ -1,15 +1,19 @@
 //! Ways for the benchmark to time the editor. They are no part of the API.
 
-use super::{canvas::Canvas, session::Session, theme};
+use super::canvas::Canvas;
+use super::session::Session;
+use super::theme;
 use crate::document::Graph;
-use crate::render::{self, Camera, Drafter, Look, Painter};
+use crate::render::{self, Camera, Look, Painter, Scene};
 use eframe::egui::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Gives a function that pans the canvas for one frame and says how long laying out and tessellating it took.
 pub fn canvas(graph: &str, zoom: f32) -> Result<impl FnMut() -> Duration + use<>, String> {
-    let (ctx, mut session, mut canvas) = (Context::default(), Session::new(|| {}), Canvas::default());
+    let ctx = Context::default();
+    let mut session = Session::new(|| {});
+    let mut canvas = Canvas::default();
     theme::install(&ctx, true);
     session.start(Graph::parse(graph).map_err(|cause| cause.to_string())?, None, true);
     while session.busy_for().is_some() {
@@ -22,7 +26,9 @@ pub fn canvas(graph: &str, zoom: f32) -> Result<impl FnMut() -> Duration + use<>
             events,
             ..RawInput::default()
         };
-        let output = ctx.run_ui(input, |ui| drop(canvas.show(ui, &mut session)));
+        let output = ctx.run_ui(input, |ui| {
+            canvas.show(ui, &mut session);
+        });
         ctx.tessellate(output.shapes, output.pixels_per_point);
         if let Some(zoom) = zoom {
             canvas.frame(&[]);
@@ -30,35 +36,62 @@ pub fn canvas(graph: &str, zoom: f32) -> Result<impl FnMut() -> Duration + use<>
         }
         start.elapsed()
     };
-    (0..3).for_each(|_| _ = frame(vec![Event::PointerMoved(pos2(900.0, 500.0))], Some(zoom)));
-    Ok(move || {
-        frame(
-            vec![Event::MouseWheel {
-                unit: MouseWheelUnit::Point,
-                delta: vec2(1.0, 0.0),
-                phase: TouchPhase::Move,
-                modifiers: Modifiers::NONE,
-            }],
-            None,
-        )
-    })
+    // egui needs a few frames to find its sizes.
+    for _ in 0..3 {
+        frame(vec![Event::PointerMoved(pos2(900.0, 500.0))], Some(zoom));
+    }
+    let pan = Event::MouseWheel {
+        unit: MouseWheelUnit::Point,
+        delta: vec2(1.0, 0.0),
+        phase: TouchPhase::Move,
+        modifiers: Modifiers::NONE,
+    };
+    Ok(move || frame(vec![pan.clone()], None))
 }
 
 /// Paints each model in turn, and gives the meshes uploaded and the draw calls made for each.
 pub fn painting(models: &[crate::Evaluation]) -> Result<Vec<[usize; 2]>, String> {
     let paint = |context| {
-        let (mut painter, mut drafter, mut counts) = (Painter::new(context)?, Drafter::default(), Vec::new());
+        let mut painter = Painter::new(context)?;
+        let mut scene = Arc::new(Scene::default());
+        let mut counts = Vec::new();
         let target = painter.target([64, 64]);
         for model in models {
-            let drawing = Arc::new(
-                drafter
-                    .draft(&model.report.shapes().into_iter().map(|(_, shapes)| shapes).collect::<Vec<_>>()),
-            );
-            painter.paint(&target, [&drawing, &Arc::default()], &Camera::default(), &Look::default());
+            let lists: Vec<_> = model.report.shapes().into_iter().map(|(_, shapes)| shapes).collect();
+            scene = Arc::new(scene.followed_by(&lists));
+            painter.paint(&target, [&scene, &Arc::default()], &Camera::default(), &Look::default());
             let done = painter.stage.counts.take();
             counts.push([done.uploads, done.draw_calls]);
         }
         Ok(counts)
     };
     render::with_opengl(paint).map_err(|cause| cause.to_string())
+}
+
+/// Opens a graph, and then sets one of its parameters to 1, 2, 3 and so on. Gives the time that the opening took, and
+/// then that of each edit, until the scene was on the GPU.
+pub fn editing(graph: &str, parameter: &str, edits: u32) -> Result<Vec<Duration>, String> {
+    let graph = Graph::parse(graph).map_err(|cause| cause.to_string())?;
+    let (wake, woken) = std::sync::mpsc::channel();
+    let mut session = Session::new(move || wake.send(()).unwrap_or_default());
+    let edit = |context| {
+        let mut painter = Painter::new(context)?;
+        let mut times = Vec::new();
+        for value in 0..=edits {
+            let start = Instant::now();
+            match value {
+                0 => session.start(graph.clone(), None, true),
+                _ => session.edit(|graph| graph.set_parameter(parameter, "value", f64::from(value).into())),
+            }
+            session.poll();
+            while session.busy_for().is_some() && woken.recv().is_ok() {
+                session.poll();
+            }
+            painter.stage.show([&session.evaluated.scene, &Arc::default()]);
+            times.push(start.elapsed());
+        }
+        Ok(times)
+    };
+    let times = render::with_opengl(edit).map_err(|cause| cause.to_string())?;
+    session.evaluated.report.problems.first().map_or(Ok(times), |problem| Err(problem.to_string()))
 }

@@ -55,6 +55,7 @@ pub fn install(ctx: &Context, is_dark: bool) {
         style.visuals.selection.bg_fill = either(0x9a6622, 0xf5c584);
         style.visuals.selection.stroke.color = either(0xffffff, 0x000000);
         style.visuals.hyperlink_color = expression();
+        style.visuals.weak_text_color = Some(faint());
         style.visuals.slider_trailing_fill = true;
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.interact_size.y = 20.0;
@@ -69,6 +70,11 @@ pub fn port(carries: Option<PortType>) -> Color32 {
         Some(PortType::Number) => either(0xa6b4f5, 0x5468d0),
         None => Color32::GRAY,
     }
+}
+
+/// For the letters X, Y and Z.
+pub fn axis(axis: usize) -> Color32 {
+    [either(0xff8f8f, 0xc02828), either(0x8fdc8f, 0x1c7c2c), either(0x9cbcff, 0x2458c8)][axis]
 }
 
 pub fn family(name: &str) -> Color32 {

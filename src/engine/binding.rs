@@ -1,6 +1,5 @@
 //! An input's value, from what the file says to what the node is handed.
 
-use super::plan::Port;
 use super::scope::{ItemScope, Scope, Site};
 use crate::base::{files, limits, words::Unknown};
 use crate::document::{Value, Wire};
@@ -13,10 +12,19 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 use std::{path::Path, sync::Arc};
 
+/// A wire into a node.
+pub struct Inlet {
+    pub wire: Wire,
+    pub wants: PortType,
+    /// The index of the input that it feeds.
+    pub input: usize,
+}
+
+/// Wires are given by their places among the node's inlets.
 pub enum Binding {
     /// Known, and checked, from the file alone.
     Fixed(Argument),
-    Shapes(Vec<Port>),
+    Shapes(Vec<usize>),
     /// All the numbers in order, and for lists of points how many are in each list.
     Terms(Vec<Term>, Vec<usize>),
     Text(Template),
@@ -26,214 +34,242 @@ pub enum Binding {
 
 pub enum Term {
     Number(f64),
-    Wire(Port),
+    Wire(usize),
     Expression(Expression),
 }
-
-/// Finds a wire's port, if it carries this type.
-pub type Connect<'a> = &'a dyn Fn(&Wire, PortType) -> Result<Port>;
 
 /// What is at hand when a binding is worked out.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub scope: &'a Scope,
     pub item: &'a Item,
-    /// `None` for a wire that has not been evaluated, as a switch's other branch has not.
-    pub flow: &'a (dyn Fn(Port) -> Option<&'a Flow> + Sync),
+    /// What an inlet carries; `None` if it has not been evaluated, as a switch's other branch has not.
+    pub flow: &'a dyn Fn(usize) -> Option<Flow>,
     pub folder: &'a Path,
     pub label: &'a str,
     pub salt: f64,
+    pub locals: &'a [(SmolStr, Scalar)],
 }
 
-impl Binding {
-    pub fn new(input: &Input, value: &Value, connect: Connect) -> Result<Self> {
-        let binding = Self::read(input, value, connect)?;
-        if matches!(binding, Self::Shapes(_))
-            || input.takes == InputType::File
-            || binding.ports().next().is_some()
-            || binding.expressions().next().is_some()
-        {
-            return Ok(binding);
+/// Reads the value of one input.
+struct Reader<'a> {
+    input: &'a Input,
+    /// Adds an inlet, and gives its place.
+    connect: &'a mut dyn FnMut(Wire, PortType) -> usize,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, value: &Value) -> Result<Binding> {
+        let numbers = |terms| Binding::Terms(terms, Vec::new());
+        match self.input.takes {
+            InputType::Shapes { .. } => {
+                let wires = value.parts().chain(value.as_list().is_none().then_some(value));
+                wires
+                    .map(|wire| self.wire(wire, PortType::Shapes))
+                    .collect::<Result<_>>()
+                    .map(Binding::Shapes)
+            }
+            InputType::Field if Wire::of(value).is_some() => {
+                Ok(numbers(vec![Term::Wire(self.wire(value, PortType::Field)?)]))
+            }
+            InputType::Field | InputType::Number | InputType::Whole | InputType::Flag | InputType::Scalar => {
+                Ok(numbers(vec![self.term(value)?]))
+            }
+            InputType::Vector => self.terms(value, &[3]).map(numbers),
+            InputType::Matrix => self.terms(value, &[16]).map(numbers),
+            InputType::Points(dimensions) => self.points([value], dimensions),
+            InputType::Rings => self.points(value.as_list().ok_or_else(|| self.misfit(value))?, 2),
+            InputType::Formula(names) => {
+                let text = self.text(value)?;
+                Ok(Binding::Formula(Expression::parse(&text)?, text, names))
+            }
+            InputType::Text | InputType::File | InputType::Colour | InputType::Choice(_) => {
+                let text = if let Value::Word(word) = value { word.clone() } else { self.text(value)? };
+                Ok(Binding::Text(Template::parse(&text)?))
+            }
         }
-        let scope = Scope::default();
-        binding
-            .work_out(
-                input,
-                Surroundings {
-                    scope: &scope,
-                    item: &scope.origin,
-                    flow: &|_| None,
-                    folder: Path::new(""),
-                    label: "",
-                    salt: 0.0,
-                },
-            )
-            .map(Self::Fixed)
     }
 
-    fn read(input: &Input, value: &Value, connect: Connect) -> Result<Self> {
-        let misfit =
-            |found: &Value| NodeError::Expected { expected: input.expects(), found: found.to_string() };
-        let term = |value: &Value| match value {
+    fn misfit(&self, found: &Value) -> NodeError {
+        NodeError::Expected { expected: self.input.expects(), found: found.to_string() }
+    }
+
+    fn wire(&mut self, value: &Value, wants: PortType) -> Result<usize> {
+        let wire = Wire::of(value).ok_or_else(|| self.misfit(value))?;
+        Ok((self.connect)(wire, wants))
+    }
+
+    fn text(&self, value: &Value) -> Result<SmolStr> {
+        match value {
+            Value::Text(text) => Ok(text.clone()),
+            Value::Number(_) | Value::Flag(_) => Ok(value.to_string().into()),
+            _ => Err(self.misfit(value)),
+        }
+    }
+
+    fn term(&mut self, value: &Value) -> Result<Term> {
+        match value {
             Value::Number(number) => Ok(Term::Number(*number)),
             Value::Flag(flag) => Ok(Term::Number(f64::from(*flag))),
             Value::Text(text) => Ok(Term::Expression(Expression::parse(text)?)),
-            _ => Ok(Term::Wire(connect(&Wire::of(value).ok_or_else(|| misfit(value))?, PortType::Number)?)),
-        };
-        let terms = |value: &Value, counts: &[usize]| -> Result<Vec<Term>> {
-            value
-                .as_list()
-                .filter(|parts| counts.contains(&parts.len()))
-                .ok_or_else(|| misfit(value))?
-                .map(term)
-                .collect()
-        };
-        let figure = |rings: &mut dyn Iterator<Item = &Value>, dimensions: usize| {
-            let (mut all, mut lengths) = (Vec::new(), Vec::new());
-            for ring in rings {
-                let points = ring.as_list().ok_or_else(|| misfit(ring))?;
-                lengths.push(points.len());
-                for point in points {
-                    all.extend(
-                        terms(point, &[2, dimensions])?.into_iter().chain([Term::Number(0.0)]).take(3),
-                    );
-                }
-            }
-            Ok(Self::Terms(all, lengths))
-        };
-        match input.takes {
-            InputType::Shapes { .. } => {
-                let wires = value.parts().chain(value.as_list().is_none().then_some(value));
-                let port =
-                    |wire: &Value| connect(&Wire::of(wire).ok_or_else(|| misfit(wire))?, PortType::Shapes);
-                wires.map(port).collect::<Result<_>>().map(Self::Shapes)
-            }
-            InputType::Number | InputType::Whole | InputType::Flag | InputType::Scalar => {
-                Ok(Self::Terms(vec![term(value)?], Vec::new()))
-            }
-            InputType::Field => {
-                Ok(Self::Terms(
-                    vec![Wire::of(value).map_or_else(
-                        || term(value),
-                        |wire| connect(&wire, PortType::Field).map(Term::Wire),
-                    )?],
-                    Vec::new(),
-                ))
-            }
-            InputType::Formula(names) => {
-                let text = match value {
-                    Value::Text(text) => text.clone(),
-                    Value::Number(_) | Value::Flag(_) => value.to_string().into(),
-                    _ => return Err(misfit(value)),
-                };
-                Ok(Self::Formula(Expression::parse(&text)?, text, names))
-            }
-            InputType::Vector => Ok(Self::Terms(terms(value, &[3])?, Vec::new())),
-            InputType::Matrix => Ok(Self::Terms(terms(value, &[16])?, Vec::new())),
-            InputType::Points(dimensions) => figure(&mut [value].into_iter(), dimensions),
-            InputType::Rings => figure(&mut value.as_list().ok_or_else(|| misfit(value))?, 2),
-            InputType::Text | InputType::File | InputType::Colour | InputType::Choice(_) => match value {
-                Value::Text(text) | Value::Word(text) => Ok(Self::Text(Template::parse(text)?)),
-                Value::Number(_) | Value::Flag(_) => Ok(Self::Text(Template::parse(&value.to_string())?)),
-                _ => Err(misfit(value)),
-            },
+            _ => self.wire(value, PortType::Number).map(Term::Wire),
         }
+    }
+
+    /// A list whose length is one of `counts`.
+    fn terms(&mut self, value: &Value, counts: &[usize]) -> Result<Vec<Term>> {
+        let parts = value.as_list().filter(|parts| counts.contains(&parts.len()));
+        parts.ok_or_else(|| self.misfit(value))?.map(|part| self.term(part)).collect()
+    }
+
+    /// Lists of points. Each point gets three terms.
+    fn points<'v>(
+        &mut self,
+        lists: impl IntoIterator<Item = &'v Value>,
+        dimensions: usize,
+    ) -> Result<Binding> {
+        let mut terms = Vec::new();
+        let mut lengths = Vec::new();
+        for list in lists {
+            let points = list.as_list().ok_or_else(|| self.misfit(list))?;
+            lengths.push(points.len());
+            for point in points {
+                terms.extend(
+                    self.terms(point, &[2, dimensions])?.into_iter().chain([Term::Number(0.0)]).take(3),
+                );
+            }
+        }
+        Ok(Binding::Terms(terms, lengths))
+    }
+}
+
+impl Binding {
+    pub fn new(
+        input: &Input,
+        value: &Value,
+        connect: &mut dyn FnMut(Wire, PortType) -> usize,
+    ) -> Result<Self> {
+        let binding = Reader { input, connect }.read(value)?;
+        let is_wired = binding.terms().iter().any(|term| matches!(term, Term::Wire(_)));
+        let is_fixed = !matches!(input.takes, InputType::Shapes { .. } | InputType::File)
+            && !is_wired
+            && binding.expressions().next().is_none();
+        if !is_fixed {
+            return Ok(binding);
+        }
+        let scope = Scope::default();
+        let nothing = Surroundings {
+            scope: &scope,
+            item: &scope.origin,
+            flow: &|_| None,
+            folder: Path::new(""),
+            label: "",
+            salt: 0.0,
+            locals: &[],
+        };
+        binding.work_out(input, nothing).map(Self::Fixed)
     }
 
     fn terms(&self) -> &[Term] {
         if let Self::Terms(terms, _) = self { terms } else { &[] }
     }
 
-    pub fn ports(&self) -> impl Iterator<Item = Port> + '_ {
-        let shapes = if let Self::Shapes(ports) = self { &ports[..] } else { &[] };
-        let numbers = self
-            .terms()
-            .iter()
-            .filter_map(|term| if let Term::Wire(port) = term { Some(port) } else { None });
-        shapes.iter().chain(numbers).copied()
-    }
-
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         let template = if let Self::Text(template) = self { Some(template) } else { None };
-        let numbers = self
-            .terms()
-            .iter()
-            .filter_map(|term| if let Term::Expression(expression) = term { Some(expression) } else { None });
         let formula = if let Self::Formula(expression, ..) = self { Some(expression) } else { None };
+        let numbers = self.terms().iter().filter_map(|term| match term {
+            Term::Expression(expression) => Some(expression),
+            Term::Number(_) | Term::Wire(_) => None,
+        });
         template.into_iter().flat_map(Template::expressions).chain(numbers).chain(formula)
     }
 
     pub fn work_out(&self, input: &Input, around: Surroundings) -> Result<Argument> {
-        let scope = |component: usize| {
-            let site = Site { input: &input.name, component, label: around.label, salt: around.salt };
-            ItemScope { scope: around.scope, item: around.item, site }
-        };
-        let run = |component: usize, expression: &Expression| expression.run(&scope(component));
         match self {
             Self::Fixed(argument) => Ok(argument.clone()),
-            Self::Shapes(ports) => {
-                joined(ports.iter().filter_map(|&port| (around.flow)(port)?.shapes())).map(Argument::Shapes)
+            Self::Shapes(inlets) => around.joined(inlets).map(Argument::Shapes),
+            Self::Formula(expression, text, names) => Ok(Argument::Formula(Arc::new(Formula::new(
+                expression,
+                text,
+                names,
+                &around.site(input, 0),
+            )?))),
+            Self::Text(template) => {
+                let text =
+                    template.fill(|component, expression| expression.run(&around.site(input, component)))?;
+                text_argument(input, text, around.folder)
             }
-            Self::Formula(expression, text, names) => {
-                Ok(Argument::Formula(Arc::new(Formula::new(expression, text, names, &scope(0))?)))
+            Self::Terms(terms, _) if input.takes == InputType::Field => around.field(input, &terms[0]),
+            Self::Terms(terms, _) if input.takes == InputType::Scalar => {
+                around.scalar(input, 0, &terms[0]).map(Argument::Scalar)
             }
-            Self::Text(template) => text_argument(input, template.fill(run)?, around.folder),
             Self::Terms(terms, lengths) => {
-                let value = |(component, term): (usize, &Term)| match term {
-                    Term::Number(number) => Ok(Scalar::Number(*number)),
-                    Term::Expression(expression) => run(component, expression),
-                    Term::Wire(port) => {
-                        Ok(Scalar::Number(if let Some(Flow::Number(number)) = (around.flow)(*port) {
-                            *number
-                        } else {
-                            0.0
-                        }))
-                    }
-                };
-                if input.takes == InputType::Field {
-                    let wired = self.ports().find_map(|port| {
-                        if let Flow::Field(field) = (around.flow)(port)? { Some(field.clone()) } else { None }
-                    });
-                    return Ok(Argument::Field(match wired {
-                        Some(field) => field,
-                        None => Field::constant(value((0, &terms[0]))?.number()?),
-                    }));
-                }
-                if input.takes == InputType::Scalar {
-                    return Ok(Argument::Scalar(value((0, &terms[0]))?));
-                }
-                let number = |term| {
-                    let number = value(term)?.number()?;
-                    let number = if input.takes == InputType::Whole { number.round() } else { number };
-                    if input.range.contains(number) {
-                        Ok(number)
-                    } else {
-                        Err(NodeError::OutOfRange(number, input.range))
-                    }
-                };
+                let number = |(component, term)| around.number(input, component, term);
                 let numbers = terms.iter().enumerate().map(number).collect::<Result<SmallVec<[f64; 4]>>>()?;
-                Ok(match input.takes {
-                    InputType::Vector => Argument::Vector(DVec3::from_slice(&numbers)),
-                    InputType::Matrix => Argument::Matrix(Arc::new(DMat4::from_cols_slice(&numbers))),
-                    InputType::Points(_) | InputType::Rings => {
-                        let mut points = numbers.chunks(3).map(DVec3::from_slice);
-                        Argument::figure(
-                            lengths.iter().map(|&length| points.by_ref().take(length).collect()).collect(),
-                        )
-                    }
-                    _ => Argument::Scalar(numbers[0].into()),
-                })
+                Ok(numeric_argument(input, &numbers, lengths))
             }
         }
     }
 }
 
-fn joined<'a>(mut lists: impl Iterator<Item = &'a Shapes> + Clone) -> Result<Shapes> {
-    if lists.clone().count() == 1 {
-        return Ok(lists.next().cloned().unwrap_or_default());
+impl<'a> Surroundings<'a> {
+    fn site(self, input: &'a Input, component: usize) -> ItemScope<'a> {
+        let site = Site { input: &input.name, component, label: self.label, salt: self.salt };
+        ItemScope { scope: self.scope, item: self.item, site, locals: self.locals }
     }
-    limits::ITEMS.check(lists.clone().map(|list| list.len()).sum()).map_err(NodeError::TooMuch)?;
-    Ok(lists.flat_map(|list| list.iter().cloned()).collect::<Vec<_>>().into())
+
+    fn scalar(self, input: &'a Input, component: usize, term: &Term) -> Result<Scalar> {
+        match term {
+            Term::Number(number) => Ok(Scalar::Number(*number)),
+            Term::Expression(expression) => Ok(expression.run(&self.site(input, component))?),
+            Term::Wire(inlet) => match (self.flow)(*inlet) {
+                Some(Flow::Number(number)) => Ok(Scalar::Number(number)),
+                _ => Ok(Scalar::Number(0.0)),
+            },
+        }
+    }
+
+    fn number(self, input: &'a Input, component: usize, term: &Term) -> Result<f64> {
+        let number = self.scalar(input, component, term)?.number()?;
+        let number = if input.takes == InputType::Whole { number.round() } else { number };
+        if input.range.contains(number) {
+            Ok(number)
+        } else {
+            Err(NodeError::OutOfRange(number, input.range))
+        }
+    }
+
+    fn field(self, input: &'a Input, term: &Term) -> Result<Argument> {
+        if let Term::Wire(inlet) = term
+            && let Some(Flow::Field(field)) = (self.flow)(*inlet)
+        {
+            return Ok(Argument::Field(field));
+        }
+        Ok(Argument::Field(Field::constant(self.scalar(input, 0, term)?.number()?)))
+    }
+
+    fn joined(self, inlets: &[usize]) -> Result<Shapes> {
+        let list = |&inlet: &usize| (self.flow)(inlet)?.into_shapes();
+        if let [only] = inlets {
+            return Ok(list(only).unwrap_or_default());
+        }
+        let lists: Vec<Shapes> = inlets.iter().filter_map(list).collect();
+        limits::ITEMS.check(lists.iter().map(Shapes::len).sum()).map_err(NodeError::TooMuch)?;
+        Ok(Shapes::joined(lists))
+    }
+}
+
+/// `lengths` are those of its lists of points, if it has any.
+fn numeric_argument(input: &Input, numbers: &[f64], lengths: &[usize]) -> Argument {
+    match input.takes {
+        InputType::Vector => Argument::Vector(DVec3::from_slice(numbers)),
+        InputType::Matrix => Argument::Matrix(Arc::new(DMat4::from_cols_slice(numbers))),
+        InputType::Points(_) | InputType::Rings => {
+            let mut points = numbers.chunks(3).map(DVec3::from_slice);
+            Argument::points(lengths.iter().map(|&length| points.by_ref().take(length).collect()).collect())
+        }
+        _ => Argument::Scalar(numbers[0].into()),
+    }
 }
 
 fn text_argument(input: &Input, text: SmolStr, folder: &Path) -> Result<Argument> {

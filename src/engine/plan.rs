@@ -1,101 +1,164 @@
-//! A graph made ready to run: kinds found, wires resolved, expressions parsed, loops broken.
+//! A graph made ready to run: kinds found, expressions parsed, wires resolved, loops broken.
 
-use super::binding::Binding;
+use super::binding::{Binding, Inlet};
 use crate::base::digest::Digest;
 use crate::base::words::Unknown;
 use crate::document::{Graph, Wire};
-use crate::node::{NodeError, Result, Spec};
+use crate::node::{Lineage, NodeError, PortType, Result, Spec};
+use crate::shape::{Identity, Tags};
+use smallvec::SmallVec;
 use smol_str::SmolStr;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-/// An output of a node.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Port {
-    pub node: usize,
-    pub output: usize,
-}
-
-/// What a node does.
-#[derive(Clone, Default)]
-pub enum Work {
-    /// Its spec's function.
-    #[default]
-    Function,
-    /// Gives the group's Shapes input with this index.
-    GroupInput(usize),
-    /// Runs its `body`.
-    Group,
-    /// Passes on its first Shapes input.
-    Bypass,
-}
-
-#[derive(Default)]
-pub struct Planned {
-    pub name: SmolStr,
-    /// `None` if its kind or group is not known.
-    pub spec: Option<Arc<Spec>>,
-    pub work: Work,
-    /// The group that it calls, even if the call is faulty.
-    pub body: Option<Arc<Plan>>,
-    /// One for each of the spec's inputs; none if the node is faulty.
-    pub bindings: Vec<Binding>,
-    /// For each binding, whether it differs from item to item.
-    pub varies: Vec<bool>,
-    /// The input whose items it works on one by one.
-    pub subject: Option<usize>,
-    pub salt: f64,
-    /// It reads a file, or its group does.
-    pub reads_files: bool,
-    /// Of all that the file says of it, and of its group's body.
-    pub digest: Digest,
-    pub fault: Option<NodeError>,
-    pub warnings: Vec<String>,
-}
-
-impl Planned {
-    pub fn ports(&self) -> impl Iterator<Item = Port> + '_ {
-        self.bindings.iter().flat_map(Binding::ports)
-    }
-}
+/// How many nodes' names are searched for one like a misspelt name.
+const MOST_SUGGESTIONS: usize = 2000;
 
 pub struct Plan {
     pub graph: Graph,
     /// The names of the groups that lead to it in the file being evaluated; `None` if it is from a library.
     pub path: Option<Vec<SmolStr>>,
     /// What its file paths are relative to.
-    pub folder: std::path::PathBuf,
-    pub nodes: Vec<Planned>,
+    pub folder: PathBuf,
+    pub nodes: Vec<Arc<Compiled>>,
+    /// One for each node.
+    pub links: Arc<[Link]>,
     pub outputs: Vec<(SmolStr, Result<Port>)>,
-    /// The names of a group's Shapes inputs.
-    pub inputs: Vec<SmolStr>,
-    /// The names in its expressions that are not parameters, those of the groups that it calls included.
-    pub tags_read: Vec<SmolStr>,
+}
+
+/// What can be known of a node without looking at the others, so that it outlives edits to them.
+#[derive(Default)]
+pub struct Compiled {
+    pub name: SmolStr,
+    /// `None` if its kind or group is not known.
+    pub spec: Option<Arc<Spec>>,
+    pub role: Role,
+    pub is_bypassed: bool,
+    /// One for each of the spec's inputs; none if the node is faulty.
+    pub bindings: Vec<Binding>,
+    /// Its wires, which the bindings refer to by their places here.
+    pub inlets: Vec<Inlet>,
+    /// The inputs whose values differ from item to item.
+    pub varying: Vec<usize>,
+    /// The inputs that have been given, and so are names in its expressions.
+    pub named: Vec<usize>,
+    /// The input whose items it works on one by one.
+    pub subject: Option<usize>,
+    pub salt: f64,
+    /// Its `key`; empty if it has none.
+    pub key: Vec<f64>,
+    /// Those that its expressions read.
+    pub parameters: Vec<SmolStr>,
+    pub needs: Needs,
+    /// Of all that the file says of it, and of the group that it calls.
+    pub digest: Digest,
+    /// Of just what the links depend on.
+    pub wiring: Digest,
+    pub fault: Option<NodeError>,
+    pub warnings: Vec<String>,
+}
+
+/// What a node does, unless it is bypassed.
+#[derive(Default)]
+pub enum Role {
+    /// Its spec's function.
+    #[default]
+    Function,
+    /// Gives the group's input of this name.
+    Input(SmolStr),
+    /// Runs a group, if that has been found.
+    Call(Callee, Option<Arc<Group>>),
+}
+
+/// How a call names its group.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Callee {
+    /// In this graph or one that encloses it.
+    Local(SmolStr),
+    File(SmolStr),
+    InFile {
+        file: SmolStr,
+        group: SmolStr,
+    },
+}
+
+/// What results depend on, besides arguments. A run of a group is keyed by no more than this.
+#[derive(Default)]
+pub struct Needs {
+    /// The names in expressions that are not parameters.
+    pub tags: Vec<SmolStr>,
+    /// Some tag's name is worked out, so `tags` may lack it.
+    pub reads_any_tag: bool,
+    /// It copies tags from item to item under a prefix.
+    pub prefixes_tags: bool,
     pub calls_random: bool,
-    /// Its result may differ when a draft is wanted.
+    pub reads_files: bool,
     pub may_draft: bool,
+    pub sets_compass_tags: bool,
+    pub reads_compass_tags: bool,
+}
+
+/// A node's place among the others.
+#[derive(Default)]
+pub struct Link {
+    /// One for each of its inlets; none if it is faulty.
+    pub sources: SmallVec<[Source; 2]>,
+    /// A wire that leads nowhere, carries the wrong thing or closes a loop.
+    pub fault: Option<NodeError>,
+    pub lineage: Lineage,
+    /// A bit for each of its first outputs that a wire takes.
+    pub taken: u64,
+    /// Of the fault, the lineage and the marks.
+    pub digest: Digest,
+}
+
+/// Where a wire comes from.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub port: Port,
+    /// Tells its items from their twins on an earlier wire into the same input.
+    pub mark: Option<Identity>,
+}
+
+/// An output of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Port {
+    pub node: usize,
+    pub output: usize,
+}
+
+/// The body of a group, compiled once for all its calls.
+pub struct Group {
+    pub name: SmolStr,
+    pub plan: Plan,
+    /// Its Shapes and Field inputs, which come first in its spec.
+    pub inputs: Vec<(SmolStr, PortType)>,
+    pub spec: Result<Arc<Spec>>,
+    pub needs: Needs,
     pub digest: Digest,
 }
 
 impl Plan {
     pub fn port(&self, wire: &Wire) -> Result<Port> {
-        find_port(&self.graph, |node| self.nodes[node].spec.as_deref(), wire)
-    }
-
-    pub fn first_port(&self, node: &str) -> Option<Port> {
-        Some(Port { node: self.graph.node_index(node)?, output: 0 })
+        find_port(&self.graph, &self.nodes, wire)
     }
 
     pub fn output_ports(&self) -> impl Iterator<Item = Port> + '_ {
         self.outputs.iter().filter_map(|(_, port)| port.as_ref().ok().copied())
     }
 
+    /// Why a node cannot run.
+    pub fn fault(&self, node: usize) -> Option<&NodeError> {
+        self.nodes[node].fault.as_ref().or(self.links[node].fault.as_ref())
+    }
+
     /// For each node, whether an output depends on it.
     pub fn needed(&self) -> Vec<bool> {
-        let (mut needed, mut pending) =
-            (vec![false; self.nodes.len()], self.output_ports().collect::<Vec<_>>());
-        while let Some(Port { node, .. }) = pending.pop() {
+        let mut needed = vec![false; self.nodes.len()];
+        let mut pending: Vec<usize> = self.output_ports().map(|port| port.node).collect();
+        while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut needed[node], true) {
-                pending.extend(self.nodes[node].ports());
+                pending.extend(self.links[node].upstream());
             }
         }
         needed
@@ -103,55 +166,74 @@ impl Plan {
 }
 
 /// A node without a spec fails anyway, so any output of it will do.
-pub fn find_port<'a>(graph: &Graph, spec: impl Fn(usize) -> Option<&'a Spec>, wire: &Wire) -> Result<Port> {
-    let unknown =
-        || Unknown::new("node", &wire.node, graph.nodes().map(|(name, _)| name.as_str()).take(2000));
-    let node = graph.node_index(&wire.node).ok_or_else(unknown)?;
-    Ok(Port { node, output: spec(node).map_or(Ok(0), |spec| spec.output(wire.output.as_deref()))? })
+pub fn find_port(graph: &Graph, nodes: &[Arc<Compiled>], wire: &Wire) -> Result<Port> {
+    let names = nodes.iter().map(|node| node.name.as_str()).take(MOST_SUGGESTIONS);
+    let node = graph.node_index(&wire.node).ok_or_else(|| Unknown::new("node", &wire.node, names))?;
+    let output = nodes[node].spec.as_ref().map_or(Ok(0), |spec| spec.output(wire.output.as_deref()))?;
+    Ok(Port { node, output })
 }
 
-/// Makes one node of every loop faulty, which leaves it no wires. It walks without recursion.
-pub fn break_loops(nodes: &mut [Planned]) {
-    #[derive(Clone, Copy, PartialEq)]
-    enum Visit {
-        Not,
-        Open,
-        Done,
+impl Compiled {
+    /// The group that it calls, even if the call is faulty or bypassed.
+    pub fn group(&self) -> Option<&Arc<Group>> {
+        if let Role::Call(_, group) = &self.role { group.as_ref() } else { None }
     }
-    let mut visits = vec![Visit::Not; nodes.len()];
-    let mut trail: Vec<(usize, Vec<Port>)> = Vec::new();
-    for root in 0..nodes.len() {
-        let mut next = Some(root);
-        loop {
-            match next.map(|node| (node, visits[node])) {
-                Some((node, Visit::Not)) => {
-                    visits[node] = Visit::Open;
-                    trail.push((node, nodes[node].ports().collect()));
-                }
-                Some((node, Visit::Open)) => {
-                    let members =
-                        trail.iter().rev().map(|step| step.0).take_while(|&member| member != node).take(8);
-                    let names: Vec<_> = [node]
-                        .into_iter()
-                        .chain(members)
-                        .chain([node])
-                        .map(|member| format!("`{}`", nodes[member].name))
-                        .collect();
-                    if let Some((last, ports)) = trail.last_mut() {
-                        ports.clear();
-                        nodes[*last].bindings.clear();
-                        nodes[*last].fault =
-                            Some(NodeError::Other(format!("the wires run in a loop: {}", names.join(" → "))));
-                    }
-                }
-                _ => {}
-            }
-            let Some((node, ports)) = trail.last_mut() else { break };
-            next = ports.pop().map(|port| port.node);
-            if next.is_none() {
-                visits[*node] = Visit::Done;
-                trail.pop();
-            }
+
+    /// Whether the items that come in by an input may go out again as the same things.
+    pub fn passes_on(&self, input: usize) -> bool {
+        self.is_bypassed || self.spec.as_ref().is_some_and(|spec| spec.inputs[input].is_passed_on)
+    }
+
+    /// Whether all its items are new things.
+    pub fn makes_identities(&self) -> bool {
+        !self.is_bypassed && self.spec.as_ref().is_some_and(|spec| !spec.keeps_identity())
+    }
+}
+
+impl Callee {
+    pub fn name(&self) -> &SmolStr {
+        match self {
+            Self::Local(name) | Self::File(name) | Self::InFile { group: name, .. } => name,
         }
+    }
+}
+
+impl Needs {
+    pub fn add(&mut self, other: &Self) {
+        self.tags.extend_from_slice(&other.tags);
+        self.reads_any_tag |= other.reads_any_tag;
+        self.prefixes_tags |= other.prefixes_tags;
+        self.calls_random |= other.calls_random;
+        self.reads_files |= other.reads_files;
+        self.may_draft |= other.may_draft;
+        self.sets_compass_tags |= other.sets_compass_tags;
+        self.reads_compass_tags |= other.reads_compass_tags;
+    }
+
+    /// For a whole body: if it reads `near_use`, that may be a copy of `use`.
+    pub fn add_unprefixed_tags(&mut self) {
+        let names = if self.prefixes_tags { self.tags.clone() } else { Vec::new() };
+        for name in names {
+            self.tags.extend(name.match_indices('_').map(|(at, _)| SmolStr::new(&name[at + 1..])));
+        }
+    }
+
+    /// Those that a run can tell.
+    pub fn among(&self, tags: &Tags) -> Tags {
+        if self.reads_any_tag { tags.clone() } else { tags.only(&self.tags) }
+    }
+}
+
+impl Link {
+    /// The nodes that its wires come from.
+    pub fn upstream(&self) -> impl DoubleEndedIterator<Item = usize> + '_ {
+        self.sources.iter().map(|source| source.port.node)
+    }
+}
+
+impl Group {
+    /// A message of one of its nodes, as a call tells it.
+    pub fn about(&self, node: usize, message: impl std::fmt::Display) -> String {
+        format!("in group `{}`, node `{}`: {message}", self.name, self.plan.nodes[node].name)
     }
 }

@@ -1,7 +1,7 @@
 //! What an evaluation did, node by node.
 
-use super::plan::{Plan, Port};
-use super::step::Outcome;
+use super::plan::Port;
+use super::run::{Outcome, Run};
 use crate::geometry::boolean::Routes;
 use crate::node::Flow;
 use crate::shape::Shapes;
@@ -23,6 +23,14 @@ pub struct Problem {
     pub severity: Severity,
     pub node: Option<SmolStr>,
     pub message: String,
+}
+
+impl Problem {
+    /// The message without the item that it is about.
+    #[cfg(feature = "editor")]
+    pub fn cause(&self) -> &str {
+        self.message.split("; for item").next().unwrap_or_default()
+    }
 }
 
 impl fmt::Display for Problem {
@@ -61,7 +69,8 @@ pub struct NodeReport {
     pub time: Duration,
     pub built: usize,
     pub routes: Routes,
-    pub flows: Vec<Flow>,
+    /// One for each output; none unless it has run.
+    pub flows: Arc<[Flow]>,
 }
 
 #[derive(Default)]
@@ -87,57 +96,44 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(
-        plan: &Plan,
-        outcomes: &[Option<Arc<Outcome>>],
-        preview: Option<Port>,
-        is_reused: impl Fn(&Outcome) -> bool,
-    ) -> Self {
-        let flow = |port: &Port| outcomes[port.node].as_ref()?.flows.get(port.output).cloned();
+    pub(super) fn new(run: &Run, preview: Option<Port>, is_reused: impl Fn(usize, &Outcome) -> bool) -> Self {
+        let flow = |port: &Port| run.flow(*port).cloned();
         let mut report = Self { preview: preview.as_ref().and_then(flow), ..Self::default() };
+        report.nodes.reserve(run.plan.nodes.len());
         let unused = Outcome::default();
-        for (node, outcome) in plan.nodes.iter().zip(outcomes) {
+        for (index, node) in run.plan.nodes.iter().enumerate() {
+            let outcome = run.outcome(index);
             let state = match outcome {
                 None => NodeState::Unused,
-                Some(outcome) if outcome.error.is_some() => NodeState::Failed,
-                Some(outcome) if outcome.flows.is_empty() => NodeState::Blocked,
-                Some(outcome) if is_reused(outcome) => NodeState::Reused,
-                Some(outcome) if outcome.tally.built > 0 => NodeState::Built,
+                Some(outcome) if outcome.results.error.is_some() => NodeState::Failed,
+                Some(outcome) if outcome.results.is_blocked() => NodeState::Blocked,
+                Some(outcome) if is_reused(index, outcome) => NodeState::Reused,
+                Some(outcome) if outcome.results.tally.built > 0 => NodeState::Built,
                 Some(_) => NodeState::Ran,
             };
-            let outcome = outcome.as_deref().unwrap_or(&unused);
+            let Outcome { results, time, .. } = outcome.map_or(&unused, |outcome| outcome);
             let mut tell = |severity, message: String| {
                 report.problems.push(Problem { severity, node: Some(node.name.clone()), message })
             };
             if state == NodeState::Unused {
-                node.fault.iter().for_each(|fault| tell(Severity::Warning, fault.to_string()));
+                run.plan.fault(index).iter().for_each(|fault| tell(Severity::Warning, fault.to_string()));
             } else {
-                outcome.error.iter().for_each(|error| tell(Severity::Error, error.to_string()));
-                outcome.faults.iter().for_each(|fault| tell(Severity::ItemFault, fault.clone()));
-                node.warnings
-                    .iter()
-                    .chain(&outcome.warnings)
-                    .for_each(|warning| tell(Severity::Warning, warning.clone()));
+                results.error.iter().for_each(|error| tell(Severity::Error, error.to_string()));
+                results.faults.lines("fault").into_iter().for_each(|fault| tell(Severity::ItemFault, fault));
+                let warnings = node.warnings.iter().cloned().chain(results.warnings.lines("warning"));
+                warnings.for_each(|warning| tell(Severity::Warning, warning));
             }
-            let built = if state == NodeState::Built { outcome.tally.built } else { 0 };
+            let built = if state == NodeState::Built { results.tally.built } else { 0 };
             report.built += built;
-            report.is_draft |= outcome.tally.is_draft;
-            let node_report = NodeReport {
-                state,
-                time: outcome.time,
-                built,
-                routes: outcome.tally.routes,
-                flows: outcome.flows.clone(),
-            };
-            report.nodes.insert(node.name.clone(), node_report);
+            report.is_draft |= results.tally.is_draft;
+            let routes = results.tally.routes;
+            let flows = results.flows.clone();
+            report.nodes.insert(node.name.clone(), NodeReport { state, time: *time, built, routes, flows });
         }
-        for (name, port) in &plan.outputs {
+        for (name, port) in &run.plan.outputs {
             if let Err(error) = port {
-                report.problems.push(Problem {
-                    severity: Severity::Error,
-                    node: None,
-                    message: format!("output `{name}`: {error}"),
-                });
+                let message = format!("output `{name}`: {error}");
+                report.problems.push(Problem { severity: Severity::Error, node: None, message });
             }
             report.outputs.push((name.clone(), port.as_ref().ok().and_then(flow)));
         }

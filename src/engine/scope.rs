@@ -3,18 +3,24 @@
 use crate::base::digest::Digest;
 use crate::document::Graph;
 use crate::expression::{self, Name};
-use crate::shape::{Id, Item, Scalar, Shapes, Tags};
+use crate::node::Flow;
+use crate::shape::{Id, Item, Scalar, Tags};
+use glam::DMat3;
 use smol_str::SmolStr;
 
 #[derive(Default)]
 pub struct Scope {
     pub parameters: Vec<(SmolStr, Scalar)>,
-    /// A group's Shapes inputs.
-    pub inputs: Vec<Shapes>,
+    /// What is wired to a group's inputs.
+    pub inputs: Vec<(SmolStr, Flow)>,
     /// Those of the item that a group runs for.
     pub outer_tags: Tags,
     /// What a node works on when it has no list.
     pub origin: Item,
+    /// From its axes to the model's, unless it is a run of a group that never asks where north is.
+    pub to_model: Option<DMat3>,
+    /// It is one of a call's runs for each item, or within one.
+    pub is_for_each: bool,
 }
 
 impl Scope {
@@ -22,7 +28,11 @@ impl Scope {
         let values = graph
             .parameters()
             .filter_map(|(name, parameter)| Some((name.clone(), parameter.value().as_scalar()?)));
-        Self { parameters: values.collect(), ..Self::default() }
+        Self { parameters: values.collect(), to_model: Some(DMat3::IDENTITY), ..Self::default() }
+    }
+
+    pub fn input(&self, name: &str) -> Option<&Flow> {
+        self.inputs.iter().find(|input| input.0 == name).map(|input| &input.1)
     }
 }
 
@@ -31,6 +41,8 @@ pub struct ItemScope<'a> {
     pub scope: &'a Scope,
     pub item: &'a Item,
     pub site: Site<'a>,
+    /// The node's own inputs that are names. They hide parameters.
+    pub locals: &'a [(SmolStr, Scalar)],
 }
 
 /// Where an expression stands, which keys `random`. This is part of the file format.
@@ -44,21 +56,16 @@ pub struct Site<'a> {
 
 impl expression::Scope for ItemScope<'_> {
     fn get(&self, name: &Name) -> Option<Scalar> {
-        let parameter =
-            if name.tag_only { None } else { expression::Scope::get(&self.scope.parameters[..], name) };
-        parameter.or_else(|| {
-            self.item.tags.get(&name.text).or_else(|| self.scope.outer_tags.get(&name.text)).cloned()
-        })
+        let among =
+            |names: &[(SmolStr, Scalar)]| expression::Scope::get(names, name).filter(|_| !name.tag_only);
+        let parameter = among(self.locals).or_else(|| among(&self.scope.parameters));
+        parameter.or_else(|| self.item.tags.get(&name.text).or_else(|| self.scope.outer_tags.get(&name.text)))
     }
 
-    fn known(&self) -> Vec<&str> {
-        self.scope
-            .parameters
-            .iter()
-            .chain(self.item.tags.iter())
-            .chain(self.scope.outer_tags.iter())
-            .map(|entry| entry.0.as_str())
-            .collect()
+    fn known(&self) -> Vec<SmolStr> {
+        let parameters =
+            self.locals.iter().chain(&self.scope.parameters).map(|parameter| parameter.0.clone());
+        parameters.chain(self.item.tags.names()).chain(self.scope.outer_tags.names()).collect()
     }
 
     fn chance(&self) -> (Id, Digest) {

@@ -1,9 +1,11 @@
 //! Bounding a formula over ranges of its names, by interval arithmetic.
 
-use super::formula::Meaning;
+use super::formula::{Binding, Formula};
 use super::functions::{Function, Trend};
-use super::{Formula, Operator, Step, run};
-use crate::base::{angle::sin_cos, interval::Interval};
+use super::program::{Operator, Step};
+use super::run;
+use crate::base::angle::sin_cos;
+use crate::base::interval::Interval;
 use crate::shape::Scalar;
 use smallvec::SmallVec;
 
@@ -45,10 +47,11 @@ impl Formula {
 
     /// Of a run of steps that leaves one value.
     fn bound_steps(&self, mut next: usize, end: usize, ranges: &[Interval]) -> Option<Bound> {
-        let (steps, mut stack) = (&self.expression.steps, Stack::new());
-        let read = |name: usize| match &self.meanings[name] {
-            Meaning::Own(own) => Some(Bound::Within(ranges[*own])),
-            Meaning::Fixed(value) => value.clone().map(Bound::Known),
+        let steps = &self.expression.steps;
+        let mut stack = Stack::new();
+        let read = |name: usize| match &self.bindings[name] {
+            Binding::Own(own) => Some(Bound::Within(ranges[*own])),
+            Binding::Fixed(value) => value.clone().map(Bound::Known),
         };
         while next < end {
             next += 1;
@@ -66,7 +69,8 @@ impl Formula {
                     Bound::Within(verdict(value == 0.0.into(), !value.contains(0.0)))
                 }
                 Step::Binary(operator) => {
-                    let (right, left) = (stack.pop()?, stack.pop()?);
+                    let right = stack.pop()?;
+                    let left = stack.pop()?;
                     match (left.known(), right.known()) {
                         (Some(left), Some(right)) => Bound::Known(operator.apply(&left, &right).ok()?),
                         _ => Bound::Within(operator.bounds(left.interval()?, right.interval()?)?.finite()?),
@@ -81,12 +85,13 @@ impl Formula {
                 Step::Random(place, seeded) => {
                     let seed = if seeded { stack.pop()?.known().map(Some) } else { Some(None) };
                     let share = seed.map_or(EITHER, |seed| run::draw(self.chance, place, seed).into());
-                    let (high, low) = (stack.pop()?.interval()?, stack.pop()?.interval()?);
+                    let high = stack.pop()?.interval()?;
+                    let low = stack.pop()?.interval()?;
                     Bound::Within((low + (high - low).with(share, |span, share| span * share)?).finite()?)
                 }
                 Step::JumpUnless(otherwise) => {
-                    let (condition, &Step::Jump(after)) = (stack.pop()?.interval()?, &steps[otherwise - 1])
-                    else {
+                    let condition = stack.pop()?.interval()?;
+                    let Step::Jump(after) = steps[otherwise - 1] else {
                         return None;
                     };
                     let branches = [(next, otherwise - 1), (otherwise, after)];
@@ -111,6 +116,7 @@ impl Operator {
     fn bounds(self, a: Interval, b: Interval) -> Option<Interval> {
         let apart = a.high < b.low || b.high < a.low;
         match self {
+            Self::Contains | Self::StartsWith => Some(EITHER),
             Self::Add => Some(a + b),
             Self::Subtract => Some(a - b),
             Self::Multiply => a.with(b, |a, b| a * b),
@@ -118,7 +124,8 @@ impl Operator {
             Self::Divide => a.with(b, |a, b| a / b),
             Self::Modulo => {
                 let remainder = |a: f64| self.apply(&a.into(), &b.low.into()).ok()?.number().ok();
-                let (low, high) = (remainder(a.low)?, remainder(a.high)?);
+                let low = remainder(a.low)?;
+                let high = remainder(a.high)?;
                 let within_a_period = b.low == b.high && a.high - a.low < b.low.abs() / 2.0 && low <= high;
                 Some(if within_a_period { Interval { low, high } } else { b.hull(0.0.into()) })
             }
@@ -157,8 +164,8 @@ impl Function {
             return Some(at(|value| value.low).into());
         }
         match self.trend {
-            Trend::Steady => ends(at(|value| value.low), at(|value| value.high)),
-            Trend::Size => ends(at(|value| value.abs().low), at(|value| value.abs().high)),
+            Trend::Monotonic => ends(at(|value| value.low), at(|value| value.high)),
+            Trend::Magnitude => ends(at(|value| value.abs().low), at(|value| value.abs().high)),
             Trend::Wave { crest } => {
                 let [low, high] = [first.low, first.high].map(|angle| sin_cos(angle - crest).1);
                 let range = Interval::between(low, high).widened(1e-9);

@@ -1,22 +1,25 @@
 //! An expression that a node runs many times itself, as for each face, with names of the node's own.
 
-use super::{Expression, ExpressionError, Name, Scope, Step};
+use super::error::ExpressionError;
+use super::program::{Expression, Name, Step};
+use super::run::Scope;
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::Unknown;
 use crate::shape::{Id, Scalar};
+use smol_str::SmolStr;
 
 #[derive(Clone)]
 pub struct Formula {
     pub(super) expression: Expression,
     /// What each of the expression's names stands for.
-    pub(super) meanings: Vec<Meaning>,
+    pub(super) bindings: Vec<Binding>,
     pub(super) chance: (Id, Digest),
     /// Of the text and of every value that it has taken from its scope.
     pub key: Digest,
 }
 
 #[derive(Clone)]
-pub(super) enum Meaning {
+pub(super) enum Binding {
     /// The node's name with this index.
     Own(usize),
     /// `None` for a tag that is missing and has a default.
@@ -32,28 +35,29 @@ impl Formula {
         scope: &impl Scope,
     ) -> Result<Self, ExpressionError> {
         let chance = if expression.calls_random() { scope.chance() } else { Default::default() };
-        let (mut key, mut meanings) = (Digester::default(), Vec::new());
+        let mut key = Digester::default();
+        let mut bindings = Vec::new();
         for (index, name) in expression.names.iter().enumerate() {
-            meanings.push(match own.iter().position(|own| !name.tag_only && *own == name.text) {
-                Some(own) => Meaning::Own(own),
+            bindings.push(match own.iter().position(|own| !name.tag_only && *own == name.text) {
+                Some(own) => Binding::Own(own),
                 None => {
                     let value = scope.get(name);
                     if value.is_none() && expression.steps.contains(&Step::Read(index)) {
                         return Err(Unknown::new(
                             "name",
                             &name.text,
-                            own.iter().copied().chain(scope.known()),
+                            own.iter().copied().chain(scope.known().iter().map(SmolStr::as_str)),
                         )
                         .into());
                     }
                     key.add(&value);
-                    Meaning::Fixed(value)
+                    Binding::Fixed(value)
                 }
             });
         }
         Ok(Self {
             expression: expression.clone(),
-            meanings,
+            bindings,
             chance,
             key: key.add(text).add(&chance).finish(),
         })
@@ -61,7 +65,7 @@ impl Formula {
 
     /// Whether it reads the node's name with this index.
     pub fn reads(&self, own: usize) -> bool {
-        self.meanings.iter().any(|meaning| matches!(meaning, Meaning::Own(index) if *index == own))
+        self.bindings.iter().any(|binding| matches!(binding, Binding::Own(index) if *index == own))
     }
 
     /// With a value for each of the node's names.
@@ -78,13 +82,13 @@ struct Filled<'a> {
 impl Scope for Filled<'_> {
     fn get(&self, name: &Name) -> Option<Scalar> {
         let index = self.formula.expression.names.iter().position(|known| std::ptr::eq(known, name))?;
-        match &self.formula.meanings[index] {
-            Meaning::Own(own) => Some(self.values[*own].into()),
-            Meaning::Fixed(value) => value.clone(),
+        match &self.formula.bindings[index] {
+            Binding::Own(own) => Some(self.values[*own].into()),
+            Binding::Fixed(value) => value.clone(),
         }
     }
 
-    fn known(&self) -> Vec<&str> {
+    fn known(&self) -> Vec<SmolStr> {
         Vec::new()
     }
 

@@ -17,9 +17,9 @@ pub struct Function {
 #[derive(Clone, Copy, Debug)]
 pub enum Trend {
     /// It only rises with all of them, or only falls.
-    Steady,
+    Monotonic,
     /// It rises with their sizes.
-    Size,
+    Magnitude,
     /// A cosine that is highest at this angle.
     Wave {
         crest: f64,
@@ -37,18 +37,18 @@ impl PartialEq for Function {
 }
 
 const fn unary(name: &'static str, apply: fn(&[f64]) -> f64) -> Function {
-    Function { name, counts: 1..=1, takes: "one number", apply, trend: Trend::Steady }
+    Function { name, counts: 1..=1, takes: "one number", apply, trend: Trend::Monotonic }
 }
 
 const fn many(name: &'static str, apply: fn(&[f64]) -> f64) -> Function {
-    Function { name, counts: 1..=usize::MAX, takes: "one or more numbers", apply, trend: Trend::Steady }
+    Function { name, counts: 1..=usize::MAX, takes: "one or more numbers", apply, trend: Trend::Monotonic }
 }
 
 pub static FUNCTIONS: &[Function] = &[
     many("min", |x| x.iter().copied().fold(f64::INFINITY, f64::min)),
     many("max", |x| x.iter().copied().fold(f64::NEG_INFINITY, f64::max)),
-    Function { trend: Trend::Size, ..many("hypot", |x| x.iter().map(|x| x * x).sum::<f64>().sqrt()) },
-    Function { trend: Trend::Size, ..unary("abs", |x| x[0].abs()) },
+    Function { trend: Trend::Magnitude, ..many("hypot", |x| x.iter().map(|x| x * x).sum::<f64>().sqrt()) },
+    Function { trend: Trend::Magnitude, ..unary("abs", |x| x[0].abs()) },
     unary("sign", |x| f64::from(i8::from(x[0] > 0.0) - i8::from(x[0] < 0.0))),
     unary("floor", |x| x[0].floor()),
     unary("ceil", |x| x[0].ceil()),
@@ -74,7 +74,7 @@ pub static FUNCTIONS: &[Function] = &[
         counts: 3..=3,
         takes: "a value, a low and a high",
         apply: |x| x[0].max(x[1]).min(x[2]),
-        trend: Trend::Steady,
+        trend: Trend::Monotonic,
     },
     Function {
         name: "mix",
@@ -94,3 +94,9 @@ pub const UNITS: [(&str, f64, f64); 6] = [
     ("in", 254.0, 10_000.0),
     ("ft", 3048.0, 10_000.0),
 ];
+
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    ["if", "random", "tag", "contains", "starts_with"]
+        .into_iter()
+        .chain(FUNCTIONS.iter().map(|function| function.name))
+}

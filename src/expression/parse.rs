@@ -1,8 +1,10 @@
 //! From text to steps, by precedence climbing.
 
-use super::functions::{FUNCTIONS, UNITS};
-use super::{Expression, ExpressionError, Name, Operator, Step};
-use crate::base::{limits, words::Unknown};
+use super::error::ExpressionError;
+use super::functions::{FUNCTIONS, UNITS, function_names};
+use super::program::{Expression, Name, Operator, Step};
+use crate::base::limits;
+use crate::base::words::Unknown;
 use crate::shape::Scalar;
 
 type Parsed<T = ()> = Result<T, ExpressionError>;
@@ -65,7 +67,9 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn eat(&mut self, sign: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(sign) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn expect(&mut self, sign: &str, expected: &'static str) -> Parsed {
@@ -246,6 +250,13 @@ impl<'a> Parser<'a> {
         Ok(count)
     }
 
+    fn search(&mut self, operator: Operator, name: &'static str) -> Parsed {
+        match self.arguments()? {
+            2 => self.emit([Step::Binary(operator)]),
+            _ => Err(ExpressionError::Arguments(name, "a text and a part of it")),
+        }
+    }
+
     fn call(&mut self, word: &str) -> Parsed {
         match word.to_ascii_lowercase().as_str() {
             "if" => {
@@ -258,7 +269,8 @@ impl<'a> Parser<'a> {
             }
             "tag" => {
                 let text = self.quoted()?;
-                let (name, read) = (self.name(&text, true), self.steps.len());
+                let name = self.name(&text, true);
+                let read = self.steps.len();
                 self.steps.push(Step::Read(name));
                 if self.eat(",") {
                     self.either()?;
@@ -274,10 +286,11 @@ impl<'a> Parser<'a> {
                     _ => Err(ExpressionError::Arguments("random", "a low, a high and perhaps a seed")),
                 }
             }
+            "contains" => self.search(Operator::Contains, "contains"),
+            "starts_with" => self.search(Operator::StartsWith, "starts_with"),
             name => {
-                let known = || FUNCTIONS.iter().map(|function| function.name).chain(["if", "tag", "random"]);
                 let function = FUNCTIONS.iter().find(|function| function.name == name);
-                let function = function.ok_or_else(|| Unknown::new("function", word, known()))?;
+                let function = function.ok_or_else(|| Unknown::new("function", word, function_names()))?;
                 match self.arguments()? {
                     count if function.counts.contains(&count) => self.emit([Step::Call(function, count)]),
                     _ => Err(ExpressionError::Arguments(function.name, function.takes)),

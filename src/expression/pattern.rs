@@ -1,6 +1,6 @@
 //! Patterns that share out a length, such as `0.6 | ~3:bay* | 0.6`.
 
-use super::Expression;
+use super::program::Expression;
 use crate::base::limits::{self, OverLimit};
 use crate::base::words::shortened;
 use crate::geometry::FLUSH;
@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 
 pub struct Pattern(Vec<Part>);
 
+#[derive(Clone)]
 struct Part {
     size: f64,
     stretches: bool,
@@ -21,6 +22,7 @@ pub struct Span {
     pub from: f64,
     pub to: f64,
     pub name: SmolStr,
+    stretches: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -34,20 +36,17 @@ pub struct PatternError {
 impl Part {
     fn parse(text: &str) -> Result<Self, &'static str> {
         let (size, name) = text.split_once(':').unwrap_or((text, ""));
-        let (size, name) = (size.trim(), name.trim());
-        let (stretches, repeats) = (size.starts_with('~'), size.ends_with('*') || name.ends_with('*'));
+        let size = size.trim();
+        let name = name.trim();
+        let stretches = size.starts_with('~');
+        let repeats = size.ends_with('*') || name.ends_with('*');
         let size = size.strip_prefix('~').unwrap_or(size);
         let [size, name] = [size, name].map(|text| text.strip_suffix('*').unwrap_or(text).trim());
         if name.contains([':', '*', '~']) {
             return Err("has `:`, `*` or `~` in its name");
         }
-        match size
-            .parse()
-            .ok()
-            .filter(|size: &f64| size.is_finite())
-            .map(Scalar::Number)
-            .or_else(|| Expression::constant(size))
-        {
+        let plain = size.parse().ok().filter(|size: &f64| size.is_finite());
+        match plain.map(Scalar::Number).or_else(|| Expression::constant(size)) {
             _ if size.is_empty() => Err("has no size"),
             Some(Scalar::Number(size)) if size < 0.0 => Err("has a negative size"),
             Some(Scalar::Number(size)) if size > 1e9 => Err("is too large"),
@@ -80,8 +79,45 @@ impl Pattern {
         if best.is_finite() && room > 0.0 { best.round().min(most.abs().floor()).max(0.0) } else { 0.0 }
     }
 
-    /// Spans that cover the length exactly. Room that nothing takes is unnamed, and lies after the last starred part.
+    /// Spans that cover the length exactly. Fixed parts are taken in order, and one that does not fit is left out.
+    /// Room that nothing takes is unnamed. It lies after the last starred part, or else where a part was left out.
     pub fn lay_out(&self, length: f64) -> Result<Vec<Span>, OverLimit> {
+        let mut parts = self.0.clone();
+        let mut room = length;
+        let mut gap = None;
+        for (index, part) in parts.iter_mut().enumerate().filter(|(_, part)| !part.stretches && !part.repeats)
+        {
+            if part.size > room + FLUSH {
+                part.size = 0.0;
+                gap = gap.or(Some(index));
+            }
+            room -= part.size;
+        }
+        let takes_room = |part: &Part| part.repeats || (part.stretches && part.size >= FLUSH);
+        if let Some(gap) = gap.filter(|_| !parts.iter().any(takes_room)) {
+            parts[gap] = Part { size: 1.0, stretches: true, repeats: false, name: SmolStr::default() };
+        }
+        Self(parts).share_out(length)
+    }
+
+    /// Shares the room of the stretching spans out anew, with a weight for each by its index.
+    pub fn vary(spans: &mut [Span], weight: impl Fn(usize) -> f64) {
+        let stretching = || spans.iter().enumerate().filter(|(_, span)| span.stretches);
+        let room: f64 = stretching().map(|(_, span)| span.to - span.from).sum();
+        let wanted: f64 = stretching().map(|(index, span)| (span.to - span.from) * weight(index)).sum();
+        let end = spans.last().map_or(0.0, |last| last.to);
+        let mut at = 0.0;
+        for (index, span) in spans.iter_mut().enumerate() {
+            let size =
+                (span.to - span.from) * if span.stretches { weight(index) * room / wanted } else { 1.0 };
+            span.from = at;
+            at = (at + size).min(end);
+            span.to = at;
+        }
+    }
+
+    /// The fixed parts must fit.
+    fn share_out(&self, length: f64) -> Result<Vec<Span>, OverLimit> {
         let repeats = self.repeats(length);
         let starred = self.0.iter().filter(|part| part.repeats).count();
         limits::ITEMS.check((repeats * starred as f64) as usize)?;
@@ -89,12 +125,15 @@ impl Pattern {
             self.sum(|part| part.stretches == stretches && !part.repeats)
                 + repeats * self.sum(|part| part.stretches == stretches && part.repeats)
         };
-        let (room, wanted) = ((length - total(false)).max(0.0), total(true));
+        let room = (length - total(false)).max(0.0);
+        let wanted = total(true);
         let (scale, mut spare) = if wanted >= FLUSH { (room / wanted, 0.0) } else { (0.0, room) };
-        let (mut spans, mut at, mut starred_left) = (Vec::new(), 0.0, starred);
-        let mut add = |size: f64, name: &SmolStr| {
+        let mut spans = Vec::new();
+        let mut at = 0.0;
+        let mut starred_left = starred;
+        let mut add = |size: f64, name: &SmolStr, stretches: bool| {
             if size >= FLUSH && at + size <= length + FLUSH && at + size / 2.0 < length {
-                spans.push(Span { from: at, to: at + size, name: name.clone() });
+                spans.push(Span { from: at, to: at + size, name: name.clone(), stretches });
                 at += size;
             }
         };
@@ -102,16 +141,20 @@ impl Pattern {
         for run in self.0.chunk_by(|a, b| a.repeats && b.repeats) {
             for part in run.iter().cycle().take(run.len() * if run[0].repeats { repeats as usize } else { 1 })
             {
-                add(if part.stretches { part.size * scale } else { part.size }, &part.name);
+                add(if part.stretches { part.size * scale } else { part.size }, &part.name, part.stretches);
             }
             if run[0].repeats {
                 starred_left -= run.len();
-                add(if starred_left == 0 { std::mem::take(&mut spare) } else { 0.0 }, &SmolStr::default());
+                add(
+                    if starred_left == 0 { std::mem::take(&mut spare) } else { 0.0 },
+                    &SmolStr::default(),
+                    false,
+                );
             }
         }
         match spans.last_mut() {
             Some(last) if length - at < FLUSH => last.to = length,
-            _ => spans.push(Span { from: at, to: length, name: SmolStr::default() }),
+            _ => spans.push(Span { from: at, to: length, name: SmolStr::default(), stretches: false }),
         }
         Ok(spans)
     }
@@ -135,7 +178,10 @@ mod tests {
         assert_eq!(laid("0.6 | ~3:bay* | 0.6", 1.4), "0.6 0.2 0.6");
         assert_eq!(laid("0.6 | ~3:bay* | 0.6", 1.0), "0.6 0.4");
         assert_eq!(laid("~1 | 2:door | ~3", 10.0), "2 2door 6");
-        assert_eq!(laid("~1 | 2:door | ~3", 1.5), "1.5");
+        assert_eq!(laid("~1 | 2:door | ~3", 1.5), "0.375 1.125");
+        assert_eq!(laid("0.5:a | 4:door | ~1:wall | 0.5:b", 3.0), "0.5a 2wall 0.5b");
+        assert_eq!(laid("0.5:a | 4:door | ~1:bay* | 0.5:b", 3.0), "0.5a 1bay 1bay 0.5b");
+        assert_eq!(laid("0.5:a | 4:door | 0.5:b", 3.0), "0.5a 2 0.5b");
         assert_eq!(laid("3*:a", 8.0), "3a 3a 2");
         assert_eq!(laid("~1 | 1:a* | ~2:b* | 0", 8.0), "1.2 1a 2.4b 1a 2.4b");
         assert_eq!(laid("~2*", 3.0), "1.5 1.5");

@@ -1,18 +1,19 @@
 //! Running an expression's steps.
 
-use super::{Expression, ExpressionError, Name, Operator, Step};
-use crate::base::digest::Digest;
+use super::error::ExpressionError;
+use super::program::{Expression, Name, Operator, Step};
 use crate::base::words::{Unknown, readable};
+use crate::base::{digest::Digest, limits};
 use crate::shape::{Id, Scalar};
 use smallvec::SmallVec;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 
 /// Where an expression finds its names and its chance.
 pub trait Scope {
     fn get(&self, name: &Name) -> Option<Scalar>;
 
     /// Every name in reach, to suggest one.
-    fn known(&self) -> Vec<&str>;
+    fn known(&self) -> Vec<SmolStr>;
 
     /// The item's id, and a digest of where the expression stands.
     fn chance(&self) -> (Id, Digest) {
@@ -25,8 +26,8 @@ impl Scope for [(SmolStr, Scalar)] {
         self.iter().find(|entry| entry.0 == name.text).map(|entry| entry.1.clone())
     }
 
-    fn known(&self) -> Vec<&str> {
-        self.iter().map(|entry| entry.0.as_str()).collect()
+    fn known(&self) -> Vec<SmolStr> {
+        self.iter().map(|entry| entry.0.clone()).collect()
     }
 }
 
@@ -45,14 +46,17 @@ impl Stack {
 
 impl Expression {
     pub fn run(&self, scope: &(impl Scope + ?Sized)) -> Result<Scalar, ExpressionError> {
-        let (mut stack, mut next) = (Stack::default(), 0);
+        let mut stack = Stack::default();
+        let mut next = 0;
         while let Some(step) = self.steps.get(next) {
             next += 1;
             let value = match *step {
                 Step::Push(ref value) => value.clone(),
                 Step::Read(name) => {
                     let name = &self.names[name];
-                    scope.get(name).ok_or_else(|| Unknown::new("name", &name.text, scope.known()))?
+                    let unknown =
+                        || Unknown::new("name", &name.text, scope.known().iter().map(SmolStr::as_str));
+                    scope.get(name).ok_or_else(unknown)?
                 }
                 Step::ReadOr(name, after) => {
                     let Some(value) = scope.get(&self.names[name]) else { continue };
@@ -62,7 +66,8 @@ impl Expression {
                 Step::Negate => (-stack.number()?).into(),
                 Step::Not => (stack.number()? == 0.0).into(),
                 Step::Binary(operator) => {
-                    let (right, left) = (stack.pop(), stack.pop());
+                    let right = stack.pop();
+                    let left = stack.pop();
                     operator.apply(&left, &right)?
                 }
                 Step::Call(function, count) => {
@@ -74,7 +79,8 @@ impl Expression {
                 }
                 Step::Random(place, seeded) => {
                     let share = draw(scope.chance(), place, seeded.then(|| stack.pop()));
-                    let (high, low) = (stack.number()?, stack.number()?);
+                    let high = stack.number()?;
+                    let low = stack.number()?;
 
                     finite(low + (high - low) * share, || "the span of `random`".to_owned())?
                 }
@@ -90,6 +96,12 @@ impl Expression {
             stack.0.push(value);
         }
         Ok(stack.pop())
+    }
+
+    /// The value of text such as `2 * 90cm`, which names nothing.
+    pub fn constant(text: &str) -> Option<Scalar> {
+        let expression = Self::parse(text).ok().filter(|expression| !expression.calls_random())?;
+        expression.run(&[][..]).ok()
     }
 }
 
@@ -110,14 +122,21 @@ impl Operator {
             numbers().and_then(|(a, b)| finite(work(a, b), || format!("{left} {sign} {right}")))
         };
         match self {
-            Self::Equal => Ok((left == right).into()),
-            Self::Unequal => Ok((left != right).into()),
+            Self::Equal => Ok(left.equals(right).into()),
+            Self::Unequal => Ok((!left.equals(right)).into()),
             Self::Less => compare(f64::lt),
             Self::AtMost => compare(f64::le),
             Self::Greater => compare(f64::gt),
             Self::AtLeast => compare(f64::ge),
             Self::Divide | Self::Modulo if *right == Scalar::Number(0.0) => {
                 Err(ExpressionError::DivisionByZero)
+            }
+            Self::Contains => Ok(left.to_string().contains(&right.to_string()).into()),
+            Self::StartsWith => Ok(left.to_string().starts_with(&right.to_string()).into()),
+            Self::Add if matches!((left, right), (Scalar::Text(_), _) | (_, Scalar::Text(_))) => {
+                let joined = format_smolstr!("{left}{right}");
+                limits::TEXT_LENGTH.check(joined.len())?;
+                Ok(Scalar::Text(joined))
             }
             Self::Add => compute("+", |a, b| a + b),
             Self::Subtract => compute("-", |a, b| a - b),

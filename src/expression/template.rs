@@ -1,7 +1,8 @@
 //! Text with `{expression}` filled in.
 
+use super::error::ExpressionError;
 use super::parse::syntax_error;
-use super::{Expression, ExpressionError};
+use super::program::Expression;
 use crate::shape::Scalar;
 use smol_str::{SmolStr, SmolStrBuilder};
 use std::fmt::Write;
@@ -15,7 +16,9 @@ pub struct Template {
 
 impl Template {
     pub fn parse(text: &str) -> Result<Self, ExpressionError> {
-        let (mut parts, mut plain, mut rest) = (Vec::new(), String::new(), text);
+        let mut parts = Vec::new();
+        let mut plain = String::new();
+        let mut rest = text;
         while let Some(at) = rest.find(['{', '}']) {
             plain += &rest[..at];
             let brace = &rest[at..=at];
@@ -41,7 +44,8 @@ impl Template {
         &self,
         run: impl Fn(usize, &Expression) -> Result<Scalar, ExpressionError>,
     ) -> Result<SmolStr, ExpressionError> {
-        let (mut text, mut length) = (SmolStrBuilder::new(), 0);
+        let mut text = SmolStrBuilder::new();
+        let mut length = 0;
         for (index, (before, expression)) in self.parts.iter().enumerate() {
             let value = run(index, expression)?;
             if let Scalar::Text(piece) = &value {

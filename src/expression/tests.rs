@@ -1,4 +1,5 @@
 use super::*;
+use crate::shape::Scalar;
 
 fn run(text: &str) -> Result<Scalar, ExpressionError> {
     let names = [
@@ -45,7 +46,7 @@ fn faults_name_their_cause() {
         ("sqr(4)", "`sqrt`"),
         ("1,5", "with a point"),
         ("2 +", "character 4"),
-        ("part + 1", "the text 'bay'"),
+        ("part - 1", "the text 'bay'"),
         ("3 furlongs", "unit"),
         ("0 < storeys < 2", "&&"),
         ("min()", "one or more"),

@@ -1,14 +1,21 @@
 //! Fields made from other fields.
 
-use super::{Field, Kind};
+use super::kind::{Field, Kind};
+use crate::base::digest::Digest;
 use crate::base::interval::Interval;
+use crate::base::limits::OverLimit;
 use crate::expression::Formula;
-use crate::geometry::{Bounds, boolean::Operation};
+use crate::geometry::Bounds;
+use crate::geometry::boolean::Operation;
 use glam::{DAffine3, DVec3};
 
 pub struct Constant(pub f64);
 
 impl Kind for Constant {
+    fn is_constant(&self) -> bool {
+        true
+    }
+
     fn value(&self, _: DVec3) -> f64 {
         self.0
     }
@@ -107,12 +114,15 @@ impl Blend {
 
     fn combined(&self, a: f64, b: f64) -> f64 {
         let [first, second] = self.signs();
-        let (a, b) = (first * a, second * b);
+        let a = first * a;
+        let b = second * b;
         let overlap = self.blend - (a - b).abs();
-        match overlap > 0.0 {
-            true => first * (a.min(b) - overlap * overlap / (4.0 * self.blend)),
-            false if overlap.is_nan() && (a.is_nan() || b.is_nan()) => f64::NAN,
-            false => first * a.min(b),
+        if overlap > 0.0 {
+            first * (a.min(b) - overlap * overlap / (4.0 * self.blend))
+        } else if a.is_nan() || b.is_nan() {
+            f64::NAN
+        } else {
+            first * a.min(b)
         }
     }
 }
@@ -123,12 +133,9 @@ impl Kind for Blend {
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
-        Some(
-            self.parts[0]
-                .range(within)?
-                .with(self.parts[1].range(within)?, |a, b| self.combined(a, b))?
-                .loosened(),
-        )
+        let first = self.parts[0].range(within)?;
+        let second = self.parts[1].range(within)?;
+        Some(first.with(second, |a, b| self.combined(a, b))?.loosened())
     }
 
     fn parts(&self) -> &[Field] {
@@ -136,7 +143,8 @@ impl Kind for Blend {
     }
 
     fn narrowed(&self, within: &Bounds) -> Option<Field> {
-        let (parts, signs) = (self.parts.each_ref().map(|part| part.narrowed(within)), self.signs());
+        let parts = self.parts.each_ref().map(|part| part.narrowed(within));
+        let signs = self.signs();
         match [0, 1].map(|index| Some(parts[index].range(within)? * signs[index])) {
             [Some(a), Some(b)] if a.high + self.blend < b.low => Some(parts[0].clone()),
             [Some(a), Some(b)] if b.high + self.blend < a.low && signs[0] == signs[1] => {
@@ -195,12 +203,14 @@ pub struct Thickened {
 
 impl Kind for Thickened {
     fn value(&self, point: DVec3) -> f64 {
-        let (value, half) = (self.part[0].value(point), self.distance / 2.0);
+        let value = self.part[0].value(point);
+        let half = self.distance / 2.0;
         if self.hollow { (value + half).abs() - half } else { value - self.distance }
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
-        let (range, half) = (self.part[0].range(within)?, Interval::from(self.distance / 2.0));
+        let range = self.part[0].range(within)?;
+        let half = Interval::from(self.distance / 2.0);
         Some(if self.hollow { (range + half).abs() - half } else { range - self.distance.into() })
     }
 
@@ -210,5 +220,44 @@ impl Kind for Thickened {
 
     fn extent(&self) -> Bounds {
         self.part[0].kind.extent().grown(self.distance.max(0.0))
+    }
+}
+
+impl Field {
+    pub fn constant(value: f64) -> Self {
+        Self { key: Digest::of(&("constant", value)), ..Self::unkeyed(Constant(value)) }
+    }
+
+    /// The same field in the coordinates of a rigid frame.
+    pub fn seen_from(&self, frame: &DAffine3) -> Result<Self, OverLimit> {
+        // A constant keeps its key, so that it does not tell equal houses apart.
+        if self.kind.is_constant() {
+            return Ok(self.clone());
+        }
+        Self::new(
+            Digest::of(&("seen from", self, frame)),
+            Moved { part: [self.clone()], back: *frame, scale: 1.0 },
+        )
+    }
+
+    /// A body that shows the field, and bounds that take in its features. A height is shown as its ground.
+    pub fn shown(&self) -> (Self, Bounds) {
+        let extent = self.kind.extent();
+        let bounds = if extent.is_empty() {
+            Bounds::of([DVec3::ZERO]).grown(20.0)
+        } else {
+            extent.grown(extent.size().max_element() / 16.0)
+        };
+        let ground = || Self { key: Digest::of(&("shown", self)), ..Self::unkeyed(Ground([self.clone()])) };
+        match self.range(&bounds).filter(|_| self.kind.ignores_y()) {
+            Some(heights) => {
+                let heights = heights.widened(bounds.size().x / 32.0);
+                (
+                    ground(),
+                    Bounds { min: bounds.min.with_y(heights.low), max: bounds.max.with_y(heights.high) },
+                )
+            }
+            None => (self.clone(), bounds),
+        }
     }
 }

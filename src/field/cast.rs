@@ -1,17 +1,36 @@
 //! Finding a body's surface along a line.
 
-use super::{Field, FieldError};
-use crate::geometry::Bounds;
+use super::error::FieldError;
+use super::kind::Field;
+use crate::geometry::{Bounds, FLUSH};
 use glam::DVec3;
 
 /// Ground that is thinner than this may be missed from above.
-const THINNEST: f64 = 0.1;
+const THINNEST: f64 = 0.0005;
+
+/// The longest step where bounds prove nothing: down the face of a cliff, or in a formula that has none.
+const LONGEST_STEP: f64 = 0.1;
+
+/// Far above or below the origin, a step down a cliff may be this share of its height, or one would take minutes.
+const FAR_STEP: f64 = 0.002;
+
+/// Steps lengthen after so many have found nothing, so that going down a cliff does not take for ever.
+const PATIENCE: f64 = 64.0;
+
+/// What a ray that is cast straight down meets.
+pub struct Landing {
+    pub height: Option<f64>,
+    /// It ran down an upright face on the way, so the least move might land it on top of that.
+    pub has_grazed: bool,
+}
 
 impl Field {
     /// The point between one inside and one outside where the field is zero, given with its value there. It is
     /// good to about `precision` of their distance.
     pub fn root(&self, mut ends: [(DVec3, f64); 2], precision: f64) -> Result<(DVec3, f64), FieldError> {
-        let (enough, mut best, mut last_side) = (precision * (ends[1].1 - ends[0].1), ends[1], None);
+        let enough = precision * (ends[1].1 - ends[0].1);
+        let mut best = ends[1];
+        let mut last_side = None;
         for _ in 0..40 {
             if best.1.abs() <= enough {
                 break;
@@ -30,22 +49,31 @@ impl Field {
 
     /// The highest surface under a point, within `depth` of it. Starting inside the body, that is the next floor
     /// below.
-    pub fn ground_under(&self, top: DVec3, depth: f64) -> Result<Option<f64>, FieldError> {
+    pub fn ground_under(&self, top: DVec3, depth: f64) -> Result<Landing, FieldError> {
+        let mut has_grazed = false;
+        let mut searched = 0.0;
         let mut pending = vec![(top.y - depth, top.y)];
         while let Some((low, high)) = pending.pop() {
             let [min, max] = [low, high].map(|height| top.with_y(height));
-            if self.fills(&Bounds { min, max }).is_some() {
-                continue;
-            }
-            if high - low > THINNEST.max(depth / 65_536.0) {
+            let step = match self.range(&Bounds { min, max }) {
+                Some(range) if range.high < 0.0 || range.low >= 0.0 => {
+                    searched = 0.0;
+                    continue;
+                }
+                Some(_) => (searched / PATIENCE).clamp(THINNEST, LONGEST_STEP.max(low.abs() * FAR_STEP)),
+                None => LONGEST_STEP.max(depth / 262_144.0),
+            };
+            if high - low > step {
                 pending.extend([(low, low.midpoint(high)), (low.midpoint(high), high)]);
                 continue;
             }
             let ends = [(min, self.sample(min)?), (max, self.sample(max)?)];
+            has_grazed |= ends.iter().all(|end| end.1.abs() < FLUSH / 10.0);
             if ends[0].1 < 0.0 && ends[1].1 >= 0.0 {
-                return Ok(Some(self.root(ends, 1e-9)?.0.y));
+                return Ok(Landing { height: Some(self.root(ends, 1e-9)?.0.y), has_grazed });
             }
+            searched += high - low;
         }
-        Ok(None)
+        Ok(Landing { height: None, has_grazed })
     }
 }

@@ -1,74 +1,12 @@
 //! Signed distances to solids and to paths.
 
-use super::{Kind, around};
-use crate::base::{interval::Interval, memo::Memoised};
-use crate::geometry::{Bounds, Mesh, bvh::Bvh, planar};
-use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use super::kind::Kind;
+use crate::base::interval::Interval;
+use crate::geometry::query::{FAR, Solid};
+use crate::geometry::triangle::to_segment_squared;
+use crate::geometry::{Bounds, Bvh};
+use glam::{DAffine3, DVec3};
 use std::sync::Arc;
-
-/// Farther than anything in a model: the distance to nothing at all.
-const FAR: f64 = 1e12;
-
-/// A closed mesh, ready to be measured from.
-pub struct Solid {
-    triangles: Vec<[DVec3; 3]>,
-    tree: Bvh,
-}
-
-impl Memoised for Arc<Solid> {
-    fn bytes(&self) -> usize {
-        size_of_val(&self.triangles[..]) + self.tree.bytes()
-    }
-}
-
-pub(super) fn to_segment_squared(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
-    let (along, offset) = (to - from, point - from);
-    (offset - along * (offset.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
-        .length_squared()
-}
-
-fn to_triangle_squared(point: DVec3, corners @ [a, b, c]: &[DVec3; 3]) -> f64 {
-    let normal = (b - a).cross(c - a);
-    let is_beyond = |&[from, to]: &[DVec3; 2]| (to - from).cross(point - from).dot(normal) <= 0.0;
-    let to_edges = planar::around(corners)
-        .filter(is_beyond)
-        .map(|edge| to_segment_squared(point, edge))
-        .reduce(f64::min);
-    to_edges.unwrap_or_else(|| normal.dot(point - a).powi(2) / normal.length_squared())
-}
-
-impl Solid {
-    pub fn new(mesh: &Mesh, stretch: &DAffine3) -> Self {
-        let stretched = |triangle| mesh.points(triangle).map(|point| stretch.transform_point3(point));
-        let triangles: Vec<[DVec3; 3]> = (0..mesh.triangles.len()).map(stretched).collect();
-        Self { tree: Bvh::new(triangles.iter().map(|&corners| Bounds::of(corners))), triangles }
-    }
-
-    /// By the faces straight above the point. The tests in plan are exact, so no edge counts twice.
-    pub fn contains(&self, point: DVec3) -> bool {
-        let (mut winding, column) = (0, Bounds { min: point, max: point.with_y(f64::INFINITY) });
-        self.tree.touching(&column, |triangle| {
-            let corners @ [a, b, c] = self.triangles[triangle];
-            let normal = (b - a).cross(c - a);
-            if normal.dot(a - point) * normal.y > 0.0 {
-                let plan: [DVec2; 3] = corners.map(|corner| corner.zx());
-                winding += planar::winding(planar::around(&plan), point.zx());
-            }
-        });
-        winding > 0
-    }
-
-    /// A distance outside that is over `limit` may be given as `limit`.
-    fn signed_distance(&self, point: DVec3, limit: f64) -> f64 {
-        let is_inside = self.tree.bounds().gap_squared(point) == 0.0 && self.contains(point);
-        let limit = if is_inside { FAR } else { limit };
-        let distance = self
-            .tree
-            .nearest(point, limit * limit, |triangle| to_triangle_squared(point, &self.triangles[triangle]))
-            .sqrt();
-        if is_inside { -distance } else { distance }
-    }
-}
 
 /// Any number of solids, which may overlap.
 pub struct Solids {
@@ -80,7 +18,7 @@ pub struct Solids {
 impl Solids {
     pub fn new(members: Vec<(Arc<Solid>, DAffine3)>) -> Self {
         Self {
-            tree: Bvh::new(members.iter().map(|(solid, frame)| solid.tree.bounds().transformed(frame))),
+            tree: Bvh::new(members.iter().map(|(solid, frame)| solid.bounds().transformed(frame))),
             members,
         }
     }
@@ -144,4 +82,9 @@ impl Kind for Tube {
     fn bytes(&self) -> usize {
         size_of_val(&self.segments[..]) + self.tree.bytes()
     }
+}
+
+/// The range of something that changes by at most `slope` for each metre.
+fn around(value: f64, slope: f64, within: &Bounds) -> Option<Interval> {
+    Interval::from(value).widened(slope * within.size().length() * (0.5 + 1e-9) + 1e-9).finite()
 }

@@ -1,6 +1,6 @@
 //! Heights on a grid, blended between its points and carried straight on past its edges.
 
-use super::Kind;
+use super::kind::Kind;
 use crate::base::interval::Interval;
 use crate::geometry::Bounds;
 use glam::{DVec2, DVec3, USizeVec2, Vec3Swizzles};
@@ -22,7 +22,8 @@ pub struct Heightmap {
 impl Heightmap {
     /// It is centred, and `size` runs between the outer points of its longer side.
     pub fn new(samples: Vec<u32>, counts: [usize; 2], heights: [f64; 2], size: f64) -> Self {
-        let (counts, mut pyramid) = (USizeVec2::from(counts), Vec::new());
+        let counts = USizeVec2::from(counts);
+        let mut pyramid = Vec::new();
         let shrunk = |finer: &mut dyn Iterator<Item = [u32; 2]>, width: usize, rows: usize, by: usize| {
             let mut coarser = vec![[u32::MAX, 0]; width.div_ceil(by) * rows.div_ceil(by)];
             for (index, [low, high]) in finer.enumerate() {
@@ -51,7 +52,8 @@ impl Heightmap {
     }
 
     fn blended(&self, place: DVec2) -> f64 {
-        let (first, share) = (place.as_usizevec2(), place.fract());
+        let first = place.as_usizevec2();
+        let share = place.fract();
         let at = |right: usize, down: usize| {
             let index = (first + USizeVec2::new(right, down)).min(self.counts - 1);
             f64::from(self.samples[index.y * self.counts.x + index.x])
@@ -68,7 +70,8 @@ impl Kind for Heightmap {
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
         let [min, max] = [within.min, within.max].map(|corner| self.place(corner));
-        let (first, last) = (min.as_usizevec2(), max.ceil().as_usizevec2());
+        let first = min.as_usizevec2();
+        let last = max.ceil().as_usizevec2();
         let span = (last - first).max_element();
         let samples = if span <= TILE {
             // Between the grid's lines the blend is extreme at corners.
@@ -80,7 +83,8 @@ impl Kind for Heightmap {
                 .reduce(Interval::hull)?
         } else {
             let level = ((span / TILE).ilog2() as usize).min(self.pyramid.len() - 1);
-            let (side, tiles) = (TILE << level, &self.pyramid[level]);
+            let side = TILE << level;
+            let tiles = &self.pyramid[level];
             let range = |x: usize, z: usize| tiles[z * self.counts.x.div_ceil(side) + x].map(f64::from);
             let ranges = (first.x / side..=last.x / side)
                 .flat_map(|x| (first.y / side..=last.y / side).map(move |z| range(x, z)));

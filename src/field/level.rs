@@ -1,31 +1,24 @@
 //! Ground that is made level inside regions.
 
-use super::distance::to_segment_squared;
-use super::{Field, Kind};
+use super::kind::{Field, Kind};
 use crate::base::interval::Interval;
-use crate::geometry::{Bounds, Plane, Region, bvh::Bvh, planar};
-use glam::{DAffine3, DVec2, DVec3};
+use crate::geometry::planar::EdgeTree;
+use crate::geometry::{Bounds, Bvh, Plane, Region};
+use glam::{DAffine3, DVec3};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
 struct Pad {
     /// In the world's (x, z).
-    edges: Vec<[DVec2; 2]>,
+    outline: EdgeTree,
     height: f64,
 }
 
 impl Pad {
-    /// Zero inside.
-    fn distance(&self, point: DVec3) -> f64 {
+    /// Zero inside, and at most `limit`.
+    fn distance(&self, point: DVec3, limit: f64) -> f64 {
         let point = Plane::Plan.project(point);
-        if planar::winding(self.edges.iter().copied(), point) != 0 {
-            return 0.0;
-        }
-        let gaps = self
-            .edges
-            .iter()
-            .map(|edge| to_segment_squared(point.extend(0.0), edge.map(|end| end.extend(0.0))));
-        gaps.fold(f64::INFINITY, f64::min).sqrt()
+        if self.outline.winding(point) == 0 { self.outline.distance(point, limit) } else { 0.0 }
     }
 }
 
@@ -40,21 +33,15 @@ impl Levelled {
     pub fn new(ground: Field, regions: &[(&Region, DAffine3)], falloff: f64) -> Self {
         let pad = |(region, frame): &(&Region, DAffine3)| {
             let in_plan = |point| Plane::Plan.project(frame.transform_point3(region.plane.lift(point)));
-            Pad {
-                edges: region
-                    .rings
-                    .iter()
-                    .flat_map(|ring| planar::around(ring))
-                    .map(|edge| edge.map(in_plan))
-                    .collect(),
-                height: frame.translation.y,
-            }
+            let (points, edges) = region.figure();
+            let outline = EdgeTree::new((points.into_iter().map(in_plan).collect(), edges));
+            Pad { outline, height: frame.translation.y }
         };
         let pads: Vec<Pad> = regions.iter().map(pad).collect();
-        let tree =
-            Bvh::new(pads.iter().map(|pad| {
-                Bounds::of(pad.edges.iter().map(|edge| Plane::Plan.lift(edge[0]))).grown(falloff)
-            }));
+        let reach = |pad: &Pad| {
+            Bounds::of(pad.outline.extent().map(|corner| Plane::Plan.lift(corner))).grown(falloff)
+        };
+        let tree = Bvh::new(pads.iter().map(reach));
         Self { part: [ground], pads: Arc::new((pads, tree)), falloff }
     }
 
@@ -78,11 +65,14 @@ impl Levelled {
 impl Kind for Levelled {
     fn value(&self, point: DVec3) -> f64 {
         // A pad's own ground is level even where the slope of another reaches it.
-        let (mut value, mut within) = (self.part[0].value(point), None);
+        let mut value = self.part[0].value(point);
+        let mut within = None;
         for pad in self.near(&Bounds::of([point])) {
-            let kept = self.kept(pad.distance(point));
+            let kept = self.kept(pad.distance(point, self.falloff));
             value = value * kept + (point.y - pad.height) * (1.0 - kept);
-            within = (kept == 0.0).then_some(value).or(within);
+            if kept == 0.0 {
+                within = Some(value);
+            }
         }
         within.unwrap_or(value)
     }
@@ -106,6 +96,6 @@ impl Kind for Levelled {
     }
 
     fn bytes(&self) -> usize {
-        self.pads.0.iter().map(|pad| size_of_val(&pad.edges[..])).sum()
+        self.pads.0.iter().map(|pad| pad.outline.bytes()).sum()
     }
 }

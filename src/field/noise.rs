@@ -1,6 +1,6 @@
 //! Fractal Perlin noise. Its values are part of the file format, so the `noise` crate's version is pinned.
 
-use super::Kind;
+use super::kind::Kind;
 use crate::base::interval::Interval;
 use crate::geometry::Bounds;
 use glam::DVec3;
@@ -10,8 +10,10 @@ use noise::permutationtable::{NoiseHasher, PermutationTable};
 /// The steepest that one octave can be, flat and solid. Taking the worst gradient at every corner of a lattice
 /// cell gives 3.89 and 4.33.
 const STEEPEST: [f64; 2] = [4.0, 4.45];
+
 /// The lattice repeats after this many cells.
 const PERIOD: f64 = 256.0;
+
 /// Between the origins of one layer and the next, so that the zeros of their lattices do not line up.
 const SHIFT: DVec3 = DVec3::new(17.31, 41.57, 73.19);
 
@@ -104,9 +106,10 @@ impl Noise {
             // The crate panics on what does not fit an integer.
             place = if place.is_finite() { place % PERIOD } else { DVec3::ZERO };
         }
-        match self.settings.solid {
-            true => perlin_3d(place.to_array().into(), &layer.table),
-            false => perlin_2d([place.x, place.z].into(), &layer.table),
+        if self.settings.solid {
+            perlin_3d(place.to_array().into(), &layer.table)
+        } else {
+            perlin_2d([place.x, place.z].into(), &layer.table)
         }
     }
 
@@ -131,7 +134,8 @@ impl Kind for Noise {
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
         let NoiseSettings { solid, warp, frequency, style, .. } = self.settings;
-        let (steepest, size) = (STEEPEST[usize::from(solid)], within.size());
+        let steepest = STEEPEST[usize::from(solid)];
+        let size = within.size();
         let radius = if solid { size } else { size.with_y(0.0) }.length() / 2.0;
         let radius = radius + 3f64.sqrt() * warp * (steepest * frequency * radius).min(2.0);
         let centre = self.warped(within.centre());

@@ -1,5 +1,8 @@
 use super::*;
+use crate::base::interval::Interval;
+use crate::geometry::Bounds;
 use crate::node::Flow;
+use glam::DVec3;
 
 /// The field of the node `out`.
 pub fn field(nodes: &str) -> Field {
@@ -76,7 +79,8 @@ fn ranges_hold_every_value_and_narrowing_changes_none() {
         for round in 0..1500 {
             let corner = random() * 16.0 - 8.0;
             let bounds = Bounds::of([corner, corner + random() * [0.02, 0.5, 6.0][round % 3]]);
-            let (Some(range), narrowed) = (field.range(&bounds), field.narrowed(&bounds)) else { continue };
+            let Some(range) = field.range(&bounds) else { continue };
+            let narrowed = field.narrowed(&bounds);
             bounded += 1;
             for point in bounds.corners().into_iter().chain([bounds.min + bounds.size() * random()]) {
                 assert!(

@@ -42,8 +42,19 @@ impl Bounds {
         (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared()
     }
 
+    /// The square of the distance to another box, which is zero if they touch.
+    pub fn gap_to_squared(&self, other: &Self) -> f64 {
+        (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length_squared()
+    }
+
     pub fn centre(&self) -> DVec3 {
         (self.min + self.max) / 2.0
+    }
+
+    /// A round place near its centre, about which to work for precision; the origin, unless that is far away.
+    pub fn far_centre(&self) -> DVec3 {
+        let centre = self.centre();
+        if !self.is_empty() && centre.abs().max_element() > 100.0 { centre.round() } else { DVec3::ZERO }
     }
 
     pub fn size(&self) -> DVec3 {
@@ -70,8 +81,8 @@ impl Bounds {
         if self.is_empty() {
             return *self;
         }
-        let (centre, half) =
-            (matrix.transform_point3(self.centre()), matrix.matrix3.abs() * self.size() / 2.0);
+        let centre = matrix.transform_point3(self.centre());
+        let half = matrix.matrix3.abs() * self.size() / 2.0;
         Self { min: centre - half, max: centre + half }
     }
 }

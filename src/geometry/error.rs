@@ -1,6 +1,8 @@
 //! Why a shape cannot be made.
 
-use crate::base::{cancel::Cancelled, limits::OverLimit, words::rounded};
+use crate::base::cancel::Cancelled;
+use crate::base::limits::OverLimit;
+use crate::base::words::rounded;
 use glam::DVec2;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -21,9 +23,13 @@ pub enum GeometryError {
     PathIsPlumb(usize),
     #[error("the outline has details too fine to tell apart; merge points that all but coincide")]
     NoSkeleton,
+    #[error("a part of the plan has only gables round it, so no slope covers it")]
+    NoSlope,
+    #[error("the path bends too tightly to be moved so far to that side")]
+    NoOffset,
     #[error("section {0} has another number of pieces or holes than the first")]
     RingsDiffer(usize),
-    #[error("section {0} lies in the plane of the one before it")]
+    #[error("section {0} lies in the plane of the one before it, or is edge-on to it; move it along")]
     SectionsLevel(usize),
     #[error("the profile reaches radius {}, across the axis; keep it on one side", rounded(*.0, 4))]
     ProfileCrossesAxis(f64),
@@ -38,7 +44,7 @@ pub enum GeometryError {
     #[error("method \"grid\" needs boxes on shared axes; use \"auto\" for other solids")]
     NotBoxes,
     #[error("a solid crosses itself; pass it through a `repair` node first")]
-    Tangled,
+    SelfIntersecting,
     #[error(
         "the solids have details of about a micrometre where they meet, too fine to join; make those larger or leave them out"
     )]
@@ -50,3 +56,5 @@ pub enum GeometryError {
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
+
+pub type Result<T> = std::result::Result<T, GeometryError>;

@@ -1,40 +1,35 @@
 //! Meshes, regions and paths, and the mathematics that makes and combines them. Metres, `f64`, +Y up.
+//!
+//! | Folder | Holds |
+//! |---|---|
+//! | [`bvh`] | The bounding volume hierarchy. It knows only numbered boxes, so it serves triangles, edges and items. |
+//! | [`planar`] | Figures in a plane as directed edges: noding, overlay and triangulation |
+//! | [`mesh`] | The triangle mesh, its builder, and what is derived from it |
+//! | [`outline`] | Paths and regions, and points along and within them |
+//! | [`query`] | Distances to a solid, and whether it crosses itself |
+//! | [`skeleton`] | The straight skeleton, for offsets and roofs |
+//! | [`boolean`] | Union, subtraction and intersection |
+//! | [`build`] | Solids made from numbers, regions and paths |
 
 pub mod boolean;
 mod bounds;
-mod builder;
-pub mod bvh;
-pub mod curves;
+pub mod build;
+mod bvh;
 mod error;
-pub mod extrude;
-pub mod loft;
-mod mesh;
-pub mod normals;
+pub mod mesh;
+pub mod outline;
 mod partition;
-mod path;
 pub mod planar;
-pub mod primitives;
-mod refine;
-mod region;
-pub mod revolve;
-pub mod roof;
+pub mod query;
 pub mod skeleton;
-pub mod stations;
-mod surfacing;
-pub mod sweep;
-mod topology;
-pub mod wall;
+mod tolerance;
+pub mod triangle;
 
 pub use bounds::Bounds;
-pub use builder::{MeshBuilder, face_axes};
-pub use error::GeometryError;
-pub use mesh::{Closure, Face, Mesh, Vertex};
+pub use bvh::{Bvh, GrowingBvh};
+pub use error::{GeometryError, Result};
+pub use mesh::{Closure, Face, Mesh, MeshBuilder, Topology, Vertex};
+pub use outline::{Path, Region};
 pub use partition::Partition;
-pub use path::Path;
-pub use region::{Plane, Region};
-pub use topology::Topology;
-
-/// Things closer than this, one micrometre, touch.
-pub const FLUSH: f64 = 1e-6;
-
-pub type Result<T> = std::result::Result<T, GeometryError>;
+pub use planar::{Plane, face_axes};
+pub use tolerance::{FLUSH, SURVEY};

@@ -18,7 +18,8 @@ impl Partition {
     }
 
     pub fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.first(a), self.first(b));
+        let a = self.first(a);
+        let b = self.first(b);
         self.0[a.max(b) as usize] = a.min(b);
     }
 

@@ -1,11 +1,15 @@
 //! Running the checks that a graph carries.
 
-use super::{Measures, Model, setting};
-use crate::base::limits;
+use super::{Error, Fault, Measures, Model, setting};
+use crate::base::{limits, words::Unknown};
 use crate::document::{Check, Graph};
 use crate::engine::Severity;
 use crate::expression::Expression;
 use crate::shape::Scalar;
+
+/// What people call the sizes of a model, and how a check writes them.
+const SIZES: [(&str, &str); 3] =
+    [("height", "max_y - min_y"), ("width", "max_x - min_x"), ("depth", "max_z - min_z")];
 
 #[derive(Default)]
 pub struct Verdict {
@@ -13,6 +17,14 @@ pub struct Verdict {
     pub passed: usize,
     pub failures: Vec<String>,
     pub warnings: Vec<String>,
+}
+
+impl Model {
+    /// Runs the graph's own checks. It is an error, which lists them, if any fails.
+    pub fn check(&mut self) -> Result<(), Error> {
+        let failures = run(self, Severity::Warning).failures;
+        if failures.is_empty() { Ok(()) } else { Err(Fault::Faulty(failures).into()) }
+    }
 }
 
 /// The graph must also evaluate as it stands, whether or not it has checks.
@@ -61,7 +73,8 @@ pub fn trials<'a>(
     let allowed = limits::CHECK_RUNS.check(runs);
     (0..if allowed.is_ok() { runs } else { 1 }).map(move |mut run| {
         allowed.clone().map_err(|over| format!("is {over}"))?;
-        let (mut trial, mut chosen) = (graph.clone(), Vec::new());
+        let mut trial = graph.clone();
+        let mut chosen = Vec::new();
         for (name, values) in over.iter().rev() {
             chosen.insert(0, (name, values[run % values.len()]));
             run /= values.len();
@@ -82,12 +95,18 @@ pub fn trials<'a>(
 }
 
 /// If the expression does not hold: the values that it found, or why it has none.
-fn holds(graph: &Graph, that: &str, measures: &Measures) -> Result<(), String> {
+pub fn holds(graph: &Graph, that: &str, measures: &Measures) -> Result<(), String> {
     let expression = Expression::parse(that).map_err(|error| error.to_string())?;
     let parameters = graph
         .parameters()
         .filter_map(|(name, parameter)| Some((name.clone(), parameter.value().as_scalar()?)));
     let names: Vec<(_, Scalar)> = parameters.chain(measures.named()).collect();
+    for (size, meant) in SIZES {
+        let is_read = expression.names().iter().any(|name| name.text == size && !name.tag_only);
+        if is_read && graph.parameter(size).is_none() {
+            return Err(Unknown::meaning("name", size, meant).to_string());
+        }
+    }
     if expression.run(&names[..]).and_then(|value| value.number()).map_err(|error| error.to_string())? != 0.0
     {
         return Ok(());

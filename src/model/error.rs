@@ -46,7 +46,12 @@ impl Error {
         matches!(
             *self.0,
             Fault::Faulty(_)
-                | Fault::Export(ExportError::Empty | ExportError::NothingCut | ExportError::OverLimit(_))
+                | Fault::Export(
+                    ExportError::Empty
+                        | ExportError::NothingCut
+                        | ExportError::Uncut(..)
+                        | ExportError::OverLimit(_)
+                )
         )
     }
 }

@@ -23,7 +23,11 @@ macro_rules! examples {
 
 examples! {
     "gatehouse" [];
+    "house" [];
     "apartments" [];
+    "paris" [];
+    "curtain_wall" [];
+    "zoning" [];
     "temple" [];
     "tower" [];
     "stair" [];

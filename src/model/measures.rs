@@ -1,7 +1,8 @@
 //! The figures of one output.
 
+use crate::base::cancel::{Cancel, Cancelled};
 use crate::node::Flow;
-use crate::shape::{Figures, Scalar, Shapes};
+use crate::shape::{Figures, Scalar};
 use smol_str::SmolStr;
 
 /// Sums over an output's items, in metres.
@@ -37,12 +38,17 @@ pub struct Measures {
 
 impl Measures {
     pub(crate) fn of(flow: &Flow) -> Self {
-        let none = Shapes::default();
-        let shapes = flow.shapes().unwrap_or(&none);
-        let (Figures { items, triangles, volume, area, length, bounds }, topology) =
-            (Figures::of(shapes), shapes.topology());
+        let digest = flow.shapes().cloned().unwrap_or_default().fingerprint().to_string();
+        let measures = Self::without_digest(flow, &Cancel::default()).expect("nothing else can cancel it");
+        Self { digest, ..measures }
+    }
+
+    /// All that a check can ask. A city takes a while, and the next edit must not wait for that.
+    pub(crate) fn without_digest(flow: &Flow, cancel: &Cancel) -> Result<Self, Cancelled> {
+        let (figures, topology) = flow.shapes().cloned().unwrap_or_default().survey(cancel)?;
+        let Figures { items, triangles, volume, area, length, bounds } = figures;
         let corner = |corner: glam::DVec3| (!bounds.is_empty()).then(|| (corner + 0.0).to_array());
-        Self {
+        Ok(Self {
             items,
             triangles,
             volume,
@@ -53,9 +59,9 @@ impl Measures {
             genus: topology.genus,
             min: corner(bounds.min),
             max: corner(bounds.max),
-            digest: shapes.digest().to_string(),
+            digest: String::new(),
             value: if let Flow::Number(number) = flow { Some(*number) } else { None },
-        }
+        })
     }
 
     /// The names that a check may use.

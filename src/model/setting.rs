@@ -12,7 +12,9 @@ pub fn set(graph: &mut Graph, name: &str, text: &str) -> Result<(), Fault> {
     // Whatever is no RON value, such as `2 * n` or `#ff0000`, is text.
     let value = Value::parse(text).ok().filter(|value| match value {
         Value::Word(_) => false,
-        Value::List(list) => list.look.name.is_empty() && (list.entries.len() != 1 || text.starts_with('[')),
+        Value::List(list) => {
+            list.formatting.name.is_empty() && (list.entries.len() != 1 || text.starts_with('['))
+        }
         _ => true,
     });
     set_value(graph, name, &value.unwrap_or_else(|| text.into()))
@@ -39,7 +41,7 @@ pub fn set_value(graph: &mut Graph, name: &str, value: &Value) -> Result<(), Fau
     if input == "kind" {
         return Err(refused(NodeError::Other("a node's kind is not an input".to_owned())));
     }
-    if let Ok(spec) = crate::nodes::registry().find(node.kind())
+    if let Ok(spec) = crate::kinds::registry().find(node.kind())
         && spec.input(input).is_none()
         && !["bypass", "salt"].contains(&input)
     {

@@ -1,5 +1,6 @@
 //! Inputs once the engine has worked them out, and their passage into a node's typed variables.
 
+use super::Flow;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::expression::Formula;
 use crate::field::Field;
@@ -8,40 +9,60 @@ use glam::{DMat4, DVec2, DVec3};
 use smol_str::SmolStr;
 use std::{path::Path, sync::Arc};
 
-/// Lists of points.
-pub type Figure = Arc<Keyed<Vec<Vec<DVec3>>>>;
+pub type PointLists = Arc<Keyed<Vec<Vec<DVec3>>>>;
 
 #[derive(Clone)]
 pub enum Argument {
     Scalar(Scalar),
     Vector(DVec3),
     Matrix(Arc<DMat4>),
-    Figure(Figure),
+    Points(PointLists),
     Colour(Colour),
     File(Arc<Path>),
     Field(Field),
     Formula(Arc<Formula>),
     Shapes(Shapes),
+    /// A value for each item of a list.
+    Column(Arc<Keyed<Vec<Scalar>>>),
 }
 
 impl Argument {
-    pub fn figure(rings: Vec<Vec<DVec3>>) -> Self {
-        Self::Figure(Keyed::new(Digest::of(&rings), rings))
+    pub fn points(rings: Vec<Vec<DVec3>>) -> Self {
+        Self::Points(Keyed::new(Digest::of(&rings), rings))
+    }
+
+    /// `None` unless it is what a Shapes or Field wire carries.
+    pub fn into_flow(self) -> Option<Flow> {
+        match self {
+            Self::Shapes(shapes) => Some(Flow::Shapes(shapes)),
+            Self::Field(field) => Some(Flow::Field(field)),
+            _ => None,
+        }
+    }
+
+    /// As its [`Content`], but lists and the paths of files count too.
+    pub fn feed_whole(&self, digester: &mut Digester) {
+        match self {
+            Self::Shapes(shapes) => shapes.feed(digester),
+            Self::Column(values) => values.key.feed(digester),
+            Self::File(path) => path.as_os_str().as_encoded_bytes().feed(digester),
+            _ => self.feed(digester),
+        }
     }
 }
 
-/// Shapes and files are left out: a node keys on just what it uses of them.
+/// Lists and files are left out: a node keys on just what it uses of them.
 impl Content for Argument {
     fn feed(&self, digester: &mut Digester) {
         match self {
             Self::Scalar(scalar) => scalar.feed(digester),
             Self::Vector(vector) => vector.feed(digester),
             Self::Matrix(matrix) => matrix.to_cols_array().feed(digester),
-            Self::Figure(figure) => figure.key.feed(digester),
+            Self::Points(lists) => lists.key.feed(digester),
             Self::Colour(colour) => colour.0.feed(digester),
             Self::Formula(formula) => formula.key.feed(digester),
             Self::Field(field) => field.feed(digester),
-            Self::Shapes(_) | Self::File(_) => {}
+            Self::Shapes(_) | Self::Column(_) | Self::File(_) => {}
         }
     }
 }
@@ -69,12 +90,13 @@ conversions! {
     &'a Scalar: Argument::Scalar(scalar) => scalar;
     DVec3: Argument::Vector(vector) => *vector;
     &'a DMat4: Argument::Matrix(matrix) => matrix;
-    &'a [DVec3]: Argument::Figure(figure) => figure.first()?;
-    &'a [Vec<DVec3>]: Argument::Figure(figure) => figure;
+    &'a [DVec3]: Argument::Points(lists) => lists.first()?;
+    &'a [Vec<DVec3>]: Argument::Points(lists) => lists;
     &'a Formula: Argument::Formula(formula) => formula;
     &'a Field: Argument::Field(field) => field;
     &'a Path: Argument::File(path) => path;
     Colour: Argument::Colour(colour) => *colour;
+    &'a [Scalar]: Argument::Column(values) => values;
     &'a Shapes: Argument::Shapes(shapes) => shapes;
 }
 
@@ -84,7 +106,14 @@ impl<'a> FromArgument<'a> for &'a Item {
     }
 }
 
-/// Points of a figure as (u, v).
+/// Points as (u, v).
 pub fn flat(points: &[DVec3]) -> Vec<DVec2> {
     points.iter().map(|point| point.truncate()).collect()
+}
+
+/// For an input that the node's function does not look at.
+impl FromArgument<'_> for () {
+    fn from_argument(_: &Argument, _: &Item) -> Option<Self> {
+        Some(())
+    }
 }

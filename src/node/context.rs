@@ -1,6 +1,6 @@
 //! What a node's function is handed: its arguments, the memo, and a place for its results.
 
-use super::{Argument, FromArgument, NodeError, Result, Spec, describe_item};
+use super::{Argument, FromArgument, Input, Meter, NodeError, Output, Products, Result, Work};
 use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::limits;
@@ -8,145 +8,215 @@ use crate::base::memo::{Memo, Memoised};
 use crate::base::{progress::Task, sources::Sources};
 use crate::field::{Field, Kind};
 use crate::geometry::{self, Mesh, boolean::Routes};
-use crate::shape::{Geometry, Item, Keyed, Materials, Shapes};
-use smallvec::SmallVec;
+use crate::shape::{Edit, Geometry, Host, Identity, Item, Keyed, Materials, Numbering, Shapes, Turn};
+use glam::{DAffine3, DMat3};
 use smol_str::SmolStr;
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// What all the nodes of one evaluation share.
-pub struct Workshop<'a> {
+#[derive(Clone, Copy)]
+pub struct Resources<'a> {
     pub memo: &'a Memo,
     pub cancel: &'a Cancel,
     pub sources: &'a Sources,
-    /// Items made, and different runs of groups, so far.
-    pub items: AtomicUsize,
-    pub group_runs: AtomicUsize,
-    /// In the meshes built so far.
-    pub triangles: AtomicUsize,
+    pub meter: &'a Meter,
     /// A quick, coarse result is wanted first.
     pub wants_draft: bool,
 }
 
-/// The work that a node did.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
-    /// Meshes that were not in the memo.
-    pub built: usize,
-    pub routes: Routes,
-    /// Some result is coarser than was asked for.
-    pub is_draft: bool,
+/// How a node tells its items from those of other nodes.
+#[derive(Clone, Default)]
+pub struct Lineage {
+    /// Stands for the node: its `key`, or else its name.
+    pub label: Identity,
+    /// For each output, what it adds to its items' identities; none if the node passes items on.
+    pub marks: smallvec::SmallVec<[Identity; 2]>,
+    /// The last part of its `key`. With one, the ids of what it places follow their identities and not their order.
+    pub key: Option<Identity>,
 }
 
-impl std::ops::AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.built += other.built;
-        self.routes += other.routes;
-        self.is_draft |= other.is_draft;
-    }
-}
-
-/// An output uses one of these.
-#[derive(Default)]
-pub struct Product {
-    /// Lists that are passed on whole. They come before `items`.
-    runs: Vec<Shapes>,
-    pub items: Vec<Item>,
-    pub number: f64,
-    pub field: Option<Field>,
-}
-
-impl Product {
-    pub fn count(&self) -> usize {
-        self.items.len() + self.runs.iter().map(Shapes::len).sum::<usize>()
-    }
-
-    /// Adds a list without copying its items.
-    pub fn add_run(&mut self, run: Shapes) {
-        if !self.items.is_empty() {
-            self.runs.push(self.items.drain(..).collect::<Vec<_>>().into());
-        }
-        self.runs.push(run);
-    }
-
-    pub fn into_shapes(mut self) -> Shapes {
-        if self.runs.is_empty() {
-            return self.items.into();
-        }
-        self.add_run(Shapes::default());
-        Shapes::joined(self.runs)
+impl Content for Lineage {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&self.label).add(&self.marks[..]).add(&self.key);
     }
 }
 
-/// What a node has given for a run of items.
-#[derive(Default)]
-pub struct Products {
-    pub outputs: SmallVec<[Product; 2]>,
-    pub tally: Tally,
-    pub warnings: Vec<String>,
-    /// One message for each item that was left out.
-    pub faults: Vec<String>,
+/// What is the same for all the items of one node.
+pub struct Setting<'a> {
+    pub name: &'a SmolStr,
+    pub kind: &'a SmolStr,
+    pub inputs: &'a [Input],
+    pub outputs: &'a [Output],
+    pub lineage: &'a Lineage,
+    pub resources: Resources<'a>,
+    /// From the axes in which it runs to the model's, unless it is in a group that never asks.
+    pub to_model: Option<DMat3>,
+    /// The list that it works on item by item.
+    pub subject: &'a Shapes,
+    /// A bit for each output that it must make.
+    pub demand: u64,
+    /// How many items it has announced so far.
+    pub announced: AtomicUsize,
 }
 
-impl Products {
-    pub fn new(outputs: usize) -> Self {
-        Self { outputs: (0..outputs).map(|_| Default::default()).collect(), ..Self::default() }
+impl Setting<'_> {
+    pub fn announce(&self, count: usize) -> Result {
+        limits::ITEMS.check(self.announced.fetch_add(count, Relaxed) + count).map_err(NodeError::TooMuch)
     }
+}
 
-    pub fn append(&mut self, later: Self) {
-        for (ours, theirs) in self.outputs.iter_mut().zip(later.outputs) {
-            theirs.runs.into_iter().for_each(|run| ours.add_run(run));
-            ours.items.extend(theirs.items);
-            ours.number += theirs.number;
-            ours.field = theirs.field.or(ours.field.take());
-        }
-        self.tally += later.tally;
-        self.warnings.extend(later.warnings);
-        self.faults.extend(later.faults);
-    }
+/// Where a `Pass` node sends its item, and how it changes it.
+pub struct Passage {
+    pub output: usize,
+    pub edit: Option<Edit>,
 }
 
 pub struct Context<'a, 'b> {
-    pub name: &'a SmolStr,
-    pub spec: &'a Spec,
+    pub setting: &'a Setting<'a>,
     pub arguments: &'a [Argument],
     /// The item being worked on, or the origin.
     pub item: &'a Item,
-    /// Its place in its list, unless it is the origin.
+    /// Its place in the part of the list that `products` are for, unless it is the origin.
     pub index: Option<usize>,
-    pub workshop: &'a Workshop<'a>,
-    /// How many items the node has announced, over all its runs.
-    pub announced: &'a AtomicUsize,
     pub products: &'b mut Products,
+    pub passage: Option<Passage>,
 }
 
+/// What a node reads.
 impl<'a> Context<'a, '_> {
     pub fn argument<T: FromArgument<'a>>(&self, index: usize) -> T {
         T::from_argument(&self.arguments[index], self.item).expect("a test runs every declaration")
     }
 
     pub fn cancel(&self) -> &'a Cancel {
-        self.workshop.cancel
+        self.setting.resources.cancel
     }
 
+    /// For a node that makes its outputs on demand.
+    pub fn is_wanted(&self, output: usize) -> bool {
+        self.setting.demand >> output & 1 == 1
+    }
+
+    /// Whether a frame is mirrored in the model, for a node that declares `uses_handedness`.
+    pub fn is_mirrored(&self, frame: &DAffine3) -> bool {
+        (self.setting.to_model.unwrap_or(DMat3::IDENTITY) * frame.matrix3).determinant() < 0.0
+    }
+
+    /// Lists the node as at work, for as long as the task lives.
+    pub fn task(&self) -> Task<'a> {
+        self.cancel().progress().begin(self.setting.name)
+    }
+
+    /// The list that the item is in. Reading it makes the node run again for every item when any of them changes.
+    pub fn whole_list(&mut self) -> &'a Shapes {
+        self.products.tally.read_whole_list = true;
+        self.setting.subject
+    }
+
+    /// Of a file's bytes. The model is then known to read that file.
+    pub fn digest_of_file(&mut self, path: &Path) -> std::io::Result<Digest> {
+        self.products.record(Work::File(path.into()));
+        self.setting.resources.sources.digest(path)
+    }
+
+    /// Whether to make a draft: one is wanted, and the full mesh for `rest` is not at hand.
+    pub fn settles_for_draft(&mut self, rest: &impl Content) -> bool {
+        let Resources { memo, wants_draft, .. } = self.setting.resources;
+        let settles = wants_draft && memo.get::<Built>(self.key(rest)).is_none();
+        self.products.tally.is_draft |= settles;
+        settles
+    }
+}
+
+/// What a node gives.
+impl Context<'_, '_> {
     /// A node that multiplies items says how many it is about to make, before it allocates them.
-    pub fn announce(&self, count: usize) -> Result {
+    pub fn announce(&mut self, count: usize) -> Result {
         let count = count.min(limits::ITEMS.most + 1);
-        limits::ITEMS.check(self.announced.fetch_add(count, Relaxed) + count).map_err(NodeError::TooMuch)
+        self.products.tally.announced += count;
+        self.setting.announce(count)
     }
 
     pub fn emit(&mut self, item: Item) -> Result {
         self.emit_to(0, item)
     }
 
-    pub fn emit_to(&mut self, output: usize, item: Item) -> Result {
+    /// The items that it gives for one item must differ in their identities, as [`Item::child`] sees to.
+    pub fn emit_to(&mut self, output: usize, mut item: Item) -> Result {
         limits::COORDINATE.check(item.frame.translation.abs().max_element() as usize)?;
+        if let Some(mark) = self.setting.lineage.marks.get(output) {
+            item.identity = item.identity.child(mark);
+        }
+        // What is shared has been counted where it was made.
+        if let points @ 1.. = item.geometry.triangles_worth()
+            && !item.geometry.is_in_use()
+        {
+            self.count(Work::Outline(points), true)?;
+        }
         self.products.outputs[output].items.push(item);
         Ok(())
     }
 
-    pub fn emit_numbers(&mut self, numbers: &[f64]) -> Result {
-        self.products.outputs.iter_mut().zip(numbers).for_each(|(output, number)| output.number += number);
+    /// Gives a whole list without copying it.
+    pub fn emit_list(&mut self, output: usize, shapes: &Shapes) -> Result {
+        let mark = self.setting.lineage.marks.get(output);
+        let marked = mark.map_or_else(|| shapes.clone(), |mark| shapes.edited(Edit::Mark(*mark)));
+        self.products.outputs[output].add_run(marked);
         Ok(())
+    }
+
+    /// Puts a list in the frame of the item being worked on, as its children. `earlier` is how many it has already.
+    pub fn emit_children(
+        &mut self,
+        output: usize,
+        shapes: &Shapes,
+        earlier: usize,
+        turn: Option<Arc<Turn>>,
+    ) -> Result {
+        let Lineage { marks, key, .. } = self.setting.lineage;
+        let part = &self.setting.outputs[output].name;
+        let edit = Edit::PutOn(Host {
+            frame: self.item.frame,
+            tags: self.item.tags.clone(),
+            id: self.item.id,
+            identity: self.item.identity.child(marks[output]),
+            numbering: key.map_or(Numbering::Position(earlier), |key| Numbering::Identity(key.child(part))),
+            turn,
+        });
+        let product = &mut self.products.outputs[output];
+        if shapes.is_worth_sharing() && shapes.can_defer(&edit) {
+            product.add_run(shapes.edited(edit));
+            return Ok(());
+        }
+        let before = product.items.len();
+        shapes.read_into(0..shapes.len(), &mut product.items);
+        let children = &mut product.items[before..];
+        edit.apply(children, 0);
+        let reach =
+            children.iter().map(|child| child.frame.translation.abs().max_element()).fold(0.0, f64::max);
+        Ok(limits::COORDINATE.check(reach as usize)?)
+    }
+
+    /// For a `Pass` node.
+    pub fn pass_on(&mut self, output: usize, edit: Option<Edit>) -> Result {
+        self.passage = Some(Passage { output, edit });
+        Ok(())
+    }
+
+    pub fn emit_numbers(&mut self, numbers: &[f64]) -> Result {
+        self.products
+            .outputs
+            .iter_mut()
+            .zip(numbers)
+            .for_each(|(output, number)| output.numbers.push(*number));
+        Ok(())
+    }
+
+    pub fn emit_number(&mut self, output: usize, number: f64) {
+        self.products.outputs[output].numbers.push(number);
     }
 
     /// For a `Field` node. `make` may use only the arguments and `rest`.
@@ -155,117 +225,16 @@ impl<'a> Context<'a, '_> {
         rest: &impl Content,
         make: impl FnOnce() -> Result<K>,
     ) -> Result {
-        self.products.outputs[0].field = Some(self.remember(rest, |key| Ok(Field::new(key, make()?)?))?.0);
+        let field = self.remember(rest, |key| Ok(Field::new(key, make()?)?))?;
+        self.products.outputs[0].field = Some(field);
         Ok(())
-    }
-
-    /// Lists the node as at work, for as long as the task lives.
-    pub fn task(&self) -> Task<'a> {
-        self.workshop.cancel.progress().begin(self.name)
-    }
-
-    /// Whether to make a draft: one is wanted, and the full mesh for `rest` is not at hand.
-    pub fn settles_for_draft(&mut self, rest: &impl Content) -> bool {
-        let settles = self.workshop.wants_draft && self.workshop.memo.get::<Built>(self.key(rest)).is_none();
-        self.products.tally.is_draft |= settles;
-        settles
-    }
-
-    /// A message about the item being worked on.
-    pub fn about_item(&self, message: impl std::fmt::Display) -> String {
-        self.index.map_or_else(
-            || message.to_string(),
-            |index| format!("{}: {message}", describe_item(index, self.item)),
-        )
-    }
-
-    pub fn warn(&mut self, message: impl std::fmt::Display) {
-        self.products.warnings.push(self.about_item(message));
-    }
-
-    /// Leaves out one item of a list that is taken whole.
-    pub fn reject(&mut self, index: usize, item: &Item, error: &NodeError) {
-        self.products.faults.push(format!("{}: {error}", describe_item(index, item)));
-    }
-
-    /// The kind, every keyed argument that is no list, and whatever else a result depends on.
-    fn key(&self, rest: &impl Content) -> Digest {
-        let keyed = self.spec.inputs.iter().zip(self.arguments).filter(|(input, _)| !input.unkeyed);
-        keyed
-            .fold(Digester::default().add(&self.spec.kind), |key, (_, argument)| key.add(argument))
-            .add(rest)
-            .finish()
-    }
-
-    /// A result from the memo, or else made and kept. `make` may use only the arguments and `rest`.
-    pub fn remember<T: Memoised>(
-        &mut self,
-        rest: &impl Content,
-        make: impl FnOnce(Digest) -> Result<T>,
-    ) -> Result<(T, bool)> {
-        let key = self.key(rest);
-        match self.workshop.memo.get(key) {
-            Some(known) => Ok((known, false)),
-            None => Ok(self.workshop.memo.insert(key, make(key)?)),
-        }
-    }
-
-    /// For a new mesh that did not come by way of [`Self::mesh`].
-    pub fn count_as_built(&mut self, geometry: &Geometry) -> Result {
-        self.products.tally.built += 1;
-        let count = geometry.surface().map_or(0, |mesh| mesh.triangles.len());
-        limits::TRIANGLES
-            .check(self.workshop.triangles.fetch_add(count, Relaxed) + count)
-            .map_err(NodeError::TooMuch)
-    }
-
-    /// As [`Self::remember`], for a mesh and the routes that made it.
-    pub fn routed_mesh<E: Into<NodeError>>(
-        &mut self,
-        rest: &impl Content,
-        make: impl FnOnce() -> std::result::Result<(Mesh, Routes), E>,
-    ) -> Result<Geometry> {
-        let total = &self.workshop.triangles;
-        let (Built(geometry, routes), is_new) = self.remember(rest, |key| {
-            let (mesh, routes) = make().map_err(E::into)?;
-            limits::COORDINATE.check(mesh.bounds().reach() as usize)?;
-            let count = mesh.triangles.len();
-            limits::TRIANGLES.check(total.fetch_add(count, Relaxed) + count).map_err(NodeError::TooMuch)?;
-            Ok(Built(Geometry::Mesh(Keyed::new(key, mesh)), routes))
-        })?;
-        self.products.tally += Tally { built: usize::from(is_new), routes, is_draft: false };
-        Ok(geometry)
-    }
-
-    pub fn mesh(
-        &mut self,
-        rest: &impl Content,
-        make: impl FnOnce() -> geometry::Result<Mesh>,
-    ) -> Result<Geometry> {
-        self.any_mesh(rest, make)
-    }
-
-    /// As [`Self::mesh`], for a maker with errors of its own.
-    pub fn any_mesh<E: Into<NodeError>>(
-        &mut self,
-        rest: &impl Content,
-        make: impl FnOnce() -> std::result::Result<Mesh, E>,
-    ) -> Result<Geometry> {
-        self.routed_mesh(rest, || make().map(|mesh| (mesh, Routes::default())))
     }
 
     /// For a `Make` node: emits new geometry in the item's frame, moved by `at`.
     pub fn make(&mut self, geometry: Geometry) -> Result {
         let mut frame = self.item.frame;
         frame.translation = frame.transform_point3(self.argument(self.arguments.len() - 1));
-        self.emit(Item {
-            geometry,
-            stretch: None,
-            frame,
-            materials: Materials::default(),
-            tags: self.item.tags.clone(),
-            id: self.item.id,
-        })
+        self.emit(Item { frame, materials: Materials::default(), ..self.item.holding(geometry) })
     }
 
     pub fn make_mesh(&mut self, make: impl FnOnce() -> geometry::Result<Mesh>) -> Result {
@@ -275,8 +244,115 @@ impl<'a> Context<'a, '_> {
 
     /// For a region or a path.
     pub fn make_outline<T: Into<Geometry>>(&mut self, make: impl FnOnce() -> geometry::Result<T>) -> Result {
-        let (geometry, _) = self.remember(&(), |_| Ok(make()?.into()))?;
+        let geometry = self.remember(&(), |_| Ok(make()?.into()))?;
         self.make(geometry)
+    }
+
+    /// About the item being worked on.
+    pub fn warn(&mut self, message: impl Display) {
+        self.products.warnings.push(self.index.map(|index| (index, self.item)), message);
+    }
+
+    /// About an item of another list.
+    pub fn warn_of(&mut self, index: usize, item: &Item, message: impl Display) {
+        self.products.warnings.push(Some((index, item)), message);
+    }
+
+    /// Says that something of the item being worked on is left out.
+    pub fn fault(&mut self, message: impl Display) {
+        self.products.faults.push(self.index.map(|index| (index, self.item)), message);
+    }
+
+    /// Leaves out one item of a list that is taken whole.
+    pub fn reject(&mut self, index: usize, item: &Item, error: &NodeError) {
+        self.products.faults.push(Some((index, item)), error);
+    }
+}
+
+/// The memo.
+impl Context<'_, '_> {
+    /// The kind, every keyed argument that is no list, and whatever else a result depends on.
+    pub fn key(&self, rest: &impl Content) -> Digest {
+        let mut key = Digester::default();
+        key.add(self.setting.kind);
+        for (_, argument) in
+            self.setting.inputs.iter().zip(self.arguments).filter(|(input, _)| !input.unkeyed)
+        {
+            key.add(argument);
+        }
+        key.add(rest).finish()
+    }
+
+    /// A result from the memo, or else made and kept. `make` may use only the arguments and `rest`.
+    pub fn remember<T: Memoised>(
+        &mut self,
+        rest: &impl Content,
+        make: impl FnOnce(Digest) -> Result<T>,
+    ) -> Result<T> {
+        self.look_up(rest, make).map(|(value, _)| value)
+    }
+
+    /// As [`Self::remember`], with whether it is new.
+    pub fn look_up<T: Memoised>(
+        &mut self,
+        rest: &impl Content,
+        make: impl FnOnce(Digest) -> Result<T>,
+    ) -> Result<(T, bool)> {
+        let key = self.key(rest);
+        let memo = self.setting.resources.memo;
+        let (value, is_new) = match memo.get::<T>(key) {
+            Some(known) => (known, false),
+            None => memo.insert(key, make(key)?),
+        };
+        if let triangles @ 1.. = value.triangles_worth() {
+            self.count(Work::Mesh { key, triangles }, is_new)?;
+        }
+        Ok((value, is_new))
+    }
+
+    /// Counts a mesh that the node uses. [`Self::mesh`] and its like do this themselves.
+    pub fn count_mesh(&mut self, geometry: &Geometry, is_new: bool) -> Result {
+        let triangles = geometry.surface().map_or(0, |mesh| mesh.triangles.len());
+        self.count(Work::Mesh { key: geometry.key(), triangles }, is_new)?;
+        self.products.tally.built += usize::from(is_new);
+        Ok(())
+    }
+
+    /// For a node whose items take much more memory than most: counts so many more toward the limit on work.
+    pub fn count_extra_items(&mut self, count: usize) -> Result {
+        self.count(Work::Items(count), true)
+    }
+
+    fn count(&mut self, work: Work, is_new: bool) -> Result {
+        let meter = self.setting.resources.meter;
+        if is_new { meter.spend(&work) } else { meter.recall(&work) }.map_err(NodeError::Overworked)?;
+        self.products.record(work);
+        Ok(())
+    }
+
+    /// As [`Self::remember`], for a mesh.
+    pub fn mesh<E: Into<NodeError>>(
+        &mut self,
+        rest: &impl Content,
+        make: impl FnOnce() -> std::result::Result<Mesh, E>,
+    ) -> Result<Geometry> {
+        self.routed_mesh(rest, || make().map(|mesh| (mesh, Routes::default())))
+    }
+
+    /// As [`Self::mesh`], with the routes by which a boolean made it.
+    pub fn routed_mesh<E: Into<NodeError>>(
+        &mut self,
+        rest: &impl Content,
+        make: impl FnOnce() -> std::result::Result<(Mesh, Routes), E>,
+    ) -> Result<Geometry> {
+        let (Built(geometry, routes), is_new) = self.look_up(rest, |key| {
+            let (mesh, routes) = make().map_err(E::into)?;
+            limits::COORDINATE.check(mesh.bounds().reach() as usize)?;
+            Ok(Built(Geometry::Mesh(Keyed::new(key, mesh.compacted())), routes))
+        })?;
+        self.count_mesh(&geometry, is_new)?;
+        self.products.tally.routes += routes;
+        Ok(geometry)
     }
 }
 
@@ -284,8 +360,8 @@ impl<'a> Context<'a, '_> {
 struct Built(Geometry, Routes);
 
 impl Memoised for Built {
-    fn bytes(&self) -> usize {
-        self.0.bytes()
+    fn claim_bytes(&self) -> usize {
+        self.0.claim_bytes()
     }
 
     fn is_in_use(&self) -> bool {

@@ -7,13 +7,17 @@ use crate::base::words::{Unknown, readable, shortened};
 use crate::expression::{ExpressionError, PatternError};
 use crate::field::FieldError;
 use crate::geometry::GeometryError;
-use crate::shape::Item;
+use crate::shape::{Item, Tags};
 use smol_str::SmolStr;
+
+pub type Result<T = ()> = std::result::Result<T, NodeError>;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum NodeError {
     #[error("input `{0}`: {1}")]
     Input(SmolStr, Box<NodeError>),
+    #[error("{0}: {1}")]
+    Item(String, Box<NodeError>),
     #[error("{} is out of its range, {}", readable(*.0), .1)]
     OutOfRange(f64, Range),
     #[error("expected {expected}, found {}", shortened(.found))]
@@ -24,6 +28,9 @@ pub enum NodeError {
     /// The node as a whole makes more than the limits allow.
     #[error(transparent)]
     TooMuch(OverLimit),
+    /// The evaluation as a whole has done more than the limits allow.
+    #[error(transparent)]
+    Overworked(OverLimit),
     #[error("{0}")]
     Other(String),
     #[error(transparent)]
@@ -43,6 +50,11 @@ impl NodeError {
         Self::Input(name.into(), Box::new(self))
     }
 
+    /// For one item of a list that is taken whole.
+    pub fn in_item(self, index: usize, item: &Item) -> Self {
+        Self::Item(describe_item(index, &item.tags), Box::new(self))
+    }
+
     /// The item that the node works on has the wrong kind of geometry.
     pub fn wrong_item(input: &str, expected: &str, item: &Item) -> Self {
         Self::Expected { expected: expected.to_owned(), found: item.geometry.noun().to_owned() }
@@ -50,15 +62,27 @@ impl NodeError {
     }
 
     pub fn bad_operand(input: &'static str, expected: &'static str, index: usize, item: &Item) -> Self {
-        Self::BadOperand { input, item: describe_item(index, item), expected, found: item.geometry.noun() }
+        Self::bad_tag(input, expected, item.geometry.noun(), index, item)
+    }
+
+    pub fn bad_tag(
+        input: &'static str,
+        expected: &'static str,
+        found: &'static str,
+        index: usize,
+        item: &Item,
+    ) -> Self {
+        Self::BadOperand { input, item: describe_item(index, &item.tags), expected, found }
     }
 
     /// It is no fault of one item, so the others need not be tried.
     pub fn fails_whole_node(&self) -> bool {
-        matches!(
-            self,
-            Self::BadOperand { .. } | Self::TooMuch(_) | Self::Geometry(GeometryError::Cancelled(_))
-        )
+        matches!(self, Self::BadOperand { .. } | Self::TooMuch(_)) || self.is_interruption()
+    }
+
+    /// It says nothing of the node and its inputs, so it must not be kept as their result.
+    pub fn is_interruption(&self) -> bool {
+        matches!(self, Self::Overworked(_) | Self::Geometry(GeometryError::Cancelled(_)))
     }
 }
 
@@ -80,10 +104,15 @@ impl From<OverLimit> for NodeError {
     }
 }
 
-/// `item 7 (i = 7, part = 'bay')`.
-pub fn describe_item(index: usize, item: &Item) -> String {
-    match item.tags.iter().len() {
+/// So many tags tell an item from its neighbours.
+const TAGS_TOLD: usize = 6;
+
+/// `item 7 (i = 7, part = 'bay')`. Of many tags it gives the latest.
+pub(super) fn describe_item(index: usize, tags: &Tags) -> String {
+    let names: Vec<SmolStr> = tags.names().collect();
+    match names.len() {
         0 => format!("item {index}"),
-        _ => format!("item {index} ({})", item.tags),
+        1..=TAGS_TOLD => format!("item {index} ({tags})"),
+        count => format!("item {index} (…, {})", tags.only(&names[count - TAGS_TOLD..])),
     }
 }

@@ -3,7 +3,7 @@
 use super::PortType;
 use crate::base::limits;
 use crate::base::words::{exact, grouped};
-use crate::document::Value;
+use crate::document::{Parameter, Value};
 use smol_str::SmolStr;
 use std::{fmt, sync::Arc};
 
@@ -20,6 +20,13 @@ pub struct Range {
 
 impl Range {
     pub const ANY: Self = Self { min: f64::MIN, max: f64::MAX };
+
+    pub fn of(parameter: Parameter) -> Self {
+        Self {
+            min: parameter.number("min").unwrap_or(f64::MIN),
+            max: parameter.number("max").unwrap_or(f64::MAX),
+        }
+    }
 
     pub fn contains(self, number: f64) -> bool {
         (self.min..=self.max).contains(&number)
@@ -79,6 +86,8 @@ pub struct Input {
     pub default: Value,
     /// Of every number in it.
     pub range: Range,
+    /// What a group's parameter is meant for. A call may go past it.
+    pub usual_range: Option<Range>,
     pub unit: &'static str,
     /// The canvas shows it only once it is set.
     pub rare: bool,
@@ -92,6 +101,16 @@ pub struct Input {
     pub drafts: bool,
     /// A flag that is nearly always an expression, and so is not shown as a tick box.
     pub is_condition: bool,
+    /// The node gives these same items back, perhaps moved, painted or cut, and at most once in each output.
+    pub is_passed_on: bool,
+    /// Its text is the name of a tag that the node reads.
+    pub names_tag: bool,
+    /// It is worked out for each item of this other input, and the node gets all the values.
+    pub for_each_of: Option<&'static str>,
+    /// Once it is given, the node's other inputs can read it by its name.
+    pub is_name: bool,
+    /// It has no effect unless this other input is given, or is one of these choices.
+    pub needs: Option<(&'static str, &'static [&'static str])>,
 }
 
 impl Input {
@@ -102,6 +121,7 @@ impl Input {
             takes,
             default,
             range: Range::ANY,
+            usual_range: None,
             unit: "",
             rare: false,
             keys_random: false,
@@ -109,6 +129,11 @@ impl Input {
             is_seed: false,
             drafts: false,
             is_condition: false,
+            is_passed_on: false,
+            names_tag: false,
+            for_each_of: None,
+            is_name: false,
+            needs: None,
         }
     }
 
@@ -132,6 +157,26 @@ impl Input {
         Self { keys_random: true, ..self }
     }
 
+    pub fn passed_on(self) -> Self {
+        Self { is_passed_on: true, ..self }
+    }
+
+    pub fn for_each_of(self, list: &'static str) -> Self {
+        Self { for_each_of: Some(list), ..self }
+    }
+
+    pub fn only_with(self, other: &'static str) -> Self {
+        self.only_when(other, &[])
+    }
+
+    pub fn only_when(self, other: &'static str, choices: &'static [&'static str]) -> Self {
+        Self { needs: Some((other, choices)), ..self }
+    }
+
+    pub fn a_name(self) -> Self {
+        Self { is_name: true, ..self }
+    }
+
     pub fn drafts(self) -> Self {
         Self { drafts: true, ..self }
     }
@@ -146,6 +191,11 @@ impl Input {
 
     pub fn unkeyed(self) -> Self {
         Self { unkeyed: true, ..self }
+    }
+
+    /// The range that people are shown, and can drag within.
+    pub fn shown_range(&self) -> Range {
+        self.usual_range.unwrap_or(self.range)
     }
 
     /// What its port on the canvas takes, if it has one.
@@ -222,6 +272,11 @@ pub fn distance(default: f64) -> Input {
     placed(number(default))
 }
 
+/// Zero stands for none.
+pub fn mitre_limit() -> Input {
+    number(0.0).within(0.0, 1000.0).rare()
+}
+
 pub fn angle(default: f64, min: f64, max: f64) -> Input {
     number(default).within(min, max).unit("°")
 }
@@ -291,6 +346,11 @@ pub fn seed() -> Input {
 
 pub fn text(default: &str) -> Input {
     Input::new(InputType::Text, default.into())
+}
+
+/// The name of a tag to read, by default none.
+pub fn tag_name() -> Input {
+    Input { names_tag: true, ..text("") }
 }
 
 pub fn file() -> Input {

@@ -29,10 +29,11 @@ impl Input {
             InputType::Choice(choices) => return choices.join(", "),
         };
         // A range that only keeps absurd values out is no news.
-        let is_telling = self.range != Range::ANY && self.range.min > -1e6;
+        let range = self.shown_range();
+        let is_telling = range != Range::ANY && range.min > -1e6;
         match (is_telling, self.unit) {
-            (true, "" | "°") => format!("{name}, {}{}", self.range, self.unit),
-            (true, unit) => format!("{name}, {} {unit}", self.range),
+            (true, "" | "°") => format!("{name}, {}{}", range, self.unit),
+            (true, unit) => format!("{name}, {} {unit}", range),
             (false, "") => name.to_owned(),
             (false, unit) => format!("{name}, {unit}"),
         }

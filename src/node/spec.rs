@@ -1,53 +1,9 @@
-//! Kinds of node, and the registry that holds them.
+//! What is declared of a kind of node.
 
 use super::input::{self, Input, InputType};
-use super::{Context, Result};
+use super::{Context, Output, PortType, Result};
 use crate::base::words::Unknown;
-use crate::field::Field;
-use crate::shape::Shapes;
 use smol_str::SmolStr;
-use std::{fmt, sync::Arc};
-
-/// What a wire carries.
-#[derive(Clone)]
-pub enum Flow {
-    Shapes(Shapes),
-    Field(Field),
-    Number(f64),
-}
-
-impl Flow {
-    pub fn shapes(&self) -> Option<&Shapes> {
-        if let Self::Shapes(shapes) = self { Some(shapes) } else { None }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PortType {
-    Shapes,
-    Field,
-    Number,
-}
-
-impl PortType {
-    /// A number will do for a field: it is the same everywhere.
-    pub fn accepts(self, carried: Self) -> bool {
-        self == carried || (self, carried) == (Self::Field, Self::Number)
-    }
-}
-
-impl fmt::Display for PortType {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Output {
-    pub name: SmolStr,
-    pub help: SmolStr,
-    pub carries: PortType,
-}
 
 /// How the engine calls a node's function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +12,9 @@ pub enum Mode {
     Each,
     /// As `Each`, with the inputs `on` and `at` added.
     Make,
+    /// As `Each`, but the function never sees the item: it says by [`Context::pass_on`] where the item goes and how
+    /// it changes. Where the arguments name no tag, one call serves the whole list and no item is copied.
+    Pass,
     /// Once, with every list whole.
     Once,
     /// As `Once`, with a field for its output.
@@ -74,6 +33,16 @@ pub struct Spec {
     pub outputs: Vec<Output>,
     pub mode: Mode,
     pub run: fn(&mut Context) -> Result,
+    /// Its results depend on where north is.
+    pub uses_north: bool,
+    /// Its results depend on whether it is mirrored in the model.
+    pub uses_handedness: bool,
+    /// It gives items the tags of others, under a prefix.
+    pub prefixes_tags: bool,
+    /// Looks over the whole list after its items are done, to warn of what no one of them can tell.
+    pub review: Option<fn(&mut Context) -> Result>,
+    /// Its later outputs are costly, so it makes only those that are taken.
+    pub makes_outputs_on_demand: bool,
 }
 
 impl Spec {
@@ -98,8 +67,37 @@ impl Spec {
         self
     }
 
+    pub fn uses_north(self) -> Self {
+        Self { uses_north: true, ..self }
+    }
+
+    pub fn uses_handedness(self) -> Self {
+        Self { uses_handedness: true, ..self }
+    }
+
+    pub fn prefixes_tags(self) -> Self {
+        Self { prefixes_tags: true, ..self }
+    }
+
+    pub fn reviewed_by(self, review: fn(&mut Context) -> Result) -> Self {
+        Self { review: Some(review), ..self }
+    }
+
+    pub fn with_outputs_on_demand(self) -> Self {
+        Self { makes_outputs_on_demand: true, ..self }
+    }
+
+    /// Whether its items are those of its inputs, and keep their identities.
+    pub fn keeps_identity(&self) -> bool {
+        self.inputs.iter().any(|input| input.is_passed_on)
+    }
+
     pub fn input(&self, name: &str) -> Option<&Input> {
         self.inputs.iter().find(|input| input.name == name)
+    }
+
+    pub fn position(&self, input: &str) -> Option<usize> {
+        self.inputs.iter().position(|known| known.name == input)
     }
 
     pub fn first_shapes(&self) -> Option<usize> {
@@ -126,35 +124,24 @@ impl Spec {
         })
     }
 
+    /// Whether a node's other inputs leave this one without effect. An expression might not.
+    #[cfg(feature = "editor")]
+    pub fn is_idle(&self, input: &Input, node: crate::document::Node) -> bool {
+        let Some((other, choices)) = input.needs else { return false };
+        let Some(default) = self.input(other).map(|other| &other.default) else { return false };
+        let value = node.get(other).unwrap_or(default);
+        match value.as_text() {
+            _ if choices.is_empty() => value == default,
+            Some(text) => {
+                !text.contains('{') && !choices.iter().any(|choice| choice.eq_ignore_ascii_case(text))
+            }
+            None => false,
+        }
+    }
+
     /// The inputs as people read them: wires first.
     pub fn listed_inputs(&self) -> impl Iterator<Item = &Input> {
         let is_wire = |input: &&Input| matches!(input.takes, InputType::Shapes { .. } | InputType::Field);
         self.inputs.iter().filter(is_wire).chain(self.inputs.iter().filter(move |input| !is_wire(input)))
-    }
-}
-
-pub struct Registry(Vec<Arc<Spec>>);
-
-impl Registry {
-    pub fn new(specs: impl IntoIterator<Item = Spec>) -> Self {
-        Self(specs.into_iter().map(Arc::new).collect())
-    }
-
-    pub fn specs(&self) -> &[Arc<Spec>] {
-        &self.0
-    }
-
-    /// A kind, in any letter case.
-    pub fn find(&self, kind: &str) -> std::result::Result<&Arc<Spec>, Unknown> {
-        self.0.iter().find(|spec| spec.kind.eq_ignore_ascii_case(kind.trim())).ok_or_else(|| {
-            let by_synonym = self
-                .0
-                .iter()
-                .find(|spec| spec.synonyms.iter().any(|synonym| synonym.eq_ignore_ascii_case(kind)));
-            match by_synonym {
-                Some(spec) => Unknown::meaning("kind", kind, &spec.kind),
-                None => Unknown::new("kind", kind, self.0.iter().map(|spec| spec.kind.as_str())),
-            }
-        })
     }
 }

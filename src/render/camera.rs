@@ -28,7 +28,8 @@ impl Default for Camera {
 /// Right, up and backward for a view from this direction.
 pub fn view_axes(yaw: f64, pitch: f64) -> DMat3 {
     let ((east, south), (high, level)) = (sin_cos(yaw), sin_cos(pitch));
-    let (right, back) = (DVec3::new(south, 0.0, -east), DVec3::new(east * level, high, south * level));
+    let right = DVec3::new(south, 0.0, -east);
+    let back = DVec3::new(east * level, high, south * level);
     DMat3::from_cols(right, back.cross(right), back)
 }
 
@@ -78,7 +79,8 @@ impl Camera {
                 .map(|point| point.truncate() * sign + slope * if self.is_parallel { 0.0 } else { point.z })
                 .fold(DVec2::MIN, DVec2::max)
         };
-        let (high, low) = (reach(1.0), reach(-1.0));
+        let high = reach(1.0);
+        let low = reach(-1.0);
         self.target = all.centre() + axes * ((high - low) / 2.0).extend(0.0);
         self.distance = Some(((high + low) / (2.0 * slope)).max_element())
             .filter(|distance| *distance > 1e-4)
@@ -93,7 +95,8 @@ impl Camera {
 
     /// Where a point shows, from the view's centre in shares of its height, with y downward.
     pub fn project(&self, point: DVec3) -> Option<DVec2> {
-        let (seen, span) = (self.axes().transpose() * (point - self.target), self.span_at(point));
+        let seen = self.axes().transpose() * (point - self.target);
+        let span = self.span_at(point);
         (span > 1e-3 * self.distance).then(|| DVec2::new(seen.x, -seen.y) / span)
     }
 
@@ -115,7 +118,8 @@ impl Camera {
 
     /// To clip space from coordinates relative to `origin`, with depth enough for `bounds`.
     pub fn clip_from(&self, origin: DVec3, aspect: f64, bounds: &Bounds) -> DMat4 {
-        let (axes, eye) = (self.axes().transpose(), self.eye());
+        let axes = self.axes().transpose();
+        let eye = self.eye();
         let depths = bounds.corners().map(|corner| -(axes * (corner - eye)).z);
         let far = depths.iter().copied().fold(self.distance, f64::max) * 1.1;
         let near = (depths.iter().copied().fold(self.distance, f64::min) * 0.9).max(self.distance / 200.0);

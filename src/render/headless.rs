@@ -1,6 +1,6 @@
 //! Drawing with no display, through EGL.
 
-use super::{Camera, Drafter, Look, Painter, RenderError, Viewpoint};
+use super::{Additions, Camera, Look, Painter, RenderError, Scene, Viewpoint};
 use crate::shape::Shapes;
 use std::sync::Arc;
 use three_d::Context;
@@ -11,18 +11,16 @@ pub fn to_png(
     viewpoint: Viewpoint,
     look: &Look,
 ) -> Result<Vec<u8>, RenderError> {
-    let drawing = Arc::new(Drafter::default().draft(lists));
+    let scene = Arc::new(Scene::default().followed_by(lists));
     let mut camera = viewpoint.turn(Camera::default());
-    camera.frame(&drawing.extent, f64::from(width) / f64::from(height));
-    let caps = Arc::new(
-        drawing
-            .overlay(&look.section.map(|section| drawing.caps(&section.knife(&camera))).unwrap_or_default()),
-    );
+    camera.frame(&scene.extent(), f64::from(width) / f64::from(height));
+    let cut = look.section.map(|section| section.cutting_plane(&camera));
+    let caps = Arc::new(scene.overlay(&Additions { cut, ..Additions::default() }));
     let pixels: Vec<[u8; 4]> = with_opengl(|context| {
         let mut painter = Painter::new(context)?;
 
         let target = painter.target(size);
-        painter.paint(&target, [&drawing, &caps], &camera, look);
+        painter.paint(&target, [&scene, &caps], &camera, look);
         Ok(target.resolve_color().as_color_target(None).read())
     })?;
 

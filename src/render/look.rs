@@ -1,7 +1,7 @@
 //! How a model is shown, apart from where the camera stands.
 
 use super::Camera;
-use crate::shape::Knife;
+use crate::shape::CuttingPlane;
 use glam::DVec3;
 
 /// The numbers are those that `face.frag` goes by.
@@ -70,9 +70,9 @@ pub struct Section {
 
 impl Section {
     /// It faces what is taken away: the top, or the side toward the camera.
-    pub fn knife(self, camera: &Camera) -> Knife {
+    pub fn cutting_plane(self, camera: &Camera) -> CuttingPlane {
         let sign = if self.axis == 1 || camera.axes().z_axis[self.axis] >= 0.0 { 1.0 } else { -1.0 };
-        Knife::new(DVec3::AXES[self.axis] * self.level, DVec3::AXES[self.axis] * sign)
+        CuttingPlane::new(DVec3::AXES[self.axis] * self.level, DVec3::AXES[self.axis] * sign)
     }
 }
 

@@ -1,8 +1,9 @@
 //! The passes that make a picture: depth from the sun and from the zenith, then backdrop, faces, lines and glass.
 
 use super::camera::{Camera, view_axes};
-use super::drawing::{Batch, Drawing, Layer};
 use super::look::{Look, Style};
+use super::patch::{Batch, SceneLayer};
+use super::scene::Scene;
 use super::stage::Stage;
 use crate::geometry::{Bounds, FLUSH};
 use glam::{DMat3, DMat4, DVec3, DVec4};
@@ -13,6 +14,8 @@ use three_d::core::*;
 
 const SUN_TEXELS: u32 = 2048;
 const SKY_TEXELS: u32 = 1024;
+const OUTLINE_PIXELS: f64 = 2.0;
+
 /// A plane that cuts nothing off.
 const NO_CUT: DVec4 = DVec4::W;
 /// The style in `face.frag` that shows a colour as it is.
@@ -78,7 +81,8 @@ impl DepthMap {
     }
 
     fn cast(&mut self, stage: &Stage, program: &Program, axes: DMat3, cut: DVec4) {
-        let (Drawing { bounds, origin, .. }, axes) = (&*stage.drawings[0], axes.transpose());
+        let Scene { bounds, origin, .. } = &**stage.scenes()[0];
+        let axes = axes.transpose();
         let bounds = if bounds.is_empty() { Bounds::of([DVec3::ZERO]) } else { *bounds };
         let seen = Bounds::of(bounds.corners().map(|corner| axes * (corner - origin)));
         self.size = seen.size() * 1.02 + 0.02;
@@ -86,13 +90,11 @@ impl DepthMap {
             * DMat4::from_translation(-seen.centre())
             * DMat4::from_mat3(axes);
         place(program, self.to_clip, DVec3::ZERO, 0.0, cut);
-        let (states, size) = (
-            RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() },
-            [self.texture.width(); 2],
-        );
+        let states = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
+        let size = [self.texture.width(); 2];
         let draw = || {
             stage.draw(program, states, size, |batch| {
-                batch.layer == Layer::Model && batch.faces.is_some() && !batch.clear
+                batch.layer == SceneLayer::Model && batch.faces.is_some() && !batch.clear
             })
         };
         let Ok(_) = self.texture.as_depth_target().clear(ClearState::depth(1.0)).write(infallibly(draw));
@@ -137,16 +139,16 @@ impl Painter {
     pub fn paint(
         &mut self,
         target: &Target,
-        drawings @ [model, overlay]: [&Arc<Drawing>; 2],
+        scenes @ [model, overlay]: [&Arc<Scene>; 2],
         camera: &Camera,
         look: &Look,
     ) {
-        self.cast_for.take_if(|_| !Arc::ptr_eq(model, &self.stage.drawings[0]));
-        self.stage.show(drawings);
+        self.cast_for.take_if(|_| !Arc::ptr_eq(model, self.stage.scenes()[0]));
+        self.stage.show(scenes);
         let origin = if model.bounds.is_empty() { overlay.origin } else { model.origin };
-        // A hair past the plane, so that faces in it are not half gone.
-        let cut = look.section.map(|section| section.knife(camera)).map_or(NO_CUT, |knife| {
-            knife.normal().extend(knife.normal().dot(knife.frame.translation - origin) - 500.0 * FLUSH)
+        // Just past the plane, so that faces in it are not half gone.
+        let cut = look.section.map(|section| section.cutting_plane(camera)).map_or(NO_CUT, |cut| {
+            cut.normal().extend(cut.normal().dot(cut.frame.translation - origin) - 500.0 * FLUSH)
         });
         if self.cast_for.replace((look.sun, cut)) != Some((look.sun, cut)) {
             self.sun.cast(&self.stage, &self.depth, sun_axes(look.sun), cut);
@@ -162,8 +164,8 @@ impl Painter {
     }
 
     fn paint_backdrop(&self, camera: &Camera, look: &Look, origin: DVec3, [width, height]: [u32; 2]) {
-        let (program, spread) =
-            (&self.backdrop, Camera::spread(f64::from(width) / f64::from(height)).extend(1.0));
+        let program = &self.backdrop;
+        let spread = Camera::spread(f64::from(width) / f64::from(height)).extend(1.0);
         self.light(program, look);
         program.use_uniform("eye", vector(camera.eye() - origin));
         program.use_uniform(
@@ -185,33 +187,38 @@ impl Painter {
     }
 
     fn paint_model(&self, camera: &Camera, look: &Look, origin: DVec3, size: [u32; 2], cut: DVec4) {
-        let bounds = self.stage.drawings[0].bounds.union(self.stage.drawings[1].bounds);
+        let [model, overlay] = self.stage.scenes();
+        let bounds = model.bounds.union(overlay.bounds);
         let bounds = if bounds.is_empty() { Bounds::of([camera.target]) } else { bounds };
         let to_clip = camera.clip_from(origin, f64::from(size[0]) / f64::from(size[1]), &bounds);
         // A parallel view is seen from far behind the camera.
         let farther = if camera.is_parallel { 1000.0 } else { 1.0 };
-        let (eye, lift) =
-            (camera.target.lerp(camera.eye(), farther) - origin, 0.4 / f64::from(size[1]) / farther);
+        let eye = camera.target.lerp(camera.eye(), farther) - origin;
+        let lift = 0.4 / f64::from(size[1]) / farther;
         let over = RenderStates {
             write_mask: WriteMask::COLOR,
             blend: Blend::TRANSPARENCY,
             depth_test: DepthTest::LessOrEqual,
             cull: Cull::None,
         };
-        let faces = |layer: Layer, clear: bool, states: RenderStates| {
-            let is_lit = matches!(layer, Layer::Model | Layer::Prop);
+        let faces = |layer: SceneLayer, clear: bool, states: RenderStates| {
+            let is_lit = matches!(layer, SceneLayer::Model | SceneLayer::Prop);
             place(
                 &self.faces,
                 to_clip,
                 eye,
                 if is_lit { 0.0 } else { lift / 2.0 },
-                if matches!(layer, Layer::Model | Layer::Highlight) { cut } else { NO_CUT },
+                if matches!(layer, SceneLayer::Model | SceneLayer::Highlight | SceneLayer::Hover) {
+                    cut
+                } else {
+                    NO_CUT
+                },
             );
             self.faces.use_uniform(
                 "style",
                 match layer {
-                    Layer::Model => look.style as i32,
-                    Layer::Prop => Style::Shaded as i32,
+                    SceneLayer::Model => look.style as i32,
+                    SceneLayer::Prop => Style::Shaded as i32,
                     _ => UNLIT,
                 },
             );
@@ -219,19 +226,23 @@ impl Painter {
                 batch.layer == layer && batch.faces.is_some() && batch.clear == clear
             });
         };
-        let lines = |layer: Layer, states: RenderStates, wanted: fn(&Batch) -> bool| {
+        let lines = |layer: SceneLayer, states: RenderStates, wanted: fn(&Batch) -> bool| {
             place(
                 &self.lines,
                 to_clip,
                 eye,
                 lift,
-                if matches!(layer, Layer::Model | Layer::Highlight) { cut } else { NO_CUT },
+                if matches!(layer, SceneLayer::Model | SceneLayer::Highlight | SceneLayer::Hover) {
+                    cut
+                } else {
+                    NO_CUT
+                },
             );
             self.stage.draw(&self.lines, states, size, |batch| batch.layer == layer && wanted(batch));
         };
         let edges = |batch: &Batch| batch.faces.is_none();
         self.light(&self.faces, look);
-        [Layer::Model, Layer::Prop, Layer::Cap]
+        [SceneLayer::Model, SceneLayer::Prop, SceneLayer::Cap]
             .into_iter()
             .for_each(|layer| faces(layer, false, RenderStates::default()));
         let pixels_per_metre = f64::from(size[1]) / camera.span_at(camera.target);
@@ -243,18 +254,43 @@ impl Painter {
         if look.style == Style::Wireframe {
             // SAFETY: these only set a state of the current context, and then set it back.
             unsafe { self.context.polygon_mode(gl::FRONT_AND_BACK, gl::LINE) };
-            lines(Layer::Model, over, |batch| batch.faces.is_some());
+            lines(SceneLayer::Model, over, |batch| batch.faces.is_some());
             // SAFETY: as above.
             unsafe { self.context.polygon_mode(gl::FRONT_AND_BACK, gl::FILL) };
             self.lines.use_uniform("wires", 0.0_f32);
         }
-        [Layer::Model, Layer::Cap].into_iter().for_each(|layer| lines(layer, over, edges));
-        faces(Layer::Model, true, over);
+        [SceneLayer::Model, SceneLayer::Cap].into_iter().for_each(|layer| lines(layer, over, edges));
+        faces(SceneLayer::Model, true, over);
+        // Creases in orange would hide the colour of fine work, so they only stand in for an outline that costs too much.
+        let is_outlined =
+            overlay.patches.iter().map(|patch| patch.cost).sum::<usize>() <= self.stage.budget / 5;
+        self.lines.use_uniform("strength", f32::from(!is_outlined));
+        lines(SceneLayer::Highlight, over, edges);
         for (layer, depth_test) in
-            [(Layer::Highlight, DepthTest::LessOrEqual), (Layer::Ghost, DepthTest::Always)]
+            [(SceneLayer::Hover, DepthTest::LessOrEqual), (SceneLayer::Ghost, DepthTest::Always)]
         {
             faces(layer, true, RenderStates { depth_test, ..over });
             lines(layer, RenderStates { depth_test, ..over }, edges);
+        }
+        if is_outlined {
+            self.paint_outline(to_clip, eye, lift, size, cut);
+        }
+    }
+
+    /// Draws the selection a little to each side of itself, wherever it is not itself. It spoils the depth buffer.
+    fn paint_outline(&self, to_clip: DMat4, eye: DVec3, lift: f64, size: [u32; 2], cut: DVec4) {
+        let is_selected = |batch: &Batch| batch.layer == SceneLayer::Highlight && batch.faces.is_some();
+        let in_front = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::ZERO, DVec4::new(0.0, 0.0, -0.9999, 1.0));
+        place(&self.depth, in_front * to_clip, eye, 0.0, cut);
+        let mask = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
+        self.stage.draw(&self.depth, mask, size, is_selected);
+
+        self.faces.use_uniform("style", UNLIT);
+        let step = 2.0 * OUTLINE_PIXELS / DVec3::new(size[0].into(), size[1].into(), 1.0);
+        for [x, y] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+            let aside = DMat4::from_translation(step * DVec3::new(x, y, 0.0));
+            place(&self.faces, aside * to_clip, eye, 4.0 * OUTLINE_PIXELS * lift, cut);
+            self.stage.draw(&self.faces, RenderStates::default(), size, is_selected);
         }
     }
 

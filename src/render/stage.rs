@@ -1,95 +1,138 @@
-//! Drawings on the GPU: each shape is uploaded once, and each batch is one draw call.
+//! Scenes on the GPU: each drawable is uploaded once, each batch is one draw call, and a new scene uploads only the
+//! patches that the last one lacked.
 
-use super::drawing::{Batch, Drawing, Shape};
+use super::buffers::{Instanced, Scratch, Uploaded};
+use super::patch::{Batch, Patch};
+use super::roster::Roster;
+use super::scene::Scene;
 use crate::base::digest::Digest;
-use rustc_hash::FxHashMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Arc;
-use three_d::context::{self as gl, HasContext};
-use three_d::core::*;
-
-struct StoredFaces {
-    positions: VertexBuffer<[f32; 3]>,
-    normals: VertexBuffer<[f32; 3]>,
-    uvs: VertexBuffer<[f32; 2]>,
-    indices: ElementBuffer<u32>,
-}
-
-struct StoredShape {
-    faces: Vec<StoredFaces>,
-    lines: VertexBuffer<[f32; 3]>,
-    two_sided: bool,
-}
-
-/// One buffer for each row of a [`super::drawing::Instance`].
-type Instances = [InstanceBuffer<[f32; 4]>; 5];
+use three_d::core::{Context, Cull, Program, RenderStates, Viewport};
 
 /// Work done so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counts {
+    /// Of drawables.
     pub uploads: usize,
+    /// Written to their buffers.
+    pub instances: usize,
     pub draw_calls: usize,
+}
+
+/// One scene on the GPU.
+#[derive(Default)]
+struct Staged {
+    scene: Arc<Scene>,
+    rosters: IndexMap<Batch, Roster, FxBuildHasher>,
+    /// It cost more than the budget, so its buffers may lack some copies.
+    is_over_budget: bool,
 }
 
 pub struct Stage {
     context: Context,
+    scratch: Scratch,
     /// The model, and what is laid over it.
-    pub drawings: [Arc<Drawing>; 2],
-    shapes: FxHashMap<Digest, StoredShape>,
-    batches: [Vec<(Batch, Instances)>; 2],
+    staged: [Staged; 2],
+    uploaded: FxHashMap<Digest, Rc<Uploaded>>,
     /// The most triangles of copies to draw, so that the window stays live.
     pub budget: usize,
     /// The share of the model's copies that fit it.
     pub share_shown: f64,
-    pub counts: std::cell::Cell<Counts>,
+    pub counts: Cell<Counts>,
 }
 
 impl Stage {
     pub fn new(context: Context) -> Self {
         Self {
+            scratch: Scratch::new(&context),
             context,
-            drawings: Default::default(),
-            shapes: FxHashMap::default(),
-            batches: Default::default(),
+            staged: Default::default(),
+            uploaded: FxHashMap::default(),
             budget: usize::MAX,
             share_shown: 1.0,
-            counts: Default::default(),
+            counts: Cell::default(),
         }
     }
 
-    /// Takes the drawings. Only the shapes that the last ones lacked are uploaded.
-    pub fn show(&mut self, drawings: [&Arc<Drawing>; 2]) {
-        for (index, drawing) in drawings.into_iter().enumerate() {
-            if Arc::ptr_eq(drawing, &self.drawings[index]) {
-                continue;
+    /// The model, and what is laid over it.
+    pub fn scenes(&self) -> [&Arc<Scene>; 2] {
+        self.staged.each_ref().map(|staged| &staged.scene)
+    }
+
+    pub fn show(&mut self, scenes: [&Arc<Scene>; 2]) {
+        for (index, scene) in scenes.into_iter().enumerate() {
+            if !Arc::ptr_eq(scene, &self.staged[index].scene) {
+                let mut staged = std::mem::take(&mut self.staged[index]);
+                let share = self.replace(&mut staged, scene);
+                self.staged[index] = staged;
+                if index == 0 {
+                    self.share_shown = share;
+                }
             }
-            self.shapes.retain(|key, _| drawings.iter().any(|drawing| drawing.shapes.contains_key(key)));
-            for (key, shape) in &drawing.shapes {
-                self.shapes.entry(*key).or_insert_with(|| {
+        }
+    }
+
+    /// Gives the share of the copies that are shown.
+    fn replace(&mut self, staged: &mut Staged, scene: &Arc<Scene>) -> f64 {
+        let old = std::mem::replace(&mut staged.scene, scene.clone());
+        let is_over_budget = scene.patches.iter().map(|patch| patch.cost).sum::<usize>() > self.budget;
+        let was_over_budget = std::mem::replace(&mut staged.is_over_budget, is_over_budget);
+        let mut changed: IndexSet<Batch, FxBuildHasher> = IndexSet::default();
+        // Over budget the first copies are shown, so they must be in the scene's order.
+        let kept = if is_over_budget || was_over_budget || old.origin != scene.origin {
+            staged.rosters.values_mut().for_each(Roster::clear);
+            changed.extend(staged.rosters.keys());
+            FxHashSet::default()
+        } else {
+            let wanted = addresses(&scene.patches);
+            for patch in old.patches.iter().filter(|patch| !wanted.contains(&Arc::as_ptr(patch))) {
+                for copies in &patch.copies {
+                    staged.rosters[&copies.batch].remove(patch);
+                    changed.insert(copies.batch);
+                }
+            }
+            addresses(&old.patches)
+        };
+        for patch in scene.patches.iter().filter(|patch| !kept.contains(&Arc::as_ptr(patch))) {
+            self.add(staged, patch);
+            changed.extend(patch.copies.iter().map(|copies| copies.batch));
+        }
+
+        let cost = if is_over_budget { staged.rosters.values().map(Roster::cost_of_copies).sum() } else { 0 };
+        let share = (self.budget as f64 / cost.max(1) as f64).min(1.0);
+        for batch in &changed {
+            let roster = &mut staged.rosters[batch];
+            if roster.is_empty() {
+                staged.rosters.swap_remove(batch);
+                self.release(batch.drawable);
+            } else {
+                self.counts.get_mut().instances += roster.write(scene.origin, share);
+            }
+        }
+        share
+    }
+
+    fn add(&mut self, staged: &mut Staged, patch: &Arc<Patch>) {
+        for (index, copies) in patch.copies.iter().enumerate() {
+            let roster = staged.rosters.entry(copies.batch).or_insert_with(|| {
+                let uploaded = self.uploaded.entry(copies.batch.drawable).or_insert_with(|| {
                     self.counts.get_mut().uploads += 1;
-                    store(&self.context, shape)
+                    Rc::new(Uploaded::new(&self.context, &copies.drawable))
                 });
-            }
-            let cost = |(batch, copies): (&Batch, &Vec<_>)| {
-                (copies.len() - 1)
-                    * batch
-                        .faces
-                        .map_or(4, |faces| drawing.shapes[&batch.shape].faces[faces].indices.len() / 3)
-            };
-            let share =
-                (self.budget as f64 / drawing.batches.iter().map(cost).sum::<usize>().max(1) as f64).min(1.0);
-            let buffers = |instances: &[[[f32; 4]; 5]]| {
-                let shown = &instances[..(instances.len() as f64 * share).ceil() as usize];
-                std::array::from_fn(|field| {
-                    InstanceBuffer::new_with_data(
-                        &self.context,
-                        &shown.iter().map(|instance| instance[field]).collect::<Vec<_>>(),
-                    )
-                })
-            };
-            self.batches[index] =
-                drawing.batches.iter().map(|(batch, instances)| (*batch, buffers(instances))).collect();
-            self.drawings[index] = drawing.clone();
-            self.share_shown = if index == 0 { share } else { self.share_shown };
+                Roster::new(Instanced::new(&self.context, uploaded.clone(), copies.batch.faces))
+            });
+            roster.add(patch, index);
+        }
+    }
+
+    /// Frees a drawable that no batch shows any more.
+    fn release(&mut self, drawable: Digest) {
+        if self.uploaded.get(&drawable).is_some_and(|uploaded| Rc::strong_count(uploaded) == 1) {
+            self.uploaded.remove(&drawable);
         }
     }
 
@@ -100,67 +143,30 @@ impl Stage {
         [width, height]: [u32; 2],
         wanted: impl Fn(&Batch) -> bool,
     ) {
-        let viewport = Viewport::new_at_origo(width, height);
-        for (batch, buffers) in self.batches.iter().flatten().filter(|(batch, _)| wanted(batch)) {
-            let (shape, copies) = (&self.shapes[&batch.shape], buffers[0].instance_count());
-            let faces = batch.faces.map(|index| &shape.faces[index]);
-            if faces.is_none() && shape.lines.count() == 0 {
+        let rosters = self.staged.iter().flat_map(|staged| &staged.rosters);
+        let rosters: Vec<_> = rosters.filter(|(batch, _)| wanted(batch)).collect();
+        let sides =
+            |(batch, roster): &&(&Batch, &Roster)| (batch.mirrored, roster.buffers.uploaded.two_sided);
+        for (mirrored, two_sided, cull) in [
+            (false, false, Cull::Back),
+            (true, false, Cull::Front),
+            (false, true, Cull::None),
+            (true, true, Cull::None),
+        ] {
+            let mut alike = rosters.iter().filter(|entry| sides(entry) == (mirrored, two_sided)).peekable();
+            if alike.peek().is_none() {
                 continue;
             }
-            self.counts.update(|counts| Counts { draw_calls: counts.draw_calls + 1, ..counts });
-            for (name, buffer) in
-                ["row_x", "row_y", "row_z", "instance_colour", "instance_finish"].into_iter().zip(buffers)
-            {
-                if program.requires_attribute(name) {
-                    program.use_instance_attribute(name, buffer);
-                }
-            }
-            program.use_vertex_attribute("position", faces.map_or(&shape.lines, |faces| &faces.positions));
-            if program.requires_attribute("normal") {
-                program.use_vertex_attribute("normal", faces.map_or(&shape.lines, |faces| &faces.normals));
-            }
-            let Some(faces) = faces else {
-                // SAFETY: three-d has bound the program and buffers that hold this many vertices and instances.
-                let lines = || unsafe {
-                    self.context.draw_arrays_instanced(
-                        gl::LINES,
-                        0,
-                        shape.lines.vertex_count() as i32,
-                        copies as i32,
-                    )
-                };
-                program.draw_with(states, viewport, lines);
-                continue;
-            };
-            if program.requires_attribute("uv") {
-                program.use_vertex_attribute("uv", &faces.uvs);
-            }
-            program.use_uniform_if_required("mirrored", f32::from(batch.mirrored));
-            let cull = match (shape.two_sided, batch.mirrored) {
-                (true, _) => Cull::None,
-                (_, true) => Cull::Front,
-                _ => Cull::Back,
-            };
-            program.draw_elements_instanced(
-                RenderStates { cull, ..states },
-                viewport,
-                &faces.indices,
-                copies,
-            );
+            program.use_uniform_if_required("mirrored", f32::from(mirrored));
+            program.draw_with(RenderStates { cull, ..states }, Viewport::new_at_origo(width, height), || {
+                let calls = alike.filter(|(_, roster)| roster.buffers.draw(roster.end)).count();
+                self.counts.update(|counts| Counts { draw_calls: counts.draw_calls + calls, ..counts });
+                self.scratch.bind();
+            });
         }
     }
 }
 
-fn store(context: &Context, shape: &Shape) -> StoredShape {
-    let faces = shape.faces.iter().map(|faces| StoredFaces {
-        positions: VertexBuffer::new_with_data(context, &faces.positions),
-        normals: VertexBuffer::new_with_data(context, &faces.normals),
-        uvs: VertexBuffer::new_with_data(context, &faces.uvs),
-        indices: ElementBuffer::new_with_data(context, &faces.indices),
-    });
-    StoredShape {
-        faces: faces.collect(),
-        lines: VertexBuffer::new_with_data(context, &shape.lines),
-        two_sided: shape.two_sided,
-    }
+fn addresses(patches: &[Arc<Patch>]) -> FxHashSet<*const Patch> {
+    patches.iter().map(Arc::as_ptr).collect()
 }

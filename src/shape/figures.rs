@@ -1,6 +1,7 @@
 //! Measuring a list of items.
 
-use super::{Geometry, Item};
+use super::{Geometry, Item, Shapes};
+use crate::base::cancel::{Cancel, Cancelled};
 use crate::base::digest::{Digest, Digester};
 use crate::geometry::{Bounds, Closure, Topology};
 use glam::DMat3;
@@ -18,9 +19,9 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub fn of(items: &[Item]) -> Self {
+    pub fn of(shapes: &Shapes) -> Self {
         // Fixed batches, summed in order, give the same rounding on any number of threads.
-        let batches: Vec<Self> = items.par_chunks(256).map(Self::of_batch).collect();
+        let batches: Vec<Self> = shapes.par_batches(Self::of_batch).collect();
         batches.into_iter().fold(Self::default(), Self::plus)
     }
 
@@ -50,7 +51,7 @@ impl Figures {
         total
     }
 
-    fn plus(self, other: Self) -> Self {
+    pub fn plus(self, other: Self) -> Self {
         Self {
             items: self.items + other.items,
             triangles: self.triangles + other.triangles,
@@ -62,26 +63,31 @@ impl Figures {
     }
 }
 
-impl super::Shapes {
-    /// Whether every item is a watertight solid, and the sums of shells and of genus.
-    pub fn topology(&self) -> Topology {
+impl Shapes {
+    /// Its figures, whether every item is a watertight solid, and the sums of shells and of genus.
+    pub fn survey(&self, cancel: &Cancel) -> Result<(Figures, Topology), Cancelled> {
         let open = Topology { closed: false, shells: 0, genus: 0 };
         let of_item = |item: &Item| match &item.geometry {
             Geometry::Mesh(mesh) if mesh.closure != Closure::Sheet => mesh.topology(),
             _ => open,
         };
-        self.par_iter().map(of_item).reduce(
-            || Topology { closed: true, ..open },
-            |a, b| Topology {
-                closed: a.closed && b.closed,
-                shells: a.shells + b.shells,
-                genus: a.genus + b.genus,
-            },
-        )
+        let none = || Topology { closed: true, ..open };
+        let both = |a: Topology, b: Topology| Topology {
+            closed: a.closed && b.closed,
+            shells: a.shells + b.shells,
+            genus: a.genus + b.genus,
+        };
+        let of_batch = |batch: &[Item]| {
+            cancel.check()?;
+            Ok((Figures::of_batch(batch), batch.par_iter().map(of_item).reduce(none, both)))
+        };
+        let batches: Vec<_> = self.par_batches(of_batch).collect::<Result<_, Cancelled>>()?;
+        let add = |sum: (Figures, _), (figures, topology)| (sum.0.plus(figures), both(sum.1, topology));
+        Ok(batches.into_iter().fold((Figures::default(), none()), add))
     }
 
     /// A digest of geometry, placement and materials. It reads the meshes themselves, not their keys.
-    pub fn digest(&self) -> Digest {
+    pub fn fingerprint(&self) -> Digest {
         let of_item = |item: &Item| {
             let mut digester = Digester::default();
             match &item.geometry {
@@ -93,6 +99,7 @@ impl super::Shapes {
             }
             digester.add(&item.matrix()).finish()
         };
-        Digest::of(&self.par_iter().map(of_item).collect::<Vec<_>>())
+        let of_batch = |batch: &[Item]| batch.par_iter().map(of_item).collect::<Vec<_>>();
+        Digest::of(&self.par_batches(of_batch).flatten_iter().collect::<Vec<_>>())
     }
 }

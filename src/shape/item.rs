@@ -1,32 +1,12 @@
 //! One thing in a model.
 
-use super::{Geometry, Materials, Scalar, Tags};
+use super::frame::{is_rigid, quantised_matrix, seen_from_about};
+use super::{Geometry, Id, Identity, Materials, Tags};
 use crate::base::digest::{Content, Digest, Digester};
+use crate::base::{limits, memo::Memoised, memory};
 use crate::geometry::{Bounds, Closure, GeometryError, Mesh, Path, Plane, Result};
 use glam::{DAffine3, DMat3, DVec3};
-use smol_str::SmolStr;
 use std::sync::Arc;
-
-/// Where an item came from. It keys `random`, so how it is derived is part of the file format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Id(u64);
-
-impl Id {
-    /// For something with a name of its own, such as an imported feature.
-    pub fn named(name: &impl Content) -> Self {
-        Self(Digest::of(&("named", name)).bits())
-    }
-
-    pub fn child(self, index: usize) -> Self {
-        Self(Digest::of(&(self.0, index)).bits())
-    }
-}
-
-impl Content for Id {
-    fn feed(&self, digester: &mut Digester) {
-        digester.add(&self.0);
-    }
-}
 
 /// The default is a bare frame at the origin.
 #[derive(Clone, Default)]
@@ -39,46 +19,18 @@ pub struct Item {
     pub materials: Materials,
     pub tags: Tags,
     pub id: Id,
-}
-
-/// Adding and taking away this number rounds to a whole one, without a call to the C library.
-const WHOLE: f64 = 6_755_399_441_055_744.0;
-
-/// A length rounded to a nanometre, so that equal things found in two ways compare equal.
-pub fn steady(length: f64) -> f64 {
-    ((length * 1e9 + WHOLE) - WHOLE) / 1e9
-}
-
-/// A matrix rounded to a nanometre, so that a placement found by way of two different frames is one memo key.
-pub fn steadied(matrix: DAffine3) -> DAffine3 {
-    let round = |vector: DVec3, steps: f64| ((vector * steps + WHOLE) - WHOLE) / steps;
-    let DMat3 { x_axis, y_axis, z_axis } = matrix.matrix3;
-    DAffine3::from_cols(
-        round(x_axis, 1e12),
-        round(y_axis, 1e12),
-        round(z_axis, 1e12),
-        round(matrix.translation, 1e9),
-    )
-}
-
-/// A placement in the world as one within a frame, steadied.
-pub fn seen_from(frame: &DAffine3, matrix: &DAffine3) -> DAffine3 {
-    let back = frame.matrix3.transpose();
-    // Subtracting first keeps the precision of map coordinates.
-    steadied(DAffine3::from_mat3_translation(
-        back * matrix.matrix3,
-        back * (matrix.translation - frame.translation),
-    ))
+    pub identity: Identity,
 }
 
 impl Content for Item {
     fn feed(&self, digester: &mut Digester) {
-        digester.add(&self.shape_key()).add(&self.frame).add(&self.materials).add(&self.tags).add(&self.id);
+        digester.add(&self.shape_key()).add(&self.frame).add(&self.materials).add(&self.tags);
+        digester.add(&self.id).add(&self.id.was_mirrored).add(&self.identity);
     }
 }
 
 impl Item {
-    /// Something made from this item: it has its frame, paint, tags and id.
+    /// Something made from this item: it has all but its shape.
     pub fn holding(&self, geometry: Geometry) -> Self {
         Self {
             geometry,
@@ -87,42 +39,37 @@ impl Item {
             materials: self.materials.clone(),
             tags: self.tags.clone(),
             id: self.id,
+            identity: self.identity,
         }
     }
 
     /// One of several things made from this item, with more tags.
-    pub fn child(
-        &self,
-        index: usize,
-        geometry: Geometry,
-        frame: DAffine3,
-        tags: &[(SmolStr, Scalar)],
-    ) -> Self {
+    pub fn child(&self, index: usize, geometry: Geometry, frame: DAffine3, tags: &Tags) -> Self {
         Self {
             geometry,
             stretch: None,
             frame,
             materials: self.materials.clone(),
-            tags: self.tags.with(tags),
+            tags: self.tags.under(tags),
             id: self.id.child(index),
+            identity: self.identity.child(index),
         }
     }
 
-    /// The same shape and paint as another item.
-    pub fn copied(&self, frame: DAffine3, tags: Tags, id: Id) -> Self {
-        Self {
-            geometry: self.geometry.clone(),
-            stretch: self.stretch.clone(),
-            frame,
-            materials: self.materials.clone(),
-            tags,
-            id,
-        }
+    /// One of several copies of this item, with more tags.
+    pub fn copy(&self, index: usize, frame: DAffine3, tags: &Tags) -> Self {
+        Self { stretch: self.stretch.clone(), ..self.child(index, self.geometry.clone(), frame, tags) }
     }
 
-    /// A copy in a host's frame, as the host's child with this index. Its own tags win over the host's.
-    pub fn put_on(&self, host: &Self, index: usize) -> Self {
-        self.copied(host.frame * self.frame, host.tags.under(&self.tags), host.id.child(index))
+    /// The same item with more tags.
+    pub fn tagged(&self, tags: &Tags) -> Self {
+        Self { tags: self.tags.under(tags), ..self.clone() }
+    }
+
+    /// What it holds on the heap that nothing has counted yet.
+    pub fn claim_bytes(&self) -> usize {
+        let stretch = self.stretch.as_ref().map_or(0, memory::share_of);
+        self.geometry.claim_bytes() + stretch + self.materials.share_of_bytes() + self.tags.claim_bytes()
     }
 
     /// From the geometry's coordinates to the item's frame.
@@ -137,13 +84,13 @@ impl Item {
 
     /// From the geometry's coordinates to another item's frame.
     pub fn matrix_in(&self, frame: &DAffine3) -> DAffine3 {
-        seen_from(frame, &self.matrix())
+        seen_from_about(frame, &self.matrix(), self.geometry.bounds().far_centre())
     }
 
     /// The item in a new place. Any scale or shear in it goes to the geometry, and the frame stays rigid.
     pub fn placed(&self, place: DAffine3) -> Result<Self> {
         let linear = place.matrix3;
-        if (linear.transpose() * linear).abs_diff_eq(DMat3::IDENTITY, 1e-11) {
+        if is_rigid(&linear, 1e-11) {
             return Ok(Self { frame: place, ..self.clone() });
         }
         // A region must stay in its plane, so that plane's axes are straightened first.
@@ -155,7 +102,7 @@ impl Item {
                 rest.try_normalize().filter(|_| rest.length() > 1e-9).ok_or(GeometryError::Flattened)?;
         }
         let rigid = DMat3::from_cols(axes[0], axes[1], axes[2]);
-        let stretch = steadied(DAffine3::from_mat3(rigid.transpose() * linear)).matrix3;
+        let stretch = quantised_matrix(DAffine3::from_mat3(rigid.transpose() * linear)).matrix3;
         let mut item =
             Self { frame: DAffine3::from_mat3_translation(rigid, place.translation), ..self.clone() };
         match &self.geometry {
@@ -177,7 +124,7 @@ impl Item {
                         .into();
             }
         }
-        crate::base::limits::COORDINATE.check(item.rough_bounds().reach() as usize)?;
+        limits::COORDINATE.check(item.rough_bounds().reach() as usize)?;
         Ok(item)
     }
 
@@ -185,7 +132,7 @@ impl Item {
     pub fn solid(&self) -> Option<&Mesh> {
         match &self.geometry {
             Geometry::Mesh(mesh)
-                if mesh.closure != Closure::Sheet && !mesh.is_tangled() && mesh.volume() >= 0.0 =>
+                if mesh.closure != Closure::Sheet && !mesh.is_self_intersecting() && mesh.volume() >= 0.0 =>
             {
                 Some(mesh)
             }

@@ -1,6 +1,7 @@
 //! Paint.
 
 use crate::base::digest::{Content, Digester};
+use crate::base::memory;
 use smol_str::SmolStr;
 use std::{fmt, sync::Arc};
 
@@ -99,6 +100,10 @@ impl Materials {
     pub fn paint(&self, slot: u32) -> Option<&Material> {
         let slots = self.0.as_deref()?;
         slots.get(slot as usize).or(slots.last())?.as_ref()
+    }
+
+    pub fn share_of_bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, memory::share_of)
     }
 
     /// What a slot looks like, painted or not.

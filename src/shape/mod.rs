@@ -1,17 +1,25 @@
-//! What travels along a Shapes wire: items, each shared geometry with a frame, materials, tags and an id.
+//! What travels along a Shapes wire: lists of items, each shared geometry with a frame, materials and tags.
 
+mod edit;
 mod figures;
+mod frame;
 mod geometry;
+mod identity;
 mod item;
 mod list;
 mod material;
+mod scalar;
 mod section;
 mod tags;
 
+pub use edit::{Edit, Host, Numbering};
 pub use figures::Figures;
-pub use geometry::{Geometry, Keyed};
-pub use item::{Id, Item, seen_from, steadied, steady};
-pub use list::Shapes;
+pub use frame::{quantised, quantised_matrix, seen_from};
+pub use geometry::{Flat, Geometry, Keyed};
+pub use identity::{Id, Identity};
+pub use item::Item;
+pub use list::{Pick, Shapes, Totals};
 pub use material::{Colour, Material, Materials};
-pub use section::Knife;
-pub use tags::{Scalar, Tags};
+pub use scalar::Scalar;
+pub use section::CuttingPlane;
+pub use tags::{Tags, Turn, is_compass_tag};

@@ -2,18 +2,18 @@
 
 use super::{Geometry, Item, Shapes};
 use crate::geometry::boolean::{self, Operand};
-use crate::geometry::{FLUSH, Plane};
+use crate::geometry::{Bounds, Closure, FLUSH, Plane, Result};
 use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 
 /// A plane, with the axes in which its regions are given.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Knife {
+pub struct CuttingPlane {
     pub frame: DAffine3,
     pub plane: Plane,
 }
 
-impl Knife {
+impl CuttingPlane {
     /// A level one gives plan regions, and any other wall regions. `normal` must have a length of one.
     pub fn new(origin: DVec3, normal: DVec3) -> Self {
         let (plane, axes) = match DVec3::Y.cross(normal).try_normalize() {
@@ -33,20 +33,25 @@ impl Knife {
         Self { frame: DAffine3 { translation, ..self.frame }, ..*self }
     }
 
-    /// A region in the knife's frame for each solid that it meets, with that solid's paint and tags.
-    pub fn cut(&self, shapes: &Shapes) -> Vec<Item> {
-        let cut = |item: &Item| {
-            let bounds = item.rough_bounds();
-            let reach = self.normal().abs().dot(bounds.size()) / 2.0 + FLUSH;
-            let mesh = item
-                .solid()
-                .filter(|_| self.normal().dot(bounds.centre() - self.frame.translation).abs() <= reach)?;
-            let region = boolean::slice(
-                &Operand { matrix: item.matrix_in(&self.frame), ..Operand::plain(mesh) },
-                self.plane,
-            )?;
-            Some(Item { frame: self.frame, ..item.holding(Geometry::from(region)) })
-        };
-        shapes.par_iter().filter_map(cut).collect()
+    pub fn meets(&self, bounds: &Bounds) -> bool {
+        let reach = self.normal().abs().dot(bounds.size()) / 2.0 + FLUSH;
+        self.normal().dot(bounds.centre() - self.frame.translation).abs() <= reach
+    }
+
+    /// A region in the plane's frame for each solid that it meets, with that solid's paint and tags.
+    /// One that crosses itself, or is inside out, is filled wherever its surface winds around a point.
+    pub fn cut(&self, shapes: &Shapes) -> Result<Vec<Item>> {
+        let cut = |item: &Item| self.cut_one(item).transpose();
+        shapes.par_batches(|batch| batch.iter().filter_map(cut).collect::<Vec<_>>()).flatten_iter().collect()
+    }
+
+    fn cut_one(&self, item: &Item) -> Result<Option<Item>> {
+        let Geometry::Mesh(mesh) = &item.geometry else { return Ok(None) };
+        if mesh.closure == Closure::Sheet || !self.meets(&item.rough_bounds()) {
+            return Ok(None);
+        }
+        let solid = Operand { matrix: item.matrix_in(&self.frame), ..Operand::plain(mesh) };
+        let region = boolean::slice(&solid, self.plane)?;
+        Ok(region.map(|region| Item { frame: self.frame, ..item.holding(Geometry::from(region)) }))
     }
 }

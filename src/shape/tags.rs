@@ -1,100 +1,248 @@
 //! Named values on items.
 
-use crate::base::digest::{Content, Digester};
-use crate::base::words::readable;
-use smol_str::SmolStr;
+use super::Scalar;
+use super::frame::quantised;
+use crate::base::digest::{Content, Digest, Digester, LazyDigest};
+use crate::base::memory::{self, Claim};
+use glam::{DMat3, DVec3};
+use smol_str::{SmolStr, format_smolstr};
 use std::{fmt, sync::Arc};
 
-/// What a tag holds and an expression gives. True is 1 and false is 0.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Scalar {
-    Number(f64),
-    Text(SmolStr),
+/// The tags that tell which way an item faces, in degrees from north and by name.
+const COMPASS_TAGS: [&str; 2] = ["bearing", "facing"];
+
+/// Whether a tag is one of those, perhaps under a prefix such as `near_`.
+pub fn is_compass_tag(name: &str) -> bool {
+    COMPASS_TAGS
+        .iter()
+        .any(|tag| name.strip_suffix(tag).is_some_and(|rest| rest.is_empty() || rest.ends_with('_')))
 }
 
-impl From<f64> for Scalar {
-    fn from(number: f64) -> Self {
-        Self::Number(number)
-    }
+/// Past this many layers tags are copied into one, so that finding a name stays quick.
+const MOST_LAYERS: u8 = 64;
+
+/// In the order in which they were first set. Each layer links to those under it, so a child stores only its own.
+#[derive(Clone, Default)]
+pub struct Tags(Option<Arc<TagLayer>>);
+
+struct TagLayer {
+    entries: Entries,
+    /// This one and all that it links to.
+    layers: u8,
+    awaits_north: bool,
+    claim: Claim,
 }
 
-impl From<usize> for Scalar {
-    fn from(count: usize) -> Self {
-        Self::Number(count as f64)
-    }
+enum Entries {
+    Own(Box<Named>),
+    /// The second wins.
+    Stacked(Tags, Tags),
+    Turned(Tags, Arc<Turn>),
 }
 
-impl From<bool> for Scalar {
-    fn from(flag: bool) -> Self {
-        Self::Number(f64::from(flag))
-    }
+/// Most layers only stack others, so what these need is kept out of them.
+struct Named {
+    entries: Box<[(SmolStr, Tag)]>,
+    digest: LazyDigest,
 }
 
-impl From<&str> for Scalar {
-    fn from(text: &str) -> Self {
-        Self::Text(text.into())
-    }
+/// A group's run does not know where north is, so that houses that differ only in their turn are one run. Its
+/// compass tags hold a direction in its own frame, until they are turned into a frame that knows.
+#[derive(Clone)]
+enum Tag {
+    Plain(Scalar),
+    Bearing(DVec3),
+    Facing(DVec3),
 }
 
-impl fmt::Display for Scalar {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+/// From the axes of one run of a group to those of another.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Turn {
+    pub matrix: DMat3,
+    /// The new axes are the model's own.
+    pub reaches_model: bool,
+}
+
+impl Tag {
+    fn scalar(self) -> Scalar {
+        let bearing = |way: DVec3| quantised(way.x.atan2(-way.z).to_degrees()).rem_euclid(360.0);
         match self {
-            Self::Number(number) => f.write_str(&readable(*number)),
-            Self::Text(text) => f.write_str(text),
+            Self::Plain(scalar) => scalar,
+            Self::Bearing(way) => bearing(way).into(),
+            Self::Facing(way) => {
+                ["north", "east", "south", "west"][(bearing(way) / 90.0).round() as usize % 4].into()
+            }
         }
     }
-}
 
-impl Scalar {
-    /// As an expression would write it.
-    pub fn quoted(&self) -> String {
-        match self {
-            Self::Number(_) => self.to_string(),
-            Self::Text(text) => format!("'{}'", crate::base::words::shortened(text)),
-        }
-    }
-}
-
-impl Content for Scalar {
-    fn feed(&self, digester: &mut Digester) {
-        match self {
-            Self::Number(number) => digester.add(&false).add(number),
-            Self::Text(text) => digester.add(&true).add(text),
+    fn turned(self, turn: &Turn) -> Self {
+        let turned = match self {
+            Self::Plain(_) => self,
+            Self::Bearing(way) => Self::Bearing(turn.matrix * way),
+            Self::Facing(way) => Self::Facing(turn.matrix * way),
         };
+        if turn.reaches_model { Self::Plain(turned.scalar()) } else { turned }
     }
 }
-
-/// In the order in which they were first set. Copies share them.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tags(Option<Arc<[(SmolStr, Scalar)]>>);
 
 impl Tags {
-    pub fn iter(&self) -> std::slice::Iter<'_, (SmolStr, Scalar)> {
-        self.0.as_deref().unwrap_or_default().iter()
+    /// The [`COMPASS_TAGS`] for a direction. `to_model` leads from its axes to the model's, if that is known.
+    pub fn compass(way: DVec3, to_model: Option<DMat3>) -> Self {
+        let [bearing, facing] = COMPASS_TAGS.map(SmolStr::new_static);
+        let turn = to_model.map(|matrix| Turn { matrix, reaches_model: true });
+        let settled = |(name, tag): (SmolStr, Tag)| (name, turn.iter().fold(tag, Tag::turned));
+        Self::own([(bearing, Tag::Bearing(way)), (facing, Tag::Facing(way))].map(settled).into())
     }
 
-    pub fn get(&self, name: &str) -> Option<&Scalar> {
-        self.iter().find(|tag| tag.0 == name).map(|tag| &tag.1)
+    fn own(entries: Vec<(SmolStr, Tag)>) -> Self {
+        if entries.is_empty() {
+            return Self::default();
+        }
+        let awaits_north = entries.iter().any(|(_, tag)| !matches!(tag, Tag::Plain(_)));
+        let named = Named { entries: entries.into(), digest: LazyDigest::default() };
+        Self::layer(Entries::Own(Box::new(named)), 1, awaits_north)
+    }
+
+    fn layer(entries: Entries, layers: u8, awaits_north: bool) -> Self {
+        let tags = Self(Some(Arc::new(TagLayer { entries, layers, awaits_north, claim: Claim::default() })));
+        if layers > MOST_LAYERS { Self::own(tags.flattened()) } else { tags }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Whether a compass tag still holds a direction in the frame of a group's run.
+    pub fn awaits_north(&self) -> bool {
+        self.0.as_ref().is_some_and(|layer| layer.awaits_north)
+    }
+
+    /// Whether both are clones of one value, which is quicker to tell than equality.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (SmolStr, Scalar)> + use<> {
+        self.flattened().into_iter().map(|(name, tag)| (name, tag.scalar()))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = SmolStr> + use<> {
+        self.flattened().into_iter().map(|(name, _)| name)
+    }
+
+    pub fn get(&self, name: &str) -> Option<Scalar> {
+        self.find(name).map(Tag::scalar)
+    }
+
+    fn find(&self, name: &str) -> Option<Tag> {
+        match &self.0.as_ref()?.entries {
+            Entries::Own(named) => {
+                named.entries.iter().find(|entry| entry.0 == name).map(|entry| entry.1.clone())
+            }
+            Entries::Stacked(lower, upper) => upper.find(name).or_else(|| lower.find(name)),
+            Entries::Turned(tags, turn) => tags.find(name).map(|tag| tag.turned(turn)),
+        }
+    }
+
+    fn flattened(&self) -> Vec<(SmolStr, Tag)> {
+        match self.0.as_ref().map(|layer| &layer.entries) {
+            None => Vec::new(),
+            Some(Entries::Own(named)) => named.entries.to_vec(),
+            Some(Entries::Stacked(lower, upper)) => {
+                upper.flattened().into_iter().fold(lower.flattened(), set)
+            }
+            Some(Entries::Turned(tags, turn)) => {
+                tags.flattened().into_iter().map(|(name, tag)| (name, tag.turned(turn))).collect()
+            }
+        }
+    }
+
+    /// Just those that have one of these names.
+    pub fn only(&self, names: &[SmolStr]) -> Self {
+        Self::own(names.iter().filter_map(|name| Some((name.clone(), self.find(name)?))).collect())
+    }
+
+    /// Each under a longer name.
+    pub fn prefixed(&self, prefix: &str) -> Self {
+        Self::own(
+            self.flattened()
+                .into_iter()
+                .map(|(name, tag)| (format_smolstr!("{prefix}{name}"), tag))
+                .collect(),
+        )
     }
 
     /// These tags with others set over them.
-    pub fn with(&self, others: &[(SmolStr, Scalar)]) -> Self {
-        let mut tags = smallvec::SmallVec::<[_; 12]>::from(self.iter().as_slice());
-        for (name, value) in others {
-            match tags.iter_mut().find(|tag| tag.0 == *name) {
-                Some(tag) => tag.1 = value.clone(),
-                None => tags.push((name.clone(), value.clone())),
-            }
-        }
-        Self(Some(tags.drain(..).collect()))
-    }
-
     pub fn under(&self, others: &Self) -> Self {
         match (&self.0, &others.0) {
             (None, _) => others.clone(),
             (_, None) => self.clone(),
-            (_, Some(others)) => self.with(others),
+            (Some(lower), Some(upper)) => Self::layer(
+                Entries::Stacked(self.clone(), others.clone()),
+                lower.layers + upper.layers + 1,
+                lower.awaits_north || upper.awaits_north,
+            ),
         }
+    }
+
+    /// With the directions that await north in other axes.
+    pub fn turned(&self, turn: &Arc<Turn>) -> Self {
+        match &self.0 {
+            Some(layer) if layer.awaits_north => Self::layer(
+                Entries::Turned(self.clone(), turn.clone()),
+                layer.layers + 1,
+                !turn.reaches_model,
+            ),
+            _ => self.clone(),
+        }
+    }
+
+    /// Of the layers that nothing has counted yet.
+    pub fn claim_bytes(&self) -> usize {
+        let Some(layer) = &self.0 else { return 0 };
+        layer.claim.once(|| {
+            let entries = match &layer.entries {
+                Entries::Own(named) => {
+                    let texts = named.entries.iter().map(|(name, tag)| match tag {
+                        Tag::Plain(Scalar::Text(text)) => memory::of_text(name) + memory::of_text(text),
+                        _ => memory::of_text(name),
+                    });
+                    size_of::<Named>() + memory::of_slice(&named.entries) + texts.sum::<usize>()
+                }
+                Entries::Stacked(lower, upper) => lower.claim_bytes() + upper.claim_bytes(),
+                Entries::Turned(tags, turn) => tags.claim_bytes() + memory::share_of(turn),
+            };
+            memory::of_arc(layer) + entries
+        })
+    }
+}
+
+/// A name that is there already keeps its place.
+fn set(mut entries: Vec<(SmolStr, Tag)>, (name, tag): (SmolStr, Tag)) -> Vec<(SmolStr, Tag)> {
+    match entries.iter_mut().find(|entry| entry.0 == name) {
+        Some(entry) => entry.1 = tag,
+        None => entries.push((name, tag)),
+    }
+    entries
+}
+
+impl<Name: Into<SmolStr>> FromIterator<(Name, Scalar)> for Tags {
+    fn from_iter<I: IntoIterator<Item = (Name, Scalar)>>(entries: I) -> Self {
+        let entries = entries.into_iter().map(|(name, value)| (name.into(), Tag::Plain(value)));
+        let room = Vec::with_capacity(entries.size_hint().0);
+        Self::own(entries.fold(room, set))
+    }
+}
+
+impl<Name: Into<SmolStr>, const N: usize> From<[(Name, Scalar); N]> for Tags {
+    fn from(entries: [(Name, Scalar); N]) -> Self {
+        entries.into_iter().collect()
+    }
+}
+
+impl PartialEq for Tags {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_clone_of(other) || self.iter().eq(other.iter())
     }
 }
 
@@ -105,8 +253,38 @@ impl fmt::Display for Tags {
     }
 }
 
+impl fmt::Debug for Tags {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Content for Tag {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::Plain(scalar) => digester.add(scalar),
+            Self::Bearing(way) => digester.add(&2u8).add(way),
+            Self::Facing(way) => digester.add(&3u8).add(way),
+        };
+    }
+}
+
+impl Content for Turn {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&self.matrix).add(&self.reaches_model);
+    }
+}
+
+/// Equal tags in different layers digest differently, which at worst costs a miss in the memo.
 impl Content for Tags {
     fn feed(&self, digester: &mut Digester) {
-        digester.add(self.iter().as_slice());
+        match self.0.as_ref().map(|layer| &layer.entries) {
+            None => digester.add(&0u8),
+            Some(Entries::Own(named)) => {
+                digester.add(&1u8).add(&named.digest.get_or(|| Digest::of(&named.entries[..])))
+            }
+            Some(Entries::Stacked(lower, upper)) => digester.add(&2u8).add(lower).add(upper),
+            Some(Entries::Turned(tags, turn)) => digester.add(&3u8).add(tags).add(turn),
+        };
     }
 }

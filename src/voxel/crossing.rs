@@ -1,8 +1,9 @@
 //! The smallest edges of the octree that cross the surface.
 
-use super::Result;
 use super::octree::{Octree, corner_offset};
-use crate::base::{cancel::Cancel, limits};
+use crate::base::cancel::Cancel;
+use crate::base::limits;
+use crate::field::Result;
 use glam::UVec3;
 use rayon::prelude::*;
 
@@ -43,9 +44,10 @@ fn owned(octree: &Octree, leaf: usize, (low, axis): (usize, usize), rises: bool)
     // The four places around an edge, counter-clockwise about its axis.
     const AROUND: [(u32, u32); 4] = [(1, 1), (0, 1), (0, 0), (1, 0)];
     let node = &octree.nodes[leaf];
-    let (offset, [u, v]) = (corner_offset(low), [(axis + 1) % 3, (axis + 2) % 3]);
-    let (start, own) =
-        (node.corner + offset * node.size, AROUND.iter().position(|&place| place == (offset[u], offset[v]))?);
+    let offset = corner_offset(low);
+    let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+    let start = node.corner + offset * node.size;
+    let own = AROUND.iter().position(|&place| place == (offset[u], offset[v]))?;
     let mut leaves = [leaf as u32; 4];
     for (index, (back_u, back_v)) in AROUND.into_iter().enumerate().filter(|(index, _)| *index != own) {
         let corner = start - (UVec3::AXES[u] * back_u + UVec3::AXES[v] * back_v) * node.size;

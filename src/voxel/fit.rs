@@ -1,21 +1,23 @@
 //! Placing a cell's point from the tangent planes where its edges are crossed.
 
-use super::grid::{Grid, Hit};
-use super::octree::Spot;
-use super::{Contour, Placement};
+use super::contour::{Contour, Placement};
+use super::grid::{Grid, HermiteSample};
+use super::octree::DualVertex;
 use crate::geometry::Bounds;
 use glam::{DMat3, DVec3};
 
 /// Planes that differ by less than about 16° count as one, or their far-off meeting point would win.
-const SLIGHT: f64 = 0.02;
+const RANK_THRESHOLD: f64 = 0.02;
+
 /// Normals whose mean is shorter than this, as that of two 45° apart is, make a crease.
 const CREASE: f64 = 0.925;
+
 /// How far a point keeps from its cell's faces, in finest cells, so that no two coincide.
 pub const CLEARANCE: f64 = 1e-4;
 
-/// The sum of squared distances to some planes. It is kept relative to the grid's least corner.
+/// The quadratic error function: the sum of squared distances to some planes. It is kept relative to the grid's least corner.
 #[derive(Clone, Copy)]
-pub struct Fit {
+pub struct Qef {
     outer: DMat3,
     moment: DVec3,
     constant: f64,
@@ -28,7 +30,7 @@ pub struct Fit {
     pub is_free: bool,
 }
 
-impl Fit {
+impl Qef {
     pub const NONE: Self = Self {
         outer: DMat3::ZERO,
         moment: DVec3::ZERO,
@@ -40,7 +42,7 @@ impl Fit {
         is_free: false,
     };
 
-    pub fn add(&mut self, grid: &Grid, &Hit { point, normal, cut }: &Hit) {
+    pub fn add(&mut self, grid: &Grid, &HermiteSample { point, normal, cut }: &HermiteSample) {
         let point = point - grid.bounds.min;
         let level = normal.dot(point);
         self.join(&Self {
@@ -66,10 +68,11 @@ impl Fit {
         self.is_free |= other.is_free;
     }
 
-    /// Of a cube that only the bounds pass through, with its spot. It takes no samples.
-    pub fn of_cut(grid: &Grid, cube: &Bounds) -> (Self, Spot) {
-        let (room, mut point) = (grid.room(), cube.centre());
-        let sides = DVec3::from(cube.max.cmpgt(room.max)) - DVec3::from(cube.min.cmplt(room.min));
+    /// Of a cube that only the bounds pass through, with its vertex. It takes no samples.
+    pub fn of_cut(grid: &Grid, cube: &Bounds) -> (Self, DualVertex) {
+        let interior = grid.interior();
+        let mut point = cube.centre();
+        let sides = DVec3::from(cube.max.cmpgt(interior.max)) - DVec3::from(cube.min.cmplt(interior.min));
         point = DVec3::select(
             sides.cmpgt(DVec3::ZERO),
             grid.bounds.max,
@@ -77,9 +80,12 @@ impl Fit {
         );
         let mut fit = Self::NONE;
         for axis in (0..3).filter(|&axis| sides[axis] != 0.0) {
-            fit.add(grid, &Hit { point, normal: DVec3::AXES[axis] * sides, cut: Some(axis as u8) });
+            fit.add(grid, &HermiteSample { point, normal: DVec3::AXES[axis] * sides, cut: Some(axis as u8) });
         }
-        (fit, Spot { point, normal: sides.normalize_or(DVec3::Y).as_vec3(), is_crease: fit.count > 1.0 })
+        (
+            fit,
+            DualVertex { point, normal: sides.normalize_or(DVec3::Y).as_vec3(), is_crease: fit.count > 1.0 },
+        )
     }
 
     /// The root mean square of a point's distances to the planes.
@@ -96,16 +102,17 @@ impl Fit {
         point.clamp(grid.bounds.min, grid.bounds.max)
     }
 
-    pub fn spot(&self, contour: &Contour, cube: &Bounds) -> Spot {
-        let (grid, mean) = (&contour.grid, self.normals / self.count);
-        let room = cube.grown(-CLEARANCE * grid.unit);
-        let within = |point: DVec3| self.pinned(grid, point.clamp(room.min, room.max));
+    pub fn vertex(&self, contour: &Contour, cube: &Bounds) -> DualVertex {
+        let grid = &contour.grid;
+        let mean = self.normals / self.count;
+        let interior = cube.grown(-CLEARANCE * grid.unit);
+        let within = |point: DVec3| self.pinned(grid, point.clamp(interior.min, interior.max));
         let average = self.pinned(grid, grid.bounds.min + self.points / self.count);
         let is_crease = mean.length() < CREASE || (self.is_free && self.cuts != 0);
         let point = match contour.placement {
             Placement::Centre => within(cube.centre()),
             Placement::Average => within(average),
-            Placement::Sharp => match self.best(grid, average, &room) {
+            Placement::Sharp => match self.best(grid, average, &interior) {
                 // A true corner may poke into a cell where it crosses no edge. Its neighbours reach for it, and
                 // stop just short, each on its own side.
                 best if is_crease && self.is_true_feature(contour, best, cube) => {
@@ -114,11 +121,12 @@ impl Fit {
                 best => within(best),
             },
         };
-        Spot { point, normal: mean.normalize_or(DVec3::Y).as_vec3(), is_crease }
+        DualVertex { point, normal: mean.normalize_or(DVec3::Y).as_vec3(), is_crease }
     }
 
     fn is_true_feature(&self, contour: &Contour, point: DVec3, cube: &Bounds) -> bool {
-        let (grid, field) = (&contour.grid, contour.field);
+        let grid = &contour.grid;
+        let field = contour.field;
         let gap = cube.gap_squared(point).sqrt();
         gap > 0.05 * grid.unit
             && gap < cube.size().x
@@ -130,21 +138,21 @@ impl Fit {
             }
     }
 
-    /// The best point that is nearest to `start`; along an edge, the nearest that is in the room, if any is.
-    fn best(&self, grid: &Grid, start: DVec3, room: &Bounds) -> DVec3 {
+    /// The best point that is nearest to `start`; along an edge, the nearest that is in `interior`, if any is.
+    fn best(&self, grid: &Grid, start: DVec3, interior: &Bounds) -> DVec3 {
         let free =
             DVec3::from([0, 1, 2].map(|axis| f64::from((self.cuts | self.cuts >> 3) >> axis & 1 == 0)));
         let mask = DMat3::from_diagonal(free);
-        let (outer, pull) =
-            (mask * self.outer * mask, (self.moment - self.outer * (start - grid.bounds.min)) * free);
-        let (mean, trace) =
-            ((self.normals * free).normalize_or_zero(), outer.x_axis.x + outer.y_axis.y + outer.z_axis.z);
+        let outer = mask * self.outer * mask;
+        let pull = (self.moment - self.outer * (start - grid.bounds.min)) * free;
+        let mean = (self.normals * free).normalize_or_zero();
+        let trace = outer.x_axis.x + outer.y_axis.y + outer.z_axis.z;
         let along_mean = mean.dot(outer * mean);
-        if along_mean > (1.0 - SLIGHT) * trace {
+        if along_mean > (1.0 - RANK_THRESHOLD) * trace {
             return start + mean * mean.dot(pull) / along_mean;
         }
         let (values, vectors) = eigen(outer);
-        let is_firm = |index: &usize| values[*index] > SLIGHT * values.max_element().max(1.0);
+        let is_firm = |index: &usize| values[*index] > RANK_THRESHOLD * values.max_element().max(1.0);
         let best = (0..3).filter(is_firm).fold(start, |point, index| {
             point + vectors.col(index) * vectors.col(index).dot(pull) / values[index]
         });
@@ -153,7 +161,7 @@ impl Fit {
             .map(|index| vectors.col(index))
             .filter(|way| (way * free).length() > 0.5);
         let (Some(way), None) = (loose.next(), loose.next()) else { return best };
-        let [near, far] = [room.min, room.max].map(|corner| (corner - best) / way);
+        let [near, far] = [interior.min, interior.max].map(|corner| (corner - best) / way);
         let bounding = free.cmpgt(DVec3::ZERO);
         let enters = DVec3::select(bounding, near.min(far), DVec3::NEG_INFINITY).max_element();
         let leaves = DVec3::select(bounding, near.max(far), DVec3::INFINITY).min_element();
@@ -169,11 +177,13 @@ impl Fit {
 fn eigen(mut matrix: DMat3) -> (DVec3, DMat3) {
     let mut vectors = DMat3::IDENTITY;
     for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(15) {
-        let (off, [a, b]) = (matrix.col(p)[q], [p, q].map(|index| matrix.col(index)[index]));
+        let off = matrix.col(p)[q];
+        let [a, b] = [p, q].map(|index| matrix.col(index)[index]);
         if off.abs() > 1e-12 * (a + b) && off != 0.0 {
             let ratio = (b - a) / (2.0 * off);
             let tan = ratio.signum() / (ratio.abs() + (ratio * ratio + 1.0).sqrt());
-            let (cos, mut turn) = (1.0 / (tan * tan + 1.0).sqrt(), DMat3::IDENTITY);
+            let cos = 1.0 / (tan * tan + 1.0).sqrt();
+            let mut turn = DMat3::IDENTITY;
             *turn.col_mut(p) = (DVec3::AXES[p] - DVec3::AXES[q] * tan) * cos;
             *turn.col_mut(q) = (DVec3::AXES[q] + DVec3::AXES[p] * tan) * cos;
             matrix = turn.transpose() * matrix * turn;

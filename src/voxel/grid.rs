@@ -3,10 +3,10 @@
 //! Samples lie at the centres of the cells that the user sees, so the bounds run through the middle of the
 //! octree's cells and their corners come out sharp.
 
-use super::Result;
-use crate::base::{limits, words::rounded};
-use crate::field::{Field, FieldError};
-use crate::geometry::{Bounds, bvh::Bvh};
+use crate::base::limits;
+use crate::base::words::rounded;
+use crate::field::{Field, FieldError, Result};
+use crate::geometry::{Bounds, Bvh};
 use glam::{DVec3, UVec3};
 
 /// The most cells along one side that the octree's coordinates allow.
@@ -32,9 +32,9 @@ pub fn face_cells(bounds: &Bounds, cell: f64) -> f64 {
         .max(counts.max_element() * limits::VOXEL_CELLS.most as f64 / LONGEST)
 }
 
-/// Where the surface crosses an edge.
+/// Where the surface crosses an edge, and its normal there.
 #[derive(Clone, Copy)]
-pub struct Hit {
+pub struct HermiteSample {
     pub point: DVec3,
     pub normal: DVec3,
     /// If it is the bounds that cut the body off here: the axis that they lie across.
@@ -100,13 +100,13 @@ impl Grid {
         finest
     }
 
-    /// The bounds less a hair: a sample right on them is outside.
-    pub fn room(&self) -> Bounds {
+    /// The bounds, shrunk slightly so that a sample exactly on them is outside.
+    pub fn interior(&self) -> Bounds {
         self.bounds.grown(-1e-3 * self.unit)
     }
 
     pub fn holds(&self, point: DVec3) -> bool {
-        self.room().gap_squared(point) == 0.0
+        self.interior().gap_squared(point) == 0.0
     }
 
     /// The field's value; past the bounds, where it is not asked, infinity.
@@ -120,19 +120,24 @@ impl Grid {
     }
 
     /// Where the surface crosses an edge, from its end that is inside to the one that is not.
-    pub fn hit(&self, field: &Field, axis: usize, [inside, mut outside]: [(DVec3, f64); 2]) -> Result<Hit> {
+    pub fn hit(
+        &self,
+        field: &Field,
+        axis: usize,
+        [inside, mut outside]: [(DVec3, f64); 2],
+    ) -> Result<HermiteSample> {
         let outward = DVec3::AXES[axis] * (outside.0[axis] - inside.0[axis]).signum();
         if outside.1 == f64::INFINITY {
             outside.0[axis] = if outward[axis] > 0.0 { self.bounds.max[axis] } else { self.bounds.min[axis] };
             outside.1 = field.sample(outside.0)?;
             if outside.1 < 0.0 {
-                return Ok(Hit { point: outside.0, normal: outward, cut: Some(axis as u8) });
+                return Ok(HermiteSample { point: outside.0, normal: outward, cut: Some(axis as u8) });
             }
         }
         let (point, value) = field.root([inside, outside], 1e-4)?;
         // Where a field jumps, its slope says nothing about the surface.
         let is_level = value.abs() <= 1e-2 * (outside.1 - inside.1);
         let normal = self.normal(field, point, value).filter(|_| is_level).unwrap_or(outward);
-        Ok(Hit { point, normal, cut: None })
+        Ok(HermiteSample { point, normal, cut: None })
     }
 }

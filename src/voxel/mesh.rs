@@ -1,16 +1,17 @@
-//! Patches as triangles, with normals and UVs.
+//! Quads as triangles, with normals and UVs.
 
+use super::contour::{Contour, Normals, Placement};
 use super::crossing::Crossing;
-use super::octree::Spot;
+use super::octree::DualVertex;
 use super::sheets::Sheets;
-use super::{Contour, Normals, Placement, Result};
+use crate::field::Result;
 use crate::geometry::{Closure, Face, Mesh, MeshBuilder, Vertex, planar};
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
 /// The cosine of the most that the field's normal may differ from a triangle's beside a crease, 30°.
-const AKIN: f64 = 0.866;
+const MIN_NORMAL_COSINE: f64 = 0.866;
 
 pub fn assemble(contour: &Contour, crossings: &[Crossing], sheets: Sheets) -> Result<Mesh> {
     let mut triangles: Vec<[u32; 3]> = crossings
@@ -19,50 +20,57 @@ pub fn assemble(contour: &Contour, crossings: &[Crossing], sheets: Sheets) -> Re
         .flat_map_iter(|(index, crossing)| fill(&sheets, index, crossing))
         .collect();
     contour.cancel.check()?;
-    let (spots, bounds) = (sheets.spots, contour.grid.bounds);
+    let vertices = sheets.vertices;
+    let bounds = contour.grid.bounds;
     // The blocks of `centre` are nothing like the field.
     let by_faces = contour.normals == Normals::Faces || contour.placement == Placement::Centre;
-    let is_sharp = |spot: u32| by_faces || spots[spot as usize].is_crease;
-    let vertex = |position: u32, normal: Vec3| {
-        let share = ((spots[position as usize].point - bounds.min) / bounds.size()).xz().as_vec2();
+    let is_sharp = |vertex: u32| by_faces || vertices[vertex as usize].is_crease;
+    let mesh_vertex = |position: u32, normal: Vec3| {
+        let share = ((vertices[position as usize].point - bounds.min) / bounds.size()).xz().as_vec2();
         Vertex { position, normal, uv: share.with_y(1.0 - share.y) }
     };
     let beside_crease = |triangle: &[u32; 3]| {
-        let [a, b, c] = triangle.map(|spot| spots[spot as usize].point);
-        let own = (b - a).cross(c - a).normalize_or(spots[triangle[0] as usize].normal.as_dvec3());
+        let [a, b, c] = triangle.map(|vertex| vertices[vertex as usize].point);
+        let own = (b - a).cross(c - a).normalize_or(vertices[triangle[0] as usize].normal.as_dvec3());
         let centre = (a + b + c) / 3.0;
-        let of_field = (!by_faces && contour.grid.holds(centre))
-            .then(|| contour.grid.normal(contour.field, centre, contour.field.value(centre)));
-        of_field.flatten().filter(|normal| normal.dot(own) > AKIN).unwrap_or(own).as_vec3()
+        let of_field = if !by_faces && contour.grid.holds(centre) {
+            contour.grid.normal(contour.field, centre, contour.field.value(centre))
+        } else {
+            None
+        };
+        of_field.filter(|normal| normal.dot(own) > MIN_NORMAL_COSINE).unwrap_or(own).as_vec3()
     };
     let normals: Vec<Vec3> = triangles
         .par_iter()
-        .filter(|triangle| triangle.iter().any(|&spot| is_sharp(spot)))
+        .filter(|triangle| triangle.iter().any(|&vertex| is_sharp(vertex)))
         .map(beside_crease)
         .collect();
     contour.cancel.check()?;
-    let (mut normals, mut vertex_of, mut vertices) =
-        (normals.into_iter(), vec![u32::MAX; spots.len()], Vec::with_capacity(spots.len() * 9 / 8));
+    let mut normals = normals.into_iter();
+    let mut vertex_of = vec![u32::MAX; vertices.len()];
+    let mut mesh_vertices = Vec::with_capacity(vertices.len() * 9 / 8);
     for triangle in &mut triangles {
-        let sharp = if triangle.iter().any(|&spot| is_sharp(spot)) { normals.next() } else { None };
+        let sharp = if triangle.iter().any(|&vertex| is_sharp(vertex)) { normals.next() } else { None };
         for corner in triangle {
-            let (wanted, latest) = (
-                vertex(
-                    *corner,
-                    sharp.filter(|_| is_sharp(*corner)).unwrap_or(spots[*corner as usize].normal),
-                ),
-                &mut vertex_of[*corner as usize],
+            let wanted = mesh_vertex(
+                *corner,
+                sharp.filter(|_| is_sharp(*corner)).unwrap_or(vertices[*corner as usize].normal),
             );
-            if vertices.get(*latest as usize) != Some(&wanted) {
-                *latest = vertices.len() as u32;
-                vertices.push(wanted);
+            let latest = &mut vertex_of[*corner as usize];
+            if mesh_vertices.get(*latest as usize) != Some(&wanted) {
+                *latest = mesh_vertices.len() as u32;
+                mesh_vertices.push(wanted);
             }
             *corner = *latest;
         }
     }
     let faces = (1..=triangles.len() as u32).map(|end| Face { end, slot: 0 }).collect();
-    let mut builder =
-        MeshBuilder { positions: spots.iter().map(|spot| spot.point).collect(), vertices, triangles, faces };
+    let mut builder = MeshBuilder {
+        positions: vertices.iter().map(|vertex| vertex.point).collect(),
+        vertices: mesh_vertices,
+        triangles,
+        faces,
+    };
     if vertex_of.contains(&u32::MAX) {
         builder.drop_unused_positions();
     }
@@ -70,10 +78,10 @@ pub fn assemble(contour: &Contour, crossings: &[Crossing], sheets: Sheets) -> Re
 }
 
 fn fill(sheets: &Sheets, index: usize, crossing: &Crossing) -> SmallVec<[[u32; 3]; 2]> {
-    let patch @ [a, b, c, d] = sheets.patches[index];
+    let quad @ [a, b, c, d] = sheets.quads[index];
     if let Some((middle, between)) = sheets.fans.get(&(index as u32)) {
         let rim: Vec<u32> =
-            (0..4).flat_map(|corner| [Some(patch[corner]), between[corner]]).flatten().collect();
+            (0..4).flat_map(|corner| [Some(quad[corner]), between[corner]]).flatten().collect();
         return planar::around(&rim)
             .filter(|[from, to]| from != to)
             .map(|[from, to]| [*middle, from, to])
@@ -84,15 +92,16 @@ fn fill(sheets: &Sheets, index: usize, crossing: &Crossing) -> SmallVec<[[u32; 3
     let outward = DVec3::AXES[usize::from(crossing.axis)] * if crossing.rises { 1.0 } else { -1.0 };
     let turned = is_quad
         && !crossing.may_repeat
-        && prefers_second_diagonal(patch.map(|spot| &sheets.spots[spot as usize]), outward);
+        && prefers_second_diagonal(quad.map(|vertex| &sheets.vertices[vertex as usize]), outward);
     halves[usize::from(turned)].into_iter().filter(|[a, b, c]| a != b && b != c).collect()
 }
 
-/// A diagonal must not fold the patch over. Of two that do not, one along a crease wins, and else the shorter.
-fn prefers_second_diagonal(spots: [&Spot; 4], outward: DVec3) -> bool {
+/// A diagonal must not fold the quad over. Of two that do not, one along a crease wins, and else the shorter.
+fn prefers_second_diagonal(vertices: [&DualVertex; 4], outward: DVec3) -> bool {
     let merit = |first: usize| {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|step| spots[(first + step) % 4]);
-        let facing = |p: &Spot, q: &Spot| (p.point - a.point).cross(q.point - a.point).dot(outward) > 0.0;
+        let [a, b, c, d] = [0, 1, 2, 3].map(|step| vertices[(first + step) % 4]);
+        let facing =
+            |p: &DualVertex, q: &DualVertex| (p.point - a.point).cross(q.point - a.point).dot(outward) > 0.0;
         (facing(b, c) && facing(c, d), a.is_crease && c.is_crease, -a.point.distance_squared(c.point))
     };
     merit(1) > merit(0)

@@ -1,11 +1,12 @@
 //! From a field to a closed manifold solid, by dual contouring on an octree.
 //!
 //! [`sampling`] builds the [`octree`], and [`fit`] places a point in each cell on the surface. Every smallest
-//! edge that crosses the surface is a [`crossing`], and becomes one patch of the [`mesh`]. A cell through which
+//! edge that crosses the surface is a [`crossing`], and becomes one quad of the [`mesh`]. A cell through which
 //! several sheets pass gets a point for each, in [`sheets`]; that is what keeps the result manifold.
 //!
 //! The merging test is that of Ju, Losasso, Schaefer and Warren, "Dual Contouring of Hermite Data" (2002).
 
+mod contour;
 mod crossing;
 mod fit;
 mod grid;
@@ -16,44 +17,12 @@ mod sheets;
 #[cfg(test)]
 mod tests;
 
+pub use contour::{Contour, Normals, Placement};
 pub use grid::{Grid, face_cells};
 
-use crate::base::{cancel::Cancel, progress::Task};
-use crate::field::{Field, FieldError};
+use crate::field::Result;
 use crate::geometry::Mesh;
-use glam::{DVec3, UVec3};
-use rustc_hash::FxHashMap;
-
-type Result<T> = std::result::Result<T, FieldError>;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Placement {
-    /// A least-squares fit to the tangent planes, which keeps edges and corners.
-    Sharp,
-    Average,
-    Centre,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Normals {
-    Field,
-    Faces,
-}
-
-pub struct Contour<'a> {
-    pub field: &'a Field,
-    pub grid: Grid,
-    pub placement: Placement,
-    pub normals: Normals,
-    pub tolerance: f64,
-    /// Points that a cell takes as its own, if it holds no other.
-    pub anchors: &'a [DVec3],
-    pub cancel: &'a Cancel,
-    pub task: &'a Task<'a>,
-}
-
-/// For each finest cell that holds anchors: the anchor, if it is alone.
-type Anchors = FxHashMap<UVec3, Option<DVec3>>;
+use contour::Anchors;
 
 impl Contour<'_> {
     /// It has no triangles if the field has no inside within the grid.
@@ -67,7 +36,7 @@ impl Contour<'_> {
         }
         let octree = sampling::build(self, &anchors)?;
         let crossings = crossing::find(&octree, self.cancel)?;
-        let sheets = sheets::sort_out(self, &octree, &crossings)?;
+        let sheets = sheets::separate(self, &octree, &crossings)?;
         drop(octree);
         mesh::assemble(self, &crossings, sheets)
     }

@@ -2,9 +2,9 @@
 
 use glam::{DVec3, UVec3, Vec3};
 
-/// A point on the surface.
+/// A cell's vertex of the dual mesh, which lies on the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
+pub struct DualVertex {
     pub point: DVec3,
     pub normal: Vec3,
     /// It lies on an edge or a corner, so no one normal suits it.
@@ -59,8 +59,8 @@ impl Signs {
 /// A cube while the tree is being grown.
 pub enum Cube {
     Uniform(bool),
-    /// There is no spot if the signs are not simple.
-    Surface(Signs, Option<Spot>),
+    /// There is no vertex if the signs are not simple.
+    Surface(Signs, Option<DualVertex>),
     Branch(Box<[Cube; 8]>),
 }
 
@@ -75,8 +75,8 @@ impl Cube {
     }
 }
 
-/// The spot of a leaf that has none.
-pub const NO_SPOT: u32 = u32::MAX;
+/// The vertex of a leaf that has none.
+pub const NO_VERTEX: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -84,34 +84,35 @@ pub struct Node {
     pub size: u32,
     /// `None` for a branch.
     pub signs: Option<Signs>,
-    /// A branch's first child, or a leaf's spot.
+    /// A branch's first child, or a leaf's vertex.
     pub link: u32,
 }
 
 /// The finished tree in one list, root first, so that a leaf has a number.
 pub struct Octree {
     pub nodes: Vec<Node>,
-    pub spots: Vec<Spot>,
+    pub vertices: Vec<DualVertex>,
 }
 
 impl Octree {
     pub fn new(root: Cube, size: u32) -> Self {
         let mut tree = Self {
-            nodes: vec![Node { corner: UVec3::ZERO, size, signs: None, link: NO_SPOT }],
-            spots: Vec::new(),
+            nodes: vec![Node { corner: UVec3::ZERO, size, signs: None, link: NO_VERTEX }],
+            vertices: Vec::new(),
         };
         tree.fill(0, root);
         tree
     }
 
     fn fill(&mut self, index: usize, cube: Cube) {
-        let (node, first) = (self.nodes[index], self.nodes.len());
+        let node = self.nodes[index];
+        let first = self.nodes.len();
         self.nodes[index].signs = cube.signs();
         match cube {
             Cube::Uniform(_) | Cube::Surface(_, None) => {}
-            Cube::Surface(_, Some(spot)) => {
-                self.nodes[index].link = self.spots.len() as u32;
-                self.spots.push(spot);
+            Cube::Surface(_, Some(vertex)) => {
+                self.nodes[index].link = self.vertices.len() as u32;
+                self.vertices.push(vertex);
             }
             Cube::Branch(children) => {
                 let size = node.size / 2;
@@ -121,7 +122,9 @@ impl Octree {
                     size,
                     ..node
                 }));
-                (first..).zip(*children).for_each(|(index, child)| self.fill(index, child));
+                for (index, child) in (first..).zip(*children) {
+                    self.fill(index, child);
+                }
             }
         }
     }

@@ -1,27 +1,31 @@
 //! Growing the octree. A cube is divided only while the field's bounds leave its sign open, and cubes merge
 //! again on the way back up.
 
-use super::fit::Fit;
-use super::grid::Hit;
+use super::contour::{Anchors, Contour, Placement};
+use super::fit::Qef;
+use super::grid::HermiteSample;
 use super::octree::{Cube, Octree, Signs, corner_offset};
-use super::{Anchors, Contour, Placement, Result};
 use crate::base::limits;
-use crate::field::Field;
+use crate::field::{Field, Result};
 use crate::geometry::Bounds;
 use glam::UVec3;
 use rayon::prelude::*;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The side, in leaves, of the batch that one thread samples with no point or edge done twice.
 const BLOCK: u32 = 16;
+
 const SIDE: usize = BLOCK as usize + 1;
+
 /// The share of the whole work that sampling takes, roughly.
 const SHARE: f64 = 0.8;
+
 /// The greatest distance from a merged point to its planes is about this many times the mean.
 const PEAK_TO_MEAN: f64 = 3.0;
 
 /// A cube, with what is needed to merge it.
-type Grown = (Cube, Fit);
+type Grown = (Cube, Qef);
 
 struct Grower<'a> {
     contour: &'a Contour<'a>,
@@ -30,7 +34,8 @@ struct Grower<'a> {
 }
 
 pub fn build(contour: &Contour, anchors: &Anchors) -> Result<Octree> {
-    let (grower, size) = (Grower { contour, anchors, leaves: 0.into() }, contour.grid.size);
+    let grower = Grower { contour, anchors, leaves: 0.into() };
+    let size = contour.grid.size;
     Ok(Octree::new(grower.grow(contour.field, UVec3::ZERO, size, SHARE)?.0, size))
 }
 
@@ -39,16 +44,13 @@ impl Grower<'_> {
     fn settled(&self, field: &Field, corner: UVec3, size: u32) -> Option<Grown> {
         let grid = &self.contour.grid;
         let cube = grid.cube(corner, size);
-        if !cube.touches(&grid.room()) {
-            return Some((Cube::Uniform(false), Fit::NONE));
+        if !cube.touches(&grid.interior()) {
+            return Some((Cube::Uniform(false), Qef::NONE));
         }
         let reach = cube.grown(1e-3 * grid.unit);
-        match field
-            .fills(&Bounds { min: reach.min.max(grid.bounds.min), max: reach.max.min(grid.bounds.max) })?
-        {
-            true => self.cut_only(corner, size),
-            false => Some((Cube::Uniform(false), Fit::NONE)),
-        }
+        let clipped = Bounds { min: reach.min.max(grid.bounds.min), max: reach.max.min(grid.bounds.max) };
+        let is_inside = field.fills(&clipped)?;
+        if is_inside { self.cut_only(corner, size) } else { Some((Cube::Uniform(false), Qef::NONE)) }
     }
 
     /// A cube that is inside as far as the bounds. It is flat, so it is one leaf whatever the tolerance.
@@ -57,10 +59,10 @@ impl Grower<'_> {
         let cube = grid.cube(corner, size);
         match Signs::of(|index| grid.holds(grid.point(corner + corner_offset(index) * size))) {
             Signs(0) => None,
-            Signs(255) => Some((Cube::Uniform(true), Fit::NONE)),
+            Signs(255) => Some((Cube::Uniform(true), Qef::NONE)),
             signs => {
-                let (fit, spot) = Fit::of_cut(grid, &cube);
-                Some((Cube::Surface(signs, Some(spot)), fit))
+                let (fit, vertex) = Qef::of_cut(grid, &cube);
+                Some((Cube::Surface(signs, Some(vertex)), fit))
             }
         }
     }
@@ -69,7 +71,8 @@ impl Grower<'_> {
         let Contour { grid, cancel, task, .. } = self.contour;
         cancel.check()?;
         let cube = grid.cube(corner, size);
-        let (field, step) = (&field.narrowed(&cube.grown(grid.unit)), grid.finest_in(&cube).min(size));
+        let field = &field.narrowed(&cube.grown(grid.unit));
+        let step = grid.finest_in(&cube).min(size);
         if size <= BLOCK * step {
             let mut block = Block {
                 grower: self,
@@ -92,26 +95,23 @@ impl Grower<'_> {
             std::array::from_fn(|child| self.settled(field, place(child), size / 2));
         let open = children.iter().filter(|child| child.is_none()).count();
         task.advance(if open == 0 { share } else { 0.0 });
-        let grow = |(child, grown): (usize, &mut Option<Grown>)| match grown {
-            None => {
-                self.grow(field, place(child), size / 2, share / open as f64).map(|new| *grown = Some(new))
+        let grow = |(child, grown): (usize, &mut Option<Grown>)| {
+            if grown.is_none() {
+                *grown = Some(self.grow(field, place(child), size / 2, share / open as f64)?);
             }
-            Some(_) => Ok(()),
+            Ok(())
         };
         // All are waited for, so that the fault that is told does not depend on the threads.
-        children
-            .par_iter_mut()
-            .enumerate()
-            .map(grow)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .collect::<Result<()>>()?;
+        let outcomes: Vec<Result<()>> = children.par_iter_mut().enumerate().map(grow).collect();
+        for outcome in outcomes {
+            outcome?;
+        }
         Ok(self.joined(children.map(|child| child.expect("each has been grown")), corner, size))
     }
 
     fn joined(&self, children: [Grown; 8], corner: UVec3, size: u32) -> Grown {
         self.merged(&children, corner, size)
-            .unwrap_or_else(|| (Cube::Branch(Box::new(children.map(|child| child.0))), Fit::NONE))
+            .unwrap_or_else(|| (Cube::Branch(Box::new(children.map(|child| child.0))), Qef::NONE))
     }
 
     fn merged(&self, children: &[Grown; 8], corner: UVec3, size: u32) -> Option<Grown> {
@@ -120,11 +120,11 @@ impl Grower<'_> {
             *signs = child.0.signs()?;
         }
         if let Some(inside) = each[0].uniform().filter(|_| each.iter().all(|signs| *signs == each[0])) {
-            return Some((Cube::Uniform(inside), Fit::NONE));
+            return Some((Cube::Uniform(inside), Qef::NONE));
         }
         let Contour { grid, tolerance, placement, .. } = self.contour;
-        let (signs, is_free) =
-            (Signs::of(|index| each[index].is_inside(index)), children.iter().any(|child| child.1.is_free));
+        let signs = Signs::of(|index| each[index].is_inside(index));
+        let is_free = children.iter().any(|child| child.1.is_free);
         if is_free && (*tolerance == 0.0 || *placement == Placement::Centre) {
             return None;
         }
@@ -144,12 +144,15 @@ impl Grower<'_> {
         if !is_free {
             return self.cut_only(corner, size);
         }
-        let (mut fit, cube) = (Fit::NONE, grid.cube(corner, size));
-        children.iter().for_each(|child| fit.join(&child.1));
-        let spot = fit.spot(self.contour, &cube);
-        let is_close =
-            PEAK_TO_MEAN * fit.error(grid, spot.point) < *tolerance && cube.gap_squared(spot.point) == 0.0;
-        is_close.then_some((Cube::Surface(signs, Some(spot)), fit))
+        let mut fit = Qef::NONE;
+        let cube = grid.cube(corner, size);
+        for child in children {
+            fit.join(&child.1);
+        }
+        let vertex = fit.vertex(self.contour, &cube);
+        let is_close = PEAK_TO_MEAN * fit.error(grid, vertex.point) < *tolerance
+            && cube.gap_squared(vertex.point) == 0.0;
+        is_close.then_some((Cube::Surface(signs, Some(vertex)), fit))
     }
 }
 
@@ -163,7 +166,7 @@ struct Block<'a> {
     values: Vec<f64>,
     /// For each point and axis, one more than the index of the hit on the edge that starts there.
     hit_at: Vec<u16>,
-    hits: Vec<Hit>,
+    hits: Vec<HermiteSample>,
 }
 
 impl Block<'_> {
@@ -175,7 +178,7 @@ impl Block<'_> {
         if let Some(grown) = self.grower.settled(self.field, corner, size) {
             return Ok(grown);
         }
-        let mut children = [const { (Cube::Uniform(false), Fit::NONE) }; 8];
+        let mut children = [const { (Cube::Uniform(false), Qef::NONE) }; 8];
         for (index, child) in children.iter_mut().enumerate() {
             *child = self.grow(corner + corner_offset(index) * (size / 2), size / 2)?;
         }
@@ -184,8 +187,10 @@ impl Block<'_> {
 
     fn leaf(&mut self, corner: UVec3, size: u32) -> Result<Grown> {
         let Grower { contour, anchors, .. } = self.grower;
-        let (grid, shift) = (&contour.grid, self.step.trailing_zeros());
-        let (first, stride) = ((corner - self.corner) >> shift, size >> shift);
+        let grid = &contour.grid;
+        let shift = self.step.trailing_zeros();
+        let first = (corner - self.corner) >> shift;
+        let stride = size >> shift;
         let slot = |index: usize| {
             (first + corner_offset(index) * stride).dot(UVec3::new(1, SIDE as u32, (SIDE * SIDE) as u32))
                 as usize
@@ -201,9 +206,9 @@ impl Block<'_> {
         }
         let signs = Signs::of(|index| values[index] < 0.0);
         if let Some(inside) = signs.uniform() {
-            return Ok((Cube::Uniform(inside), Fit::NONE));
+            return Ok((Cube::Uniform(inside), Qef::NONE));
         }
-        let mut fit = Fit::NONE;
+        let mut fit = Qef::NONE;
         for (low, axis) in signs.crossed_edges() {
             let known = &mut self.hit_at[3 * slot(low) + axis];
             // Only edges of the block's own step are kept.
@@ -225,10 +230,10 @@ impl Block<'_> {
         {
             return Ok(grown);
         }
-        let mut spot = signs.is_simple().then(|| fit.spot(contour, &grid.cube(corner, size)));
-        if let (Some(spot), Some(&Some(anchor))) = (&mut spot, anchors.get(&corner)) {
-            spot.point = anchor;
+        let mut vertex = signs.is_simple().then(|| fit.vertex(contour, &grid.cube(corner, size)));
+        if let (Some(vertex), Some(&Some(anchor))) = (&mut vertex, anchors.get(&corner)) {
+            vertex.point = anchor;
         }
-        Ok((Cube::Surface(signs, spot), fit))
+        Ok((Cube::Surface(signs, vertex), fit))
     }
 }

@@ -1,8 +1,9 @@
 use super::*;
-use crate::base::{digest::Digest, interval::Interval};
-use crate::field::{Kind, tests as fields};
+use crate::base::{cancel::Cancel, digest::Digest, interval::Interval};
+use crate::field::{Field, Kind, tests as fields};
 use crate::geometry::{Bounds, Partition, planar};
-use rustc_hash::FxHashSet;
+use glam::{DVec3, UVec3};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 fn contour(field: &Field, grid: Grid, placement: Placement, tolerance: f64) -> Mesh {
     let cancel = &Cancel::default();
@@ -44,7 +45,8 @@ struct Samples(Box<dyn Fn(UVec3) -> f64 + Send + Sync>);
 
 impl Kind for Samples {
     fn value(&self, point: DVec3) -> f64 {
-        let (base, share) = ((point + 0.5).floor(), (point + 0.5).fract_gl());
+        let base = (point + 0.5).floor();
+        let share = (point + 0.5).fract_gl();
         let corner = |offset: UVec3| {
             DVec3::select(offset.cmpgt(UVec3::ZERO), share, 1.0 - share).element_product()
                 * self.0(base.as_uvec3() + offset)
@@ -110,10 +112,8 @@ fn random_signs_are_manifold_across_levels_and_merging_keeps_the_topology() {
 
 #[test]
 fn every_depth_of_detail_meets_the_coarse_cells() {
-    let (field, detail) = (
-        fields::field(r#""out": (kind: "formula", value: "y - 0.3")"#),
-        [Bounds::of([DVec3::splat(0.25), DVec3::splat(0.35)])],
-    );
+    let field = fields::field(r#""out": (kind: "formula", value: "y - 0.3")"#);
+    let detail = [Bounds::of([DVec3::splat(0.25), DVec3::splat(0.35)])];
     for levels in 0..=6 {
         let grid = Grid::new(Bounds::of([DVec3::ZERO]).grown(4.0), 1.0, &detail, levels).unwrap();
         let slab = contour(&field, grid, Placement::Sharp, 0.0);

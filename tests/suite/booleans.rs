@@ -54,12 +54,12 @@ fn what_is_no_solid_is_refused_by_input_and_item() {
 fn a_sweep_that_crosses_itself_warns_is_refused_and_can_be_repaired() {
     let knot = r#""path": (kind: "polyline", points: [(0, 0, 0), (6, 0, 0), (6, 0, 3), (3, 0, 3), (3, 0, -3)]), "section": (kind: "rectangle"),
         "knot": (kind: "sweep", path: (from: "path"), profile: (from: "section")), "box": (kind: "box")"#;
-    let mended = format!(r#"{knot}, "out": (kind: "repair", shapes: (from: "knot"))"#);
+    let repaired = format!(r#"{knot}, "out": (kind: "repair", shapes: (from: "knot"))"#);
     mentions(
-        Model::parse(&graph(&mended)).unwrap().evaluate().unwrap().warnings().next().unwrap(),
+        Model::parse(&graph(&repaired)).unwrap().evaluate().unwrap().warnings().next().unwrap(),
         &["`knot`", "`repair`"],
     );
-    solid(&mended, 17.0, 68.0, 1);
+    solid(&repaired, 17.0, 68.0, 1);
     refused(
         &graph(&format!(
             r#"{knot}, "out": (kind: "subtract", shapes: (from: "box"), cutters: (from: "knot"))"#

@@ -18,8 +18,8 @@ fn kept(plan: &str, node: &str, keep: &str) -> Measures {
 
 #[test]
 fn each_style_of_roof_has_its_volume_and_area() {
-    let (roof, root) =
-        (|plan, rest: &str| on(plan, &format!(r#""roof", pitch: 45, {rest}"#), ""), 2f64.sqrt());
+    let roof = |plan, rest: &str| on(plan, &format!(r#""roof", pitch: 45, {rest}"#), "");
+    let root = 2f64.sqrt();
     solid(&roof(OBLONG, "style: \"hip\""), 72.0, 60.0 * (1.0 + root), 0);
     solid(&roof(OBLONG, "style: \"gable\""), 90.0, 60.0 * (1.0 + root) + 18.0, 0);
     solid(
@@ -80,15 +80,13 @@ fn check_roofs(nodes: &str) {
     assert!(agree(mansard.volume, hip.volume) && gable.volume > hip.volume - 1e-6, "{nodes}");
 }
 
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("CORBEL_TEST_SEEDS").map_or(100, |count| count.parse().unwrap())
-}
-
 #[test]
 fn roofs_stand_on_random_right_angled_plans() {
-    for mut rng in seeds().map(fastrand::Rng::with_seed) {
-        let (salt, turn) = (rng.u32(..), if rng.bool() { 0.0 } else { rng.f64() * 90.0 });
-        let (count, reach) = (rng.u32(2..24), rng.u32(4..16));
+    for mut rng in seeds(100).map(fastrand::Rng::with_seed) {
+        let salt = rng.u32(..);
+        let turn = if rng.bool() { 0.0 } else { rng.f64() * 90.0 };
+        let count = rng.u32(2..24);
+        let reach = rng.u32(4..16);
         check_roofs(&format!(
             r#""n": (kind: "repeat", count: {count}), "rooms": (kind: "rectangle", on: (from: "n"), salt: {salt}, width: "2 * floor(random(1, 4))",
             height: "2 * floor(random(1, 4))", at: ("floor(random(0, {reach}))", 0, "floor(random(0, {reach}))")),
@@ -100,17 +98,18 @@ fn roofs_stand_on_random_right_angled_plans() {
 
 #[test]
 fn roofs_stand_on_random_free_and_surveyed_plans() {
-    for mut rng in seeds().map(fastrand::Rng::with_seed) {
-        let (count, spread) = (rng.usize(3..40), [0.0, 1e-7, 1e-5, 1e-3, 0.1, 8.0][rng.usize(..6)]);
+    for mut rng in seeds(100).map(fastrand::Rng::with_seed) {
+        let count = rng.usize(3..40);
+        let spread = [0.0, 1e-7, 1e-5, 1e-3, 0.1, 8.0][rng.usize(..6)];
         let corner = |index: usize| (index as f64 * std::f64::consts::TAU / count as f64).sin_cos();
         let mut points: Vec<[f64; 2]> =
             (0..count).map(corner).map(|(y, x)| [x, y].map(|part| part * 10.0)).collect();
-        points.iter_mut().for_each(|point| {
+        for point in &mut points {
             let scale = 1.0 - rng.f64() * spread / 10.0;
             *point = point.map(|part| part * scale);
-        });
+        }
         if rng.bool() {
-            // An L with points strewn along its sides, each a hair off the line.
+            // An L with points strewn along its sides, each off the line by less than the tolerance.
             let corners =
                 [[0.0, 0.0], [30.0, 0.0], [30.0, 12.0], [12.0, 12.0], [12.0, 24.0], [0.0, 24.0], [0.0, 0.0]];
             let steps = corners.windows(2).flat_map(|side| {

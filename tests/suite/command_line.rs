@@ -31,9 +31,9 @@ fn statuses_tell_a_faulty_graph_from_a_wrong_call() {
         (
             "stats model.ron --set count=9",
             1,
-            "model.ron:3: node `out`: item 7 (i = 7, i_count = 9): input `x`: -1 is out of its range",
+            "model.ron:3: node `out`: input `x`: -1 is out of its range, 0.00001 to 1,000,000; for item 7 (i = 7, i_count = 9)",
         ),
-        ("stats model.ron --set count=9 --keep-going", 0, "warning: model.ron:3: node `out`: item 7"),
+        ("stats model.ron --set count=9 --keep-going", 0, "warning: model.ron:3: node `out`: input `x`"),
         ("stats model.ron --set count=11", 2, "0 to 10"),
         ("stats model.ron --set cuont=1", 2, "did you mean `count`"),
         ("stats broken.ron", 2, "broken.ron:2:28: expected `,`"),
@@ -55,9 +55,8 @@ fn statuses_tell_a_faulty_graph_from_a_wrong_call() {
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let folder = balls();
-    let (text, digest) = (folder.read("model.ron"), |file| {
-        reports(&folder.ok(&format!("stats {file} --json")))[0]["outputs"].clone()
-    });
+    let text = folder.read("model.ron");
+    let digest = |file| reports(&folder.ok(&format!("stats {file} --json")))[0]["outputs"].clone();
     let wide: Vec<u8> = format!("\u{feff}{}", text.replace('\n', "\r\n").replace("box", "BOX"))
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
@@ -116,4 +115,72 @@ fn new_writes_a_graph_that_works_anywhere_and_replaces_nothing() {
     );
     mentions(&folder.ok("nodes window"), &["`sill`", "`cutter`", "corbel:library"]);
     mentions(&folder.ok("completions fish"), &["keep-going"]);
+}
+
+#[test]
+fn variants_cover_every_combination_once_and_stay_in_their_folder() {
+    let rest = r#"parameters: {"n": (value: 1, min: 0, max: 9), "name": (value: "")}"#;
+    let folder = Folder::new(&graph_with(r#""out": (kind: "box", x: "n")"#, rest));
+    let call = "export model.ron --vary n=1..2:0.5 --vary name=a,../../b -o out/{name}/{n}.stl";
+    let shards: String = (1..=4).map(|shard| folder.ok(&format!("{call} --shard {shard}/4"))).collect();
+    assert_eq!((shards.lines().count(), &shards), (6, &folder.ok(call)));
+    assert!(folder.path("out/______b/1.5.stl").exists());
+    for (words, status, message) in [
+        ("n=1..3 -o a.stl", 2, "put {n}"),
+        ("n=8..10 -o {n}.stl", 2, "0 to 9"),
+        ("n=0,1 -o {n}.stl", 1, "1 of 2 variants"),
+    ] {
+        let ran = folder.run(&format!("export model.ron --vary {words}"));
+        assert!(ran.status == status && ran.err.contains(message), "{words}: {}", ran.err);
+    }
+    assert!(folder.path("1.stl").exists() && !folder.path("8.stl").exists());
+}
+
+#[test]
+fn a_graph_in_a_code_page_is_saved_with_the_same_bytes() {
+    let folder = balls();
+    for (comment, code_page) in
+        [("Несущая стена", encoding_rs::WINDOWS_1251), ("„Fuß“", encoding_rs::WINDOWS_1252)]
+    {
+        let comment = code_page.encode(comment).0;
+        folder
+            .write("old.ron", [b"// ", &comment[..], b"\r\n", folder.read("model.ron").as_bytes()].concat());
+        folder.ok("fmt old.ron");
+        let mut model = Model::open(folder.path("old.ron")).unwrap();
+        assert_eq!(measured(&mut model).volume, 3.0);
+        model.save(folder.path("copy.ron")).unwrap();
+        let saved = std::fs::read(folder.path("old.ron")).unwrap();
+        assert!(saved[3..].starts_with(&comment) && saved == std::fs::read(folder.path("copy.ron")).unwrap());
+    }
+    let damaged = [b"\xef\xbb\xbf// \xff\n", folder.read("model.ron").as_bytes()].concat();
+    folder.write("old.ron", &damaged);
+    mentions(&folder.run("fmt old.ron").err, &["would be lost", "UTF-8"]);
+    assert_eq!(std::fs::read(folder.path("old.ron")).unwrap(), damaged);
+}
+
+#[test]
+fn only_a_schedule_file_with_accents_gets_a_byte_order_mark() {
+    for (output, mark) in [("walls", ""), ("Wände", "\u{feff}")] {
+        let folder = Folder::new(&graph(r#""out": (kind: "box")"#).replace("model", output));
+        folder.ok("schedule model.ron -o a.csv");
+        let printed = folder.ok("schedule model.ron");
+        assert!(printed.starts_with("output,"));
+        assert_eq!(folder.read("a.csv"), format!("{mark}{printed}"));
+    }
+}
+
+#[test]
+fn a_long_schedule_into_a_closed_pipe_ends_quietly() {
+    let folder =
+        Folder::new(&graph(r#""r": (kind: "repeat", count: 5000), "out": (kind: "box", on: (from: "r"))"#));
+    let (_, closed) = std::io::pipe().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_corbel"));
+    let output = command
+        .arg("schedule")
+        .arg(folder.path("model.ron"))
+        .args(["--by", "i"])
+        .stdout(closed)
+        .output()
+        .unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }

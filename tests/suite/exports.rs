@@ -12,7 +12,8 @@ struct Corner {
 /// The triangles of a GLB in the world, wound as a viewer would take them, each with its material's name.
 fn triangles(folder: &Folder) -> (gltf::Gltf, Vec<([Corner; 3], String)>) {
     folder.ok("export model.ron -o out.glb");
-    let (file, mut triangles) = (gltf::Gltf::open(folder.path("out.glb")).unwrap(), Vec::new());
+    let file = gltf::Gltf::open(folder.path("out.glb")).unwrap();
+    let mut triangles = Vec::new();
     for (node, mesh) in file.nodes().filter_map(|node| Some((node.clone(), node.mesh()?))) {
         let matrix = Mat4::from_cols_array_2d(&node.transform().matrix());
         for primitive in mesh.primitives() {
@@ -22,8 +23,8 @@ fn triangles(folder: &Folder) -> (gltf::Gltf, Vec<([Corner; 3], String)>) {
                 .unwrap()
                 .zip(reader.read_normals().unwrap())
                 .zip(reader.read_tex_coords(0).unwrap().into_f32());
-            let (vertices, indices): (Vec<_>, Vec<u32>) =
-                (attributes.collect(), reader.read_indices().unwrap().into_u32().collect());
+            let vertices: Vec<_> = attributes.collect();
+            let indices: Vec<u32> = reader.read_indices().unwrap().into_u32().collect();
             for &[a, b, c] in indices.as_chunks().0 {
                 let corners = if matrix.determinant() < 0.0 { [a, c, b] } else { [a, b, c] }.map(|index| {
                     let ((point, normal), uv) = vertices[index as usize];
@@ -75,10 +76,8 @@ fn normals_point_out_and_u_runs_to_the_right_on_every_solid() {
             && corner.uv.clamp(Vec2::splat(-1e-6), Vec2::splat(1.000001)) == corner.uv));
         // In glTF v runs down, so a texture that is not mirrored has its triangles clockwise.
         assert!((b.uv - a.uv).perp_dot(c.uv - a.uv) <= 0.0);
-        let (rise, run) = (
-            [a, b, c].map(|corner| corner.uv.x - a.uv.x),
-            [a, b, c].map(|corner| (corner.point - a.point).dot(Vec3::Y.cross(facing))),
-        );
+        let rise = [a, b, c].map(|corner| corner.uv.x - a.uv.x);
+        let run = [a, b, c].map(|corner| (corner.point - a.point).dot(Vec3::Y.cross(facing)));
         assert!(facing.y.abs() > 0.01 || rise[1] * run[1] + rise[2] * run[2] > 0.0);
     }
 }
@@ -128,7 +127,8 @@ fn an_obj_keeps_every_digit_and_names_stay_names() {
         r#""a": (kind: "box", x: 0.6000000000000001), "out": (kind: "paint", shapes: (from: "a"), name: "x\nv 9 9 9 # \\")"#,
     ));
     folder.ok("export model.ron -o out.obj");
-    let (mesh, library) = (folder.read("out.obj"), folder.read("out.mtl"));
+    let mesh = folder.read("out.obj");
+    let library = folder.read("out.mtl");
     assert_eq!(
         ["v ", "f "].map(|start| mesh.lines().filter(|line| line.starts_with(start)).count()),
         [8, 12]
@@ -148,4 +148,88 @@ fn merging_warns_of_the_solids_that_it_opens_and_an_error_hides_no_warning() {
     ));
     mentions(&folder.run("export model.ron --merge -o a.glb").err, &["took apart 1 solid"]);
     mentions(&folder.run("stats model.ron --set b.x=1/0").err, &["warning", "boks", "error", "`b`"]);
+}
+
+#[test]
+fn every_format_is_named_in_the_help_and_the_manual() {
+    let folder = Folder::new(&graph(r#""out": (kind: "box")"#));
+    let refusal = folder.run("export model.ron -o out.unknown").err;
+    let (_, endings) = refusal.trim().split_once("end its name in one of .").unwrap();
+    let help = folder.ok("export --help");
+    let manual = read("docs/formats.md");
+    for ending in endings.split(", .") {
+        folder.ok(&format!("export model.ron -o out.{ending}"));
+        mentions(&help, &[&format!(".{ending}")]);
+        mentions(&manual, &[&format!("\n| {}", ending.to_uppercase())]);
+    }
+}
+
+#[test]
+fn an_stl_at_map_coordinates_is_brought_near_and_says_so() {
+    let folder =
+        Folder::new(&graph(r#""out": (kind: "box", x: 0.3, y: 3, z: 0.2, at: (512345.67, 0, -5412345.89))"#));
+    mentions(
+        &folder.run("export model.ron -o a.stl").err,
+        &["(512000, 5412000, 0) was brought to the origin"],
+    );
+    folder.write("back.ron", graph(r#""out": (kind: "import_mesh", path: "a.stl")"#));
+    let found = measured(&mut Model::open(folder.path("back.ron")).unwrap());
+    assert!((found.volume - 0.18).abs() < 1e-4 && (found.min.unwrap()[0] - 345.52).abs() < 1e-4, "{found:?}");
+}
+
+#[test]
+fn far_nodes_of_a_glb_keep_their_places_in_f32_whatever_comes_first() {
+    let folder = Folder::new(&graph(
+        r#""marker": (kind: "box"), "a": (kind: "box", at: (512345.67, 0, -5412345.89)), "b": (kind: "box", at: (-90000.01, 0, 3.3)),
+        "out": (kind: "merge", shapes: [(from: "marker"), (from: "a"), (from: "b")])"#,
+    ));
+    for (unit, per_metre) in [("m", 1.0), ("mm", 1000.0)] {
+        folder.ok(&format!("export model.ron -o a.glb --unit {unit}"));
+        let file = gltf::Gltf::open(folder.path("a.glb")).unwrap();
+        let own = |node: &gltf::Node| Vec3::from(node.transform().decomposed().0).as_dvec3() / per_metre;
+        let place =
+            |root: gltf::Node| own(&root) + root.children().map(|child| own(&child)).sum::<glam::DVec3>();
+        let places: Vec<_> = file.default_scene().unwrap().nodes().map(place).collect();
+        let wanted = [[0.0; 3], [512_345.67, 0.0, -5_412_345.89], [-90_000.01, 0.0, 3.3]];
+        assert_eq!(places.len(), 3);
+        assert!(
+            places.iter().zip(wanted).all(|(place, want)| place.distance(want.into()) < 1e-4),
+            "{places:?}"
+        );
+    }
+    mentions(&folder.run("export model.ron -o a.glb --merge").err, &["seven digits", " mm"]);
+}
+
+#[test]
+fn a_3mf_has_two_triangles_on_every_edge_where_solids_touch() {
+    let blocks = r#""a": (kind: "box"), "b": (kind: "box", at: (1, 0, 1)),
+        "over": (kind: "box", x: 4, z: 4, at: (0, 1, 0)), "under": (kind: "box", x: 4, z: 4, at: (0, -1, 0))"#;
+    for (slabs, wanted) in
+        [("", 2.0), (r#"(from: "over")"#, 18.0), (r#"(from: "over"), (from: "under")"#, 34.0)]
+    {
+        let union = format!(r#""out": (kind: "union", shapes: [(from: "a"), (from: "b"), {slabs}])"#);
+        let folder = Folder::new(&graph(&format!("{blocks}, {union}")));
+        folder.ok("export model.ron -o a.3mf");
+        let mut archive = zip::ZipArchive::new(std::fs::File::open(folder.path("a.3mf")).unwrap()).unwrap();
+        let text = std::io::read_to_string(archive.by_name("3D/3dmodel.model").unwrap()).unwrap();
+        let document = usvg::roxmltree::Document::parse(&text).unwrap();
+        let numbers = |tag: &str, names: [&str; 3]| -> Vec<[f32; 3]> {
+            let elements = document.descendants().filter(|node| node.has_tag_name(tag));
+            elements.map(|node| names.map(|name| node.attribute(name).unwrap().parse().unwrap())).collect()
+        };
+        let points = numbers("vertex", ["x", "y", "z"]);
+        let faces: Vec<[usize; 3]> = numbers("triangle", ["v1", "v2", "v3"])
+            .iter()
+            .map(|face| face.map(|index| index as usize))
+            .collect();
+        let edges: std::collections::HashSet<_> =
+            faces.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+        assert!(
+            edges.len() == 3 * faces.len() && edges.iter().all(|&[a, b]| edges.contains(&[b, a])),
+            "{slabs}"
+        );
+        assert!(
+            (volume(faces.iter().map(|face| face.map(|index| points[index].into()))) - wanted).abs() < 1e-4
+        );
+    }
 }

@@ -3,8 +3,9 @@
 #![cfg(unix)]
 
 use crate::*;
-use std::os::unix::{fs::MetadataExt, fs::PermissionsExt, process::CommandExt};
-use std::process::Stdio;
+use std::io::Write;
+use std::os::unix::{fs::MetadataExt, fs::PermissionsExt, process::CommandExt, process::ExitStatusExt};
+use std::process::{ExitStatus, Stdio};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_corbel");
 const EARLIER: &str = "the earlier file";
@@ -20,35 +21,83 @@ fn heavy() -> Folder {
     folder
 }
 
-fn litter(folder: &Folder) -> usize {
-    folder
-        .0
-        .path()
-        .read_dir()
-        .unwrap()
-        .filter(|entry| entry.as_ref().unwrap().file_name().to_string_lossy().starts_with(".corbel-"))
-        .count()
+/// The temporary files that a write has begun and not yet renamed.
+fn litter(folder: &Folder) -> Vec<PathBuf> {
+    let entries = folder.0.path().read_dir().unwrap().map(Result::unwrap);
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(".corbel-"))
+        .map(|entry| entry.path())
+        .collect()
 }
 
 const WRITES: [(&str, &str); 2] =
     [("export model.ron -o out.obj", "out.obj"), ("fmt model.ron", "model.ron")];
 
-#[test]
-fn a_kill_or_ctrl_c_in_the_middle_of_writing() {
-    for ((words, name), signal) in WRITES.into_iter().flat_map(|write| [(write, "-KILL"), (write, "-INT")]) {
-        let (folder, finished) = (heavy(), heavy());
-        finished.ok(words);
-        let before = folder.read(name);
-        let mut child =
-            Command::new(PROGRAM).args(words.split(' ')).current_dir(folder.0.path()).spawn().unwrap();
-        while litter(&folder) == 0 && child.try_wait().unwrap().is_none() {}
-        if child.try_wait().unwrap().is_none() {
-            Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+/// Runs the program, and sends it a signal as soon as it has begun a temporary file.
+fn signal_once_writing(folder: &Folder, words: &str, signal: &str) -> ExitStatus {
+    // The sender is started first, since starting it may take longer than the write does.
+    let mut sender = Command::new("sh")
+        .args(["-c", &format!("read id && kill -{signal} $id")])
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut child =
+        Command::new(PROGRAM).args(words.split(' ')).current_dir(folder.0.path()).spawn().unwrap();
+    while child.try_wait().unwrap().is_none() {
+        if !litter(folder).is_empty() {
+            writeln!(sender.stdin.as_ref().unwrap(), "{}", child.id()).unwrap();
+            break;
         }
-        child.wait().unwrap();
-        // The signal may come just too late, and then it is the new file that is whole.
-        assert!([before, finished.read(name)].contains(&folder.read(name)), "{words} {signal}");
-        assert!(signal == "-KILL" || litter(&folder) == 0);
+    }
+    sender.wait().unwrap();
+    child.wait().unwrap()
+}
+
+#[test]
+fn a_signal_in_the_middle_of_writing() {
+    const ATTEMPTS: usize = 50;
+    for (words, name) in WRITES {
+        let finished = heavy();
+        finished.ok(words);
+        for signal in ["KILL", "INT", "TERM"] {
+            let landed_in_time = (0..ATTEMPTS).any(|_| {
+                let folder = heavy();
+                let before = folder.read(name);
+                let status = signal_once_writing(&folder, words, signal);
+                let after = folder.read(name);
+                if after == finished.read(name) {
+                    // The signal came after the rename, which proves nothing.
+                    return false;
+                }
+                assert!(after == before, "{signal} left {name} neither old nor new");
+                if signal == "KILL" {
+                    assert_eq!(status.signal(), Some(9));
+                    assert!(!litter(&folder).is_empty(), "the write was not under way");
+                } else {
+                    assert_eq!(status.code(), Some(if signal == "INT" { 130 } else { 143 }));
+                    assert!(litter(&folder).is_empty(), "{signal} left a temporary file");
+                }
+                true
+            });
+            assert!(landed_in_time, "{signal} never landed within `{words}`");
+        }
+    }
+}
+
+/// A file that reaches the size limit kills its writer, so this death comes at a known byte and needs no luck.
+#[test]
+fn a_kill_with_part_of_the_bytes_written() {
+    for (words, name) in WRITES {
+        let folder = heavy();
+        let before = folder.read(name);
+        let script = format!("ulimit -c 0; ulimit -f 64; exec \"$0\" {words}");
+        let status =
+            Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(folder.0.path()).status().unwrap();
+        assert!(status.signal().is_some(), "{words}: {status}");
+        let sizes: Vec<u64> = litter(&folder).iter().map(|path| path.metadata().unwrap().len()).collect();
+        // Shells count the limit in blocks of 512 or of 1024 bytes.
+        assert!(matches!(sizes[..], [32_768 | 65_536]), "{words}: {sizes:?}");
+        assert!(folder.read(name) == before, "{words}");
     }
 }
 
@@ -56,12 +105,12 @@ fn a_kill_or_ctrl_c_in_the_middle_of_writing() {
 fn a_disk_that_takes_no_more() {
     for (words, name) in WRITES {
         let folder = heavy();
-        let (before, script) =
-            (folder.read(name), format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {words}"));
+        let before = folder.read(name);
+        let script = format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {words}");
         let output =
             Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(folder.0.path()).output().unwrap();
         mentions(&String::from_utf8_lossy(&output.stderr), &["cannot write", name]);
-        assert!(output.status.code() == Some(2) && folder.read(name) == before && litter(&folder) == 0);
+        assert!(output.status.code() == Some(2) && folder.read(name) == before && litter(&folder).is_empty());
     }
 }
 
@@ -70,12 +119,12 @@ fn a_folder_that_is_read_only() {
     let folder = heavy();
     // No folder is closed to root, so root runs a copy of the program as somebody else.
     std::fs::copy(PROGRAM, folder.path("corbel")).unwrap();
-    let (owner, close) = (folder.path("corbel").metadata().unwrap(), |mode| {
-        std::fs::set_permissions(folder.0.path(), PermissionsExt::from_mode(mode)).unwrap()
-    });
+    let owner = folder.path("corbel").metadata().unwrap();
+    let close = |mode| std::fs::set_permissions(folder.0.path(), PermissionsExt::from_mode(mode)).unwrap();
     close(0o555);
     for (words, name) in WRITES {
-        let (before, mut command) = (folder.read(name), Command::new(folder.path("corbel")));
+        let before = folder.read(name);
+        let mut command = Command::new(folder.path("corbel"));
         command.args(words.split(' ')).current_dir(folder.0.path()).uid(if owner.uid() == 0 {
             65_534
         } else {

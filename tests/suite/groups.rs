@@ -135,3 +135,34 @@ fn groups_that_multiply_without_end_are_refused() {
         &["`out`", "over the limit", "in one evaluation"],
     );
 }
+
+#[test]
+fn north_is_the_models_north_in_a_group_and_after_it() {
+    let lot = r#""plan": (kind: "rectangle", width: 10, height: 4), "lot": (kind: "transform", shapes: (from: "plan"), rotate: (0, 90, 0))"#;
+    let groups = r#"groups: {"g": (nodes: {"lot": (kind: "input", name: "lot"), "sides": (kind: "sides", shapes: (from: "lot")),
+        "south": (kind: "filter", shapes: (from: "sides"), keep: "facing == 'south' && bearing == 180")}, outputs: {"sides": (from: "sides"), "south": (from: "south")})}"#;
+    for output in ["sides", "south"] {
+        let nodes = format!(
+            r#"{lot}, "call": (kind: "group", group: "g", for_each: "lot", lot: (from: "lot")),
+            "out": (kind: "filter", shapes: (from: "call", output: "{output}"), keep: "facing == 'south'")"#
+        );
+        spans(
+            &measured(&mut Model::parse(&graph_with(&nodes, groups)).unwrap()),
+            [-2.0, 0.0, 5.0],
+            [2.0, 3.0, 5.0],
+        );
+    }
+}
+
+#[test]
+fn a_field_stays_where_it_is_for_each_run_of_a_group() {
+    let nodes = r#""slope": (kind: "formula", value: "y - x / 2"), "lots": (kind: "ring", count: 2, radius: 10),
+        "out": (kind: "group", group: "g", for_each: "lot", lot: (from: "lots"), ground: (from: "slope"))"#;
+    let groups = r#"groups: {"g": (nodes: {"lot": (kind: "input", name: "lot"), "ground": (kind: "input", name: "ground", type: "field"),
+        "hut": (kind: "box"), "down": (kind: "drop", shapes: (from: "hut"), field: (from: "ground"))}, outputs: {"huts": (from: "down")})}"#;
+    spans(
+        &measured(&mut Model::parse(&graph_with(nodes, groups)).unwrap()),
+        [-10.5, -5.25, -0.5],
+        [10.5, 5.75, 0.5],
+    );
+}

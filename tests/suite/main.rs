@@ -1,15 +1,24 @@
 //! Corbel as its users meet it: through the library and the program.
 
+mod anywhere;
+mod asking;
 mod booleans;
 mod buildings;
 mod command_line;
+mod drawings;
 mod exports;
+mod fabric;
 mod faults;
+mod forms;
 mod groups;
 mod imports;
 mod model;
+mod placement;
+mod planning;
 mod project;
+mod scale;
 mod solids;
+mod surveys;
 mod terrain;
 
 use corbel::{Measures, Model};
@@ -66,6 +75,25 @@ fn mentions(message: &str, words: &[&str]) {
 #[track_caller]
 fn refused(text: &str, words: &[&str]) {
     mentions(&Model::parse(text).and_then(|mut model| model.evaluate()).unwrap_err().to_string(), words);
+}
+
+/// `CORBEL_TEST_SEEDS` asks for a longer search.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("CORBEL_TEST_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+/// As [`measure`], where there must be no warning either.
+#[track_caller]
+fn sound(nodes: &str) -> Measures {
+    let evaluation =
+        Model::parse(&graph(nodes)).unwrap().evaluate().unwrap_or_else(|error| panic!("{error} in {nodes}"));
+    assert_eq!(evaluation.warnings().next(), None, "{nodes}");
+    evaluation.measure("model").unwrap()
+}
+
+#[track_caller]
+fn within(got: f64, want: f64, tolerance: f64) {
+    assert!((got - want).abs() <= tolerance, "{got} should be within {tolerance} of {want}");
 }
 
 /// A folder with `model.ron` in it, in which to run the program.

@@ -1,6 +1,9 @@
 //! What the project itself must keep to.
 
+mod modules;
+
 use crate::*;
+use modules::Modules;
 
 fn files_under(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {
@@ -17,7 +20,8 @@ fn every_example_has_checks_that_pass_and_is_tidy() {
         .chain(["assets/library.ron".into(), "assets/starter.ron".into()])
         .filter(|path| path.extension().is_some_and(|ending| ending == "ron"))
     {
-        let (text, mut model) = (read(&path), Model::open(&path).unwrap());
+        let text = read(&path);
+        let mut model = Model::open(&path).unwrap();
         assert!(text.contains("checks: ["), "{path:?} has no checks");
         model.check().unwrap();
         assert_eq!(model.evaluate().unwrap().warnings().next(), None);
@@ -25,6 +29,23 @@ fn every_example_has_checks_that_pass_and_is_tidy() {
         folder.ok("fmt model.ron");
         assert!(folder.read("model.ron") == text, "run `corbel fmt {}`", path.display());
         ron::from_str::<ron::Value>(&text).unwrap();
+    }
+}
+
+#[test]
+fn every_input_of_a_bundled_group_has_help_and_every_number_a_range() {
+    let library: ron::Value = ron::from_str(&read("assets/library.ron")).unwrap();
+    let library = serde_json::to_value(library).unwrap();
+    let entries = |map: &serde_json::Value| map.as_object().cloned().unwrap_or_default();
+    for (group, body) in entries(&library["groups"]) {
+        let wires = entries(&body["nodes"]).into_iter().filter(|(_, node)| node["kind"] == "input");
+        for (name, input) in entries(&body["parameters"]).into_iter().chain(wires) {
+            assert!(input["help"].is_string(), "{group}.{name} has no help");
+            let has_range = input["min"].is_number() && input["max"].is_number();
+            let is_count_or_share = input["step"] == 1 || input["max"] == 1;
+            let has_unit = input["unit"].is_string() || is_count_or_share;
+            assert!(!input["value"].is_number() || (has_range && has_unit), "{group}.{name}");
+        }
     }
 }
 
@@ -56,7 +77,7 @@ fn each_module_uses_only_those_before_it() {
         "exchange",
         "document",
         "node",
-        "nodes",
+        "kinds",
         "engine",
         "model",
         "render",
@@ -66,7 +87,7 @@ fn each_module_uses_only_those_before_it() {
     for (depth, layer) in layers.iter().enumerate() {
         // The engine is handed its registry.
         let forbidden: Vec<_> =
-            layers[depth + 1..].iter().chain((*layer == "engine").then_some(&"nodes")).collect();
+            layers[depth + 1..].iter().chain((*layer == "engine").then_some(&"kinds")).collect();
         for path in files_under(&Path::new("src").join(layer))
             .into_iter()
             .filter(|path| !path.iter().any(|part| part == "tests" || part == "tests.rs"))
@@ -77,5 +98,38 @@ fn each_module_uses_only_those_before_it() {
                 "{path:?} uses a later module"
             );
         }
+    }
+}
+
+#[test]
+fn no_modules_import_each_other_in_a_circle() {
+    let sources = files_under(Path::new("src")).into_iter().map(|path| (path.clone(), read(path)));
+    let circles = Modules::new(sources).circles();
+    assert!(circles.is_empty(), "move what these share into a module of its own:\n{}", circles.join("\n"));
+}
+
+#[test]
+fn a_circle_is_found_however_its_imports_are_written() {
+    let circles = |last: &str| {
+        let sources = [
+            ("src/top/mod.rs", "pub use a::A; pub use b::{inner::B as Renamed}; fn own() { a::f() }"),
+            ("src/top/a.rs", "use super::{Renamed, c};"),
+            ("src/top/b/mod.rs", "pub mod inner;"),
+            ("src/top/b/inner.rs", last),
+            ("src/top/c.rs", ""),
+        ];
+        Modules::new(sources.map(|(path, text)| (path.into(), text.into()))).circles()
+    };
+    for back in ["use crate::top::A;", "use crate::{top::{c, a::{self}}};", "fn f() { super::super::a::f() }"]
+    {
+        assert_eq!(circles(back), ["crate::top: a -> b -> a"], "{back}");
+    }
+    assert_eq!(circles("use crate::top::own;"), ["crate::top: a -> b -> self -> a"]);
+    for one_way in [
+        "use crate::top::c;",
+        "pub(in crate::top) struct B; // crate::top::A",
+        "#[cfg(test)]\nmod tests { use crate::top::A; }",
+    ] {
+        assert!(circles(one_way).is_empty(), "{one_way}");
     }
 }

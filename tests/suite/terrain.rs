@@ -142,8 +142,8 @@ fn terrain_takes_booleans_and_paint_by_noise() {
     let land = r#""n": (kind: "noise", frequency: 0.12, amplitude: 6, dimensions: 3), "body": (kind: "ground", height: (from: "n")),
         "land": (kind: "voxel_mesh", field: (from: "body"), min: (-8, -8, -8), max: (8, 8, 8), tolerance: 0.02), "pit": (kind: "box", x: 7, y: 16, z: 5, at: (4.5, 0, 1))"#;
     let made = |out: &str| measure(&format!(r#"{land}, "out": (kind: {out}, shapes: (from: "land"))"#));
-    let (dug, spoil) =
-        (made(r#""subtract", cutters: (from: "pit")"#), made(r#""intersect", with: (from: "pit")"#));
+    let dug = made(r#""subtract", cutters: (from: "pit")"#);
+    let spoil = made(r#""intersect", with: (from: "pit")"#);
     let painted = made(r#""paint_faces", when: "field > 0", field: (from: "n")"#);
     assert!(
         dug.closed && spoil.closed && painted.digest != made(r#""paint_faces", when: "field > 0""#).digest
@@ -181,13 +181,68 @@ fn faults_name_their_cause() {
 #[test]
 fn moving_the_tunnel_rebuilds_no_house() {
     let folder = Folder::new(&read("graphs/hill_town.ron"));
-    ["street.ron", "gatehouse.ron"]
-        .into_iter()
-        .for_each(|file| folder.write(file, read(format!("graphs/{file}"))));
+    for file in ["street.ron", "gatehouse.ron"] {
+        folder.write(file, read(format!("graphs/{file}")));
+    }
     let out = folder.ok("replay model.ron --json --nodes --set cell=2 --step tunnel=-40");
     let moved: serde_json::Value = serde_json::from_str(out.lines().last().unwrap()).unwrap();
     assert_eq!(
         (&moved["nodes"]["houses"]["state"], &moved["nodes"]["land"]["state"]),
         (&"reused".into(), &"built".into())
     );
+}
+
+fn underside(nodes: &str, rest: &str) -> f64 {
+    let dropped =
+        format!(r#"{nodes}, "out": (kind: "drop", shapes: (from: "item"), field: (from: "ground"), {rest})"#);
+    sound(&dropped).min.unwrap()[1]
+}
+
+#[test]
+fn nothing_drops_through_a_thin_slab_or_off_its_edge() {
+    for (top, thickness, width) in
+        [(3.0, 0.2, 10.0), (3.1, 0.2, 10.0), (6.0, 0.002, 10.0), (0.15, 0.05, 10.0), (3.0, 0.2, 1.0)]
+    {
+        let nodes = format!(
+            r#""slab": (kind: "box", x: {width}, y: {thickness}, z: {width}, at: (0, {}, 0)), "near": (kind: "distance", shapes: (from: "slab")),
+            "flat": (kind: "ground"), "ground": (kind: "field_union", a: (from: "flat"), b: (from: "near")), "item": (kind: "box")"#,
+            top - thickness / 2.0
+        );
+        near(underside(&nodes, ""), top);
+    }
+}
+
+#[test]
+fn the_ground_counts_only_where_the_item_is_over_it() {
+    let on = |item: &str, ground: &str| format!(r#"{item}, "ground": (kind: "formula", value: "{ground}")"#);
+    for turn in [90, -90] {
+        let beam = format!(
+            r#""post": (kind: "box", y: 10), "item": (kind: "transform", shapes: (from: "post"), rotate: (0, 0, {turn}))"#
+        );
+        near(underside(&on(&beam, "y - 0.2 * x"), ""), -1.0);
+    }
+    let askew = r#""item": (kind: "polygon", points: [(0, 1), (1, 0), (21, 20), (20, 21)])"#;
+    near(underside(&on(askew, "y - x + z"), ""), -1.0);
+    let line = r#""item": (kind: "polyline", points: [(0, 0, 0), (20, 0, 20)])"#;
+    near(underside(&on(line, "y - x + z"), ""), 0.0);
+    // The pit is all within the courtyard.
+    let court = r#""item": (kind: "polygon", points: [(-9, -9), (9, -9), (9, 9), (-9, 9)], holes: [[(-5, -5), (5, -5), (5, 5), (-5, 5)]])"#;
+    near(underside(&on(court, "y + max(0, 4 - hypot(x, z))"), ""), 0.0);
+    near(underside(&on(court, "y - hypot(x, z)"), ""), 5.0);
+}
+
+#[test]
+fn a_weathered_wall_is_sound_and_is_divided_by_its_area() {
+    for (length, amplitude, edge) in [(20.0, 0.02, 0.25), (200.0, 0.02, 0.25), (3.0, 0.06, 0.04)] {
+        let wall = sound(&format!(
+            r#""n": (kind: "noise", amplitude: {amplitude}, frequency: 1, dimensions: 3), "wall": (kind: "box", x: {length}, y: 3, z: 0.3),
+            "out": (kind: "displace", shapes: (from: "wall"), field: (from: "n"), edge: {edge})"#
+        ));
+        let area = 6.6 * length + 1.8;
+        within(wall.area / area, 1.0, 0.03);
+        assert!(
+            wall.closed && wall.genus == 0 && (wall.triangles as f64) < 5.0 * area / (edge * edge),
+            "{wall:?}"
+        );
+    }
 }

@@ -1,16 +1,17 @@
 //! Notes, and frames around nodes. They lie behind the cards.
 
-use super::gesture::Gesture;
-use super::{Canvas, cards};
+use super::cards::WIDTH;
+use super::state::{Canvas, Gesture};
 use crate::document::{Note, Value};
-use crate::editor::fields::{Field, fitted};
-use crate::editor::{session::Session, theme};
+use crate::editor::session::Session;
+use crate::editor::theme;
+use crate::editor::widgets::{EditField, fitted};
 use eframe::egui::*;
 
 const PADDING: f32 = 18.0;
 const BAR: f32 = 26.0;
 
-pub fn field_id(note: &str) -> Id {
+pub fn note_field(note: &str) -> Id {
     Id::new(("note", note))
 }
 
@@ -22,8 +23,8 @@ impl Canvas {
     }
 
     fn draw_note(&mut self, ui: &mut Ui, session: &mut Session, note: &Note) -> bool {
-        let (view, at) =
-            (self.view, pos2(note.at[0].clamp(-1e6, 1e6) as f32, note.at[1].clamp(-1e6, 1e6) as f32));
+        let view = self.view;
+        let at = pos2(note.at[0].clamp(-1e6, 1e6) as f32, note.at[1].clamp(-1e6, 1e6) as f32);
         let members: Vec<_> = note
             .around
             .iter()
@@ -37,10 +38,10 @@ impl Canvas {
             note.text.to_string(),
             font.clone(),
             theme::text(),
-            (cards::WIDTH * 1.3 - PADDING) * view.zoom,
+            (WIDTH * 1.3 - PADDING) * view.zoom,
         );
         let whole = view.rect_to_screen(around.map_or_else(
-            || Rect::from_min_size(at, vec2(cards::WIDTH * 1.3, BAR + PADDING + body.size().y / view.zoom)),
+            || Rect::from_min_size(at, vec2(WIDTH * 1.3, BAR + PADDING + body.size().y / view.zoom)),
             |rect| rect.with_min_y(rect.top() - BAR),
         ));
         if !whole.intersects(view.rect) {
@@ -53,7 +54,8 @@ impl Canvas {
             theme::accent().gamma_multiply(if around.is_some() { 0.06 } else { 0.16 }),
         );
         ui.painter().rect_filled(bar, 5.0, theme::accent().gamma_multiply(0.2));
-        let (id, close) = (field_id(&note.name), bar.with_min_x(bar.right() - bar.height()));
+        let id = note_field(&note.name);
+        let close = bar.with_min_x(bar.right() - bar.height());
         let grip = ui.interact(bar, id.with("bar"), Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
         grip.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, format!("Drag {}", note.name)));
         let text = match around {
@@ -78,7 +80,7 @@ impl Canvas {
         };
         let room = Rect::from_min_size(text.min, vec2(text.width().max(260.0), 22.0));
         if let Some(typed) =
-            Field::text(id, &format!("text of {}", note.name), &note.text).over(ui, text, room)
+            EditField::text(id, &format!("text of {}", note.name), &note.text).over(ui, text, room)
         {
             session.edit(|graph| graph.set_note(&note.name, "text", typed.as_str().into()));
         }

@@ -1,10 +1,11 @@
 //! Drawing wires, and the parts of a card that are only read.
 
-use super::View;
-use super::cards::{Card, FOOT, GAP, MARGIN, ROW, Role, Row, TITLE, WIDTH};
+use super::cards::{Card, FOOT, GAP, MARGIN, ROW, Role, Row, TEXT, TITLE, WIDTH};
+use super::view::View;
 use crate::base::words::{counted, grouped, rounded};
 use crate::editor::session::Session;
-use crate::editor::{fields::fitted, theme};
+use crate::editor::theme;
+use crate::editor::widgets::{fitted, in_words, plain};
 use crate::engine::{NodeState, Problem};
 use crate::node::{Flow, InputType};
 use eframe::egui::epaint::CubicBezierShape;
@@ -13,12 +14,12 @@ use eframe::egui::*;
 /// Below this zoom, rows are too small to read.
 const READABLE: f32 = 0.42;
 
-pub struct Look {
+pub struct CardColours {
     pub title: Color32,
     pub border: Option<Color32>,
 }
 
-impl Look {
+impl CardColours {
     pub fn of(card: &Card, selected: bool, problem: Option<&Problem>) -> Self {
         let family = card.spec.as_ref().filter(|_| !card.bypassed).map_or("", |spec| spec.family);
         let border = if selected {
@@ -33,15 +34,19 @@ impl Look {
 pub fn backdrop(painter: &Painter, view: &View) {
     painter.rect_filled(view.rect, 0.0, theme::canvas());
     let pitch = 50.0 * view.zoom * 4f32.powf((0.5 / view.zoom).log(4.0).ceil().max(0.0));
-    let (origin, stroke) =
-        (view.to_screen(Pos2::ZERO), Stroke::new(1.0, theme::faint().gamma_multiply(0.06)));
+    let origin = view.to_screen(Pos2::ZERO);
+    let stroke = Stroke::new(1.0, theme::faint().gamma_multiply(0.06));
     let lines = |range: Rangef, through: f32| {
         (0..)
             .map(move |step| range.min + (through - range.min).rem_euclid(pitch) + pitch * step as f32)
             .take_while(move |at| *at < range.max)
     };
-    lines(view.rect.x_range(), origin.x).for_each(|x| _ = painter.vline(x, view.rect.y_range(), stroke));
-    lines(view.rect.y_range(), origin.y).for_each(|y| _ = painter.hline(view.rect.x_range(), y, stroke));
+    for x in lines(view.rect.x_range(), origin.x) {
+        painter.vline(x, view.rect.y_range(), stroke);
+    }
+    for y in lines(view.rect.y_range(), origin.y) {
+        painter.hline(view.rect.x_range(), y, stroke);
+    }
 }
 
 /// The control points of a wire.
@@ -51,7 +56,8 @@ pub fn curve([from, to]: [Pos2; 2], zoom: f32) -> [Pos2; 4] {
 }
 
 pub fn wire(painter: &Painter, [from, to]: [Pos2; 2], zoom: f32, colour: Color32) {
-    let (points, stroke) = (curve([from, to], zoom), Stroke::new((2.2 * zoom).max(1.0), colour));
+    let points = curve([from, to], zoom);
+    let stroke = Stroke::new((2.2 * zoom).max(1.0), colour);
     if !painter.clip_rect().intersects(Rect::from_points(&points).expand(2.0)) {
         return;
     }
@@ -80,7 +86,8 @@ pub fn count(painter: &Painter, [from, to]: [Pos2; 2], zoom: f32, items: usize) 
 /// The part of a row that its label takes.
 pub fn label_rect(rect: Rect, card: &Card, row: &Row) -> Rect {
     let share = match (row.role, &card.spec) {
-        (Role::Value(input), Some(spec)) if spec.inputs[input].takes == InputType::Vector => 0.32,
+        (Role::Value(input), Some(spec)) if spec.inputs[input].takes == InputType::Vector => 0.27,
+        (Role::Value(_), _) if row.label.len() > 9 => 0.6,
         (Role::Value(_), _) => 0.42,
         _ => 1.0,
     };
@@ -89,7 +96,7 @@ pub fn label_rect(rect: Rect, card: &Card, row: &Row) -> Rect {
 
 pub fn paint_label(painter: &Painter, rect: Rect, card: &Card, row: &Row, zoom: f32) {
     let colour = if row.role == Role::Spare { theme::faint() } else { theme::text() };
-    fitted(painter, label_rect(rect, card, row), Align::Min, &row.label, font(12.5, zoom), colour);
+    fitted(painter, label_rect(rect, card, row), Align::Min, &row.label, font(TEXT, zoom), colour);
 }
 
 fn row_rect(view: &View, card: &Card, row: usize) -> Rect {
@@ -100,27 +107,29 @@ fn row_rect(view: &View, card: &Card, row: usize) -> Rect {
 }
 
 /// A card's body without widgets, for when it is small or there are many.
-pub fn plain_card(painter: &Painter, view: &View, card: &Card, look: &Look, session: &Session) {
-    let (rect, zoom) = (view.rect_to_screen(card.rect()), view.zoom);
+pub fn plain_card(painter: &Painter, view: &View, card: &Card, colours: &CardColours, session: &Session) {
+    let rect = view.rect_to_screen(card.rect());
+    let zoom = view.zoom;
     if zoom < READABLE {
-        painter.rect_filled(rect, if zoom < 0.15 { 0.0 } else { 3.0 }, look.title);
+        painter.rect_filled(rect, if zoom < 0.15 { 0.0 } else { 3.0 }, colours.title);
     } else {
         painter.rect_filled(rect, 4.0 * zoom, theme::card());
-        painter.rect_filled(rect.with_max_y(rect.top() + (TITLE - 3.0) * zoom), 4.0 * zoom, look.title);
+        painter.rect_filled(rect.with_max_y(rect.top() + (TITLE - 3.0) * zoom), 4.0 * zoom, colours.title);
         for (index, row) in card.rows.iter().enumerate() {
             let rect = row_rect(view, card, index);
             paint_label(painter, rect, card, row, zoom);
-            if let (Role::Value(input), Some(spec), Some(node)) =
-                (row.role, &card.spec, session.graph().node(&card.name))
+            if let Role::Value(input) = row.role
+                && let Some(spec) = &card.spec
+                && let Some(node) = session.graph().node(&card.name)
             {
                 let value = node.get(&row.socket.input).unwrap_or(&spec.inputs[input].default);
-                let text = value.as_text().map_or_else(|| value.to_string(), ToString::to_string);
+                let text = in_words(value);
                 fitted(
                     painter,
                     rect.with_min_x(label_rect(rect, card, row).right()),
                     Align::Max,
                     text,
-                    font(12.5, zoom),
+                    font(TEXT, zoom),
                     theme::faint(),
                 );
             }
@@ -137,17 +146,27 @@ pub fn plain_card(painter: &Painter, view: &View, card: &Card, look: &Look, sess
     }
 }
 
-/// The name, the outputs and the report, over either kind of body.
-pub fn captions(
-    painter: &Painter,
-    view: &View,
-    card: &Card,
-    look: &Look,
-    problem: Option<&Problem>,
-    session: &Session,
-) {
-    let (rect, zoom) = (view.rect_to_screen(card.rect()), view.zoom);
-    if let Some(border) = look.border {
+/// A `reroute`.
+pub fn point(painter: &Painter, view: &View, card: &Card, colours: &CardColours) {
+    let rect = view.rect_to_screen(card.rect());
+    let border = Stroke::new(2.0, colours.border.unwrap_or(Color32::TRANSPARENT));
+    painter.rect(
+        rect,
+        rect.height() / 2.0,
+        theme::port(card.outlets[0].carries).gamma_multiply(0.45),
+        border,
+        StrokeKind::Outside,
+    );
+    for port in [rect.left_center(), rect.right_center()] {
+        painter.circle_filled(port, 5.0 * view.zoom, theme::port(card.outlets[0].carries));
+    }
+}
+
+/// The name and the outputs, over either kind of body.
+pub fn captions(painter: &Painter, view: &View, card: &Card, colours: &CardColours, session: &Session) {
+    let rect = view.rect_to_screen(card.rect());
+    let zoom = view.zoom;
+    if let Some(border) = colours.border {
         painter.rect_stroke(rect, 4.0 * zoom, Stroke::new(2.0, border), StrokeKind::Outside);
     }
     if zoom < READABLE {
@@ -172,18 +191,19 @@ pub fn captions(
         &card.kind
     };
     let (name, rest) = head.split_left_right_at_fraction(if kind.is_empty() { 1.0 } else { 0.6 });
-    fitted(painter, name, Align::Min, &card.name, font(14.0, zoom), Color32::WHITE);
-    fitted(painter, rest, Align::Max, kind, font(11.0, zoom), Color32::from_white_alpha(170));
+    fitted(painter, name, Align::Min, &card.name, font(15.0, zoom), Color32::WHITE);
+    fitted(painter, rest, Align::Max, kind, font(12.0, zoom), Color32::from_white_alpha(170));
 
-    let report = session.baked.focus().nodes.get(&card.name);
+    let report = session.evaluated.focus().nodes.get(&card.name);
     for (index, outlet) in card.outlets.iter().enumerate() {
         let rect = row_rect(view, card, card.rows.len() + index);
         let text = match report.and_then(|report| report.flows.get(index)) {
-            Some(Flow::Shapes(shapes)) => format!("{}  {}", grouped(shapes.len()), outlet.name),
-            Some(Flow::Number(number)) => format!("{}  {}", rounded(*number, 3), outlet.name),
+            Some(Flow::Shapes(shapes)) if outlet.name == "shapes" => counted(shapes.len(), "shape"),
+            Some(Flow::Shapes(shapes)) => format!("{}: {}", outlet.name, grouped(shapes.len())),
+            Some(Flow::Number(number)) => format!("{}: {}", outlet.name, rounded(*number, 3)),
             Some(Flow::Field(_)) | None => outlet.name.to_string(),
         };
-        fitted(painter, rect, Align::Max, text, font(12.5, zoom), theme::text());
+        fitted(painter, rect, Align::Max, text, font(TEXT, zoom), theme::text());
         let mark = if session.preview() == Some(&card.wire(index)) {
             "👁 preview"
         } else if outlet.published.is_some() {
@@ -191,32 +211,38 @@ pub fn captions(
         } else {
             ""
         };
-        fitted(painter, rect, Align::Min, mark, font(11.0, zoom), theme::accent());
+        fitted(painter, rect, Align::Min, mark, font(12.0, zoom), theme::accent());
     }
+}
 
+/// A card's problem, or else its size and, if they are asked for, its timings.
+pub fn footer(
+    painter: &Painter,
+    view: &View,
+    card: &Card,
+    problem: Option<&Problem>,
+    session: &Session,
+    shows_timings: bool,
+) {
+    let zoom = view.zoom;
+    let rect = view.rect_to_screen(card.rect());
     let foot = rect.with_min_y(rect.bottom() - (FOOT + 1.0) * zoom).shrink2(vec2(9.0, 2.0) * zoom);
-    if let Some(problem) = problem {
-        let mut job = text::LayoutJob::simple(
-            problem.message.clone(),
-            font(10.5, zoom),
-            theme::severity(problem.severity),
-            foot.width(),
-        );
-        job.wrap.max_rows = 2;
-        painter.galley(foot.min, painter.layout_job(job), theme::bad());
-    } else if let Some(report) = report {
-        let (upper, lower) = foot.split_top_bottom_at_fraction(0.5);
-        if let Some(totals) = session.baked.node_totals.get(&card.name).filter(|totals| totals.triangles > 0)
-        {
-            let text =
-                format!("{} · {} m³", counted(totals.triangles, "triangle"), rounded(totals.volume, 3));
-            fitted(painter, upper, Align::Min, text, font(10.5, zoom), theme::faint());
+    let Some(report) = session.evaluated.focus().nodes.get(&card.name).filter(|_| zoom >= READABLE) else {
+        return;
+    };
+    let line = |text: &str, colour| fitted(painter, foot, Align::Min, text, font(12.0, zoom), colour);
+    let totals = session.evaluated.node_totals.get(&card.name).filter(|totals| totals.triangles > 0);
+    match (problem, report.state, totals) {
+        (Some(problem), ..) => line(&plain(&problem.message), theme::severity(problem.severity)),
+        (None, NodeState::Unused | NodeState::Blocked, _) => line(&report.state.to_string(), theme::faint()),
+        (None, state, _) if shows_timings => {
+            let work = format!("{state} · {:.2} ms · {}", report.time.as_secs_f64() * 1e3, report.routes);
+            let colour = if state == NodeState::Built { theme::good() } else { theme::faint() };
+            line(work.trim_end_matches([' ', '·']), colour);
         }
-        let work = match report.state {
-            NodeState::Unused | NodeState::Blocked => report.state.to_string(),
-            state => format!("{state} · {:.2} ms · {}", report.time.as_secs_f64() * 1e3, report.routes),
-        };
-        let colour = if report.state == NodeState::Built { theme::good() } else { theme::faint() };
-        fitted(painter, lower, Align::Min, work.trim_end_matches([' ', '·']), font(10.5, zoom), colour);
+        (None, _, Some(totals)) if totals.volume > 0.0 => {
+            line(&format!("{} m³", rounded(totals.volume, 2)), theme::faint())
+        }
+        _ => {}
     }
 }

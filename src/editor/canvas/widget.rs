@@ -3,13 +3,13 @@
 //! The crate's widget lays the node out and draws its body and ports. It is given a graph of one node, because
 //! the document owns the real one, and the canvas does its own selecting and wiring.
 
-use super::cards::{Card, GAP, MARGIN, ROW, Role, WIDTH};
-use super::paint::{Look, label_rect, paint_label};
+use super::cards::{Card, GAP, MARGIN, ROW, Role, TEXT, WIDTH};
+use super::paint::{CardColours, label_rect, paint_label};
 use crate::document::{Node, Value};
-use crate::editor::{fields, theme};
+use crate::editor::{theme, widgets};
 use crate::node::PortType;
 use eframe::egui::{Color32, Id, Pos2, Rect, Sense, Ui, UiBuilder, Vec2, vec2};
-use egui_graph_edit as nodes;
+use egui_graph_edit as graph_edit;
 use smol_str::SmolStr;
 use std::borrow::Cow;
 use std::marker::PhantomData;
@@ -28,29 +28,29 @@ pub struct Touched {
 struct Showing<'a> {
     card: &'a Card,
     node: Node<'a>,
-    look: &'a Look,
+    colours: &'a CardColours,
     zoom: f32,
     touched: Touched,
 }
 
 #[derive(PartialEq, Eq)]
-struct Port(Option<PortType>);
+struct PortKind(Option<PortType>);
 
 /// The index of one of the card's rows.
 #[derive(Default)]
 struct RowAt<'a>(usize, PhantomData<Showing<'a>>);
 
-struct Body<'a>(PhantomData<Showing<'a>>);
+struct CardBody<'a>(PhantomData<Showing<'a>>);
 
 #[derive(Clone, Debug)]
 enum NoResponse {}
 
-impl nodes::UserResponseTrait for NoResponse {}
+impl graph_edit::UserResponseTrait for NoResponse {}
 
-type Graph<'a> = nodes::Graph<Body<'a>, Port, RowAt<'a>>;
-type Responses<'a> = Vec<nodes::NodeResponse<NoResponse, Body<'a>>>;
+type CardGraph<'a> = graph_edit::Graph<CardBody<'a>, PortKind, RowAt<'a>>;
+type Responses<'a> = Vec<graph_edit::NodeResponse<NoResponse, CardBody<'a>>>;
 
-impl nodes::DataTypeTrait<Showing<'_>> for Port {
+impl graph_edit::DataTypeTrait<Showing<'_>> for PortKind {
     fn data_type_color(&self, _: &mut Showing) -> Color32 {
         theme::port(self.0)
     }
@@ -64,34 +64,36 @@ fn take_row(ui: &mut Ui, zoom: f32) -> Rect {
     ui.allocate_space(vec2(WIDTH - 2.0 * MARGIN, ROW - GAP) * zoom).1
 }
 
-impl<'a> nodes::WidgetValueTrait for RowAt<'a> {
+impl<'a> graph_edit::WidgetValueTrait for RowAt<'a> {
     type Response = NoResponse;
     type UserState = Showing<'a>;
-    type NodeData = Body<'a>;
+    type NodeData = CardBody<'a>;
 
     fn value_widget(
         &mut self,
         _: &str,
-        _: nodes::NodeId,
+        _: graph_edit::NodeId,
         ui: &mut Ui,
         showing: &mut Showing,
-        _: &Body,
+        _: &CardBody,
     ) -> Vec<NoResponse> {
-        let (card, rect) = (showing.card, take_row(ui, showing.zoom));
+        let card = showing.card;
+        let rect = take_row(ui, showing.zoom);
         let row = &card.rows[self.0];
         paint_label(ui.painter(), rect, card, row, showing.zoom);
         let Some(input) = card.spec.as_ref().and_then(|spec| spec.input(&row.socket.input)) else {
             return Vec::new();
         };
-        let (id, label) = (Id::new((&card.name, self.0, &input.name)), label_rect(rect, card, row));
+        let id = Id::new((&card.name, self.0, &input.name));
+        let label = label_rect(rect, card, row);
         ui.interact(label, id.with("label"), Sense::hover())
-            .on_hover_ui(|ui| drop(ui.label(input.explained())));
+            .on_hover_ui(|ui| drop(ui.label(widgets::plain(&input.explained()))));
         if let Role::Value(_) = row.role {
-            let (field, value) =
-                (rect.with_min_x(label.right()), showing.node.get(&input.name).unwrap_or(&input.default));
+            let field = rect.with_min_x(label.right());
+            let value = showing.node.get(&input.name).unwrap_or(&input.default);
             showing.touched.in_field |= ui.rect_contains_pointer(field);
             if let Some(value) =
-                fields::input(ui, field, id, &format!("{}.{}", card.name, input.name), input, value)
+                widgets::input(ui, field, id, &format!("{}.{}", card.name, input.name), input, value)
             {
                 showing.touched.edit = Some((input.name.clone(), value));
             }
@@ -100,17 +102,17 @@ impl<'a> nodes::WidgetValueTrait for RowAt<'a> {
     }
 }
 
-impl<'a> nodes::NodeDataTrait for Body<'a> {
+impl<'a> graph_edit::NodeDataTrait for CardBody<'a> {
     type Response = NoResponse;
     type UserState = Showing<'a>;
-    type DataType = Port;
+    type DataType = PortKind;
     type ValueType = RowAt<'a>;
 
     fn output_ui(
         &self,
         ui: &mut Ui,
-        _: nodes::NodeId,
-        _: &Graph<'a>,
+        _: graph_edit::NodeId,
+        _: &CardGraph<'a>,
         showing: &mut Showing,
         _: &str,
     ) -> Responses<'a> {
@@ -121,8 +123,8 @@ impl<'a> nodes::NodeDataTrait for Body<'a> {
     fn bottom_ui(
         &self,
         ui: &mut Ui,
-        _: nodes::NodeId,
-        _: &Graph<'a>,
+        _: graph_edit::NodeId,
+        _: &CardGraph<'a>,
         showing: &mut Showing,
     ) -> Responses<'a> {
         ui.add_space(12.0 * showing.zoom);
@@ -132,26 +134,26 @@ impl<'a> nodes::NodeDataTrait for Body<'a> {
     fn titlebar_color(
         &self,
         _: &Ui,
-        _: nodes::NodeId,
-        _: &Graph<'a>,
+        _: graph_edit::NodeId,
+        _: &CardGraph<'a>,
         showing: &mut Showing,
     ) -> Option<Color32> {
-        Some(showing.look.title)
+        Some(showing.colours.title)
     }
 
-    fn can_delete(&self, _: nodes::NodeId, _: &Graph<'a>, _: &mut Showing) -> bool {
+    fn can_delete(&self, _: graph_edit::NodeId, _: &CardGraph<'a>, _: &mut Showing) -> bool {
         false
     }
 
-    fn can_flip(&self, _: nodes::NodeId, _: &Graph<'a>, _: &mut Showing) -> bool {
+    fn can_flip(&self, _: graph_edit::NodeId, _: &CardGraph<'a>, _: &mut Showing) -> bool {
         false
     }
 }
 
 /// The style for cards at a zoom.
-pub fn pan_zoom(ui: &Ui, zoom: f32) -> nodes::PanZoom {
+pub fn pan_zoom(ui: &Ui, zoom: f32) -> graph_edit::PanZoom {
     let mut style = (**ui.style()).clone();
-    style.text_styles.values_mut().for_each(|font| font.size = 12.5 * zoom);
+    style.text_styles.values_mut().for_each(|font| font.size = TEXT * zoom);
     style.spacing.item_spacing = Vec2::splat(GAP * zoom);
     style.spacing.interact_size = Vec2::splat((ROW - GAP) * zoom);
     style.spacing.icon_width *= zoom;
@@ -161,46 +163,46 @@ pub fn pan_zoom(ui: &Ui, zoom: f32) -> nodes::PanZoom {
     {
         style.debug.show_unaligned = false;
     }
-    nodes::PanZoom { zoom, zoomed_style: style.into(), ..Default::default() }
+    graph_edit::PanZoom { zoom, zoomed_style: style.into(), ..Default::default() }
 }
 
 pub fn show(
     ui: &mut Ui,
-    pan_zoom: &nodes::PanZoom,
+    pan_zoom: &graph_edit::PanZoom,
     mut position: Pos2,
     card: &Card,
     node: Node,
-    look: &Look,
+    colours: &CardColours,
 ) -> Touched {
-    let mut graph = Graph::new();
-    let node_id = graph.add_node(String::new(), Body(PhantomData), |graph, id| {
+    let mut graph = CardGraph::new();
+    let node_id = graph.add_node(String::new(), CardBody(PhantomData), |graph, id| {
         for (index, row) in card.rows.iter().enumerate() {
             let kind = if row.takes.is_some() {
-                nodes::InputParamKind::ConnectionOrConstant
+                graph_edit::InputParamKind::ConnectionOrConstant
             } else {
-                nodes::InputParamKind::ConstantOnly
+                graph_edit::InputParamKind::ConstantOnly
             };
             graph.add_input_param(
                 id,
                 String::new(),
-                Port(row.takes.flatten()),
+                PortKind(row.takes.flatten()),
                 RowAt(index, PhantomData),
                 kind,
                 true,
             );
         }
         for outlet in &card.outlets {
-            graph.add_output_param(id, String::new(), Port(outlet.carries));
+            graph.add_output_param(id, String::new(), PortKind(outlet.carries));
         }
     });
-    let mut showing = Showing { card, node, look, zoom: pan_zoom.zoom, touched: Touched::default() };
-    let mut ports = nodes::PortLocations::default();
-    let widget = nodes::GraphNodeWidget {
+    let mut showing = Showing { card, node, colours, zoom: pan_zoom.zoom, touched: Touched::default() };
+    let mut ports = graph_edit::PortLocations::default();
+    let widget = graph_edit::GraphNodeWidget {
         position: &mut position,
-        orientation: &mut nodes::NodeOrientation::LeftToRight,
+        orientation: &mut graph_edit::NodeOrientation::LeftToRight,
         graph: &mut graph,
         port_locations: &mut ports,
-        node_rects: &mut nodes::NodeRects::default(),
+        node_rects: &mut graph_edit::NodeRects::default(),
         node_id,
         ongoing_drag: None,
         selected: false,

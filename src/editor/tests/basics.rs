@@ -10,12 +10,11 @@ fn add_wire_edit_undo_save_reopen_and_export() {
     desk.fill("box.y", "3");
     assert_eq!(desk.volume(), 12.0);
     desk.add("cube", vec2(60.0, 320.0));
+    desk.press(Key::Escape);
     desk.add("difference", vec2(420.0, 100.0));
     desk.wire("box", "subtract", "shapes");
     desk.wire("box2", "subtract", "cutters");
-    desk.select("subtract");
-    desk.key(Modifiers::NONE, Key::O);
-    desk.click("Remove the output model");
+    assert_eq!(desk.outputs(), ["subtract"]);
     assert_eq!(desk.volume(), 11.0);
 
     desk.fill("box2.x", "2");
@@ -25,7 +24,8 @@ fn add_wire_edit_undo_save_reopen_and_export() {
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     assert_eq!(desk.volume(), 10.0);
 
-    let (file, baked) = (desk.path("wall.ron"), desk.path("wall.glb"));
+    let file = desk.path("wall.ron");
+    let exported = desk.path("wall.glb");
     desk.key(Modifiers::COMMAND, Key::S);
     desk.enter(&file.with_extension("").display().to_string());
     desk.key(Modifiers::COMMAND, Key::N);
@@ -35,7 +35,7 @@ fn add_wire_edit_undo_save_reopen_and_export() {
     assert_eq!((desk.volume(), desk.text()), (10.0, read(&file)));
     desk.key(Modifiers::COMMAND, Key::E);
     desk.key(Modifiers::NONE, Key::Enter);
-    assert_eq!(gltf::Gltf::open(baked).unwrap().meshes().len(), 1);
+    assert_eq!(gltf::Gltf::open(exported).unwrap().meshes().len(), 1);
 }
 
 #[test]
@@ -53,7 +53,8 @@ fn a_slider_drag_is_one_step_and_changes_one_line() {
 #[test]
 fn only_a_moved_node_gets_a_position_and_nothing_is_evaluated() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    let (drawing, hole) = (desk.app().session.baked.drawing.clone(), desk.title("hole"));
+    let scene = desk.workspace().session.evaluated.scene.clone();
+    let hole = desk.title("hole");
     desk.select("wall");
     assert_eq!(desk.text(), TWO_BOXES);
     desk.drag(desk.title("wall"), desk.title("wall") - vec2(90.0, 0.0));
@@ -62,7 +63,8 @@ fn only_a_moved_node_gets_a_position_and_nothing_is_evaluated() {
         TWO_BOXES.replace("    },\n)", "    },\n    layout: {\n        \"wall\": (-90, 0),\n    },\n)")
     );
     assert!(
-        std::sync::Arc::ptr_eq(&drawing, &desk.app().session.baked.drawing) && hole == desk.title("hole")
+        std::sync::Arc::ptr_eq(&scene, &desk.workspace().session.evaluated.scene)
+            && hole == desk.title("hole")
     );
 }
 
@@ -84,10 +86,10 @@ fn loops_and_wrong_types_are_refused_with_the_reason() {
 fn an_error_shows_on_its_node_and_the_last_good_model_stays() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.fill("hole.x", "wdie / 2");
-    let baked = &desk.app().session.baked;
-    assert!(baked.is_stale && desk.volume() == 11.0);
+    let evaluated = &desk.workspace().session.evaluated;
+    assert!(evaluated.is_stale && desk.volume() == 11.0);
     assert_eq!(
-        baked.report.problems[0].to_string(),
+        evaluated.report.problems[0].to_string(),
         "node `hole`: input `x`: unknown name `wdie`; did you mean `wide`?"
     );
     desk.select("wall");
@@ -99,12 +101,12 @@ fn an_error_shows_on_its_node_and_the_last_good_model_stays() {
 fn a_box_selects_delete_removes_and_unsaved_work_is_asked_about() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.drag(desk.title("wall") - vec2(120.0, 20.0), desk.title("hole"));
-    assert_eq!(desk.app().session.selection, ["wall", "hole"]);
+    assert_eq!(desk.workspace().session.selection, ["wall", "hole"]);
     desk.key(Modifiers::NONE, Key::Delete);
     assert!(desk.text().contains("\"cut\": (kind: \"subtract\"),"));
     desk.key(Modifiers::COMMAND, Key::N);
     desk.click("Cancel");
-    assert!(desk.app().session.is_dirty);
+    assert!(desk.workspace().session.is_dirty);
     desk.key(Modifiers::COMMAND, Key::N);
     desk.click("Discard changes");
     assert_eq!((desk.text(), read(&desk.path("model.ron")).as_str()), (Graph::default().to_ron(), TWO_BOXES));
@@ -141,7 +143,7 @@ fn a_group_is_made_entered_edited_left_and_taken_apart() {
     desk.fill("group.wide", "wide + 4");
     assert_eq!(desk.volume(), 15.0);
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::G);
-    let graph = desk.app().session.file();
+    let graph = desk.workspace().session.file();
     assert_eq!((desk.volume(), graph.group_names().count()), (15.0, 0));
     assert_eq!(graph.node("wall").unwrap().get("z"), Some(&Value::from("(wide + 4) / 8")));
 }
@@ -164,18 +166,19 @@ fn faulty_graphs_open_to_be_mended() {
 #[test]
 fn a_right_click_opens_the_palette_and_a_right_drag_pans() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    let (corner, before) = (desk.app().canvas.view.rect.min + vec2(30.0, 30.0), desk.title("wall"));
+    let corner = desk.workspace().canvas.view.rect.min + vec2(30.0, 30.0);
+    let before = desk.title("wall");
     desk.drag_with(PointerButton::Secondary, corner, corner + vec2(50.0, 20.0));
     assert!((desk.title("wall") - before - vec2(50.0, 20.0)).length() < 0.01);
     desk.drag_with(PointerButton::Secondary, corner, corner);
     desk.enter("revolve");
-    assert!(desk.app().session.file().node("lathe").is_some());
+    assert!(desk.workspace().session.file().node("lathe").is_some());
 }
 
 #[test]
 fn wires_end_where_the_widget_draws_its_ports() {
     let desk = Desk::new(Some(&read(Path::new("graphs/gatehouse.ron"))));
-    let canvas = &desk.app().canvas;
+    let canvas = &desk.workspace().canvas;
     let ports = canvas
         .cards
         .iter()

@@ -32,7 +32,7 @@ fn a_wire_from_an_input_offers_only_what_can_feed_it() {
 #[test]
 fn nodes_are_copied_as_text_into_another_window() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    desk.drag(desk.title("wall") - vec2(90.0, 20.0), desk.title("cut") + vec2(0.0, 220.0));
+    desk.key(Modifiers::COMMAND, Key::A);
     desk.harness.event(Event::Copy);
     desk.harness.step();
     let [OutputCommand::CopyText(text)] = &desk.harness.output().platform_output.commands.clone()[..] else {
@@ -44,7 +44,7 @@ fn nodes_are_copied_as_text_into_another_window() {
         other.settle();
     }
     assert_eq!(
-        (other.input("cut2", "shapes").as_str(), other.app().session.file().nodes().count()),
+        (other.input("cut2", "shapes").as_str(), other.workspace().session.file().nodes().count()),
         (r#"(from: "wall2")"#, 9)
     );
     other.key(Modifiers::COMMAND, Key::F);
@@ -84,7 +84,7 @@ fn a_frame_carries_its_nodes_and_a_note_keeps_its_text() {
     desk.drag(desk.place_of("Drag frame") + vec2(50.0, 0.0), desk.place_of("Drag frame") + vec2(-250.0, 0.0));
     assert_eq!(desk.title("wall"), before - vec2(300.0, 0.0));
     desk.press(Key::Escape);
-    desk.harness.hover_at(desk.app().canvas.view.rect.min + vec2(20.0, 20.0));
+    desk.harness.hover_at(desk.workspace().canvas.view.rect.min + vec2(20.0, 20.0));
     desk.press(Key::N);
     desk.enter("Measured on site");
     let notes: Vec<_> = Graph::parse(&desk.text())
@@ -121,8 +121,10 @@ fn a_pinned_result_is_green_until_the_graph_changes_it() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.click("Pin the result of model as a check");
     desk.fill("wide", "6");
-    assert!(desk.shows("check 0 passes"));
+    assert!(desk.shows("check 0 fails") && desk.shows("holds with its own values"));
     crate::Model::parse(&desk.text()).unwrap().check().unwrap();
+    desk.fill("wide", "4");
+    assert!(desk.shows("check 0 passes"));
     desk.fill("hole.x", "2");
     assert!(desk.shows("check 0 fails") && desk.shows("volume = 10"));
     desk.fill("check 0", "genus == 1");
@@ -139,8 +141,8 @@ fn the_table_lists_items_and_a_problem_leads_to_its_node() {
     desk.select("size");
     desk.press(Key::T);
     assert!(desk.shows("index | geometry | i | i_count") && desk.shows("2 | bare frame | 2 | 3 | 4 | 0 | 0"));
-    desk.click("node `bad`: unknown kind `gargoyle`");
-    assert_eq!(desk.app().session.selection, ["bad"]);
+    desk.click("node “bad”: unknown kind “gargoyle”");
+    assert_eq!(desk.workspace().session.selection, ["bad"]);
 }
 
 #[test]
@@ -152,9 +154,10 @@ fn random_events_never_panic_and_always_undo_to_the_start() {
     ];
     let words = ["box", "transform", "polygon", "window", "repeat", "3", "wide / 0", "(", "é", ""];
     for seed in 0..std::env::var("CORBEL_TEST_SEEDS").map_or(6, |count| count.parse().unwrap()) {
-        let (mut desk, mut rng) = (Desk::new(Some(TWO_BOXES)), fastrand::Rng::with_seed(seed));
+        let mut desk = Desk::new(Some(TWO_BOXES));
+        let mut rng = fastrand::Rng::with_seed(seed);
         for _ in 0..120 {
-            let canvas = &desk.app().canvas;
+            let canvas = &desk.workspace().canvas;
             let ports = canvas.cards.iter().flat_map(|card| {
                 [card.outlet(0), card.inlet(0), card.inlet(1) + vec2(140.0, 0.0), card.at + vec2(50.0, 10.0)]
             });
@@ -162,9 +165,9 @@ fn random_events_never_panic_and_always_undo_to_the_start() {
             // Below the menu bar, whose File and Help would leave the document.
             places.extend(
                 (0..6).map(|_| Pos2::new(rng.f32() * 1900.0, rng.f32() * 1600.0)).chain([desk
-                    .app()
+                    .workspace()
                     .viewport
-                    .lens()
+                    .projection()
                     .rect
                     .center()]),
             );
@@ -188,7 +191,7 @@ fn random_events_never_panic_and_always_undo_to_the_start() {
         }
         (0..6).for_each(|_| desk.press(Escape));
         for _ in 0..200 {
-            desk.app().session.history().can_undo().then(|| desk.key(Modifiers::COMMAND, Z));
+            desk.workspace().session.history().can_undo().then(|| desk.key(Modifiers::COMMAND, Z));
         }
         assert_eq!(desk.text(), TWO_BOXES, "seed {seed}");
     }

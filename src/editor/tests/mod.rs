@@ -2,19 +2,26 @@
 
 mod basics;
 mod graph;
+mod looks;
+mod mending;
+mod pointing;
 mod safety;
 mod view;
 
 use super::app::App;
-use super::session::Notice;
-use crate::document::{Graph, Value};
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
+use super::canvas;
+use super::session::{Arrival, Notice, Session};
+use super::workspace::Workspace;
+use crate::document::{Graph, Table, Value, Wire};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape, Vec2, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
 use std::path::{Path, PathBuf};
 
 struct Desk {
     harness: Harness<'static, App>,
     folder: tempfile::TempDir,
+    /// The keys, clicks, drags and typed values so far.
+    actions: usize,
 }
 
 const TWO_BOXES: &str = r#"// Two boxes.
@@ -51,13 +58,13 @@ impl Desk {
             .with_size([1900.0, 1600.0])
             .with_step_dt(0.05)
             .build_eframe(|creation| App::new(&creation.egui_ctx, file, Some(home), false));
-        let mut desk = Self { harness, folder };
+        let mut desk = Self { harness, folder, actions: 0 };
         desk.settle();
         desk
     }
 
-    fn app(&self) -> &App {
-        self.harness.state()
+    fn workspace(&self) -> &Workspace {
+        &self.harness.state().workspace
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -66,10 +73,13 @@ impl Desk {
 
     fn settle(&mut self) {
         self.harness.run_steps(3);
-        while !self.app().session.worker.is_idle()
-            || self.app().files.is_busy()
-            || self.app().viewport.overlay.is_busy()
+        let start = std::time::Instant::now();
+        while !self.workspace().session.worker.is_idle()
+            || self.workspace().files.is_busy()
+            || self.workspace().plan_import.as_ref().is_some_and(|import| import.is_reading())
+            || self.workspace().viewport.overlay.is_busy()
         {
+            assert!(start.elapsed().as_secs() < 120, "the editor stays busy");
             std::thread::sleep(std::time::Duration::from_millis(1));
             self.harness.step();
         }
@@ -93,17 +103,42 @@ impl Desk {
         self.harness.query_all_by_label_contains(label).next().is_some()
     }
 
+    /// All the text that the last frame painted.
+    fn painted(&self) -> Vec<String> {
+        fn gather(shape: &Shape, texts: &mut Vec<String>) {
+            match shape {
+                Shape::Text(text) => texts.push(text.galley.text().to_owned()),
+                Shape::Vec(shapes) => shapes.iter().for_each(|shape| gather(shape, texts)),
+                _ => {}
+            }
+        }
+        let mut texts = Vec::new();
+        self.harness.output().shapes.iter().for_each(|clipped| gather(&clipped.shape, &mut texts));
+        texts
+    }
+
+    fn paints(&self, part: &str) -> bool {
+        self.painted().iter().any(|text| text.contains(part))
+    }
+
     fn press(&mut self, key: Key) {
         self.key(Modifiers::NONE, key);
     }
 
     /// An input as the file has it.
     fn input(&self, node: &str, input: &str) -> String {
-        self.app().session.graph().node(node).unwrap().get(input).map(Value::to_string).unwrap_or_default()
+        self.workspace()
+            .session
+            .graph()
+            .node(node)
+            .unwrap()
+            .get(input)
+            .map(Value::to_string)
+            .unwrap_or_default()
     }
 
     fn in_view(&self, point: [f64; 3]) -> Pos2 {
-        self.app().viewport.lens().project(point.into()).unwrap()
+        self.workspace().viewport.projection().project(point.into()).unwrap()
     }
 
     fn click_at(&mut self, at: Pos2) {
@@ -115,10 +150,11 @@ impl Desk {
     }
 
     fn volume(&self) -> f64 {
-        (self.app().session.baked.totals.volume * 1e6).round() / 1e6
+        (self.workspace().session.evaluated.totals.volume * 1e6).round() / 1e6
     }
 
     fn key(&mut self, modifiers: Modifiers, key: Key) {
+        self.actions += 1;
         self.harness.key_press_modifiers(modifiers, key);
         self.settle();
     }
@@ -130,6 +166,7 @@ impl Desk {
     }
 
     fn click(&mut self, label: &str) {
+        self.actions += 1;
         // A menu's entry is labelled with its shortcut too.
         self.harness
             .query_by_label(label)
@@ -139,13 +176,31 @@ impl Desk {
         self.settle();
     }
 
+    fn pick(&mut self, entries: &[&str]) {
+        entries.iter().for_each(|entry| self.click(entry));
+    }
+
+    fn outputs(&self) -> Vec<String> {
+        self.workspace().session.graph().outputs().map(|(name, _)| name.to_string()).collect()
+    }
+
+    /// Of what is drawn over the model.
+    fn layers(&self) -> Vec<crate::render::SceneLayer> {
+        let patches = &self.workspace().viewport.overlay.scene.patches;
+        let mut layers: Vec<_> = patches.iter().map(|patch| patch.copies[0].batch.layer).collect();
+        layers.dedup();
+        layers
+    }
+
     fn fill(&mut self, label: &str, text: &str) {
         self.click(label);
         self.enter(text);
     }
 
     fn drag_with(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
-        let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
+        self.actions += 1;
+        let modifiers = self.harness.input().modifiers;
+        let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
         let moves = [0.3, 0.7, 1.0].map(|share| Event::PointerMoved(from.lerp(to, share)));
         for event in
             [Event::PointerMoved(from), press(from, true)].into_iter().chain(moves).chain([press(to, false)])
@@ -161,7 +216,10 @@ impl Desk {
     }
 
     fn on_card(&self, node: &str, place: impl Fn(&super::canvas::Card) -> Pos2) -> Pos2 {
-        self.app().canvas.view.to_screen(place(self.app().canvas.card(&self.app().session, node).unwrap()))
+        self.workspace()
+            .canvas
+            .view
+            .to_screen(place(self.workspace().canvas.card(&self.workspace().session, node).unwrap()))
     }
 
     fn title(&self, node: &str) -> Pos2 {
@@ -181,18 +239,20 @@ impl Desk {
     }
 
     fn add(&mut self, search: &str, offset: Vec2) {
-        self.harness.hover_at(self.app().canvas.view.rect.min + offset);
+        self.harness.hover_at(self.workspace().canvas.view.rect.min + offset);
         self.key(Modifiers::NONE, Key::Tab);
         self.enter(search);
     }
 
     fn refusal(&self) -> String {
-        let Some(Notice::Refused(reason)) = &self.app().session.notice else { panic!("nothing was refused") };
+        let Some(Notice::Refused(reason)) = &self.workspace().session.notice else {
+            panic!("nothing was refused")
+        };
         reason.clone()
     }
 
     fn text(&self) -> String {
-        self.app().session.file().to_ron()
+        self.workspace().session.file().to_ron()
     }
 }
 

@@ -1,6 +1,8 @@
 //! Never losing work, and never freezing.
 
 use super::*;
+use crate::editor::background::Background;
+use crate::editor::evaluation::{Phase, Worker};
 use eframe::egui::DroppedFile;
 
 fn copies(desk: &Desk) -> usize {
@@ -17,9 +19,9 @@ fn unsaved_work_is_recovered_after_a_crash_but_not_from_a_living_window() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.fill("wide", "7");
     desk.wait_for(|desk| copies(desk) == 1);
-    assert!(!crate::editor::autosave::Autosave::new(Some(&desk.path("home"))).is_asking());
+    assert!(!crate::editor::files::Autosave::new(Some(&desk.path("home"))).is_asking());
     // Dropping the harness runs no `on_exit`.
-    let Desk { harness, folder } = desk;
+    let Desk { harness, folder, .. } = desk;
     drop(harness);
     let mut desk = Desk::at(folder, None);
     desk.click("Recover it");
@@ -40,9 +42,9 @@ fn a_file_that_changes_on_disk_is_reloaded_or_asked_about() {
     std::fs::write(desk.path("model.ron"), TWO_BOXES).unwrap();
     desk.wait_for(|desk| desk.shows("Keep my changes"));
     desk.click("Load the file");
-    assert_eq!((desk.volume(), desk.app().session.is_dirty), (11.0, false));
+    assert_eq!((desk.volume(), desk.workspace().session.is_dirty), (11.0, false));
     desk.key(Modifiers::COMMAND, Key::Z);
-    assert_eq!((desk.volume(), desk.app().session.is_dirty), (14.0, true));
+    assert_eq!((desk.volume(), desk.workspace().session.is_dirty), (14.0, true));
 }
 
 #[test]
@@ -51,7 +53,7 @@ fn a_failed_save_says_why_and_keeps_the_work() {
     desk.fill("wide", "5");
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     desk.enter(&desk.path("absent/model.ron").display().to_string());
-    assert!(desk.shows("Not saved: there is no folder") && desk.app().session.is_dirty);
+    assert!(desk.shows("Not saved: there is no folder") && desk.workspace().session.is_dirty);
 }
 
 #[test]
@@ -64,12 +66,14 @@ fn an_endless_evaluation_shows_progress_lets_save_work_and_stops_on_escape() {
     desk.click("cut.cell");
     desk.harness.event(Event::Text("0.02".to_owned()));
     desk.harness.key_press(Key::Enter);
-    while !desk.shows("Building cut") || !desk.app().session.baked.report.is_draft {
+    while !desk.shows("Building cut") || !desk.workspace().session.evaluated.report.is_draft {
         desk.harness.step();
     }
     desk.harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
     desk.harness.run_steps(3);
-    assert!(read(&desk.path("model.ron")).contains("cell: 0.02") && desk.app().session.busy_for().is_some());
+    assert!(
+        read(&desk.path("model.ron")).contains("cell: 0.02") && desk.workspace().session.busy_for().is_some()
+    );
     desk.press(Key::Escape);
     assert!(desk.refusal().contains("Stopped"));
 }
@@ -78,7 +82,10 @@ fn an_endless_evaluation_shows_progress_lets_save_work_and_stops_on_escape() {
 fn the_welcome_opens_examples_and_recent_files_and_the_theme_is_remembered() {
     let mut desk = Desk::new(None);
     desk.click("temple");
-    assert_eq!((desk.app().session.name().as_str(), desk.app().session.is_dirty), ("temple.ron", false));
+    assert_eq!(
+        (desk.workspace().session.name().as_str(), desk.workspace().session.is_dirty),
+        ("temple.ron", false)
+    );
     desk.click("View");
     desk.click("Light or dark");
     std::fs::write(desk.path("model.ron"), TWO_BOXES).unwrap();
@@ -88,7 +95,7 @@ fn the_welcome_opens_examples_and_recent_files_and_the_theme_is_remembered() {
     assert_eq!(desk.volume(), 11.0);
     let mut desk = Desk::at(desk.folder, None);
     desk.click("model.ron");
-    assert_eq!((desk.volume(), desk.app().preferences.is_dark), (11.0, false));
+    assert_eq!((desk.volume(), desk.workspace().preferences.is_dark), (11.0, false));
 }
 
 #[test]
@@ -101,8 +108,8 @@ fn an_idle_editor_does_not_repaint() {
 
 #[test]
 fn a_dropped_file_is_imported_followed_on_disk_and_found_after_save_as() {
-    let (mut desk, wedge) =
-        (Desk::new(Some(&Graph::default().to_ron())), read(Path::new("tests/fixtures/wedge.obj")));
+    let mut desk = Desk::new(Some(&Graph::default().to_ron()));
+    let wedge = read(Path::new("tests/fixtures/wedge.obj"));
     ["in", "out"].into_iter().for_each(|folder| std::fs::create_dir(desk.path(folder)).unwrap());
     std::fs::write(desk.path("in/wedge.obj"), &wedge).unwrap();
     let path = Some(desk.path("in/wedge.obj"));
@@ -116,7 +123,7 @@ fn a_dropped_file_is_imported_followed_on_disk_and_found_after_save_as() {
     assert!(
         read(&desk.path("out/moved.ron")).contains("\"../in/wedge.obj\"")
             && desk.volume() == 24.0
-            && !desk.app().session.baked.is_stale
+            && !desk.workspace().session.evaluated.is_stale
     );
 }
 
@@ -129,4 +136,66 @@ fn the_last_export_is_repeated_on_one_key() {
     desk.fill("wide", "9");
     desk.press(Key::F6);
     assert_ne!(std::fs::read(desk.path("wall.3mf")).unwrap(), first);
+}
+
+/// A desk whose worker panics in the build while `wide` is 7, and in the checks while it is 8.
+fn desk_with_faulty_worker() -> Desk {
+    let mut desk = Desk::new(Some(TWO_BOXES));
+    let session = &mut desk.harness.state_mut().workspace.session;
+    session.worker = Worker::running(
+        |evaluator, job, cancel| {
+            let finished = evaluator.run(job, cancel);
+            let faulty = if job.phase == Phase::Checks { 8.0 } else { 7.0 };
+            assert!(
+                job.graph.parameter("wide").unwrap().value().as_number() != Some(faulty),
+                "out of mortar"
+            );
+            finished
+        },
+        || {},
+    );
+    desk.press(Key::F5);
+    desk
+}
+
+#[test]
+fn a_panic_in_the_worker_is_told_and_the_next_edit_builds_afresh() {
+    let mut desk = desk_with_faulty_worker();
+    desk.fill("wide", "7");
+    assert!(desk.shows("stopped the build (out of mortar)"));
+    assert_eq!(desk.volume(), 11.0);
+    assert_eq!(desk.text(), TWO_BOXES.replace("value: 4", "value: 7"));
+
+    desk.key(Modifiers::COMMAND, Key::E);
+    desk.press(Key::Enter);
+    assert!(desk.refusal().starts_with("Not exported") && !desk.path("model.glb").exists());
+
+    // Back at a width that was built before the panic, nothing comes from the old memo.
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert!(desk.workspace().session.evaluated.report.built > 0);
+    assert_eq!(desk.workspace().session.notice, None);
+
+    desk.fill("wide", "7");
+    desk.fill("hole.x", "nonsense");
+    desk.fill("wide", "5");
+    assert!(desk.workspace().session.evaluated.is_stale);
+    assert_eq!(desk.volume(), 11.0);
+    desk.fill("hole.x", "1");
+    assert_eq!(desk.volume(), 14.0);
+}
+
+#[test]
+fn a_panic_in_the_checks_fails_them_and_keeps_the_new_model() {
+    let mut desk = desk_with_faulty_worker();
+    desk.click("Pin the result of model as a check");
+    desk.fill("wide", "8");
+    assert!(desk.shows("check 0 fails") && desk.shows("stopped the checks (out of mortar)"));
+    assert_eq!(desk.volume(), 23.0);
+    desk.fill("wide", "4");
+    assert!(desk.shows("check 0 passes"));
+}
+
+#[test]
+fn a_task_that_panics_gives_the_message() {
+    assert_eq!(Background::<()>::spawn(|| panic!("out of mortar")).join(), Err("out of mortar".to_owned()));
 }

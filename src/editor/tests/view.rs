@@ -1,14 +1,7 @@
 //! Drawing and touching the model.
 
 use super::*;
-use crate::render::Layer;
-
-fn layers(desk: &Desk) -> Vec<Layer> {
-    let mut layers: Vec<Layer> =
-        desk.app().viewport.overlay.drawing.batches.keys().map(|batch| batch.layer).collect();
-    layers.dedup();
-    layers
-}
+use crate::render::SceneLayer;
 
 #[test]
 fn a_house_is_built_from_nothing_and_follows_its_plan() {
@@ -25,30 +18,24 @@ fn a_house_is_built_from_nothing_and_follows_its_plan() {
 
     let after = |desk: &mut Desk, node: &str, search: &str| {
         desk.press(Key::A);
-        desk.harness.hover_at(desk.app().canvas.view.rect.center());
+        desk.harness.hover_at(desk.workspace().canvas.view.rect.center());
         desk.key(Modifiers::COMMAND, Key::F);
         desk.enter(node);
         desk.press(Key::Tab);
         desk.enter(search);
     };
-    for (node, search) in [("plan", "wall"), ("plan", "facade"), ("sides", "bays"), ("split", "filter")] {
+    for (node, search) in [("plan", "wall"), ("plan", "sides"), ("sides", "split"), ("split", "filter")] {
         after(&mut desk, node, search);
     }
 
     desk.fill("keep", "part == 'bay'");
     after(&mut desk, "filter", "window");
-    desk.press(Key::O);
-    after(&mut desk, "wall", "subtract");
-    desk.harness.hover_at(desk.app().canvas.view.rect.center());
-    desk.press(Key::A);
-    desk.drag(desk.on_card("window", |card| card.outlet(1)), desk.inlet("subtract", "cutters"));
     after(&mut desk, "plan", "roof");
-    desk.fill("lift", "3");
-    desk.press(Key::O);
 
-    let walls =
-        |desk: &Desk| crate::Measures::of(desk.app().session.baked.report.outputs[0].1.as_ref().unwrap());
-    assert_eq!((walls(&desk).genus, desk.app().session.file().outputs().count()), (1 + 10, 3));
+    let walls = |desk: &Desk| {
+        crate::Measures::of(desk.workspace().session.evaluated.report.outputs[0].1.as_ref().unwrap())
+    };
+    assert_eq!((walls(&desk).genus, desk.workspace().session.file().outputs().count()), (1 + 10, 3));
     assert!((walls(&desk).volume - ((71.4 - 9.6 * 6.4) * 3.0 - 10.0 * 0.54)).abs() < 1e-6);
 
     desk.key(Modifiers::COMMAND, Key::F);
@@ -101,7 +88,8 @@ fn gizmos_move_turn_and_scale_and_keep_expressions() {
     let mut desk = Desk::new(Some(&TWO_BOXES.replace(r#""size": (kind: "number", value: 2)"#, nodes)));
     desk.press(Key::Num3);
     desk.select("size");
-    let (origin, metre) = (desk.in_view([0.0; 3]), desk.in_view([1.0, 0.0, 0.0]) - desk.in_view([0.0; 3]));
+    let origin = desk.in_view([0.0; 3]);
+    let metre = desk.in_view([1.0, 0.0, 0.0]) - desk.in_view([0.0; 3]);
     desk.drag(desk.place_of("Drag scale y"), origin + (desk.place_of("Drag scale y") - origin) * 2.0);
     let spoke = vec2(0.6, -0.8) * 90.0;
     desk.drag(origin + spoke, origin + spoke.rot90());
@@ -120,22 +108,23 @@ fn a_click_finds_the_maker_and_selections_are_highlighted_or_ghosted() {
     let mut desk = Desk::new(Some(&read(Path::new("graphs/gatehouse.ron"))));
     for (point, node) in [([14.5, 16.0, 1.0], "spire"), ([-5.0, 9.8, 0.3], "pierced")] {
         desk.click_at(desk.in_view(point));
-        assert_eq!(desk.app().session.selection, [node]);
+        assert_eq!(desk.workspace().session.selection, [node]);
     }
-    assert_eq!(layers(&desk), [Layer::Highlight]);
+    desk.select("pierced");
+    assert_eq!(desk.layers(), [SceneLayer::Highlight]);
     desk.select("openings");
-    assert_eq!(layers(&desk), [Layer::Ghost]);
+    assert_eq!(desk.layers(), [SceneLayer::Ghost]);
     desk.press(Key::Escape);
     desk.press(Key::C);
     desk.press(Key::H);
-    assert_eq!(layers(&desk), [Layer::Cap, Layer::Prop]);
+    assert_eq!(desk.layers(), [SceneLayer::Cap, SceneLayer::Prop]);
 }
 
 #[test]
 fn the_tape_snaps_to_corners_and_the_compass_turns_the_view() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.click("Look from the south");
-    assert!(desk.app().viewport.camera.is_parallel && desk.app().viewport.camera.pitch == 0.0);
+    assert!(desk.workspace().viewport.camera.is_parallel && desk.workspace().viewport.camera.pitch == 0.0);
     desk.press(Key::M);
     desk.click_at(desk.in_view([-2.0, -1.5, 0.5]) + vec2(3.0, 2.0));
     desk.click_at(desk.in_view([2.0, 1.5, 0.5]) + vec2(-2.0, 3.0));

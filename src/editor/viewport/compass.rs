@@ -1,11 +1,13 @@
 //! The axes in the corner of the view. Clicking one looks along it.
 
-use super::{AXES, Lens, lens};
+use super::marks::{self, AXES};
+use super::projection::Projection;
 use crate::render::Viewpoint;
 use eframe::egui::*;
 
-pub fn show(ui: &Ui, lens: &Lens) -> Option<Viewpoint> {
-    let (centre, axes) = (lens.rect.left_bottom() + vec2(46.0, -46.0), lens.camera.axes().transpose());
+pub fn show(ui: &Ui, projection: &Projection) -> Option<Viewpoint> {
+    let centre = projection.rect.left_bottom() + vec2(46.0, -46.0);
+    let axes = projection.camera.axes().transpose();
     let ends = [
         (0, 1.0, "X", Viewpoint::East),
         (1, 1.0, "Y", Viewpoint::Plan),
@@ -17,8 +19,8 @@ pub fn show(ui: &Ui, lens: &Lens) -> Option<Viewpoint> {
         .map(|(axis, sign, letter, viewpoint)| (axes.col(axis) * sign, axis, sign > 0.0, letter, viewpoint));
     ends.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
     let mut clicked = None;
-    for (way, axis, is_positive, letter, viewpoint) in ends {
-        let at = centre + vec2(way.x as f32, -way.y as f32) * 30.0;
+    for (direction, axis, is_positive, letter, viewpoint) in ends {
+        let at = centre + vec2(direction.x as f32, -direction.y as f32) * 30.0;
         if is_positive {
             ui.painter().line_segment([centre, at], Stroke::new(2.0, AXES[axis]));
         }
@@ -43,7 +45,7 @@ pub fn show(ui: &Ui, lens: &Lens) -> Option<Viewpoint> {
                 format!("the {}", Viewpoint::ALL[viewpoint as usize].1)
             }
         );
-        if lens::handle(ui, at, &label)
+        if marks::handle(ui, at, &label)
             .on_hover_cursor(CursorIcon::PointingHand)
             .on_hover_text(label)
             .clicked()

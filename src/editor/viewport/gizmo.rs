@@ -1,8 +1,8 @@
 //! Handles that move, turn and scale the selected transform, or move a shape's `at`.
 
-use super::{AXES, Lens, lens};
+use super::marks::{self, AXES};
+use super::projection::Projection;
 use crate::base::words::rounded;
-use crate::document::Value;
 use crate::editor::session::Session;
 use crate::node::Mode;
 use eframe::egui::*;
@@ -26,7 +26,7 @@ struct Handle {
     input: &'static str,
     axis: usize,
     origin: DVec3,
-    way: DVec3,
+    direction: DVec3,
     value: f64,
 }
 
@@ -36,24 +36,22 @@ pub struct Gizmo {
     dragged: Option<(Handle, f64)>,
 }
 
-fn written(session: &Session, node: &str, input: &str) -> Option<Value> {
-    session
-        .graph()
-        .node(node)?
-        .get(input)
-        .or(Some(&session.outline.spec(node)?.input(input)?.default))
-        .cloned()
-}
-
 fn handles(session: &Session, node: &SmolStr) -> Option<Vec<Handle>> {
-    let spec = session.outline.spec(node)?;
+    let spec = session.typed.spec(node)?;
     let vector = |input: &str| {
         let numbers: Option<Vec<f64>> =
-            written(session, node, input)?.parts().map(|part| session.number_in(node, part)).collect();
+            session.written(node, input)?.parts().map(|part| session.number_in(node, part)).collect();
         <[f64; 3]>::try_from(numbers?).ok().map(DVec3::from)
     };
-    let three = |verb, input, origin, ways: [DVec3; 3], values: DVec3| {
-        (0..3).map(move |axis| Handle { verb, input, axis, origin, way: ways[axis], value: values[axis] })
+    let three = |verb, input, origin, directions: [DVec3; 3], values: DVec3| {
+        (0..3).map(move |axis| Handle {
+            verb,
+            input,
+            axis,
+            origin,
+            direction: directions[axis],
+            value: values[axis],
+        })
     };
     if spec.mode == Mode::Make {
         let frame = session.frame_of(node)?;
@@ -69,21 +67,22 @@ fn handles(session: &Session, node: &SmolStr) -> Option<Vec<Handle>> {
         );
     }
     let [translate, rotate, scale] = [vector("translate")?, vector("rotate")?, vector("scale")?];
-    let is_local = written(session, node, "space")
+    let is_local = session
+        .written(node, "space")
         .is_some_and(|space| space.as_text().is_some_and(|space| space.eq_ignore_ascii_case("local")));
-    let space = session.baked.focus().host
+    let space = session.evaluated.focus().host
         * session.first_subject(node).filter(|_| is_local).map_or(DAffine3::IDENTITY, |item| item.frame);
     let [x, y, z] =
         [0, 1, 2].map(|axis| DQuat::from_axis_angle(DVec3::AXES[axis], rotate[axis].to_radians()));
-    let (origin, ways) = (space.transform_point3(translate), |turns: [DQuat; 3]| {
-        [0, 1, 2].map(|axis| space.transform_vector3(turns[axis] * DVec3::AXES[axis]))
-    });
+    let origin = space.transform_point3(translate);
+    let directions =
+        |turns: [DQuat; 3]| [0, 1, 2].map(|axis| space.transform_vector3(turns[axis] * DVec3::AXES[axis]));
     // Each turn is about its axis as the later turns have left it.
-    let turns = three(Verb::Turn, "rotate", origin, ways([z * y, z, DQuat::IDENTITY]), rotate);
+    let turns = three(Verb::Turn, "rotate", origin, directions([z * y, z, DQuat::IDENTITY]), rotate);
     Some(
         turns
-            .chain(three(Verb::Move, "translate", origin, ways([DQuat::IDENTITY; 3]), translate))
-            .chain(three(Verb::Scale, "scale", origin, ways([z * y * x; 3]), scale))
+            .chain(three(Verb::Move, "translate", origin, directions([DQuat::IDENTITY; 3]), translate))
+            .chain(three(Verb::Scale, "scale", origin, directions([z * y * x; 3]), scale))
             .collect(),
     )
 }
@@ -91,37 +90,41 @@ fn handles(session: &Session, node: &SmolStr) -> Option<Vec<Handle>> {
 impl Handle {
     /// A point of a turn's ring, by its angle in radians.
     fn around(&self, angle: f64, radius: f64) -> DVec3 {
-        self.origin + DQuat::from_axis_angle(self.way, angle) * self.way.any_orthonormal_vector() * radius
+        self.origin
+            + DQuat::from_axis_angle(self.direction, angle) * self.direction.any_orthonormal_vector() * radius
     }
 
     /// How far along the handle the pointer is, or around it in degrees.
-    fn reading(&self, lens: &Lens, pointer: Pos2) -> Option<f64> {
+    fn reading(&self, projection: &Projection, pointer: Pos2) -> Option<f64> {
         if self.verb != Verb::Turn {
-            return lens.along(pointer, self.origin, self.way);
+            return projection.along(pointer, self.origin, self.direction);
         }
-        let (spoke, zero) =
-            (lens.on_plane(pointer, self.origin, self.way)? - self.origin, self.way.any_orthonormal_vector());
-        Some(zero.cross(spoke).dot(self.way).atan2(zero.dot(spoke)).to_degrees())
+        let spoke = projection.on_plane(pointer, self.origin, self.direction)? - self.origin;
+        let zero = self.direction.any_orthonormal_vector();
+        Some(zero.cross(spoke).dot(self.direction).atan2(zero.dot(spoke)).to_degrees())
     }
 
     /// Draws it, and gives the place on screen to take hold of.
-    fn draw(&self, ui: &Ui, lens: &Lens, pointer: Option<Pos2>) -> Option<Pos2> {
-        let (painter, colour, size) = (ui.painter(), AXES[self.axis], SIZE * lens.metres_at(self.origin));
-        let centre = lens.project(self.origin)?;
+    fn draw(&self, ui: &Ui, projection: &Projection, pointer: Option<Pos2>) -> Option<Pos2> {
+        let painter = ui.painter();
+        let colour = AXES[self.axis];
+        let size = SIZE * projection.metres_at(self.origin);
+        let centre = projection.project(self.origin)?;
         if self.verb == Verb::Turn {
             let ring: Vec<Pos2> = (0..96)
                 .map(|step| {
-                    lens.project(self.around(f64::from(step) * std::f64::consts::TAU / 96.0, 1.25 * size))
+                    projection
+                        .project(self.around(f64::from(step) * std::f64::consts::TAU / 96.0, 1.25 * size))
                 })
                 .collect::<Option<_>>()?;
             let grip = ring.iter().copied().min_by_key(|at| at.distance(pointer.unwrap_or(centre)) as u32)?;
-            let is_edge_on = self.way.dot(lens.ray(centre).1).abs() < 0.1;
+            let is_edge_on = self.direction.dot(projection.ray(centre).1).abs() < 0.1;
             let width = if pointer.is_some_and(|pointer| pointer.distance(grip) < 7.5) { 3.0 } else { 1.3 };
             return (!is_edge_on)
                 .then(|| (painter.add(Shape::closed_line(ring, Stroke::new(width, colour))), grip).1);
         }
-        let tip = lens
-            .project(self.origin + self.way * size * if self.verb == Verb::Move { 1.0 } else { 0.55 })
+        let tip = projection
+            .project(self.origin + self.direction * size * if self.verb == Verb::Move { 1.0 } else { 0.55 })
             .filter(|tip| tip.distance(centre) > 12.0)?;
         let along = (tip - centre).normalized();
         if self.verb == Verb::Move {
@@ -149,7 +152,7 @@ impl Handle {
 }
 
 impl Gizmo {
-    pub fn show(&mut self, ui: &Ui, lens: &Lens, session: &mut Session) -> Option<()> {
+    pub fn show(&mut self, ui: &Ui, projection: &Projection, session: &mut Session) -> Option<()> {
         let (pointer, pressed_at, is_free) = ui.input(|input| {
             (input.pointer.latest_pos(), input.pointer.press_origin(), input.modifiers.command)
         });
@@ -157,33 +160,31 @@ impl Gizmo {
         let node = session.selected()?;
         let handles = handles(session, &node)?;
         for handle in &handles {
-            let Some(grip) = handle.draw(ui, lens, pressed_at.or(pointer)) else { continue };
+            let Some(grip) = handle.draw(ui, projection, pressed_at.or(pointer)) else { continue };
             let label = format!("Drag {} {}", handle.input, ["x", "y", "z"][handle.axis]);
-            if lens::handle(ui, grip, &label).on_hover_text(label).drag_started_by(PointerButton::Primary) {
+            if marks::handle(ui, grip, &label).on_hover_text(label).drag_started_by(PointerButton::Primary) {
                 self.dragged =
-                    pressed_at.and_then(|at| handle.reading(lens, at)).map(|start| (*handle, start));
+                    pressed_at.and_then(|at| handle.reading(projection, at)).map(|start| (*handle, start));
             }
         }
         let (held, start) = self.dragged?;
-        let now = held.reading(lens, pointer?)?;
+        let now = held.reading(projection, pointer?)?;
         let (change, step) = match held.verb {
-            Verb::Move => (now - start, lens.step_at(held.origin)),
+            Verb::Move => (now - start, projection.step_at(held.origin)),
             Verb::Turn => ((now - start + 180.0).rem_euclid(360.0) - 180.0, 5.0),
             Verb::Scale => (held.value * ((now / start).max(0.05) - 1.0), 0.05),
         };
         let step = if is_free { step / 50.0 } else { step };
         let new = Some(held.value + (change / step).round() * step)
             .filter(|new| new.is_finite() && (held.verb != Verb::Scale || new.abs() > 1e-3))?;
-        lens::tag(
+        marks::label(
             ui.painter(),
             pointer? + vec2(16.0, 14.0),
             Align2::LEFT_TOP,
             format!("{} {} = {}", held.input, ["x", "y", "z"][held.axis], rounded(new, 3)),
         );
-        let (old, vector) = (
-            handles.iter().find(|handle| (handle.input, handle.axis) == (held.input, held.axis))?.value,
-            written(session, &node, held.input)?,
-        );
+        let old = handles.iter().find(|handle| (handle.input, handle.axis) == (held.input, held.axis))?.value;
+        let vector = session.written(&node, held.input)?;
         ((new - old).abs() > 1e-6).then_some(())?;
         let part = session.moved_number(vector.parts().nth(held.axis)?, old, new);
         session.set_input(&node, held.input, Some(vector.with_part(held.axis, Some(part))));

@@ -1,12 +1,29 @@
 //! Painting the model into a texture that egui can show.
 
-use crate::render::{Camera, Drawing, Look, Painter, RenderError, Target};
+use crate::render::{Camera, Look, Painter, RenderError, Scene, Target};
 use eframe::egui::TextureId;
 use eframe::glow::{self, HasContext};
 use std::sync::{Arc, Weak};
 
-/// Triangles of copies that a frame may draw and stay live: in software, and on a graphics card.
-const BUDGETS: [usize; 2] = [1_500_000, 80_000_000];
+/// Triangles of copies that a frame may draw and stay live, on a graphics card.
+const HARDWARE_BUDGET: usize = 80_000_000;
+const SOFTWARE_BUDGET: usize = 1_500_000;
+/// Parts of the names of renderers that run on the processor.
+const SOFTWARE_RENDERERS: [&str; 4] = ["llvmpipe", "softpipe", "swiftshader", "basic render"];
+
+/// All that a picture depends on, besides its size.
+struct Painted {
+    scenes: [Weak<Scene>; 2],
+    camera: Camera,
+    look: Look,
+}
+
+impl Painted {
+    fn is_of(&self, scenes: [&Arc<Scene>; 2], camera: Camera, look: Look) -> bool {
+        let same_scenes = self.scenes.iter().zip(scenes).all(|(old, new)| old.as_ptr() == Arc::as_ptr(new));
+        same_scenes && self.camera == camera && self.look == look
+    }
+}
 
 /// The painter, and the texture through which egui shows what it paints.
 pub struct Gpu {
@@ -17,7 +34,7 @@ pub struct Gpu {
     pub shown_as: TextureId,
     target: Option<Target>,
     /// What the texture holds, so that it is not painted again while only the panels change.
-    painted: Option<([Weak<Drawing>; 2], Camera, Look)>,
+    painted: Option<Painted>,
 }
 
 impl Gpu {
@@ -26,15 +43,12 @@ impl Gpu {
         let mut painter = Painter::new(context.clone())?;
         // SAFETY: eframe's context is current while it runs the app, and this only reads its name.
         let renderer = unsafe { context.get_parameter_string(glow::RENDERER) }.to_lowercase();
-        painter.stage.budget = BUDGETS[usize::from(
-            !["llvmpipe", "softpipe", "swiftshader", "basic render"]
-                .iter()
-                .any(|name| renderer.contains(name)),
-        )];
-        // SAFETY: eframe's context is current while it runs the app, and these calls take no pointers.
-        let (texture, framebuffer) = unsafe { (context.create_texture(), context.create_framebuffer()) };
-        let (texture, framebuffer) =
-            (texture.map_err(RenderError::NoOpenGl)?, framebuffer.map_err(RenderError::NoOpenGl)?);
+        let is_software = SOFTWARE_RENDERERS.iter().any(|name| renderer.contains(name));
+        painter.stage.budget = if is_software { SOFTWARE_BUDGET } else { HARDWARE_BUDGET };
+        // SAFETY: eframe's context is current while it runs the app, and this call takes no pointers.
+        let texture = unsafe { context.create_texture() }.map_err(RenderError::NoOpenGl)?;
+        // SAFETY: as above.
+        let framebuffer = unsafe { context.create_framebuffer() }.map_err(RenderError::NoOpenGl)?;
         Ok(Self {
             shown_as: frame.register_native_glow_texture(texture),
             context,
@@ -48,17 +62,14 @@ impl Gpu {
 
     pub fn draw(
         &mut self,
-        drawings: [&Arc<Drawing>; 2],
+        scenes: [&Arc<Scene>; 2],
         camera: Camera,
         look: Look,
         size @ [width, height]: [u32; 2],
     ) {
         self.target.take_if(|target| [target.width(), target.height()] != size);
         if self.target.is_some()
-            && self.painted.as_ref().is_some_and(|painted| {
-                painted.0.iter().zip(drawings).all(|(old, new)| old.as_ptr() == Arc::as_ptr(new))
-                    && (painted.1, painted.2) == (camera, look)
-            })
+            && self.painted.as_ref().is_some_and(|painted| painted.is_of(scenes, camera, look))
         {
             return;
         }
@@ -93,13 +104,13 @@ impl Gpu {
             self.painter.target(size)
         });
 
-        self.painter.paint(target, drawings, &camera, &look);
+        self.painter.paint(target, scenes, &camera, &look);
         let resolved = three_d::RenderTarget::from_framebuffer(gl, width, height, self.framebuffer);
         target.resolve_to(&resolved);
         // Dropping it would delete the framebuffer.
         resolved.into_framebuffer();
         // SAFETY: it only gives the window's own framebuffer back to egui, which would otherwise draw into ours.
         unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
-        self.painted = Some((drawings.map(Arc::downgrade), camera, look));
+        self.painted = Some(Painted { scenes: scenes.map(Arc::downgrade), camera, look });
     }
 }

@@ -1,24 +1,36 @@
-//! What is drawn over the model: the selection, a section's caps and the figure. It is prepared off the UI thread.
+//! What is drawn over the model: the selection, what is under the pointer, a section's caps and the figure. It is
+//! prepared off the UI thread.
 
 use crate::base::digest::Digest;
+use crate::base::guard::guarded;
 use crate::editor::session::Session;
-use crate::geometry::{Plane, Region, extrude::extrude};
-use crate::render::{Drawing, Layer};
-use crate::shape::{Colour, Geometry, Item, Keyed, Knife, Material, Materials, Shapes, steadied};
+use crate::geometry::build::extrude::extrude;
+use crate::geometry::{Plane, Region};
+use crate::render::{Additions, Scene};
+use crate::shape::{Colour, CuttingPlane, Geometry, Identity, Item, Keyed, Material, Materials, Shapes};
 use eframe::egui::Context;
 use glam::{DAffine3, DVec2, DVec3};
-use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Weak};
 
+/// What an overlay shows of its model.
+#[derive(Default, PartialEq)]
+struct Contents {
+    selection: Vec<SmolStr>,
+    picked: Vec<Identity>,
+    hovered: Option<Digest>,
+    cut: Option<CuttingPlane>,
+    shows_figure: bool,
+}
+
 #[derive(Default)]
 pub struct Overlay {
-    pub drawing: Arc<Drawing>,
-    /// What the drawing, or the one under way, is of.
-    model: Weak<Drawing>,
-    wanted: (Vec<SmolStr>, Option<Knife>, bool),
-    under_way: Option<Receiver<Drawing>>,
+    pub scene: Arc<Scene>,
+    /// What the scene, or the one under way, is of.
+    model: Weak<Scene>,
+    contents: Contents,
+    under_way: Option<Receiver<Result<Scene, String>>>,
 }
 
 impl Overlay {
@@ -27,58 +39,66 @@ impl Overlay {
         self.under_way.is_some()
     }
 
-    pub fn update(&mut self, ctx: &Context, session: &Session, knife: Option<Knife>, shows_figure: bool) {
+    pub fn update(
+        &mut self,
+        ctx: &Context,
+        session: &mut Session,
+        hovered: Shapes,
+        cut: Option<CuttingPlane>,
+        shows_figure: bool,
+    ) {
         match self.under_way.as_ref().map(Receiver::try_recv) {
             Some(Err(TryRecvError::Empty)) => return,
-            Some(done) => (self.drawing, self.under_way) = (Arc::new(done.unwrap_or_default()), None),
+            Some(done) => {
+                if let Ok(Err(cause)) = &done {
+                    session.refuse(format!(
+                        "The selection and the section are not drawn, because of a bug in Corbel: {cause}."
+                    ));
+                }
+                self.scene = Arc::new(done.ok().and_then(Result::ok).unwrap_or_default());
+                self.under_way = None;
+            }
             None => {}
         }
-        let model = &session.baked.drawing;
-        if self.model.as_ptr() == Arc::as_ptr(model)
-            && (&self.wanted.0, self.wanted.1, self.wanted.2) == (&session.selection, knife, shows_figure)
-        {
+        let model = &session.evaluated.scene;
+        let contents = Contents {
+            selection: session.selection.clone(),
+            picked: session
+                .picked()
+                .iter()
+                .flat_map(|picked| &picked.items)
+                .map(|item| item.identity)
+                .collect(),
+            hovered: (!hovered.is_empty()).then(|| hovered.digest()),
+            cut,
+            shows_figure,
+        };
+        if self.model.as_ptr() == Arc::as_ptr(model) && self.contents == contents {
             return;
         }
-        (self.model, self.wanted) = (Arc::downgrade(model), (session.selection.clone(), knife, shows_figure));
+        self.model = Arc::downgrade(model);
+        self.contents = contents;
         let selected = session.selected_shapes();
-        if selected.is_empty() && knife.is_none() && !shows_figure {
-            if !self.drawing.batches.is_empty() {
-                self.drawing = Arc::default();
+        if selected.is_empty() && hovered.is_empty() && cut.is_none() && !shows_figure {
+            if !self.scene.patches.is_empty() {
+                self.scene = Arc::default();
             }
             return;
         }
-        let ((done, receiver), model, ctx) = (channel(), model.clone(), ctx.clone());
+        let (done, receiver) = channel();
+        let model = model.clone();
+        let ctx = ctx.clone();
         self.under_way = Some(receiver);
         std::thread::spawn(move || {
-            let mut layers = knife.map(|knife| model.caps(&knife)).unwrap_or_default();
-            layers.extend(marked(&model, &selected));
-            layers.extend(shows_figure.then(|| (Layer::Prop, vec![figure(&model)].into())));
-            done.send(model.overlay(&layers)).ok();
+            let props = shows_figure.then(|| figure(&model)).into_iter().collect();
+            done.send(guarded(|| model.overlay(&Additions { cut, selected, hovered, props }))).ok();
             ctx.request_repaint();
         });
     }
 }
 
-/// The selected items that are in the model, and those that are not.
-fn marked(model: &Drawing, selected: &[Shapes]) -> [(Layer, Shapes); 2] {
-    let name = |item: &Item| Digest::of(&(&item.geometry, steadied(item.frame)));
-    let shown: FxHashSet<Digest> = model
-        .lists
-        .iter()
-        .filter(|_| !selected.is_empty())
-        .flat_map(|shapes| shapes.iter())
-        .map(name)
-        .collect();
-    let (within, without): (Vec<Item>, Vec<Item>) = selected
-        .iter()
-        .flat_map(|shapes| shapes.iter())
-        .cloned()
-        .partition(|item| shown.contains(&name(item)));
-    [(Layer::Highlight, within.into()), (Layer::Ghost, without.into())]
-}
-
 /// A person 1.75 m tall, just off the model's south-east corner.
-fn figure(model: &Drawing) -> Item {
+fn figure(model: &Scene) -> Item {
     let half = [
         (0.0, 0.82),
         (0.05, 0.0),

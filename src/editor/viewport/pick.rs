@@ -1,11 +1,11 @@
 //! What is under the pointer, and which node made it.
 
-use super::Lens;
+use super::projection::Projection;
 use crate::document::Wire;
-use crate::editor::session::Session;
-use crate::geometry::Bounds;
-use crate::render::Drawing;
-use crate::shape::{Geometry, Item, Knife};
+use crate::editor::session::{PLACE_TAGS, Session, Target};
+use crate::geometry::{Bounds, FLUSH, Plane};
+use crate::render::Scene;
+use crate::shape::{CuttingPlane, Geometry, Item};
 use eframe::egui::Pos2;
 use glam::DVec3;
 use smol_str::SmolStr;
@@ -13,56 +13,68 @@ use smol_str::SmolStr;
 /// How near on screen the pointer must be to a path or a corner.
 pub const REACH: f32 = 9.0;
 
-pub struct Hit<'a> {
-    pub item: &'a Item,
+/// How far from a bay's plane a point may be and still lie on it, in metres: as far as a wall is thick.
+const ON_PANEL: f64 = 0.35;
+
+pub struct RayHit {
+    pub item: Item,
     pub point: DVec3,
     /// The corners of the triangle, or the ends of the segment.
     pub corners: [DVec3; 3],
 }
 
 /// The nearest item under the pointer that a section has left.
-pub fn item_at<'a>(
-    drawing: &'a Drawing,
-    lens: &Lens,
+pub fn item_at(
+    scene: &Scene,
+    projection: &Projection,
     pointer: Pos2,
-    knife: Option<Knife>,
-) -> Option<Hit<'a>> {
-    let (from, way) = lens.ray(pointer);
-    let (mut nearest, mut best) = (f64::INFINITY, None);
-    let earliest = if lens.camera.is_parallel { f64::NEG_INFINITY } else { 0.0 };
-    for item in drawing.lists.iter().flat_map(|shapes| shapes.iter()) {
-        let bounds = item.rough_bounds();
-        if enters(&bounds.grown(f64::from(REACH) * lens.metres_at(bounds.centre())), from, way)
-            .is_none_or(|reach| reach > nearest)
-        {
+    cut: Option<CuttingPlane>,
+) -> Option<RayHit> {
+    let (from, direction) = projection.ray(pointer);
+    let earliest = if projection.camera.is_parallel { f64::NEG_INFINITY } else { 0.0 };
+    let is_kept = |point: DVec3| cut.is_none_or(|cut| cut.normal().dot(point - cut.frame.translation) <= 0.0);
+    let mut nearest = f64::INFINITY;
+    let mut best = None;
+    // The farthest corner needs the widest margin.
+    let entry = |bounds: &Bounds| {
+        let metres =
+            bounds.corners().map(|corner| projection.metres_at(corner)).into_iter().fold(0.0, f64::max);
+        ray_box(&bounds.grown(f64::from(REACH) * metres), from, direction)
+    };
+    let patches = scene.patches.iter().filter(|patch| entry(&patch.bounds).is_some());
+    for item in patches.flat_map(|patch| patch.items.iter()) {
+        if entry(&item.rough_bounds()).is_none_or(|distance| distance > nearest) {
             continue;
         }
         let matrix = item.matrix();
-        let mut offer = |reach: f64, corners: [DVec3; 3]| {
-            let point = from + way * reach;
-            if earliest < reach
-                && reach < nearest
-                && knife.is_none_or(|knife| knife.normal().dot(point - knife.frame.translation) <= 0.0)
-            {
-                (nearest, best) = (
-                    reach,
-                    Some(Hit { item, point, corners: corners.map(|corner| matrix.transform_point3(corner)) }),
-                );
+        let mut offer = |distance: f64, corners: [DVec3; 3]| {
+            let point = from + direction * distance;
+            if earliest < distance && distance < nearest && is_kept(point) {
+                nearest = distance;
+                best = Some(RayHit {
+                    item: item.clone(),
+                    point,
+                    corners: corners.map(|corner| matrix.transform_point3(corner)),
+                });
             }
         };
         if let Some(mesh) = item.geometry.surface() {
-            let back = matrix.inverse();
-            let (from, way) = (back.transform_point3(from), back.transform_vector3(way));
+            let to_local = matrix.inverse();
+            let from = to_local.transform_point3(from);
+            let direction = to_local.transform_vector3(direction);
             for corners in (0..mesh.triangles.len()).map(|triangle| mesh.points(triangle)) {
-                pierces(corners, from, way).into_iter().for_each(|reach| offer(reach, corners));
+                if let Some(distance) = ray_triangle(corners, from, direction) {
+                    offer(distance, corners);
+                }
             }
         } else if let Geometry::Path(path) = &item.geometry {
             for [a, b] in path.segments() {
                 let [start, end] = [a, b].map(|end| matrix.transform_point3(end));
                 let (axis, length) = (end - start).normalize_and_length();
-                let point = start + axis * lens.along(pointer, start, axis).unwrap_or(0.0).clamp(0.0, length);
-                if lens.project(point).is_some_and(|at| at.distance(pointer) < REACH) {
-                    offer(way.dot(point - from), [a, b, b]);
+                let point =
+                    start + axis * projection.along(pointer, start, axis).unwrap_or(0.0).clamp(0.0, length);
+                if projection.project(point).is_some_and(|at| at.distance(pointer) < REACH) {
+                    offer(direction.dot(point - from), [a, b, b]);
                 }
             }
         }
@@ -70,45 +82,112 @@ pub fn item_at<'a>(
     best
 }
 
-fn enters(bounds: &Bounds, from: DVec3, way: DVec3) -> Option<f64> {
-    let [a, b] = [bounds.min, bounds.max].map(|corner| (corner - from) / way);
-    Some(a.min(b).max_element()).filter(|&reach| reach <= a.max(b).min_element())
+/// How far along a line it enters a box.
+fn ray_box(bounds: &Bounds, from: DVec3, direction: DVec3) -> Option<f64> {
+    let [a, b] = [bounds.min, bounds.max].map(|corner| (corner - from) / direction);
+    Some(a.min(b).max_element()).filter(|&distance| distance <= a.max(b).min_element())
 }
 
 /// How far along a line it passes through a triangle.
-fn pierces([a, b, c]: [DVec3; 3], from: DVec3, way: DVec3) -> Option<f64> {
-    let sides =
-        DVec3::from([(a, b), (b, c), (c, a)].map(|(start, end)| (start - from).cross(end - start).dot(way)));
+fn ray_triangle([a, b, c]: [DVec3; 3], from: DVec3, direction: DVec3) -> Option<f64> {
+    let sides = DVec3::from(
+        [(a, b), (b, c), (c, a)].map(|(start, end)| (start - from).cross(end - start).dot(direction)),
+    );
     let normal = (b - a).cross(c - a);
-    (sides.min_element() >= 0.0 || sides.max_element() <= 0.0)
-        .then(|| normal.dot(a - from) / normal.dot(way))
-        .filter(|reach| reach.is_finite())
+    let is_inside = sides.min_element() >= 0.0 || sides.max_element() <= 0.0;
+    if !is_inside {
+        return None;
+    }
+    let distance = normal.dot(a - from) / normal.dot(direction);
+    distance.is_finite().then_some(distance)
 }
 
-/// The node on the canvas where an item's geometry first appears. Nodes that only shade or paint it are looked past.
-pub fn maker(session: &Session, item: &Item) -> Option<SmolStr> {
-    let graph = session.graph();
-    let find = |wires: &[Wire], is_it: &dyn Fn(&Item) -> bool| {
-        wires.iter().find_map(|wire| {
-            Some((wire.node.clone(), session.flow(wire)?.shapes()?.iter().find(|other| is_it(other))?))
+/// What a click at a point would select: the bay or the side that lies there, or else the item that was hit.
+/// A panel that is picked already gives way to its wall.
+pub fn target(session: &Session, hit: &RayHit, skips_picked: bool) -> Option<Target> {
+    let whole = shown_target(session, hit)?;
+    let extent = |item: &Item| item.rough_bounds().size().length();
+    let panel = panel_at(session, whole.point).filter(|panel| extent(&panel.item) < extent(&whole.item));
+    Some(panel.filter(|panel| !(skips_picked && session.is_picked(panel))).unwrap_or(whole))
+}
+
+/// The item on the wire that shows it. Inside a group that is its like in the run that the canvas shows.
+fn shown_target(session: &Session, hit: &RayHit) -> Option<Target> {
+    let outputs = session.graph().outputs().map(|(_, wire)| wire);
+    let wires: Vec<Wire> = session.preview().cloned().into_iter().chain(outputs).collect();
+    let around = Bounds::of([hit.point]).grown(FLUSH).union(hit.item.rough_bounds());
+    let itself = |wire: &Wire| {
+        let near = session.shapes_on(wire).filter(|_| session.trail().is_empty())?.near(&around);
+        let is_it = |item: &Item| item.identity == hit.item.identity && item.frame == hit.item.frame;
+        Some((wire.clone(), near.into_iter().find(is_it)?))
+    };
+    let (wire, item) = wires.iter().find_map(itself).or_else(|| same_shape(session, &wires, &hit.item))?;
+    let point = (item.frame * hit.item.frame.inverse()).transform_point3(hit.point);
+    Some(Target { wire, item, point })
+}
+
+/// The smallest bay or side that a point lies on, from the nodes that divide a building's walls.
+fn panel_at(session: &Session, point: DVec3) -> Option<Target> {
+    let wires = session.graph().nodes().filter_map(|(name, _)| match session.kind_of(name) {
+        "facade" => Some(Wire::named(name, "bays")),
+        // These stand above the eaves, only to tell a roof which sides are meant.
+        "sides" if session.subject_wire(name).is_some_and(|plan| plan.output.as_deref() == Some("top")) => {
+            None
+        }
+        "sides" | "split" => Some(Wire::first_of(name)),
+        _ => None,
+    });
+    let around = Bounds::of([point]).grown(ON_PANEL);
+    let panels = wires.flat_map(|wire| {
+        let near = session.shapes_on(&wire).map(|shapes| shapes.near(&around)).unwrap_or_default();
+        near.into_iter().filter(|item| lies_on(item, point)).map(move |item| Target {
+            wire: wire.clone(),
+            item,
+            point,
         })
+    });
+    panels.min_by(|a, b| a.item.area().total_cmp(&b.item.area()))
+}
+
+fn lies_on(panel: &Item, point: DVec3) -> bool {
+    let local = panel.frame.inverse().transform_point3(point);
+    panel.geometry.region().filter(|region| region.plane == Plane::Wall).is_some_and(|region| {
+        let [min, max] = region.extent();
+        local.z.abs() <= ON_PANEL && local.truncate().clamp(min, max) == local.truncate()
+    })
+}
+
+fn find(session: &Session, wires: &[Wire], is_it: impl Fn(&Item) -> bool) -> Option<(Wire, Item)> {
+    wires.iter().find_map(|wire| Some((wire.clone(), session.shapes_on(wire)?.iter().find(&is_it)?)))
+}
+
+fn same_shape(session: &Session, wires: &[Wire], item: &Item) -> Option<(Wire, Item)> {
+    let key = item.geometry.key();
+    // Another run of a group has other identities, and may face another way.
+    let has_its_tags = |other: &Item| {
+        let mut tags = other.tags.iter().filter(|(name, _)| PLACE_TAGS.contains(&name.as_str())).peekable();
+        tags.peek().is_some() && tags.all(|(name, value)| item.tags.get(&name) == Some(value))
     };
-    let same_shape = |wires: &[Wire], item: &Item| {
-        let key = item.geometry.key();
-        find(wires, &|other| other.geometry.key() == key && other.id == item.id)
-            .or_else(|| find(wires, &|other| other.geometry.key() == key))
-    };
-    let shown: Vec<Wire> =
-        session.preview().cloned().into_iter().chain(graph.outputs().map(|(_, wire)| wire)).collect();
-    let (mut node, mut item) = same_shape(&shown, item)?;
+    find(session, wires, |other| other.geometry.key() == key && other.identity == item.identity)
+        .or_else(|| find(session, wires, |other| other.geometry.key() == key && has_its_tags(other)))
+        .or_else(|| find(session, wires, |other| other.geometry.key() == key && other.id == item.id))
+        .or_else(|| find(session, wires, |other| other.geometry.key() == key))
+}
+
+/// The node on the canvas where the geometry that was hit first appears. Nodes that only shade or paint it are looked
+/// past.
+pub fn maker(session: &Session, hit: &RayHit) -> Option<SmolStr> {
+    let graph = session.graph();
+    let Target { mut wire, mut item, .. } = shown_target(session, hit)?;
     // The report may be older than the graph, which may have a loop by now.
     for _ in graph.nodes() {
-        let wires = graph.node(&node)?.wires();
-        let only_finishes = session.outline.spec(&node).is_some_and(|spec| spec.family == "Finishing");
-        let same_item =
-            || find(&wires, &|other| only_finishes && other.id == item.id && other.frame == item.frame);
-        let Some(earlier) = same_shape(&wires, item).or_else(same_item) else { break };
-        (node, item) = earlier;
+        let wires = graph.node(&wire.node)?.wires();
+        let only_finishes = session.typed.spec(&wire.node).is_some_and(|spec| spec.family == "Finishing");
+        let same_item = || {
+            find(session, &wires, |other| only_finishes && other.id == item.id && other.frame == item.frame)
+        };
+        let Some(earlier) = same_shape(session, &wires, &item).or_else(same_item) else { break };
+        (wire, item) = earlier;
     }
-    Some(node)
+    Some(wire.node)
 }

@@ -1,8 +1,8 @@
 //! Dragging, inserting and deleting the points of the selected polygon or polyline.
 
-use super::Lens;
-use super::lens::{self, INK};
-use super::snap::{Paper, right_angles};
+use super::marks::{self, INK};
+use super::projection::Projection;
+use super::snap::{WorkPlane, right_angles, round_lengths};
 use crate::document::Value;
 use crate::editor::session::Session;
 use crate::geometry::Plane;
@@ -42,15 +42,16 @@ struct Ring {
 
 impl Ring {
     fn all(session: &Session, name: &str) -> Option<Vec<Self>> {
-        let (node, spec) = (session.graph().node(name)?, session.outline.spec(name)?);
+        let node = session.graph().node(name)?;
+        let spec = session.typed.spec(name)?;
         let on_wall = node
             .get("plane")
             .and_then(Value::as_text)
             .is_some_and(|plane| plane.eq_ignore_ascii_case("wall"));
         let mut rings = Vec::new();
         for input in &spec.inputs {
-            let (whole, is_solid) =
-                (node.get(&input.name).unwrap_or(&input.default), input.takes == InputType::Points(3));
+            let whole = node.get(&input.name).unwrap_or(&input.default);
+            let is_solid = input.takes == InputType::Points(3);
             let lists: Vec<_> = match input.takes {
                 InputType::Points(_) => vec![(None, whole)],
                 InputType::Rings => whole
@@ -72,10 +73,11 @@ impl Ring {
                 let is_upright = points.iter().all(|point| point.z == points[0].z)
                     && points.iter().any(|point| point.y != points[0].y);
                 let plane = if (is_solid && is_upright) || on_wall { Plane::Wall } else { Plane::Plan };
-                points
-                    .iter_mut()
-                    .filter(|_| !is_solid)
-                    .for_each(|point| *point = plane.lift(point.truncate()));
+                if !is_solid {
+                    for point in &mut points {
+                        *point = plane.lift(point.truncate());
+                    }
+                }
                 let is_closed = !is_solid || node.get("closed") == Some(&true.into());
                 rings.push(Self {
                     input: input.name.clone(),
@@ -112,7 +114,7 @@ impl Ring {
 }
 
 impl Points {
-    pub fn show(&mut self, ui: &Ui, lens: &Lens, session: &mut Session) -> Option<()> {
+    pub fn show(&mut self, ui: &Ui, projection: &Projection, session: &mut Session) -> Option<()> {
         self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
         let name = session.selected()?;
         let rings = Ring::all(session, &name)?;
@@ -122,23 +124,25 @@ impl Points {
         for (number, ring) in rings.iter().enumerate() {
             let title = if number == 0 { "point".to_owned() } else { format!("hole {number} point") };
             for (index, &point) in ring.points.iter().enumerate() {
-                let Some(at) = lens.project(frame.transform_point3(point)) else { continue };
+                let Some(at) = projection.project(frame.transform_point3(point)) else { continue };
                 if let Some(next) = ring.neighbour(index, 1) {
-                    lens.line(
+                    projection.line(
                         ui.painter(),
                         [point, next].map(|end| frame.transform_point3(end)),
                         Stroke::new(1.5, INK),
                     );
-                    if let Some(middle) = lens
+                    if let Some(middle) = projection
                         .project(frame.transform_point3(point.midpoint(next)))
                         .filter(|middle| middle.distance(at) > 16.0 && self.dragged.is_none())
                     {
-                        let response = lens::handle(ui, middle, &format!("Insert after {title} {index}"))
+                        let response = marks::handle(ui, middle, &format!("Insert after {title} {index}"))
                             .on_hover_text("Drag to add a point");
                         ui.painter().circle_filled(middle, if response.hovered() { 5.0 } else { 3.0 }, INK);
                         if response.clicked() || response.drag_started_by(PointerButton::Primary) {
-                            let numbers =
-                                ring.numbers(super::neat(point.midpoint(next))).into_iter().map(Value::from);
+                            let numbers = ring
+                                .numbers(round_lengths(point.midpoint(next)))
+                                .into_iter()
+                                .map(Value::from);
                             ring.write(
                                 session,
                                 &name,
@@ -147,13 +151,13 @@ impl Points {
                             self.dragged = Some(Dragged {
                                 ring: number,
                                 index: index + 1,
-                                corners: Paper { frame, plane: ring.plane }.corners(session),
+                                corners: WorkPlane { frame, plane: ring.plane }.corners(session),
                             });
                             return None;
                         }
                     }
                 }
-                let response = lens::handle(ui, at, &format!("Drag {title} {index}"))
+                let response = marks::handle(ui, at, &format!("Drag {title} {index}"))
                     .on_hover_text("Drag to move it; right-click to delete it");
                 ui.painter().circle(
                     at,
@@ -165,7 +169,7 @@ impl Points {
                     self.dragged = Some(Dragged {
                         ring: number,
                         index,
-                        corners: Paper { frame, plane: ring.plane }.corners(session),
+                        corners: WorkPlane { frame, plane: ring.plane }.corners(session),
                     });
                 } else if response.secondary_clicked() && ring.points.len() > 2 + usize::from(ring.is_closed)
                 {
@@ -174,16 +178,24 @@ impl Points {
             }
         }
         let Dragged { ring, index, corners } = self.dragged.as_ref()?;
-        let (ring, index) = (rings.get(*ring)?, *index);
-        let (old, flat) = (*ring.points.get(index)?, |point: DVec3| ring.plane.project(point));
+        let ring = rings.get(*ring)?;
+        let index = *index;
+        let old = *ring.points.get(index)?;
+        let flat = |point: DVec3| ring.plane.project(point);
         let level = old * ring.plane.facing();
-        let paper = Paper { frame: frame * DAffine3::from_translation(level), plane: ring.plane };
+        let work_plane = WorkPlane { frame: frame * DAffine3::from_translation(level), plane: ring.plane };
         let beside = |step: isize| {
             Some(right_angles(flat(ring.neighbour(index, step)?), ring.neighbour(index, 2 * step).map(flat)))
         };
         let lines: Vec<_> = [-1, 1].into_iter().filter_map(beside).flatten().collect();
-        let snapped = paper.snap(ui, lens, ui.input(|input| input.pointer.latest_pos())?, corners, &lines)?;
-        paper.explain(ui, lens, &snapped, "");
+        let snapped = work_plane.snap(
+            ui,
+            projection,
+            ui.input(|input| input.pointer.latest_pos())?,
+            corners,
+            &lines,
+        )?;
+        work_plane.explain(ui, projection, &snapped, "");
         let mut written = ring.value.parts().nth(index)?.clone();
         let changes = ring
             .numbers(old)

@@ -1,8 +1,8 @@
 //! Clicking out a new outline.
 
-use super::lens::INK;
-use super::snap::{Paper, Snapped, right_angles};
-use super::{Lens, neat};
+use super::marks::INK;
+use super::projection::Projection;
+use super::snap::{Snapped, WorkPlane, right_angles, round_lengths};
 use crate::base::words::rounded;
 use crate::document::{Table, Value};
 use crate::editor::session::Session;
@@ -13,7 +13,7 @@ use eframe::egui::*;
 use glam::{DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outline {
+pub enum SketchKind {
     Footprint,
     Path,
     /// A closed section, for a sweep or an extrusion.
@@ -22,7 +22,7 @@ pub enum Outline {
     LatheProfile,
 }
 
-impl Outline {
+impl SketchKind {
     pub fn is_in_plan(self) -> bool {
         matches!(self, Self::Footprint | Self::Path)
     }
@@ -43,7 +43,7 @@ impl Outline {
 }
 
 pub struct Sketch {
-    outline: Outline,
+    kind: SketchKind,
     points: Vec<DVec2>,
     /// A length that is being typed.
     typed: String,
@@ -51,8 +51,8 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(outline: Outline) -> Self {
-        Self { outline, points: Vec::new(), typed: String::new(), corners: None }
+    pub fn new(kind: SketchKind) -> Self {
+        Self { kind, points: Vec::new(), typed: String::new(), corners: None }
     }
 
     pub fn hint(&self) -> &'static str {
@@ -69,19 +69,17 @@ impl Sketch {
         &mut self,
         ui: &Ui,
         response: &Response,
-        lens: &Lens,
+        projection: &Projection,
         session: &mut Session,
     ) -> Option<(&'static str, Table)> {
-        let paper = Paper {
-            frame: session.baked.focus().host,
-            plane: if self.outline.is_in_plan() { Plane::Plan } else { Plane::Wall },
+        let work_plane = WorkPlane {
+            frame: session.evaluated.focus().host,
+            plane: if self.kind.is_in_plan() { Plane::Plan } else { Plane::Wall },
         };
         let corners =
-            [&self.corners.get_or_insert_with(|| paper.corners(session))[..], &self.points].concat();
-        let (first, mut earlier) = (
-            self.points.first().map(|&first| right_angles(first, self.points.get(1).copied())),
-            self.points.iter().rev().copied(),
-        );
+            [&self.corners.get_or_insert_with(|| work_plane.corners(session))[..], &self.points].concat();
+        let first = self.points.first().map(|&first| right_angles(first, self.points.get(1).copied()));
+        let mut earlier = self.points.iter().rev().copied();
         let lines: Vec<_> = earlier
             .next()
             .map(|last| right_angles(last, earlier.next()))
@@ -89,27 +87,28 @@ impl Sketch {
             .chain(first)
             .flatten()
             .collect();
-        let mut aim =
-            response.hover_pos().and_then(|pointer| paper.snap(ui, lens, pointer, &corners, &lines));
+        let mut aim = response
+            .hover_pos()
+            .and_then(|pointer| work_plane.snap(ui, projection, pointer, &corners, &lines));
         let enter = self.read_keys(ui);
-        if let (Some(Snapped { point, .. }), Some(&last), Some(length)) =
-            (&mut aim, self.points.last(), self.typed_length())
+        if let Some(Snapped { point, .. }) = &mut aim
+            && let Some(&last) = self.points.last()
+            && let Some(length) = self.typed_length()
         {
-            *point = neat((last + (*point - last).normalize_or(DVec2::X) * length).extend(0.0)).truncate();
+            *point = round_lengths((last + (*point - last).normalize_or(DVec2::X) * length).extend(0.0))
+                .truncate();
         }
-        self.draw(ui, lens, &paper, aim.as_ref());
+        self.draw(ui, projection, &work_plane, aim.as_ref());
         response.clone().on_hover_cursor(CursorIcon::Crosshair);
         let is_at = |point: Option<&DVec2>| {
             point.zip(aim.as_ref()).is_some_and(|(point, aim)| point.distance(aim.point) < FLUSH)
         };
         let places = response.clicked() || (enter && self.typed_length().is_some());
-        let (closes, repeats) = (
-            places && is_at(self.points.first()) && self.points.len() > 2,
-            places && is_at(self.points.last()),
-        );
+        let closes = places && is_at(self.points.first()) && self.points.len() > 2;
+        let repeats = places && is_at(self.points.last());
         if closes || repeats || response.secondary_clicked() || (enter && self.typed.is_empty()) {
             self.typed.clear();
-            return self.finished(paper.plane, closes).map_err(|reason| session.refuse(reason)).ok();
+            return self.finished(work_plane.plane, closes).map_err(|reason| session.refuse(reason)).ok();
         }
         if let Some(aim) = aim.filter(|_| places) {
             self.points.push(aim.point);
@@ -148,21 +147,25 @@ impl Sketch {
         enter
     }
 
-    fn draw(&self, ui: &Ui, lens: &Lens, paper: &Paper, aim: Option<&Snapped>) {
+    fn draw(&self, ui: &Ui, projection: &Projection, work_plane: &WorkPlane, aim: Option<&Snapped>) {
         let all: Vec<DVec3> = self
             .points
             .iter()
             .copied()
             .chain(aim.map(|aim| aim.point))
-            .map(|point| paper.lift(point))
+            .map(|point| work_plane.lift(point))
             .collect();
-        all.windows(2).for_each(|ends| lens.line(ui.painter(), [ends[0], ends[1]], Stroke::new(2.0, INK)));
-        if let ([first, _, .., last], true) = (&all[..], self.outline.is_region()) {
-            lens.line(ui.painter(), [*last, *first], Stroke::new(1.0, INK.gamma_multiply(0.5)));
+        for ends in all.windows(2) {
+            projection.line(ui.painter(), [ends[0], ends[1]], Stroke::new(2.0, INK));
         }
-        all.iter()
-            .filter_map(|&point| lens.project(point))
-            .for_each(|at| _ = ui.painter().circle(at, 4.0, Color32::WHITE, Stroke::new(2.0, INK)));
+        if let [first, _, .., last] = &all[..]
+            && self.kind.is_region()
+        {
+            projection.line(ui.painter(), [*last, *first], Stroke::new(1.0, INK.gamma_multiply(0.5)));
+        }
+        for at in all.iter().filter_map(|&point| projection.project(point)) {
+            ui.painter().circle(at, 4.0, Color32::WHITE, Stroke::new(2.0, INK));
+        }
         if let Some(aim) = aim {
             let length = self.points.last().map(|last| {
                 if self.typed.is_empty() {
@@ -171,32 +174,32 @@ impl Sketch {
                     self.typed.clone() + "|"
                 }
             });
-            paper.explain(ui, lens, aim, &length.map(|length| length + "   ").unwrap_or_default());
+            work_plane.explain(ui, projection, aim, &length.map(|length| length + "   ").unwrap_or_default());
         }
     }
 
     fn finished(&self, plane: Plane, closes: bool) -> Result<(&'static str, Table), String> {
-        let is_region = self.outline.is_region();
+        let is_region = self.kind.is_region();
         if is_region {
             Region::new(plane, self.points.clone(), Vec::new())
                 .map_err(|cause| format!("Not finished: {cause}."))?;
         } else if self.points.len() < 2 {
             return Err("Not finished: a path needs two points.".to_owned());
         }
-        let written = |&point: &DVec2| match self.outline {
-            Outline::Path => Value::tuple(plane.lift(point).to_array().map(Value::from)),
+        let written = |&point: &DVec2| match self.kind {
+            SketchKind::Path => Value::tuple(plane.lift(point).to_array().map(Value::from)),
             _ => Value::tuple(point.to_array().map(Value::from)),
         };
         let mut fields = vec![
             ("kind", if is_region { "polygon" } else { "polyline" }.into()),
             ("points", Value::list(self.points.iter().map(written))),
         ];
-        fields.extend((self.outline == Outline::Profile).then(|| ("plane", "wall".into())));
+        fields.extend((self.kind == SketchKind::Profile).then(|| ("plane", "wall".into())));
         fields.extend((closes && !is_region).then(|| ("closed", true.into())));
-        let name = match self.outline {
-            Outline::Footprint => "plan",
-            Outline::Path => "path",
-            Outline::Profile | Outline::LatheProfile => "profile",
+        let name = match self.kind {
+            SketchKind::Footprint => "plan",
+            SketchKind::Path => "path",
+            SketchKind::Profile | SketchKind::LatheProfile => "profile",
         };
         Ok((name, Table::record(fields)))
     }

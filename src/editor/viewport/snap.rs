@@ -1,7 +1,8 @@
 //! Where a point that is being placed comes to rest.
 
-use super::lens::{self, INK};
-use super::{Lens, neat, pick::REACH};
+use super::marks::{self, INK};
+use super::pick::REACH;
+use super::projection::Projection;
 use crate::base::words::rounded;
 use crate::editor::session::Session;
 use crate::geometry::Plane;
@@ -14,7 +15,7 @@ const MOST_CORNERS: usize = 20_000;
 
 /// A plane to draw on.
 #[derive(Clone, Copy)]
-pub struct Paper {
+pub struct WorkPlane {
     pub frame: DAffine3,
     pub plane: Plane,
 }
@@ -25,16 +26,17 @@ pub struct Snapped {
     guides: Vec<DVec2>,
 }
 
-impl Paper {
+impl WorkPlane {
     pub fn lift(&self, point: DVec2) -> DVec3 {
         self.frame.transform_point3(self.plane.lift(point))
     }
 
-    /// The corners of every evaluated outline but the selected one, as seen on this paper.
+    /// The corners of every evaluated outline but the selected one, as seen on this plane.
     pub fn corners(&self, session: &Session) -> Vec<DVec2> {
-        let (report, back) = (session.baked.focus(), self.frame.inverse());
+        let report = session.evaluated.focus();
+        let back = self.frame.inverse();
         let others = report.nodes.iter().filter(|(name, _)| {
-            session.outline.spec(name).is_some_and(|spec| spec.family == "Outlines")
+            session.typed.spec(name).is_some_and(|spec| spec.family == "Outlines")
                 && !session.selection.contains(name)
         });
         let items =
@@ -46,7 +48,9 @@ impl Paper {
                 _ => Vec::new(),
             };
             let matrix = back * report.host * item.frame;
-            points.into_iter().map(move |point| self.plane.project(neat(matrix.transform_point3(point))))
+            points
+                .into_iter()
+                .map(move |point| self.plane.project(round_lengths(matrix.transform_point3(point))))
         });
         points.take(MOST_CORNERS).collect()
     }
@@ -56,20 +60,22 @@ impl Paper {
     pub fn snap(
         &self,
         ui: &Ui,
-        lens: &Lens,
+        projection: &Projection,
         pointer: Pos2,
         corners: &[DVec2],
         lines: &[(DVec2, DVec2)],
     ) -> Option<Snapped> {
-        let place = lens.on_plane(
+        let place = projection.on_plane(
             pointer,
             self.frame.translation,
             self.frame.transform_vector3(self.plane.facing()),
         )?;
-        let (free, step) =
-            (self.plane.project(self.frame.inverse().transform_point3(place)), lens.step_at(place));
-        let reach = f64::from(REACH) * lens.metres_at(place);
-        let rest = |point: DVec2, guides| Some(Snapped { point: neat(point.extend(0.0)).truncate(), guides });
+        let free = self.plane.project(self.frame.inverse().transform_point3(place));
+        let step = projection.step_at(place);
+        let reach = f64::from(REACH) * projection.metres_at(place);
+        let rest = |point: DVec2, guides| {
+            Some(Snapped { point: round_lengths(point.extend(0.0)).truncate(), guides })
+        };
         if ui.input(|input| input.modifiers.command) {
             return rest((free * 1e3).round() / 1e3, Vec::new());
         }
@@ -82,34 +88,43 @@ impl Paper {
         }
         let gap = |line: &&(DVec2, DVec2)| line.1.perp_dot(free - line.0).abs();
         let near = || lines.iter().filter(|line| gap(line) < 0.7 * reach);
-        let Some(&(from, way)) = near().min_by(|a, b| gap(a).total_cmp(&gap(b))) else {
+        let Some(&(from, direction)) = near().min_by(|a, b| gap(a).total_cmp(&gap(b))) else {
             return rest((free / step).round() * step, Vec::new());
         };
         match near()
-            .filter(|other| other.1.perp_dot(way).abs() > 0.3)
+            .filter(|other| other.1.perp_dot(direction).abs() > 0.3)
             .min_by(|a, b| gap(a).total_cmp(&gap(b)))
         {
-            Some(&(other, across)) => {
-                rest(from + way * across.perp_dot(other - from) / across.perp_dot(way), vec![from, other])
-            }
-            None => rest(from + way * (way.dot(free - from) / step).round() * step, vec![from]),
+            Some(&(other, across)) => rest(
+                from + direction * across.perp_dot(other - from) / across.perp_dot(direction),
+                vec![from, other],
+            ),
+            None => rest(from + direction * (direction.dot(free - from) / step).round() * step, vec![from]),
         }
     }
 
     /// Shows why a point rests where it does, and its coordinates after `prefix`.
-    pub fn explain(&self, ui: &Ui, lens: &Lens, snapped: &Snapped, prefix: &str) {
-        let Some(at) = lens.project(self.lift(snapped.point)) else { return };
-        for guide in snapped.guides.iter().filter_map(|&guide| lens.project(self.lift(guide))) {
+    pub fn explain(&self, ui: &Ui, projection: &Projection, snapped: &Snapped, prefix: &str) {
+        let Some(at) = projection.project(self.lift(snapped.point)) else { return };
+        for guide in snapped.guides.iter().filter_map(|&guide| projection.project(self.lift(guide))) {
             ui.painter().extend(Shape::dashed_line(&[guide, at], Stroke::new(1.0, INK), 4.0, 4.0));
             ui.painter().circle_stroke(guide, 7.0, Stroke::new(1.0, INK));
         }
         let [u, v] = snapped.point.to_array().map(|along| rounded(along, 3));
-        lens::tag(ui.painter(), at + vec2(16.0, 14.0), Align2::LEFT_TOP, format!("{prefix}({u}, {v})"));
+        marks::label(ui.painter(), at + vec2(16.0, 14.0), Align2::LEFT_TOP, format!("{prefix}({u}, {v})"));
     }
 }
 
-/// The lines through a point along the paper's axes, and along and square to the segment that leads to it.
+/// The lines through a point along the work plane's axes, and along and square to the segment that leads to it.
 pub fn right_angles(point: DVec2, before: Option<DVec2>) -> impl Iterator<Item = (DVec2, DVec2)> {
     let along = before.and_then(|before| (point - before).try_normalize());
-    [DVec2::X].into_iter().chain(along).flat_map(move |way| [(point, way), (point, way.perp())])
+    [DVec2::X]
+        .into_iter()
+        .chain(along)
+        .flat_map(move |direction| [(point, direction), (point, direction.perp())])
+}
+
+/// A length as it should stand in a file: rounded to a hundredth of a millimetre.
+pub fn round_lengths(point: DVec3) -> DVec3 {
+    (point * 1e5).round() / 1e5 + 0.0
 }

@@ -1,10 +1,11 @@
 //! Measuring between two points.
 
-use super::lens::{self, INK};
-use super::{Lens, pick};
+use super::marks::{self, INK};
+use super::pick;
+use super::projection::Projection;
 use crate::base::words::rounded;
-use crate::render::Drawing;
-use crate::shape::Knife;
+use crate::render::Scene;
+use crate::shape::CuttingPlane;
 use eframe::egui::*;
 use glam::DVec3;
 
@@ -20,54 +21,59 @@ impl Tape {
         &mut self,
         ui: &Ui,
         response: &Response,
-        lens: &Lens,
-        drawing: &Drawing,
-        knife: Option<Knife>,
+        projection: &Projection,
+        scene: &Scene,
+        cut: Option<CuttingPlane>,
     ) {
         let pointer = response.hover_pos().filter(|_| !response.dragged());
         let known = self.hovered.filter(|hovered| Some(hovered.0) == pointer && !response.clicked());
         self.hovered =
-            known.or_else(|| pointer.map(|pointer| (pointer, point_at(drawing, lens, pointer, knife))));
+            known.or_else(|| pointer.map(|pointer| (pointer, point_at(scene, projection, pointer, cut))));
         let hovered = self.hovered.and_then(|hovered| hovered.1);
         if let Some(point) = hovered.filter(|_| response.clicked()) {
             self.ends.truncate(self.ends.len() % 2);
             self.ends.push(point);
         }
         let shown: Vec<DVec3> = self.ends.iter().copied().chain(hovered).collect();
-        shown
-            .iter()
-            .filter_map(|&point| lens.project(point))
-            .for_each(|at| _ = ui.painter().circle(at, 4.0, Color32::WHITE, Stroke::new(2.0, INK)));
+        for at in shown.iter().filter_map(|&point| projection.project(point)) {
+            marks::dot(ui.painter(), at, 4.0);
+        }
         if let [from, to, ..] = shown[..]
-            && let Some(middle) = lens.project(from.midpoint(to))
+            && let Some(middle) = projection.project(from.midpoint(to))
         {
-            lens.line(ui.painter(), [from, to], Stroke::new(2.0, INK));
+            projection.line(ui.painter(), [from, to], Stroke::new(2.0, INK));
             let [x, y, z] = (to - from).abs().to_array().map(|span| rounded(span, 3));
             let text = format!("{} m   (x {x}, y {y}, z {z})", rounded(from.distance(to), 3));
             ui.interact(Rect::from_center_size(middle, Vec2::splat(2.0)), Id::new("tape"), Sense::hover())
                 .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &text));
-            lens::tag(ui.painter(), middle - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, text);
+            marks::label(ui.painter(), middle - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, text);
         }
     }
 }
 
 /// A corner near the pointer, or else the surface under it, or else the ground.
-fn point_at(drawing: &Drawing, lens: &Lens, pointer: Pos2, knife: Option<Knife>) -> Option<DVec3> {
+fn point_at(
+    scene: &Scene,
+    projection: &Projection,
+    pointer: Pos2,
+    cut: Option<CuttingPlane>,
+) -> Option<DVec3> {
     // A corner on the outline is best found from just inside it.
     let around = [Vec2::ZERO, vec2(4.0, 4.0), vec2(-4.0, 4.0), vec2(4.0, -4.0), vec2(-4.0, -4.0)];
-    let hits = around.map(|offset| pick::item_at(drawing, lens, pointer + offset, knife));
+    let hits = around.map(|offset| pick::item_at(scene, projection, pointer + offset, cut));
     let corners = hits
         .iter()
         .flatten()
         .flat_map(|hit| hit.corners)
-        .filter_map(|corner| Some((lens.project(corner)?.distance(pointer), corner)));
+        .filter_map(|corner| Some((projection.project(corner)?.distance(pointer), corner)));
     let corner = corners
         .filter(|(gap, _)| *gap < pick::REACH)
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, corner)| corner);
-    let paper = || {
-        lens.on_plane(pointer, DVec3::ZERO, DVec3::Y)
-            .or_else(|| lens.on_plane(pointer, lens.camera.target, lens.camera.axes().z_axis))
+    let work_plane = || {
+        projection.on_plane(pointer, DVec3::ZERO, DVec3::Y).or_else(|| {
+            projection.on_plane(pointer, projection.camera.target, projection.camera.axes().z_axis)
+        })
     };
-    corner.or(hits[0].as_ref().map(|hit| hit.point)).or_else(paper)
+    corner.or(hits[0].as_ref().map(|hit| hit.point)).or_else(work_plane)
 }

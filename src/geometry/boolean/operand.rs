@@ -7,6 +7,9 @@ use glam::{DAffine3, DVec3};
 /// The slot of a cutter's face that takes the paint of what it cuts.
 pub const INHERITED_SLOT: u32 = u32::MAX;
 
+/// A mesh of more triangles is worth a tree, so that a small part of it is cheap to reach.
+const LARGE: usize = 1000;
+
 #[derive(Clone, Copy)]
 pub struct Operand<'a> {
     pub mesh: &'a Mesh,
@@ -34,6 +37,23 @@ impl<'a> Operand<'a> {
         self.mesh.positions.iter().map(|&point| self.matrix.transform_point3(point))
     }
 
+    /// In order, at least the triangles whose bounds in the working frame are `wanted`.
+    pub(super) fn triangles_where(&self, wanted: impl Fn(&Bounds) -> bool) -> Vec<usize> {
+        if !self.is_large() {
+            return (0..self.mesh.triangles.len()).collect();
+        }
+        let mut found = Vec::new();
+        self.mesh
+            .tree()
+            .search(|bounds| wanted(&bounds.transformed(&self.matrix)), |triangle| found.push(triangle));
+        found.sort_unstable();
+        found
+    }
+
+    pub(super) fn is_large(&self) -> bool {
+        self.mesh.triangles.len() > LARGE
+    }
+
     pub(super) fn is_mirrored(&self) -> bool {
         self.matrix.matrix3.determinant() < 0.0
     }
@@ -46,7 +66,9 @@ impl<'a> Operand<'a> {
     pub(super) fn outline(&self, face: u32) -> Vec<Edge> {
         let mut edges = self.mesh.outline(face as usize);
         if self.is_mirrored() {
-            edges.iter_mut().for_each(|edge| *edge = planar::reversed(*edge));
+            for edge in &mut edges {
+                *edge = planar::reversed(*edge);
+            }
         }
         edges
     }
@@ -54,7 +76,7 @@ impl<'a> Operand<'a> {
 
 /// One face of one operand. The order is that of priority where faces coincide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Source {
+pub struct SourceFace {
     pub operand: u32,
     pub face: u32,
 }
@@ -89,9 +111,13 @@ pub fn resolve_inherited(mesh: &mut Mesh, fallback: u32) {
             let positions = mesh.face_triangles(face).flat_map(|triangle| mesh.corners(triangle));
             let slot = positions.map(|position| slot_at[position as usize]).min().unwrap_or(fallback);
             mesh.faces[face].slot = slot;
-            known.extend((slot != INHERITED_SLOT).then_some(face));
+            if slot != INHERITED_SLOT {
+                known.push(face);
+            }
             slot == INHERITED_SLOT
         });
     }
-    waiting.into_iter().for_each(|face| mesh.faces[face].slot = fallback);
+    for face in waiting {
+        mesh.faces[face].slot = fallback;
+    }
 }

@@ -1,13 +1,16 @@
 //! Making a sound solid of a closed surface that passes through itself.
 
-use super::mend::{self, Piece};
-use super::operand::{Operand, Source};
-use super::patchwork::{Patchwork, Whole};
-use super::{Method, Operation, combine, crosses_itself};
+use super::assemble::{Assembly, IntactFaces};
+use super::cleanup::{self, Fragment};
+use super::operand::{Operand, SourceFace};
+use super::operation::Operation;
+use super::{Method, combine};
 use crate::base::cancel::Cancel;
-use crate::geometry::topology::connected_positions;
+use crate::geometry::mesh::connected_positions;
+use crate::geometry::query::intersects_itself;
 use crate::geometry::{GeometryError, Mesh, Result, planar};
 use glam::DVec3;
+use manifold_rust::cancel::CancelToken;
 use manifold_rust::manifold::Manifold;
 use manifold_rust::types::{Error, MeshGL64, WindingRule};
 use std::collections::BTreeMap;
@@ -18,17 +21,12 @@ pub fn repair(mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
     if shells.len() == 1 || shells.iter().any(|shell| shell.volume() <= 0.0) {
         return rebuild(mesh, cancel);
     }
-    // Without cavities it is a union, and that also fuses shells that are only flush.
+    // Without cavities it is a union, and that also fuses shells that only share a face.
     let sound =
-        |shell: Mesh| if crosses_itself(&shell, cancel)? { rebuild(&shell, cancel) } else { Ok(shell) };
+        |shell: Mesh| if intersects_itself(&shell, cancel)? { rebuild(&shell, cancel) } else { Ok(shell) };
     let shells = shells.into_iter().map(sound).collect::<Result<Vec<_>>>()?;
-    Ok(combine(
-        &shells.iter().map(Operand::plain).collect::<Vec<_>>(),
-        Operation::Union,
-        Method::Auto,
-        cancel,
-    )?
-    .mesh)
+    let operands: Vec<Operand> = shells.iter().map(Operand::plain).collect();
+    Ok(combine(&operands, Operation::Union, Method::Auto, cancel)?.mesh)
 }
 
 fn shells(mesh: &Mesh) -> Vec<Mesh> {
@@ -37,7 +35,9 @@ fn shells(mesh: &Mesh) -> Vec<Mesh> {
     for face in 0..mesh.faces.len() {
         // A face in several pieces ties their shells together.
         let first = mesh.corners(mesh.face_triangles(face).start)[0];
-        mesh.face_triangles(face).for_each(|triangle| connected.join(first, mesh.corners(triangle)[0]));
+        for triangle in mesh.face_triangles(face) {
+            connected.join(first, mesh.corners(triangle)[0]);
+        }
     }
     for face in 0..mesh.faces.len() {
         shells
@@ -46,10 +46,14 @@ fn shells(mesh: &Mesh) -> Vec<Mesh> {
             .push(face as u32);
     }
     let shell = |faces| {
-        let whole =
-            Whole { operand: 0, flipped: false, faces, points: (0..mesh.positions.len() as u32).collect() };
-        Patchwork { points: mesh.positions.clone(), wholes: vec![whole], patches: Vec::new() }
-            .sew(&[Operand::plain(mesh)])
+        let intact = IntactFaces {
+            operand: 0,
+            flipped: false,
+            faces,
+            points: (0..mesh.positions.len() as u32).collect(),
+        };
+        Assembly { points: mesh.positions.clone(), intact: vec![intact], cut_faces: Vec::new() }
+            .into_mesh(&[Operand::plain(mesh)])
     };
     shells.into_values().map(shell).collect()
 }
@@ -68,8 +72,11 @@ fn rebuild(mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
             .collect(),
         ..Default::default()
     };
-    let solid = Manifold::from_mesh_gl64_robust(&given)
-        .rebuild_solid_with_token(WindingRule::Nonzero, Some(cancel.token()));
+    let token = CancelToken::new();
+    let forwarded = token.clone();
+    let _registration = cancel.on_cancel(move || forwarded.cancel());
+    let solid =
+        Manifold::from_mesh_gl64_robust(&given).rebuild_solid_with_token(WindingRule::Nonzero, Some(&token));
     cancel.check()?;
     if solid.status() != Error::NoError {
         return Err(GeometryError::BeyondRepair(format!("{:?}", solid.status())));
@@ -87,11 +94,12 @@ fn rebuild(mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
             .or_default()
             .extend(planar::around(&corners.map(|corner| corner as u32)));
     }
-    let piece = |((face, flipped), mut edges)| {
+    let fragment = |((face, flipped), mut edges)| {
         planar::cancel(&mut edges);
-        Piece { source: Source { operand: 0, face }, flipped, edges, outline: Vec::new() }
+        Fragment { source: SourceFace { operand: 0, face }, flipped, edges, outline: Vec::new() }
     };
-    let (operands, mut patchwork) = ([Operand::plain(mesh)], Patchwork { points, ..Default::default() });
-    mend::mend(&mut patchwork, &operands, parts.into_iter().map(piece).collect(), &[], cancel)?;
-    mend::sealed(patchwork.sew(&operands))
+    let operands = [Operand::plain(mesh)];
+    let mut assembly = Assembly { points, ..Default::default() };
+    cleanup::clean_up(&mut assembly, &operands, parts.into_iter().map(fragment).collect(), &[], cancel)?;
+    cleanup::check_watertight(assembly.into_mesh(&operands))
 }

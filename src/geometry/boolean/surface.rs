@@ -1,6 +1,6 @@
 //! The normals and UVs of an operand's face, at any point of its plane.
 
-use super::operand::{Operand, Source};
+use super::operand::{Operand, SourceFace};
 use glam::{DVec2, DVec3};
 
 pub struct Surface {
@@ -58,8 +58,8 @@ fn is_even(operand: &Operand, face: u32) -> bool {
 }
 
 /// Whether neighbouring faces that lie in one plane and face one way may become one.
-pub fn may_merge(operands: &[Operand], a: Source, b: Source) -> bool {
-    let finish = |source: Source| {
+pub fn may_merge(operands: &[Operand], a: SourceFace, b: SourceFace) -> bool {
+    let finish = |source: SourceFace| {
         let operand = &operands[source.operand as usize];
         is_even(operand, source.face)
             .then(|| operand.result_slot(operand.mesh.faces[source.face as usize].slot))
@@ -68,10 +68,12 @@ pub fn may_merge(operands: &[Operand], a: Source, b: Source) -> bool {
 }
 
 impl Surface {
-    pub fn of(operands: &[Operand], source: Source) -> Self {
+    pub fn of(operands: &[Operand], source: SourceFace) -> Self {
         let operand = &operands[source.operand as usize];
-        let (mesh, triangles) = (operand.mesh, operand.mesh.face_triangles(source.face as usize));
-        let (mut sum, mut largest) = (DVec3::ZERO, (0.0, triangles.start));
+        let mesh = operand.mesh;
+        let triangles = operand.mesh.face_triangles(source.face as usize);
+        let mut sum = DVec3::ZERO;
+        let mut largest = (0.0, triangles.start);
         for triangle in triangles.clone() {
             let cross = mesh.cross(triangle);
             sum += cross;

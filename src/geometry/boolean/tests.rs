@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::base::cancel::Cancel;
-use crate::geometry::revolve::Turn;
-use crate::geometry::{Closure, GeometryError, Mesh, Plane, Region, extrude::extrude, primitives};
+use crate::geometry::build::{extrude::extrude, primitives, revolve::Turn};
+use crate::geometry::query::intersects_itself;
+use crate::geometry::{Closure, GeometryError, Mesh, Plane, Region};
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, EulerRot, dvec2, dvec3};
 
@@ -157,11 +158,9 @@ fn a_result_that_is_still_a_prism_or_boxes_stays_eligible() {
 
 #[test]
 fn cut_faces_keep_their_uvs_and_the_first_paint_shows_where_faces_coincide() {
-    let (wall, hole, panel) = (
-        block(4.0, 2.0, 0.5),
-        at(block(1.0, 1.0, 2.0), 0.5, 0.0, 0.0),
-        at(block(2.0, 1.0, 0.5), 2.0, 0.0, 0.0),
-    );
+    let wall = block(4.0, 2.0, 0.5);
+    let hole = at(block(1.0, 1.0, 2.0), 0.5, 0.0, 0.0);
+    let panel = at(block(2.0, 1.0, 0.5), 2.0, 0.0, 0.0);
     let area_of = |mesh: &Mesh, slot| -> f64 {
         let faces = (0..mesh.faces.len()).filter(|&face| mesh.faces[face].slot == slot);
         faces
@@ -227,7 +226,8 @@ fn scattered_boxes_give_way_to_another_route_and_a_ball_is_no_box() {
 
 #[test]
 fn a_cancelled_boolean_stops() {
-    let (cancel, parts) = (Cancel::default(), [block(2.0, 2.0, 2.0), block(1.0, 1.0, 3.0)]);
+    let cancel = Cancel::default();
+    let parts = [block(2.0, 2.0, 2.0), block(1.0, 1.0, 3.0)];
     cancel.cancel();
     for method in METHODS {
         let stopped =
@@ -238,14 +238,18 @@ fn a_cancelled_boolean_stops() {
 
 #[test]
 fn repair_fuses_overlapping_shells_and_turns_one_that_is_inside_out() {
-    let (a, b) = (block(2.0, 2.0, 2.0), at(block(2.0, 2.0, 2.0), 1.0, 1.0, 1.0));
+    let a = block(2.0, 2.0, 2.0);
+    let b = at(block(2.0, 2.0, 2.0), 1.0, 1.0, 1.0);
     let mut inside_out = at(block(2.0, 2.0, 2.0), 9.0, 0.0, 0.0);
-    inside_out.triangles.iter_mut().for_each(|triangle| triangle.reverse());
+    for triangle in &mut inside_out.triangles {
+        triangle.reverse();
+    }
     for (parts, volume, area) in [(vec![&a, &b], 15.0, 42.0), (vec![&a, &b, &inside_out], 23.0, 66.0)] {
-        let tangle = gather(&parts.into_iter().map(Operand::plain).collect::<Vec<_>>(), Closure::Tangled);
-        assert!(crosses_itself(&tangle, &Cancel::default()).unwrap());
-        let sound = repair(&tangle, &Cancel::default()).unwrap();
-        assert!(sound.topology().closed && !crosses_itself(&sound, &Cancel::default()).unwrap());
+        let overlapping =
+            gather(&parts.into_iter().map(Operand::plain).collect::<Vec<_>>(), Closure::SelfIntersecting);
+        assert!(intersects_itself(&overlapping, &Cancel::default()).unwrap());
+        let sound = repair(&overlapping, &Cancel::default()).unwrap();
+        assert!(sound.topology().closed && !intersects_itself(&sound, &Cancel::default()).unwrap());
         near(sound.volume(), volume, 1e-9);
         near(sound.area(), area, 1e-9);
     }
@@ -256,7 +260,7 @@ fn a_plane_slices_and_trims() {
     let tube = primitives::tube(2.0, 1.0, 2.0, Turn::full(4, false)).unwrap();
     for (level, area) in [(0.3, 6.0), (1.0, 6.0), (-1.0, 6.0), (1.1, 0.0)] {
         let solid = Operand { matrix: DAffine3::from_translation(DVec3::Y * level), ..Operand::plain(&tube) };
-        near(slice(&solid, Plane::Plan).map_or(0.0, |region| region.area()), area, 1e-12);
+        near(slice(&solid, Plane::Plan).unwrap().map_or(0.0, |region| region.area()), area, 1e-12);
     }
     let half = trim(&Operand::plain(&block(1.0, 1.0, 1.0)), DVec3::ONE.normalize(), 0.0, &Cancel::default())
         .unwrap()
@@ -308,8 +312,8 @@ fn routes_agree_along_random_chains() {
                 )
                 .mesh
             };
-            (auto, general) =
-                (next(&auto, DAffine3::IDENTITY, Method::Auto), next(&general, tilt, Method::General));
+            auto = next(&auto, DAffine3::IDENTITY, Method::Auto);
+            general = next(&general, tilt, Method::General);
             let gaps = [auto.volume() - general.volume(), auto.area() - general.area()];
             assert!(gaps.iter().all(|gap| gap.abs() < 2e-5), "seed {seed}, step {step}: {gaps:?}");
             if auto.triangles.is_empty() {

@@ -2,8 +2,9 @@
 //!
 //! Points are in space, so that the faces of a solid, each in its own plane, agree on the edges that they share.
 
-use super::{Edge, undirected};
-use crate::geometry::{Bounds, FLUSH, bvh::Bvh};
+use super::edge::{Edge, undirected};
+use crate::base::limits::{self, OverLimit};
+use crate::geometry::{Bounds, Bvh, FLUSH};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -24,15 +25,15 @@ pub fn distinct(edges: impl IntoIterator<Item = Edge>) -> Vec<Edge> {
     edges
 }
 
-/// For every point, the one that stands for it. Of the `candidates`, which must be in rising order, each
-/// gives way to an earlier one within `FLUSH`. Those that stay do not move, so nothing drifts.
+/// For every point, its representative. Of the `candidates`, which must be in rising order, each
+/// is merged into an earlier one within `FLUSH`. Those that stay do not move, so nothing drifts.
 pub fn weld(points: &[DVec3], candidates: &[u32]) -> Vec<u32> {
     // No row of points in a drawing is square to this direction.
     const ACROSS: DVec3 = DVec3::new(0.539_344_66, 0.331_662_48, 0.774_020_27);
     let mut order: Vec<(f64, u32)> =
         candidates.iter().map(|&name| (points[name as usize].dot(ACROSS), name)).collect();
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let mut stand_in: Vec<u32> = (0..points.len() as u32).collect();
+    let mut representative: Vec<u32> = (0..points.len() as u32).collect();
     let mut staying = Vec::new();
     for run in order.chunk_by_mut(|a, b| b.0 - a.0 < FLUSH).filter(|run| run.len() > 1) {
         run.sort_unstable_by_key(|entry| entry.1);
@@ -42,16 +43,16 @@ pub fn weld(points: &[DVec3], candidates: &[u32]) -> Vec<u32> {
                 points[other as usize].distance_squared(points[name as usize]) < FLUSH * FLUSH
             };
             match staying.iter().find(is_near) {
-                Some(&other) => stand_in[name as usize] = other,
+                Some(&other) => representative[name as usize] = other,
                 None => staying.push(name),
             }
         }
     }
-    stand_in
+    representative
 }
 
 /// Where edges in one plane cross outright: not at a shared point, nor where one merely ends on another.
-pub fn crossings(points: &[DVec3], edges: &[Edge], normal: DVec3) -> Vec<DVec3> {
+pub fn crossings(points: &[DVec3], edges: &[Edge], normal: DVec3) -> Result<Vec<DVec3>, OverLimit> {
     let ends = |edge: Edge| edge.map(|end| points[end as usize]);
     let tree = Bvh::new(edges.iter().map(|&edge| Bounds::of(ends(edge))));
     let sides = |[from, to]: [DVec3; 2], others: [DVec3; 2]| {
@@ -76,13 +77,15 @@ pub fn crossings(points: &[DVec3], edges: &[Edge], normal: DVec3) -> Vec<DVec3> 
                 }
             }
         });
+        limits::CROSSINGS.check(found.len())?;
     }
-    found
+    Ok(found)
 }
 
 /// How far along a segment a point lies, if it is within `FLUSH` of it and between its ends.
 pub fn lies_on(from: DVec3, to: DVec3, point: DVec3) -> Option<f64> {
-    let (along, offset) = (to - from, point - from);
+    let along = to - from;
+    let offset = point - from;
     let share = offset.dot(along) / along.length_squared();
     (share > 0.0 && share < 1.0 && offset.distance_squared(along * share) < FLUSH * FLUSH).then_some(share)
 }
@@ -95,18 +98,18 @@ impl Splits {
     pub fn find(points: &[DVec3], edges: &[Edge], candidates: &[u32]) -> Self {
         let tree = Bvh::new(candidates.iter().map(|&name| Bounds::of([points[name as usize]])));
         let mut splits = FxHashMap::default();
-        let mut stops: Vec<(f64, u32)> = Vec::new();
+        let mut on_edge: Vec<(f64, u32)> = Vec::new();
         for &edge in edges {
             let [from, to] = edge.map(|end| points[end as usize]);
             tree.along(from, to, FLUSH, |index| {
                 let name = candidates[index];
                 if !edge.contains(&name) {
-                    stops.extend(lies_on(from, to, points[name as usize]).map(|share| (share, name)));
+                    on_edge.extend(lies_on(from, to, points[name as usize]).map(|share| (share, name)));
                 }
             });
-            if !stops.is_empty() {
-                stops.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-                splits.insert(edge, stops.drain(..).map(|stop| stop.1).collect());
+            if !on_edge.is_empty() {
+                on_edge.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+                splits.insert(edge, on_edge.drain(..).map(|split| split.1).collect());
             }
         }
         Self(splits)
@@ -123,8 +126,8 @@ impl Splits {
     /// Visits the parts of an edge, each running the edge's way.
     pub fn parts(&self, edge: Edge, mut visit: impl FnMut(Edge)) {
         let [mut from, last] = undirected(edge);
-        let stops = self.0.get(&[from, last]).map_or(&[][..], |stops| stops);
-        for &to in stops.iter().chain([&last]) {
+        let on_edge = self.0.get(&[from, last]).map_or(&[][..], |on_edge| on_edge);
+        for &to in on_edge.iter().chain([&last]) {
             if from != to {
                 visit(if edge[0] < edge[1] { [from, to] } else { [to, from] });
             }

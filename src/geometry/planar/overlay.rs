@@ -1,14 +1,16 @@
 //! Laying figures over each other, to learn which of them cover each side of every edge.
 
-use super::events::{Events, Ray};
+use super::edge::{Edge, reversed, ring_edges, undirected};
 use super::noding::{self, Splits};
-use super::{Edge, ring_edges, undirected};
+use super::polygon::rings;
+use super::sweep_line::{SweepEdge, SweepOrder};
+use crate::base::limits::OverLimit;
 use glam::{DVec2, DVec3};
 use smallvec::SmallVec;
 
 /// An edge of the figure numbered `layer`.
 #[derive(Clone, Copy)]
-pub struct Stroke {
+pub struct LayerEdge {
     pub edge: Edge,
     pub layer: u32,
     /// The caller's name for the edge, which its parts keep.
@@ -31,7 +33,9 @@ impl Cover {
 
     fn add(&mut self, layer: u32, turns: i32) {
         match self.0.binary_search_by_key(&layer, |entry| entry.0) {
-            Ok(at) if self.0[at].1 == -turns => drop(self.0.remove(at)),
+            Ok(at) if self.0[at].1 == -turns => {
+                self.0.remove(at);
+            }
             Ok(at) => self.0[at].1 += turns,
             Err(at) => self.0.insert(at, (layer, turns)),
         }
@@ -43,39 +47,41 @@ pub struct Border<L> {
     pub edge: Edge,
     pub left: L,
     pub right: L,
-    /// The lowest `origin` among the strokes along it.
+    /// The lowest `origin` among the edges along it.
     pub origin: u32,
 }
 
-/// Labels every place by its cover, and gives the borders. The strokes must meet only at their ends.
+/// Labels every place by its cover, and gives the borders. The edges must meet only at their ends.
 pub fn borders<L: Copy + PartialEq>(
-    strokes: &mut [Stroke],
+    layer_edges: &mut [LayerEdge],
     point: impl Fn(u32) -> DVec2,
     mut label: impl FnMut(&Cover) -> L,
 ) -> Vec<Border<L>> {
-    strokes.sort_unstable_by_key(|stroke| (undirected(stroke.edge), stroke.origin));
-    let bundles: Vec<&[Stroke]> = strokes.chunk_by(|a, b| undirected(a.edge) == undirected(b.edge)).collect();
+    layer_edges.sort_unstable_by_key(|layer_edge| (undirected(layer_edge.edge), layer_edge.origin));
+    let bundles: Vec<&[LayerEdge]> =
+        layer_edges.chunk_by(|a, b| undirected(a.edge) == undirected(b.edge)).collect();
     let edges: Vec<Edge> = bundles.iter().map(|bundle| bundle[0].edge).collect();
-    let events = Events::new(&edges, point);
+    let events = SweepOrder::new(&edges, point);
     let outside = (Cover::default(), label(&Cover::default()));
     let mut over = vec![outside.clone(); edges.len()];
-    let (mut crossing, mut borders) = (Vec::<Ray>::new(), Vec::new());
+    let mut crossing = Vec::<SweepEdge>::new();
+    let mut borders = Vec::new();
     for rank in 0..events.points.len() as u32 {
-        let first = crossing.partition_point(|ray| events.passes_below(ray, rank));
-        let ending = crossing[first..].iter().take_while(|ray| ray.to == rank).count();
+        let first = crossing.partition_point(|swept| events.passes_below(swept, rank));
+        let ending = crossing[first..].iter().take_while(|swept| swept.to == rank).count();
         let (mut cover, mut under) =
-            crossing[..first].last().map_or(&outside, |ray| &over[ray.index as usize]).clone();
-        for ray in events.leaving(rank) {
-            let edge = [ray.from, ray.to].map(|end| events.names[end as usize]);
-            let bundle = bundles[ray.index as usize];
-            for stroke in bundle {
-                cover.add(stroke.layer, if stroke.edge == edge { 1 } else { -1 });
+            crossing[..first].last().map_or(&outside, |swept| &over[swept.index as usize]).clone();
+        for swept in events.leaving(rank) {
+            let edge = [swept.from, swept.to].map(|end| events.names[end as usize]);
+            let bundle = bundles[swept.index as usize];
+            for layer_edge in bundle {
+                cover.add(layer_edge.layer, if layer_edge.edge == edge { 1 } else { -1 });
             }
             let left = label(&cover);
             if left != under {
                 borders.push(Border { edge, left, right: under, origin: bundle[0].origin });
             }
-            over[ray.index as usize] = (cover.clone(), left);
+            over[swept.index as usize] = (cover.clone(), left);
             under = left;
         }
         crossing.splice(first..first + ending, events.leaving(rank).iter().copied());
@@ -87,11 +93,11 @@ pub fn borders<L: Copy + PartialEq>(
 #[derive(Default)]
 pub struct Overlay {
     points: Vec<DVec3>,
-    strokes: Vec<Stroke>,
+    layer_edges: Vec<LayerEdge>,
 }
 
 /// What noding had to do.
-pub struct Meetings {
+pub struct NodingReport {
     /// A place where two edges crossed outright.
     pub crossing: Option<DVec2>,
     /// Some edge was split, or some points were one.
@@ -109,10 +115,10 @@ impl Overlay {
         let first = self.points.len() as u32;
         self.points.extend(points.into_iter().map(|point| point.extend(0.0)));
         for edge in edges {
-            self.strokes.push(Stroke {
+            self.layer_edges.push(LayerEdge {
                 edge: edge.map(|end| first + end),
                 layer,
-                origin: self.strokes.len() as u32,
+                origin: self.layer_edges.len() as u32,
             });
         }
     }
@@ -129,45 +135,46 @@ impl Overlay {
         self.points.len()
     }
 
-    /// Splits edges where they meet. Splitting bends an edge by a hair, so it repeats until all is still.
-    pub fn node(&mut self) -> Meetings {
-        let mut meetings = Meetings { crossing: None, touched: false };
+    /// Splits edges where they meet. A split may bend an edge by up to `FLUSH`, so it repeats until no more are needed.
+    pub fn node(&mut self) -> Result<NodingReport, OverLimit> {
+        let mut report = NodingReport { crossing: None, touched: false };
         for _ in 0..8 {
-            let edges = noding::distinct(self.strokes.iter().map(|stroke| stroke.edge));
+            let edges = noding::distinct(self.layer_edges.iter().map(|layer_edge| layer_edge.edge));
             let mut names = noding::points_of(edges.iter().copied());
             let first_crossing = self.points.len() as u32;
-            self.points.extend(noding::crossings(&self.points, &edges, DVec3::Z));
+            self.points.extend(noding::crossings(&self.points, &edges, DVec3::Z)?);
             names.extend(first_crossing..self.points.len() as u32);
-            let stand_in = noding::weld(&self.points, &names);
-            let welded = |edge: Edge| edge.map(|end| stand_in[end as usize]);
+            let representative = noding::weld(&self.points, &names);
+            let welded = |edge: Edge| edge.map(|end| representative[end as usize]);
             let count = names.len();
-            names.retain(|&name| stand_in[name as usize] == name);
+            names.retain(|&name| representative[name as usize] == name);
             let crossing = names.last().filter(|&&name| name >= first_crossing);
-            meetings.crossing = meetings.crossing.or(crossing.map(|&name| self.point(name)));
+            report.crossing = report.crossing.or(crossing.map(|&name| self.point(name)));
 
             let splits = Splits::find(&self.points, &noding::distinct(edges.into_iter().map(welded)), &names);
-            for stroke in std::mem::take(&mut self.strokes) {
-                splits.parts(welded(stroke.edge), |edge| self.strokes.push(Stroke { edge, ..stroke }));
+            for layer_edge in std::mem::take(&mut self.layer_edges) {
+                splits.parts(welded(layer_edge.edge), |edge| {
+                    self.layer_edges.push(LayerEdge { edge, ..layer_edge })
+                });
             }
-            meetings.touched |= names.len() < count || !splits.is_empty();
+            report.touched |= names.len() < count || !splits.is_empty();
             if splits.is_empty() {
                 break;
             }
         }
-        meetings
+        Ok(report)
     }
 
     /// The borders between labels. Call [`Self::node`] first.
     pub fn borders<L: Copy + PartialEq>(&mut self, label: impl FnMut(&Cover) -> L) -> Vec<Border<L>> {
-        borders(&mut self.strokes, |name| self.points[name as usize].truncate(), label)
+        borders(&mut self.layer_edges, |name| self.points[name as usize].truncate(), label)
     }
 
     /// The rings around the places that are `inside`.
     pub fn outline(&mut self, inside: impl FnMut(&Cover) -> bool) -> Vec<Vec<DVec2>> {
-        let directed =
-            |border: &Border<bool>| if border.left { border.edge } else { super::reversed(border.edge) };
+        let directed = |border: &Border<bool>| if border.left { border.edge } else { reversed(border.edge) };
         let edges: Vec<Edge> = self.borders(inside).iter().map(directed).collect();
-        let rings = super::rings(&edges, |name| self.point(name));
+        let rings = rings(&edges, |name| self.point(name));
         rings.iter().map(|ring| ring.iter().map(|&name| self.point(name)).collect()).collect()
     }
 }

@@ -3,11 +3,14 @@
 //! Every point is used, collinear ones too, and the triangles' outline is always exactly the given edges,
 //! so faces that share an edge stay watertight.
 
-use super::events::{Events, Ray};
-use super::{Edge, around, cancel, reversed, rings};
+use super::edge::{Edge, around, cancel, reversed};
+use super::polygon::rings;
+use super::sweep_line::{SweepEdge, SweepOrder};
 use crate::geometry::FLUSH;
 use glam::DVec2;
-use manifold_rust::{linalg::Vec2, polygon::triangulate_idx, types::PolyVert};
+use manifold_rust::linalg::Vec2;
+use manifold_rust::polygon::triangulate_idx;
+use manifold_rust::types::PolyVert;
 
 /// Appends counter-clockwise triangles that fill the figure.
 pub fn triangulate(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut Vec<[u32; 3]>) {
@@ -15,12 +18,11 @@ pub fn triangulate(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut
         return;
     }
     let before = triangles.len();
-    let events = Events::new(edges, &point);
+    let events = SweepOrder::new(edges, &point);
     let mut sweep =
         Sweep { events: &events, links: Vec::with_capacity(2 * edges.len()), spans: Vec::new(), triangles };
-    if (0..events.points.len() as u32).try_for_each(|rank| sweep.pass(rank)).is_none()
-        || !sweep.spans.is_empty()
-    {
+    let passed_all = (0..events.points.len() as u32).all(|rank| sweep.pass(rank).is_some());
+    if !passed_all || !sweep.spans.is_empty() {
         triangles.truncate(before);
         clip_ears(edges, &point, triangles);
     }
@@ -52,7 +54,7 @@ fn fill_small(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut Vec<
     Some(())
 }
 
-/// For outlines that cross themselves by a hair: slower, but it always gives an answer.
+/// For outlines that cross themselves within rounding error: slower, but it always gives an answer.
 fn clip_ears(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut Vec<[u32; 3]>) {
     let vertex = |&name: &u32| PolyVert { pos: Vec2::new(point(name).x, point(name).y), idx: name as i32 };
     let rings: Vec<Vec<_>> =
@@ -70,7 +72,9 @@ fn clip_ears(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut Vec<[
 }
 
 const DOWN: usize = 0;
+
 const UP: usize = 1;
+
 const NONE: u32 = u32::MAX;
 
 /// A point on the front behind which everything is filled.
@@ -83,7 +87,7 @@ struct Link {
 /// A stretch of the sweep line that is inside the figure.
 #[derive(Clone, Copy)]
 struct Span {
-    edges: [Ray; 2],
+    edges: [SweepEdge; 2],
     /// The two ends of its front.
     ends: [u32; 2],
     /// The link of the front that the line passed last, which every new point can see.
@@ -91,7 +95,7 @@ struct Span {
 }
 
 struct Sweep<'a> {
-    events: &'a Events,
+    events: &'a SweepOrder,
     links: Vec<Link>,
     spans: Vec<Span>,
     triangles: &'a mut Vec<[u32; 3]>,
@@ -102,10 +106,14 @@ impl Sweep<'_> {
     fn pass(&mut self, rank: u32) -> Option<()> {
         let events = self.events;
         let first = self.spans.partition_point(|span| events.passes_below(&span.edges[UP], rank));
-        let (mut below, mut above, mut end) = (None, None, first);
+        let mut below = None;
+        let mut above = None;
+        let mut end = first;
         while let Some(&span) = self.spans.get(end) {
             match span.edges.map(|edge| edge.to == rank) {
-                [true, true] => drop(self.extend(span, DOWN, rank, true)),
+                [true, true] => {
+                    self.extend(span, DOWN, rank, true);
+                }
                 [false, true] if end == first => below = Some(self.extend(span, UP, rank, false)),
                 [true, false] => above = Some(self.extend(span, DOWN, rank, false)),
                 [false, false] if end == first && events.passes_below(&span.edges[DOWN], rank) => {
@@ -127,14 +135,16 @@ impl Sweep<'_> {
             spans.push(self.merge(lower, upper));
         } else {
             if let Some(span) = &mut below {
-                span.edges[UP] = *leaving.split_off_first().filter(|ray| !ray.forward)?;
+                span.edges[UP] = *leaving.split_off_first().filter(|swept| !swept.forward)?;
             }
             if let Some(span) = &mut above {
-                span.edges[DOWN] = *leaving.split_off_last().filter(|ray| ray.forward)?;
+                span.edges[DOWN] = *leaving.split_off_last().filter(|swept| swept.forward)?;
             }
             spans.extend(below);
             for pair in leaving.chunks(2) {
-                let &[lower @ Ray { forward: true, .. }, upper @ Ray { forward: false, .. }] = pair else {
+                let &[lower @ SweepEdge { forward: true, .. }, upper @ SweepEdge { forward: false, .. }] =
+                    pair
+                else {
                     return None;
                 };
                 let link = self.link(rank, [NONE; 2]);

@@ -1,12 +1,12 @@
-// Places a vertex of one instance. Faces and lines share it.
-in vec3 position;
-in vec3 normal;
-in vec2 uv;
-in vec4 row_x;
-in vec4 row_y;
-in vec4 row_z;
-in vec4 instance_colour;
-in vec4 instance_finish;
+// Places a vertex of one instance. Faces and lines share it. `buffers.rs` knows the locations.
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec4 row_x;
+layout(location = 4) in vec4 row_y;
+layout(location = 5) in vec4 row_z;
+layout(location = 6) in vec4 instance_colour;
+layout(location = 7) in vec4 instance_finish;
 
 uniform mat4 to_clip;
 uniform vec3 eye;

@@ -1,0 +1,66 @@
+//! Opening and evaluating a graph as the flags that most commands share ask.
+
+use super::arguments::Evaluating;
+use super::output::tell;
+use super::progress::with_progress;
+use crate::base::words::shortened;
+use crate::engine::Severity;
+use crate::model::{Error, Evaluation, Fault, Model};
+use crate::shape::Shapes;
+use smol_str::SmolStr;
+use std::path::Path;
+
+impl Evaluating {
+    pub fn tolerated(&self) -> Severity {
+        if self.keep_going { Severity::ItemFault } else { Severity::Warning }
+    }
+
+    pub fn open(&self, file: &Path) -> Result<Model, Error> {
+        let mut model = Model::open(file)?;
+        self.set.iter().try_for_each(|setting| assign(&mut model, setting))?;
+        Ok(model)
+    }
+
+    pub fn evaluate(&self, model: &mut Model) -> Result<Evaluation, Error> {
+        with_progress(model.cancel.clone().progress(), || self.evaluate_quietly(model))
+    }
+
+    /// With no progress bar of its own.
+    pub fn evaluate_quietly(&self, model: &mut Model) -> Result<Evaluation, Error> {
+        let (evaluation, verdict) = model.attempt(self.tolerated());
+        for warning in evaluation.warnings() {
+            tell("warning", warning);
+        }
+        verdict.map(|()| evaluation)
+    }
+
+    /// The shapes that are to be written to `out`.
+    pub fn shapes(
+        &self,
+        file: &Path,
+        outputs: &[String],
+        out: Option<&Path>,
+    ) -> Result<Vec<(SmolStr, Shapes)>, Error> {
+        let evaluation = self.evaluate(&mut self.open_outputs(file, outputs)?)?;
+        if let Some(out) = out {
+            evaluation.spare(out)?;
+        }
+        Ok(evaluation.report.shapes())
+    }
+
+    /// The graph with only the named outputs, or with all. Nothing else is then evaluated.
+    pub fn open_outputs(&self, file: &Path, outputs: &[String]) -> Result<Model, Error> {
+        let mut model = self.open(file)?;
+        if !outputs.is_empty() {
+            model.graph.keep_outputs(outputs).map_err(Fault::Unknown)?;
+        }
+        Ok(model)
+    }
+}
+
+/// Applies one NAME=VALUE.
+pub fn assign(model: &mut Model, setting: &str) -> Result<(), Error> {
+    let malformed = || Fault::Setting { name: shortened(setting), cause: "expected NAME=VALUE".to_owned() };
+    let (name, value) = setting.split_once('=').ok_or_else(malformed)?;
+    model.set(name, value)
+}

@@ -1,0 +1,37 @@
+//! Ending on a signal with no temporary file left behind.
+//!
+//! If a handler cannot be set, an old file is just as safe, but a temporary one may be left beside it.
+
+use crate::base::files::abandon;
+
+/// Shells report a death by signal as this plus the signal's number.
+const SIGNALLED: i32 = 128;
+const INTERRUPT: i32 = 2;
+
+pub fn clean_up_on_signals() {
+    ctrlc::set_handler(|| abandon(SIGNALLED + INTERRUPT)).ok();
+    #[cfg(unix)]
+    clean_up_on_termination().ok();
+}
+
+#[cfg(unix)]
+fn clean_up_on_termination() -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGTERM};
+    // A handler would undo `nohup`.
+    let hang_up = (is_ignored(SIGHUP) == Some(false)).then_some(SIGHUP);
+    let mut signals = signal_hook::iterator::Signals::new([SIGTERM].into_iter().chain(hang_up))?;
+    std::thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            abandon(SIGNALLED + signal);
+        }
+    })?;
+    Ok(())
+}
+
+/// `None` where the system does not tell.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> Option<bool> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    Some(u64::from_str_radix(mask.trim(), 16).ok()? & (1 << (signal - 1)) != 0)
+}

@@ -1,0 +1,84 @@
+//! One frame of the canvas: scrolling, drawing, and then the pointer.
+
+use super::cards::POINT;
+use super::hit::Hit;
+use super::link::Link;
+use super::state::{Canvas, CanvasRequest, Gesture};
+use super::view::{ZOOMS, coordinates};
+use crate::editor::session::Session;
+use crate::editor::widgets::scrolled;
+use eframe::egui::*;
+
+impl Canvas {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) -> Option<CanvasRequest> {
+        let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        ui.shrink_clip_rect(rect);
+        self.view.rect = rect;
+        self.catch_up(session);
+        self.glide(ui, session);
+        // The panel's edge is for resizing it.
+        let pointer = ui.input(|input| input.pointer.latest_pos());
+        let over = pointer.filter(|_| ui.rect_contains_pointer(rect.shrink(4.0)));
+        if let Some(pointer) = over {
+            self.scroll(ui, pointer);
+        }
+        let in_field = self.draw(ui, session, over);
+
+        let (mouse, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
+        let mut request = None;
+        if let Some(Hit::Card(card)) =
+            over.filter(|_| in_field && mouse.primary_pressed()).map(|pointer| self.hit(pointer))
+        {
+            session.selection = vec![self.cards[card].name.clone()];
+        }
+        if let Some(pointer) = over.filter(|_| !in_field) {
+            if mouse.primary_pressed() && !ui.ctx().any_popup_open() {
+                self.begin(mouse.press_origin().unwrap_or(pointer), session, modifiers);
+            } else if mouse.secondary_pressed() || mouse.button_pressed(PointerButton::Middle) {
+                self.gesture = Gesture::Pan;
+            }
+            request = match (
+                self.hit(pointer),
+                mouse.secondary_clicked(),
+                mouse.button_double_clicked(PointerButton::Primary),
+            ) {
+                (Hit::Nothing, _, true) if self.reroute_at(pointer, session) => None,
+                (Hit::Nothing, true, _) | (Hit::Nothing, _, true) => {
+                    Some(CanvasRequest::Palette(pointer, Link::Nothing))
+                }
+                (Hit::Card(card), true, _) => {
+                    session.drop_picked();
+                    if !session.selection.contains(&self.cards[card].name) {
+                        session.selection = vec![self.cards[card].name.clone()];
+                    }
+                    Some(CanvasRequest::NodeMenu(pointer))
+                }
+                (Hit::Card(card), _, true) => Some(CanvasRequest::Enter(self.cards[card].name.clone())),
+                _ => None,
+            };
+        }
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.gesture = Gesture::None;
+        }
+        pointer.and_then(|pointer| self.proceed(ui, pointer, session)).or(request)
+    }
+
+    /// Puts a reroute point on the wire under the pointer. Gives whether there is a wire.
+    fn reroute_at(&self, pointer: Pos2, session: &mut Session) -> bool {
+        let Some((row, wire)) = self.wire_at(pointer).and_then(|row| Some((row, row.wire.as_ref()?))) else {
+            return false;
+        };
+        session.reroute(wire, &row.socket, coordinates(self.view.to_canvas(pointer) - POINT / 2.0));
+        true
+    }
+
+    /// A wheel zooms; two fingers on a trackpad pan, and a pinch zooms.
+    fn scroll(&mut self, ui: &Ui, pointer: Pos2) {
+        let (pan, zoom) = scrolled(ui);
+        self.view.pan += pan;
+        if zoom != 1.0 {
+            self.wanted_zoom = ZOOMS.clamp(self.wanted_zoom * zoom);
+            self.view.zoom_about(pointer, self.wanted_zoom);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! What the canvas keeps between frames, and moving its view to the cards.
+
+use super::cards::{Card, WIDTH};
+use super::contents::cards_of;
+use super::layout;
+use super::link::Link;
+use super::view::{View, ZOOMS, coordinates};
+use crate::document::Wire;
+use crate::editor::session::{Positions, Session, Socket};
+use eframe::egui::*;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+/// Cards have fields from this zoom up.
+pub(super) const EDITABLE: f32 = 0.55;
+
+/// A graph opens at no less than this zoom, at which its text is 11 points high.
+const LEGIBLE: f32 = 0.84;
+
+/// So much of a card's height is enough to see, or to keep clear for a new one.
+const HEAD: f32 = 180.0;
+
+/// How many seconds the view takes to move to a card.
+const GLIDE: f32 = 0.25;
+
+/// What the canvas asks the rest of the window for.
+pub enum CanvasRequest {
+    /// At a place on screen.
+    Palette(Pos2, Link),
+    NodeMenu(Pos2),
+    Enter(SmolStr),
+}
+
+/// What the pointer has been doing since it was pressed.
+#[derive(Default)]
+pub enum Gesture {
+    #[default]
+    None,
+    Pan,
+    /// From a place on the canvas, adding to these nodes.
+    Select(Pos2, Vec<SmolStr>),
+    /// From a place on the canvas, with where each node stood.
+    Move(Pos2, Vec<(SmolStr, Pos2)>),
+    /// A wire that looks for a socket; it may have been pulled out of one.
+    FromOutput(Wire, Option<Socket>),
+    FromInput(Socket),
+}
+
+#[derive(Default)]
+pub struct Canvas {
+    pub view: View,
+    /// The zoom before it is rounded to a step.
+    pub(super) wanted_zoom: f32,
+    pub cards: Vec<Card>,
+    revision: u64,
+    /// The document and the trail being shown.
+    showing: (u64, Vec<SmolStr>),
+    /// For each trail that has been left: its view, and its automatic places.
+    left: FxHashMap<Vec<SmolStr>, (View, FxHashMap<SmolStr, Pos2>)>,
+    automatic: FxHashMap<SmolStr, Pos2>,
+    pub(super) gesture: Gesture,
+    /// A node to bring into view, and the seconds that are left to do it in.
+    sought: Option<(SmolStr, f32)>,
+    pub shows_timings: bool,
+    #[cfg(test)]
+    pub drawn_ports: Vec<Pos2>,
+}
+
+impl Canvas {
+    pub fn card(&self, session: &Session, name: &str) -> Option<&Card> {
+        self.cards.get(session.graph().node_index(name)?).filter(|card| card.name == name)
+    }
+
+    pub fn positions(&self) -> Positions {
+        self.cards.iter().map(|card| (card.name.clone(), coordinates(card.at))).collect()
+    }
+
+    /// Fits the selection into view, or everything if nothing is selected.
+    pub fn frame(&mut self, selection: &[SmolStr]) {
+        let shown = self.cards.iter().filter(|card| selection.is_empty() || selection.contains(&card.name));
+        self.frame_rect(shown.map(Card::rect).reduce(Rect::union));
+    }
+
+    fn frame_rect(&mut self, all: Option<Rect>) {
+        self.sought = None;
+        let Some(all) = all else {
+            self.wanted_zoom = LEGIBLE;
+            return self.view.zoom_about(self.view.rect.min, self.wanted_zoom);
+        };
+        self.wanted_zoom =
+            ZOOMS.clamp(((self.view.rect.size() - Vec2::splat(36.0)) / all.size()).min_elem().min(1.0));
+        self.view.zoom_about(Pos2::ZERO, self.wanted_zoom);
+        self.view.pan += self.view.rect.center() - self.view.to_screen(all.center());
+    }
+
+    /// Frames everything if it can be read that way, and otherwise the start of the graph, with the notes there.
+    fn frame_start(&mut self, session: &Session) {
+        let notes = session.graph().notes().filter(|note| note.around.is_empty());
+        let notes = notes
+            .map(|note| Rect::from_min_size(pos2(note.at[0] as f32, note.at[1] as f32), Vec2::splat(WIDTH)));
+        let rects: Vec<Rect> = self.cards.iter().map(Card::rect).chain(notes).collect();
+        self.frame_rect(rects.iter().copied().reduce(Rect::union));
+        let first =
+            rects.iter().min_by(|a, b| a.left().total_cmp(&b.left()).then(a.top().total_cmp(&b.top())));
+        if let Some(first) = first.filter(|_| self.view.zoom < LEGIBLE) {
+            self.wanted_zoom = LEGIBLE;
+            self.view.zoom_about(Pos2::ZERO, self.wanted_zoom);
+            let above = (self.view.rect.height() / 2.0 - 130.0).max(48.0);
+            self.view.pan += self.view.rect.min + vec2(24.0, above) - self.view.to_screen(first.min);
+        }
+    }
+
+    /// The nearest place to this one where a new card's top covers no other.
+    pub fn free_place(&self, place: Pos2) -> Pos2 {
+        layout::nearest_free(Rect::from_min_size(place, vec2(WIDTH, HEAD)), self.cards.iter().map(Card::rect))
+    }
+
+    /// Moves the view, smoothly and no further than it must, until a node is in it.
+    pub fn bring_into_view(&mut self, name: &SmolStr) {
+        self.sought = Some((name.clone(), GLIDE));
+    }
+
+    pub(super) fn glide(&mut self, ui: &Ui, session: &Session) -> Option<()> {
+        let (name, left) = self.sought.take().filter(|_| matches!(self.gesture, Gesture::None))?;
+        let card = self.card(session, &name)?.rect();
+        let card = self.view.rect_to_screen(card.with_max_y(card.bottom().min(card.top() + HEAD)));
+        let room = self.view.rect.shrink(12.0);
+        let way = (room.max - card.max).min(Vec2::ZERO).max(room.min - card.min);
+        let step = ui.input(|input| input.stable_dt).min(GLIDE / 4.0);
+        self.view.pan += way * (step / left).min(1.0);
+        self.sought = (step < left && way != Vec2::ZERO).then_some((name, left - step));
+        ui.ctx().request_repaint();
+        Some(())
+    }
+
+    /// Forgets every place, so that the nodes are laid out afresh.
+    pub fn tidy(&mut self, session: &mut Session) {
+        session.edit(crate::document::Graph::clear_layout);
+        self.automatic.clear();
+        self.cards = cards_of(&session.typed, &mut self.automatic);
+        self.frame(&[]);
+    }
+
+    pub(super) fn catch_up(&mut self, session: &Session) {
+        if self.revision == session.revision {
+            return;
+        }
+        let mut is_new = false;
+        if (self.showing.0, &self.showing.1[..]) != (session.document, session.trail()) {
+            let (document, trail) =
+                std::mem::replace(&mut self.showing, (session.document, session.trail().to_vec()));
+            self.left.insert(trail, (self.view, std::mem::take(&mut self.automatic)));
+            self.left.retain(|_, _| document == session.document);
+            let known = self.left.remove(session.trail());
+            is_new = known.is_none();
+            let (view, automatic) = known.unwrap_or_default();
+            self.view = View { rect: self.view.rect, ..view };
+            self.automatic = automatic;
+            self.wanted_zoom = view.zoom;
+            self.gesture = Gesture::None;
+        }
+        self.revision = session.revision;
+        self.cards = cards_of(&session.typed, &mut self.automatic);
+        if is_new {
+            self.frame_start(session);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! A finished evaluation, with what the window needs to show it.
+
+use crate::engine::Report;
+use crate::render::Scene;
+use crate::shape::{Shapes, Totals};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use std::sync::Arc;
+
+/// A finished evaluation, ready to show.
+#[derive(Default)]
+pub struct Evaluated {
+    pub document: u64,
+    pub report: Report,
+    /// Of the first output of each node of the graph being looked at.
+    pub node_totals: FxHashMap<SmolStr, Totals>,
+    pub scene: Arc<Scene>,
+    /// Of what is drawn.
+    pub totals: Totals,
+    /// Some of the scene is the last good model, because an error blocks the present one.
+    pub is_stale: bool,
+}
+
+impl Evaluated {
+    /// The report on the graph being looked at.
+    pub fn focus(&self) -> &Report {
+        self.report.inner.as_deref().unwrap_or(&self.report)
+    }
+
+    /// The first output of a node of the graph being looked at.
+    pub fn shapes_of(&self, node: &str) -> Option<&Shapes> {
+        self.focus().nodes.get(node)?.flows.first()?.shapes()
+    }
+}

@@ -1,0 +1,14 @@
+//! Evaluating off the UI thread.
+//!
+//! The session hands a `Job` to the `Worker`, whose thread owns an `Evaluator`. That runs the engine and gives
+//! back an `Evaluated`: the report, with the drawing and the totals that would take a frame too long.
+
+mod evaluated;
+mod evaluator;
+mod field_preview;
+mod job;
+mod worker;
+
+pub use evaluated::Evaluated;
+pub use job::{Finished, Job, Phase, Verdicts};
+pub use worker::Worker;

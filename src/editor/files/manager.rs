@@ -1,0 +1,196 @@
+//! Opening, saving and exporting, and which dialog each needs next.
+
+use super::export::Exporter;
+use super::import::importer;
+use super::purpose::{Leaving, Purpose};
+use crate::document::{Graph, ReadError};
+use crate::editor::background::Background;
+use crate::editor::session::{Notice, OpenError, Session};
+use crate::exchange::quantities::Schedule;
+use crate::model::examples::EXAMPLES;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+pub(super) enum Dialog {
+    Unsaved(Leaving),
+    System(Purpose, Background<Option<PathBuf>>, Instant),
+    Path {
+        purpose: Purpose,
+        text: String,
+        message: String,
+        may_replace: bool,
+    },
+    /// A file that is not RON, to be corrected as text.
+    SyntaxError {
+        path: PathBuf,
+        text: String,
+        error: ReadError,
+    },
+}
+
+#[derive(Default)]
+pub struct Files {
+    /// Whether to try the system's own file chooser.
+    pub use_system: bool,
+    pub may_close: bool,
+    /// Where the editor keeps files of its own.
+    pub home: Option<PathBuf>,
+    /// What [`Leaving::File`] opens.
+    named: PathBuf,
+    /// A file that has been chosen, and waits for its node.
+    pub to_import: Option<PathBuf>,
+    /// What [`Purpose::Schedule`] writes.
+    pub schedule: Schedule,
+    pub(super) dialog: Option<Dialog>,
+    pub exporter: Exporter,
+}
+
+impl Files {
+    pub fn new(home: Option<PathBuf>, use_system: bool) -> Self {
+        Self { home, use_system, ..Self::default() }
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.exporter.is_busy() || matches!(self.dialog, Some(Dialog::System(..)))
+    }
+
+    pub fn leave(&mut self, leaving: Leaving, session: &mut Session) {
+        if session.is_dirty {
+            self.dialog = Some(Dialog::Unsaved(leaving))
+        } else {
+            self.go(leaving, session)
+        }
+    }
+
+    pub fn leave_for(&mut self, path: PathBuf, session: &mut Session) {
+        self.named = path;
+        self.leave(Leaving::File, session);
+    }
+
+    pub(super) fn go(&mut self, leaving: Leaving, session: &mut Session) {
+        match leaving {
+            Leaving::New => session.start(Graph::default(), None, true),
+            Leaving::Open => self.ask(Purpose::Open, session),
+            Leaving::File => self.carry_out(Purpose::Open, self.named.clone(), session),
+            Leaving::Example(index) => {
+                let example = &EXAMPLES[index];
+                let folder = self.home.clone().unwrap_or_else(std::env::temp_dir).join("examples");
+                let written =
+                    std::fs::create_dir_all(&folder).and_then(|()| example.write_companions(&folder));
+                session.start_from(
+                    Graph::parse(example.text).unwrap_or_default(),
+                    Some(folder.join(example.name).with_extension("ron")),
+                    true,
+                );
+                if let Err(cause) = written {
+                    session.refuse(format!("Cannot write the files that it reads: {cause}"));
+                }
+            }
+            Leaving::Quit => self.may_close = true,
+        }
+    }
+
+    pub fn save(&mut self, then: Option<Leaving>, session: &mut Session) {
+        match session.path.clone() {
+            Some(path) => self.carry_out(Purpose::Save(then), path, session),
+            None => self.ask(Purpose::Save(then), session),
+        }
+    }
+
+    pub fn export_again(&mut self, session: &mut Session) {
+        match self.exporter.last(session) {
+            Some(path) => self.carry_out(Purpose::Export, path, session),
+            None => self.ask(Purpose::Export, session),
+        }
+    }
+
+    pub fn ask(&mut self, purpose: Purpose, session: &Session) {
+        let path = session
+            .path
+            .clone()
+            .unwrap_or_else(|| session.name().into())
+            .with_extension(purpose.endings()[0]);
+        match purpose {
+            // An export has settings too, so it starts in the window.
+            Purpose::Export => {
+                self.ask_here(purpose, &self.exporter.last(session).unwrap_or(path), String::new())
+            }
+            _ if self.use_system => self.browse(purpose, path),
+            _ => self.ask_here(purpose, &path, String::new()),
+        }
+    }
+
+    pub(super) fn browse(&mut self, purpose: Purpose, path: PathBuf) {
+        let choose = move || {
+            let mut chooser = rfd::FileDialog::new();
+            if purpose == Purpose::Import {
+                chooser = chooser.add_filter("Plans, meshes and heightmaps", &purpose.endings());
+            }
+            let chooser = purpose
+                .endings()
+                .iter()
+                .fold(chooser, |chooser, ending| chooser.add_filter(ending.to_uppercase(), &[ending]));
+            let path = std::path::absolute(&path).unwrap_or(path);
+            let chooser = chooser.set_directory(path.parent().unwrap_or(&path));
+            match purpose {
+                Purpose::Open | Purpose::Import => chooser.pick_file(),
+                _ => {
+                    chooser.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()
+                }
+            }
+        };
+        self.dialog = Some(Dialog::System(purpose, Background::spawn(choose), Instant::now()));
+    }
+
+    fn ask_here(&mut self, purpose: Purpose, path: &Path, message: String) {
+        self.dialog =
+            Some(Dialog::Path { purpose, text: path.display().to_string(), message, may_replace: false });
+    }
+
+    /// If it fails, the path is asked for again with the reason.
+    pub fn carry_out(&mut self, purpose: Purpose, path: PathBuf, session: &mut Session) {
+        let failure = match purpose {
+            Purpose::Open | Purpose::Import
+                if path.is_file() && importer(&path, &session.folder()).is_some() =>
+            {
+                return self.to_import = Some(path);
+            }
+            Purpose::Import if path.is_file() => {
+                Some(format!("Corbel imports .{}.", purpose.endings().join(", .")))
+            }
+            Purpose::Import => Some("There is no such file.".to_owned()),
+            Purpose::Open => match session.open(&path) {
+                Err(OpenError::Malformed(text, error)) => {
+                    self.dialog = Some(Dialog::SyntaxError { path, text, error });
+                    return;
+                }
+                Err(OpenError::Unreadable(cause)) => Some(format!("Cannot read it: {cause}")),
+                Ok(()) => None,
+            },
+            Purpose::Save(then) => match session.save_to(&path) {
+                Ok(()) => {
+                    if let Some(leaving) = then {
+                        self.go(leaving, session);
+                    }
+                    None
+                }
+                Err(cause) => Some(format!("Not saved: {cause}. Any earlier file is as it was.")),
+            },
+            Purpose::Schedule => match self.schedule.save_csv(&path) {
+                Ok(()) => {
+                    session.notice = Some(Notice::Done(format!("Saved {}", path.display())));
+                    None
+                }
+                Err(cause) => Some(format!("Not saved: {cause}.")),
+            },
+            Purpose::Export => self.exporter.queue(path.clone(), session).err(),
+        };
+        if let Some(message) = failure {
+            self.ask_here(purpose, &path, message);
+        }
+    }
+}

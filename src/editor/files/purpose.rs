@@ -1,0 +1,40 @@
+//! Why a path is asked for, and what waits for the answer.
+
+use super::import::IMPORTERS;
+use crate::exchange::Format;
+
+/// What drops the document, and so must wait until it is saved or given up.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Leaving {
+    New,
+    Open,
+    /// For the file that has been named.
+    File,
+    Example(usize),
+    Quit,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Open,
+    Import,
+    Save(Option<Leaving>),
+    Export,
+    Schedule,
+}
+
+impl Purpose {
+    pub(super) fn reads(self) -> bool {
+        matches!(self, Self::Open | Self::Import)
+    }
+
+    /// The first is the usual one.
+    pub(super) fn endings(self) -> Vec<&'static str> {
+        match self {
+            Self::Open | Self::Save(_) => vec!["ron"],
+            Self::Import => IMPORTERS.iter().flat_map(|(_, endings)| *endings).copied().collect(),
+            Self::Export => Format::ALL.map(Format::ending).into_iter().chain(["svg", "dxf"]).collect(),
+            Self::Schedule => vec!["csv"],
+        }
+    }
+}

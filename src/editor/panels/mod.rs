@@ -1,0 +1,33 @@
+//! What the window shows. `arrangement` says where each panel goes.
+//!
+//! | Place | Files |
+//! |---|---|
+//! | The 3D view | `view_pane`, with its `toolbar`, the `next_steps` and the `welcome` page |
+//! | The node graph | `graph_pane`, with the palette and a node's menu |
+//! | The right-hand column | `side`, which orders `parameters`, `picked`, `inspector`, `problems`, `outputs` and `checks` |
+//! | The bottom line | `status` |
+//! | Floating windows | `items`, `schedule`, `shortcuts` |
+//!
+//! To add a panel, write a file with a `show` function and call it from `arrangement` or `side`; `problems` is a
+//! short one to copy. It edits through the session, or gives back a command to be run at the end of the frame.
+//! A floating window also needs a `shows_` flag in the `Workspace`, and a command that switches it.
+
+mod arrangement;
+mod checks;
+mod graph_pane;
+mod inspector;
+mod items;
+mod next_steps;
+mod outputs;
+mod parameters;
+mod picked;
+mod problems;
+mod schedule;
+mod shortcuts;
+mod side;
+mod status;
+mod toolbar;
+mod view_pane;
+mod welcome;
+
+pub use arrangement::Panels;

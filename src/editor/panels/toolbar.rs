@@ -1,0 +1,66 @@
+//! The row of tools above the view.
+
+use crate::editor::commands::{self, Command, Menu, named};
+use crate::editor::session::Session;
+use crate::editor::viewport::Viewport;
+use crate::render::{Style, Viewpoint};
+use eframe::egui::containers::menu::{MenuButton, MenuConfig};
+use eframe::egui::*;
+
+const TAPE: &Command = named("Tape measure");
+const FIGURE: &Command = named("Figure for scale");
+const SECTION: &Command = named("Section plane");
+
+pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &Session) -> Option<&'static Command> {
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        ui.set_min_width(ui.available_width());
+        let current = Viewpoint::ALL.into_iter().find(|(viewpoint, _)| {
+            viewport.camera.is_parallel && viewpoint.turn(viewport.camera) == viewport.camera
+        });
+        let menus =
+            [("✏ Draw", Menu::Draw), (current.map_or("perspective", |current| current.1), Menu::Viewpoint)];
+        for (title, menu) in menus {
+            chosen = commands::menu_button(ui, &format!("{title} ⏷"), menu, session).or(chosen);
+        }
+        ui.menu_button(format!("{} ⏷", Style::ALL[viewport.look.style as usize].1), |ui| {
+            for (style, name) in Style::ALL {
+                ui.selectable_value(&mut viewport.look.style, style, name);
+            }
+        });
+        MenuButton::new("☀ Sun ⏷")
+            .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside))
+            .ui(ui, |ui| {
+                let [bearing, height] = &mut viewport.look.sun;
+                ui.add(Slider::new(bearing, 0.0..=360.0).integer().suffix("°").text("from north"));
+                ui.add(Slider::new(height, 2.0..=90.0).integer().suffix("°").text("high"));
+            });
+        let toggles = [
+            ("Tape", TAPE, viewport.is_measuring()),
+            ("Figure", FIGURE, viewport.shows_figure),
+            ("Section", SECTION, viewport.look.section.is_some()),
+        ];
+        for (title, command, is_on) in toggles {
+            if ui.selectable_label(is_on, title).on_hover_text(command.tooltip(ui.ctx())).clicked() {
+                chosen = Some(command);
+            }
+        }
+        let bounds = session.evaluated.scene.bounds;
+        if let Some(section) = viewport.look.section.as_mut().filter(|_| !bounds.is_empty()) {
+            for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+                if ui.selectable_value(&mut section.axis, axis, name).changed() {
+                    section.level = bounds.centre()[axis];
+                }
+            }
+            ui.spacing_mut().slider_width = 150.0;
+            let range = bounds.min[section.axis]..=bounds.max[section.axis];
+            ui.add(
+                Slider::new(&mut section.level, range)
+                    .clamping(SliderClamping::Never)
+                    .max_decimals(2)
+                    .suffix(" m"),
+            );
+        }
+    });
+    chosen
+}

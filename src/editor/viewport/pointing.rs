@@ -1,0 +1,85 @@
+//! Highlighting what is under the pointer, and picking it with a click.
+
+use super::pick;
+use super::projection::Projection;
+use crate::editor::session::Session;
+use crate::render::Scene;
+use crate::shape::{CuttingPlane, Item};
+use eframe::egui::*;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+/// After a search that took longer than this, the next waits for the pointer to rest.
+const QUICK: Duration = Duration::from_millis(4);
+
+/// In seconds.
+const REST: f32 = 0.08;
+
+#[derive(Default)]
+pub struct Pointing {
+    /// In the world.
+    pub hovered: Option<Item>,
+    /// Where the pointer was when that was found, and in which model.
+    found_at: Option<(Pos2, Weak<Scene>)>,
+    is_slow: bool,
+}
+
+impl Pointing {
+    pub fn forget(&mut self) {
+        self.hovered = None;
+        self.found_at = None;
+    }
+
+    /// Gives whether a click has changed the selection.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        projection: &Projection,
+        session: &mut Session,
+        cut: Option<CuttingPlane>,
+    ) -> bool {
+        let is_moving_view = response.dragged() || ui.input(|input| input.smooth_scroll_delta != Vec2::ZERO);
+        match response.hover_pos().filter(|_| !is_moving_view) {
+            Some(pointer) => self.hover(ui, pointer, projection, session, cut),
+            None => self.forget(),
+        }
+        let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else {
+            return false;
+        };
+        let adding = ui.input(|input| input.modifiers.shift);
+        let hit = pick::item_at(&session.evaluated.scene, projection, pointer, cut);
+        match hit.and_then(|hit| pick::target(session, &hit, !adding).zip(pick::maker(session, &hit))) {
+            Some((target, maker)) => session.pick(target, maker, adding),
+            None if adding => {}
+            None => session.selection.clear(),
+        }
+        true
+    }
+
+    fn hover(
+        &mut self,
+        ui: &Ui,
+        pointer: Pos2,
+        projection: &Projection,
+        session: &Session,
+        cut: Option<CuttingPlane>,
+    ) {
+        let scene = &session.evaluated.scene;
+        if self.found_at.as_ref().is_some_and(|(at, of)| *at == pointer && of.as_ptr() == Arc::as_ptr(scene))
+        {
+            return;
+        }
+        if self.is_slow && ui.input(|input| input.pointer.time_since_last_movement()) < REST {
+            return ui.ctx().request_repaint_after_secs(REST);
+        }
+        let start = Instant::now();
+        let hit = pick::item_at(scene, projection, pointer, cut);
+        let host = session.evaluated.focus().host;
+        let target = hit.and_then(|hit| pick::target(session, &hit, false));
+        self.hovered = target.map(|target| Item { frame: host * target.item.frame, ..target.item });
+        self.found_at = Some((pointer, Arc::downgrade(scene)));
+        self.is_slow = start.elapsed() > QUICK;
+        ui.ctx().request_repaint();
+    }
+}

@@ -1,0 +1,165 @@
+//! One frame of the viewport: moving the camera, painting the model, and then the tool.
+
+use super::gpu::Gpu;
+use super::state::{Tool, Viewport};
+use super::{compass, marks};
+use crate::document::Table;
+use crate::editor::session::Session;
+use crate::editor::theme;
+use crate::editor::widgets::scrolled;
+use crate::shape::Shapes;
+use eframe::egui::*;
+use glam::DVec2;
+
+/// What the view asks the rest of the window for.
+pub enum ViewportRequest {
+    /// A node that has been drawn, by its name and fields.
+    Add(&'static str, Table),
+    /// The selection has changed, and should be found on the canvas.
+    Reveal,
+}
+
+impl Viewport {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        frame: &mut eframe::Frame,
+    ) -> Option<ViewportRequest> {
+        let (rect, response) =
+            ui.allocate_exact_size(ui.available_size().max(Vec2::splat(8.0)), Sense::CLICK | Sense::DRAG);
+        ui.shrink_clip_rect(rect);
+        self.rect = Some(rect);
+        self.keep_framed(session, ui.input(|input| input.pointer.any_down()));
+        self.navigate(ui, &response);
+        self.paint(ui, session, frame);
+        let request = self.use_tool(ui, &response, session);
+        if let Some(viewpoint) = compass::show(ui, &self.projection()) {
+            self.look_from(viewpoint, session);
+            ui.ctx().request_repaint();
+        }
+        self.captions(ui, session);
+        request
+    }
+
+    fn navigate(&mut self, ui: &Ui, response: &Response) {
+        let projection = self.projection();
+        let drag = response.drag_delta();
+        // A parallel view is for drawing in, so a drag moves the paper.
+        let orbits = !ui.input(|input| input.modifiers.shift)
+            && (!self.camera.is_parallel || ui.input(|input| input.modifiers.alt));
+        if response.dragged_by(PointerButton::Primary) && orbits {
+            self.camera.orbit(DVec2::new(drag.x.into(), drag.y.into()) * 0.35);
+        } else {
+            self.camera.pan(projection.in_heights(drag));
+        }
+        if let Some(pointer) =
+            ui.input(|input| input.pointer.hover_pos()).filter(|_| ui.rect_contains_pointer(projection.rect))
+        {
+            let (pan, zoom) = scrolled(ui);
+            self.camera.pan(projection.in_heights(pan));
+            if zoom != 1.0 {
+                self.camera.zoom(zoom.into(), projection.in_heights(pointer - projection.rect.center()));
+            }
+        }
+    }
+
+    fn use_tool(
+        &mut self,
+        ui: &mut Ui,
+        response: &Response,
+        session: &mut Session,
+    ) -> Option<ViewportRequest> {
+        let projection = self.projection();
+        let cut = self.cutting_plane();
+        if self.has_tool() {
+            self.pointing.forget();
+        }
+        match &mut self.tool {
+            Tool::Sketch(sketch, _) => {
+                let (name, fields) = sketch.show(ui, response, &projection, session)?;
+                self.put_tool_down();
+                Some(ViewportRequest::Add(name, fields))
+            }
+            Tool::Tape(tape) => {
+                tape.show(ui, response, &projection, &session.evaluated.scene, cut);
+                None
+            }
+            Tool::Select => {
+                self.gizmo.show(ui, &projection, session);
+                self.points.show(ui, &projection, session);
+                self.sizes.show(ui, &projection, session);
+                self.pointing.show(ui, response, &projection, session, cut).then_some(ViewportRequest::Reveal)
+            }
+        }
+    }
+
+    fn paint(&mut self, ui: &Ui, session: &mut Session, frame: &mut eframe::Frame) {
+        let rect = self.projection().rect;
+        let hovered = Shapes::from_iter(self.pointing.hovered.clone());
+        self.overlay.update(ui.ctx(), session, hovered, self.cutting_plane(), self.shows_figure);
+        if let Some(gl) = frame.gl().cloned().filter(|_| self.gpu.is_none()) {
+            self.gpu = Some(Gpu::new(gl, frame));
+        }
+        match &mut self.gpu {
+            Some(Ok(gpu)) => {
+                let pixels = rect.size() * ui.pixels_per_point();
+                let size = [pixels.x, pixels.y].map(|side| (side.round() as u32).clamp(1, 8192));
+                gpu.draw([&session.evaluated.scene, &self.overlay.scene], self.camera, self.look, size);
+                // OpenGL's rows run upward.
+                ui.painter().image(
+                    gpu.shown_as,
+                    rect,
+                    Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0)),
+                    Color32::WHITE,
+                );
+            }
+            Some(Err(error)) => {
+                let text = format!(
+                    "{error}.\nThe graph can still be edited, and these need no OpenGL: corbel stats, export, check, replay."
+                );
+                ui.painter().text(
+                    rect.center(),
+                    Align2::CENTER_CENTER,
+                    text,
+                    FontId::proportional(14.0),
+                    theme::bad(),
+                );
+            }
+            None => {}
+        }
+    }
+
+    fn captions(&self, ui: &Ui, session: &Session) {
+        let share =
+            self.gpu.iter().flatten().map(|gpu| gpu.painter.stage.share_shown).find(|share| *share < 1.0);
+        let hint = match &self.tool {
+            Tool::Sketch(sketch, _) => Some(sketch.hint()),
+            Tool::Tape(_) => Some("Click two points to measure between them. Esc puts the tape away."),
+            Tool::Select => None,
+        };
+        let captions = [
+            hint.map(str::to_owned),
+            session.preview().map(|wire| format!("Previewing {wire}. Esc shows the outputs again.")),
+            session
+                .picked()
+                .filter(|_| !session.trail().is_empty())
+                .map(|_| "The choice is shown on the group's first run, and holds for them all.".to_owned()),
+            session.evaluated.is_stale.then(|| "This is the last good model: see the problems.".to_owned()),
+            share.map(|share| {
+                format!(
+                    "Only {:.1}% of the copies are drawn, to keep the window live. Exports have all.",
+                    100.0 * share
+                )
+            }),
+        ];
+        for (line, text) in captions.into_iter().flatten().enumerate() {
+            marks::label(
+                ui.painter(),
+                self.projection().rect.min + vec2(14.0, 12.0 + 26.0 * line as f32),
+                Align2::LEFT_TOP,
+                text,
+            );
+        }
+    }
+}

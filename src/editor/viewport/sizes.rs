@@ -1,0 +1,159 @@
+//! A handle for the size that matters most on the selected node: a height, an offset, a pitch or a count of storeys.
+
+use super::marks::{self, INK};
+use super::projection::Projection;
+use crate::base::words::rounded;
+use crate::editor::session::Session;
+use crate::geometry::Plane;
+use crate::shape::{Geometry, Item};
+use eframe::egui::*;
+use glam::DVec3;
+use smol_str::SmolStr;
+
+/// How a value follows from the length of its handle.
+#[derive(Clone, Copy)]
+enum Measure {
+    /// The handle is so many times as long as the value.
+    Length(f64),
+    /// A number of storeys, each so high.
+    Count(f64),
+    /// The angle of a slope that rises over this run.
+    Pitch(f64),
+}
+
+impl Measure {
+    fn length(self, value: f64) -> f64 {
+        match self {
+            Self::Length(factor) | Self::Count(factor) => factor * value,
+            Self::Pitch(run) => run * value.to_radians().tan(),
+        }
+    }
+
+    /// The value and its unit. A length is rounded to `step`.
+    fn value(self, length: f64, step: f64) -> (f64, &'static str) {
+        match self {
+            Self::Length(factor) => ((length / factor / step).round() * step, " m"),
+            Self::Count(height) => ((length / height).round().max(1.0), ""),
+            Self::Pitch(run) => ((length / run).atan().to_degrees().round(), "°"),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Handle {
+    input: &'static str,
+    /// Where its tip is for a value of zero.
+    foot: DVec3,
+    direction: DVec3,
+    measure: Measure,
+    /// Where its line is drawn from.
+    root: DVec3,
+}
+
+#[derive(Default)]
+pub struct Sizes {
+    /// The handle as it was when the drag began, and how far past its tip the pointer was.
+    dragged: Option<(Handle, f64)>,
+}
+
+/// The middle, the outward direction and the length of the side of an outline that shows best.
+fn front_side(item: &Item, eye: DVec3) -> Option<(DVec3, DVec3, f64)> {
+    let (sides, facing): (Vec<[DVec3; 2]>, DVec3) = match &item.geometry {
+        Geometry::Region(region) => {
+            let outward = if region.plane == Plane::Plan { -1.0 } else { 1.0 };
+            (
+                region.sides().map(|ends| ends.map(|end| region.plane.lift(end))).collect(),
+                region.plane.facing() * outward,
+            )
+        }
+        Geometry::Path(path) => (path.segments().collect(), DVec3::NEG_Y),
+        _ => return None,
+    };
+    let placed = sides.into_iter().map(|[from, to]| {
+        let out = item.frame.transform_vector3((to - from).cross(facing).normalize_or_zero());
+        (item.frame.transform_point3(from.midpoint(to)), out, from.distance(to))
+    });
+    let shown =
+        |(middle, out, length): &(DVec3, DVec3, f64)| length * (0.1 + out.dot((eye - middle).normalize()));
+    placed.max_by(|a, b| shown(a).total_cmp(&shown(b)))
+}
+
+fn handle(session: &Session, node: &str, eye: DVec3) -> Option<Handle> {
+    let kind = session.kind_of(node);
+    let number = |input: &str| session.number_in(node, &session.written(node, input)?);
+    let subject = session.shapes_on(&session.subject_wire(node)?)?.first()?;
+    let subject = Item { frame: session.evaluated.focus().host * subject.frame, ..subject };
+    let (middle, out, width) = front_side(&subject, eye)?;
+    let up = subject.frame.transform_vector3(DVec3::Y);
+    let from_side =
+        |input, direction, measure| Handle { input, foot: middle, direction, measure, root: middle };
+    Some(match kind {
+        "extrude" => {
+            let is_centred = session.written(node, "centre") == Some(true.into());
+            let facing = subject.frame.transform_vector3(subject.geometry.region()?.plane.facing());
+            from_side("height", facing, Measure::Length(if is_centred { 0.5 } else { 1.0 }))
+        }
+        "wall" | "sides" => from_side("height", up, Measure::Length(1.0)),
+        "storeys" => from_side("count", up, Measure::Count(number("height")?)),
+        "offset" => from_side("distance", out, Measure::Length(1.0)),
+        "roof" | "finished_roof" if session.written(node, "style") != Some("flat".into()) => {
+            let run = (width / 4.0).min(2.5);
+            let root = middle + up * number("lift")?;
+            Handle {
+                input: "pitch",
+                foot: root - out * run,
+                direction: up,
+                measure: Measure::Pitch(run),
+                root,
+            }
+        }
+        _ => return None,
+    })
+}
+
+impl Sizes {
+    pub fn show(&mut self, ui: &Ui, projection: &Projection, session: &mut Session) -> Option<()> {
+        self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        // A facade is what shows of its storeys.
+        let floors =
+            |node: &SmolStr| session.subject_wire(node).filter(|_| session.kind_of(node) == "facade");
+        let node = session.selected().map(|node| floors(&node).map_or(node, |floors| floors.node))?;
+        let held = self.dragged.map(|(handle, _)| handle);
+        let handle = held.or_else(|| handle(session, &node, projection.camera.eye()))?;
+        let value = session.written(&node, handle.input)?;
+        let old = session.number_in(&node, &value)?;
+        let length = handle.measure.length(old);
+        let tip = handle.foot + handle.direction * length;
+        let at = projection.project(tip)?;
+
+        let response = marks::handle(ui, at, &format!("Drag {}", handle.input));
+        projection.line(ui.painter(), [handle.root, tip], Stroke::new(2.0, INK));
+        ui.painter().circle(
+            at,
+            if response.hovered() { 8.0 } else { 6.5 },
+            INK,
+            Stroke::new(2.0, Color32::WHITE),
+        );
+        let (_, unit) = handle.measure.value(length, 1.0);
+        let text = format!("{} {}{unit}", handle.input, rounded(old, 3));
+        marks::label(ui.painter(), at + vec2(16.0, 0.0), Align2::LEFT_CENTER, text);
+
+        let reading = |pointer: Option<Pos2>| projection.along(pointer?, handle.foot, handle.direction);
+        if response.drag_started_by(PointerButton::Primary) {
+            self.dragged = Some((handle, reading(ui.input(|input| input.pointer.press_origin()))? - length));
+        }
+        let (_, past) = self.dragged?;
+        let is_free = ui.input(|input| input.modifiers.command);
+        let step = projection.step_at(tip) / if is_free { 50.0 } else { 1.0 };
+        let (new, _) =
+            handle.measure.value(reading(ui.input(|input| input.pointer.latest_pos()))? - past, step);
+        let range = session.typed.spec(&node)?.input(handle.input)?.shown_range();
+        // A height of nothing is a fault, which a drag should not pass through.
+        let is_flat = new.abs() < step / 2.0 && handle.input == "height";
+        if range.contains(new) && !is_flat && (new - old).abs() > 1e-6 {
+            let moved = session.moved_number(&value, old, new);
+            session.set_input(&node, handle.input, Some(moved));
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,136 @@
+//! The box that shows a value and lets it be typed or dragged.
+
+use super::completion::Completion;
+use super::focus;
+use super::layout::fitted;
+use crate::editor::theme;
+use eframe::egui::*;
+
+pub enum FieldEvent {
+    Idle,
+    /// Dragged sideways by this many points.
+    Scrubbed(f32),
+    Typed(String),
+}
+
+/// A box that shows a value, and turns into a text field on a click. Typing counts when it is finished.
+pub struct EditField<'a> {
+    pub id: Id,
+    /// Its name, for screen readers.
+    pub label: &'a str,
+    pub shown: &'a str,
+    /// What typing starts from.
+    pub text: &'a str,
+    pub colour: Color32,
+    pub scrubs: bool,
+    /// If it takes an expression: the names that the node itself gives it.
+    pub expression: Option<&'static [&'static str]>,
+}
+
+impl<'a> EditField<'a> {
+    pub fn text(id: Id, label: &'a str, text: &'a str) -> Self {
+        Self { id, label, shown: text, text, colour: theme::text(), scrubs: false, expression: None }
+    }
+
+    pub fn show(self, ui: &mut Ui, rect: Rect) -> FieldEvent {
+        let editor = self.id.with("typing");
+        if let Some(mut text) = ui.data_mut(|data| data.remove_temp::<String>(editor)) {
+            let response = self.type_in(ui, rect, editor, &mut text);
+            if response.has_focus() || focus::is_asked(ui.ctx(), editor, focus::REQUEST_LIFETIME) {
+                ui.data_mut(|data| data.insert_temp(editor, text));
+            } else if text != self.text && !ui.input(|input| input.key_pressed(Key::Escape)) {
+                return FieldEvent::Typed(text);
+            }
+            return FieldEvent::Idle;
+        }
+        let response = ui.interact(rect, self.id, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo {
+            current_text_value: Some(self.text.to_owned()),
+            ..WidgetInfo::labeled(WidgetType::TextEdit, true, self.label)
+        });
+        ui.painter().rect_filled(rect, 3.0, theme::well(response.hovered()));
+        let align = if self.scrubs { Align::Center } else { Align::Min };
+        fitted(
+            ui.painter(),
+            rect.shrink2(vec2(3.0, 0.0)),
+            align,
+            self.shown,
+            TextStyle::Body.resolve(ui.style()),
+            self.colour,
+        );
+        if response.clicked()
+            || focus::take_request(ui.ctx(), self.id)
+            || (response.gained_focus() && !ui.input(|input| input.pointer.any_down()))
+        {
+            focus::open_field(ui.ctx(), editor);
+            ui.data_mut(|data| data.insert_temp(editor, self.text.to_owned()));
+        }
+        let response = response.on_hover_cursor(if self.scrubs {
+            CursorIcon::ResizeHorizontal
+        } else {
+            CursorIcon::Text
+        });
+        if !self.scrubs && self.text.len() > 2 {
+            response.clone().on_hover_text(self.text);
+        }
+        match response.drag_delta().x {
+            moved if self.scrubs && moved != 0.0 && response.dragged_by(PointerButton::Primary) => {
+                FieldEvent::Scrubbed(moved)
+            }
+            _ => FieldEvent::Idle,
+        }
+    }
+
+    /// The text field. An expression's floats over its neighbours, as it needs more room than a card has.
+    fn type_in(&self, ui: &mut Ui, rect: Rect, editor: Id, text: &mut String) -> Response {
+        let field = |ui: &mut Ui, text: &mut String, keeps_tab: bool| {
+            // The focus may only go to a widget that is there, so it is taken a frame after the click.
+            if !ui.is_sizing_pass() && focus::take_request(ui.ctx(), editor) {
+                focus::start_typing(ui, editor, text);
+            }
+            let field = TextEdit::singleline(text)
+                .id(editor)
+                .margin(Margin::symmetric(3, 1))
+                .vertical_align(Align::Center)
+                .lock_focus(keeps_tab);
+            ui.add_sized(vec2(ui.available_width(), rect.height().max(ui.spacing().interact_size.y)), field)
+        };
+        let Some(own) = self.expression else {
+            return field(
+                &mut ui.new_child(UiBuilder::new().id(self.id.with("room")).max_rect(rect)),
+                text,
+                false,
+            );
+        };
+        let area = Area::new(editor.with("area"))
+            .order(Order::Tooltip)
+            .fixed_pos(rect.min - vec2(4.0, 4.0))
+            .constrain(true)
+            .fade_in(false);
+        let floating = |ui: &mut Ui| {
+            ui.set_width(rect.width().max(250.0).max(6.5 * text.len().min(90) as f32));
+            let completion = Completion::before_typing(ui, editor, text, own);
+            let response = field(ui, text, completion.wants_tab());
+            completion.after_typing(ui, text);
+            response
+        };
+        area.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(3.0).show(ui, floating).inner).inner
+    }
+
+    /// For text that is drawn elsewhere: a click on it opens the field in `room`.
+    pub fn over(self, ui: &mut Ui, text: Rect, room: Rect) -> Option<String> {
+        if ui.data(|data| data.get_temp::<String>(self.id.with("typing")).is_some())
+            || focus::is_asked(ui.ctx(), self.id, focus::REQUEST_LIFETIME)
+        {
+            return self.typed(ui, room);
+        }
+        let response = ui.interact(text, self.id, Sense::CLICK).on_hover_cursor(CursorIcon::Text);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, self.label));
+        response.clicked().then(|| focus::open_field(ui.ctx(), self.id));
+        None
+    }
+
+    pub fn typed(self, ui: &mut Ui, rect: Rect) -> Option<String> {
+        if let FieldEvent::Typed(text) = self.show(ui, rect) { Some(text) } else { None }
+    }
+}

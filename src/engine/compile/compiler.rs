@@ -1,0 +1,205 @@
+//! Compiling a graph and the groups that it calls, with whatever still holds from the last time.
+
+use super::library::{self, BUNDLED, Library};
+use super::{group, link, node};
+use crate::base::{limits, words::Unknown};
+use crate::document::{Graph, Table};
+use crate::engine::plan::{Callee, Compiled, Group, Plan, Role, find_port};
+use crate::node::{NodeError, PortType, Registry, Result, Spec};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// It must be given the same registry each time.
+#[derive(Default)]
+pub struct Compiler {
+    library: Library,
+    latest: Option<Arc<Plan>>,
+}
+
+impl Compiler {
+    pub(in crate::engine) fn compile(
+        &mut self,
+        graph: &Graph,
+        folder: &Path,
+        registry: &Registry,
+    ) -> Arc<Plan> {
+        self.library.begin();
+        let mut pass = Pass {
+            registry,
+            library: &mut self.library,
+            files: FxHashMap::default(),
+            groups: FxHashMap::default(),
+            calling: Vec::new(),
+        };
+        let home = Home { graphs: vec![graph.clone()], folder: folder.to_owned(), path: Some(Vec::new()) };
+        let plan = Arc::new(pass.plan(&home, self.latest.as_deref()));
+        self.latest = Some(plan.clone());
+        plan
+    }
+
+    /// The files that the latest graph takes groups from, or tried to.
+    pub fn libraries(&self) -> impl Iterator<Item = &PathBuf> {
+        self.library.opened()
+    }
+}
+
+/// The kinds of node, and after them `input` and the bundled groups as if they were kinds too.
+pub fn documented(registry: &Registry) -> Registry {
+    let mut calls = Graph::default();
+    for name in library::bundled().group_names() {
+        let call = [("kind", "group".into()), ("file", BUNDLED.into()), ("group", name.into())];
+        calls.add_node(name, Table::record(call));
+    }
+    let plan = Compiler::default().compile(&calls, Path::new(""), registry);
+    let groups = plan.nodes.iter().filter_map(|node| node.spec.as_deref()).map(|spec| {
+        let summary = format!(
+            "{} Call it as `(kind: \"group\", file: \"{BUNDLED}\", group: \"{}\")`.",
+            spec.summary, spec.kind
+        );
+        Spec { family: "Bundled groups", summary: summary.into(), ..spec.clone() }
+    });
+    let input = Spec::clone(&group::input_spec(PortType::Shapes));
+    Registry::new(registry.specs().iter().map(|spec| Spec::clone(spec)).chain([input]).chain(groups))
+}
+
+/// A graph within those that enclose it, outermost first, and the folder of their file.
+#[derive(Clone)]
+struct Home {
+    graphs: Vec<Graph>,
+    folder: PathBuf,
+    path: Option<Vec<SmolStr>>,
+}
+
+/// One compilation.
+struct Pass<'a> {
+    registry: &'a Registry,
+    library: &'a mut Library,
+    files: FxHashMap<(PathBuf, SmolStr), Result<Home>>,
+    /// By the address of the body.
+    groups: FxHashMap<usize, Arc<Group>>,
+    /// The addresses and names of the groups being compiled, outermost first.
+    calling: Vec<(usize, SmolStr)>,
+}
+
+impl Pass<'_> {
+    fn plan(&mut self, home: &Home, earlier: Option<&Plan>) -> Plan {
+        let graph = &home.graphs[home.graphs.len() - 1];
+        let earlier = earlier.filter(|earlier| {
+            let has_same_parameters =
+                earlier.graph.parameters().map(|(name, _)| name).eq(graph.parameters().map(|(name, _)| name));
+            earlier.folder == home.folder && has_same_parameters
+        });
+        let nodes = self.nodes(home, graph, earlier);
+        let is_wired_alike = |earlier: &&Plan| {
+            let is_alike = |(a, b): (&Arc<Compiled>, _)| Arc::ptr_eq(a, b) || a.wiring == b.wiring;
+            earlier.nodes.len() == nodes.len() && earlier.nodes.iter().zip(&nodes).all(is_alike)
+        };
+        let links = match earlier.filter(is_wired_alike) {
+            Some(earlier) => earlier.links.clone(),
+            None => link::link(graph, &nodes).into(),
+        };
+        let outputs =
+            graph.outputs().map(|(name, wire)| (name.clone(), find_port(graph, &nodes, &wire))).collect();
+        Plan {
+            graph: graph.clone(),
+            path: home.path.clone(),
+            folder: home.folder.clone(),
+            nodes,
+            links,
+            outputs,
+        }
+    }
+
+    fn nodes(&mut self, home: &Home, graph: &Graph, earlier: Option<&Plan>) -> Vec<Arc<Compiled>> {
+        let is_in_group = home.graphs.len() > 1;
+        let place = node::Place { registry: self.registry, graph, folder: &home.folder, is_in_group };
+        let mut found: FxHashMap<Callee, Result<Arc<Group>>> = FxHashMap::default();
+        let compile = |(index, (name, node)): (usize, (&SmolStr, _))| {
+            let before = earlier.and_then(|plan| {
+                let (index, written) = plan.graph.node_near(index, name)?;
+                Some((&plan.nodes[index], written))
+            });
+            let unedited = before.filter(|(_, written)| written.is_same(node)).map(|(compiled, _)| compiled);
+            let callee = match unedited.map(|compiled| (compiled, &compiled.role)) {
+                Some((_, Role::Call(callee, _))) => Some(callee.clone()),
+                Some((compiled, _)) => return compiled.clone(),
+                None => node::callee(node).ok().flatten(),
+            };
+            let called_before = before.and_then(|(compiled, _)| compiled.group());
+            let group = callee.map(|callee| {
+                found
+                    .entry(callee)
+                    .or_insert_with_key(|callee| self.group(home, callee, called_before))
+                    .clone()
+            });
+            match (unedited, &group, called_before) {
+                (Some(compiled), Some(Ok(group)), Some(before)) if Arc::ptr_eq(group, before) => {
+                    compiled.clone()
+                }
+                _ => Arc::new(node::compile(name, node, group, &place)),
+            }
+        };
+        graph.nodes().enumerate().map(compile).collect()
+    }
+
+    /// `earlier` is what the same call ran the last time.
+    fn group(&mut self, home: &Home, callee: &Callee, earlier: Option<&Arc<Group>>) -> Result<Arc<Group>> {
+        let name = callee.name();
+        let home = self.home_of(home, callee)?;
+        let address = home.graphs[home.graphs.len() - 1].address();
+        if let Some(start) = self.calling.iter().position(|caller| caller.0 == address) {
+            let circle = self.calling[start..].iter().map(|caller| &caller.1).chain([name]);
+            let names: Vec<_> = circle.map(|name| format!("`{name}`")).collect();
+            return Err(NodeError::Other(format!("the group calls itself: {}", names.join(" → "))));
+        }
+        if let Some(known) = self.groups.get(&address) {
+            return Ok(known.clone());
+        }
+        limits::GROUP_DEPTH.check(self.calling.len() + 1)?;
+        self.calling.push((address, name.clone()));
+        let plan = self.plan(&home, earlier.map(|group| &group.plan));
+        self.calling.pop();
+        let is_unchanged = |earlier: &&Arc<Group>| {
+            let is_same_body = earlier.plan.graph.address() == address && earlier.plan.path == plan.path;
+            let has_same_nodes = earlier.plan.nodes.iter().zip(&plan.nodes).all(|(a, b)| Arc::ptr_eq(a, b));
+            earlier.name == *name && is_same_body && has_same_nodes
+        };
+        let group = earlier.filter(is_unchanged).cloned().unwrap_or_else(|| Arc::new(group::of(name, plan)));
+        self.groups.insert(address, group.clone());
+        Ok(group)
+    }
+
+    /// A whole file or a group from it, or else a group from the nearest enclosing graph that has one of that name.
+    fn home_of(&mut self, caller: &Home, callee: &Callee) -> Result<Home> {
+        let name = callee.name();
+        let mut home = match callee {
+            Callee::Local(_) => caller.clone(),
+            Callee::File(file) | Callee::InFile { file, .. } => {
+                let open = || {
+                    let (graph, folder) = self.library.open(file, &caller.folder)?;
+                    Ok(Home { graphs: vec![graph], folder, path: None })
+                };
+                self.files.entry((caller.folder.clone(), file.clone())).or_insert_with(open).clone()?
+            }
+        };
+        let body_in = |graph: &Graph| match callee {
+            Callee::File(_) => Some(graph.clone()),
+            _ => graph.group(name),
+        };
+        let nearest =
+            home.graphs.iter().enumerate().rev().find_map(|(depth, graph)| Some((depth, body_in(graph)?)));
+        let Some((depth, body)) = nearest else {
+            let known = home.graphs.iter().flat_map(Graph::group_names);
+            return Err(library::or_bundled(name, Unknown::new("group", name, known)));
+        };
+        home.graphs.truncate(depth + 1);
+        home.graphs.push(body);
+        if let Some(path) = &mut home.path {
+            path.truncate(depth);
+            path.push(name.clone());
+        }
+        Ok(home)
+    }
+}

@@ -1,0 +1,259 @@
+//! Compiling one node by itself.
+
+use super::{group, library};
+use crate::base::digest::{Digest, Digester};
+use crate::base::words::Unknown;
+use crate::document::{Graph, KEY, Node, Value};
+use crate::engine::binding::{Binding, Inlet};
+use crate::engine::plan::{Callee, Compiled, Group, Role};
+use crate::node::{Argument, Input, InputType, Mode, NodeError, PortType, Registry, Result, Spec};
+use crate::shape::{Scalar, is_compass_tag};
+use smol_str::SmolStr;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Where a node stands.
+pub struct Place<'a> {
+    pub registry: &'a Registry,
+    /// Only the names of its parameters may be looked at.
+    pub graph: &'a Graph,
+    pub folder: &'a Path,
+    pub is_in_group: bool,
+}
+
+/// `group` is what its [`callee`] came to.
+pub fn compile(name: &SmolStr, node: Node, group: Option<Result<Arc<Group>>>, place: &Place) -> Compiled {
+    let mut compiled = Compiled { name: name.clone(), ..Compiled::default() };
+    compiled.fault = identify(&mut compiled, node, group, place).err();
+    if let Some(spec) = compiled.spec.clone() {
+        if node.is_bypassed() {
+            compiled.is_bypassed = true;
+            compiled.subject = None;
+            compiled.fault = None;
+        }
+        let bound = read_fields(&mut compiled, &spec, node).and_then(|()| bind(&mut compiled, &spec, node));
+        compiled.fault = compiled.fault.take().or(bound.err());
+        if compiled.fault.is_some() {
+            compiled.bindings.clear();
+            compiled.inlets.clear();
+        }
+        find_needs(&mut compiled, &spec, place.graph);
+    }
+    compiled.digest = digest(&compiled, node, place.folder);
+    compiled.wiring = wiring(&compiled);
+    compiled
+}
+
+/// `None` if the node is no call.
+pub fn callee(node: Node) -> Result<Option<Callee>> {
+    if !node.is_group_call() {
+        return Ok(None);
+    }
+    match (text(node, "group")?.cloned(), text(node, "file")?.cloned()) {
+        (Some(group), Some(file)) => Ok(Some(Callee::InFile { file, group })),
+        (Some(group), None) => Ok(Some(Callee::Local(group))),
+        (None, Some(file)) => Ok(Some(Callee::File(file))),
+        (None, None) => {
+            Err(NodeError::Other("a `group` node needs `group`, the name of a group, or a `file`".to_owned()))
+        }
+    }
+}
+
+fn text<'a>(node: Node<'a>, field: &str) -> Result<Option<&'a SmolStr>> {
+    node.get(field).map(|value| value.as_text().ok_or_else(|| misfit(field, "text", value))).transpose()
+}
+
+fn misfit(field: &str, expected: &str, found: &Value) -> NodeError {
+    NodeError::Expected { expected: expected.to_owned(), found: found.to_string() }.in_input(field)
+}
+
+/// Finds its spec and its role.
+fn identify(compiled: &mut Compiled, node: Node, group: Option<Result<Arc<Group>>>, place: &Place) -> Result {
+    if let Some((callee, group)) = callee(node)?.zip(group) {
+        compiled.role = Role::Call(callee, group.clone().ok());
+        return identify_call(compiled, node, &*group?);
+    }
+    if node.is_group_input() {
+        compiled.spec = Some(group::input_spec(group::type_of_input(node)));
+        if !place.is_in_group {
+            return Err(NodeError::Other("an `input` node belongs inside a group".to_owned()));
+        }
+        compiled.role =
+            Role::Input(text(node, "name")?.cloned().unwrap_or_else(|| group::DEFAULT_INPUT.into()));
+        return Ok(());
+    }
+    let spec =
+        place.registry.find(node.kind()).map_err(|unknown| library::or_bundled(node.kind(), unknown))?;
+    compiled.subject =
+        spec.first_shapes().filter(|_| matches!(spec.mode, Mode::Each | Mode::Make | Mode::Pass));
+    compiled.spec = Some(spec.clone());
+    Ok(())
+}
+
+fn identify_call(compiled: &mut Compiled, node: Node, group: &Group) -> Result {
+    let spec = compiled.spec.insert(group.spec.clone()?);
+    // The group's own choice holds only if that input is wired; otherwise it runs once, at the origin.
+    let usual = group.plan.graph.for_each().filter(|each| node.get(each).is_some());
+    if let Some(each) = text(node, "for_each")?.or(usual).filter(|each| !each.is_empty()) {
+        let lists = group.inputs.iter().enumerate().filter(|(_, input)| input.1 == PortType::Shapes);
+        let Some((subject, _)) = lists.clone().find(|(_, input)| input.0 == *each) else {
+            let unknown = Unknown::new("Shapes input", each, lists.map(|(_, input)| input.0.as_str()));
+            return Err(NodeError::from(unknown).in_input("for_each"));
+        };
+        compiled.subject = Some(subject);
+        if spec.outputs.iter().any(|output| output.carries == PortType::Field) {
+            return Err(NodeError::Other("a group that gives a field cannot run for each item".to_owned()));
+        }
+    }
+    group::review(group, node, &mut compiled.warnings)
+}
+
+/// Reads the fields that any node may have, and refuses those that mean nothing.
+fn read_fields(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
+    for (field, value) in node.fields() {
+        match (field.as_str(), value) {
+            ("salt", Value::Number(salt)) => compiled.salt = *salt,
+            ("salt", _) => return Err(misfit(field, "a number", value)),
+            ("bypass", Value::Flag(_)) => {}
+            ("bypass", _) => return Err(misfit(field, "true or false", value)),
+            ("group" | "for_each" | "file", _) if node.is_group_call() => {}
+            _ if compiled.is_bypassed || spec.input(field).is_some() => {}
+            (KEY, _) => {
+                compiled.key =
+                    node.key().ok_or_else(|| misfit(field, "a number, or a list of them", value))?
+            }
+            _ => {
+                return Err(Unknown::new(
+                    "input",
+                    field,
+                    spec.inputs.iter().map(|input| input.name.as_str()),
+                )
+                .into());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn bind(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
+    for (index, input) in spec.inputs.iter().enumerate() {
+        let is_heeded = !compiled.is_bypassed || Some(index) == spec.passed_when_bypassed();
+        let given = node.get(&input.name).filter(|_| is_heeded);
+        let inlets_before = compiled.inlets.len();
+        let mut connect = |wire, wants| {
+            compiled.inlets.push(Inlet { wire, wants, input: index });
+            compiled.inlets.len() - 1
+        };
+        let binding = Binding::new(input, given.unwrap_or(&input.default), &mut connect);
+        compiled.bindings.push(binding.map_err(|error| error.in_input(&input.name))?);
+        compiled.named.extend((input.is_name && given.is_some()).then_some(index));
+
+        let InputType::Shapes { optional } = input.takes else { continue };
+        let is_subject = compiled.subject == Some(index);
+        let is_unwired = compiled.inlets.len() == inlets_before;
+        if optional && is_subject && given.is_none() && !node.is_group_call() {
+            compiled.subject = None;
+        } else if is_unwired && !compiled.is_bypassed && (is_subject || !optional) {
+            compiled.warnings.push(format!("nothing is wired to `{}`", input.name));
+        }
+    }
+    if !compiled.is_bypassed {
+        let idle: Vec<String> =
+            spec.inputs.iter().filter_map(|input| why_idle(input, compiled, spec, node)).collect();
+        compiled.warnings.extend(idle);
+    }
+    Ok(())
+}
+
+/// Why an input that was set has no effect, if the file alone shows that.
+fn why_idle(input: &Input, compiled: &Compiled, spec: &Spec, node: Node) -> Option<String> {
+    let (other, choices) = input.needs?;
+    node.get(&input.name).filter(|value| **value != input.default)?;
+    let name = &input.name;
+    if choices.is_empty() {
+        let default = &spec.input(other)?.default;
+        return node
+            .get(other)
+            .is_none_or(|value| value == default)
+            .then(|| format!("`{name}` has no effect without `{other}`"));
+    }
+    match &compiled.bindings[spec.position(other)?] {
+        Binding::Fixed(Argument::Scalar(Scalar::Text(choice))) if !choices.contains(&choice.as_str()) => {
+            Some(format!("`{name}` has no effect where `{other}` is \"{choice}\""))
+        }
+        _ => None,
+    }
+}
+
+fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
+    if let Some(group) = compiled.group().cloned() {
+        compiled.needs.add(&group.needs);
+    }
+    let needs = &mut compiled.needs;
+    // Only a run that knows the model's axes knows whether it is mirrored.
+    needs.sets_compass_tags |= spec.uses_north || spec.uses_handedness;
+    needs.reads_compass_tags |= spec.uses_handedness;
+    needs.prefixes_tags |= spec.prefixes_tags;
+    for input in &spec.inputs {
+        needs.calls_random |= input.is_seed;
+        needs.may_draft |= input.drafts;
+        needs.reads_files |= input.takes == InputType::File;
+    }
+    for (index, (input, binding)) in spec.inputs.iter().zip(&compiled.bindings).enumerate() {
+        let calls_random = binding.expressions().any(|expression| expression.calls_random());
+        let mut varies = calls_random;
+        for name in binding.expressions().flat_map(|expression| expression.names()) {
+            if name.tag_only || graph.parameter(&name.text).is_none() {
+                varies = true;
+                needs.reads_compass_tags |= is_compass_tag(&name.text);
+                needs.tags.push(name.text.clone());
+            } else {
+                compiled.parameters.push(name.text.clone());
+            }
+        }
+        needs.calls_random |= calls_random;
+        if input.names_tag {
+            let named = tags_named_by(binding);
+            needs.reads_any_tag |= named.is_none();
+            needs.reads_compass_tags |=
+                named.as_ref().is_none_or(|names| names.iter().any(|name| is_compass_tag(name)));
+            needs.tags.extend(named.into_iter().flatten());
+        }
+        compiled.varying.extend((varies && input.for_each_of.is_none()).then_some(index));
+    }
+}
+
+/// `None` if the file alone does not show which they are.
+fn tags_named_by(binding: &Binding) -> Option<Vec<SmolStr>> {
+    let Binding::Fixed(Argument::Scalar(Scalar::Text(names))) = binding else { return None };
+    Some(names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(SmolStr::new).collect())
+}
+
+fn digest(compiled: &Compiled, node: Node, folder: &Path) -> Digest {
+    let mut digester = Digester::default();
+    digester.add(&compiled.name).add(node.kind());
+    for field in node.fields() {
+        digester.add(&field);
+    }
+    digester.add(&compiled.needs.reads_files.then_some(folder.as_os_str().as_encoded_bytes()));
+    digester.add(&compiled.group().map(|group| group.digest));
+    digester.add(&compiled.fault.as_ref().map(NodeError::to_string)).finish()
+}
+
+fn wiring(compiled: &Compiled) -> Digest {
+    let mut digester = Digester::default();
+    digester
+        .add(&compiled.name)
+        .add(&compiled.key)
+        .add(&compiled.makes_identities())
+        .add(&compiled.inlets.len());
+    let Some(spec) = &compiled.spec else { return digester.finish() };
+    for Inlet { wire, wants, input } in &compiled.inlets {
+        digester.add(&wire.node).add(&wire.output).add(&(*wants as u8));
+        digester.add(&spec.inputs[*input].name).add(&compiled.passes_on(*input));
+    }
+    for output in &spec.outputs {
+        digester.add(&output.name).add(&(output.carries as u8));
+    }
+    digester.finish()
+}

@@ -1,0 +1,259 @@
+//! One evaluation: what is reused from the last, and how it is kept within the limits on work.
+
+use super::compile::Compiler;
+use super::plan::{Plan, Port};
+use super::report::Report;
+use super::run::{self, Outcome, Results, Run};
+use super::scope::Scope;
+use super::threads;
+use crate::base::cancel::{Cancel, Cancelled};
+use crate::base::{digest::Digest, limits::OverLimit, memo::Memo, sources::Sources};
+use crate::document::{Graph, Wire};
+use crate::node::{Allowance, Flow, Ledger, Meter, NodeError, Registry, Resources, Work};
+use crate::shape::{Edit, Host, Numbering};
+use indexmap::IndexSet;
+use smol_str::SmolStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+/// A node that is refused gives its share of the allowance back, so that smaller ones after it are not blamed. Each
+/// may have used all of it, so that is done only so often.
+const MOST_REFUNDS: usize = 3;
+
+pub struct Engine {
+    registry: &'static Registry,
+    compiler: Compiler,
+    pub(super) memo: Memo,
+    pub(super) sources: Sources,
+    pub(super) allowance: Allowance,
+    latest: Option<Evaluated>,
+}
+
+/// A plan, and the outcome of each node that was needed.
+struct Evaluated {
+    plan: Arc<Plan>,
+    outcomes: Vec<Option<Arc<Outcome>>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub graph: &'a Graph,
+    /// What the graph's file paths are relative to.
+    pub folder: &'a Path,
+    /// The group calls that lead to the graph being looked at, outermost first.
+    pub trail: &'a [SmolStr],
+    /// Of that graph. It is evaluated as well as the outputs.
+    pub preview: Option<&'a Wire>,
+    /// A node of that graph to evaluate too, even if nothing needs it.
+    pub also: Option<&'a str>,
+    /// It is a side question, so the next evaluation is still compared with the last true one.
+    pub is_trial: bool,
+    /// Slow meshes may be made coarsely; the report says if any was.
+    pub wants_draft: bool,
+}
+
+impl<'a> Request<'a> {
+    /// For the outputs, in full.
+    pub fn new(graph: &'a Graph, folder: &'a Path) -> Self {
+        Self { graph, folder, trail: &[], preview: None, also: None, is_trial: false, wants_draft: false }
+    }
+}
+
+impl Engine {
+    /// `budget` is in bytes.
+    pub fn new(registry: &'static Registry, budget: usize) -> Self {
+        Self {
+            registry,
+            compiler: Compiler::default(),
+            memo: Memo::new(budget),
+            sources: Sources::default(),
+            allowance: Allowance::default(),
+            latest: None,
+        }
+    }
+
+    pub fn evaluate(&mut self, request: Request, cancel: &Cancel) -> Result<Report, Cancelled> {
+        threads::on_deep_threads(|| {
+            let start = Instant::now();
+            let report = self.evaluate_here(request, cancel);
+            // What was finished before a cancellation is in the memo, which must keep to its budget all the same.
+            self.memo.trim();
+            Ok(Report { time: start.elapsed(), ..report? })
+        })
+    }
+
+    fn evaluate_here(&mut self, request: Request, cancel: &Cancel) -> Result<Report, Cancelled> {
+        let plan = self.compiler.compile(request.graph, request.folder, self.registry);
+        self.sources.refresh();
+        let scope = Scope::of(request.graph);
+        let earlier = |node: usize| self.latest.as_ref()?.outcome_of(node, &plan);
+        let mut evaluation = Evaluation { engine: self, request, cancel, files: IndexSet::new() };
+        let (run, mut report) = evaluation.report(&plan, &scope, request.trail, &earlier);
+        let files = evaluation.files;
+        cancel.check()?;
+
+        if !request.is_trial {
+            self.latest = Some(Evaluated { outcomes: run.into_outcomes(), plan: plan.clone() });
+            self.sources.keep_only(&files);
+        }
+        report.files = self.compiler.libraries().cloned().chain(files).collect();
+        Ok(report)
+    }
+}
+
+impl Evaluated {
+    /// Of a node of a later plan.
+    fn outcome_of(&self, node: usize, later: &Plan) -> Option<&Arc<Outcome>> {
+        // Plans that share their wiring have their nodes in the same places, which spares reading every name.
+        let place = match Arc::ptr_eq(&self.plan.links, &later.links) {
+            true => node,
+            false => self.plan.graph.node_near(node, &later.nodes[node].name)?.0,
+        };
+        self.outcomes[place].as_ref()
+    }
+}
+
+/// The outcome that a node had before, which holds still if its key does.
+type Earlier<'a> = &'a (dyn Fn(usize) -> Option<&'a Arc<Outcome>> + Sync);
+
+struct Evaluation<'a> {
+    engine: &'a Engine,
+    request: Request<'a>,
+    cancel: &'a Cancel,
+    /// Those that nodes have read.
+    files: IndexSet<PathBuf>,
+}
+
+impl<'a> Evaluation<'a> {
+    /// Runs a plan, and the body at the end of a trail from it.
+    fn report<'p>(
+        &mut self,
+        plan: &'p Plan,
+        scope: &'p Scope,
+        trail: &[SmolStr],
+        earlier: Earlier,
+    ) -> (Run<'p>, Report) {
+        let call = trail.first().and_then(|call| plan.graph.node_index(call));
+        let preview = self.request.preview.filter(|_| trail.is_empty()).and_then(|wire| plan.port(wire).ok());
+        let also =
+            self.request.also.filter(|_| trail.is_empty()).and_then(|node| plan.graph.node_index(node));
+        let mut targets: Vec<usize> =
+            plan.output_ports().chain(preview).map(|Port { node, .. }| node).collect();
+        targets.extend(also);
+        targets.extend(call.into_iter().flat_map(|call| plan.links[call].upstream()));
+
+        let run = self.run(Run::new(plan, scope).previewing(preview), &targets, earlier);
+        self.files.extend(Ledger::files(ledgers(&run)));
+        let is_reused =
+            |node: usize, outcome: &Outcome| earlier(node).is_some_and(|old| old.key == outcome.key);
+        let mut report = Report::new(&run, preview, is_reused);
+        report.inner = call.and_then(|call| self.look_inside(&run, call, &trail[1..])).map(Box::new);
+        report.is_draft |= report.inner.as_ref().is_some_and(|inner| inner.is_draft);
+        (run, report)
+    }
+
+    /// Runs a call's body for its first item, and reports on the graph at the end of the trail.
+    fn look_inside(&mut self, run: &Run, call: usize, trail: &[SmolStr]) -> Option<Report> {
+        let node = &run.plan.nodes[call];
+        let group = node.group()?;
+        let first = run.first_call(call);
+        let scope = first
+            .as_ref()
+            .and_then(|(item, arguments)| {
+                run::scope_of_call(group, run.scope, node.subject, item, arguments).ok()
+            })
+            .unwrap_or_else(|| Scope::of(&group.plan.graph));
+        // Its nodes are looked at one by one, so their tags are settled and they are timed.
+        let to_model = first.as_ref().and_then(|(item, _)| Some(run.scope.to_model? * item.frame.matrix3));
+        let scope = Scope { to_model: to_model.or(scope.to_model), is_for_each: false, ..scope };
+        let (_, report) = self.report(&group.plan, &scope, trail, &|_| None);
+        let mut report = match trail {
+            [] => Report { arguments: scope.parameters.clone(), ..report },
+            _ => *report.inner?,
+        };
+        if let Some((host, _)) = first {
+            report.host = host.frame * report.host;
+            if let Some(Flow::Shapes(shapes)) = &mut report.preview {
+                *shapes = shapes.edited(Edit::PutOn(Host {
+                    frame: host.frame,
+                    tags: host.tags,
+                    id: host.id,
+                    identity: host.identity,
+                    numbering: Numbering::Position(0),
+                    turn: None,
+                }));
+            }
+        }
+        Some(report)
+    }
+
+    fn resources<'r>(&'r self, meter: &'r Meter) -> Resources<'r> {
+        let Engine { memo, sources, .. } = self.engine;
+        Resources { memo, cancel: self.cancel, sources, meter, wants_draft: self.request.wants_draft }
+    }
+
+    /// Runs in parallel first. Only if that goes over a limit is it done again in order, to find whom to blame.
+    fn run<'p>(&self, quick: Run<'p>, targets: &[usize], earlier: Earlier) -> Run<'p> {
+        let allowance = self.engine.allowance;
+        let meter = Meter::quick(allowance);
+        let reuse = |node: usize| earlier(node).filter(|old| old.key == self.key(&quick, node)).cloned();
+        run::in_parallel(&quick, targets, reuse, |node| self.step(&quick, node, &meter));
+        let is_within_limits = meter.check().is_ok() && allowance.covers(ledgers(&quick));
+        if is_within_limits || self.cancel.check().is_err() {
+            quick
+        } else {
+            self.run_in_order(&quick, targets)
+        }
+    }
+
+    fn run_in_order<'p>(&self, quick: &Run<'p>, targets: &[usize]) -> Run<'p> {
+        let allowance = self.engine.allowance;
+        let exact = Run::new(quick.plan, quick.scope).previewing(quick.preview);
+        let mut meter = Meter::exact(allowance, [].into_iter());
+        let mut refunds = 0;
+        run::in_order(&exact, targets, |node| {
+            if meter.check().is_err() && refunds < MOST_REFUNDS {
+                refunds += 1;
+                meter = Meter::exact(allowance, ledgers(&exact));
+                self.engine.memo.trim();
+            }
+            let key = self.key(&exact, node);
+            let Some(known) = quick.outcome(node).filter(|known| known.key == key) else {
+                return self.step(&exact, node, &meter);
+            };
+            match meter.recall(&Work::Part(known.results.ledger.clone())) {
+                Err(over) if !known.results.is_blocked() => refusal(key, over),
+                _ => known.clone(),
+            }
+        });
+        exact
+    }
+
+    fn key(&self, run: &Run, node: usize) -> Digest {
+        run.key(node, &self.engine.sources)
+    }
+
+    fn step(&self, run: &Run, node: usize, meter: &Meter) -> Arc<Outcome> {
+        let key = self.key(run, node);
+        let outcome = run::step(run, node, self.resources(meter));
+        match meter.check() {
+            Err(over) if !outcome.results.is_blocked() => refusal(key, over),
+            // Neither a draft nor what follows from it may be taken for the real thing.
+            _ if outcome.results.tally.is_draft => {
+                Arc::new(Outcome { key: Digest::of(&(key, "draft")), ..outcome })
+            }
+            _ => Arc::new(Outcome { key, ..outcome }),
+        }
+    }
+}
+
+/// It depends on the rest of the graph, so its key is one that no node has.
+fn refusal(key: Digest, over: OverLimit) -> Arc<Outcome> {
+    let results = Results::failed(NodeError::Overworked(over));
+    Arc::new(Outcome { key: Digest::of(&(key, "refused")), results, ..Outcome::default() })
+}
+
+fn ledgers<'r>(run: &'r Run) -> impl Iterator<Item = &'r Ledger> + Clone {
+    run.outcomes().map(|(_, outcome)| &*outcome.results.ledger)
+}

@@ -1,0 +1,196 @@
+//! Calling a group. The body runs in its item's frame and sees only what it can tell apart, so that equal houses are
+//! one run.
+
+use super::arguments::Run;
+use super::outcome::Results;
+use crate::base::digest::{Digest, Digester};
+use crate::engine::plan::Group;
+use crate::engine::scope::Scope;
+use crate::node::{
+    Argument, Context, Flow, Ledger, NodeError, Range, Remarks, Resources, Result, Tally, Work,
+};
+use crate::shape::{Edit, Id, Identity, Item, Scalar, Shapes, Turn, quantised_matrix};
+use glam::{DAffine3, DMat3};
+use smol_str::SmolStr;
+use std::sync::Arc;
+
+/// How many of a run's warnings, and of its faults, the call tells.
+const MOST_TOLD: usize = 4;
+
+/// Runs the nodes that a body's outputs need, and gives them in the order in which one thread would.
+pub type RunBody = fn(&Run, Resources) -> Vec<usize>;
+
+/// Runs the body for the context's item, or once if `subject` is `None`.
+pub fn call(
+    cx: &mut Context,
+    group: &Group,
+    outer: &Scope,
+    subject: Option<usize>,
+    run_body: RunBody,
+) -> Result {
+    let scope = scope_of_call(group, outer, subject, cx.item, cx.arguments)?;
+    let results = find_or_run(cx, group, &scope, run_body)?;
+    if let Some(error) = &results.error {
+        return Err(error.clone());
+    }
+    cx.products.tally.routes += results.tally.routes;
+    cx.products.tally.is_draft |= results.tally.is_draft;
+    results.warnings.lines("warning").into_iter().for_each(|warning| cx.warn(warning));
+    results.faults.lines("fault").into_iter().for_each(|fault| cx.fault(fault));
+    cx.announce(results.lists().map(Shapes::len).sum())?;
+
+    let mut children = 0;
+    for (output, flow) in results.flows.iter().enumerate() {
+        match flow {
+            Flow::Shapes(shapes) if subject.is_some() => {
+                let turn = shapes.awaits_north().then(|| north_turn(outer, cx.item));
+                cx.emit_children(output, shapes, children, turn)?;
+                children += shapes.len();
+            }
+            Flow::Shapes(shapes) => cx.emit_list(output, shapes)?,
+            Flow::Field(_) | Flow::Number(_) => cx.products.outputs[output].add_flow(flow.clone()),
+        }
+    }
+    Ok(())
+}
+
+/// What the body sees.
+pub fn scope_of_call(
+    group: &Group,
+    outer: &Scope,
+    subject: Option<usize>,
+    item: &Item,
+    arguments: &[Argument],
+) -> Result<Scope> {
+    let needs = &group.needs;
+    // A call that runs once, and has a `key`, hands that on to whatever the body makes.
+    let is_keyed = subject.is_none() && item.id != outer.origin.id;
+    let id = if needs.calls_random || is_keyed { item.id } else { Id::default() };
+    let tags = needs.among(&item.tags);
+    let (wired, values) = arguments.split_at(group.inputs.len());
+
+    let mut inputs = Vec::with_capacity(wired.len());
+    for (index, ((name, _), argument)) in group.inputs.iter().zip(wired).enumerate() {
+        let flow = match argument {
+            _ if subject == Some(index) => {
+                let frame = DAffine3::IDENTITY;
+                let own =
+                    Item { frame, tags: tags.clone(), id, identity: Identity::default(), ..item.clone() };
+                Flow::Shapes(vec![own].into())
+            }
+            Argument::Shapes(shapes) if subject.is_some() => {
+                Flow::Shapes(shapes.edited(Edit::SeenFrom(item.frame)))
+            }
+            Argument::Field(field) if subject.is_some() => Flow::Field(field.seen_from(&item.frame)?),
+            other => other.clone().into_flow().unwrap_or(Flow::Number(0.0)),
+        };
+        inputs.push((name.clone(), flow));
+    }
+    let parameter = |((name, _), value): ((&SmolStr, _), &Argument)| match value {
+        Argument::Scalar(value) => Some((name.clone(), value.clone())),
+        _ => None,
+    };
+    // A body that only sets compass tags leaves them to be turned when its results are put in place.
+    let must_know_north = needs.sets_compass_tags && (needs.reads_compass_tags || subject.is_none());
+    Ok(Scope {
+        parameters: group.plan.graph.parameters().zip(values).filter_map(parameter).collect(),
+        inputs,
+        outer_tags: needs.among(&outer.outer_tags).under(&tags),
+        origin: Item { id, ..Item::default() },
+        to_model: outer
+            .to_model
+            .filter(|_| must_know_north)
+            .map(|to_model| rounded(to_model * item.frame.matrix3)),
+        is_for_each: outer.is_for_each || subject.is_some(),
+    })
+}
+
+/// From the axes of a run for an item to the model's, or as near to them as the caller knows.
+fn north_turn(outer: &Scope, item: &Item) -> Arc<Turn> {
+    let matrix = rounded(outer.to_model.unwrap_or(DMat3::IDENTITY) * item.frame.matrix3);
+    Arc::new(Turn { matrix, reaches_model: outer.to_model.is_some() })
+}
+
+fn rounded(turn: DMat3) -> DMat3 {
+    quantised_matrix(DAffine3::from_mat3(turn)).matrix3
+}
+
+fn key(cx: &Context, group: &Group, scope: &Scope) -> Digest {
+    let Resources { sources, wants_draft, .. } = cx.setting.resources;
+    let mut key = Digester::default();
+    key.add(&group.digest).add(&group.needs.reads_files.then_some(sources.generation));
+    key.add(&(group.needs.may_draft && wants_draft));
+    key.add(&scope.outer_tags).add(&scope.origin.id).add(&scope.to_model);
+    for (_, input) in &scope.inputs {
+        key.add(input);
+    }
+    cx.key(&key.finish())
+}
+
+/// A run that fails is kept too, as its work counts toward the limits like any other.
+fn find_or_run(cx: &mut Context, group: &Group, scope: &Scope, run_body: RunBody) -> Result<Arc<Results>> {
+    let resources = cx.setting.resources;
+    let Resources { memo, meter, cancel, .. } = resources;
+    let key = key(cx, group, scope);
+    let results = if let Some(known) = memo.get::<Arc<Results>>(key) {
+        meter.recall(&Work::Run { key, ledger: known.ledger.clone() }).map_err(NodeError::Overworked)?;
+        known
+    } else {
+        meter.spend(&Work::Run { key, ledger: Arc::default() }).map_err(NodeError::Overworked)?;
+        let run = Run::new(&group.plan, scope);
+        let order = run_body(&run, resources);
+        let results = gathered(group, &run, &order);
+        cx.products.tally.built += results.tally.built;
+        cancel.check()?;
+        meter.check().map_err(NodeError::Overworked)?;
+        memo.insert(key, results.kept()).0
+    };
+    cx.products.record(Work::Run { key, ledger: results.ledger.clone() });
+    Ok(results)
+}
+
+/// What the nodes of a run have given, together.
+fn gathered(group: &Group, run: &Run, order: &[usize]) -> Results {
+    let mut tally = Tally::default();
+    let mut work = Vec::new();
+    for outcome in order.iter().filter_map(|&node| run.outcome(node)) {
+        tally += outcome.results.tally;
+        work.extend_from_slice(outcome.results.ledger.entries());
+    }
+    let ledger = Arc::new(Ledger::new(work));
+    if let Some((node, error)) =
+        run.outcomes().find_map(|(node, outcome)| Some((node, outcome.results.error.as_ref()?)))
+    {
+        let error = match error {
+            NodeError::TooMuch(_) => error.clone(),
+            _ => NodeError::Other(group.about(node, error) + &strays(group, run.scope)),
+        };
+        return Results { tally, ledger, ..Results::failed(error) };
+    }
+    let told = |lines: fn(&Results) -> Vec<String>, ending: &dyn Fn() -> String| {
+        let all = run.outcomes().flat_map(|(node, outcome)| {
+            lines(&outcome.results).into_iter().map(move |line| group.about(node, line) + &ending())
+        });
+        let mut remarks = Remarks::default();
+        all.take(MOST_TOLD).for_each(|line| remarks.push(None, line));
+        remarks
+    };
+    Results {
+        flows: group.plan.output_ports().filter_map(|port| run.flow(port).cloned()).collect(),
+        error: None,
+        faults: told(|results| results.faults.lines("fault"), &|| strays(group, run.scope)),
+        warnings: told(|results| results.warnings.lines("warning"), &String::new),
+        tally,
+        ledger,
+    }
+}
+
+/// A call may go past a parameter's `min` and `max`, but if it then fails, that is the likely cause.
+fn strays(group: &Group, scope: &Scope) -> String {
+    let stray = |(name, value): &(SmolStr, Scalar)| {
+        let range = Range::of(group.plan.graph.parameter(name)?);
+        let is_outside = !range.contains(value.number().ok()?);
+        is_outside.then(|| format!(" (`{name}` is {value}; the group is meant for {range})"))
+    };
+    scope.parameters.iter().filter_map(stray).collect()
+}

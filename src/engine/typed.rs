@@ -1,0 +1,60 @@
+//! What an editor must know of a graph's nodes at once, without evaluating them.
+
+use super::compile::Compiler;
+use crate::document::Graph;
+use crate::node::{Registry, Spec};
+use smol_str::SmolStr;
+use std::path::Path;
+use std::sync::Arc;
+
+/// A graph with the spec of each node.
+#[derive(Default)]
+pub struct TypedGraph {
+    /// The file's graph, or a group's body.
+    pub graph: Graph,
+    /// The names of the groups that lead to it in the file; `None` if it is from a library.
+    pub path: Option<Vec<SmolStr>>,
+    /// For each node; `None` if its kind is not known.
+    pub specs: Vec<Option<Arc<Spec>>>,
+    /// For each node, the input whose items it works on one by one.
+    subjects: Vec<Option<usize>>,
+}
+
+impl TypedGraph {
+    /// The name of the input whose items a node works on one by one.
+    pub fn subject(&self, node: &str) -> Option<&SmolStr> {
+        Some(&self.spec(node)?.inputs.get(self.subjects[self.graph.node_index(node)?]?)?.name)
+    }
+
+    pub fn spec(&self, node: &str) -> Option<&Arc<Spec>> {
+        self.specs.get(self.graph.node_index(node)?)?.as_ref()
+    }
+}
+
+impl Compiler {
+    /// Follows a trail of group calls, and cuts it short where it no longer leads anywhere.
+    pub fn typed(
+        &mut self,
+        graph: &Graph,
+        folder: &Path,
+        registry: &Registry,
+        trail: &mut Vec<SmolStr>,
+    ) -> TypedGraph {
+        let top = self.compile(graph, folder, registry);
+        let mut plan = &*top;
+        let mut depth = 0;
+        while let Some(group) =
+            trail.get(depth).and_then(|call| plan.nodes[plan.graph.node_index(call)?].group())
+        {
+            plan = &group.plan;
+            depth += 1;
+        }
+        trail.truncate(depth);
+        TypedGraph {
+            graph: plan.graph.clone(),
+            path: plan.path.clone(),
+            subjects: plan.nodes.iter().map(|node| node.subject).collect(),
+            specs: plan.nodes.iter().map(|node| node.spec.clone()).collect(),
+        }
+    }
+}

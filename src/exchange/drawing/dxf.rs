@@ -1,0 +1,188 @@
+//! DXF in metres, as R2007, which is the first version that holds UTF-8.
+//!
+//! Beside the outlines it has the tables, blocks and dictionaries that CAD programs require, each with a handle and an
+//! owner. The `dxf` crate's writer leaves several of those out.
+
+use super::layer::Layer;
+use glam::DVec2;
+use rustc_hash::FxHashSet;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// A layer's name may have 255 letters, and this leaves room for a number.
+const LONGEST_NAME: usize = 240;
+
+const METRES: u8 = 6;
+
+/// The handles that are named before their records are written. All others count up from `FIRST_FREE`.
+mod handle {
+    pub const NONE: usize = 0;
+    pub const ROOT_DICTIONARY: usize = 1;
+    pub const GROUPS: usize = 2;
+    pub const PLOT_STYLES: usize = 3;
+    pub const NORMAL_PLOT_STYLE: usize = 4;
+    pub const MODEL_SPACE: usize = 5;
+    pub const PAPER_SPACE: usize = 6;
+    pub const FIRST_FREE: usize = 16;
+}
+
+const SPACES: [(&str, usize); 2] =
+    [("*Model_Space", handle::MODEL_SPACE), ("*Paper_Space", handle::PAPER_SPACE)];
+
+/// A group code with its value.
+type Pair<'a> = (u16, &'a dyn Display);
+
+struct Writer {
+    text: String,
+    next_handle: usize,
+}
+
+pub fn write(layers: &[Layer], file: &mut dyn Write) -> io::Result<()> {
+    let mut taken = FxHashSet::default();
+    let names: Vec<String> = layers.iter().map(|layer| layer_name(layer.name, &mut taken)).collect();
+    let mut body = Writer { text: String::new(), next_handle: handle::FIRST_FREE };
+    body.section("CLASSES", |_| {});
+    body.section("TABLES", |body| body.tables(&names));
+    body.section("BLOCKS", Writer::blocks);
+    body.section("ENTITIES", |body| {
+        for (layer, name) in layers.iter().zip(&names) {
+            let rings = layer.solids.iter().flatten().map(|ring| (ring, true));
+            for (points, is_closed) in
+                rings.chain(layer.lines.iter().map(|line| (&line.points, line.is_closed)))
+            {
+                body.polyline(name, points, is_closed);
+            }
+        }
+    });
+    body.section("OBJECTS", Writer::dictionaries);
+    body.pairs(&[(0, &"EOF")]);
+    // The header comes first, but must tell the next free handle.
+    let mut header = Writer { text: String::new(), ..body };
+    header.section("HEADER", |header| {
+        header.pairs(&[(9, &"$ACADVER"), (1, &"AC1021")]);
+        header.pairs(&[(9, &"$HANDSEED"), (5, &hexadecimal(header.next_handle))]);
+        header.pairs(&[(9, &"$INSUNITS"), (70, &METRES)]);
+        header.pairs(&[(9, &"$MEASUREMENT"), (70, &1)]);
+    });
+    file.write_all(header.text.as_bytes())?;
+    file.write_all(body.text.as_bytes())
+}
+
+/// One that the format allows, and that no other output has in any letter case.
+fn layer_name(output: &str, taken: &mut FxHashSet<String>) -> String {
+    let allowed =
+        |letter: char| if letter.is_control() || "<>/\\\":;?*|=`,^".contains(letter) { '_' } else { letter };
+    let plain: String = output.trim().chars().map(allowed).take(LONGEST_NAME).collect();
+    let plain = if plain.is_empty() { "0" } else { &plain };
+    let mut name = plain.to_owned();
+    let mut number = 1;
+    while !taken.insert(name.to_uppercase()) {
+        number += 1;
+        name = format!("{plain}_{number}");
+    }
+    name
+}
+
+fn hexadecimal(handle: usize) -> String {
+    format!("{handle:X}")
+}
+
+impl Writer {
+    fn pairs(&mut self, pairs: &[Pair]) {
+        self.text.extend(pairs.iter().map(|(code, value)| format!("{code:>3}\r\n{value}\r\n")));
+    }
+
+    fn new_handle(&mut self) -> usize {
+        self.next_handle += 1;
+        self.next_handle - 1
+    }
+
+    fn begin(&mut self, kind: &str, handle: usize, owner: usize) {
+        // In a dimension style, code 5 once meant something else.
+        let code = if kind == "DIMSTYLE" { 105 } else { 5 };
+        self.pairs(&[(0, &kind), (code, &hexadecimal(handle)), (330, &hexadecimal(owner))]);
+    }
+
+    fn section(&mut self, name: &str, content: impl FnOnce(&mut Self)) {
+        self.pairs(&[(0, &"SECTION"), (2, &name)]);
+        content(self);
+        self.pairs(&[(0, &"ENDSEC")]);
+    }
+
+    fn tables(&mut self, layers: &[String]) {
+        let plot_style = hexadecimal(handle::NORMAL_PLOT_STYLE);
+        let own_layers = layers.iter().map(String::as_str).filter(|name| *name != "0");
+        let layers: Vec<&str> = ["0"].into_iter().chain(own_layers).collect();
+        let unbroken: [Pair; 4] = [(3, &""), (72, &65), (73, &0), (40, &0)];
+        let plain_font: [Pair; 6] = [(40, &0), (41, &1), (50, &0), (71, &0), (42, &2.5), (3, &"txt")];
+        self.table("VPORT", "Viewport", &[], &[]);
+        self.table("LTYPE", "Linetype", &["ByBlock", "ByLayer", "Continuous"], &unbroken);
+        self.table("LAYER", "Layer", &layers, &[(62, &7), (6, &"Continuous"), (390, &plot_style)]);
+        self.table("STYLE", "TextStyle", &["Standard"], &plain_font);
+        self.table("VIEW", "View", &[], &[]);
+        self.table("UCS", "UCS", &[], &[]);
+        self.table("APPID", "RegApp", &["ACAD"], &[]);
+        self.table("DIMSTYLE", "DimStyle", &["Standard"], &[]);
+        self.table("BLOCK_RECORD", "Block", &SPACES.map(|(name, _)| name), &[]);
+    }
+
+    /// Its records differ only in their names.
+    fn table(&mut self, kind: &str, class: &str, names: &[&str], settings: &[Pair]) {
+        let table = self.new_handle();
+        self.pairs(&[(0, &"TABLE"), (2, &kind), (5, &hexadecimal(table)), (330, &handle::NONE)]);
+        self.pairs(&[(100, &"AcDbSymbolTable"), (70, &names.len())]);
+        if kind == "DIMSTYLE" {
+            self.pairs(&[(100, &"AcDbDimStyleTable")]);
+        }
+        for name in names {
+            let space = SPACES.iter().find(|(space, _)| space == name);
+            let record = space.map_or_else(|| self.new_handle(), |&(_, record)| record);
+            self.begin(kind, record, table);
+            self.pairs(&[(100, &"AcDbSymbolTableRecord"), (100, &format!("AcDb{class}TableRecord"))]);
+            self.pairs(&[(2, name), (70, &0)]);
+            self.pairs(settings);
+        }
+        self.pairs(&[(0, &"ENDTAB")]);
+    }
+
+    fn entity(&mut self, kind: &str, class: &str, space: usize, layer: &str) {
+        let handle = self.new_handle();
+        self.begin(kind, handle, space);
+        self.pairs(&[(100, &"AcDbEntity"), (8, &layer), (100, &class)]);
+    }
+
+    fn blocks(&mut self) {
+        for (name, space) in SPACES {
+            self.entity("BLOCK", "AcDbBlockBegin", space, "0");
+            self.pairs(&[(2, &name), (70, &0), (10, &0), (20, &0), (30, &0), (3, &name), (1, &"")]);
+            self.entity("ENDBLK", "AcDbBlockEnd", space, "0");
+        }
+    }
+
+    fn polyline(&mut self, layer: &str, points: &[DVec2], is_closed: bool) {
+        self.entity("LWPOLYLINE", "AcDbPolyline", handle::MODEL_SPACE, layer);
+        self.pairs(&[(90, &points.len()), (70, &u8::from(is_closed))]);
+        for point in points.iter().map(|point| point + 0.0) {
+            self.pairs(&[(10, &point.x), (20, &point.y)]);
+        }
+    }
+
+    fn dictionaries(&mut self) {
+        use handle::{GROUPS, NONE, NORMAL_PLOT_STYLE, PLOT_STYLES, ROOT_DICTIONARY};
+        self.begin("DICTIONARY", ROOT_DICTIONARY, NONE);
+        self.entries(&[("ACAD_GROUP", GROUPS), ("ACAD_PLOTSTYLENAME", PLOT_STYLES)]);
+        self.begin("DICTIONARY", GROUPS, ROOT_DICTIONARY);
+        self.entries(&[]);
+        self.begin("ACDBDICTIONARYWDFLT", PLOT_STYLES, ROOT_DICTIONARY);
+        self.entries(&[("Normal", NORMAL_PLOT_STYLE)]);
+        self.pairs(&[(100, &"AcDbDictionaryWithDefault"), (340, &hexadecimal(NORMAL_PLOT_STYLE))]);
+        self.begin("ACDBPLACEHOLDER", NORMAL_PLOT_STYLE, PLOT_STYLES);
+    }
+
+    fn entries(&mut self, entries: &[(&str, usize)]) {
+        self.pairs(&[(100, &"AcDbDictionary"), (281, &1)]);
+        for (name, handle) in entries {
+            self.pairs(&[(3, name), (350, &hexadecimal(*handle))]);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Binary glTF 2.0. Items that share geometry and paint share a mesh.
+//!
+//! The [`layout`] says what goes where and holds no geometry. Both chunks are streamed from it, the first by [`json`],
+//! so writing takes little memory however large the file is.
+
+mod json;
+mod layout;
+
+pub use layout::Layout;
+use std::io::{self, BufWriter, Write};
+
+/// The file's own header, and those of its two chunks.
+const HEADER_BYTES: usize = 12 + 2 * 8;
+
+/// Counts bytes and drops them.
+struct Counter(usize);
+
+impl Write for Counter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn write(layout: &Layout, file: &mut dyn Write) -> io::Result<()> {
+    let mut text = Counter(0);
+    json::write(layout, &mut text)?;
+    let padded = text.0.next_multiple_of(4);
+    let length = u32::try_from(HEADER_BYTES + padded + layout.buffer_bytes)
+        .map_err(|_| io::Error::other("a GLB holds 4 GiB at most; export fewer outputs at a time"))?;
+    // The writes are tiny, and too many to pass one by one through `dyn`.
+    let mut file = BufWriter::with_capacity(1 << 16, file);
+    file.write_all([*b"glTF", 2u32.to_le_bytes(), length.to_le_bytes()].as_flattened())?;
+    file.write_all([(padded as u32).to_le_bytes(), *b"JSON"].as_flattened())?;
+    json::write(layout, &mut file)?;
+    file.write_all(&b"   "[..padded - text.0])?;
+    file.write_all([(layout.buffer_bytes as u32).to_le_bytes(), *b"BIN\0"].as_flattened())?;
+    write_buffer(layout, &mut file)?;
+    file.flush()
+}
+
+/// Each primitive's arrays, in the order of [`layout::Array::ALL`].
+fn write_buffer(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
+    for shape in layout.shapes.values() {
+        let sheared = layout::sheared_mesh(shape.part);
+        let mesh = sheared.as_ref().unwrap_or(shape.part.mesh);
+        for (_, vertices, indices) in mesh.batches() {
+            for vertex in &vertices {
+                let point = (mesh.positions[vertex.position as usize] - shape.centre).as_vec3();
+                file.write_all(point.to_array().map(f32::to_le_bytes).as_flattened())?;
+            }
+            for vertex in &vertices {
+                file.write_all(vertex.normal.to_array().map(f32::to_le_bytes).as_flattened())?;
+            }
+            for vertex in &vertices {
+                // In glTF, v runs down.
+                file.write_all([vertex.uv.x, 1.0 - vertex.uv.y].map(f32::to_le_bytes).as_flattened())?;
+            }
+            for index in indices {
+                file.write_all(&index.to_le_bytes())?;
+            }
+        }
+    }
+    Ok(())
+}

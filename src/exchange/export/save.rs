@@ -1,0 +1,84 @@
+//! From a model's outputs to parts, and on to the writer for the format.
+
+use super::error::ExportError;
+use super::format::Format;
+use super::part::{ReadOutput, parts};
+use super::{glb, merge, obj, ply, precision, stl, three_mf};
+use crate::base::words::counted;
+use crate::base::{files, limits};
+use crate::exchange::{Unit, Up};
+use crate::shape::Shapes;
+use glam::DAffine3;
+use smol_str::SmolStr;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The format's usual one, if `None`.
+    pub up: Option<Up>,
+    pub unit: Unit,
+    /// One mesh for each material, instead of one for each item.
+    pub merge: bool,
+}
+
+/// Writes the outputs, replacing the file whole or not at all. Gives warnings of what the file lacks.
+/// No file that it writes beside `path` is one of `sources`.
+pub fn export_meshes(
+    outputs: &[(SmolStr, Shapes)],
+    path: &Path,
+    options: Options,
+    sources: &[PathBuf],
+) -> Result<Vec<String>, ExportError> {
+    let format = Format::of(path)?;
+    format.check_unit(options.unit)?;
+    let read = |(name, shapes): &(SmolStr, Shapes)| (name.clone(), shapes.items().into_owned());
+    let outputs: &[ReadOutput] = &outputs.iter().map(read).collect::<Vec<_>>();
+    let faceless = outputs
+        .iter()
+        .flat_map(|(_, shapes)| shapes.iter())
+        .filter(|item| item.geometry.surface().is_none())
+        .count();
+    let mut warnings = Vec::new();
+    if faceless > 0 {
+        warnings.push(format!("left out {} with no faces: paths or bare frames", counted(faceless, "item")));
+    }
+    let mut merged = None;
+    if options.merge {
+        merged = Some(merge::by_material(outputs)?);
+        let opened = merge::solids_opened(outputs);
+        if opened > 0 {
+            warnings.push(format!(
+                "merging by material took apart {} of several paints, so not every mesh is closed",
+                counted(opened, "solid")
+            ));
+        }
+    }
+    let outputs = merged.as_deref().unwrap_or(outputs);
+    let axes = options.up.unwrap_or(format.usual_up()).axes();
+    let into_file = DAffine3::from_mat3(axes * options.unit.per_metre());
+    let mut parts = parts(outputs, into_file);
+    if parts.is_empty() {
+        return Err(ExportError::Empty);
+    }
+    if !format.has_instances() {
+        limits::BAKED_TRIANGLES.check(parts.iter().map(|part| part.mesh.triangles.len()).sum())?;
+    }
+    let written = match format {
+        Format::Glb => {
+            let layout = glb::Layout::new(&parts, options.unit);
+            warnings.extend(precision::warning(layout.rounding_error));
+            files::replace(path, |file| glb::write(&layout, file))
+        }
+        // It writes two files, so it replaces them itself.
+        Format::Obj => obj::save(&parts, path, sources),
+        Format::Ply => files::replace(path, |file| ply::write(&parts, file)),
+        Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, file)),
+        Format::Stl => {
+            let shift = precision::bring_near(&mut parts, options.unit);
+            warnings.extend(shift.warnings());
+            files::replace(path, |file| stl::write(&parts, shift.origin, file))
+        }
+    };
+    written.map_err(|cause| ExportError::Write(path.to_owned(), cause))?;
+    Ok(warnings)
+}

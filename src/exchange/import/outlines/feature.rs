@@ -1,0 +1,101 @@
+//! What every reader of drawings gives: features in the file's own coordinates.
+
+use crate::exchange::import::imported::Skipped;
+use crate::geometry::Bounds;
+use crate::shape::{Id, Tags};
+use encoding_rs::Encoding;
+use glam::{DAffine2, DVec2, DVec3};
+
+/// Points are (east, north, up).
+pub enum FeatureGeometry {
+    Line(Vec<DVec3>),
+    /// The first ring is the outer one.
+    Polygon(Vec<Vec<DVec3>>),
+    /// Rings that may cross, filled by the even-odd rule or else by the non-zero one.
+    Filled {
+        rings: Vec<Vec<DVec3>>,
+        even_odd: bool,
+    },
+}
+
+pub struct Feature {
+    pub geometry: FeatureGeometry,
+    pub tags: Tags,
+    pub id: Id,
+}
+
+/// How the numbers in the file, which are what the user knows, relate to those of its features.
+#[derive(Clone, Copy, Default)]
+pub enum FileCoordinates {
+    #[default]
+    Same,
+    /// This leads from the file's to the features'.
+    Page(DAffine2),
+    /// The features are in degrees.
+    WebMercator,
+}
+
+pub fn degrees_from_web_mercator(point: DVec2) -> DVec2 {
+    let radians = point / 6_378_137.0;
+    DVec2::new(radians.x.to_degrees(), radians.y.sinh().atan().to_degrees())
+}
+
+impl FileCoordinates {
+    /// From a point that the user names. For Web Mercator that may be in degrees already.
+    pub fn to_features(self, point: DVec2) -> DVec2 {
+        match self {
+            Self::Page(matrix) => matrix.transform_point2(point),
+            Self::WebMercator if point.x.abs() > 360.0 || point.y.abs() > 90.0 => {
+                degrees_from_web_mercator(point)
+            }
+            _ => point,
+        }
+    }
+
+    /// To a point that the user could name.
+    pub fn to_user(self, point: DVec2) -> DVec2 {
+        if let Self::Page(matrix) = self { matrix.inverse().transform_point2(point) + 0.0 } else { point }
+    }
+}
+
+#[derive(Default)]
+pub struct FeatureSet {
+    pub features: Vec<Feature>,
+    /// Metres to each of the file's units; `None` for longitude and latitude.
+    pub metres: Option<f64>,
+    pub file_coordinates: FileCoordinates,
+    pub doubtful_encoding: Option<&'static Encoding>,
+    pub skipped: Skipped,
+    pub warnings: Vec<String>,
+}
+
+impl FeatureGeometry {
+    pub fn rings(&self) -> &[Vec<DVec3>] {
+        match self {
+            Self::Line(points) => std::slice::from_ref(points),
+            Self::Polygon(rings) | Self::Filled { rings, .. } => rings,
+        }
+    }
+}
+
+impl FeatureSet {
+    pub fn points(&self) -> impl Iterator<Item = DVec3> {
+        self.features.iter().flat_map(|feature| feature.geometry.rings()).flatten().copied()
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.points())
+    }
+
+    pub fn map_points(&mut self, map: impl Fn(DVec3) -> DVec3) {
+        for feature in &mut self.features {
+            let rings = match &mut feature.geometry {
+                FeatureGeometry::Line(points) => std::slice::from_mut(points),
+                FeatureGeometry::Polygon(rings) | FeatureGeometry::Filled { rings, .. } => rings,
+            };
+            for point in rings.iter_mut().flatten() {
+                *point = map(*point);
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! How the user asks for a drawing to be read.
+
+use crate::exchange::Unit;
+use crate::exchange::import::error::{ImportError, Result};
+use crate::shape::Tags;
+use glam::DVec2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum DrawingUnit {
+    Length(Unit),
+    Degrees,
+}
+
+pub struct OutlineOptions {
+    /// The file's own, if `None`.
+    pub unit: Option<DrawingUnit>,
+    pub scale: f64,
+    /// What to bring to the origin, in the file's coordinates; `None` chooses.
+    pub origin: Option<DVec2>,
+    /// How far, in metres, a curve's straight pieces may stray, and loose ends may lie apart.
+    pub tolerance: f64,
+    pub decimal_comma: bool,
+    /// A GeoJSON file gives north before east.
+    pub swap_axes: bool,
+    /// For the tags that a feature lacks.
+    pub defaults: Tags,
+}
+
+impl OutlineOptions {
+    /// The metres to a unit that the user has named, or else these; scaled either way.
+    pub(super) fn metres_or(&self, own: f64) -> Result<f64> {
+        match self.unit {
+            Some(DrawingUnit::Degrees) => {
+                Err(ImportError::Refused("only GeoJSON can be in degrees; change `unit`".to_owned()))
+            }
+            Some(DrawingUnit::Length(unit)) => Ok(self.scale / unit.per_metre()),
+            None => Ok(self.scale * own),
+        }
+    }
+}

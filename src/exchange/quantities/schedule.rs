@@ -1,0 +1,113 @@
+//! Quantities summed by tags or material.
+
+use crate::base::words::Unknown;
+use crate::shape::{Item, Scalar, Shapes};
+use glam::DMat3;
+use indexmap::{IndexMap, IndexSet};
+use smol_str::SmolStr;
+use std::cmp::Ordering;
+
+/// The column that groups by material. A tag of that name is asked for as `tag:material`.
+pub const MATERIAL: &str = "material";
+
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    pub output: SmolStr,
+    /// One for each column that is grouped by; `None` where items lack the tag.
+    pub keys: Vec<Option<Scalar>>,
+    pub count: usize,
+    /// Length, area and volume.
+    pub sums: [f64; 3],
+}
+
+#[derive(Clone, Default)]
+pub struct Schedule {
+    pub by: Vec<SmolStr>,
+    pub rows: Vec<Row>,
+}
+
+/// Whatever the outputs could be grouped by.
+pub fn columns(outputs: &[(SmolStr, Shapes)]) -> Vec<SmolStr> {
+    let tags: IndexSet<SmolStr> =
+        outputs.iter().flat_map(|(_, shapes)| shapes.iter()).flat_map(|item| item.tags.names()).collect();
+    let column = |tag: SmolStr| if tag == MATERIAL { "tag:material".into() } else { tag };
+    [MATERIAL.into()].into_iter().chain(tags.into_iter().map(column)).collect()
+}
+
+impl Schedule {
+    /// By material, an item's area is shared among its paints, and the rest of it goes with the first.
+    pub fn new(outputs: &[(SmolStr, Shapes)], by: &[SmolStr]) -> Result<Self, Unknown> {
+        let known = columns(outputs);
+        if let Some(column) = by
+            .iter()
+            .find(|column| !known.contains(column) && outputs.iter().any(|(_, shapes)| !shapes.is_empty()))
+        {
+            return Err(Unknown::new("tag", column, known.iter().map(SmolStr::as_str)));
+        }
+        let mut schedule = Self { by: by.to_vec(), rows: Vec::new() };
+        for (output, shapes) in outputs {
+            let mut rows: IndexMap<_, Row> = IndexMap::new();
+            for item in shapes.iter() {
+                let areas = if by.iter().any(|column| column == MATERIAL) {
+                    areas_by_slot(&item)
+                } else {
+                    vec![item.area()]
+                };
+                for (slot, area) in (0u32..).zip(areas).filter(|&(slot, area)| slot == 0 || area > 0.0) {
+                    let key = |column: &SmolStr| match column.as_str() {
+                        MATERIAL => Some(item.materials.look(slot).label().as_str().into()),
+                        "tag:material" => item.tags.get(MATERIAL),
+                        tag => item.tags.get(tag),
+                    };
+                    let keys: Vec<Option<Scalar>> = by.iter().map(key).collect();
+                    // Numbers that read the same are one row.
+                    let name: Vec<_> = keys.iter().map(|key| key.as_ref().map(Scalar::to_string)).collect();
+                    let row = rows.entry(name).or_insert_with(|| Row {
+                        output: output.clone(),
+                        keys,
+                        ..Row::default()
+                    });
+                    let sums =
+                        if slot == 0 { [item.length(), area, item.volume()] } else { [0.0, area, 0.0] };
+                    row.count += usize::from(slot == 0);
+                    row.sums = [0, 1, 2].map(|column| row.sums[column] + sums[column]);
+                }
+            }
+            rows.sort_by(|_, a, _, b| {
+                a.keys
+                    .iter()
+                    .zip(&b.keys)
+                    .map(|(a, b)| compare(a.as_ref(), b.as_ref()))
+                    .fold(Ordering::Equal, Ordering::then)
+            });
+            schedule.rows.extend(rows.into_values());
+        }
+        Ok(schedule)
+    }
+}
+
+/// Numbers and numerals in order, then other text, then what is missing.
+fn compare(a: Option<&Scalar>, b: Option<&Scalar>) -> Ordering {
+    let (Some(a), Some(b)) = (a, b) else { return a.is_none().cmp(&b.is_none()) };
+    let by_value = match (a.as_number(), b.as_number()) {
+        (Some(a), Some(b)) => a.total_cmp(&b),
+        (a, b) => a.is_none().cmp(&b.is_none()),
+    };
+    by_value.then_with(|| a.to_string().cmp(&b.to_string()))
+}
+
+fn areas_by_slot(item: &Item) -> Vec<f64> {
+    let Some(mesh) = item.geometry.surface().filter(|mesh| mesh.slot_count() > 1) else {
+        return vec![item.area()];
+    };
+    let stretch: DMat3 = item.stretching().matrix3;
+    let cofactors = stretch.inverse().transpose() * stretch.determinant();
+    let mut areas = vec![0.0; mesh.slot_count()];
+    for (index, face) in mesh.faces.iter().enumerate() {
+        areas[face.slot as usize] += mesh
+            .face_triangles(index)
+            .map(|triangle| (cofactors * mesh.cross(triangle)).length() / 2.0)
+            .sum::<f64>();
+    }
+    areas
+}

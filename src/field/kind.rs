@@ -1,0 +1,127 @@
+//! What each kind of field provides, and the shared handle through which it is used.
+
+use super::error::FieldError;
+use crate::base::digest::{Content, Digest, Digester};
+use crate::base::interval::Interval;
+use crate::base::limits::{self, OverLimit};
+use crate::base::memo::Memoised;
+use crate::geometry::Bounds;
+use glam::DVec3;
+use std::sync::Arc;
+
+pub trait Kind: Send + Sync {
+    /// NaN where it has no value.
+    fn value(&self, point: DVec3) -> f64;
+
+    /// `None` if nothing can be said.
+    fn range(&self, within: &Bounds) -> Option<Interval>;
+
+    /// The fields that it is made from.
+    fn parts(&self) -> &[Field] {
+        &[]
+    }
+
+    /// A simpler field with exactly the same values within a box, if there is one.
+    fn narrowed(&self, _within: &Bounds) -> Option<Field> {
+        None
+    }
+
+    /// Why it has no value at a point.
+    fn fault(&self, point: DVec3) -> Option<String> {
+        self.parts().iter().find_map(|part| part.kind.fault(point))
+    }
+
+    /// Where there is something to see.
+    fn extent(&self) -> Bounds {
+        self.parts().iter().fold(Bounds::EMPTY, |all, part| all.union(part.kind.extent()))
+    }
+
+    /// It is the same all the way up, as a height is.
+    fn ignores_y(&self) -> bool {
+        false
+    }
+
+    fn is_constant(&self) -> bool {
+        false
+    }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+#[derive(Clone)]
+pub struct Field {
+    /// Of how it was made.
+    pub(super) key: Digest,
+    /// How many fields one value takes; a shared one counts each time.
+    pub(super) size: usize,
+    pub(super) kind: Arc<dyn Kind>,
+}
+
+impl Field {
+    pub fn new(key: Digest, kind: impl Kind + 'static) -> Result<Self, OverLimit> {
+        let size = 1 + kind.parts().iter().map(|part| part.size).sum::<usize>();
+        limits::FIELD_SIZE.check(size)?;
+        Ok(Self { key, size, kind: Arc::new(kind) })
+    }
+
+    /// One that never enters a memo key.
+    pub(super) fn unkeyed(kind: impl Kind + 'static) -> Self {
+        Self { key: Digest::default(), size: 1, kind: Arc::new(kind) }
+    }
+
+    pub fn value(&self, point: DVec3) -> f64 {
+        self.kind.value(point)
+    }
+
+    /// A finite value, or why there is none.
+    pub fn sample(&self, point: DVec3) -> Result<f64, FieldError> {
+        match self.kind.value(point) {
+            value if value.is_finite() => Ok(value),
+            _ => Err(FieldError::NoValue(
+                point,
+                self.kind.fault(point).unwrap_or_else(|| "it is not a finite number".to_owned()),
+            )),
+        }
+    }
+
+    /// The way in which it rises, from a value that is known at the point and three more a small step away.
+    pub fn rising(&self, point: DVec3, value: f64, step: DVec3) -> Option<DVec3> {
+        let slope = |axis: usize| (self.value(point + DVec3::AXES[axis] * step) - value) / step[axis];
+        DVec3::new(slope(0), slope(1), slope(2)).try_normalize()
+    }
+
+    pub fn range(&self, within: &Bounds) -> Option<Interval> {
+        self.kind.range(within)
+    }
+
+    /// Whether a box is all inside or all outside, if it is known to be either.
+    pub fn fills(&self, within: &Bounds) -> Option<bool> {
+        let range = self.range(within)?;
+        if range.high < 0.0 {
+            Some(true)
+        } else if range.low >= 0.0 {
+            Some(false)
+        } else {
+            None
+        }
+    }
+
+    /// The same field within a box, without the parts that make no difference there.
+    pub fn narrowed(&self, within: &Bounds) -> Self {
+        self.kind.narrowed(within).unwrap_or_else(|| self.clone())
+    }
+}
+
+impl Content for Field {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&self.key);
+    }
+}
+
+impl Memoised for Field {
+    fn claim_bytes(&self) -> usize {
+        size_of_val(&*self.kind) + self.kind.bytes()
+    }
+}

@@ -1,0 +1,19 @@
+//! Solids made from numbers, regions and paths.
+//!
+//! [`extrude`], [`revolve`], [`sweep`] and [`loft`] are the general operations. The [`primitives`] mostly call the first
+//! two, and [`wall`], [`roof`] and [`lots`] add the straight skeleton. A sweep is skinned over its [`cross_sections`]. What cannot
+//! be one skin is made in parts, which [`fuse`] joins. [`panels`] divides a skin or a face for cladding, and
+//! [`junctions`] ends one wall against another.
+
+mod cross_sections;
+pub mod extrude;
+mod fuse;
+pub mod junctions;
+pub mod loft;
+pub mod lots;
+pub mod panels;
+pub mod primitives;
+pub mod revolve;
+pub mod roof;
+pub mod sweep;
+pub mod wall;

@@ -1,0 +1,159 @@
+//! A bounding volume hierarchy over numbered boxes.
+
+use crate::geometry::Bounds;
+use glam::DVec3;
+
+const LEAF: usize = 4;
+
+/// Nodes lie in depth-first order, so a search needs no stack.
+pub struct Bvh {
+    nodes: Vec<Node>,
+    entries: Vec<(Bounds, u32)>,
+}
+
+struct Node {
+    bounds: Bounds,
+    /// The node after this one's subtree.
+    skip: u32,
+    /// Its entries; none unless it is a leaf.
+    first: u32,
+    count: u32,
+}
+
+impl Bvh {
+    /// Empty boxes keep their number and are never found.
+    pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
+        let boxes: Vec<_> = boxes.into_iter().collect();
+        let filled = || (0u32..).zip(&boxes).filter(|(_, bounds)| !bounds.is_empty());
+        let centres = Bounds::of(filled().map(|(_, bounds)| bounds.centre()));
+        let scale = f64::from((1 << 21) - 1) / centres.size().max_element().max(f64::MIN_POSITIVE.sqrt());
+        let mut order: Vec<_> = filled()
+            .map(|(index, bounds)| (morton((bounds.centre() - centres.min) * scale), index))
+            .collect();
+        order.sort_unstable();
+        let entries = order.iter().map(|&(_, index)| (boxes[index as usize], index)).collect();
+        let mut tree = Self { nodes: Vec::with_capacity(order.len()), entries };
+        tree.grow(&order, 0);
+        tree
+    }
+
+    fn grow(&mut self, order: &[(u64, u32)], first: usize) -> Bounds {
+        let at = self.nodes.len();
+        self.nodes.push(Node { bounds: Bounds::EMPTY, skip: 0, first: first as u32, count: 0 });
+        let bounds = if order.len() <= LEAF {
+            self.nodes[at].count = order.len() as u32;
+            self.entries[first..first + order.len()]
+                .iter()
+                .fold(Bounds::EMPTY, |all, entry| all.union(entry.0))
+        } else {
+            let middle = match (order[0].0 ^ order[order.len() - 1].0).checked_ilog2() {
+                Some(bit) => order.partition_point(|(code, _)| code >> bit & 1 == 0),
+                None => order.len() / 2,
+            };
+            self.grow(&order[..middle], first).union(self.grow(&order[middle..], first + middle))
+        };
+        self.nodes[at].bounds = bounds;
+        self.nodes[at].skip = self.nodes.len() as u32;
+        bounds
+    }
+
+    /// Visits the entries whose box, and every box around it, is `wanted`.
+    pub fn search(&self, wanted: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize)) {
+        let mut at = 0;
+        while let Some(node) = self.nodes.get(at) {
+            if !wanted(&node.bounds) {
+                at = node.skip as usize;
+                continue;
+            }
+            for (bounds, index) in &self.entries[node.first as usize..][..node.count as usize] {
+                if wanted(bounds) {
+                    visit(*index as usize);
+                }
+            }
+            at += 1;
+        }
+    }
+
+    /// The least of a measure over the entries, if any is below `limit`. An entry's measure must be at least the
+    /// square of the distance from the point to its box.
+    pub fn nearest(&self, point: DVec3, limit: f64, measure: impl FnMut(usize) -> f64) -> f64 {
+        self.least(|bounds| bounds.gap_squared(point), limit, measure)
+    }
+
+    /// As [`Self::nearest`], with any lower bound on the measures within a box.
+    #[inline]
+    pub fn least(
+        &self,
+        at_least: impl Fn(&Bounds) -> f64,
+        mut limit: f64,
+        mut measure: impl FnMut(usize) -> f64,
+    ) -> f64 {
+        let gap = |at: usize| at_least(&self.nodes[at].bounds);
+        let mut pending = smallvec::SmallVec::<[(usize, f64); 32]>::from_slice(&[(0, 0.0)]);
+        while let Some((at, least)) = pending.pop() {
+            let Node { first, count, skip, .. } = self.nodes[at];
+            if least >= limit {
+                continue;
+            }
+            for (bounds, index) in &self.entries[first as usize..][..count as usize] {
+                if at_least(bounds) < limit {
+                    limit = limit.min(measure(*index as usize));
+                }
+            }
+            if skip as usize > at + 1 {
+                let [a, b] = [at + 1, self.nodes[at + 1].skip as usize].map(|child| (child, gap(child)));
+                pending.extend(if a.1 < b.1 { [b, a] } else { [a, b] });
+            }
+        }
+        limit
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.nodes[0].bounds
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.entries[..])
+    }
+
+    pub fn touching(&self, bounds: &Bounds, visit: impl FnMut(usize)) {
+        self.search(|other| other.touches(bounds), visit);
+    }
+
+    /// Visits at least the entries that come within `reach` of a segment.
+    pub fn along(&self, from: DVec3, to: DVec3, reach: f64, visit: impl FnMut(usize)) {
+        let bounds = Bounds::of([from, to]).grown(reach);
+        let along = to - from;
+        let span = along.abs();
+        let wanted = |other: &Bounds| {
+            if !other.touches(&bounds) {
+                return false;
+            }
+            // The three separating axes that are square to the segment and to an edge of the box.
+            let half = other.size() / 2.0 + reach;
+            let room = DVec3::new(
+                half.y * span.z + half.z * span.y,
+                half.z * span.x + half.x * span.z,
+                half.x * span.y + half.y * span.x,
+            );
+            (other.centre() - from).cross(along).abs().cmple(room).all()
+        };
+        self.search(wanted, visit);
+    }
+}
+
+/// Interleaves 21 bits of each coordinate, so that near points get near codes.
+fn morton(point: DVec3) -> u64 {
+    let spread = |coordinate: f64| {
+        [
+            (32, 0x1f_0000_0000_ffff),
+            (16, 0x1f_0000_ff00_00ff),
+            (8, 0x100f_00f0_0f00_f00f),
+            (4, 0x10c3_0c30_c30c_30c3),
+            (2, 0x1249_2492_4924_9249),
+        ]
+        .iter()
+        .fold(u64::from(coordinate as u32), |bits, (shift, mask)| (bits | bits << shift) & mask)
+    };
+    spread(point.x) << 2 | spread(point.y) << 1 | spread(point.z)
+}

@@ -1,0 +1,25 @@
+//! The triangle mesh: flat faces over shared positions.
+//!
+//! [`data`] defines it, and [`builder`] makes one of faces and [`facet`]s. It never changes after that, so [`derived`]
+//! caches its measures and its [`topology`]. [`normals`], [`uv`], [`refine`] and [`displace`] each make a new mesh from
+//! an old one, and [`parts`] takes one apart.
+
+mod builder;
+mod cuboid;
+mod data;
+mod derived;
+mod displace;
+mod facet;
+pub mod normals;
+mod parts;
+mod refine;
+mod topology;
+mod uv;
+
+pub use builder::MeshBuilder;
+pub use cuboid::cuboid;
+pub use data::{Closure, Face, Mesh, Vertex};
+pub use derived::{Prism, Topology};
+pub use facet::{Warped, shortfall};
+pub use parts::{Crease, FlatFace};
+pub use topology::connected_positions;

@@ -1,0 +1,212 @@
+//! Flat regions with holes.
+
+use super::path::Path;
+use crate::base::angle::sin_cos;
+use crate::base::digest::float_key;
+use crate::base::limits;
+use crate::geometry::planar::noding::lies_on;
+use crate::geometry::planar::overlay::Overlay;
+use crate::geometry::planar::{self, Edge};
+use crate::geometry::{Bounds, Bvh, Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Plane, Result};
+use glam::DVec2;
+
+/// One or more pieces. In (u, v), outer rings run counter-clockwise and holes clockwise; none cross.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Region {
+    pub plane: Plane,
+    pub rings: Vec<Vec<DVec2>>,
+}
+
+impl Region {
+    /// From outlines as people draw them: either way round, with repeated points or not.
+    pub fn new(plane: Plane, outer: Vec<DVec2>, holes: Vec<Vec<DVec2>>) -> Result<Self> {
+        limits::POINTS.check(outer.len() + holes.iter().map(Vec::len).sum::<usize>())?;
+        let mut rings: Vec<_> = [outer].into_iter().chain(holes).collect();
+        for (index, ring) in rings.iter_mut().enumerate() {
+            ring.dedup_by(|a, b| a.distance(*b) < FLUSH);
+            while ring.len() > 1 && ring[0].distance(ring[ring.len() - 1]) < FLUSH {
+                ring.pop();
+            }
+            if ring.len() < 3 {
+                return Err(GeometryError::NoArea);
+            }
+            if (planar::ring_area(ring) > 0.0) != (index == 0) {
+                ring[1..].reverse();
+            }
+        }
+        Self::from_rings(plane, rings)
+    }
+
+    /// From rings that already run the right way, but may cross.
+    pub fn from_rings(plane: Plane, rings: Vec<Vec<DVec2>>) -> Result<Self> {
+        let mut overlay = Overlay::default();
+        for ring in &rings {
+            overlay.add_ring(0, ring);
+        }
+        let report = overlay.node()?;
+        if let Some(place) = report.crossing {
+            return Err(GeometryError::OutlineCrosses(place));
+        }
+        let mut overlaps = false;
+        let outline = overlay.outline(|cover| {
+            overlaps |= !(0..=1).contains(&cover.winding(0));
+            cover.winding(0) == 1
+        });
+        if overlaps {
+            return Err(GeometryError::OutlineOverlaps);
+        }
+        if outline.is_empty() {
+            return Err(GeometryError::NoArea);
+        }
+        Ok(Self { plane, rings: if report.touched { outline } else { rings } })
+    }
+
+    pub fn rectangle(plane: Plane, size: DVec2) -> Self {
+        Self::between(plane, -size / 2.0, size / 2.0)
+    }
+
+    /// The rectangle with these least and greatest corners.
+    pub fn between(plane: Plane, min: DVec2, max: DVec2) -> Self {
+        Self { plane, rings: vec![vec![min, min.with_x(max.x), max, min.with_y(max.y)]] }
+    }
+
+    /// The least and the greatest (u, v).
+    pub fn extent(&self) -> [DVec2; 2] {
+        planar::extent(self.points())
+    }
+
+    /// The same without the points that lie along straight sides.
+    pub fn without_collinear_points(&self) -> Result<Self> {
+        Self::from_outline(self.plane, self.rings.clone()).ok_or(GeometryError::NoArea)
+    }
+
+    /// A regular polygon with its first corner on +u.
+    pub fn circle(plane: Plane, radius: f64, segments: usize) -> Self {
+        let corner = |index| direction(360.0 * index as f64 / segments as f64) * radius;
+        Self { plane, rings: vec![(0..segments).map(corner).collect()] }
+    }
+
+    /// What an overlay left, without points along straight edges; `None` if that is nothing.
+    pub fn from_outline(plane: Plane, rings: Vec<Vec<DVec2>>) -> Option<Self> {
+        // A point where rings touch must stay in both.
+        let bits = |point: &DVec2| point.to_array().map(float_key);
+        let mut uses = rustc_hash::FxHashMap::<_, u32>::default();
+        for point in rings.iter().flatten() {
+            *uses.entry(bits(point)).or_default() += 1;
+        }
+        let rings: Vec<_> = (rings.iter())
+            .map(|ring| corners_of(ring, |point| uses[&bits(&point)] > 1))
+            .filter(|ring| ring.len() > 2)
+            .collect();
+        (!rings.is_empty()).then_some(Self { plane, rings })
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = DVec2> + '_ {
+        self.rings.iter().flatten().copied()
+    }
+
+    /// Ring after ring, each with the inside on its left.
+    pub fn sides(&self) -> impl Iterator<Item = [DVec2; 2]> + '_ {
+        self.rings.iter().flat_map(|ring| planar::around(ring))
+    }
+
+    /// The distinct points, and the edges between them. Rings that touch share the point.
+    pub fn figure(&self) -> (Vec<DVec2>, Vec<Edge>) {
+        let mut points = indexmap::IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
+        let mut edges = Vec::new();
+        for ring in &self.rings {
+            let mut name =
+                |&point: &DVec2| points.insert_full(point.to_array().map(float_key), point).0 as u32;
+            edges.extend(planar::around(&ring.iter().map(&mut name).collect::<Vec<_>>()));
+        }
+        (points.into_values().collect(), edges)
+    }
+
+    pub fn area(&self) -> f64 {
+        self.rings.iter().map(|ring| planar::ring_area(ring)).sum()
+    }
+
+    pub fn perimeter(&self) -> f64 {
+        self.sides().map(|[from, to]| from.distance(to)).sum()
+    }
+
+    /// The region under an affine map, which may mirror it.
+    pub fn mapped(&self, map: impl Fn(DVec2) -> DVec2) -> Result<Self> {
+        let rings = self.rings.iter().map(|ring| ring.iter().map(|&point| map(point)).collect()).collect();
+        let mut region = Self { plane: self.plane, rings };
+        let area = region.area();
+        if area.abs() <= FLUSH * region.perimeter() / 8.0 {
+            return Err(GeometryError::NoArea);
+        }
+        if area < 0.0 {
+            for ring in &mut region.rings {
+                ring[1..].reverse();
+            }
+        }
+        Ok(region)
+    }
+
+    /// Each ring as a closed path.
+    pub fn outlines(&self) -> Vec<Path> {
+        let lifted = |ring: &Vec<DVec2>| ring.iter().map(|&point| self.plane.lift(point)).collect();
+        self.rings.iter().map(|ring| Path { points: lifted(ring), closed: true }).collect()
+    }
+
+    /// Each outer ring with its holes.
+    pub fn pieces(&self) -> Vec<Self> {
+        let (outers, holes): (Vec<_>, Vec<_>) =
+            self.rings.iter().partition(|ring| planar::ring_area(ring) > 0.0);
+        if outers.len() == 1 {
+            return vec![self.clone()];
+        }
+        let mut pieces: Vec<_> =
+            outers.iter().map(|&outer| Self { plane: self.plane, rings: vec![outer.clone()] }).collect();
+        let areas: Vec<f64> = outers.iter().map(|outer| planar::ring_area(outer)).collect();
+        let flat_bounds = |ring: &[DVec2]| Bounds::of(ring.iter().map(|point| point.extend(0.0)));
+        let tree = Bvh::new(outers.iter().map(|outer| flat_bounds(outer)));
+        for hole in holes {
+            let probe = hole[0].midpoint(hole[1]);
+            let mut around = Vec::new();
+            tree.touching(&flat_bounds(&[probe]), |outer| around.push(outer));
+            around.sort_unstable_by(|&a, &b| areas[a].total_cmp(&areas[b]));
+            // Some ring holds it, so the largest, which would cost the most, need not be asked.
+            let Some((largest, others)) = around.split_last() else { continue };
+            let innermost =
+                others.iter().find(|&&outer| planar::winding(planar::around(outers[outer]), probe) > 0);
+            pieces[*innermost.unwrap_or(largest)].rings.push(hole.clone());
+        }
+        pieces
+    }
+
+    /// The region as a sheet, to draw or export.
+    pub fn sheet(&self) -> Mesh {
+        let (points, edges) = self.figure();
+        let positions = points.iter().map(|&point| self.plane.lift(point)).collect();
+        let mut builder = MeshBuilder { positions, ..Default::default() };
+        builder.flat_face(&edges.iter().map(|&edge| self.plane.seen_from_front(edge)).collect::<Vec<_>>());
+        builder.finish(Closure::Sheet)
+    }
+}
+
+/// The unit vector at an angle from +u toward +v.
+pub fn direction(degrees: f64) -> DVec2 {
+    let (sin, cos) = sin_cos(degrees);
+    DVec2::new(cos, sin)
+}
+
+/// A ring without the points that lie on a straight line between their neighbours, unless `pinned`.
+pub fn corners_of(ring: &[DVec2], pinned: impl Fn(DVec2) -> bool) -> Vec<DVec2> {
+    let is_collinear = |a: DVec2, b: DVec2, c: DVec2| {
+        lies_on(a.extend(0.0), c.extend(0.0), b.extend(0.0)).is_some() && !pinned(b)
+    };
+    let mut corners: Vec<DVec2> = Vec::with_capacity(ring.len());
+    for [point, next] in planar::around(ring) {
+        if !corners.last().is_some_and(|&last| is_collinear(last, point, next)) {
+            corners.push(point);
+        }
+    }
+    if corners.len() > 2 && is_collinear(corners[corners.len() - 1], corners[0], corners[1]) {
+        corners.remove(0);
+    }
+    corners
+}

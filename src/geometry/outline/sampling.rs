@@ -1,0 +1,140 @@
+//! Places along a path and within a region.
+
+use super::path::{Path, cumulative_shares};
+use super::region::Region;
+use crate::base::cancel::Cancel;
+use crate::base::limits;
+use crate::geometry::{FLUSH, Result};
+use glam::{DVec2, DVec3};
+use rustc_hash::FxHashMap;
+
+pub struct PathSample {
+    pub point: DVec3,
+    /// The way on; at the end of an open path, the way in.
+    pub tangent: DVec3,
+    /// Between the way in and the way on, which differ at a corner.
+    pub bisector: DVec3,
+    /// From the start of the path.
+    pub distance: f64,
+    /// Along the path to the next sample; zero if there is none.
+    pub gap: f64,
+    /// At a corner or an end.
+    pub is_corner: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Division {
+    /// Equal steps, as near to this length as fit.
+    Spacing(f64),
+    /// This many steps.
+    Steps(usize),
+}
+
+/// Divides each stretch between corners, which are the points that turn by more than `corner` degrees.
+pub fn divide(path: &Path, division: Division, corner: f64) -> Result<Vec<PathSample>> {
+    let mut segments: Vec<[DVec3; 2]> = path.segments().collect();
+    let way = |[from, to]: &[DVec3; 2]| (to - from).normalize();
+    let turns = |a: &[DVec3; 2], b: &[DVec3; 2]| way(a).angle_between(way(b)).to_degrees() > corner + 1e-6;
+    let count = segments.len();
+    let first_corner = (0..count)
+        .find(|&index| path.closed && turns(&segments[(index + count - 1) % count], &segments[index]));
+    segments.rotate_left(first_corner.unwrap_or(0));
+    let mut samples = Vec::new();
+    let mut travelled = 0.0;
+    let mut way_in = segments.last().filter(|_| path.closed).map(way);
+    for stretch in segments.chunk_by(|a, b| !turns(a, b)) {
+        let length_of = |[from, to]: &[DVec3; 2]| from.distance(*to);
+        let length: f64 = stretch.iter().map(length_of).sum();
+        let steps = match division {
+            Division::Spacing(spacing) => ((length + FLUSH) / spacing).round().max(1.0) as usize,
+            Division::Steps(steps) => steps,
+        };
+        limits::ITEMS.check(samples.len().saturating_add(steps))?;
+        let gap = length / steps as f64;
+        let mut segment = 0;
+        let mut behind = 0.0;
+        for step in 0..steps {
+            let along = gap * step as f64;
+            while segment + 1 < stretch.len() && behind + length_of(&stretch[segment]) < along + FLUSH {
+                behind += length_of(&stretch[segment]);
+                segment += 1;
+            }
+            let mut tangent = way(&stretch[segment]);
+            let point = stretch[segment][0] + tangent * (along - behind);
+            let is_corner = step == 0 && (!path.closed || first_corner.is_some());
+            // On a joint of a curve, neither segment alone is the tangent.
+            if !is_corner && along - behind < FLUSH {
+                tangent = (tangent + way(&stretch[(segment + stretch.len() - 1) % stretch.len()]))
+                    .normalize_or(tangent);
+            }
+            let bisector = way_in
+                .filter(|_| is_corner)
+                .map_or(tangent, |way_in| (way_in + tangent).normalize_or(tangent));
+            samples.push(PathSample {
+                point,
+                tangent,
+                bisector,
+                distance: travelled + along,
+                gap,
+                is_corner,
+            });
+        }
+        travelled += length;
+        way_in = stretch.last().map(way);
+    }
+    let last = &segments[count - 1];
+    if !path.closed {
+        samples.push(PathSample {
+            point: last[1],
+            tangent: way(last),
+            bisector: way(last),
+            distance: travelled,
+            gap: 0.0,
+            is_corner: true,
+        });
+    }
+    Ok(samples)
+}
+
+/// Up to `count` points spread evenly by area, none nearer than `spacing` to another. Asking for more keeps the
+/// earlier ones. `chance` gives a share from 0 to 1 for each number.
+pub fn scatter(
+    region: &Region,
+    count: usize,
+    spacing: f64,
+    chance: impl Fn(usize) -> f64,
+    cancel: &Cancel,
+) -> Result<Vec<DVec2>> {
+    /// So many attempts in a row find no room only once the region is all but full.
+    const MISSES: usize = 200;
+    let sheet = region.sheet();
+    let cumulative_shares =
+        cumulative_shares((0..sheet.triangles.len()).map(|triangle| sheet.cross(triangle).length()));
+    let cell_of = |point: DVec2| (point / spacing).floor().as_i64vec2();
+    let mut points = Vec::new();
+    let mut cells = FxHashMap::<_, Vec<DVec2>>::default();
+    let mut misses = 0;
+    for attempt in 0.. {
+        if points.len() == count || misses == MISSES || sheet.triangles.is_empty() {
+            break;
+        }
+        cancel.check()?;
+        let [pick, s, t] = [0, 1, 2].map(|part| chance(3 * attempt + part));
+        let triangle =
+            cumulative_shares[1..cumulative_shares.len() - 1].partition_point(|&share| share <= pick);
+        let [a, b, c] = sheet.points(triangle).map(|point| region.plane.project(point));
+        let point = a.lerp(b.lerp(c, t), s.sqrt());
+        if spacing >= FLUSH {
+            let around = (0..9)
+                .filter_map(|step| cells.get(&(cell_of(point) + glam::i64vec2(step % 3 - 1, step / 3 - 1))));
+            if around.flatten().any(|other| other.distance(point) < spacing) {
+                misses += 1;
+                continue;
+            }
+            cells.entry(cell_of(point)).or_default().push(point);
+        }
+        points.push(point);
+        misses = 0;
+    }
+    Ok(points)
+}

@@ -1,0 +1,98 @@
+//! Orientation, area and winding numbers, and rings traced from edges.
+
+use super::edge::{Edge, around};
+use glam::DVec2;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// Twice the signed area of a triangle, with an exact sign.
+#[inline]
+pub fn orientation(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    // Nearly always the plain product is far enough from zero, and that is worth inlining.
+    let left = (a.x - c.x) * (b.y - c.y);
+    let right = (a.y - c.y) * (b.x - c.x);
+    if (left - right).abs() > 2.0 * f64::EPSILON * (left.abs() + right.abs()) {
+        return left - right;
+    }
+    let coord = |point: DVec2| robust::Coord { x: point.x, y: point.y };
+    robust::orient2d(coord(a), coord(b), coord(c))
+}
+
+/// Positive if the ring runs counter-clockwise.
+pub fn ring_area(ring: &[DVec2]) -> f64 {
+    around(ring).map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>() / 2.0
+}
+
+/// The least and the greatest coordinates.
+pub fn extent(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
+    let nothing = [DVec2::INFINITY, DVec2::NEG_INFINITY];
+    points.into_iter().fold(nothing, |[min, max], point| [min.min(point), max.max(point)])
+}
+
+/// Its corners, counter-clockwise, by Andrew's monotone chain.
+pub fn convex_hull(points: &[DVec2]) -> Vec<DVec2> {
+    let mut sorted = points.to_vec();
+    sorted.sort_unstable_by(|a, b| (a.x + 0.0).total_cmp(&(b.x + 0.0)).then(a.y.total_cmp(&b.y)));
+    sorted.dedup();
+    if sorted.len() < 3 {
+        return sorted;
+    }
+    let mut hull = Vec::new();
+    for _ in ["lower", "upper"] {
+        let start = hull.len();
+        for &point in &sorted {
+            while matches!(hull[start..], [.., a, b] if orientation(a, b, point) <= 0.0) {
+                hull.pop();
+            }
+            hull.push(point);
+        }
+        hull.pop();
+        sorted.reverse();
+    }
+    hull
+}
+
+/// How often the edges wind around a point.
+pub fn winding(edges: impl IntoIterator<Item = [DVec2; 2]>, point: DVec2) -> i32 {
+    let crossing = |[a, b]: [DVec2; 2]| match (a.y <= point.y, b.y <= point.y) {
+        (true, false) if orientation(a, b, point) > 0.0 => 1,
+        (false, true) if orientation(a, b, point) < 0.0 => -1,
+        _ => 0,
+    };
+    edges.into_iter().map(crossing).sum()
+}
+
+/// Follows edges into rings. Where rings touch, each stays with the piece of the inside that it bounds.
+pub fn rings(edges: &[Edge], point: impl Fn(u32) -> DVec2) -> Vec<Vec<u32>> {
+    let mut leaving: FxHashMap<u32, SmallVec<[u32; 2]>> = FxHashMap::default();
+    for &[from, to] in edges {
+        leaving.entry(from).or_default().push(to);
+    }
+    let mut starts: Vec<u32> = edges.iter().map(|edge| edge[0]).collect();
+    // Starting where there is no choice means that coming back there closes the ring.
+    starts.sort_unstable_by_key(|start| (leaving[start].len(), *start));
+    let mut rings = Vec::new();
+    for start in starts {
+        let mut ring = Vec::new();
+        let mut at = start;
+        while let Some(choices) = leaving.get_mut(&at).filter(|choices| !choices.is_empty()) {
+            let sharpest_left = match ring.last() {
+                Some(&last) if choices.len() > 1 => {
+                    let turn =
+                        |index: usize| (point(at) - point(last)).angle_to(point(choices[index]) - point(at));
+                    (0..choices.len()).max_by(|&a, &b| turn(a).total_cmp(&turn(b))).unwrap_or(0)
+                }
+                _ => 0,
+            };
+            ring.push(at);
+            at = choices.remove(sharpest_left);
+            if at == start {
+                break;
+            }
+        }
+        if ring.len() > 2 {
+            rings.push(ring);
+        }
+    }
+    rings
+}

@@ -1,0 +1,14 @@
+//! Spatial questions about meshes.
+//!
+//! A tree finds the candidates, and [`triangle`](super::triangle) measures each. [`solid`] and [`proximity`] give distances,
+//! [`self_intersection`] searches an [`oriented`] tree for crossings, and [`shadow`] finds what lies under a shape.
+
+mod oriented;
+pub mod proximity;
+mod self_intersection;
+mod shadow;
+mod solid;
+
+pub use self_intersection::{intersects_itself, mark_self_intersection};
+pub use shadow::Shadow;
+pub use solid::{FAR, Solid};

@@ -1,0 +1,290 @@
+//! Outlines, meshes and heights from files.
+
+use crate::base::{
+    digest::{Content, Digest},
+    files, limits,
+    memo::Memoised,
+    memory,
+    words::shortened,
+};
+use crate::exchange::import::{self, DrawingUnit, Encoding, Imported, MeshOptions, OutlineOptions};
+use crate::exchange::{Unit, Up};
+use crate::expression::Expression;
+use crate::field::Field;
+use crate::node::{Context, NodeError, Result, Spec, choices, node};
+use crate::shape::{Geometry, Identity, Item, Tags};
+use glam::dvec2;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+enum UnitChoice {
+    Auto,
+    M,
+    Cm,
+    Mm,
+    Km,
+    In,
+    Ft,
+    Degrees,
+}
+
+#[derive(Clone, Copy)]
+enum UpChoice {
+    Auto,
+    Y,
+    Z,
+}
+
+choices!(UnitChoice { "auto" => Auto, "m" => M, "cm" => Cm, "mm" => Mm, "km" => Km, "in" => In, "ft" => Ft, "degrees" => Degrees });
+choices!(UpChoice { "auto" => Auto, "y" => Y, "z" => Z });
+choices!(Encoding { "grey" => Grey, "terrain_rgb" => TerrainRgb, "terrarium" => Terrarium });
+
+impl UnitChoice {
+    fn length(self) -> Option<Unit> {
+        [
+            None,
+            Some(Unit::M),
+            Some(Unit::Cm),
+            Some(Unit::Mm),
+            Some(Unit::Km),
+            Some(Unit::In),
+            Some(Unit::Ft),
+            None,
+        ][self as usize]
+    }
+}
+
+pub fn specs() -> Vec<Spec> {
+    [ImportOutlinesInputs::spec, ImportMeshInputs::spec, HeightmapInputs::spec]
+        .map(|spec| spec("Imports"))
+        .into()
+}
+
+node! {
+    /// The outlines of a GeoJSON, DXF or SVG file: plan regions where they are closed, and paths where they are open.
+    Once "import_outlines" ["geojson", "dxf", "svg", "site plan", "footprints"] => import_outlines;
+    struct ImportOutlinesInputs<'a> {
+        /// From the graph's folder.
+        path: &'a Path = file(),
+        /// Of the file's coordinates; `auto` takes the file's word for it.
+        unit: UnitChoice = choice::<UnitChoice>(),
+        /// Multiplies every length: 100 for a page that is drawn at 1:100.
+        scale: f64 = number(1.0).within(1e-6, 1e6),
+        /// The point to bring to the origin, in the file's coordinates. With both at zero, map coordinates are centred.
+        east: f64 = number(0.0).within(-1e12, 1e12),
+        /// See `east`. Wire both from another import to line the two up.
+        north: f64 = number(0.0).within(-1e12, 1e12),
+        /// Tags for the features that lack them, as in `storeys = 2; use = 'house'`.
+        defaults: &'a SmolStr = text(""),
+        /// Turned off, projected coordinates stay as they are.
+        centre: bool = flag(true).rare(),
+        /// How far a curve's straight pieces may stray from it, and how far apart loose ends may be and still be joined.
+        tolerance: f64 = size(0.002).rare(),
+        /// Reads `3,5` as 3.5.
+        decimal_comma: bool = flag(false).rare(),
+        /// For GeoJSON that gives latitude or north first.
+        swap_axes: bool = flag(false).rare(),
+    }
+    outputs {
+        /// With properties, or `layer`, as tags.
+        shapes: Shapes,
+        /// The point that was brought to the origin.
+        east: Number,
+        /// Likewise.
+        north: Number,
+    }
+}
+
+fn import_outlines(cx: &mut Context, inputs: ImportOutlinesInputs) -> Result {
+    let ImportOutlinesInputs {
+        path,
+        unit,
+        scale,
+        east,
+        north,
+        defaults,
+        centre,
+        tolerance,
+        decimal_comma,
+        swap_axes,
+    } = inputs;
+    let unit = if let UnitChoice::Degrees = unit {
+        Some(DrawingUnit::Degrees)
+    } else {
+        unit.length().map(DrawingUnit::Length)
+    };
+    let origin = (east != 0.0 || north != 0.0 || !centre).then_some(dvec2(east, north));
+    let options = OutlineOptions {
+        unit,
+        scale,
+        origin,
+        tolerance,
+        decimal_comma,
+        swap_axes,
+        defaults: tags_in(defaults).map_err(|error| error.in_input("defaults"))?,
+    };
+    let (imported, _) = load(cx, path, &(), |bytes, ending, _| {
+        Ok(Arc::new(import::read_outlines(&bytes, ending, &options)?))
+    })?;
+    cx.emit_numbers(&[0.0, imported.origin[0], imported.origin[1]])?;
+    emit(cx, path, &imported)
+}
+
+node! {
+    /// The meshes of an OBJ, STL, PLY, glTF or GLB file: a solid for each closed shell with its cavities, and sheets
+    /// for the rest. Items are tagged `name`, and `parents` if they have any.
+    Once "import_mesh" ["obj", "stl", "ply", "gltf", "glb", "context model"] => import_mesh;
+    struct ImportMeshInputs<'a> {
+        /// From the graph's folder.
+        path: &'a Path = file(),
+        /// The axis that points up in the file; `auto` is z for STL, and otherwise y.
+        up: UpChoice = choice::<UpChoice>(),
+        /// Of the file's coordinates; `auto` is metres.
+        unit: UnitChoice = choice::<UnitChoice>().without("degrees"),
+        /// Cracks narrower than this are closed. Zero takes a millionth of the model's size.
+        weld: f64 = size_or_zero(0.0).rare(),
+        /// Reads `3,5` as 3.5.
+        decimal_comma: bool = flag(false).rare(),
+    }
+}
+
+fn import_mesh(cx: &mut Context, inputs: ImportMeshInputs) -> Result {
+    let ImportMeshInputs { path, up, unit, weld, decimal_comma } = inputs;
+    let sources = cx.setting.resources.sources;
+    let beside = |name: &str| files::resolve(path.parent().unwrap_or(path), name);
+    let (Companions(names), _) = load(cx, path, &"companions", |bytes, ending, _| {
+        Ok(Companions(import::companions(&bytes, ending).into()))
+    })?;
+    let digests: Vec<Option<Digest>> =
+        names.iter().map(|name| cx.digest_of_file(&beside(name)).ok()).collect();
+    let options = MeshOptions {
+        up: [None, Some(Up::Y), Some(Up::Z)][up as usize],
+        unit: unit.length(),
+        weld,
+        decimal_comma,
+        companion: &|name| sources.read(&beside(name)),
+    };
+    let (imported, is_new) = load(cx, path, &digests, |bytes, ending, key| {
+        Ok(Arc::new(import::read_mesh(bytes, ending, &options, key)?))
+    })?;
+    distinct(&imported).try_for_each(|geometry| cx.count_mesh(geometry, is_new))?;
+    emit(cx, path, &imported)
+}
+
+node! {
+    /// A PNG as a field of heights, centred, with its top row to the north.
+    Field "heightmap" ["dem", "elevation", "survey", "png"] => heightmap;
+    struct HeightmapInputs<'a> {
+        /// From the graph's folder.
+        path: &'a Path = file(),
+        /// Of the longer side, between the centres of its outer pixels.
+        size: f64 = size(64.0),
+        /// The height of black.
+        low: f64 = distance(0.0),
+        /// The height of white.
+        high: f64 = distance(10.0),
+        /// `terrain_rgb` and `terrarium` hold heights themselves, and take no `low` or `high`.
+        encoding: Encoding = choice::<Encoding>(),
+    }
+}
+
+fn heightmap(cx: &mut Context, inputs: HeightmapInputs) -> Result {
+    let HeightmapInputs { path, size, low, high, encoding } = inputs;
+    let (Heights(field, warnings), _) = load(cx, path, &(), |bytes, _, key| {
+        let (heights, warnings) = import::read_heightmap(&bytes, encoding, size, [low, high])?;
+        Ok(Heights(Field::new(key, heights)?, warnings.into()))
+    })?;
+    warn(cx, path, &warnings);
+    cx.products.outputs[0].field = Some(field);
+    Ok(())
+}
+
+/// What a reader makes of a file, kept by the file's bytes. The reader is given those, the ending and the key.
+fn load<T: Memoised>(
+    cx: &mut Context,
+    path: &Path,
+    rest: &impl Content,
+    read: impl FnOnce(Vec<u8>, &str, Digest) -> std::result::Result<T, import::ImportError>,
+) -> Result<(T, bool)> {
+    let failed =
+        |cause: &dyn std::fmt::Display| NodeError::Other(format!("cannot read {}: {cause}", path.display()));
+    let sources = cx.setting.resources.sources;
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let digest = cx.digest_of_file(path).map_err(|cause| failed(&cause))?;
+    cx.look_up(&(digest, &ending, rest), |key| {
+        read(sources.read(path).map_err(|cause| failed(&cause))?, &ending, key)
+            .map_err(|cause| failed(&cause))
+    })
+}
+
+fn warn(cx: &mut Context, path: &Path, warnings: &[String]) {
+    for warning in warnings {
+        cx.warn(format_args!("{}: {warning}", path.file_name().unwrap_or_default().display()));
+    }
+}
+
+fn emit(cx: &mut Context, path: &Path, imported: &Imported) -> Result {
+    warn(cx, path, &imported.warnings);
+    limits::ITEMS.check(imported.items.len())?;
+    // A file may give one name to several things.
+    let mut namesakes = FxHashMap::<u64, usize>::default();
+    for item in &imported.items {
+        let earlier = namesakes.entry(item.id.bits()).or_default();
+        let identity = Identity::of(&(item.id, *earlier));
+        *earlier += 1;
+        let id = if cx.setting.lineage.key.is_some() { cx.item.id.named_child(&item.id) } else { item.id };
+        cx.emit(Item { id, identity, ..item.clone() })?;
+    }
+    Ok(())
+}
+
+fn distinct(imported: &Imported) -> impl Iterator<Item = &Geometry> {
+    let mut seen = FxHashSet::default();
+    imported.items.iter().map(|item| &item.geometry).filter(move |geometry| seen.insert(geometry.key()))
+}
+
+/// Reads `name = value; name = value`. A value that is no expression is text as it stands.
+fn tags_in(text: &str) -> Result<Tags> {
+    let tag = |pair: &str| {
+        let (name, value) = pair.split_once('=').ok_or_else(|| NodeError::Expected {
+            expected: "name = value".to_owned(),
+            found: format!("`{}`", shortened(pair.trim())),
+        })?;
+        if value.contains('=') && !value.trim().starts_with('\'') {
+            return Err(NodeError::Expected {
+                expected: "`;` between one tag and the next".to_owned(),
+                found: format!("`{}`", shortened(pair.trim())),
+            });
+        }
+        Ok((SmolStr::new(name.trim()), Expression::constant(value).unwrap_or_else(|| value.trim().into())))
+    };
+    text.split(';').filter(|pair| !pair.trim().is_empty()).map(tag).collect()
+}
+
+impl Memoised for Arc<Imported> {
+    fn claim_bytes(&self) -> usize {
+        memory::of_vec(&self.items) + self.items.iter().map(Item::claim_bytes).sum::<usize>()
+    }
+}
+
+#[derive(Clone)]
+struct Companions(Arc<[String]>);
+
+impl Memoised for Companions {
+    fn claim_bytes(&self) -> usize {
+        self.0.iter().map(String::len).sum()
+    }
+}
+
+/// With warnings.
+#[derive(Clone)]
+struct Heights(Field, Arc<[String]>);
+
+impl Memoised for Heights {
+    fn claim_bytes(&self) -> usize {
+        self.0.claim_bytes()
+    }
+}

@@ -1,0 +1,64 @@
+//! Every kind of node. They are thin: the mathematics is in `geometry`.
+//!
+//! A kind is a `node!` declaration, a plain function, and an entry in its file's `specs`, which names its family in
+//! the palette. A new file also goes into [`registry`].
+//!
+//! Four files declare no kind. `operands` checks what an item is, `sets` groups items by their tags, `chosen` finds the
+//! sides that panels stand on, and `parts` keeps what an item falls into.
+
+mod apart;
+mod arrange;
+mod asking;
+mod booleans;
+mod chosen;
+mod cladding;
+mod facades;
+mod fields;
+mod finish;
+mod fit;
+mod forms;
+mod imports;
+mod neighbours;
+mod operands;
+mod outlines;
+mod parts;
+mod plans;
+mod roofs;
+mod sets;
+mod solids;
+mod spread;
+mod terrain;
+mod values;
+mod walls;
+
+use crate::node::Registry;
+use std::sync::LazyLock;
+
+pub fn registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let families = [
+            solids::specs,
+            outlines::specs,
+            forms::specs,
+            arrange::specs,
+            spread::specs,
+            fit::specs,
+            booleans::specs,
+            asking::specs,
+            neighbours::specs,
+            apart::specs,
+            plans::specs,
+            walls::specs,
+            facades::specs,
+            cladding::specs,
+            roofs::specs,
+            fields::specs,
+            terrain::specs,
+            finish::specs,
+            values::specs,
+            imports::specs,
+        ];
+        Registry::new(families.iter().flat_map(|family| family()))
+    });
+    &REGISTRY
+}

@@ -1,0 +1,145 @@
+//! Reading items as the kinds of geometry that nodes need.
+
+use crate::base::limits;
+use crate::geometry::{self, Closure, Mesh, Path, Plane, Region};
+use crate::node::{Context, NodeError, Result};
+use crate::shape::{Geometry, Item, Tags, quantised_matrix};
+use glam::{DAffine3, DVec2, DVec3};
+use std::borrow::Cow;
+
+/// A region; or a closed path, if it lies in one of its frame's planes.
+pub fn region<'a>(input: &str, item: &'a Item) -> Result<Cow<'a, Region>> {
+    let wrong = || NodeError::wrong_item(input, "a region", item);
+    match &item.geometry {
+        Geometry::Region(region) => Ok(Cow::Borrowed(region)),
+        Geometry::Path(path) if path.closed => {
+            let lies_in = |plane: &Plane| {
+                path.points.iter().all(|point| point.dot(plane.facing()).abs() < geometry::FLUSH)
+            };
+            let plane = [Plane::Plan, Plane::Wall].into_iter().find(lies_in).ok_or_else(wrong)?;
+            Ok(Cow::Owned(Region::new(
+                plane,
+                path.points.iter().map(|&point| plane.project(point)).collect(),
+                Vec::new(),
+            )?))
+        }
+        _ => Err(wrong()),
+    }
+}
+
+/// A path, or a region's outlines.
+pub fn paths<'a>(input: &str, item: &'a Item) -> Result<Cow<'a, [Path]>> {
+    match &item.geometry {
+        Geometry::Path(path) => Ok(Cow::Borrowed(std::slice::from_ref::<Path>(path))),
+        Geometry::Region(region) => Ok(Cow::Owned(region.outlines())),
+        _ => Err(NodeError::wrong_item(input, "a path or a region", item)),
+    }
+}
+
+pub fn solid<'a>(input: &str, item: &'a Item) -> Result<&'a Mesh> {
+    item.solid().ok_or_else(|| NodeError::wrong_item(input, "a solid", item))
+}
+
+/// The regions that a loft passes through, unless they are too few. Each is given with its place in the node's list.
+pub fn sections<'a>(cx: &mut Context, items: &[(usize, &'a Item)]) -> Result<Option<Vec<Cow<'a, Region>>>> {
+    if let &[(index, only)] = items {
+        cx.warn_of(index, only, "a loft needs two sections or more");
+    }
+    if items.len() < 2 {
+        return Ok(None);
+    }
+    let read = |&(index, item): &(usize, &'a Item)| {
+        region("sections", item).map_err(|_| NodeError::bad_operand("sections", "a region", index, item))
+    };
+    items.iter().map(read).collect::<Result<_>>().map(Some)
+}
+
+/// A lathe's or a sweep's profile, read where it lies and projected on its plane.
+pub struct Profile<'a> {
+    pub geometry: &'a Geometry,
+    pub place: DAffine3,
+}
+
+pub enum Drawn {
+    Closed(Region),
+    Open(Vec<DVec2>),
+}
+
+impl<'a> Profile<'a> {
+    pub const EXPECTED: &'static str = "a region or a path";
+
+    pub fn of(item: &'a Item) -> Option<Self> {
+        let is_flat = matches!(item.geometry, Geometry::Region(_) | Geometry::Path(_));
+        is_flat.then(|| Self { geometry: &item.geometry, place: quantised_matrix(item.frame) })
+    }
+
+    pub fn drawn(&self) -> geometry::Result<Drawn> {
+        match self.geometry {
+            Geometry::Region(region) => region
+                .mapped(|point| region.plane.project(self.place.transform_point3(region.plane.lift(point))))
+                .map(Drawn::Closed),
+            Geometry::Path(path) => {
+                let mut points: Vec<_> =
+                    path.points.iter().map(|&point| self.place.transform_point3(point).truncate()).collect();
+                points.dedup_by(|a, b| a.distance(*b) < geometry::FLUSH);
+                if path.closed {
+                    Region::new(Plane::Wall, points, Vec::new()).map(Drawn::Closed)
+                } else if points.len() > 1 {
+                    Ok(Drawn::Open(points))
+                } else {
+                    Err(geometry::GeometryError::NoLength)
+                }
+            }
+            Geometry::None | Geometry::Mesh(_) => Err(geometry::GeometryError::NoArea),
+        }
+    }
+}
+
+/// A region that lies in plan.
+pub fn plan<'a>(input: &str, item: &'a Item) -> Result<Cow<'a, Region>> {
+    match region(input, item)? {
+        region if region.plane == Plane::Plan => Ok(region),
+        _ => Err(NodeError::Expected {
+            expected: "a plan region".to_owned(),
+            found: "a wall region".to_owned(),
+        }
+        .in_input(input)),
+    }
+}
+
+/// Emits each piece of a region, if it is one, as a child of an item.
+pub fn emit_pieces(cx: &mut Context, output: usize, parent: &Item, geometry: &Geometry) -> Result {
+    let pieces = match geometry.region() {
+        Some(region) if region.rings.len() > 1 => region.pieces().into_iter().map(Geometry::from).collect(),
+        Some(_) => vec![geometry.clone()],
+        None => Vec::new(),
+    };
+    cx.announce(pieces.len())?;
+    let mut pieces = pieces.into_iter().enumerate();
+    pieces.try_for_each(|(index, piece)| {
+        cx.emit_to(output, parent.child(index, piece, parent.frame, &Tags::default()))
+    })
+}
+
+pub fn warn_if_self_intersecting(cx: &mut Context, geometry: &Geometry) {
+    if matches!(geometry, Geometry::Mesh(mesh) if mesh.closure == Closure::SelfIntersecting) {
+        cx.warn("the solid crosses itself; a `repair` node makes it sound");
+    }
+}
+
+/// Refuses outlines and paths that are cheap as copies, but too many to lay side by side.
+pub fn check_segments<'a>(items: impl IntoIterator<Item = &'a Item>) -> Result {
+    Ok(limits::SEGMENTS.check(items.into_iter().map(|item| item.geometry.point_count()).sum())?)
+}
+
+/// A right-handed frame at an item's origin that turns with it, but keeps +Y up.
+pub fn upright_frame(item: &Item) -> DAffine3 {
+    let [x, _, z] = DVec3::AXES.map(|axis| item.frame.transform_vector3(axis).with_y(0.0));
+    let along = if x.length() > 0.5 { x } else { z }.normalize();
+    DAffine3::from_cols(along, DVec3::Y, along.cross(DVec3::Y), item.frame.translation)
+}
+
+/// An input of 0 means that there is no limit, and no corner can be cut off nearer than its sides.
+pub fn mitre_limit(input: f64) -> f64 {
+    if input == 0.0 { f64::INFINITY } else { input.max(1.0) }
+}

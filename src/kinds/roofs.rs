@@ -1,0 +1,117 @@
+//! Roofs.
+
+use super::parts::{Part, Parts};
+use super::{chosen, operands};
+use crate::geometry::build::roof::{self, Design, Lines, Style};
+use crate::geometry::{FLUSH, Path};
+use crate::node::{Context, Result, Spec, choices, node};
+use crate::shape::{Item, Scalar, Shapes};
+use glam::{DAffine3, DVec3};
+
+choices!(Style { "hip" => Hip, "gable" => Gable, "mansard" => Mansard, "shed" => Shed, "flat" => Flat });
+
+const ON_A_SKELETON: &[&str] = &["hip", "gable", "mansard"];
+const SLOPING: &[&str] = &["hip", "gable", "mansard", "shed"];
+
+const USUAL_THICKNESS: f64 = 0.25;
+
+const ATTIC: usize = 1;
+/// The eaves, the verges and the ridges.
+const LINES: [usize; 3] = [2, 3, 4];
+
+pub fn specs() -> Vec<Spec> {
+    vec![RoofInputs::spec("Buildings").reviewed_by(chosen::review).with_outputs_on_demand()]
+}
+
+node! {
+    /// A roof on each plan region, courtyards included.
+    Each "roof" ["hip", "gable", "mansard", "straight skeleton"] => roof;
+    struct RoofInputs<'a> {
+        /// Plan regions.
+        shapes: &'a Item = shapes(),
+        /// Panels, from `sides` or `faces`, on the sides that have a pitch of their own.
+        sides: &'a Shapes = optional_shapes().only_when("style", ON_A_SKELETON),
+        /// Of the slopes, from the level.
+        pitch: f64 = angle(35.0, 0.1, 89.0).only_when("style", SLOPING),
+        /// Worked out for each panel. 90 is a gable. Such a side of a mansard has no knee.
+        side_pitch: &'a [Scalar] = angle(90.0, 0.1, 90.0).for_each_of("sides").only_with("sides"),
+        /// Carries the slopes on down, this far past the outline.
+        overhang: f64 = size_or_zero(0.0),
+        /// `gable` stands the triangular faces of a `hip` upright.
+        style: Style = choice::<Style>(),
+        /// Above 0, the roof is a skin of this depth, measured vertically, that lies on the slopes.
+        covering: f64 = size_or_zero(0.0).unkeyed(),
+        /// How far above the region the roof stands.
+        lift: f64 = distance(0.0).unkeyed(),
+        /// The lower pitch of a mansard.
+        steep: f64 = angle(70.0, 0.1, 89.0).rare().only_when("style", &["mansard"]),
+        /// The height at which a mansard's pitch changes.
+        knee: f64 = size(2.4).rare().only_when("style", &["mansard"]),
+        /// A shed rises away from the longest side; this turns its slope.
+        turn: f64 = angle(0.0, -360.0, 360.0).rare().only_when("style", &["shed"]),
+        /// Of a flat roof without a covering.
+        thickness: f64 = size(USUAL_THICKNESS).rare().only_when("style", &["flat"]),
+        /// Unless it is 0, a corner of the eaves is cut off at so many times the overhang.
+        mitre_limit: f64 = mitre_limit().only_with("overhang"),
+    }
+    outputs {
+        /// The solid roof, or its covering.
+        shapes: Shapes,
+        /// The solid under the slopes, within the outline. A flat roof has none.
+        attic: Shapes,
+        /// Paths along the foot of the slopes, with the roof on their right.
+        eaves: Shapes,
+        /// Paths up and over the gables, likewise.
+        verges: Shapes,
+        /// A path for each ridge and hip, for a mansard's knees, and for a shed's top edge.
+        ridges: Shapes,
+    }
+}
+
+fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
+    let RoofInputs { shapes, sides, pitch, side_pitch, overhang, style, covering, lift, .. } = inputs;
+    let RoofInputs { steep, knee, turn, thickness, mitre_limit, .. } = inputs;
+    let plan = operands::plan("shapes", shapes)?;
+    let outline = || roof::outline(&plan, style);
+    let side_pitches = &match sides.is_empty() {
+        true => Vec::new(),
+        false => chosen::values_by_side(shapes, &outline()?, sides, side_pitch)?,
+    };
+    let mitre_limit = operands::mitre_limit(mitre_limit);
+    let has_covering = covering >= 2.0 * FLUSH;
+    if has_covering && style == Style::Flat && thickness != USUAL_THICKNESS {
+        cx.warn("`thickness` has no effect where there is a `covering`");
+    }
+    let thickness = if has_covering && style == Style::Flat { covering } else { thickness };
+    let design = Design { style, pitch, overhang, steep, knee, turn, thickness, side_pitches, mitre_limit };
+    let cancel = cx.cancel();
+    let solid_with = |cx: &mut Context, overhang: f64| {
+        let key = (&shapes.geometry, side_pitches, [overhang, thickness]);
+        cx.mesh(&key, || roof::roof(&outline()?, &Design { overhang, ..design }, cancel))
+    };
+    let frame = shapes.frame * DAffine3::from_translation(DVec3::Y * lift);
+
+    let solid = solid_with(cx, overhang)?;
+    operands::warn_if_self_intersecting(cx, &solid);
+    let Some(mesh) = solid.surface() else { return Ok(()) };
+    let shown = match has_covering && style != Style::Flat {
+        true => cx.mesh(&(&solid, covering), || roof::covering(mesh, covering, cancel))?,
+        false => solid.clone(),
+    };
+    cx.emit(Item { frame, ..shapes.holding(shown) })?;
+    if cx.is_wanted(ATTIC) && style != Style::Flat {
+        let attic = solid_with(cx, 0.0)?;
+        cx.emit_to(ATTIC, Item { frame, ..shapes.holding(attic) })?;
+    }
+    for (kind, output) in LINES.into_iter().enumerate() {
+        if cx.is_wanted(output) {
+            let lines = Parts::remembered(cx, &(&solid, kind), || {
+                let Lines { eaves, verges, ridges } = Lines::of(mesh);
+                let part = |path: Path| Part { geometry: path.into(), ..Part::default() };
+                Ok([eaves, verges, ridges].into_iter().nth(kind).into_iter().flatten().map(part).collect())
+            })?;
+            lines.emit(cx, output, shapes, &frame)?;
+        }
+    }
+    Ok(())
+}

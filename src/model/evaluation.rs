@@ -1,0 +1,76 @@
+//! What an evaluation gives its caller.
+
+use super::{Error, Fault, Measures};
+use crate::base::{files, words::Unknown};
+use crate::engine::Report;
+use crate::exchange;
+use crate::node::Flow;
+use std::fmt;
+use std::path::Path;
+use std::time::Duration;
+
+/// The finished meshes of a graph's outputs.
+pub struct Evaluation {
+    pub(crate) report: Report,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Evaluation {
+    /// The names of the outputs, in the file's order.
+    pub fn outputs(&self) -> impl Iterator<Item = &str> {
+        self.report.outputs.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub(crate) fn flow(&self, output: &str) -> Result<&Flow, Error> {
+        let found =
+            self.report.outputs.iter().find(|(name, _)| name == output).and_then(|(_, flow)| flow.as_ref());
+        Ok(found.ok_or_else(|| Fault::Unknown(Unknown::new("output", output, self.outputs())))?)
+    }
+
+    /// Measures one output.
+    pub fn measure(&self, output: &str) -> Result<Measures, Error> {
+        self.flow(output).map(Measures::of)
+    }
+
+    /// Refuses to have a file that the model was made from written over.
+    pub(crate) fn spare(&self, path: &Path) -> Result<(), Error> {
+        Ok(files::refuse_if_source(path, &self.report.files)
+            .map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?)
+    }
+
+    /// Writes all outputs in the format that the path's ending names, but never over a file that the model reads.
+    pub fn export(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.export_with(path.as_ref(), exchange::Options::default()).map(drop)
+    }
+
+    /// Gives warnings of what the file lacks.
+    pub(crate) fn export_with(&self, path: &Path, options: exchange::Options) -> Result<Vec<String>, Error> {
+        self.spare(path)?;
+        Ok(exchange::export_meshes(&self.report.shapes(), path, options, &self.report.files)
+            .map_err(Fault::Export)?)
+    }
+
+    /// How many meshes were computed rather than found in the memo.
+    pub fn built(&self) -> usize {
+        self.report.built
+    }
+
+    /// From the loaded graph to finished meshes.
+    pub fn time(&self) -> Duration {
+        self.report.time
+    }
+
+    /// What went wrong without spoiling an output.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
+    }
+}
+
+impl fmt::Debug for Evaluation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Evaluation")
+            .field("built", &self.built())
+            .field("time", &self.time())
+            .finish_non_exhaustive()
+    }
+}

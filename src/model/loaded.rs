@@ -1,0 +1,101 @@
+//! A graph that has been loaded, with its engine.
+
+use super::{Error, Evaluation, Fault, setting};
+use crate::base::{cancel::Cancel, files, limits, text::Charset};
+use crate::document::Graph;
+use crate::engine::{Engine, Problem, Request, Severity};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// A graph with a memo. Evaluating it again after a change builds only what has changed.
+pub struct Model {
+    pub(crate) graph: Graph,
+    /// Empty for a graph from text.
+    pub(super) path: PathBuf,
+    charset: Charset,
+    engine: Engine,
+    /// It is never set; the command line watches its progress.
+    pub(crate) cancel: Cancel,
+}
+
+impl Model {
+    /// Reads a graph file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let (text, charset) = files::read_with_charset(path, &limits::FILE_BYTES)
+            .map_err(|cause| Fault::Unreadable(path.to_owned(), cause))?;
+        Ok(Self { charset, ..Self::read(&text, path)? })
+    }
+
+    /// Reads a graph from RON text. Its file paths are relative to the current folder.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::read(text, Path::new(""))
+    }
+
+    fn read(text: &str, path: &Path) -> Result<Self, Error> {
+        let graph = Graph::parse(text).map_err(|cause| Fault::Malformed(path.to_owned(), cause))?;
+        Ok(Self {
+            graph,
+            path: path.to_owned(),
+            charset: Charset::Unicode,
+            engine: Engine::new(crate::kinds::registry(), limits::MEMO_BYTES),
+            cancel: Cancel::default(),
+        })
+    }
+
+    /// Sets a parameter, or an input written as `node.input`. The value is read as `--set` reads it, so it may
+    /// be a number, a `bool`, or text such as `"90cm"` or `"(0, 1, 0)"`. The file is not changed.
+    pub fn set(&mut self, name: &str, value: impl fmt::Display) -> Result<(), Error> {
+        Ok(setting::set(&mut self.graph, name, &value.to_string())?)
+    }
+
+    /// Writes the graph as the editor would, with whatever has been set. Paths in it are not changed.
+    /// A graph that was read in a code page is written in the same one, and any other in UTF-8.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        Ok(files::replace_text(path, &self.graph.to_ron(), self.charset)
+            .map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?)
+    }
+
+    /// Evaluates the outputs. It is an error if any node or item that they need fails.
+    pub fn evaluate(&mut self) -> Result<Evaluation, Error> {
+        self.evaluate_up_to(Severity::Warning)
+    }
+
+    /// Problems that are no worse than `tolerated` become warnings.
+    pub(crate) fn evaluate_up_to(&mut self, tolerated: Severity) -> Result<Evaluation, Error> {
+        let (evaluation, verdict) = self.attempt(tolerated);
+        verdict.map(|()| evaluation)
+    }
+
+    /// What could be built, with its warnings, and beside it any errors.
+    pub(crate) fn attempt(&mut self, tolerated: Severity) -> (Evaluation, Result<(), Error>) {
+        let request = Request::new(&self.graph, self.path.parent().unwrap_or(&self.path));
+        let mut report = self.engine.evaluate(request, &self.cancel).unwrap_or_default();
+        report.files.push(self.path.clone());
+        let [errors, warnings]: [Vec<String>; 2] = [true, false].map(|is_error| {
+            let problems =
+                report.problems.iter().filter(|problem| (problem.severity > tolerated) == is_error);
+            problems.map(|problem| self.locate(problem)).collect()
+        });
+        (
+            Evaluation { warnings, report },
+            if errors.is_empty() { Ok(()) } else { Err(Fault::Faulty(errors).into()) },
+        )
+    }
+
+    fn locate(&self, problem: &Problem) -> String {
+        let line = problem.node.as_ref().and_then(|node| self.graph.line_of(node));
+        match (self.path.as_os_str().is_empty(), line) {
+            (true, _) => problem.to_string(),
+            (false, Some(line)) => format!("{}:{line}: {problem}", self.path.display()),
+            (false, None) => format!("{}: {problem}", self.path.display()),
+        }
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Model").field("path", &self.path).finish_non_exhaustive()
+    }
+}

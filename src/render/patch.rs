@@ -1,0 +1,166 @@
+//! A short list of items as instances, sorted into batches.
+
+use super::drawable::Drawable;
+use crate::base::digest::Digest;
+use crate::geometry::Bounds;
+use crate::shape::{Colour, Geometry, Item, Shapes, quantised_matrix};
+use glam::{DAffine3, DVec3};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::sync::{Arc, OnceLock};
+
+/// A copy's lines cost about as much to draw as this many triangles.
+const COST_OF_LINES: usize = 4;
+
+/// Card, as an architect's model is made of. The grey of exports would be lost against the ground.
+const UNPAINTED: Colour = Colour([0xd6, 0xb4, 0x86]);
+
+/// The part that an item plays in the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SceneLayer {
+    Model,
+    /// Lit like the model, but no part of it.
+    Prop,
+    /// Closes the model where a section cuts it.
+    Cap,
+    /// Outlines a part of the model, and leaves its colours as they are.
+    Highlight,
+    /// Lightens what is under the pointer.
+    Hover,
+    /// Shows through everything.
+    Ghost,
+}
+
+/// What one draw call shows.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Batch {
+    pub drawable: Digest,
+    /// An index into the drawable's faces, or `None` for its lines.
+    pub faces: Option<usize>,
+    pub mirrored: bool,
+    pub clear: bool,
+    pub layer: SceneLayer,
+}
+
+/// Three rows of a matrix; the colour and opacity; emission, roughness and metalness.
+pub type Instance = [[f32; 4]; 5];
+
+/// What one patch has of one batch.
+pub struct Copies {
+    pub batch: Batch,
+    pub drawable: Arc<Drawable>,
+    pub instances: Box<[Instance]>,
+}
+
+/// The unit in which a scene is prepared and uploaded, and so the least that an edit costs.
+pub struct Patch {
+    pub items: Shapes,
+    pub bounds: Bounds,
+    /// Instances are placed relative to this, so that `f32` serves at map coordinates too.
+    pub origin: DVec3,
+    pub copies: Box<[Copies]>,
+    /// Of drawing all its instances, in triangles.
+    pub cost: usize,
+    placements: OnceLock<Box<[u64]>>,
+}
+
+impl Copies {
+    /// In triangles.
+    pub fn cost_of_each(&self) -> usize {
+        self.batch.faces.map_or(COST_OF_LINES, |faces| self.drawable.faces[faces].indices.len() / 3)
+    }
+}
+
+impl Patch {
+    /// `items` are those of `list`, and `drawables` has one for each of their geometries.
+    pub fn new(
+        list: &Shapes,
+        items: &[Item],
+        drawables: &FxHashMap<Digest, Arc<Drawable>>,
+        layer: SceneLayer,
+    ) -> Self {
+        let bounds = items.iter().map(drawn_bounds).fold(Bounds::EMPTY, Bounds::union);
+        let origin = origin_of(&bounds);
+        let mut batches: IndexMap<Batch, Vec<Instance>, FxBuildHasher> = IndexMap::default();
+        for item in items {
+            for (batch, instance) in instances(item, &drawables[&item.geometry.key()], layer, origin) {
+                batches.entry(batch).or_default().push(instance);
+            }
+        }
+        let copies = |(batch, instances): (Batch, Vec<Instance>)| Copies {
+            batch,
+            drawable: drawables[&batch.drawable].clone(),
+            instances: instances.as_slice().into(),
+        };
+        let copies: Box<[Copies]> = batches.into_iter().map(copies).collect();
+        let cost = copies.iter().map(|copies| copies.instances.len() * copies.cost_of_each()).sum();
+        Self { items: list.clone(), bounds, origin, copies, cost, placements: OnceLock::new() }
+    }
+
+    /// For each item, a digest of its shape and its frame. Items that share one look alike but for their paint.
+    pub fn placements(&self) -> &[u64] {
+        let placement = |item: Item| Digest::of(&(item.shape_key(), quantised_matrix(item.frame))).bits();
+        self.placements.get_or_init(|| self.items.iter().map(placement).collect())
+    }
+}
+
+/// With room for the axes that stand for a bare frame.
+pub fn drawn_bounds(item: &Item) -> Bounds {
+    item.rough_bounds().grown(if matches!(item.geometry, Geometry::None) { 0.5 } else { 0.0 })
+}
+
+/// A whole number of kilometres keeps the ground's grid in step with the world.
+pub fn origin_of(bounds: &Bounds) -> DVec3 {
+    if bounds.is_empty() { DVec3::ZERO } else { (bounds.centre() / 1000.0).round() * 1000.0 }
+}
+
+/// One for the faces in each slot, and one for the lines.
+fn instances(
+    item: &Item,
+    drawable: &Drawable,
+    layer: SceneLayer,
+    origin: DVec3,
+) -> impl Iterator<Item = (Batch, Instance)> {
+    let mut matrix = item.matrix() * DAffine3::from_translation(drawable.centre);
+    matrix.translation -= origin;
+    let [x, y, z] =
+        [0, 1, 2].map(|row| matrix.matrix3.row(row).extend(matrix.translation[row]).as_vec4().to_array());
+    let mirrored = matrix.matrix3.determinant() < 0.0;
+    let lines = Batch { drawable: drawable.key, faces: None, mirrored: false, clear: false, layer };
+    let faces = drawable.faces.iter().enumerate().map(move |(index, faces)| {
+        let material = item.materials.look(faces.slot);
+        let colour = face_colour(item, faces.slot, layer).map(|channel| channel as f32);
+        let finish =
+            [material.emissive, material.roughness, material.metallic, 0.0].map(|number| number as f32);
+        (Batch { faces: Some(index), mirrored, clear: colour[3] < 1.0, ..lines }, [x, y, z, colour, finish])
+    });
+    faces.chain([(lines, [x, y, z, line_colour(&item.geometry, layer), [0.0; 4]])])
+}
+
+fn face_colour(item: &Item, slot: u32, layer: SceneLayer) -> [f64; 4] {
+    let paint = item.materials.paint(slot);
+    match layer {
+        SceneLayer::Model | SceneLayer::Prop => {
+            let [red, green, blue] = paint.map_or(UNPAINTED, |paint| paint.colour).linear();
+            [red, green, blue, paint.map_or(1.0, |paint| paint.opacity)]
+        }
+        SceneLayer::Cap => [0.09, 0.07, 0.07, 1.0],
+        SceneLayer::Highlight => [1.0, 0.25, 0.0, 1.0],
+        SceneLayer::Hover => [1.0, 1.0, 0.8, 0.22],
+        // A bay lies on a wall, where orange would be lost against brick.
+        SceneLayer::Ghost if item.geometry.region().is_some() => [0.02, 0.25, 1.0, 0.3],
+        SceneLayer::Ghost => [1.0, 0.45, 0.05, 0.14],
+    }
+}
+
+fn line_colour(geometry: &Geometry, layer: SceneLayer) -> [f32; 4] {
+    match (layer, geometry) {
+        (SceneLayer::Highlight, Geometry::Mesh(_)) => [1.0, 0.5, 0.0, 0.7],
+        (SceneLayer::Ghost, Geometry::Region(_)) => [0.05, 0.35, 1.0, 1.0],
+        (SceneLayer::Highlight | SceneLayer::Ghost, _) => [0.95, 0.45, 0.0, 1.0],
+        (SceneLayer::Hover, _) => [1.0, 1.0, 1.0, 1.0],
+        (SceneLayer::Cap, _) => [0.1, 0.1, 0.1, 1.0],
+        (_, Geometry::Mesh(_)) => [0.13, 0.11, 0.1, 0.45],
+        _ => [0.1, 0.35, 0.85, 1.0],
+    }
+}

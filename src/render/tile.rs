@@ -1,0 +1,107 @@
+//! Dividing a list into patches, of which all but those that an edit changed are found ready.
+
+use super::drawable::Drawable;
+use super::patch::{Patch, SceneLayer};
+use crate::base::digest::Digest;
+use crate::shape::{Geometry, Item, Shapes};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+/// A list, divided as [`Shapes::parts`] does.
+pub enum Tile {
+    Parts(Vec<Arc<Tile>>),
+    Patch(Arc<Patch>),
+}
+
+impl Tile {
+    /// In the order of their items.
+    pub fn list_patches(&self, into: &mut Vec<Arc<Patch>>) {
+        match self {
+            Self::Parts(parts) => parts.iter().for_each(|part| part.list_patches(into)),
+            Self::Patch(patch) => into.push(patch.clone()),
+        }
+    }
+}
+
+/// Finds the tiles and drawables that some scene still holds. It keeps none alive itself.
+#[derive(Default)]
+pub struct Tiler {
+    tiles: Living<Tile>,
+    drawables: Living<Drawable>,
+}
+
+impl Tiler {
+    pub fn tile(&self, list: &Shapes, layer: SceneLayer) -> Arc<Tile> {
+        self.tile_made_from(list.digest(), layer, || list.clone())
+    }
+
+    /// Of a list that is costly to make. `source` stands for all that it depends on.
+    pub fn tile_made_from(
+        &self,
+        source: Digest,
+        layer: SceneLayer,
+        make: impl FnOnce() -> Shapes,
+    ) -> Arc<Tile> {
+        let key = Digest::of(&(source, layer as u8));
+        self.tiles.get(key).unwrap_or_else(|| {
+            let list = make();
+            let tile = match list.parts() {
+                Some(parts) => Tile::Parts(parts.par_iter().map(|part| self.tile(part, layer)).collect()),
+                None if list.is_empty() => Tile::Parts(Vec::new()),
+                None => {
+                    let items = list.items();
+                    Tile::Patch(Arc::new(Patch::new(&list, &items, &self.drawables_of(&items), layer)))
+                }
+            };
+            self.tiles.insert(key, tile)
+        })
+    }
+
+    fn drawables_of(&self, items: &[Item]) -> FxHashMap<Digest, Arc<Drawable>> {
+        let mut missing: FxHashMap<Digest, &Geometry> =
+            items.iter().map(|item| (item.geometry.key(), &item.geometry)).collect();
+        let mut found: FxHashMap<_, _> =
+            missing.keys().filter_map(|&key| Some((key, self.drawables.get(key)?))).collect();
+        missing.retain(|key, _| !found.contains_key(key));
+        let prepare = |(key, geometry)| (key, self.drawables.insert(key, Drawable::of(geometry)));
+        found.par_extend(missing.into_par_iter().map(prepare));
+        found
+    }
+}
+
+/// Values by key, for as long as something else holds them.
+struct Living<T>(Mutex<FxHashMap<Digest, Weak<T>>>);
+
+impl<T> Default for Living<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Living<T> {
+    fn locked(&self) -> MutexGuard<'_, FxHashMap<Digest, Weak<T>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn get(&self, key: Digest) -> Option<Arc<T>> {
+        self.locked().get(&key)?.upgrade()
+    }
+
+    /// Of two threads that make the same value, both get the first.
+    fn insert(&self, key: Digest, value: T) -> Arc<T> {
+        let mut values = self.locked();
+        if let Some(first) = values.get(&key).and_then(Weak::upgrade) {
+            return first;
+        }
+        // The dead make room before the table grows.
+        if values.len() == values.capacity() {
+            values.retain(|_, value| value.strong_count() > 0);
+            let living = values.len();
+            values.reserve(living);
+        }
+        let value = Arc::new(value);
+        values.insert(key, Arc::downgrade(&value));
+        value
+    }
+}

@@ -1,0 +1,183 @@
+//! A change that is the same for every item of a list, and so can wait until an item is read.
+
+use super::frame::{is_rigid, seen_from_about};
+use super::{Id, Identity, Item, Materials, Tags, Turn};
+use crate::base::digest::{Content, Digester};
+use crate::base::memory;
+use crate::geometry::Result;
+use glam::DAffine3;
+use std::sync::Arc;
+
+#[derive(Clone, PartialEq)]
+pub enum Edit {
+    /// About the world's origin.
+    Move(DAffine3),
+    /// In each item's own frame.
+    MoveLocally(DAffine3),
+    Paint(Materials),
+    Tag(Tags),
+    /// Makes each item another thing than it was.
+    Mark(Identity),
+    /// Brings items from the world into a frame.
+    SeenFrom(DAffine3),
+    /// Takes items from a host's frame into the world, as its children. Their own tags win over its.
+    PutOn(Host),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Host {
+    pub frame: DAffine3,
+    pub tags: Tags,
+    pub id: Id,
+    pub identity: Identity,
+    pub numbering: Numbering,
+    /// For compass tags that leave a group's run.
+    pub turn: Option<Arc<Turn>>,
+}
+
+/// What a child's [`Id`] is made of, besides its host's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Numbering {
+    /// Its place in its list, counted from this number.
+    Position(usize),
+    /// Its identity within this part of the host, which other children do not bear on.
+    Identity(Identity),
+}
+
+impl Edit {
+    /// Whether it leaves geometry as it is. The tolerance is far below an item's own, so errors cannot add up to that.
+    pub fn is_rigid(&self) -> bool {
+        match self {
+            Self::Move(change) | Self::MoveLocally(change) => is_rigid(&change.matrix3, 1e-14),
+            _ => true,
+        }
+    }
+
+    pub fn moves(&self) -> bool {
+        !matches!(self, Self::Paint(_) | Self::Tag(_) | Self::Mark(_))
+    }
+
+    /// Whether what it makes of an item depends on the item's place in its list.
+    pub fn counts_places(&self) -> bool {
+        matches!(self, Self::PutOn(Host { numbering: Numbering::Position(_), .. }))
+    }
+
+    /// The most by which a rigid edit takes a frame farther from the origin.
+    pub fn reach(&self) -> f64 {
+        match self {
+            Self::Move(frame) | Self::MoveLocally(frame) | Self::SeenFrom(frame) => {
+                frame.translation.length()
+            }
+            Self::PutOn(host) => host.frame.translation.length(),
+            Self::Paint(_) | Self::Tag(_) | Self::Mark(_) => 0.0,
+        }
+    }
+
+    /// From where points are after the edit to where they were, if that is the same for all items.
+    pub fn undoing(&self) -> Option<DAffine3> {
+        match self {
+            Self::Move(frame) | Self::PutOn(Host { frame, .. }) => Some(frame.inverse()),
+            Self::SeenFrom(frame) => Some(*frame),
+            Self::MoveLocally(_) => None,
+            Self::Paint(_) | Self::Tag(_) | Self::Mark(_) => Some(DAffine3::IDENTITY),
+        }
+    }
+
+    /// Whether compass tags still await north after it, given whether they did before.
+    pub fn leaves_awaiting_north(&self, awaited: bool) -> bool {
+        match self {
+            Self::PutOn(Host { tags, turn, .. }) => {
+                tags.awaits_north() || (awaited && turn.as_ref().is_none_or(|turn| !turn.reaches_model))
+            }
+            _ => awaited,
+        }
+    }
+
+    /// One item after any edit, a scaling too.
+    pub fn applied_to(&self, item: &Item) -> Result<Item> {
+        match self {
+            Self::Move(change) => item.placed(*change * item.frame),
+            Self::MoveLocally(change) => item.placed(item.frame * *change),
+            _ => {
+                let mut item = item.clone();
+                self.apply(std::slice::from_mut(&mut item), 0);
+                Ok(item)
+            }
+        }
+    }
+
+    /// Applies a rigid edit to consecutive items, of which the first has this place in its list.
+    pub fn apply(&self, items: &mut [Item], first: usize) {
+        match self {
+            Self::Move(change) => items.iter_mut().for_each(|item| item.frame = *change * item.frame),
+            Self::MoveLocally(change) => items.iter_mut().for_each(|item| item.frame *= *change),
+            Self::Paint(materials) => items.iter_mut().for_each(|item| item.materials = materials.clone()),
+            Self::Tag(tags) => retag(items, |own| own.under(tags)),
+            Self::Mark(mark) => items.iter_mut().for_each(|item| item.identity = item.identity.child(mark)),
+            Self::SeenFrom(frame) => {
+                for item in &mut *items {
+                    item.frame = seen_from_about(frame, &item.frame, item.geometry.bounds().far_centre());
+                }
+                if items.iter().any(|item| item.tags.awaits_north()) {
+                    let turn = Arc::new(Turn { matrix: frame.matrix3.transpose(), reaches_model: false });
+                    retag(items, |own| own.turned(&turn));
+                }
+            }
+            Self::PutOn(host) => host.adopt(items, first),
+        }
+    }
+
+    pub fn claim_bytes(&self) -> usize {
+        match self {
+            Self::Paint(materials) => materials.share_of_bytes(),
+            Self::Tag(tags) => tags.claim_bytes(),
+            Self::PutOn(host) => host.tags.claim_bytes() + host.turn.as_ref().map_or(0, memory::share_of),
+            _ => 0,
+        }
+    }
+}
+
+impl Host {
+    fn adopt(&self, items: &mut [Item], first: usize) {
+        for (place, item) in (first..).zip(&mut *items) {
+            item.frame = self.frame * item.frame;
+            item.id = match self.numbering {
+                Numbering::Position(start) => self.id.child(start + place),
+                Numbering::Identity(part) => self.id.named_child(&(part, item.identity)),
+            };
+            item.identity = self.identity.child(item.identity);
+        }
+        retag(items, |own| match &self.turn {
+            Some(turn) => self.tags.under(&own.turned(turn)),
+            None => self.tags.under(own),
+        });
+    }
+}
+
+/// The parts of one thing have the same tags, and go on sharing them.
+fn retag(items: &mut [Item], change: impl Fn(&Tags) -> Tags) {
+    for alike in items.chunk_by_mut(|a, b| a.tags.is_clone_of(&b.tags)) {
+        let tags = change(&alike[0].tags);
+        alike.iter_mut().for_each(|item| item.tags = tags.clone());
+    }
+}
+
+impl Content for Edit {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::Move(change) => digester.add(&0u8).add(change),
+            Self::MoveLocally(change) => digester.add(&1u8).add(change),
+            Self::Paint(materials) => digester.add(&2u8).add(materials),
+            Self::Tag(tags) => digester.add(&3u8).add(tags),
+            Self::Mark(mark) => digester.add(&4u8).add(mark),
+            Self::SeenFrom(frame) => digester.add(&5u8).add(frame),
+            Self::PutOn(Host { frame, tags, id, identity, numbering, turn }) => {
+                digester.add(&6u8).add(frame).add(tags).add(id).add(identity).add(turn);
+                match numbering {
+                    Numbering::Position(start) => digester.add(&false).add(start),
+                    Numbering::Identity(part) => digester.add(&true).add(part),
+                }
+            }
+        };
+    }
+}
