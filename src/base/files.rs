@@ -34,7 +34,7 @@ fn explain_backslash(path: &Path, cause: io::Error) -> io::Error {
 
 /// Reads a graph's text, with `\n` line ends and no byte order mark.
 pub fn read_text(path: &Path, limit: &'static Limit) -> io::Result<String> {
-    read_with_charset(path, limit).map(|(text, _)| text)
+    Ok(Decoded::western(&read(path, limit)?).text.into_owned())
 }
 
 /// Also gives what [`replace_text`] needs to save it again.

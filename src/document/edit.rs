@@ -31,7 +31,7 @@ impl Graph {
         change(section);
         let is_bare = section.entries.is_empty() && section.formatting.closing.is_empty();
         if is_bare && !["nodes", "outputs"].contains(&name) && self.table.entries[name].comments.is_none() {
-            Arc::make_mut(&mut self.table).entries.shift_remove(name);
+            Arc::make_mut(&mut self.table).remove(name);
         }
     }
 
@@ -54,7 +54,7 @@ impl Graph {
 
     pub fn empty_group() -> Self {
         let mut group = Self::default();
-        Arc::make_mut(&mut group.table).entries.shift_remove("format");
+        Arc::make_mut(&mut group.table).remove("format");
         group
     }
 
@@ -95,8 +95,8 @@ impl Graph {
 
     /// Gives an input its default again.
     pub fn clear_input(&mut self, node: &str, input: &str) {
-        if let Some(fields) = self.section_mut("nodes").get_mut(node).and_then(Value::as_table_mut) {
-            fields.entries.shift_remove(input);
+        if let Some(fields) = self.fields_mut(node) {
+            fields.remove(input);
         }
     }
 
@@ -236,7 +236,7 @@ impl Graph {
         let checks = self.field_mut("checks", empty);
         *checks = checks.with_part(index, check.map(Value::from));
         if *checks == empty() && self.table.entries["checks"].comments.is_none() {
-            Arc::make_mut(&mut self.table).entries.shift_remove("checks");
+            Arc::make_mut(&mut self.table).remove("checks");
         }
     }
 
@@ -264,7 +264,7 @@ impl Graph {
     }
 
     pub fn rename_input(&mut self, node: &str, old: &str, new: &str) {
-        if let Some(fields) = self.section_mut("nodes").get_mut(node).and_then(Value::as_table_mut) {
+        if let Some(fields) = self.fields_mut(node) {
             fields.rename(old, new);
         }
     }

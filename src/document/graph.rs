@@ -154,9 +154,13 @@ impl Graph {
         Ok(())
     }
 
+    pub(super) fn fields_mut(&mut self, node: &str) -> Option<&mut Table> {
+        self.section_mut("nodes").get_mut(node).and_then(Value::as_table_mut)
+    }
+
     /// Sets a field of a node, if there is such a node.
     pub fn set_input(&mut self, node: &str, input: &str, value: Value) {
-        if let Some(fields) = self.section_mut("nodes").get_mut(node).and_then(Value::as_table_mut) {
+        if let Some(fields) = self.fields_mut(node) {
             fields.set(input, value);
         }
     }

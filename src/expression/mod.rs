@@ -18,6 +18,8 @@ mod tests;
 pub use error::ExpressionError;
 pub use formula::Formula;
 pub use functions::function_names;
+#[cfg(feature = "editor")]
+pub use parse::quoted;
 pub use pattern::{Pattern, PatternError};
 pub use program::{Expression, Name, replace_names};
 pub use run::Scope;

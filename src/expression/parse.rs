@@ -299,3 +299,9 @@ impl<'a> Parser<'a> {
         }
     }
 }
+
+/// A text as an expression that gives it.
+#[cfg(feature = "editor")]
+pub fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}

@@ -8,6 +8,12 @@ pub fn cross([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a)
 }
 
+/// In radians.
+pub fn angle_at(points: [DVec3; 3], corner: usize) -> f64 {
+    let [a, b] = [1, 2].map(|step| points[(corner + step) % 3] - points[corner]);
+    a.cross(b).length().atan2(a.dot(b))
+}
+
 /// How far the furthest of some points lies from a plane.
 pub fn greatest_height(points: impl IntoIterator<Item = DVec3>, origin: DVec3, normal: DVec3) -> f64 {
     points.into_iter().map(|point| normal.dot(point - origin).abs()).fold(0.0, f64::max)
@@ -22,7 +28,7 @@ pub fn overlaps(corners: [DVec3; 3], bounds: &Bounds) -> bool {
         along.min_element().max(-along.max_element()) > half.dot(axis.abs())
     };
     Bounds::of(corners).touches(bounds)
-        && !separates((corners[1] - corners[0]).cross(corners[2] - corners[0]))
+        && !separates(cross(corners))
         && !planar::around(&corners)
             .any(|[from, to]| DVec3::AXES.iter().any(|axis| separates(axis.cross(to - from))))
 }

@@ -45,10 +45,7 @@ fn inspect(cx: &mut Context, InspectInputs { shapes, prefix }: InspectInputs) ->
     let inspected = |(index, item): (usize, &Item)| {
         let matrix = item.matrix();
         let heights = item.geometry.bounds_under(|point| matrix.matrix3 * point);
-        let size = match &item.stretch {
-            Some(stretch) => item.geometry.bounds_under(|point| **stretch * point).size(),
-            None => item.geometry.bounds().size(),
-        };
+        let size = item.own_bounds().size();
         let [x, y, z] = item.frame.translation.to_array();
         let place = [index as f64, shapes.len() as f64, x, y, z, y + heights.min.y, y + heights.max.y];
         let values =

@@ -54,10 +54,7 @@ fn fit(cx: &mut Context, FitInputs { on, shapes, size, anchor, margin }: FitInpu
         return Ok(());
     }
     let module = cx.remember(shapes, |_| Ok(Figures::of(shapes)))?.bounds;
-    let bay = match &on.stretch {
-        Some(stretch) => on.geometry.bounds_under(|point| **stretch * point),
-        None => on.geometry.bounds(),
-    };
+    let bay = on.own_bounds();
     let is_across = facing.cmpeq(DVec3::ZERO);
     let room = bay.size() - 2.0 * margin;
     if (is_across & room.cmplt(DVec3::splat(FLUSH))).any() {

@@ -3,23 +3,24 @@
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::{Unknown, readable};
 use crate::node::{Context, NodeError, Result};
-use crate::shape::{Identity, Item, Scalar};
+use crate::shape::{Identity, Item, Scalar, tag_names};
 use indexmap::IndexMap;
 use smol_str::SmolStr;
 
 /// Stands for an item's values of some tags, which commas separate. It must have them all.
 pub fn values_of(item: &Item, input: &str, tags: &str) -> Result<Digest> {
     let mut values = Digester::default();
-    for tag in tags.split(',').map(str::trim).filter(|tag| !tag.is_empty()) {
-        let Some(value) = item.tags.get(tag) else {
-            let known: Vec<SmolStr> = item.tags.names().collect();
-            return Err(
-                NodeError::from(Unknown::new("tag", tag, known.iter().map(SmolStr::as_str))).in_input(input)
-            );
-        };
+    for tag in tag_names(tags) {
+        let value = item.tags.get(tag).ok_or_else(|| lacks_tag(item, input, tag))?;
         values.add(&plain(value));
     }
     Ok(values.finish())
+}
+
+/// An input names a tag that an item does not have.
+pub fn lacks_tag(item: &Item, input: &str, tag: &str) -> NodeError {
+    let known: Vec<SmolStr> = item.tags.names().collect();
+    NodeError::from(Unknown::new("tag", tag, known.iter().map(SmolStr::as_str))).in_input(input)
 }
 
 /// An imported `7` goes with the number, and a code such as `7.10` with the text.

@@ -1,7 +1,7 @@
 //! Frames along paths, on grids and at random, and what is put in them.
 
-use super::operands;
-use crate::base::words::{Unknown, grouped};
+use super::{operands, sets};
+use crate::base::words::grouped;
 use crate::base::{digest::Digest, memo::Memoised, memory};
 use crate::geometry::Plane;
 use crate::geometry::outline::sampling::{self, Division};
@@ -189,10 +189,7 @@ impl Choices {
             && !by.is_empty()
             && items.iter().all(|item| item.tags.get(by).is_none())
         {
-            let known: Vec<SmolStr> = first.tags.names().collect();
-            return Err(
-                NodeError::from(Unknown::new("tag", by, known.iter().map(SmolStr::as_str))).in_input("by")
-            );
+            return Err(sets::lacks_tag(first, "by", by));
         }
         let mut weighed: IndexMap<Digest, (f64, Vec<Item>)> = IndexMap::new();
         for (index, item) in items.iter().enumerate() {

@@ -201,19 +201,13 @@ impl Painter {
             depth_test: DepthTest::LessOrEqual,
             cull: Cull::None,
         };
+        let cut_of = |layer: SceneLayer| match layer {
+            SceneLayer::Model | SceneLayer::Highlight | SceneLayer::Hover => cut,
+            _ => NO_CUT,
+        };
         let faces = |layer: SceneLayer, clear: bool, states: RenderStates| {
             let is_lit = matches!(layer, SceneLayer::Model | SceneLayer::Prop);
-            place(
-                &self.faces,
-                to_clip,
-                eye,
-                if is_lit { 0.0 } else { lift / 2.0 },
-                if matches!(layer, SceneLayer::Model | SceneLayer::Highlight | SceneLayer::Hover) {
-                    cut
-                } else {
-                    NO_CUT
-                },
-            );
+            place(&self.faces, to_clip, eye, if is_lit { 0.0 } else { lift / 2.0 }, cut_of(layer));
             self.faces.use_uniform(
                 "style",
                 match layer {
@@ -227,17 +221,7 @@ impl Painter {
             });
         };
         let lines = |layer: SceneLayer, states: RenderStates, wanted: fn(&Batch) -> bool| {
-            place(
-                &self.lines,
-                to_clip,
-                eye,
-                lift,
-                if matches!(layer, SceneLayer::Model | SceneLayer::Highlight | SceneLayer::Hover) {
-                    cut
-                } else {
-                    NO_CUT
-                },
-            );
+            place(&self.lines, to_clip, eye, lift, cut_of(layer));
             self.stage.draw(&self.lines, states, size, |batch| batch.layer == layer && wanted(batch));
         };
         let edges = |batch: &Batch| batch.faces.is_none();

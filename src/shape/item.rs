@@ -87,6 +87,14 @@ impl Item {
         seen_from_about(frame, &self.matrix(), self.geometry.bounds().far_centre())
     }
 
+    /// Along the axes of its own frame.
+    pub fn own_bounds(&self) -> Bounds {
+        match &self.stretch {
+            Some(stretch) => self.geometry.bounds_under(|point| **stretch * point),
+            None => self.geometry.bounds(),
+        }
+    }
+
     /// The item in a new place. Any scale or shear in it goes to the geometry, and the frame stays rigid.
     pub fn placed(&self, place: DAffine3) -> Result<Self> {
         let linear = place.matrix3;

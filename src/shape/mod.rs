@@ -22,4 +22,4 @@ pub use list::{Pick, Shapes, Totals};
 pub use material::{Colour, Material, Materials};
 pub use scalar::Scalar;
 pub use section::CuttingPlane;
-pub use tags::{Tags, Turn, is_compass_tag};
+pub use tags::{Tags, Turn, is_compass_tag, tag_names};

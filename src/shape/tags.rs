@@ -288,3 +288,8 @@ impl Content for Tags {
         };
     }
 }
+
+/// The names in a list such as `lot, storey`.
+pub fn tag_names(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|name| !name.is_empty())
+}

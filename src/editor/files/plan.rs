@@ -7,6 +7,7 @@ use crate::editor::background::Background;
 use crate::editor::{theme, widgets};
 use crate::exchange::Unit;
 use crate::exchange::import::{self, DrawingUnit, OutlineOptions};
+use crate::expression::quoted;
 use crate::geometry::Bounds;
 use crate::shape::Tags;
 use eframe::egui::*;
@@ -178,7 +179,7 @@ impl PlanImport {
             fields.set("unit", UNITS[self.unit].0.into());
         }
         let layers = self.survey.iter().flatten().flat_map(|survey| survey.layers.keys());
-        let is_on = |name: &String| format!("tag('layer', '') == '{}'", name.replace('\'', "''"));
+        let is_on = |name: &String| format!("tag('layer', '') == {}", quoted(name));
         let (unticked, ticked): (Vec<&String>, Vec<&String>) =
             layers.partition(|name| self.unticked.contains(*name));
         let any_of = |names: Vec<&String>| names.into_iter().map(is_on).collect::<Vec<_>>().join(" || ");

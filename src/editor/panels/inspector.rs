@@ -222,10 +222,7 @@ fn outputs(ui: &mut Ui, session: &mut Session, name: &SmolStr, spec: Option<&Spe
         }
         let mut row =
             ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
-        if row
-            .selectable_label(session.graph().outputs().any(|(_, other)| other == wire), "★ Output")
-            .clicked()
-        {
+        if row.selectable_label(session.output_of(&wire).is_some(), "★ Output").clicked() {
             session.toggle_output(&wire);
         }
         let is_previewed = session.preview() == Some(&wire);

@@ -4,6 +4,7 @@ use super::names::is_usable;
 use super::widening::Widening;
 use crate::base::words::exact;
 use crate::document::Graph;
+use crate::expression::quoted;
 use crate::shape::{Item, Scalar, Tags};
 use indexmap::IndexSet;
 use smol_str::SmolStr;
@@ -109,10 +110,6 @@ impl Clause {
         let terms: Vec<String> = self.0.iter().map(|term| term.written(all, graph)).collect();
         if terms.is_empty() { "true".to_owned() } else { terms.join(" && ") }
     }
-}
-
-fn quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
 }
 
 /// The tags that number or name an item, best first. Those that measure it would change with the building.

@@ -96,7 +96,13 @@ impl Session {
             Some((near.into_iter().find(is_its_bay)?, *point))
         };
         let clicked = picked.clicked.iter().map(bay_of).collect::<Option<_>>()?;
-        Some(Picked { wire, clicked, ..picked.clone() })
+        Some(Picked {
+            wire,
+            clicked,
+            widening: picked.widening,
+            items: Vec::new(),
+            nodes: picked.nodes.clone(),
+        })
     }
 
     /// What feeds a new node, if that is meant for the picked items: a filter that keeps them. A part that belongs to the
@@ -127,7 +133,8 @@ impl Session {
 
     /// The filters that put a door or the like in a picked bay, and the nodes that make those.
     pub fn fittings_of_picked(&self) -> Vec<SmolStr> {
-        let Some(picked) = self.picked_bays().or_else(|| self.picked().cloned()) else { return Vec::new() };
+        let bays = self.picked_bays();
+        let Some(picked) = bays.as_ref().or(self.picked()) else { return Vec::new() };
         let takes_bays = |node: &SmolStr| ON_WALLS.contains(&self.kind_of(node));
         let lists = self.graph().nodes().filter_map(|(name, node)| match self.kind_of(name) {
             "facade" => node.get("doors"),

@@ -97,15 +97,27 @@ impl Session {
 
     /// Replaces the document. `is_saved` says that nothing would be lost by dropping it.
     pub fn start(&mut self, graph: Graph, path: Option<PathBuf>, is_saved: bool) {
+        let charset = charset_of(path.as_deref());
+        self.begin(graph, path, None, charset, is_saved);
+    }
+
+    fn begin(
+        &mut self,
+        graph: Graph,
+        path: Option<PathBuf>,
+        origin: Option<PathBuf>,
+        charset: Charset,
+        is_saved: bool,
+    ) {
         self.saved = is_saved.then(|| graph.clone());
         self.path = path;
-        self.note_charset();
+        self.origin = origin;
+        self.charset = charset;
         self.history = History::new(graph);
         self.evaluated = Evaluated::default();
         self.trail = Vec::new();
         self.preview = None;
         self.notice = None;
-        self.origin = None;
         self.checked = None;
         self.selection.clear();
         self.dismissed.clear();
@@ -115,9 +127,7 @@ impl Session {
 
     /// Starts a document with no file of its own, from a graph that lay at `origin`.
     pub fn start_from(&mut self, graph: Graph, origin: Option<PathBuf>, is_saved: bool) {
-        self.start(graph, None, is_saved);
-        self.origin = origin;
-        self.refresh();
+        self.begin(graph, None, origin, Charset::default(), is_saved);
     }
 
     /// Where the document's files are found from.
@@ -134,7 +144,7 @@ impl Session {
     pub fn changed_on_disk(&mut self, graph: Graph, load: bool) {
         self.saved = Some(graph.clone());
         if load {
-            self.note_charset();
+            self.charset = charset_of(self.path.as_deref());
         }
         self.end_gesture();
         let document = if load { graph } else { self.file().clone() };
@@ -144,16 +154,11 @@ impl Session {
             load.then(|| Notice::Done("Read the file again, as it had changed on disk.".to_owned()));
     }
 
-    fn note_charset(&mut self) {
-        let read =
-            self.path.as_ref().and_then(|path| files::read_with_charset(path, &limits::FILE_BYTES).ok());
-        self.charset = read.map(|(_, charset)| charset).unwrap_or_default();
-    }
-
     pub fn open(&mut self, path: &Path) -> Result<(), OpenError> {
-        let text = files::read_text(path, &limits::FILE_BYTES).map_err(OpenError::Unreadable)?;
+        let (text, charset) =
+            files::read_with_charset(path, &limits::FILE_BYTES).map_err(OpenError::Unreadable)?;
         let graph = Graph::parse(&text).map_err(|error| OpenError::Malformed(text, error))?;
-        self.start(graph, Some(path.to_owned()), true);
+        self.begin(graph, Some(path.to_owned()), None, charset, true);
         Ok(())
     }
 
@@ -346,4 +351,9 @@ impl Session {
             self.worker.request(job);
         }
     }
+}
+
+fn charset_of(path: Option<&Path>) -> Charset {
+    let read = path.and_then(|path| files::read_with_charset(path, &limits::FILE_BYTES).ok());
+    read.map(|(_, charset)| charset).unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use super::names::{calls_random, given, is_text, is_usable, renamed};
 use super::scope::{carry_groups, point_calls_at, scope_at};
 use super::state::{Positions, Session};
 use crate::document::{KEY, Node, Value, Wire};
-use crate::expression::{Expression, Name};
+use crate::expression::{Expression, Name, quoted};
 use crate::node::Input;
 use smol_str::SmolStr;
 
@@ -154,7 +154,7 @@ fn as_expression(input: &Input, value: &Value) -> Option<String> {
         Value::Text(text) if !is_text(input) => {
             Some(if is_usable(text) { text.to_string() } else { format!("({text})") })
         }
-        Value::Text(text) if !text.contains(['{', '}']) => Some(format!("'{}'", text.replace('\'', "''"))),
+        Value::Text(text) if !text.contains(['{', '}']) => Some(quoted(text)),
         Value::Text(text) => Some(format!(
             "({})",
             text.strip_prefix('{')?.strip_suffix('}').filter(|inner| Expression::parse(inner).is_ok())?

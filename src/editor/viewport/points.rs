@@ -159,12 +159,7 @@ impl Points {
                 }
                 let response = marks::handle(ui, at, &format!("Drag {title} {index}"))
                     .on_hover_text("Drag to move it; right-click to delete it");
-                ui.painter().circle(
-                    at,
-                    if response.hovered() { 6.0 } else { 4.5 },
-                    Color32::WHITE,
-                    Stroke::new(2.0, INK),
-                );
+                marks::dot(ui.painter(), at, if response.hovered() { 6.0 } else { 4.5 });
                 if response.drag_started_by(PointerButton::Primary) {
                     self.dragged = Some(Dragged {
                         ring: number,

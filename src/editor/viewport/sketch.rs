@@ -1,6 +1,6 @@
 //! Clicking out a new outline.
 
-use super::marks::INK;
+use super::marks::{self, INK};
 use super::projection::Projection;
 use super::snap::{Snapped, WorkPlane, right_angles, round_lengths};
 use crate::base::words::rounded;
@@ -164,7 +164,7 @@ impl Sketch {
             projection.line(ui.painter(), [*last, *first], Stroke::new(1.0, INK.gamma_multiply(0.5)));
         }
         for at in all.iter().filter_map(|&point| projection.project(point)) {
-            ui.painter().circle(at, 4.0, Color32::WHITE, Stroke::new(2.0, INK));
+            marks::dot(ui.painter(), at, 4.0);
         }
         if let Some(aim) = aim {
             let length = self.points.last().map(|last| {

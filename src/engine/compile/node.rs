@@ -7,7 +7,7 @@ use crate::document::{Graph, KEY, Node, Value};
 use crate::engine::binding::{Binding, Inlet};
 use crate::engine::plan::{Callee, Compiled, Group, Role};
 use crate::node::{Argument, Input, InputType, Mode, NodeError, PortType, Registry, Result, Spec};
-use crate::shape::{Scalar, is_compass_tag};
+use crate::shape::{Scalar, is_compass_tag, tag_names};
 use smol_str::SmolStr;
 use std::path::Path;
 use std::sync::Arc;
@@ -226,7 +226,7 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
 /// `None` if the file alone does not show which they are.
 fn tags_named_by(binding: &Binding) -> Option<Vec<SmolStr>> {
     let Binding::Fixed(Argument::Scalar(Scalar::Text(names))) = binding else { return None };
-    Some(names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(SmolStr::new).collect())
+    Some(tag_names(names).map(SmolStr::new).collect())
 }
 
 fn digest(compiled: &Compiled, node: Node, folder: &Path) -> Digest {

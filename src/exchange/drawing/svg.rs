@@ -3,6 +3,7 @@
 use super::layer::Layer;
 use crate::base::words::rounded;
 use crate::exchange::xml::escaped;
+use crate::geometry::planar;
 use glam::DVec2;
 use std::io::{self, Write};
 
@@ -12,9 +13,7 @@ const MARGIN: f64 = 10.0;
 const PEN: f64 = 0.18;
 
 pub fn write(layers: &[Layer], scale: f64, file: &mut dyn Write) -> io::Result<()> {
-    let points = layers.iter().flat_map(Layer::points);
-    let (min, max) = points
-        .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), point| (min.min(point), max.max(point)));
+    let [min, max] = planar::extent(layers.iter().flat_map(Layer::points));
     let millimetres = |point: DVec2| DVec2::new(point.x - min.x, max.y - point.y) * 1000.0 / scale + MARGIN;
     let [width, height] =
         ((max - min) * 1000.0 / scale + 2.0 * MARGIN).to_array().map(|side| rounded(side, 4));

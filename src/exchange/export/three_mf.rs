@@ -55,8 +55,11 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
     let key = |part: &Part| Digest::of(&(&part.item.geometry, baked(part, unit), &part.item.materials));
     let mut objects = IndexMap::<Digest, &Part>::new();
     let mut materials = IndexMap::<Digest, &Material>::new();
+    let mut object_of = Vec::with_capacity(parts.len());
     for part in parts {
-        objects.entry(key(part)).or_insert(part);
+        let entry = objects.entry(key(part));
+        object_of.push(entry.index());
+        entry.or_insert(part);
     }
     let slots = |part: &Part| 0..part.mesh.slot_count() as u32;
     materials.extend(
@@ -122,8 +125,8 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
         writeln!(file, "</triangles></mesh></object>")?;
     }
     writeln!(file, "</resources><build>")?;
-    for part in parts {
-        let id = MATERIALS + 1 + objects.get_index_of(&key(part)).unwrap_or_default();
+    for (part, object) in parts.iter().zip(object_of) {
+        let id = MATERIALS + 1 + object;
         let place = (part.matrix * baked(part, unit).inverse())
             .to_cols_array()
             .map(|number| crate::base::words::rounded(number, 12))

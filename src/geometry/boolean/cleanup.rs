@@ -11,7 +11,7 @@ use crate::geometry::mesh::connected_positions;
 use crate::geometry::planar::noding::{self, Splits};
 use crate::geometry::planar::overlay::{self, Cover, LayerEdge};
 use crate::geometry::planar::{self, Edge, reversed};
-use crate::geometry::{FLUSH, GeometryError, Mesh, MeshBuilder, Partition, face_axes};
+use crate::geometry::{FLUSH, GeometryError, Mesh, Partition, face_axes};
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
@@ -250,26 +250,10 @@ pub fn without_thin_shells(mesh: Mesh) -> Mesh {
         *volume += (mesh.points(triangle)[0] - mesh.positions[shell]).dot(cross) / 6.0;
         *area += cross.length() / 2.0;
     }
-    let mut is_kept = |triangle: usize| {
+    let is_kept = |&triangle: &usize| {
         let (volume, area): (f64, f64) = sizes[shell_of(triangle)];
         volume.abs() > area / 2.0 * FLUSH
     };
-    if (0..mesh.triangles.len()).all(&mut is_kept) {
-        return mesh;
-    }
-    let mut builder = MeshBuilder { positions: mesh.positions.clone(), ..Default::default() };
-    let mut copies = vec![None; mesh.vertices.len()];
-    for face in 0..mesh.faces.len() {
-        for triangle in mesh.face_triangles(face).filter(|&triangle| is_kept(triangle)) {
-            builder.triangles.push(mesh.triangles[triangle].map(|vertex| {
-                *copies[vertex as usize].get_or_insert_with(|| {
-                    builder.vertices.push(mesh.vertices[vertex as usize]);
-                    builder.vertices.len() as u32 - 1
-                })
-            }));
-        }
-        builder.end_face(mesh.faces[face].slot);
-    }
-    builder.drop_unused_positions();
-    builder.finish_like(&mesh)
+    let kept: Vec<usize> = (0..mesh.triangles.len()).filter(is_kept).collect();
+    if kept.len() == mesh.triangles.len() { mesh } else { mesh.excerpt(&kept).finish_like(&mesh) }
 }

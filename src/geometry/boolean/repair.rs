@@ -84,11 +84,12 @@ fn rebuild(mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
     let rebuilt = solid.get_mesh_gl64(-1);
     let points: Vec<DVec3> =
         rebuilt.vert_properties.chunks(rebuilt.num_prop as usize).map(DVec3::from_slice).collect();
+    let normals: Vec<DVec3> = (0..mesh.faces.len()).map(|face| mesh.face_normal(face)).collect();
     let mut parts: BTreeMap<(u32, bool), Vec<planar::Edge>> = BTreeMap::new();
     for (corners, &face) in rebuilt.tri_verts.as_chunks::<3>().0.iter().zip(&rebuilt.face_id) {
         let face = (face as usize).min(mesh.faces.len() - 1);
         let [a, b, c] = corners.map(|corner| points[corner as usize]);
-        let flipped = (b - a).cross(c - a).dot(mesh.face_normal(face)) < 0.0;
+        let flipped = (b - a).cross(c - a).dot(normals[face]) < 0.0;
         parts
             .entry((face as u32, flipped))
             .or_default()

@@ -5,6 +5,7 @@ use crate::base::cancel::Cancel;
 use crate::base::limits;
 use crate::geometry::boolean::{Operation, combine_regions};
 use crate::geometry::outline::cumulative_shares;
+use crate::geometry::outline::sampling::how_many;
 use crate::geometry::triangle::cross;
 use crate::geometry::{Closure, FLUSH, Mesh, MeshBuilder, Region, Result, planar, skeleton};
 use glam::{DAffine3, DVec2, DVec3};
@@ -51,10 +52,6 @@ pub fn rows(sections: &[(&Region, DAffine3)], size: DVec2) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
-}
-
-fn how_many(length: f64, size: f64) -> usize {
-    ((length + FLUSH) / size).round().max(1.0) as usize
 }
 
 /// For each level, where the joints cross one of its rings.

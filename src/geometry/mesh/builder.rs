@@ -49,10 +49,7 @@ impl MeshBuilder {
             .normalize_or(DVec3::Y);
         let [right, up] = face_axes(normal);
         let flat = |position: u32| DVec2::new(offset(position).dot(right), offset(position).dot(up));
-        let (min, max) = (edges.iter().map(|edge| flat(edge[0])))
-            .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), point| {
-                (min.min(point), max.max(point))
-            });
+        let [min, max] = planar::extent(edges.iter().map(|edge| flat(edge[0])));
         let first = self.triangles.len();
         planar::triangulate(edges, flat, &mut self.triangles);
         let mut vertex_at = FxHashMap::default();

@@ -2,6 +2,7 @@
 
 use super::builder::MeshBuilder;
 use super::data::Mesh;
+use crate::geometry::triangle::angle_at;
 use glam::DVec3;
 
 /// Bounds the time that blending takes. Past this the push is too deep for the mesh in any case.
@@ -32,8 +33,7 @@ impl Mesh {
             let points = self.points(triangle);
             let normal = self.cross(triangle).normalize_or_zero();
             for (corner, position) in self.corners(triangle).into_iter().enumerate() {
-                let [a, b] = [1, 2].map(|step| points[(corner + step) % 3] - points[corner]);
-                sums[position as usize] += normal * a.cross(b).length().atan2(a.dot(b));
+                sums[position as usize] += normal * angle_at(points, corner);
             }
         }
         sums.into_iter().map(DVec3::normalize_or_zero).collect()

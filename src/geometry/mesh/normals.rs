@@ -3,6 +3,7 @@
 use super::builder::MeshBuilder;
 use super::data::Mesh;
 use crate::base::angle::sin_cos;
+use crate::geometry::triangle::angle_at;
 use glam::DVec3;
 
 /// The same mesh with each corner's normal averaged over the faces at its position that lie within `crease`
@@ -21,8 +22,7 @@ pub fn smoothed(mesh: &Mesh, crease: f64) -> Mesh {
         for triangle in mesh.face_triangles(face) {
             let points = mesh.points(triangle);
             for (corner, position) in mesh.corners(triangle).into_iter().enumerate() {
-                let [a, b] = [1, 2].map(|step| points[(corner + step) % 3] - points[corner]);
-                let angle = a.cross(b).length().atan2(a.dot(b));
+                let angle = angle_at(points, corner);
                 corners.push(Corner {
                     position,
                     index: (3 * triangle + corner) as u32,

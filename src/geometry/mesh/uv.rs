@@ -2,6 +2,7 @@
 
 use super::builder::MeshBuilder;
 use super::data::{Mesh, Vertex};
+use super::parts::owners;
 use crate::geometry::face_axes;
 use crate::geometry::planar::{Edge, reversed};
 use glam::{DVec2, DVec3};
@@ -20,11 +21,7 @@ impl Mesh {
             DVec2::from(face_axes(normals[face]).map(|axis| axis.dot(self.positions[position as usize])))
         };
         let outlines: Vec<Vec<Edge>> = (0..self.faces.len()).map(|face| self.outline(face)).collect();
-        let owners: FxHashMap<Edge, usize> = outlines
-            .iter()
-            .enumerate()
-            .flat_map(|(face, edges)| edges.iter().map(move |&edge| (edge, face)))
-            .collect();
+        let owners = owners(outlines.iter());
         let mut shifts: Vec<Option<DVec2>> = vec![None; self.faces.len()];
         for seed in 0..self.faces.len() {
             let mut queue = VecDeque::from([(seed, DVec2::ZERO)]);

@@ -46,7 +46,7 @@ pub fn divide(path: &Path, division: Division, corner: f64) -> Result<Vec<PathSa
         let length_of = |[from, to]: &[DVec3; 2]| from.distance(*to);
         let length: f64 = stretch.iter().map(length_of).sum();
         let steps = match division {
-            Division::Spacing(spacing) => ((length + FLUSH) / spacing).round().max(1.0) as usize,
+            Division::Spacing(spacing) => how_many(length, spacing),
             Division::Steps(steps) => steps,
         };
         limits::ITEMS.check(samples.len().saturating_add(steps))?;
@@ -94,6 +94,11 @@ pub fn divide(path: &Path, division: Division, corner: f64) -> Result<Vec<PathSa
         });
     }
     Ok(samples)
+}
+
+/// The number of equal steps in a length that come nearest to a size.
+pub fn how_many(length: f64, size: f64) -> usize {
+    ((length + FLUSH) / size).round().max(1.0) as usize
 }
 
 /// Up to `count` points spread evenly by area, none nearer than `spacing` to another. Asking for more keeps the

@@ -25,7 +25,7 @@ impl Wavefront {
                     return Some(event);
                 }
             }
-            if self.forecast.horizon >= limit || self.alive().is_empty() {
+            if self.forecast.horizon >= limit || self.is_finished() {
                 return None;
             }
             self.look_further(limit);

@@ -121,7 +121,7 @@ impl Wavefront {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.alive().is_empty()
+        !self.corners.iter().any(|corner| corner.is_alive)
     }
 
     /// The median length of a piece.
