@@ -16,7 +16,7 @@ Bounds = list[float]
 
 VALIDATE = """
 require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1])))
-    .then(report => console.log(JSON.stringify(report.issues.messages.filter(message => message.severity == 0))))
+    .then(report => console.log(JSON.stringify(report.issues.messages.filter(message => message.severity <= 1))))
 """
 
 
@@ -71,7 +71,7 @@ def in_lib3mf(path: Path) -> int:
 
 def faults(corbel: str, graph: Path, folder: Path) -> list[str]:
     (bounds, triangles), found = expected(corbel, graph), []
-    for name, flags in [("a.glb", []), ("merged.glb", ["--merge"]), ("a.obj", []), ("a.ply", []), ("a.stl", []), ("a.3mf", [])]:
+    for name, flags in [("a.glb", []), ("merged.glb", ["--merge"]), ("joined.glb", ["--join"]), ("a.obj", []), ("a.ply", []), ("a.stl", []), ("a.3mf", [])]:
         path = folder / name
         run(corbel, "export", graph, "-o", path, *flags)
         if path.suffix == ".glb":

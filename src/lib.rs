@@ -29,6 +29,7 @@ mod node;
 #[cfg(feature = "editor")]
 mod render;
 mod shape;
+mod texture;
 mod voxel;
 
 pub use model::{Error, Evaluation, Measures, Model};

@@ -23,6 +23,10 @@ pub fn all() -> Vec<Workload> {
     };
     let mut all: Vec<Workload> = [0.02, 0.1, 0.2, 0.3, 0.45, 0.6, 1.0, 2.0].map(canvas).into();
     all.push(Workload { name: "painting 100,000 copies, twice".to_owned(), run: Box::new(painting) });
+    for pattern in probes::patterns() {
+        let run = move || Ok(probes::making_pattern(pattern).ok_or("no such pattern")?);
+        all.push(Workload { name: format!("pattern, {pattern}"), run: Box::new(run) });
+    }
     for houses in [200, 2000, 20_000] {
         let graph = move || {
             Ok::<_, std::io::Error>(
@@ -48,7 +52,8 @@ fn each_edit(series: impl Fn() -> Outcome<Vec<Duration>> + 'static) -> Run {
     })
 }
 
-/// Fails unless an edit uploads just its own mesh, and each mesh is one call in each pass: two depth maps, faces and lines.
+/// Fails unless an edit uploads just its own mesh, and each mesh is one call in each pass: faces, lines, and the
+/// depth maps, of which there are two to five.
 fn painting() -> Outcome<Duration> {
     let mut model = Model::parse(
         r#"(format: 1, outputs: {"posts": (from: "row"), "ball": (from: "ball")}, nodes: {
@@ -59,7 +64,7 @@ fn painting() -> Outcome<Duration> {
     let after = model.evaluate()?;
     let start = Instant::now();
     match probes::painting(&[before, after])?[..] {
-        [[2, 8], [1, 8]] => Ok(start.elapsed()),
+        [[2, 8..=14], [1, 8..=14]] => Ok(start.elapsed()),
         ref counts => Err(format!("uploads and draw calls were {counts:?}").into()),
     }
 }

@@ -7,6 +7,7 @@
 mod editor;
 mod examples;
 mod files;
+mod finishing;
 mod scale;
 mod workloads;
 
@@ -30,7 +31,9 @@ struct Workload {
 }
 
 fn main() -> Outcome<()> {
-    let workloads = [workloads::all(), examples::all(), files::all(), scale::all()].into_iter().flatten();
+    let workloads = [workloads::all(), examples::all(), files::all(), finishing::all(), scale::all()]
+        .into_iter()
+        .flatten();
     #[cfg(feature = "probes")]
     let workloads = workloads.chain(editor::all());
     if let Ok(name) = std::env::var(CHILD) {

@@ -47,6 +47,7 @@ limits! {
     IMPORT_BYTES: 2 << 30, "bytes in an imported file", "split or thin out the file";
     IMPORT_POINTS: 20_000_000, "points in an imported drawing", "raise `tolerance`, or split the file";
     PIXELS: 1 << 28, "pixels in a heightmap", "crop or shrink the picture";
+    TEXTURE_SIDE: 16_384, "pixels along a side of a texture", "shrink the picture";
     GROUP_RUNS: 1_000_000, "different runs of groups in one evaluation", "nest fewer `for_each` calls, or give more of them equal inputs";
     WORK: 40_000_000, "items made in one evaluation, by all nodes together", "lower a count, or multiply items later in the graph";
     VARIANTS: 100_000, "variants in one export", "list fewer values, or use `--shard`";

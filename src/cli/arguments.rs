@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+use crate::document::View;
 use crate::exchange::{Unit, Up};
 use crate::model::examples::EXAMPLES;
 use crate::shape::CuttingPlane;
@@ -167,6 +168,9 @@ pub struct Exporting {
     /// Write one mesh for each material
     #[arg(long)]
     pub merge: bool,
+    /// Write one mesh for each output, under its name
+    #[arg(long, conflicts_with = "merge")]
+    pub join: bool,
     /// Bake every combination of these, as in storeys=3..12, pitch=20..40:5 or seed=1,2,3; may be repeated
     #[arg(long, value_name = "NAME=VALUES")]
     pub vary: Vec<String>,
@@ -180,12 +184,27 @@ pub struct Picture {
     /// In pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x800", value_parser = size)]
     pub size: [u32; 2],
-    /// Where it is seen from
-    #[arg(long, ignore_case = true, default_value = "perspective", value_parser = ["perspective", "plan", "south", "east", "north", "west"])]
-    pub view: String,
-    /// How faces are drawn
-    #[arg(long, ignore_case = true, default_value = "shaded", value_parser = ["shaded", "clay", "wireframe", "normals", "uv"])]
-    pub style: String,
+    /// A view that the graph has saved, or perspective, plan, south, east, north or west [default: perspective]
+    #[arg(long, value_name = "NAME")]
+    pub view: Option<String>,
+    /// Where the camera stands, indoors too
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub eye: Option<DVec3>,
+    /// What it looks at [default: the middle of the model]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub target: Option<DVec3>,
+    /// The focal length in millimetres [default: 24 with --eye, otherwise 44]
+    #[arg(long, value_name = "MM", value_parser = lens)]
+    pub lens: Option<f64>,
+    /// Keep verticals upright
+    #[arg(long)]
+    pub upright: bool,
+    /// Leave the grid off the ground
+    #[arg(long)]
+    pub no_grid: bool,
+    /// How faces are drawn [default: shaded]
+    #[arg(long, ignore_case = true, value_parser = View::STYLES)]
+    pub style: Option<String>,
     /// Cut the model open, as in y=1.2
     #[arg(long, value_name = "AXIS=LEVEL", value_parser = plane)]
     pub section: Option<(usize, f64)>,
@@ -220,16 +239,28 @@ impl Command {
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    let side = |side: &str| side.trim().parse().ok().filter(|side| (16..=4096).contains(side));
+    let side = |side: &str| side.trim().parse().ok().filter(|side| View::PICTURE_SIDES.contains(side));
     let sides =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or("expected a size such as 1280x800, with sides from 16 to 4096")
+    sides.ok_or("expected a size such as 1280x800, with sides from 16 to 16384")
 }
 
 /// A number, which may have a unit.
 pub fn length(text: &str) -> Result<f64, &'static str> {
     let number = crate::expression::Expression::constant(text).and_then(|value| value.number().ok());
     number.filter(|number| number.abs() < 1e9).ok_or("expected a number such as 1.2 or 90cm")
+}
+
+fn point(text: &str) -> Result<DVec3, &'static str> {
+    let numbers: Option<Vec<f64>> =
+        text.trim().trim_matches(['(', ')']).split(',').map(|part| length(part).ok()).collect();
+    let point: Option<[f64; 3]> = numbers.and_then(|numbers| numbers.try_into().ok());
+    point.map(DVec3::from).ok_or("expected three numbers, as in 4,1.6,-12")
+}
+
+fn lens(text: &str) -> Result<f64, &'static str> {
+    let lens = text.trim().trim_end_matches("mm").parse().ok();
+    lens.filter(|lens| View::LENSES.contains(lens)).ok_or("expected a focal length from 8 to 1200, as in 35")
 }
 
 fn plane(text: &str) -> Result<(usize, f64), &'static str> {

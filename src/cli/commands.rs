@@ -1,6 +1,6 @@
 //! What each command does.
 
-use super::arguments::{Arguments, Command, Evaluating, Picture, Reporting};
+use super::arguments::{Arguments, Command, Evaluating, Reporting};
 use super::evaluating::assign;
 use super::output::{print, tell};
 use super::{check, json, summary};
@@ -10,7 +10,7 @@ use crate::exchange::{drawing, quantities::Schedule};
 use crate::kinds::registry;
 use crate::model::examples::{EXAMPLES, STARTER};
 use crate::model::{Error, Fault, Model};
-use crate::shape::{CuttingPlane, Shapes};
+use crate::shape::CuttingPlane;
 use clap::CommandFactory;
 use glam::DVec3;
 use smol_str::SmolStr;
@@ -46,16 +46,12 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
         }
         Command::Check { paths, evaluating } => check::run(&paths, &evaluating),
         Command::Replay { file, step, reporting, evaluating } => replay(&file, &step, reporting, &evaluating),
+        #[cfg(feature = "editor")]
         Command::Render { file, out, output, picture, evaluating } => {
-            if !files::has_ending(&out, "png") {
-                return Err(Fault::Unavailable(format!(
-                    "cannot draw to {}: its name must end in .png",
-                    out.display()
-                ))
-                .into());
-            }
-            render(&evaluating.shapes(&file, &output, Some(&out))?, &out, &picture)
+            picture.draw(&file, &output, &out, &evaluating)
         }
+        #[cfg(not(feature = "editor"))]
+        Command::Render { .. } => edit(None),
         Command::Schedule { file, out, by, output, evaluating } => {
             let by: Vec<SmolStr> = by.iter().map(|column| column.trim().into()).collect();
             let schedule = Schedule::new(&evaluating.shapes(&file, &output, out.as_deref())?, &by)
@@ -133,34 +129,10 @@ fn edit(file: Option<PathBuf>) -> Result<(), Error> {
     crate::editor::run(file).map_err(|cause| Fault::Unavailable(cause.to_string()).into())
 }
 
-#[cfg(feature = "editor")]
-fn render(outputs: &[(SmolStr, Shapes)], out: &Path, picture: &Picture) -> Result<(), Error> {
-    use crate::render::{Look, Section, Style, Viewpoint};
-    fn named<T: Copy + Default>(all: &[(T, &str)], name: &str) -> T {
-        all.iter().find(|known| known.1.eq_ignore_ascii_case(name)).map(|known| known.0).unwrap_or_default()
-    }
-    let section = picture.section.map(|(axis, level)| Section { axis, level });
-    let look = Look {
-        style: named(&Style::ALL, &picture.style),
-        sun: picture.sun.unwrap_or(Look::default().sun),
-        section,
-    };
-    let shapes: Vec<_> = outputs.iter().map(|(_, shapes)| shapes.clone()).collect();
-    let png = crate::render::to_png(&shapes, picture.size, named(&Viewpoint::ALL, &picture.view), &look)
-        .map_err(|cause| Fault::Unavailable(cause.to_string()))?;
-    files::replace(out, |file| file.write_all(&png))
-        .map_err(|cause| Fault::Unwritable(out.to_owned(), cause).into())
-}
-
 #[cfg(not(feature = "editor"))]
 fn edit(_: Option<PathBuf>) -> Result<(), Error> {
     Err(Fault::Unavailable(
         "this build has no editor and no renderer; `corbel help` lists what it can do".to_owned(),
     )
     .into())
-}
-
-#[cfg(not(feature = "editor"))]
-fn render(_: &[(SmolStr, Shapes)], _: &Path, _: &Picture) -> Result<(), Error> {
-    edit(None)
 }

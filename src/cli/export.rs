@@ -6,7 +6,7 @@ use super::progress::with_progress;
 use super::text::printable;
 use crate::base::limits;
 use crate::base::words::{counted, readable, shortened};
-use crate::exchange::{self, Format};
+use crate::exchange::{self, Format, Grouping};
 use crate::model::{Error, Fault, Model};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -94,7 +94,12 @@ impl Exporting {
         } else {
             evaluating.evaluate_quietly(model)?
         };
-        let options = exchange::Options { up: self.up, unit: self.unit, merge: self.merge };
+        let grouping = match (self.join, self.merge) {
+            (true, _) => Grouping::Output,
+            (_, true) => Grouping::Material,
+            _ => Grouping::Item,
+        };
+        let options = exchange::Options { up: self.up, unit: self.unit, grouping };
         if let Some(folder) = path.parent().filter(|_| !self.vary.is_empty()) {
             std::fs::create_dir_all(folder).map_err(|cause| Fault::Unwritable(folder.to_owned(), cause))?;
         }

@@ -12,6 +12,8 @@ mod export;
 mod json;
 mod output;
 mod progress;
+#[cfg(feature = "editor")]
+mod render;
 mod signals;
 mod summary;
 mod text;

@@ -2,6 +2,7 @@
 
 use super::graph::{Graph, Node, Parameter};
 use super::value::{Bracket, Formatting, List, Table, Value};
+use super::views::View;
 use super::wire::Wire;
 use rustc_hash::FxHashSet;
 use smol_str::{SmolStr, format_smolstr};
@@ -201,6 +202,24 @@ impl Graph {
     pub fn set_position(&mut self, node: &str, position: [f64; 2]) {
         self.section_mut("layout")
             .set(node, Value::tuple(position.map(|coordinate| coordinate.round().into())));
+    }
+
+    /// Adds it, or replaces the one of that name.
+    pub fn set_view(&mut self, name: &str, view: &View) {
+        let views = self.section_mut("views");
+        let mut fields =
+            views.get(name).and_then(Value::as_table).cloned().unwrap_or_else(|| Table::record([]));
+        for (field, value) in view.fields() {
+            match value {
+                Some(value) => fields.set(field, value),
+                None => fields.remove(field),
+            }
+        }
+        views.set(name, fields.into());
+    }
+
+    pub fn remove_view(&mut self, name: &str) {
+        self.change_section("views", |views| views.remove(name));
     }
 
     pub fn clear_layout(&mut self) {

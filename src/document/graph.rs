@@ -4,6 +4,7 @@ use super::parse::{self, ReadError};
 use super::print;
 use super::schema::{self, FORMAT, SECTIONS};
 use super::value::{Bracket, Comments, Formatting, Table, Value};
+use super::views::View;
 use super::wire::Wire;
 use crate::base::words::Unknown;
 use smol_str::SmolStr;
@@ -118,6 +119,13 @@ impl Graph {
 
     pub fn checks(&self) -> impl Iterator<Item = Check<'_>> {
         self.table.get("checks").into_iter().flat_map(Value::parts).filter_map(Value::as_table).map(Check)
+    }
+
+    pub fn views(&self) -> impl Iterator<Item = (&SmolStr, View)> {
+        self.section("views")
+            .entries
+            .iter()
+            .filter_map(|(name, entry)| Some((name, View::read(name, entry).ok()?)))
     }
 
     pub fn group(&self, name: &str) -> Option<Self> {

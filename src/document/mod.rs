@@ -3,6 +3,7 @@
 //! The data is the file's own tree of [`value`]s, comments included, so whatever this version does not understand
 //! survives a save. [`parse`] and [`print`](mod@print) go between that tree and text, and [`schema`] checks its shape.
 //! [`Graph`] gives it meaning, [`edit`] and [`notes`] change it, and [`history`] undoes the changes.
+//! [`views`] reads and writes a saved view.
 
 mod edit;
 mod graph;
@@ -14,6 +15,7 @@ mod schema;
 #[cfg(test)]
 mod tests;
 mod value;
+mod views;
 mod wire;
 
 pub use edit::free_name;
@@ -23,4 +25,5 @@ pub use notes::Note;
 pub use parse::ReadError;
 pub use schema::UNITS;
 pub use value::{Table, Value};
+pub use views::View;
 pub use wire::Wire;

@@ -3,6 +3,7 @@
 
 use super::parse::ReadError;
 use super::value::{Bracket, Entry, Formatting, Table, Value};
+use super::views::View;
 use super::wire::Wire;
 use crate::base::words::{Unknown, exact, shortened};
 use crate::expression::Expression;
@@ -13,8 +14,8 @@ use std::sync::Arc;
 pub const FORMAT: u32 = 1;
 
 /// The fields of a graph, in the order in which new ones are put.
-pub(super) const SECTIONS: [&str; 8] =
-    ["format", "parameters", "nodes", "outputs", "checks", "groups", "notes", "layout"];
+pub(super) const SECTIONS: [&str; 9] =
+    ["format", "parameters", "nodes", "outputs", "checks", "views", "groups", "notes", "layout"];
 
 /// What a parameter's `unit` may be.
 pub const UNITS: [&str; 5] = ["m", "m²", "m³", "°", "%"];
@@ -53,6 +54,7 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
             "outputs" => output,
             "layout" => position,
             "notes" => note,
+            "views" => view,
             "groups" => |_, group| graph(group, &GROUP_SECTIONS),
             "help" | "for_each" if section.value.as_text().is_none() => {
                 return Err(section.place.error(format!("`{name}` must be text")));
@@ -186,6 +188,11 @@ fn note(name: &str, entry: &mut Entry) -> Checked {
         }
     }
     Ok(())
+}
+
+fn view(name: &str, entry: &mut Entry) -> Checked {
+    record(entry, &format!("the view `{}`", shortened(name)), &["eye", "target"], View::FIELDS)?;
+    View::read(name, entry).map(drop)
 }
 
 fn check(entry: &mut Entry) -> Checked {

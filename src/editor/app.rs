@@ -131,6 +131,8 @@ impl eframe::App for App {
         workspace.preferences.window = (ctx.content_rect().size() * ctx.zoom_factor()).into();
         workspace.files.exporter.cut = workspace.viewport.cutting_plane();
         workspace.files.show(ctx, &mut workspace.session);
+        let Workspace { files, session, viewport, .. } = workspace;
+        files.pictures.update(session, frame.gl(), viewport.camera, viewport.look);
         workspace.continue_import(ctx);
         for command in &due {
             command.run(workspace, ctx);
@@ -155,6 +157,7 @@ impl eframe::App for App {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.workspace.files.exporter.finish();
+        self.workspace.files.pictures.finish();
         self.workspace.viewport.release();
         self.save_preferences();
         // If the window was taken away without a question, the copy stays to be recovered.

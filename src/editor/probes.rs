@@ -5,6 +5,7 @@ use super::session::Session;
 use super::theme;
 use crate::document::Graph;
 use crate::render::{self, Camera, Look, Painter, Scene};
+use crate::texture::{Colour, Maps, Pattern, PatternKind, Source};
 use eframe::egui::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -94,4 +95,18 @@ pub fn editing(graph: &str, parameter: &str, edits: u32) -> Result<Vec<Duration>
     };
     let times = render::with_opengl(edit).map_err(|cause| cause.to_string())?;
     session.evaluated.report.problems.first().map_or(Ok(times), |problem| Err(problem.to_string()))
+}
+
+/// The names of the patterns.
+pub fn patterns() -> impl Iterator<Item = &'static str> {
+    PatternKind::ALL.iter().map(|kind| kind.name())
+}
+
+/// The time that all the maps of a pattern take to make.
+pub fn making_pattern(name: &str) -> Option<Duration> {
+    let source =
+        Source::Pattern { pattern: Pattern::new(PatternKind::named(name)?, 0, 0.5), mortar: Colour::MORTAR };
+    let start = Instant::now();
+    std::hint::black_box(Maps::of(&source));
+    Some(start.elapsed())
 }

@@ -187,8 +187,13 @@ impl Workspace {
     }
 
     /// Imports a file that has been chosen or dropped on the window, or opens it if it is a graph.
+    /// A picture goes to the selected node, if that paints.
     pub fn take_file(&mut self, path: PathBuf, ctx: &Context) {
-        if let Some((kind, fields)) = files::importer(&path, &self.session.folder()) {
+        let is_picture =
+            Purpose::Texture.endings().iter().any(|ending| crate::base::files::has_ending(&path, ending));
+        if let Some(node) = self.session.selected_paint().filter(|_| is_picture) {
+            self.session.apply_picture(&node, &path);
+        } else if let Some((kind, fields)) = files::importer(&path, &self.session.folder()) {
             if kind == "import_outlines" {
                 self.plan_import = Some(PlanImport::new(path, fields));
             } else {
@@ -196,6 +201,8 @@ impl Workspace {
             }
         } else if crate::base::files::has_ending(&path, "ron") {
             self.files.leave_for(path, &mut self.session);
+        } else if is_picture {
+            self.session.refuse("Select a paint node first, and then drop the picture.");
         } else {
             self.session
                 .refuse(format!("{} is no graph, scene, mesh or PNG that Corbel reads.", path.display()));

@@ -83,7 +83,7 @@ impl Reader<'_> {
                 let text = self.text(value)?;
                 Ok(Binding::Formula(Expression::parse(&text)?, text, names))
             }
-            InputType::Text | InputType::File | InputType::Colour | InputType::Choice(_) => {
+            InputType::Text | InputType::File { .. } | InputType::Colour | InputType::Choice(_) => {
                 let text = if let Value::Word(word) = value { word.clone() } else { self.text(value)? };
                 Ok(Binding::Text(Template::parse(&text)?))
             }
@@ -151,7 +151,8 @@ impl Binding {
     ) -> Result<Self> {
         let binding = Reader { input, connect }.read(value)?;
         let is_wired = binding.terms().iter().any(|term| matches!(term, Term::Wire(_)));
-        let is_fixed = !matches!(input.takes, InputType::Shapes { .. } | InputType::File)
+        let is_fixed = !matches!(input.takes, InputType::Shapes { .. })
+            && !input.names_file(value)
             && !is_wired
             && binding.expressions().next().is_none();
         if !is_fixed {
@@ -274,10 +275,13 @@ fn numeric_argument(input: &Input, numbers: &[f64], lengths: &[usize]) -> Argume
 
 fn text_argument(input: &Input, text: SmolStr, folder: &Path) -> Result<Argument> {
     match &input.takes {
-        InputType::File if text.trim().is_empty() || text.contains("://") => {
+        InputType::File { optional: true } if text.trim().is_empty() => {
+            Ok(Argument::Scalar(Scalar::Text(text)))
+        }
+        InputType::File { .. } if text.trim().is_empty() || text.contains("://") => {
             Err(NodeError::Expected { expected: "the path of a file".to_owned(), found: format!("{text:?}") })
         }
-        InputType::File => Ok(Argument::File(files::resolve(folder, &text).into())),
+        InputType::File { .. } => Ok(Argument::File(files::resolve(folder, &text).into())),
         InputType::Colour => Colour::parse(&text)
             .map(Argument::Colour)
             .ok_or_else(|| NodeError::Expected { expected: input.expects(), found: format!("{text:?}") }),

@@ -10,5 +10,5 @@ pub mod quantities;
 mod units;
 mod xml;
 
-pub use export::{ExportError, Format, Options, export_meshes};
+pub use export::{ExportError, Format, Grouping, Options, export_meshes};
 pub use units::{Unit, Up};

@@ -10,12 +10,14 @@
 //! | [`skeleton`] | The straight skeleton, for offsets and roofs |
 //! | [`boolean`] | Union, subtraction and intersection |
 //! | [`build`] | Solids made from numbers, regions and paths |
+//! | [`finish`] | Bevels, hulls, lighter meshes, and UVs for textures |
 
 pub mod boolean;
 mod bounds;
 pub mod build;
 mod bvh;
 mod error;
+pub mod finish;
 pub mod mesh;
 pub mod outline;
 mod partition;

@@ -135,7 +135,7 @@ impl<'a> Upright<'a> {
         let Geometry::Mesh(mesh) = &item.geometry else {
             return Err(NodeError::wrong_item("shapes", "a solid or a sheet", item));
         };
-        let frame = operands::upright_frame(item);
+        let frame = item.upright_frame();
         Ok(Self { item, mesh, frame, matrix: item.matrix_in(&frame) })
     }
 

@@ -173,7 +173,7 @@ fn loft_panels(cx: &mut Context, inputs: LoftPanelsInputs) -> Result {
     let sections = inputs.sections.items();
     for (identity, set) in sets::to_join(cx, &sections, inputs.by)? {
         let Some(regions) = operands::sections(cx, &set)? else { continue };
-        let base = operands::upright_frame(set[0].1);
+        let base = set[0].1.upright_frame();
         let placed: Vec<_> =
             regions.iter().zip(&set).map(|(region, (_, item))| (&**region, item.matrix_in(&base))).collect();
         for (index, row) in panels::rows(&placed, DVec2::new(inputs.width, inputs.height))?.iter().enumerate()

@@ -1,13 +1,10 @@
 //! Outlines, meshes and heights from files.
 
-use crate::base::{
-    digest::{Content, Digest},
-    files, limits,
-    memo::Memoised,
-    memory,
-    words::shortened,
+use super::files::load;
+use crate::base::{digest::Digest, files, limits, memo::Memoised, memory, words::shortened};
+use crate::exchange::import::{
+    self, DrawingUnit, Encoding, ImportError, Imported, MeshOptions, OutlineOptions,
 };
-use crate::exchange::import::{self, DrawingUnit, Encoding, Imported, MeshOptions, OutlineOptions};
 use crate::exchange::{Unit, Up};
 use crate::expression::Expression;
 use crate::field::Field;
@@ -127,7 +124,7 @@ fn import_outlines(cx: &mut Context, inputs: ImportOutlinesInputs) -> Result {
         defaults: tags_in(defaults).map_err(|error| error.in_input("defaults"))?,
     };
     let (imported, _) = load(cx, path, &(), |bytes, ending, _| {
-        Ok(Arc::new(import::read_outlines(&bytes, ending, &options)?))
+        import::read_outlines(&bytes, ending, &options).map(Arc::new)
     })?;
     cx.emit_numbers(&[0.0, imported.origin[0], imported.origin[1]])?;
     emit(cx, path, &imported)
@@ -155,9 +152,12 @@ fn import_mesh(cx: &mut Context, inputs: ImportMeshInputs) -> Result {
     let ImportMeshInputs { path, up, unit, weld, decimal_comma } = inputs;
     let sources = cx.setting.resources.sources;
     let beside = |name: &str| files::resolve(path.parent().unwrap_or(path), name);
-    let (Companions(names), _) = load(cx, path, &"companions", |bytes, ending, _| {
-        Ok(Companions(import::companions(&bytes, ending).into()))
-    })?;
+    let Companions(mut names) = companions(cx, path)?;
+    // An MTL file names pictures in its turn.
+    for library in names.clone().iter().filter(|name| files::has_ending(Path::new(name), "mtl")) {
+        let pictures = companions(cx, &beside(library)).map(|Companions(names)| names).unwrap_or_default();
+        names.extend(pictures.iter().flat_map(|picture| import::picture_places(library, picture)));
+    }
     let digests: Vec<Option<Digest>> =
         names.iter().map(|name| cx.digest_of_file(&beside(name)).ok()).collect();
     let options = MeshOptions {
@@ -168,7 +168,7 @@ fn import_mesh(cx: &mut Context, inputs: ImportMeshInputs) -> Result {
         companion: &|name| sources.read(&beside(name)),
     };
     let (imported, is_new) = load(cx, path, &digests, |bytes, ending, key| {
-        Ok(Arc::new(import::read_mesh(bytes, ending, &options, key)?))
+        import::read_mesh(bytes, ending, &options, key).map(Arc::new)
     })?;
     distinct(&imported).try_for_each(|geometry| cx.count_mesh(geometry, is_new))?;
     emit(cx, path, &imported)
@@ -195,29 +195,18 @@ fn heightmap(cx: &mut Context, inputs: HeightmapInputs) -> Result {
     let HeightmapInputs { path, size, low, high, encoding } = inputs;
     let (Heights(field, warnings), _) = load(cx, path, &(), |bytes, _, key| {
         let (heights, warnings) = import::read_heightmap(&bytes, encoding, size, [low, high])?;
-        Ok(Heights(Field::new(key, heights)?, warnings.into()))
+        Ok::<_, ImportError>(Heights(Field::new(key, heights)?, warnings.into()))
     })?;
     warn(cx, path, &warnings);
     cx.products.outputs[0].field = Some(field);
     Ok(())
 }
 
-/// What a reader makes of a file, kept by the file's bytes. The reader is given those, the ending and the key.
-fn load<T: Memoised>(
-    cx: &mut Context,
-    path: &Path,
-    rest: &impl Content,
-    read: impl FnOnce(Vec<u8>, &str, Digest) -> std::result::Result<T, import::ImportError>,
-) -> Result<(T, bool)> {
-    let failed =
-        |cause: &dyn std::fmt::Display| NodeError::Other(format!("cannot read {}: {cause}", path.display()));
-    let sources = cx.setting.resources.sources;
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let digest = cx.digest_of_file(path).map_err(|cause| failed(&cause))?;
-    cx.look_up(&(digest, &ending, rest), |key| {
-        read(sources.read(path).map_err(|cause| failed(&cause))?, &ending, key)
-            .map_err(|cause| failed(&cause))
-    })
+fn companions(cx: &mut Context, path: &Path) -> Result<Companions> {
+    let list = |bytes: Vec<u8>, ending: &str, _| {
+        Ok::<_, ImportError>(Companions(import::companions(&bytes, ending)))
+    };
+    Ok(load(cx, path, &"companions", list)?.0)
 }
 
 fn warn(cx: &mut Context, path: &Path, warnings: &[String]) {
@@ -266,12 +255,18 @@ fn tags_in(text: &str) -> Result<Tags> {
 
 impl Memoised for Arc<Imported> {
     fn claim_bytes(&self) -> usize {
-        memory::of_vec(&self.items) + self.items.iter().map(Item::claim_bytes).sum::<usize>()
+        let textures = self.items.iter().flat_map(|item| item.materials.textures());
+        let pictures = textures.flat_map(|texture| texture.source.pictures());
+        let pictures: FxHashMap<Digest, usize> =
+            pictures.map(|picture| (picture.key, picture.bytes.len())).collect();
+        memory::of_vec(&self.items)
+            + self.items.iter().map(Item::claim_bytes).sum::<usize>()
+            + pictures.values().sum::<usize>()
     }
 }
 
 #[derive(Clone)]
-struct Companions(Arc<[String]>);
+struct Companions(Vec<String>);
 
 impl Memoised for Companions {
     fn claim_bytes(&self) -> usize {

@@ -3,8 +3,9 @@
 //! A kind is a `node!` declaration, a plain function, and an entry in its file's `specs`, which names its family in
 //! the palette. A new file also goes into [`registry`].
 //!
-//! Four files declare no kind. `operands` checks what an item is, `sets` groups items by their tags, `chosen` finds the
-//! sides that panels stand on, and `parts` keeps what an item falls into.
+//! Six files declare no kind. `operands` checks what an item is, `sets` groups items by their tags, `chosen` finds the
+//! sides that panels stand on, `parts` keeps what an item falls into, `files` reads what a node names,
+//! and `materials` makes one of a node's inputs.
 
 mod apart;
 mod arrange;
@@ -14,17 +15,21 @@ mod chosen;
 mod cladding;
 mod facades;
 mod fields;
-mod finish;
+mod files;
 mod fit;
 mod forms;
 mod imports;
+mod materials;
 mod neighbours;
 mod operands;
 mod outlines;
+mod paint;
 mod parts;
 mod plans;
+mod reshape;
 mod roofs;
 mod sets;
+mod shading;
 mod solids;
 mod spread;
 mod terrain;
@@ -54,7 +59,9 @@ pub fn registry() -> &'static Registry {
             roofs::specs,
             fields::specs,
             terrain::specs,
-            finish::specs,
+            paint::specs,
+            shading::specs,
+            reshape::specs,
             values::specs,
             imports::specs,
         ];

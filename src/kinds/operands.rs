@@ -4,7 +4,7 @@ use crate::base::limits;
 use crate::geometry::{self, Closure, Mesh, Path, Plane, Region};
 use crate::node::{Context, NodeError, Result};
 use crate::shape::{Geometry, Item, Tags, quantised_matrix};
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec2};
 use std::borrow::Cow;
 
 /// A region; or a closed path, if it lies in one of its frame's planes.
@@ -132,11 +132,14 @@ pub fn check_segments<'a>(items: impl IntoIterator<Item = &'a Item>) -> Result {
     Ok(limits::SEGMENTS.check(items.into_iter().map(|item| item.geometry.point_count()).sum())?)
 }
 
-/// A right-handed frame at an item's origin that turns with it, but keeps +Y up.
-pub fn upright_frame(item: &Item) -> DAffine3 {
-    let [x, _, z] = DVec3::AXES.map(|axis| item.frame.transform_vector3(axis).with_y(0.0));
-    let along = if x.length() > 0.5 { x } else { z }.normalize();
-    DAffine3::from_cols(along, DVec3::Y, along.cross(DVec3::Y), item.frame.translation)
+/// Emits a mesh made anew from an item's, at its true size. Any other item passes through.
+pub fn remake(cx: &mut Context, item: &Item, change: impl Fn(&Mesh) -> geometry::Result<Mesh>) -> Result {
+    let Geometry::Mesh(mesh) = &item.geometry else { return cx.emit(item.clone()) };
+    let geometry = cx.mesh(&item.shape_key(), || match item.stretch {
+        Some(_) => change(&mesh.transformed(&item.stretching())),
+        None => change(mesh),
+    })?;
+    cx.emit(item.holding(geometry))
 }
 
 /// An input of 0 means that there is no limit, and no corner can be cut off nearer than its sides.

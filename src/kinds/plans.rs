@@ -181,7 +181,7 @@ impl Stack {
 }
 
 fn storeys_of_solid(cx: &mut Context, item: &Item, mesh: &Mesh, stack: Stack) -> Result {
-    let frame = operands::upright_frame(item);
+    let frame = item.upright_frame();
     let matrix = item.matrix_in(&frame);
     let bounds = item.geometry.bounds_under(|point| matrix.transform_point3(point));
     let clearance = 4.0 * FLUSH + 2.0 * mesh.tolerance;

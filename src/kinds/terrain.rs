@@ -165,7 +165,7 @@ fn drop_to_ground(cx: &mut Context, DropInputs { shapes, field, rest, from, samp
 
 /// Places in plan that the item covers. Their grid is square to its frame, as far as that is level.
 fn points_under(item: &Item, lines: usize) -> Vec<DVec3> {
-    let upright = operands::upright_frame(item);
+    let upright = item.upright_frame();
     let [along, _, across] = DVec3::AXES.map(|axis| upright.transform_vector3(axis));
     let linear = item.matrix().matrix3;
     let flat = |point: &DVec3| dvec2(along.dot(linear * *point), across.dot(linear * *point));

@@ -28,6 +28,7 @@ examples! {
     "paris" [];
     "curtain_wall" [];
     "zoning" [];
+    "ruin" [];
     "temple" [];
     "tower" [];
     "stair" [];

@@ -117,3 +117,10 @@ impl FromArgument<'_> for () {
         Some(())
     }
 }
+
+/// For a file that may be left out.
+impl<'a> FromArgument<'a> for Option<&'a Path> {
+    fn from_argument(argument: &'a Argument, item: &'a Item) -> Option<Self> {
+        Some(<&Path>::from_argument(argument, item))
+    }
+}

@@ -31,6 +31,8 @@ pub enum NodeError {
     /// The evaluation as a whole has done more than the limits allow.
     #[error(transparent)]
     Overworked(OverLimit),
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Unreadable(std::path::PathBuf, String),
     #[error("{0}")]
     Other(String),
     #[error(transparent)]
@@ -77,7 +79,8 @@ impl NodeError {
 
     /// It is no fault of one item, so the others need not be tried.
     pub fn fails_whole_node(&self) -> bool {
-        matches!(self, Self::BadOperand { .. } | Self::TooMuch(_)) || self.is_interruption()
+        matches!(self, Self::BadOperand { .. } | Self::TooMuch(_) | Self::Unreadable(..))
+            || self.is_interruption()
     }
 
     /// It says nothing of the node and its inputs, so it must not be kept as their result.

@@ -73,7 +73,9 @@ pub enum InputType {
     Formula(&'static [&'static str]),
     Text,
     /// A path from the graph's folder.
-    File,
+    File {
+        optional: bool,
+    },
     Colour,
     Choice(Arc<[SmolStr]>),
 }
@@ -193,6 +195,11 @@ impl Input {
         Self { unkeyed: true, ..self }
     }
 
+    /// Whether, with this value, it has a node look for a file.
+    pub fn names_file(&self, value: &Value) -> bool {
+        matches!(self.takes, InputType::File { optional } if !optional || *value != self.default)
+    }
+
     /// The range that people are shown, and can drag within.
     pub fn shown_range(&self) -> Range {
         self.usual_range.unwrap_or(self.range)
@@ -225,7 +232,7 @@ impl Input {
             InputType::Points(_) => "a list of points, as in [(0, 0, 0), (4, 0, 3)]",
             InputType::Rings => "a list of lists of points, as in [[(1, 1), (2, 1), (2, 2)]]",
             InputType::Scalar | InputType::Formula(_) => "a number, or an expression in double quotes",
-            InputType::Text | InputType::File => "text in double quotes",
+            InputType::Text | InputType::File { .. } => "text in double quotes",
             InputType::Colour => "a colour such as \"#c8bfa8\"",
             InputType::Choice(choices) => return format!("one of {}", choices.join(", ")),
         }
@@ -354,7 +361,11 @@ pub fn tag_name() -> Input {
 }
 
 pub fn file() -> Input {
-    Input::new(InputType::File, "".into())
+    Input::new(InputType::File { optional: false }, "".into())
+}
+
+pub fn optional_file() -> Input {
+    Input::new(InputType::File { optional: true }, "".into())
 }
 
 pub fn colour(default: &str) -> Input {

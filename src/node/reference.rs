@@ -24,7 +24,7 @@ impl Input {
             InputType::Rings => "lists of (u, v)",
             InputType::Scalar | InputType::Formula(_) => "expression",
             InputType::Text => "text",
-            InputType::File => "file",
+            InputType::File { .. } => "file",
             InputType::Colour => "colour",
             InputType::Choice(choices) => return choices.join(", "),
         };

@@ -2,7 +2,7 @@
 //!
 //! The context must be current on this thread for as long as any of them lives.
 
-use super::drawable::{Drawable, Faces};
+use super::drawable::{Corner, Drawable, Faces};
 use super::patch::Instance;
 use bytemuck::{Pod, cast_slice};
 use std::rc::Rc;
@@ -10,9 +10,7 @@ use three_d::Context;
 use three_d::context::{self as gl, HasContext};
 
 /// The locations of the inputs of `instance.vert`.
-const POSITION: u32 = 0;
-const NORMAL: u32 = 1;
-const UV: u32 = 2;
+const FIRST_OF_CORNER: u32 = 0;
 const FIRST_OF_INSTANCE: u32 = 3;
 
 struct Buffer {
@@ -29,6 +27,14 @@ impl Buffer {
             context.bind_buffer(gl::ARRAY_BUFFER, name);
             context.buffer_data_u8_slice(gl::ARRAY_BUFFER, cast_slice(values), gl::STATIC_DRAW);
             Self { context: context.clone(), name }
+        }
+    }
+
+    fn feed_corners(&self) {
+        for (location, offset) in
+            (FIRST_OF_CORNER..).zip((0..size_of::<Corner>()).step_by(size_of::<[f32; 3]>()))
+        {
+            self.feed(location, 3, size_of::<Corner>(), offset);
         }
     }
 
@@ -60,9 +66,7 @@ impl Drop for Buffer {
 }
 
 struct FaceBuffers {
-    positions: Buffer,
-    normals: Buffer,
-    uvs: Buffer,
+    corners: Buffer,
     indices: Buffer,
     index_count: usize,
 }
@@ -78,9 +82,7 @@ pub struct Uploaded {
 impl Uploaded {
     pub fn new(context: &Context, drawable: &Drawable) -> Self {
         let upload = |faces: &Faces| FaceBuffers {
-            positions: Buffer::new(context, &faces.positions),
-            normals: Buffer::new(context, &faces.normals),
-            uvs: Buffer::new(context, &faces.uvs),
+            corners: Buffer::new(context, &faces.corners),
             indices: Buffer::new(context, &faces.indices),
             index_count: faces.indices.len(),
         };
@@ -110,12 +112,10 @@ impl Instanced {
             let array = context.create_vertex_array().ok();
             context.bind_vertex_array(array);
             if let Some(faces) = faces.map(|faces| &uploaded.faces[faces]) {
-                faces.positions.feed(POSITION, 3, 0, 0);
-                faces.normals.feed(NORMAL, 3, 0, 0);
-                faces.uvs.feed(UV, 2, 0, 0);
+                faces.corners.feed_corners();
                 context.bind_buffer(gl::ELEMENT_ARRAY_BUFFER, faces.indices.name);
             } else {
-                uploaded.lines.feed(POSITION, 3, 0, 0);
+                uploaded.lines.feed_corners();
             }
             let offsets = (0..size_of::<Instance>()).step_by(size_of::<[f32; 4]>());
             for (location, offset) in (FIRST_OF_INSTANCE..).zip(offsets) {

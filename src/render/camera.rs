@@ -1,11 +1,17 @@
-//! A camera that orbits a point.
+//! A camera that orbits a point, or stands and looks round.
 
 use crate::base::angle::sin_cos;
 use crate::geometry::Bounds;
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
-/// The tangent of half the vertical field of view: a longish lens, as architects use.
-const HALF_VIEW: f64 = 0.27;
+/// Of the film that a lens's focal length is given for, in millimetres.
+const HALF_FILM_HEIGHT: f64 = 12.0;
+
+/// The most degrees that a camera can look up or down with its verticals upright.
+const MOST_SHIFT: f64 = 55.0;
+
+/// The share of the view that a framed model fills.
+const FILLED: f64 = 0.88;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -15,13 +21,27 @@ pub struct Camera {
     pub yaw: f64,
     /// In degrees above the horizon.
     pub pitch: f64,
+    /// The focal length in millimetres.
+    pub lens: f64,
     /// An orthographic view, as large as the perspective one is at the target.
     pub is_parallel: bool,
+    /// Keeps verticals upright: it looks level, and shifts its lens up or down to the target.
+    pub is_upright: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: DVec3::Y, distance: 20.0, yaw: 30.0, pitch: 22.0, is_parallel: false }
+        // A longish lens, as architects use.
+        let lens = HALF_FILM_HEIGHT / 0.27;
+        Self {
+            target: DVec3::Y,
+            distance: 20.0,
+            yaw: 30.0,
+            pitch: 22.0,
+            lens,
+            is_parallel: false,
+            is_upright: false,
+        }
     }
 }
 
@@ -34,12 +54,38 @@ pub fn view_axes(yaw: f64, pitch: f64) -> DMat3 {
 }
 
 impl Camera {
+    /// Takes in a room.
+    pub const WIDE_LENS: f64 = 24.0;
+
+    /// The same camera at another place. Straight up or down, north is at the top.
+    pub fn between(self, eye: DVec3, target: DVec3) -> Self {
+        let back = eye - target + 0.0;
+        let yaw = back.x.atan2(back.z).to_degrees();
+        let pitch = back.y.atan2(back.x.hypot(back.z)).to_degrees();
+        Self { target, distance: back.length(), yaw, pitch, ..self }
+    }
+
+    fn is_shifted(&self) -> bool {
+        self.is_upright && !self.is_parallel && self.pitch.abs() <= MOST_SHIFT
+    }
+
+    /// Of the picture's plane.
     pub fn axes(&self) -> DMat3 {
-        view_axes(self.yaw, self.pitch)
+        view_axes(self.yaw, if self.is_shifted() { 0.0 } else { self.pitch })
     }
 
     pub fn eye(&self) -> DVec3 {
-        self.target + self.axes().z_axis * self.distance
+        self.target + view_axes(self.yaw, self.pitch).z_axis * self.distance
+    }
+
+    /// The tangent of half the vertical field of view.
+    fn half_view(&self) -> f64 {
+        HALF_FILM_HEIGHT / self.lens
+    }
+
+    /// How far above the picture's plane's own axis its centre lies, at unit depth.
+    fn shift(&self) -> f64 {
+        if self.is_shifted() { -self.pitch.to_radians().tan() } else { 0.0 }
     }
 
     pub fn orbit(&mut self, degrees: DVec2) {
@@ -48,9 +94,19 @@ impl Camera {
         self.pitch = (self.pitch + degrees.y).clamp(-90.0, 90.0);
     }
 
+    /// Turns right and down, while the eye stays where it is.
+    pub fn look_round(&mut self, degrees: DVec2) {
+        let eye = self.eye();
+        self.orbit(degrees);
+        if self.is_upright {
+            self.pitch = self.pitch.clamp(-MOST_SHIFT, MOST_SHIFT);
+        }
+        self.target += eye - self.eye();
+    }
+
     /// Drags the model by a share of the view's height.
     pub fn pan(&mut self, by: DVec2) {
-        self.target += self.axes() * DVec3::new(-by.x, by.y, 0.0) * (2.0 * HALF_VIEW * self.distance);
+        self.target += self.axes() * DVec3::new(-by.x, by.y, 0.0) * self.span_at(self.target);
     }
 
     /// Moves closer while a place stays still; that is given from the view's centre, in shares of its height.
@@ -66,14 +122,17 @@ impl Camera {
         if all.is_empty() {
             return;
         }
-        let axes = self.axes();
+        // Sheared so that a shifted view looks straight ahead.
+        let backward = DVec3::new(0.0, -self.shift(), 1.0);
+        let axes = self.axes() * DMat3::from_cols(DVec3::X, DVec3::Y, backward);
+        let into_view = axes.inverse();
         let seen: Vec<DVec3> = boxes
             .iter()
             .flat_map(Bounds::corners)
-            .map(|corner| axes.transpose() * (corner - all.centre()))
+            .map(|corner| into_view * (corner - all.centre()))
             .collect();
         // Each side of the view is a plane that is pushed in until it touches a corner.
-        let slope = DVec2::new(aspect, 1.0) * (HALF_VIEW * 0.88);
+        let slope = DVec2::new(aspect, 1.0) * (self.half_view() * FILLED);
         let reach = |sign: f64| {
             seen.iter()
                 .map(|point| point.truncate() * sign + slope * if self.is_parallel { 0.0 } else { point.z })
@@ -82,22 +141,26 @@ impl Camera {
         let high = reach(1.0);
         let low = reach(-1.0);
         self.target = all.centre() + axes * ((high - low) / 2.0).extend(0.0);
-        self.distance = Some(((high + low) / (2.0 * slope)).max_element())
+        self.distance = Some(((high + low) / (2.0 * slope)).max_element() * backward.length())
             .filter(|distance| *distance > 1e-4)
             .unwrap_or(5.0);
     }
 
+    /// How far in front of the eye a point is.
+    pub fn depth_of(&self, point: DVec3) -> f64 {
+        (self.eye() - point).dot(self.axes().z_axis)
+    }
+
     /// The view's height in metres, as far away as a point is.
     pub fn span_at(&self, point: DVec3) -> f64 {
-        2.0 * HALF_VIEW
-            * if self.is_parallel { self.distance } else { (self.eye() - point).dot(self.axes().z_axis) }
+        2.0 * self.half_view() * if self.is_parallel { self.distance } else { self.depth_of(point) }
     }
 
     /// Where a point shows, from the view's centre in shares of its height, with y downward.
     pub fn project(&self, point: DVec3) -> Option<DVec2> {
         let seen = self.axes().transpose() * (point - self.target);
         let span = self.span_at(point);
-        (span > 1e-3 * self.distance).then(|| DVec2::new(seen.x, -seen.y) / span)
+        (span > 1e-3 * self.distance).then(|| DVec2::new(seen.x, -seen.y - self.shift() * seen.z) / span)
     }
 
     /// A point and the direction of the line that shows at such a place.
@@ -111,31 +174,37 @@ impl Camera {
         }
     }
 
-    /// Half the view's width and height at unit distance.
-    pub fn spread(aspect: f64) -> DVec2 {
-        DVec2::new(aspect, 1.0) * HALF_VIEW
+    /// From a place in the view, with each side at 1 and with 1 in z, to the ray through it, one unit deep.
+    pub fn rays(&self, aspect: f64) -> DMat3 {
+        let spread = DVec2::new(aspect, 1.0) * self.half_view();
+        self.axes()
+            * DMat3::from_cols(DVec3::X * spread.x, DVec3::Y * spread.y, DVec3::new(0.0, self.shift(), -1.0))
     }
 
-    /// To clip space from coordinates relative to `origin`, with depth enough for `bounds`.
-    pub fn clip_from(&self, origin: DVec3, aspect: f64, bounds: &Bounds) -> DMat4 {
-        let axes = self.axes().transpose();
-        let eye = self.eye();
-        let depths = bounds.corners().map(|corner| -(axes * (corner - eye)).z);
-        let far = depths.iter().copied().fold(self.distance, f64::max) * 1.1;
-        let near = (depths.iter().copied().fold(self.distance, f64::min) * 0.9).max(self.distance / 200.0);
-        let scale = 1.0 / Self::spread(aspect);
-        let nearest = depths.iter().copied().fold(self.distance, f64::min) - 0.1 * far;
-        let parallel = DMat4::from_translation(DVec3::Z * (far + nearest) / (nearest - far))
-            * DMat4::from_scale((scale / self.distance).extend(2.0 / (nearest - far)));
-        let perspective = DMat4::from_cols(
-            DVec4::X * scale.x,
-            DVec4::Y * scale.y,
-            DVec4::new(0.0, 0.0, (far + near) / (near - far), -1.0),
-            DVec4::Z * (2.0 * far * near / (near - far)),
-        );
-        (if self.is_parallel { parallel } else { perspective })
-            * DMat4::from_mat3(axes)
-            * DMat4::from_translation(origin - eye)
+    /// The depths between which all of `bounds` shows. Nothing of the model is nearer to the eye than `clearance`.
+    pub fn depth_range(&self, bounds: &Bounds, clearance: f64) -> [f64; 2] {
+        let depths = bounds.corners().map(|corner| self.depth_of(corner));
+        let far = depths.into_iter().fold(self.distance, f64::max) * 1.1;
+        let nearest = depths.into_iter().fold(self.distance, f64::min);
+        if self.is_parallel {
+            return [nearest - 0.1 * far, far];
+        }
+        // Indoors, a wall may be close however far away the target is.
+        [(0.9 * nearest).max((self.distance / 200.0).min((clearance / 2.0).max(0.08))), far]
+    }
+
+    /// To clip space from coordinates relative to the eye.
+    pub fn clip(&self, aspect: f64, [near, far]: [f64; 2]) -> DMat4 {
+        // Its x and y are yet to be divided by its z, which is the depth.
+        let to_view = DMat4::from_mat3(self.rays(aspect).inverse());
+        let projection = if self.is_parallel {
+            DMat4::from_translation(DVec3::Z * (far + near) / (near - far))
+                * DMat4::from_scale(DVec2::splat(1.0 / self.distance).extend(2.0 / (far - near)))
+        } else {
+            let depth = DVec4::new(0.0, 0.0, (far + near) / (far - near), 1.0);
+            DMat4::from_cols(DVec4::X, DVec4::Y, depth, DVec4::Z * (2.0 * far * near / (near - far)))
+        };
+        projection * to_view
     }
 }
 
@@ -147,10 +216,25 @@ mod tests {
     fn a_framed_box_fills_the_view_even_at_map_coordinates() {
         let corner = DVec3::new(733_600.0, 0.0, -3_725_000.0);
         let bounds = Bounds::of([corner, corner + DVec3::new(40.0, 9.0, 3.0)]);
-        let mut camera = Camera::default();
-        camera.frame(&[bounds], 1.6);
-        let clip = camera.clip_from(corner, 1.6, &bounds);
-        let seen = Bounds::of(bounds.corners().map(|point| clip.project_point3(point - corner)));
-        assert!(seen.reach() < 1.0 && (seen.max.x - 0.88).abs() < 1e-6 && (seen.min.x + 0.88).abs() < 1e-6);
+        for is_upright in [false, true] {
+            let mut camera = Camera { is_upright, ..Camera::default() };
+            camera.frame(&[bounds], 1.6);
+            let clip = camera.clip(1.6, camera.depth_range(&bounds, 0.0));
+            let seen = Bounds::of(bounds.corners().map(|point| clip.project_point3(point - camera.eye())));
+            assert!(
+                seen.reach() < 1.0 && (seen.max.x - 0.88).abs() < 1e-6 && (seen.min.x + 0.88).abs() < 1e-6
+            );
+        }
+    }
+
+    #[test]
+    fn an_upright_camera_keeps_verticals_upright_and_its_target_in_the_middle() {
+        let camera = Camera { is_upright: true, ..Camera::default() };
+        let camera = camera.between(DVec3::new(9.0, 1.6, 30.0), DVec3::new(0.0, 12.0, 0.0));
+        let [foot, top] = [0.0, 25.0].map(|height| camera.project(DVec3::new(-6.0, height, 4.0)).unwrap());
+        assert!((foot.x - top.x).abs() < 1e-12 && top.y < foot.y);
+        assert!(camera.project(camera.target).unwrap().length() < 1e-12);
+        let (from, way) = camera.ray(top);
+        assert!(way.cross(DVec3::new(-6.0, 25.0, 4.0) - from).length() < 1e-9);
     }
 }

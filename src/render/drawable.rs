@@ -1,39 +1,56 @@
 //! One geometry as the vertices that a GPU takes.
 
 use crate::base::{angle::sin_cos, digest::Digest};
-use crate::geometry::{Closure, Mesh, planar};
-use crate::shape::Geometry;
-use glam::DVec3;
+use crate::geometry::{Closure, Mesh, Vertex, planar};
+use crate::shape::{Geometry, Item, quantised_matrix};
+use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 
 /// Faces that meet at more than this many degrees get a line between them.
 const CREASE: f64 = 28.0;
 
+/// A position, a normal, and then a face's UV and its rise, or the normal of a line's second face.
+pub type Corner = [[f32; 3]; 3];
+
 /// The faces in one slot.
 pub struct Faces {
     pub slot: u32,
-    pub positions: Vec<[f32; 3]>,
-    pub normals: Vec<[f32; 3]>,
-    pub uvs: Vec<[f32; 2]>,
+    pub corners: Vec<Corner>,
     pub indices: Vec<u32>,
 }
 
 pub struct Drawable {
-    /// The geometry's.
     pub key: Digest,
     /// What was taken off the positions.
     pub centre: DVec3,
     pub two_sided: bool,
     pub faces: Vec<Faces>,
     /// The ends of creases and borders, or of a path's segments.
-    pub lines: Vec<[f32; 3]>,
+    pub lines: Vec<Corner>,
+}
+
+/// An item's stance at the scale that keeps volumes. The shader puts the scale back.
+fn unscaled_stance(item: &Item) -> Option<DMat3> {
+    let matrix = item.stance()?.matrix;
+    Some(quantised_matrix(DAffine3::from_mat3(matrix / matrix.determinant().abs().cbrt())).matrix3)
 }
 
 impl Drawable {
-    pub fn of(geometry: &Geometry) -> Self {
-        let key = geometry.key();
-        let Some(mesh) = geometry.surface() else {
-            let ends: Vec<DVec3> = match geometry {
+    /// The same for items that can share one: their geometry, and how they stand if a texture is laid on it.
+    pub fn key_of(item: &Item) -> Digest {
+        match unscaled_stance(item).zip(item.geometry.surface()) {
+            Some((stance, mesh)) => {
+                let laid: Vec<bool> = item.repeats(mesh).map(|repeat| repeat.is_some()).collect();
+                Digest::of(&(&item.geometry, stance, laid))
+            }
+            None => item.geometry.key(),
+        }
+    }
+
+    pub fn of(item: &Item) -> Self {
+        let key = Self::key_of(item);
+        let Some(mesh) = item.geometry.surface() else {
+            let ends: Vec<DVec3> = match &item.geometry {
                 Geometry::Path(path) => path.segments().flatten().collect(),
                 // A bare frame shows its axes, with +Z the longest.
                 _ => [0.25 * DVec3::X, 0.25 * DVec3::Y, 0.5 * DVec3::Z]
@@ -41,31 +58,41 @@ impl Drawable {
                     .flat_map(|tip| [DVec3::ZERO, tip])
                     .collect(),
             };
-            let lines = ends.iter().map(|end| (end - ends[0]).as_vec3().to_array()).collect();
+            let corner =
+                |end: &DVec3| [end - ends[0], DVec3::Y, DVec3::Y].map(|vector| vector.as_vec3().to_array());
+            let lines = ends.iter().map(corner).collect();
             return Self { key, centre: ends[0], two_sided: false, faces: Vec::new(), lines };
         };
         let centre = mesh.far_centre();
-        let place = |position: u32| (mesh.positions[position as usize] - centre).as_vec3().to_array();
-        let faces = mesh.batches().map(|(slot, vertices, indices)| Faces {
-            slot,
-            positions: vertices.iter().map(|vertex| place(vertex.position)).collect(),
-            normals: vertices.iter().map(|vertex| vertex.normal.to_array()).collect(),
-            uvs: vertices.iter().map(|vertex| vertex.uv.to_array()).collect(),
-            indices,
-        });
-        let lines = creases(mesh).into_iter().flatten().map(place).collect();
+        let corner = |vertex: Vertex, detail: glam::Vec3| {
+            let place = (mesh.positions[vertex.position as usize] - centre).as_vec3();
+            [place, vertex.normal, detail].map(|vector| vector.to_array())
+        };
+        let unwrapped = unscaled_stance(item).map(|stance| item.unwrapped(mesh, &stance));
+        let (shaded, rises) = unwrapped.as_ref().map_or((mesh, &[][..]), |own| (&own.mesh, &own.rises));
+        let of_face = |index: usize| {
+            let vertex = shaded.vertices[index];
+            corner(vertex, vertex.uv.extend(rises.get(index).copied().unwrap_or(0.0)))
+        };
+        let faces =
+            shaded.batches_of(of_face).map(|(slot, corners, indices)| Faces { slot, corners, indices });
+        let of_line = |(ends, sides): (planar::Edge, [u32; 2])| {
+            let [one, other] = sides.map(|vertex| mesh.vertices[vertex as usize]);
+            ends.map(|position| corner(Vertex { position, ..one }, other.normal))
+        };
         Self {
             key,
             centre,
             two_sided: matches!(mesh.closure, Closure::Sheet | Closure::SelfIntersecting),
             faces: faces.collect(),
-            lines,
+            lines: creases(mesh).into_iter().flat_map(of_line).collect(),
         }
     }
 }
 
 /// The edges at which the shading breaks sharply or the surface ends; never a face's diagonals.
-fn creases(mesh: &Mesh) -> Vec<planar::Edge> {
+/// Each comes with a vertex of the face on either side.
+fn creases(mesh: &Mesh) -> Vec<(planar::Edge, [u32; 2])> {
     let mut edges = Vec::with_capacity(3 * mesh.triangles.len());
     for [from, to] in mesh.triangles.iter().flat_map(|triangle| planar::around(triangle)) {
         let [start, end] = [from, to].map(|vertex| mesh.vertices[vertex as usize].position);
@@ -79,5 +106,9 @@ fn creases(mesh: &Mesh) -> Vec<planar::Edge> {
         }
         _ => true,
     };
-    edges.chunk_by(|a, b| a.0 == b.0).filter(is_crease).map(|sides| sides[0].0).collect()
+    edges
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(is_crease)
+        .map(|sides| (sides[0].0, [sides[0].1, sides[sides.len() - 1].1]))
+        .collect()
 }

@@ -1,37 +1,7 @@
 //! Drawing with no display, through EGL.
 
-use super::{Additions, Camera, Look, Painter, RenderError, Scene, Viewpoint};
-use crate::shape::Shapes;
-use std::sync::Arc;
+use super::RenderError;
 use three_d::Context;
-
-pub fn to_png(
-    lists: &[Shapes],
-    size @ [width, height]: [u32; 2],
-    viewpoint: Viewpoint,
-    look: &Look,
-) -> Result<Vec<u8>, RenderError> {
-    let scene = Arc::new(Scene::default().followed_by(lists));
-    let mut camera = viewpoint.turn(Camera::default());
-    camera.frame(&scene.extent(), f64::from(width) / f64::from(height));
-    let cut = look.section.map(|section| section.cutting_plane(&camera));
-    let caps = Arc::new(scene.overlay(&Additions { cut, ..Additions::default() }));
-    let pixels: Vec<[u8; 4]> = with_opengl(|context| {
-        let mut painter = Painter::new(context)?;
-
-        let target = painter.target(size);
-        painter.paint(&target, [&scene, &caps], &camera, look);
-        Ok(target.resolve_color().as_color_target(None).read())
-    })?;
-
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder
-        .write_header()?
-        .write_image_data(&pixels.iter().flat_map(|pixel| &pixel[..3]).copied().collect::<Vec<_>>())?;
-    Ok(file)
-}
 
 #[cfg(not(target_vendor = "apple"))]
 pub fn with_opengl<T>(draw: impl FnOnce(Context) -> Result<T, RenderError>) -> Result<T, RenderError> {
@@ -61,7 +31,7 @@ pub fn with_opengl<T>(draw: impl FnOnce(Context) -> Result<T, RenderError>) -> R
     let functions = unsafe {
         three_d::context::Context::from_loader_function_cstr(|name| display.get_proc_address(name))
     };
-    draw(Context::from_gl_context(Arc::new(functions))?)
+    draw(Context::from_gl_context(functions.into())?)
 }
 
 #[cfg(target_vendor = "apple")]

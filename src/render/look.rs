@@ -1,6 +1,7 @@
 //! How a model is shown, apart from where the camera stands.
 
 use super::Camera;
+use crate::document::View;
 use crate::shape::CuttingPlane;
 use glam::DVec3;
 
@@ -16,13 +17,20 @@ pub enum Style {
 }
 
 impl Style {
-    pub const ALL: [(Self, &str); 5] = [
-        (Self::Shaded, "shaded"),
-        (Self::Clay, "clay"),
-        (Self::Wireframe, "wireframe"),
-        (Self::Normals, "normals"),
-        (Self::Uv, "uv"),
-    ];
+    pub const ALL: [(Self, &str); 5] = {
+        let [shaded, clay, wireframe, normals, uv] = View::STYLES;
+        [
+            (Self::Shaded, shaded),
+            (Self::Clay, clay),
+            (Self::Wireframe, wireframe),
+            (Self::Normals, normals),
+            (Self::Uv, uv),
+        ]
+    };
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|(_, own)| own.eq_ignore_ascii_case(name)).map(|(style, _)| style)
+    }
 }
 
 /// An elevation is named for the side of the building that it shows.
@@ -82,11 +90,46 @@ pub struct Look {
     /// Its bearing from north toward east, and its height above the horizon, in degrees.
     pub sun: [f64; 2],
     pub section: Option<Section>,
+    pub shows_grid: bool,
 }
 
 impl Default for Look {
     fn default() -> Self {
         // From the south-west, so that the two sides that the first view shows are lit differently.
-        Self { style: Style::default(), sun: [212.0, 42.0], section: None }
+        Self { style: Style::default(), sun: [212.0, 42.0], section: None, shows_grid: true }
+    }
+}
+
+impl Look {
+    pub fn of(view: &View) -> Self {
+        Self {
+            style: view.style.as_deref().and_then(Style::named).unwrap_or_default(),
+            sun: view.sun.unwrap_or(Self::default().sun),
+            section: view.section.map(|(axis, level)| Section { axis, level }),
+            shows_grid: !view.hides_grid,
+        }
+    }
+
+    /// As a graph saves it.
+    pub fn with(&self, camera: &Camera) -> View {
+        View {
+            eye: camera.eye(),
+            target: camera.target,
+            lens: (camera.lens != Camera::default().lens).then_some(camera.lens),
+            is_upright: camera.is_upright,
+            is_parallel: camera.is_parallel,
+            section: self.section.map(|section| (section.axis, section.level)),
+            sun: Some(self.sun),
+            style: (self.style != Style::default()).then(|| Style::ALL[self.style as usize].1.into()),
+            hides_grid: !self.shows_grid,
+        }
+    }
+}
+
+impl Camera {
+    pub fn of(view: &View) -> Self {
+        let View { eye, target, lens, is_upright, is_parallel, .. } = *view;
+        Self { lens: lens.unwrap_or(Self::default().lens), is_upright, is_parallel, ..Self::default() }
+            .between(eye, target)
     }
 }

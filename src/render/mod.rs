@@ -2,30 +2,39 @@
 //!
 //! A [`Scene`] is made from lists of items on any thread, and a [`Painter`] puts it on the GPU. Both work in patches
 //! of a few hundred items, and keep those that an edit has not changed.
+//!
+//! For one [`shot`], the painter casts [`shadows`], paints the opaque faces into a [`Target`], darkens their corners by
+//! [`occlusion`], and adds lines and glass. An [`Exposure`] makes a large picture of several shots.
 
 mod buffers;
 mod camera;
 mod drawable;
+mod exposure;
 mod headless;
 mod look;
+mod occlusion;
 mod painter;
 mod patch;
 mod roster;
 mod scene;
+mod shadows;
+mod shot;
 mod stage;
+mod target;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod tile;
 
 pub use camera::Camera;
-pub use headless::to_png;
-#[cfg(feature = "probes")]
+pub use exposure::{Exposure, to_png};
 pub use headless::with_opengl;
 pub use look::{Look, Section, Style, Viewpoint};
-pub use painter::{Painter, Target};
+pub use painter::Painter;
 #[cfg(test)]
 pub use patch::SceneLayer;
 pub use scene::{Additions, Scene};
+pub use target::Target;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {
@@ -36,5 +45,5 @@ pub enum RenderError {
     #[error("OpenGL failed: {0}")]
     Failed(#[from] three_d::CoreError),
     #[error("cannot make the PNG: {0}")]
-    Png(#[from] png::EncodingError),
+    Png(#[from] image::ImageError),
 }

@@ -4,6 +4,7 @@ use super::drawable::Drawable;
 use crate::base::digest::Digest;
 use crate::geometry::Bounds;
 use crate::shape::{Colour, Geometry, Item, Shapes, quantised_matrix};
+use crate::texture::{Maps, Texture};
 use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -11,6 +12,11 @@ use std::sync::{Arc, OnceLock};
 
 /// A copy's lines cost about as much to draw as this many triangles.
 const COST_OF_LINES: usize = 4;
+
+/// A texture shows the form by itself, and strong lines would make a drawing of it.
+const FAINTNESS_ON_TEXTURES: f32 = 0.35;
+/// Dark lines would turn a slender white frame grey.
+const FAINTNESS_ON_PAINT: f32 = 0.55;
 
 /// Card, as an architect's model is made of. The grey of exports would be lost against the ground.
 const UNPAINTED: Colour = Colour([0xd6, 0xb4, 0x86]);
@@ -31,6 +37,13 @@ pub enum SceneLayer {
     Ghost,
 }
 
+impl SceneLayer {
+    /// Whether it shows materials as they are.
+    pub fn is_lit(self) -> bool {
+        matches!(self, Self::Model | Self::Prop)
+    }
+}
+
 /// What one draw call shows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Batch {
@@ -39,16 +52,18 @@ pub struct Batch {
     pub faces: Option<usize>,
     pub mirrored: bool,
     pub clear: bool,
+    pub texture: Option<Digest>,
     pub layer: SceneLayer,
 }
 
-/// Three rows of a matrix; the colour and opacity; emission, roughness and metalness.
+/// Three rows of a matrix; the colour and opacity; emission, roughness, metalness and the height for its texture.
 pub type Instance = [[f32; 4]; 5];
 
 /// What one patch has of one batch.
 pub struct Copies {
     pub batch: Batch,
     pub drawable: Arc<Drawable>,
+    pub texture: Option<(Arc<Texture>, Arc<Maps>)>,
     pub instances: Box<[Instance]>,
 }
 
@@ -72,25 +87,31 @@ impl Copies {
 }
 
 impl Patch {
-    /// `items` are those of `list`, and `drawables` has one for each of their geometries.
+    /// `items` are those of `list`, and `maps` has those of their textures.
     pub fn new(
         list: &Shapes,
-        items: &[Item],
-        drawables: &FxHashMap<Digest, Arc<Drawable>>,
+        items: &[(&Item, &Arc<Drawable>)],
+        maps: &FxHashMap<Digest, Arc<Maps>>,
         layer: SceneLayer,
     ) -> Self {
-        let bounds = items.iter().map(drawn_bounds).fold(Bounds::EMPTY, Bounds::union);
+        let bounds = items.iter().map(|(item, _)| drawn_bounds(item)).fold(Bounds::EMPTY, Bounds::union);
         let origin = origin_of(&bounds);
-        let mut batches: IndexMap<Batch, Vec<Instance>, FxBuildHasher> = IndexMap::default();
-        for item in items {
-            for (batch, instance) in instances(item, &drawables[&item.geometry.key()], layer, origin) {
-                batches.entry(batch).or_default().push(instance);
+        // Each with the first item that is in it.
+        let mut batches: IndexMap<Batch, (usize, Vec<Instance>), FxBuildHasher> = IndexMap::default();
+        for (index, (item, drawable)) in items.iter().enumerate() {
+            for (batch, instance) in instances(item, drawable, layer, origin) {
+                batches.entry(batch).or_insert((index, Vec::new())).1.push(instance);
             }
         }
-        let copies = |(batch, instances): (Batch, Vec<Instance>)| Copies {
-            batch,
-            drawable: drawables[&batch.drawable].clone(),
-            instances: instances.as_slice().into(),
+        let copies = |(batch, (first, instances)): (Batch, (usize, Vec<Instance>))| {
+            let (item, drawable) = items[first];
+            let texture = item.materials.textures().find(|texture| Some(texture.key) == batch.texture);
+            Copies {
+                batch,
+                drawable: drawable.clone(),
+                texture: texture.map(|texture| (texture.clone(), maps[&texture.source.maps_key()].clone())),
+                instances: instances.as_slice().into(),
+            }
         };
         let copies: Box<[Copies]> = batches.into_iter().map(copies).collect();
         let cost = copies.iter().map(|copies| copies.instances.len() * copies.cost_of_each()).sum();
@@ -122,19 +143,32 @@ fn instances(
     origin: DVec3,
 ) -> impl Iterator<Item = (Batch, Instance)> {
     let mut matrix = item.matrix() * DAffine3::from_translation(drawable.centre);
+    let height = matrix.translation.y;
     matrix.translation -= origin;
     let [x, y, z] =
         [0, 1, 2].map(|row| matrix.matrix3.row(row).extend(matrix.translation[row]).as_vec4().to_array());
     let mirrored = matrix.matrix3.determinant() < 0.0;
-    let lines = Batch { drawable: drawable.key, faces: None, mirrored: false, clear: false, layer };
+    let lines =
+        Batch { drawable: drawable.key, faces: None, mirrored: false, clear: false, texture: None, layer };
     let faces = drawable.faces.iter().enumerate().map(move |(index, faces)| {
         let material = item.materials.look(faces.slot);
         let colour = face_colour(item, faces.slot, layer).map(|channel| channel as f32);
         let finish =
-            [material.emissive, material.roughness, material.metallic, 0.0].map(|number| number as f32);
-        (Batch { faces: Some(index), mirrored, clear: colour[3] < 1.0, ..lines }, [x, y, z, colour, finish])
+            [material.emissive, material.roughness, material.metallic, height].map(|number| number as f32);
+        let texture = material.texture.as_ref().filter(|_| layer.is_lit()).map(|texture| texture.key);
+        (
+            Batch { faces: Some(index), mirrored, clear: colour[3] < 1.0, texture, ..lines },
+            [x, y, z, colour, finish],
+        )
     });
-    faces.chain([(lines, [x, y, z, line_colour(&item.geometry, layer), [0.0; 4]])])
+    // As `line.frag` reads them.
+    let may_be_buried = layer == SceneLayer::Model && matches!(item.geometry, Geometry::Mesh(_));
+    let is_textured = may_be_buried && item.materials.textures().next().is_some();
+    let mut colour = line_colour(&item.geometry, layer);
+    if may_be_buried && item.materials.paint(0).is_some() {
+        colour[3] *= if is_textured { FAINTNESS_ON_TEXTURES } else { FAINTNESS_ON_PAINT };
+    }
+    faces.chain([(lines, [x, y, z, colour, [may_be_buried.into(), is_textured.into(), 0.0, 0.0]])])
 }
 
 fn face_colour(item: &Item, slot: u32, layer: SceneLayer) -> [f64; 4] {

@@ -4,10 +4,13 @@
 
 use super::buffers::Instanced;
 use super::patch::{Copies, Instance, Patch};
+use super::textures::UploadedMaps;
 use crate::shape::Shapes;
+use crate::texture::Texture;
 use glam::DVec3;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// A buffer has room for one more instance for every so many that it holds.
@@ -39,6 +42,7 @@ impl Member {
 
 pub struct Roster {
     pub buffers: Instanced,
+    pub texture: Option<(Arc<Texture>, Rc<UploadedMaps>)>,
     members: IndexMap<*const Patch, Member, FxBuildHasher>,
     /// The members that have yet to be written.
     arrivals: Vec<*const Patch>,
@@ -49,8 +53,8 @@ pub struct Roster {
 }
 
 impl Roster {
-    pub fn new(buffers: Instanced) -> Self {
-        Self { buffers, members: IndexMap::default(), arrivals: Vec::new(), count: 0, end: 0 }
+    pub fn new(buffers: Instanced, texture: Option<(Arc<Texture>, Rc<UploadedMaps>)>) -> Self {
+        Self { buffers, texture, members: IndexMap::default(), arrivals: Vec::new(), count: 0, end: 0 }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,6 +5,7 @@ use super::buffers::{Instanced, Scratch, Uploaded};
 use super::patch::{Batch, Patch};
 use super::roster::Roster;
 use super::scene::Scene;
+use super::textures::UploadedMaps;
 use crate::base::digest::Digest;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -38,6 +39,8 @@ pub struct Stage {
     /// The model, and what is laid over it.
     staged: [Staged; 2],
     uploaded: FxHashMap<Digest, Rc<Uploaded>>,
+    maps: FxHashMap<Digest, Rc<UploadedMaps>>,
+    anisotropy: u32,
     /// The most triangles of copies to draw, so that the window stays live.
     pub budget: usize,
     /// The share of the model's copies that fit it.
@@ -46,12 +49,14 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(context: Context) -> Self {
+    pub fn new(context: Context, anisotropy: u32) -> Self {
         Self {
             scratch: Scratch::new(&context),
             context,
             staged: Default::default(),
             uploaded: FxHashMap::default(),
+            maps: FxHashMap::default(),
+            anisotropy,
             budget: usize::MAX,
             share_shown: 1.0,
             counts: Cell::default(),
@@ -113,6 +118,7 @@ impl Stage {
                 self.counts.get_mut().instances += roster.write(scene.origin, share);
             }
         }
+        self.maps.retain(|_, maps| Rc::strong_count(maps) > 1);
         share
     }
 
@@ -123,7 +129,14 @@ impl Stage {
                     self.counts.get_mut().uploads += 1;
                     Rc::new(Uploaded::new(&self.context, &copies.drawable))
                 });
-                Roster::new(Instanced::new(&self.context, uploaded.clone(), copies.batch.faces))
+                let texture = copies.texture.as_ref().map(|(texture, maps)| {
+                    let upload = || Rc::new(UploadedMaps::new(&self.context, maps, self.anisotropy));
+                    (
+                        texture.clone(),
+                        self.maps.entry(texture.source.maps_key()).or_insert_with(upload).clone(),
+                    )
+                });
+                Roster::new(Instanced::new(&self.context, uploaded.clone(), copies.batch.faces), texture)
             });
             roster.add(patch, index);
         }
@@ -140,11 +153,30 @@ impl Stage {
         &self,
         program: &Program,
         states: RenderStates,
-        [width, height]: [u32; 2],
+        viewport: Viewport,
         wanted: impl Fn(&Batch) -> bool,
     ) {
         let rosters = self.staged.iter().flat_map(|staged| &staged.rosters);
-        let rosters: Vec<_> = rosters.filter(|(batch, _)| wanted(batch)).collect();
+        let mut rosters: Vec<_> = rosters.filter(|(batch, _)| wanted(batch)).collect();
+        let shows_textures = program.requires_uniform("colour_map");
+        if shows_textures {
+            rosters.sort_by_key(|(batch, _)| batch.texture);
+        }
+        for alike in rosters.chunk_by(|a, b| !shows_textures || a.0.texture == b.0.texture) {
+            if let Some((texture, maps)) = alike[0].1.texture.as_ref().filter(|_| shows_textures) {
+                maps.bind(program, texture);
+            }
+            self.draw_rosters(program, states, viewport, alike);
+        }
+    }
+
+    fn draw_rosters(
+        &self,
+        program: &Program,
+        states: RenderStates,
+        viewport: Viewport,
+        rosters: &[(&Batch, &Roster)],
+    ) {
         let sides =
             |(batch, roster): &&(&Batch, &Roster)| (batch.mirrored, roster.buffers.uploaded.two_sided);
         for (mirrored, two_sided, cull) in [
@@ -158,7 +190,7 @@ impl Stage {
                 continue;
             }
             program.use_uniform_if_required("mirrored", f32::from(mirrored));
-            program.draw_with(RenderStates { cull, ..states }, Viewport::new_at_origo(width, height), || {
+            program.draw_with(RenderStates { cull, ..states }, viewport, || {
                 let calls = alike.filter(|(_, roster)| roster.buffers.draw(roster.end)).count();
                 self.counts.update(|counts| Counts { draw_calls: counts.draw_calls + calls, ..counts });
                 self.scratch.bind();

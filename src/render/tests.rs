@@ -80,7 +80,7 @@ fn a_stage_that_has_followed_edits_paints_what_a_new_one_does() {
             camera.frame(&scene.extent(), 1.0);
             let target = painter.target([160, 160]);
             painter.paint(&target, [scene, &Arc::default()], &camera, &Look::default());
-            target.resolve_color().as_color_target(None).read::<[u8; 4]>()
+            target.pixels()
         };
         let mut painter = Painter::new(context.clone())?;
         let mut last = picture(&mut painter, &scene);
@@ -121,7 +121,7 @@ fn a_selection_keeps_its_colour_and_gets_an_outline() {
             let overlay = Arc::new(scene.overlay(&Additions { selected, ..Additions::default() }));
             let target = painter.target([160, 160]);
             painter.paint(&target, [&scene, &overlay], &camera, &Look::default());
-            target.resolve_color().as_color_target(None).read::<[u8; 4]>()
+            target.pixels()
         });
         let orange =
             |pixels: &[[u8; 4]]| pixels.iter().filter(|pixel| pixel[0] > 230 && pixel[2] < 60).count();

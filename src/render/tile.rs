@@ -3,7 +3,8 @@
 use super::drawable::Drawable;
 use super::patch::{Patch, SceneLayer};
 use crate::base::digest::Digest;
-use crate::shape::{Geometry, Item, Shapes};
+use crate::shape::{Item, Shapes};
+use crate::texture::Maps;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -24,11 +25,12 @@ impl Tile {
     }
 }
 
-/// Finds the tiles and drawables that some scene still holds. It keeps none alive itself.
+/// Finds the tiles, drawables and maps that some scene still holds. It keeps none alive itself.
 #[derive(Default)]
 pub struct Tiler {
     tiles: Living<Tile>,
     drawables: Living<Drawable>,
+    maps: Living<Maps>,
 }
 
 impl Tiler {
@@ -51,22 +53,19 @@ impl Tiler {
                 None if list.is_empty() => Tile::Parts(Vec::new()),
                 None => {
                     let items = list.items();
-                    Tile::Patch(Arc::new(Patch::new(&list, &items, &self.drawables_of(&items), layer)))
+                    let keys: Vec<Digest> = items.iter().map(Drawable::key_of).collect();
+                    let drawables = self.drawables.all(keys.iter().copied().zip(items.iter()), Drawable::of);
+                    let drawn: Vec<_> = items.iter().zip(keys.iter().map(|key| &drawables[key])).collect();
+                    Tile::Patch(Arc::new(Patch::new(&list, &drawn, &self.maps_of(&items, layer), layer)))
                 }
             };
             self.tiles.insert(key, tile)
         })
     }
 
-    fn drawables_of(&self, items: &[Item]) -> FxHashMap<Digest, Arc<Drawable>> {
-        let mut missing: FxHashMap<Digest, &Geometry> =
-            items.iter().map(|item| (item.geometry.key(), &item.geometry)).collect();
-        let mut found: FxHashMap<_, _> =
-            missing.keys().filter_map(|&key| Some((key, self.drawables.get(key)?))).collect();
-        missing.retain(|key, _| !found.contains_key(key));
-        let prepare = |(key, geometry)| (key, self.drawables.insert(key, Drawable::of(geometry)));
-        found.par_extend(missing.into_par_iter().map(prepare));
-        found
+    fn maps_of(&self, items: &[Item], layer: SceneLayer) -> FxHashMap<Digest, Arc<Maps>> {
+        let textures = items.iter().filter(|_| layer.is_lit()).flat_map(|item| item.materials.textures());
+        self.maps.all(textures.map(|texture| (texture.source.maps_key(), &texture.source)), Maps::of)
     }
 }
 
@@ -79,7 +78,21 @@ impl<T> Default for Living<T> {
     }
 }
 
-impl<T> Living<T> {
+impl<T: Send + Sync> Living<T> {
+    /// One value for each distinct key. Those that are missing are made from what comes with their keys.
+    fn all<'a, S: Sync + 'a>(
+        &self,
+        wanted: impl Iterator<Item = (Digest, &'a S)>,
+        make: fn(&S) -> T,
+    ) -> FxHashMap<Digest, Arc<T>> {
+        let mut missing: FxHashMap<Digest, &S> = wanted.collect();
+        let mut found: FxHashMap<_, _> =
+            missing.keys().filter_map(|&key| Some((key, self.get(key)?))).collect();
+        missing.retain(|key, _| !found.contains_key(key));
+        found.par_extend(missing.into_par_iter().map(|(key, source)| (key, self.insert(key, make(source)))));
+        found
+    }
+
     fn locked(&self) -> MutexGuard<'_, FxHashMap<Digest, Weak<T>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

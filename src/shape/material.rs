@@ -2,45 +2,10 @@
 
 use crate::base::digest::{Content, Digester};
 use crate::base::memory;
+use crate::texture::{Colour, Pictures, Source, Texture};
+use glam::{DVec2, DVec3};
 use smol_str::SmolStr;
-use std::{fmt, sync::Arc};
-
-/// In sRGB.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Colour(pub [u8; 3]);
-
-impl Colour {
-    /// Reads `#rrggbb` or `#rgb`.
-    pub fn parse(text: &str) -> Option<Self> {
-        let digits =
-            text.trim().strip_prefix('#')?.chars().map(|digit| digit.to_digit(16).map(|value| value as u8));
-        match *digits.collect::<Option<smallvec::SmallVec<[u8; 6]>>>()? {
-            [r, g, b] => Some(Self([r, g, b].map(|digit| digit * 17))),
-            [r1, r0, g1, g0, b1, b0] => Some(Self([r1 << 4 | r0, g1 << 4 | g0, b1 << 4 | b0])),
-            _ => None,
-        }
-    }
-
-    pub fn from_linear(channels: [f64; 3]) -> Self {
-        Self(channels.map(|light| {
-            (255.0 * if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 })
-                .round() as u8
-        }))
-    }
-
-    pub fn linear(self) -> [f64; 3] {
-        self.0.map(|channel| match f64::from(channel) / 255.0 {
-            dark @ ..=0.04045 => dark / 12.92,
-            light => ((light + 0.055) / 1.055).powf(2.4),
-        })
-    }
-}
-
-impl fmt::Display for Colour {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
-    }
-}
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
@@ -51,6 +16,8 @@ pub struct Material {
     pub roughness: f64,
     pub metallic: f64,
     pub opacity: f64,
+    /// The colour, roughness and metalness above multiply its maps.
+    pub texture: Option<Arc<Texture>>,
 }
 
 static UNPAINTED: Material = Material {
@@ -60,6 +27,7 @@ static UNPAINTED: Material = Material {
     roughness: 0.8,
     metallic: 0.0,
     opacity: 1.0,
+    texture: None,
 };
 
 impl Default for Material {
@@ -71,9 +39,36 @@ impl Default for Material {
 }
 
 impl Material {
-    /// Its name, or else its colour.
+    /// Its name, or else what it shows. Different materials may have the same.
     pub fn label(&self) -> String {
-        if self.name.is_empty() { self.colour.to_string() } else { self.name.to_string() }
+        match self.texture.as_ref().map(|texture| &texture.source) {
+            _ if !self.name.is_empty() => self.name.to_string(),
+            Some(Source::Pattern { pattern, .. }) => format!("{} {}", pattern.kind.name(), self.colour),
+            Some(Source::Pictures(Pictures { colour: Some(picture), .. })) => picture.name.to_string(),
+            _ => self.colour.to_string(),
+        }
+    }
+
+    /// What it looks like from afar, for formats that hold no textures.
+    pub fn mean_colour(&self) -> Colour {
+        let Some(Source::Pictures(Pictures { colour: Some(picture), .. })) =
+            self.texture.as_ref().map(|texture| &texture.source)
+        else {
+            return self.colour;
+        };
+        Colour::from_linear((DVec3::from(self.colour.linear()) * DVec3::from(picture.mean.linear())).into())
+    }
+
+    pub fn has_normal_map(&self) -> bool {
+        self.texture.as_ref().is_some_and(|texture| match &texture.source {
+            Source::Pattern { .. } => true,
+            Source::Pictures(pictures) => pictures.normal.is_some(),
+        })
+    }
+
+    /// The metres across and up in which its texture repeats, unless that follows the mesh's own UVs.
+    pub fn repeat(&self) -> Option<DVec2> {
+        self.texture.as_ref()?.repeat
     }
 }
 
@@ -85,6 +80,9 @@ impl Content for Material {
             self.metallic,
             self.opacity,
         ]);
+        if let Some(texture) = &self.texture {
+            digester.add(&texture.key);
+        }
     }
 }
 
@@ -103,7 +101,13 @@ impl Materials {
     }
 
     pub fn share_of_bytes(&self) -> usize {
-        self.0.as_ref().map_or(0, memory::share_of)
+        let textures: usize = self.textures().map(memory::share_of).sum();
+        self.0.as_ref().map_or(0, memory::share_of) + textures
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
+        let slots = self.0.as_deref().unwrap_or_default();
+        slots.iter().flatten().filter_map(|material| material.texture.as_ref())
     }
 
     /// What a slot looks like, painted or not.

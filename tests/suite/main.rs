@@ -9,10 +9,14 @@ mod drawings;
 mod exports;
 mod fabric;
 mod faults;
+mod finishing;
 mod forms;
+mod glb;
 mod groups;
 mod imports;
 mod model;
+#[cfg(feature = "editor")]
+mod pictures;
 mod placement;
 mod planning;
 mod project;
@@ -20,6 +24,7 @@ mod scale;
 mod solids;
 mod surveys;
 mod terrain;
+mod textures;
 
 use corbel::{Measures, Model};
 use std::path::{Path, PathBuf};

@@ -70,6 +70,7 @@ fn each_module_uses_only_those_before_it() {
     let layers = [
         "base",
         "geometry",
+        "texture",
         "shape",
         "expression",
         "field",

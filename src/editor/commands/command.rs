@@ -52,7 +52,7 @@ impl Command {
         }
     }
 
-    /// While a field is typed in or a sketch is drawn, only the keys of the File menu are heard.
+    /// While a field is typed in, a sketch is drawn or the model is walked through, only the keys of the File menu are heard.
     pub(super) const fn key(self, modifiers: Modifiers, key: Key) -> Self {
         Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
     }

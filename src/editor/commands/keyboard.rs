@@ -15,7 +15,7 @@ pub fn read_keys(workspace: &mut Workspace, ctx: &Context, is_typing: bool) -> O
             workspace.session.paste(&text, workspace.drop_position(ctx));
         }
     }
-    let command = if is_typing || workspace.viewport.is_sketching() {
+    let command = if is_typing || workspace.viewport.takes_keys() {
         pressed(ctx, table::in_menu(Menu::File))
     } else {
         pressed(ctx, COMMANDS.iter()).or_else(|| cut_or_copy(ctx))

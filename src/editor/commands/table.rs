@@ -38,6 +38,9 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Menu::File, "Export…")
         .key(CTRL, Key::E)
         .does(|workspace, _| workspace.files.ask(Purpose::Export, &workspace.session)),
+    Command::new(Menu::File, "Export a picture…")
+        .key(CTRL_SHIFT, Key::E)
+        .does(|workspace, _| workspace.files.ask(Purpose::Picture, &workspace.session)),
     Command::new(Menu::File, "Repeat the last export")
         .key(PLAIN, Key::F6)
         .does(|workspace, _| workspace.files.export_again(&mut workspace.session)),
@@ -81,6 +84,9 @@ pub const COMMANDS: &[Command] = &[
         .when(any_selected)
         .does(|workspace, _| workspace.session.toggle_bypass()),
     Command::new(Menu::Node, "Rename").key(PLAIN, Key::F2).when(one_selected).does(rename),
+    Command::new(Menu::Node, "Paint with a picture…")
+        .when(|session| session.selected_paint().is_some())
+        .does(|workspace, _| workspace.files.ask(Purpose::Texture, &workspace.session)),
     Command::new(Menu::Node, "Duplicate").key(CTRL, Key::D).when(any_selected).does(duplicate),
     Command::new(Menu::Node, "Delete")
         .key(PLAIN, Key::Delete)
@@ -148,6 +154,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Menu::View, "Tape measure")
         .key(PLAIN, Key::M)
         .does(|workspace, _| workspace.viewport.toggle_tape()),
+    Command::new(Menu::View, "Walk").key(PLAIN, Key::W).does(|workspace, _| workspace.viewport.toggle_walk()),
     Command::new(Menu::View, "Figure for scale")
         .key(PLAIN, Key::H)
         .does(|workspace, _| workspace.viewport.shows_figure ^= true),

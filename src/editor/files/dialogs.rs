@@ -74,7 +74,7 @@ impl Files {
     fn chosen(&mut self, purpose: Purpose, typed: PathBuf, confirmed: bool, session: &mut Session) {
         let path = match purpose {
             Purpose::Save(_) if !files::has_ending(&typed, "ron") => typed.with_added_extension("ron"),
-            Purpose::Export | Purpose::Schedule if typed.extension().is_none() => {
+            Purpose::Export | Purpose::Schedule | Purpose::Picture if typed.extension().is_none() => {
                 typed.with_extension(purpose.endings()[0])
             }
             _ => typed.clone(),
@@ -103,6 +103,8 @@ impl Files {
             Purpose::Import => ("Import a plan, a mesh or a heightmap".to_owned(), "Import it"),
             Purpose::Save(_) => ("Save the graph as".to_owned(), "Save it"),
             Purpose::Schedule => ("Save the schedule as".to_owned(), "Save it"),
+            Purpose::Picture => ("Export the view as a picture".to_owned(), "Export it"),
+            Purpose::Texture => ("Paint with a PNG or JPEG picture".to_owned(), "Use it"),
             Purpose::Export => (format!("Export as .{}", purpose.endings().join(", .")), "Export it"),
         };
         ui.heading(title);
@@ -120,8 +122,10 @@ impl Files {
             message = String::new();
             may_replace = false;
         }
-        if purpose == Purpose::Export {
-            self.exporter.settings(ui);
+        match purpose {
+            Purpose::Export => self.exporter.settings(ui),
+            Purpose::Picture => self.pictures.settings(ui),
+            _ => {}
         }
         if !message.is_empty() {
             ui.colored_label(theme::bad(), widgets::plain(&message));

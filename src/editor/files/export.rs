@@ -3,7 +3,7 @@
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, Session};
 use crate::engine::Severity;
-use crate::exchange::{self, ExportError, Format, Options, Unit, drawing};
+use crate::exchange::{self, ExportError, Format, Grouping, Options, Unit, drawing};
 use crate::shape::CuttingPlane;
 use clap::ValueEnum;
 use eframe::egui::*;
@@ -49,7 +49,16 @@ impl Exporter {
                 ui.selectable_value(&mut self.options.unit, unit, format!("{unit:?}").to_lowercase());
             }
         });
-        ui.checkbox(&mut self.options.merge, "One mesh for each material");
+        ui.horizontal(|ui| {
+            ui.label("One mesh for each");
+            for grouping in [Grouping::Item, Grouping::Output, Grouping::Material] {
+                ui.selectable_value(
+                    &mut self.options.grouping,
+                    grouping,
+                    format!("{grouping:?}").to_lowercase(),
+                );
+            }
+        });
         ui.weak("An .svg at 1:100, or a .dxf, draws the section plane.");
     }
 

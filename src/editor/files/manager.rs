@@ -2,6 +2,7 @@
 
 use super::export::Exporter;
 use super::import::importer;
+use super::picture::PictureExporter;
 use super::purpose::{Leaving, Purpose};
 use crate::document::{Graph, ReadError};
 use crate::editor::background::Background;
@@ -43,6 +44,7 @@ pub struct Files {
     pub schedule: Schedule,
     pub(super) dialog: Option<Dialog>,
     pub exporter: Exporter,
+    pub pictures: PictureExporter,
 }
 
 impl Files {
@@ -55,7 +57,7 @@ impl Files {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.exporter.is_busy() || matches!(self.dialog, Some(Dialog::System(..)))
+        self.exporter.is_busy() || self.pictures.is_busy() || matches!(self.dialog, Some(Dialog::System(..)))
     }
 
     pub fn leave(&mut self, leaving: Leaving, session: &mut Session) {
@@ -119,6 +121,10 @@ impl Files {
             Purpose::Export => {
                 self.ask_here(purpose, &self.exporter.last(session).unwrap_or(path), String::new())
             }
+            Purpose::Picture => self.ask_here(purpose, &path, String::new()),
+            Purpose::Texture if !self.use_system => {
+                self.ask_here(purpose, &path.with_file_name(""), String::new())
+            }
             _ if self.use_system => self.browse(purpose, path),
             _ => self.ask_here(purpose, &path, String::new()),
         }
@@ -127,8 +133,12 @@ impl Files {
     pub(super) fn browse(&mut self, purpose: Purpose, path: PathBuf) {
         let choose = move || {
             let mut chooser = rfd::FileDialog::new();
-            if purpose == Purpose::Import {
-                chooser = chooser.add_filter("Plans, meshes and heightmaps", &purpose.endings());
+            match purpose {
+                Purpose::Import => {
+                    chooser = chooser.add_filter("Plans, meshes and heightmaps", &purpose.endings())
+                }
+                Purpose::Texture => chooser = chooser.add_filter("Pictures", &purpose.endings()),
+                _ => {}
             }
             let chooser = purpose
                 .endings()
@@ -137,7 +147,7 @@ impl Files {
             let path = std::path::absolute(&path).unwrap_or(path);
             let chooser = chooser.set_directory(path.parent().unwrap_or(&path));
             match purpose {
-                Purpose::Open | Purpose::Import => chooser.pick_file(),
+                _ if purpose.reads() => chooser.pick_file(),
                 _ => {
                     chooser.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()
                 }
@@ -162,7 +172,14 @@ impl Files {
             Purpose::Import if path.is_file() => {
                 Some(format!("Corbel imports .{}.", purpose.endings().join(", .")))
             }
-            Purpose::Import => Some("There is no such file.".to_owned()),
+            Purpose::Texture if path.is_file() => {
+                return session
+                    .selected_paint()
+                    .into_iter()
+                    .for_each(|node| session.apply_picture(&node, &path));
+            }
+            Purpose::Import | Purpose::Texture => Some("There is no such file.".to_owned()),
+            Purpose::Picture => self.pictures.queue(path.clone(), session).err(),
             Purpose::Open => match session.open(&path) {
                 Err(OpenError::Malformed(text, error)) => {
                     self.dialog = Some(Dialog::SyntaxError { path, text, error });

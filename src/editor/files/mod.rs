@@ -1,7 +1,7 @@
 //! All that the editor reads from and writes to disk on the user's behalf.
 //!
 //! `manager` holds `Files`, which takes each `purpose` (Open, Import, Save, Export) through its `dialogs`, with a
-//! `listing` of the folder; `export` then writes on a thread of its own. `autosave` and `watch` run beside it on every
+//! `listing` of the folder; `export` and `picture` then write on threads of their own. `autosave` and `watch` run beside it on every
 //! frame. `import` picks the node for a file, `plan` asks about a drawing's unit and layers, and
 //! `preferences` last from one start to the next.
 
@@ -11,6 +11,7 @@ mod export;
 mod import;
 mod listing;
 mod manager;
+mod picture;
 mod plan;
 mod preferences;
 mod purpose;

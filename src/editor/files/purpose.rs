@@ -21,20 +21,26 @@ pub enum Purpose {
     Save(Option<Leaving>),
     Export,
     Schedule,
+    /// Of the view.
+    Picture,
+    /// For the selected node to paint with.
+    Texture,
 }
 
 impl Purpose {
     pub(super) fn reads(self) -> bool {
-        matches!(self, Self::Open | Self::Import)
+        matches!(self, Self::Open | Self::Import | Self::Texture)
     }
 
     /// The first is the usual one.
-    pub(super) fn endings(self) -> Vec<&'static str> {
+    pub fn endings(self) -> Vec<&'static str> {
         match self {
             Self::Open | Self::Save(_) => vec!["ron"],
             Self::Import => IMPORTERS.iter().flat_map(|(_, endings)| *endings).copied().collect(),
             Self::Export => Format::ALL.map(Format::ending).into_iter().chain(["svg", "dxf"]).collect(),
             Self::Schedule => vec!["csv"],
+            Self::Picture => vec!["png"],
+            Self::Texture => vec!["png", "jpg", "jpeg"],
         }
     }
 }

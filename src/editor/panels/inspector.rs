@@ -15,6 +15,7 @@ use smol_str::SmolStr;
 /// A list longer than this is edited as text.
 const MOST_ROWS: usize = 64;
 
+const PICTURE: &Command = named("Paint with a picture…");
 const NODE_BUTTONS: &[&Command] = &[named("Table of items")];
 const CALL_BUTTONS: &[&Command] = &[named("Table of items"), named("Enter the group"), named("Ungroup")];
 
@@ -48,6 +49,12 @@ pub fn show(ui: &mut Ui, session: &mut Session, shows_timings: bool) -> Option<&
     if let Some(spec) = &spec {
         if node.is_group_call() {
             for_each(ui, session, &name, spec);
+        }
+        if session.selected_paint().is_some() {
+            super::swatches::show(ui, session, &name, node);
+            if ui.button(PICTURE.name).on_hover_text("Or drop one on the window.").clicked() {
+                return Some(PICTURE);
+            }
         }
         // One that is set stays, so that its warning can be acted on.
         for input in

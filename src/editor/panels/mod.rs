@@ -2,9 +2,9 @@
 //!
 //! | Place | Files |
 //! |---|---|
-//! | The 3D view | `view_pane`, with its `toolbar`, the `next_steps` and the `welcome` page |
+//! | The 3D view | `view_pane`, with its `toolbar` and `views`, the `next_steps` and the `welcome` page |
 //! | The node graph | `graph_pane`, with the palette and a node's menu |
-//! | The right-hand column | `side`, which orders `parameters`, `picked`, `inspector`, `problems`, `outputs` and `checks` |
+//! | The right-hand column | `side`, which orders `parameters`, `picked`, `inspector` with its `swatches`, `problems`, `outputs` and `checks` |
 //! | The bottom line | `status` |
 //! | Floating windows | `items`, `schedule`, `shortcuts` |
 //!
@@ -26,8 +26,10 @@ mod schedule;
 mod shortcuts;
 mod side;
 mod status;
+mod swatches;
 mod toolbar;
 mod view_pane;
+mod views;
 mod welcome;
 
 pub use arrangement::Panels;

@@ -1,5 +1,6 @@
 //! The row of tools above the view.
 
+use super::views;
 use crate::editor::commands::{self, Command, Menu, named};
 use crate::editor::session::Session;
 use crate::editor::viewport::Viewport;
@@ -7,11 +8,12 @@ use crate::render::{Style, Viewpoint};
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::*;
 
+const WALK: &Command = named("Walk");
 const TAPE: &Command = named("Tape measure");
 const FIGURE: &Command = named("Figure for scale");
 const SECTION: &Command = named("Section plane");
 
-pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &Session) -> Option<&'static Command> {
+pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Option<&'static Command> {
     let mut chosen = None;
     ui.horizontal_wrapped(|ui| {
         ui.set_min_width(ui.available_width());
@@ -28,14 +30,15 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &Session) -> Option<&
                 ui.selectable_value(&mut viewport.look.style, style, name);
             }
         });
-        MenuButton::new("☀ Sun ⏷")
-            .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside))
-            .ui(ui, |ui| {
-                let [bearing, height] = &mut viewport.look.sun;
-                ui.add(Slider::new(bearing, 0.0..=360.0).integer().suffix("°").text("from north"));
-                ui.add(Slider::new(height, 2.0..=90.0).integer().suffix("°").text("high"));
-            });
+        lasting_menu(ui, "☀ Sun ⏷", |ui| {
+            let [bearing, height] = &mut viewport.look.sun;
+            ui.add(Slider::new(bearing, 0.0..=360.0).integer().suffix("°").text("from north"));
+            ui.add(Slider::new(height, 2.0..=90.0).integer().suffix("°").text("high"));
+        });
+        lasting_menu(ui, "Camera ⏷", |ui| views::camera_menu(ui, viewport));
+        lasting_menu(ui, "Views ⏷", |ui| views::views_menu(ui, viewport, session));
         let toggles = [
+            ("Walk", WALK, viewport.is_walking()),
             ("Tape", TAPE, viewport.is_measuring()),
             ("Figure", FIGURE, viewport.shows_figure),
             ("Section", SECTION, viewport.look.section.is_some()),
@@ -63,4 +66,10 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &Session) -> Option<&
         }
     });
     chosen
+}
+
+/// One that stays open while its controls are used.
+fn lasting_menu(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::new(title).config(config).ui(ui, contents);
 }

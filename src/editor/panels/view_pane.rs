@@ -12,7 +12,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, frame: &mut eframe::Frame) -
         return welcome::show(ui, workspace);
     }
     let bar = Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(6, 3));
-    let command = bar.show(ui, |ui| toolbar::show(ui, &mut workspace.viewport, &workspace.session)).inner;
+    let command = bar.show(ui, |ui| toolbar::show(ui, &mut workspace.viewport, &mut workspace.session)).inner;
     ui.add_space(-ui.spacing().item_spacing.y);
     match workspace.viewport.show(ui, &mut workspace.session, frame) {
         Some(ViewportRequest::Add(name, fields)) => {

@@ -106,9 +106,14 @@ impl Session {
             }
         };
         let arrival = Arrival { source: Some(&plan), ..Arrival::default() };
-        self.add_node("facade", bundled_call("facade"), arrival)?;
+        let mut facade = bundled_call("facade");
+        facade.set("pattern", "brick".into());
+        self.add_node("facade", facade, arrival)?;
         self.add_node("slabs", bundled_call("slabs"), arrival)?;
-        self.add_node("roof", hipped_roof(), arrival).map(drop)
+        let mut roof = hipped_roof();
+        roof.set("pattern", "slate".into());
+        roof.set("wall_pattern", "brick".into());
+        self.add_node("roof", roof, arrival).map(drop)
     }
 
     /// The `storeys` that a wire comes from, or that stand on it.

@@ -6,7 +6,7 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `editing`, `wiring`, `exposing`, `parameters`, `checks` | Edits to nodes, wires, parameters and checks |
+//! | `editing`, `wiring`, `exposing`, `parameters`, `checks`, `materials` | Edits to nodes, wires, parameters, checks and paint |
 //! | `adding`, `arrival`, `building`, `gables` | Adding a node, wired to its building and on show |
 //! | `picking`, `picked`, `widening`, `describing` | Items that are pointed at, and a condition that finds them |
 //! | `grouping`, `ungrouping`, `repeating`, `adopting`, `clipboard` | Edits that move nodes between graphs |
@@ -26,6 +26,7 @@ mod exposing;
 mod gables;
 mod grouping;
 mod keys;
+mod materials;
 mod names;
 mod parameters;
 mod paths;
@@ -45,6 +46,7 @@ pub use arrival::Arrival;
 pub use building::{bundled_call, hipped_roof};
 pub use describing::PLACE_TAGS;
 pub use exposing::can_expose;
+pub use materials::{SWATCHES, Swatch};
 pub use names::is_usable;
 pub use picked::Target;
 pub use state::{Notice, OpenError, Positions, Session};

@@ -21,7 +21,7 @@ pub fn usable_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> SmolStr {
 }
 
 pub fn is_text(input: &Input) -> bool {
-    matches!(input.takes, InputType::Text | InputType::File | InputType::Colour | InputType::Choice(_))
+    matches!(input.takes, InputType::Text | InputType::File { .. } | InputType::Colour | InputType::Choice(_))
 }
 
 /// How an input refers to a parameter.

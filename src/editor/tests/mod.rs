@@ -1,6 +1,7 @@
 //! The real UI, driven by pointer and key events alone.
 
 mod basics;
+mod finishing;
 mod graph;
 mod looks;
 mod mending;

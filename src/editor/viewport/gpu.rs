@@ -5,12 +5,6 @@ use eframe::egui::TextureId;
 use eframe::glow::{self, HasContext};
 use std::sync::{Arc, Weak};
 
-/// Triangles of copies that a frame may draw and stay live, on a graphics card.
-const HARDWARE_BUDGET: usize = 80_000_000;
-const SOFTWARE_BUDGET: usize = 1_500_000;
-/// Parts of the names of renderers that run on the processor.
-const SOFTWARE_RENDERERS: [&str; 4] = ["llvmpipe", "softpipe", "swiftshader", "basic render"];
-
 /// All that a picture depends on, besides its size.
 struct Painted {
     scenes: [Weak<Scene>; 2],
@@ -40,11 +34,7 @@ pub struct Gpu {
 impl Gpu {
     pub fn new(gl: Arc<glow::Context>, frame: &mut eframe::Frame) -> Result<Self, RenderError> {
         let context = three_d::Context::from_gl_context(gl)?;
-        let mut painter = Painter::new(context.clone())?;
-        // SAFETY: eframe's context is current while it runs the app, and this only reads its name.
-        let renderer = unsafe { context.get_parameter_string(glow::RENDERER) }.to_lowercase();
-        let is_software = SOFTWARE_RENDERERS.iter().any(|name| renderer.contains(name));
-        painter.stage.budget = if is_software { SOFTWARE_BUDGET } else { HARDWARE_BUDGET };
+        let painter = Painter::live(context.clone())?;
         // SAFETY: eframe's context is current while it runs the app, and this call takes no pointers.
         let texture = unsafe { context.create_texture() }.map_err(RenderError::NoOpenGl)?;
         // SAFETY: as above.
@@ -67,7 +57,7 @@ impl Gpu {
         look: Look,
         size @ [width, height]: [u32; 2],
     ) {
-        self.target.take_if(|target| [target.width(), target.height()] != size);
+        self.target.take_if(|target| target.size() != size);
         if self.target.is_some()
             && self.painted.as_ref().is_some_and(|painted| painted.is_of(scenes, camera, look))
         {
@@ -106,7 +96,7 @@ impl Gpu {
 
         self.painter.paint(target, scenes, &camera, &look);
         let resolved = three_d::RenderTarget::from_framebuffer(gl, width, height, self.framebuffer);
-        target.resolve_to(&resolved);
+        target.samples.resolve_to(&resolved);
         // Dropping it would delete the framebuffer.
         resolved.into_framebuffer();
         // SAFETY: it only gives the window's own framebuffer back to egui, which would otherwise draw into ours.

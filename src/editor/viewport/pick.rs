@@ -82,6 +82,23 @@ pub fn item_at(
     best
 }
 
+/// Of the highest surface straight under a point.
+pub fn height_below(scene: &Scene, point: DVec3) -> Option<f64> {
+    let plumb_line = Bounds::of([point, point.with_y(scene.bounds.min.y.min(point.y))]).grown(FLUSH);
+    let patches = scene.patches.iter().filter(|patch| patch.bounds.touches(&plumb_line));
+    let mut least_drop = f64::INFINITY;
+    for item in patches.flat_map(|patch| patch.items.near(&plumb_line)) {
+        let Some(mesh) = item.geometry.surface() else { continue };
+        let to_local = item.matrix().inverse();
+        let (from, down) = (to_local.transform_point3(point), to_local.transform_vector3(DVec3::NEG_Y));
+        mesh.tree().along(from, from + down * plumb_line.size().y, FLUSH, |triangle| {
+            let drop = ray_triangle(mesh.points(triangle), from, down).filter(|&drop| drop >= 0.0);
+            least_drop = least_drop.min(drop.unwrap_or(f64::INFINITY));
+        });
+    }
+    least_drop.is_finite().then_some(point.y - least_drop)
+}
+
 /// How far along a line it enters a box.
 fn ray_box(bounds: &Bounds, from: DVec3, direction: DVec3) -> Option<f64> {
     let [a, b] = [bounds.min, bounds.max].map(|corner| (corner - from) / direction);

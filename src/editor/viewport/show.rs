@@ -2,6 +2,7 @@
 
 use super::gpu::Gpu;
 use super::state::{Tool, Viewport};
+use super::walk::{self, Walk};
 use super::{compass, marks};
 use crate::document::Table;
 use crate::editor::session::Session;
@@ -31,7 +32,12 @@ impl Viewport {
         ui.shrink_clip_rect(rect);
         self.rect = Some(rect);
         self.keep_framed(session, ui.input(|input| input.pointer.any_down()));
-        self.navigate(ui, &response);
+        match self.tool {
+            Tool::Walk(Walk::Walking) => {
+                walk::steer(&mut self.camera, ui, &response, &session.evaluated.scene)
+            }
+            _ => self.navigate(ui, &response),
+        }
         self.paint(ui, session, frame);
         let request = self.use_tool(ui, &response, session);
         if let Some(viewpoint) = compass::show(ui, &self.projection()) {
@@ -85,6 +91,16 @@ impl Viewport {
                 tape.show(ui, response, &projection, &session.evaluated.scene, cut);
                 None
             }
+            Tool::Walk(walk) => {
+                let click = response
+                    .interact_pointer_pos()
+                    .filter(|_| response.clicked() && *walk == Walk::ChoosingPlace);
+                self.camera = walk::standing_at(&session.evaluated.scene, &projection, click?, cut)?;
+                self.look.section = None;
+                *walk = Walk::Walking;
+                ui.ctx().request_repaint();
+                None
+            }
             Tool::Select => {
                 self.gizmo.show(ui, &projection, session);
                 self.points.show(ui, &projection, session);
@@ -136,6 +152,7 @@ impl Viewport {
         let hint = match &self.tool {
             Tool::Sketch(sketch, _) => Some(sketch.hint()),
             Tool::Tape(_) => Some("Click two points to measure between them. Esc puts the tape away."),
+            Tool::Walk(walk) => Some(walk.hint()),
             Tool::Select => None,
         };
         let captions = [

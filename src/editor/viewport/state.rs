@@ -9,6 +9,7 @@ use super::projection::Projection;
 use super::sizes::Sizes;
 use super::sketch::{Sketch, SketchKind};
 use super::tape::Tape;
+use super::walk::Walk;
 use crate::editor::session::Session;
 use crate::geometry::Bounds;
 use crate::render::{Camera, Look, RenderError, Section, Style, Viewpoint};
@@ -23,6 +24,7 @@ pub(super) enum Tool {
     /// With the camera to go back to.
     Sketch(Sketch, Camera),
     Tape(Tape),
+    Walk(Walk),
 }
 
 #[derive(Default)]
@@ -73,6 +75,7 @@ impl Viewport {
         {
             self.camera = Camera::default();
             self.look.section = None;
+            self.put_tool_down();
             self.following = None;
         }
         if self.framed != session.document && !bounds.is_empty() && !self.is_sketching() {
@@ -104,7 +107,10 @@ impl Viewport {
     }
 
     pub fn look_from(&mut self, viewpoint: Viewpoint, session: &Session) {
-        self.camera = viewpoint.turn(self.camera);
+        self.camera = viewpoint.turn(Camera { lens: Camera::default().lens, ..self.camera });
+        if self.is_walking() {
+            self.tool = Tool::Select;
+        }
         self.frame(session, false);
     }
 
@@ -124,6 +130,30 @@ impl Viewport {
 
     pub fn toggle_tape(&mut self) {
         self.tool = if self.is_measuring() { Tool::Select } else { Tool::Tape(Tape::default()) };
+    }
+
+    pub fn is_walking(&self) -> bool {
+        matches!(self.tool, Tool::Walk(_))
+    }
+
+    /// A camera that is at about eye level already walks on from there.
+    pub fn toggle_walk(&mut self) {
+        let is_standing = self.camera.lens <= Camera::WIDE_LENS
+            && self.camera.pitch.abs() < 30.0
+            && !self.camera.is_parallel;
+        let walk = if is_standing { Walk::Walking } else { Walk::ChoosingPlace };
+        self.tool = if self.is_walking() { Tool::Select } else { Tool::Walk(walk) };
+    }
+
+    pub fn go_to(&mut self, camera: Camera, look: Look) {
+        self.put_tool_down();
+        self.camera = camera;
+        self.look = look;
+    }
+
+    /// Whether the tool in hand takes plain keys for itself.
+    pub fn takes_keys(&self) -> bool {
+        matches!(self.tool, Tool::Sketch(..) | Tool::Walk(Walk::Walking))
     }
 
     pub fn toggle_section(&mut self, session: &Session) {

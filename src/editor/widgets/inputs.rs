@@ -93,7 +93,7 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
         {
             colour(ui, rect, id, label, &text)
         }
-        (InputType::Text | InputType::File | InputType::Choice(_), _) => {
+        (InputType::Text | InputType::File { .. } | InputType::Choice(_), _) => {
             let field = EditField {
                 colour: if text.contains('{') { theme::expression() } else { theme::text() },
                 ..EditField::text(id, label, &text)

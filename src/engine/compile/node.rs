@@ -197,7 +197,6 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
     for input in &spec.inputs {
         needs.calls_random |= input.is_seed;
         needs.may_draft |= input.drafts;
-        needs.reads_files |= input.takes == InputType::File;
     }
     for (index, (input, binding)) in spec.inputs.iter().zip(&compiled.bindings).enumerate() {
         let calls_random = binding.expressions().any(|expression| expression.calls_random());
@@ -212,6 +211,8 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
             }
         }
         needs.calls_random |= calls_random;
+        needs.reads_files |=
+            matches!(input.takes, InputType::File { .. }) && !matches!(binding, Binding::Fixed(_));
         if input.names_tag {
             let named = tags_named_by(binding);
             needs.reads_any_tag |= named.is_none();

@@ -191,7 +191,7 @@ impl Inventor {
 
     fn is_due(&mut self, input: &Input) -> bool {
         is_resolution(input)
-            || matches!(input.takes, InputType::File | InputType::Choice(_))
+            || matches!(input.takes, InputType::File { .. } | InputType::Choice(_))
             || self.rng.u8(..4) == 0
     }
 
@@ -267,7 +267,10 @@ impl Inventor {
             InputType::Scalar => among(&mut self.rng, &["p", "random(0, 1)", "'text'", "i + 1", "bearing"]),
             InputType::Text if input.name == "pattern" => among(&mut self.rng, &["~1*", "1 ~1", "~{p}*"]),
             InputType::Text => among(&mut self.rng, &["i", "j", "weight", "facing", "k{p}"]),
-            InputType::File => FILES.iter().find(|(kind, _)| spec.kind == *kind)?.1.into(),
+            InputType::File { optional: true } => among(&mut self.rng, &["", "", FILES[2].1]),
+            InputType::File { optional: false } => {
+                FILES.iter().find(|(kind, _)| spec.kind == *kind)?.1.into()
+            }
             InputType::Formula(names) => {
                 format!("{} * p / 3 - 1", names[self.rng.usize(..names.len())]).as_str().into()
             }

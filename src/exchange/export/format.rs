@@ -50,6 +50,13 @@ impl Format {
         }
     }
 
+    pub(super) fn has_uvs(self) -> bool {
+        match self {
+            Self::Glb | Self::Obj | Self::Ply => true,
+            Self::Stl | Self::ThreeMf => false,
+        }
+    }
+
     /// A format that names its unit in the file may have no name for one of ours.
     pub(super) fn check_unit(self, unit: Unit) -> Result<(), ExportError> {
         match (self, unit) {

@@ -1,56 +1,35 @@
 //! Wavefront OBJ, with its materials in an MTL file beside it.
 
+use super::mtl::{Library, word};
 use super::part::Part;
-use crate::base::digest::Digest;
 use crate::base::files::{self, Staged};
-use crate::shape::Material;
-use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-/// The materials in use, each under a name that no other has.
-#[derive(Default)]
-struct MaterialLibrary<'a> {
-    materials: IndexMap<Digest, (String, &'a Material)>,
-    names: FxHashSet<String>,
-}
-
-impl<'a> MaterialLibrary<'a> {
-    fn name(&mut self, material: &'a Material) -> &str {
-        let count = self.materials.len();
-        let entry = self.materials.entry(Digest::of(material)).or_insert_with(|| {
-            let mut name = word(material.label().trim_start_matches('#'));
-            while name.is_empty() || !self.names.insert(name.clone()) {
-                name = format!("{name}_{count}");
-            }
-            (name, material)
-        });
-        &entry.0
-    }
-}
-
-/// The format has no quoting, so whatever could end a name, a line or start a comment is replaced.
-fn word(name: &str) -> String {
-    name.replace(|letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter), "_")
-}
-
-pub fn save(parts: &[Part], path: &Path, sources: &[PathBuf]) -> io::Result<()> {
+/// Gives warnings.
+pub fn save(parts: &[Part], path: &Path, sources: &[PathBuf]) -> io::Result<Vec<String>> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, "_");
     let usable = |name: String| files::refuse_if_source(&path.with_file_name(&name), sources).map(|()| name);
     // A renamed OBJ file still takes its colours from the MTL file of its old name.
     let library_name = usable(format!("{stem}.mtl")).or_else(|_| usable(format!("{stem}.obj.mtl")))?;
-    let mut library = MaterialLibrary::default();
-    // Both files are complete before either replaces an old one.
-    let meshes = Staged::write(path, |file| write_meshes(parts, &library_name, &mut library, file))?;
-    Staged::write(&path.with_file_name(library_name), |file| write_library(&library, file))?.commit()?;
-    meshes.commit()
+    let library = Library::new(parts.iter().flat_map(Part::materials));
+    // All the files are complete before any replaces an old one.
+    let mut staged = vec![
+        Staged::write(path, |file| write_meshes(parts, &library_name, &library, file))?,
+        Staged::write(&path.with_file_name(library_name), |file| library.write(file))?,
+    ];
+    // A picture that the model reads under this name is the same one.
+    for (name, picture) in library.pictures.iter().filter(|(name, _)| usable(name.to_string()).is_ok()) {
+        staged.push(Staged::write(&path.with_file_name(name), |file| file.write_all(&picture.bytes))?);
+    }
+    staged.into_iter().rev().try_for_each(Staged::commit)?;
+    Ok(library.warnings)
 }
 
-fn write_meshes<'a>(
-    parts: &[Part<'a>],
+fn write_meshes(
+    parts: &[Part],
     library_name: &str,
-    library: &mut MaterialLibrary<'a>,
+    library: &Library,
     file: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(file, "# Corbel\nmtllib {library_name}")?;
@@ -79,18 +58,6 @@ fn write_meshes<'a>(
         }
         positions += mesh.positions.len();
         vertices += mesh.vertices.len();
-    }
-    Ok(())
-}
-
-fn write_library(library: &MaterialLibrary, file: &mut dyn Write) -> io::Result<()> {
-    for (name, material) in library.materials.values() {
-        // The format names no colour space; Blender takes it as linear.
-        let colour =
-            |times: f64| material.colour.linear().map(|channel| format!("{:.6}", channel * times)).join(" ");
-        writeln!(file, "newmtl {name}\nKd {}\nKe {}", colour(1.0), colour(material.emissive))?;
-        writeln!(file, "Ns {:.1}\nd {}", 1000.0 * (1.0 - material.roughness).powi(2), material.opacity)?;
-        writeln!(file, "Pr {}\nPm {}\nillum 2\n", material.roughness, material.metallic)?;
     }
     Ok(())
 }

@@ -1,9 +1,10 @@
 //! What every writer is handed.
 
 use crate::geometry::Mesh;
-use crate::shape::Item;
+use crate::shape::{Item, Material};
 use glam::DAffine3;
 use smol_str::SmolStr;
+use std::collections::BTreeSet;
 
 /// The name of an output, and its items read out of their list.
 pub type ReadOutput = (SmolStr, Vec<Item>);
@@ -22,7 +23,14 @@ pub struct Part<'a> {
     pub matrix: DAffine3,
 }
 
-impl Part<'_> {
+impl<'a> Part<'a> {
+    /// Those that its faces have, some perhaps more than once.
+    pub fn materials(&self) -> impl Iterator<Item = &'a Material> {
+        let runs = self.mesh.faces.chunk_by(|a, b| a.slot == b.slot);
+        let slots: BTreeSet<u32> = runs.map(|run| run[0].slot).collect();
+        slots.into_iter().map(|slot| self.item.materials.look(slot))
+    }
+
     /// Not yet escaped: it holds whatever the user typed.
     pub fn name(&self) -> String {
         self.index.map_or_else(|| self.output.to_owned(), |index| format!("{}.{index}", self.output))

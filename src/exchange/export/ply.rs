@@ -24,7 +24,7 @@ pub fn write(parts: &[Part], file: &mut dyn Write) -> io::Result<()> {
         let mesh = part.mesh.transformed(&part.matrix);
         for (slot, vertices, indices) in mesh.batches() {
             let material = part.item.materials.look(slot);
-            let [red, green, blue] = material.colour.0;
+            let [red, green, blue] = material.mean_colour().0;
             for vertex in &vertices {
                 file.write_all(
                     mesh.positions[vertex.position as usize].to_array().map(f64::to_le_bytes).as_flattened(),

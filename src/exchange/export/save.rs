@@ -3,7 +3,7 @@
 use super::error::ExportError;
 use super::format::Format;
 use super::part::{ReadOutput, parts};
-use super::{glb, merge, obj, ply, precision, stl, three_mf};
+use super::{glb, merge, obj, ply, precision, stl, textured, three_mf};
 use crate::base::words::counted;
 use crate::base::{files, limits};
 use crate::exchange::{Unit, Up};
@@ -17,8 +17,16 @@ pub struct Options {
     /// The format's usual one, if `None`.
     pub up: Option<Up>,
     pub unit: Unit,
-    /// One mesh for each material, instead of one for each item.
-    pub merge: bool,
+    pub grouping: Grouping,
+}
+
+/// What each mesh of the file is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Grouping {
+    #[default]
+    Item,
+    Output,
+    Material,
 }
 
 /// Writes the outputs, replacing the file whole or not at all. Gives warnings of what the file lacks.
@@ -32,7 +40,7 @@ pub fn export_meshes(
     let format = Format::of(path)?;
     format.check_unit(options.unit)?;
     let read = |(name, shapes): &(SmolStr, Shapes)| (name.clone(), shapes.items().into_owned());
-    let outputs: &[ReadOutput] = &outputs.iter().map(read).collect::<Vec<_>>();
+    let mut outputs: Vec<ReadOutput> = outputs.iter().map(read).collect();
     let faceless = outputs
         .iter()
         .flat_map(|(_, shapes)| shapes.iter())
@@ -42,21 +50,25 @@ pub fn export_meshes(
     if faceless > 0 {
         warnings.push(format!("left out {} with no faces: paths or bare frames", counted(faceless, "item")));
     }
-    let mut merged = None;
-    if options.merge {
-        merged = Some(merge::by_material(outputs)?);
-        let opened = merge::solids_opened(outputs);
-        if opened > 0 {
-            warnings.push(format!(
-                "merging by material took apart {} of several paints, so not every mesh is closed",
-                counted(opened, "solid")
-            ));
+    if format.has_uvs() {
+        textured::lay_textures(&mut outputs)?;
+    }
+    match options.grouping {
+        Grouping::Item => {}
+        Grouping::Output => outputs = merge::by_output(&outputs)?,
+        Grouping::Material => {
+            if let opened @ 1.. = merge::solids_opened(&outputs) {
+                let solids = counted(opened, "solid");
+                warnings.push(format!(
+                    "merging by material took apart {solids} of several paints, so not every mesh is closed"
+                ));
+            }
+            outputs = merge::by_material(&outputs)?;
         }
     }
-    let outputs = merged.as_deref().unwrap_or(outputs);
     let axes = options.up.unwrap_or(format.usual_up()).axes();
     let into_file = DAffine3::from_mat3(axes * options.unit.per_metre());
-    let mut parts = parts(outputs, into_file);
+    let mut parts = parts(&outputs, into_file);
     if parts.is_empty() {
         return Err(ExportError::Empty);
     }
@@ -67,10 +79,11 @@ pub fn export_meshes(
         Format::Glb => {
             let layout = glb::Layout::new(&parts, options.unit);
             warnings.extend(precision::warning(layout.rounding_error));
+            warnings.extend_from_slice(&layout.materials.warnings);
             files::replace(path, |file| glb::write(&layout, file))
         }
-        // It writes two files, so it replaces them itself.
-        Format::Obj => obj::save(&parts, path, sources),
+        // It writes several files, so it replaces them itself.
+        Format::Obj => obj::save(&parts, path, sources).map(|own| warnings.extend(own)),
         Format::Ply => files::replace(path, |file| ply::write(&parts, file)),
         Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, file)),
         Format::Stl => {

@@ -1,6 +1,7 @@
 //! 3MF, by its core specification. Items that share geometry and paint share an object.
 
 use super::manifold::IndexedMesh;
+use super::names::made_distinct;
 use super::part::Part;
 use crate::base::digest::Digest;
 use crate::exchange::Unit;
@@ -84,14 +85,12 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
         file,
         r#"<metadata name="Application">Corbel</metadata><resources><basematerials id="{MATERIALS}">"#
     )?;
-    for material in materials.values() {
-        let colour = material.colour.to_string().to_uppercase();
+    for (material, name) in
+        materials.values().zip(made_distinct(materials.values().map(|material| material.label())))
+    {
+        let colour = material.mean_colour().to_string().to_uppercase();
         let alpha = (material.opacity * 255.0).round() as u8;
-        writeln!(
-            file,
-            r#"<base name="{}" displaycolor="{colour}{alpha:02X}"/>"#,
-            escaped(&material.label())
-        )?;
+        writeln!(file, r#"<base name="{}" displaycolor="{colour}{alpha:02X}"/>"#, escaped(&name))?;
     }
     writeln!(file, "</basematerials>")?;
     for (id, part) in (MATERIALS + 1..).zip(objects.values()) {

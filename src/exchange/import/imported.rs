@@ -1,9 +1,11 @@
 //! What an import gives, and what it has left out.
 
-use crate::base::words::counted;
+use crate::base::words::{counted, shortened};
 use crate::shape::{Geometry, Item, Scalar, Tags};
+use crate::texture::{Picture, PictureError};
 use encoding_rs::Encoding;
 use indexmap::IndexMap;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Imported {
@@ -39,6 +41,21 @@ impl Skipped {
         if count > 0 {
             *self.0.entry(noun.to_owned()).or_default() += count;
         }
+    }
+
+    /// Gives a picture that a model names, or notes why not. `read` is `None` if its bytes cannot be found.
+    pub fn picture(
+        &mut self,
+        name: &str,
+        read: Option<Result<Picture, PictureError>>,
+    ) -> Option<Arc<Picture>> {
+        let cause = match read {
+            Some(Ok(picture)) => return Some(Arc::new(picture)),
+            Some(Err(cause)) => cause.to_string(),
+            None => "it is missing".to_owned(),
+        };
+        self.add(&format!("texture ({}: {cause})", shortened(name)), 1);
+        None
     }
 
     pub fn add_all(&mut self, other: &Self) {

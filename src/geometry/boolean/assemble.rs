@@ -121,7 +121,8 @@ impl Assembly {
             builder.faces.extend(part.faces.iter().map(|face| Face { end: face.end + triangles, ..*face }));
         }
         builder.drop_unused_positions();
-        builder.finish(Closure::Solid)
+        let is_mapped = operands.iter().any(|operand| operand.mesh.is_mapped);
+        Mesh { is_mapped, ..builder.finish(Closure::Solid) }
     }
 }
 

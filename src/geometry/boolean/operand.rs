@@ -87,7 +87,7 @@ pub fn gather(operands: &[Operand], closure: Closure) -> Mesh {
     for operand in operands {
         builder.append(operand.mesh, &operand.matrix, |slot| operand.result_slot(slot));
     }
-    builder.finish(closure)
+    Mesh { is_mapped: operands.iter().any(|operand| operand.mesh.is_mapped), ..builder.finish(closure) }
 }
 
 /// Gives each face in [`INHERITED_SLOT`] the slot of a face that it meets, or else `fallback`.

@@ -64,7 +64,20 @@ pub fn may_merge(operands: &[Operand], a: SourceFace, b: SourceFace) -> bool {
         is_even(operand, source.face)
             .then(|| operand.result_slot(operand.mesh.faces[source.face as usize].slot))
     };
-    a == b || finish(a).is_some_and(|slot| finish(b) == Some(slot))
+    a == b || (finish(a).is_some_and(|slot| finish(b) == Some(slot)) && !has_seam(operands, a, b))
+}
+
+/// Whether a picture breaks off between two faces.
+fn has_seam(operands: &[Operand], a: SourceFace, b: SourceFace) -> bool {
+    let [ours, theirs] = [a, b].map(|source| &operands[source.operand as usize]);
+    if !ours.mesh.is_mapped && !theirs.mesh.is_mapped {
+        return false;
+    }
+    let surface = Surface::of(operands, a);
+    let corners = theirs.mesh.triangles[theirs.mesh.face_triangles(b.face as usize)].as_flattened();
+    let mut vertices = corners.iter().map(|&vertex| theirs.mesh.vertices[vertex as usize]);
+    vertices
+        .any(|vertex| !surface.at(theirs.point(vertex.position)).1.abs_diff_eq(vertex.uv.as_dvec2(), 1e-4))
 }
 
 impl Surface {

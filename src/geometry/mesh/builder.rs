@@ -99,12 +99,12 @@ impl MeshBuilder {
 
     pub fn finish(self, closure: Closure) -> Mesh {
         let Self { positions, vertices, triangles, faces } = self;
-        Mesh { positions, vertices, triangles, faces, closure, tolerance: 0.0, derived: Default::default() }
+        Mesh { positions, vertices, triangles, faces, closure, ..Mesh::default() }
     }
 
     /// For a mesh that is another one over again.
     pub fn finish_like(self, original: &Mesh) -> Mesh {
-        Mesh { tolerance: original.tolerance, ..self.finish(original.closure) }
+        Mesh { tolerance: original.tolerance, is_mapped: original.is_mapped, ..self.finish(original.closure) }
     }
 }
 

@@ -49,6 +49,8 @@ pub struct Mesh {
     pub closure: Closure,
     /// How far the rounding in a file may have moved its points. Zero for what is made here.
     pub tolerance: f64,
+    /// Its UVs place a picture, so faces must not be merged across their seams.
+    pub is_mapped: bool,
     pub(in crate::geometry) derived: Derived,
 }
 
@@ -80,6 +82,16 @@ impl Mesh {
     pub fn cross(&self, triangle: usize) -> DVec3 {
         let [a, b, c] = self.points(triangle);
         (b - a).cross(c - a)
+    }
+
+    /// The UV that a triangle has, or would have if it reached so far, square across from a point.
+    pub fn uv_at(&self, triangle: usize, point: DVec3) -> Vec2 {
+        let [a, b, c] = self.points(triangle);
+        let [at_a, at_b, at_c] = self.triangles[triangle].map(|vertex| self.vertices[vertex as usize].uv);
+        let cross = self.cross(triangle);
+        let share = |part: DVec3| (part.dot(cross) / cross.length_squared().max(f64::MIN_POSITIVE)) as f32;
+        at_a + (at_b - at_a) * share((point - a).cross(c - a))
+            + (at_c - at_a) * share((b - a).cross(point - a))
     }
 
     pub fn face_normal(&self, face: usize) -> DVec3 {
@@ -169,14 +181,19 @@ impl Mesh {
 
     /// Each slot with the vertices that it uses, and its triangles in terms of those: what a GPU draws.
     pub fn batches(&self) -> impl Iterator<Item = (u32, Vec<Vertex>, Vec<u32>)> + '_ {
-        self.triangles_by_slot().into_iter().map(|(slot, triangles)| {
+        self.batches_of(|vertex| self.vertices[vertex])
+    }
+
+    /// As [`Self::batches`], with any value for the index of each vertex.
+    pub fn batches_of<T>(&self, value: impl Fn(usize) -> T) -> impl Iterator<Item = (u32, Vec<T>, Vec<u32>)> {
+        self.triangles_by_slot().into_iter().map(move |(slot, triangles)| {
             let mut indices = triangles.into_flattened();
             let mut vertices = Vec::new();
             let mut place = vec![u32::MAX; self.vertices.len()];
             for index in &mut indices {
                 if place[*index as usize] == u32::MAX {
                     place[*index as usize] = vertices.len() as u32;
-                    vertices.push(self.vertices[*index as usize]);
+                    vertices.push(value(*index as usize));
                 }
                 *index = place[*index as usize];
             }

@@ -17,13 +17,13 @@ impl Mesh {
         let rounds = ((4.0 * deepest / edge).powi(2) as usize).min(MOST_ROUNDS);
         let ways = (0..rounds).fold(self.position_normals(), |ways, _| self.blended(&ways));
         let moved = self.positions.iter().zip(ways).zip(distances);
-        MeshBuilder {
+        let builder = MeshBuilder {
             positions: moved.map(|((point, way), distance)| point + way * distance).collect(),
             vertices: self.vertices,
             triangles: self.triangles,
             faces: self.faces,
-        }
-        .finish(self.closure)
+        };
+        Mesh { is_mapped: self.is_mapped, ..builder.finish(self.closure) }
     }
 
     /// The mean of the normals at each position, weighted by angle.

@@ -2,7 +2,7 @@
 //!
 //! [`data`] defines it, and [`builder`] makes one of faces and [`facet`]s. It never changes after that, so [`derived`]
 //! caches its measures and its [`topology`]. [`normals`], [`uv`], [`refine`] and [`displace`] each make a new mesh from
-//! an old one, and [`parts`] takes one apart.
+//! an old one, [`parts`] takes one apart, and [`half_edges`] walks over it.
 
 mod builder;
 mod cuboid;
@@ -10,6 +10,7 @@ mod data;
 mod derived;
 mod displace;
 mod facet;
+mod half_edges;
 pub mod normals;
 mod parts;
 mod refine;
@@ -21,5 +22,6 @@ pub use cuboid::cuboid;
 pub use data::{Closure, Face, Mesh, Vertex};
 pub use derived::{Prism, Topology};
 pub use facet::{Warped, shortfall};
+pub use half_edges::HalfEdges;
 pub use parts::{Crease, FlatFace};
 pub use topology::connected_positions;

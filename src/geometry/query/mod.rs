@@ -9,6 +9,6 @@ mod self_intersection;
 mod shadow;
 mod solid;
 
-pub use self_intersection::{intersects_itself, mark_self_intersection};
+pub use self_intersection::{crossing_triangles, intersects_itself, mark_self_intersection};
 pub use shadow::Shadow;
 pub use solid::{FAR, Solid};

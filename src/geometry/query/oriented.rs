@@ -16,6 +16,7 @@ const BATCH: usize = 4096;
 pub struct Entry {
     pub corners: [DVec3; 3],
     pub face: u32,
+    pub triangle: u32,
 }
 
 pub struct OrientedTree<'a> {
@@ -33,8 +34,11 @@ impl Entry {
         let centre = mesh.far_centre();
         let of_face = |face: usize| {
             let corners = move |triangle| mesh.points(triangle).map(|point| point - centre);
-            mesh.face_triangles(face)
-                .map(move |triangle| Self { corners: corners(triangle), face: face as u32 })
+            mesh.face_triangles(face).map(move |triangle| Self {
+                corners: corners(triangle),
+                face: face as u32,
+                triangle: triangle as u32,
+            })
         };
         (0..mesh.faces.len()).flat_map(of_face).collect()
     }
@@ -92,11 +96,15 @@ impl<'a> OrientedTree<'a> {
     }
 }
 
+/// Each is a leaf, or a part of one.
 fn any_among(ours: &[Entry], theirs: &[Entry], test: &impl Fn(&Entry, &Entry) -> bool) -> bool {
+    let mut our_bounds = [Bounds::EMPTY; LEAF];
+    our_bounds.iter_mut().zip(ours).for_each(|(bounds, our)| *bounds = Bounds::of(our.corners));
     theirs.iter().any(|their| {
         let bounds = Bounds::of(their.corners);
         ours.iter()
-            .any(|our| our.face != their.face && Bounds::of(our.corners).touches(&bounds) && test(our, their))
+            .zip(&our_bounds)
+            .any(|(our, own)| our.face != their.face && own.touches(&bounds) && test(our, their))
     })
 }
 

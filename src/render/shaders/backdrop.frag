@@ -1,7 +1,8 @@
 // The sky, and the ground with its grid and shadows. It has no depth, so cellars show through it.
 in vec3 ray;
-flat in vec3 ahead;
 
+uniform vec3 ahead;
+uniform float shows_grid;
 // The camera's distance in a parallel view, and otherwise zero.
 uniform float parallel;
 uniform float ground_level;
@@ -27,9 +28,10 @@ void main() {
     float lines = max(0.09 * grid(paper, spacing), 0.2 * grid(paper, 10.0 * spacing));
     vec2 axes = 1.0 - min(abs(paper) / max(fwidth(paper), 1e-9), 1.0);
     lines = max(lines, parallel > 0.0 ? 0.5 * max(axes.x, axes.y) : 0.0);
+    lines *= shows_grid;
     vec3 up = vec3(0.0, 1.0, 0.0);
     vec3 ground = is_level ? vec3(paper.y < 0.0 ? 0.62 : 0.8) : vec3(0.39, 0.41, 0.46) * (0.55 + 0.45 * openness(place, up)) + vec3(0.31, 0.29, 0.22) * sunlight(place, up);
-    vec3 sky = mix(vec3(0.80, 0.82, 0.84), vec3(0.50, 0.62, 0.78), smoothstep(0.0, 0.5, way.y));
+    vec3 sky = heavens(way);
     float seen = parallel > 0.0 ? 1.0 : reach > 0.0 ? exp(-pow(reach / haze, 2.0)) : 0.0;
     pixel = vec4(to_srgb(mix(sky, ground * (1.0 - lines), seen)), 1.0);
 }

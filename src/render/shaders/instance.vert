@@ -1,7 +1,8 @@
 // Places a vertex of one instance. Faces and lines share it. `buffers.rs` knows the locations.
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
+// A face's UV and its rise. For a line, the normal of its second face.
+layout(location = 2) in vec3 detail;
 layout(location = 3) in vec4 row_x;
 layout(location = 4) in vec4 row_y;
 layout(location = 5) in vec4 row_z;
@@ -15,17 +16,36 @@ uniform float lift;
 
 out vec3 place;
 out vec3 facing;
-out vec2 texel;
 flat out vec4 colour;
 flat out vec4 finish;
+
+#ifdef LINES
+flat out vec3 other_facing;
+#else
+out vec2 texel;
+#endif
+#ifdef TEXTURED
+// The metres in which the texture repeats, or zero if the UVs place it as they are.
+uniform vec2 repeat;
+#endif
 
 void main() {
     vec4 point = vec4(position, 1.0);
     place = vec3(dot(row_x, point), dot(row_y, point), dot(row_z, point));
     // The cofactor matrix turns normals under any scale; a mirror reverses it.
-    vec3 x = cross(row_y.xyz, row_z.xyz), y = cross(row_z.xyz, row_x.xyz), z = cross(row_x.xyz, row_y.xyz);
-    facing = normalize(vec3(dot(x, normal), dot(y, normal), dot(z, normal))) * sign(dot(x, row_x.xyz));
-    texel = uv;
+    mat3 cofactors = mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
+    float determinant = dot(cofactors[0], row_x.xyz);
+    facing = normalize(normal * cofactors) * sign(determinant);
+#ifdef LINES
+    other_facing = normalize(detail * cofactors) * sign(determinant);
+#else
+    texel = detail.xy;
+#endif
+#ifdef TEXTURED
+    // Copies that differ only in scale and height share their UVs.
+    vec2 metres = detail.xy * pow(abs(determinant), 1.0 / 3.0);
+    if (repeat.x > 0.0) texel = metres / repeat + vec2(0.0, fract(detail.z * instance_finish.w / repeat.y));
+#endif
     colour = instance_colour;
     finish = instance_finish;
     gl_Position = to_clip * vec4(mix(place, eye, lift), 1.0);

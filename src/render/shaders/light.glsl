@@ -1,9 +1,13 @@
+// The sun and the sky, and what hides them. `shadows.rs` makes the maps.
 uniform vec3 eye;
 uniform vec3 sun;
-uniform mat4 to_sun;
-uniform sampler2D shadow_map;
-// The width of one of its texels, in metres.
-uniform float shadow_texel;
+
+// From the whole model to the smallest part of it.
+const int CASCADES = 4;
+uniform mat4 to_sun[CASCADES];
+// The width of a texel of each, in metres. Zero if it is not in use.
+uniform vec4 shadow_texels;
+uniform sampler2DArray shadow_maps;
 
 uniform mat4 to_sky;
 uniform sampler2D sky_map;
@@ -28,21 +32,34 @@ float openness(vec3 place, vec3 normal) {
     return 1.0 - hidden / 10.0;
 }
 
-// How much of the sun reaches a place, from 0 to 1: a tent filter over four by four texels.
+// How much of the sun reaches a place, from 0 to 1: a tent filter over four by four texels of the finest map there.
 float sunlight(vec3 place, vec3 normal) {
-    vec3 seen = (to_sun * vec4(place + normal * (2.5 * shadow_texel), 1.0)).xyz * 0.5 + 0.5;
-    if (any(lessThan(seen.xy, vec2(0.0))) || any(greaterThan(seen.xy, vec2(1.0)))) return 1.0;
-    ivec2 size = textureSize(shadow_map, 0);
-    vec2 texel = seen.xy * vec2(size) - 0.5, within = fract(texel);
-    float depth = min(seen.z, 0.9999) - 0.0002, lit = 0.0;
+    int finest = -1;
+    vec3 seen = vec3(0.0);
+    for (int cascade = 0; cascade < CASCADES; cascade++) {
+        vec3 clear = place + (normal * 2.2 + sun) * shadow_texels[cascade];
+        vec3 there = (to_sun[cascade] * vec4(clear, 1.0)).xyz;
+        if (shadow_texels[cascade] > 0.0 && max(abs(there.x), abs(there.y)) < 0.997) {
+            finest = cascade;
+            seen = there * 0.5 + 0.5;
+        }
+    }
+    if (finest < 0) return 1.0;
+    vec2 texel = seen.xy * vec2(textureSize(shadow_maps, 0).xy) - 0.5, within = fract(texel);
+    float depth = min(seen.z, 0.9999) - 2e-6, lit = 0.0;
     for (int y = -1; y <= 2; y++) {
         for (int x = -1; x <= 2; x++) {
             vec2 weight = clamp(2.0 - abs(vec2(x, y) - within), 0.0, 1.0);
-            float nearest = texelFetch(shadow_map, clamp(ivec2(floor(texel)) + ivec2(x, y), ivec2(0), size - 1), 0).r;
+            float nearest = texelFetch(shadow_maps, ivec3(ivec2(floor(texel)) + ivec2(x, y), finest), 0).r;
             lit += weight.x * weight.y * step(depth, nearest);
         }
     }
     return lit / 9.0;
+}
+
+// What is seen above the horizon.
+vec3 heavens(vec3 way) {
+    return mix(vec3(0.80, 0.82, 0.84), vec3(0.27, 0.45, 0.78), sqrt(smoothstep(0.0, 0.75, way.y)));
 }
 
 vec3 to_srgb(vec3 linear) {

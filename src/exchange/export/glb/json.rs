@@ -1,17 +1,19 @@
 //! The JSON chunk, written one entry at a time.
 
 use super::layout::{Array, Layout, Leaf, Painted, Parent, Primitive};
-use crate::shape::Material;
+use super::materials::EMISSIVE_STRENGTH;
+use crate::exchange::export::names::made_distinct;
 use glam::DVec3;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::io::{self, Write};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
-const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+const LINEAR: u32 = 9729;
+const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 
 #[derive(Default, Serialize)]
 struct Node<'a> {
@@ -47,6 +49,8 @@ struct Attributes {
     position: usize,
     normal: usize,
     texcoord_0: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tangent: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -69,23 +73,27 @@ struct BufferView {
     buffer: usize,
     byte_offset: usize,
     byte_length: usize,
-    target: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<u32>,
 }
 
 pub fn write(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
     let generator = concat!("Corbel ", env!("CARGO_PKG_VERSION"));
     write!(file, r#"{{"asset":{{"version":"2.0","generator":"{generator}"}},"scene":0"#)?;
     list(file, "scenes", [json!({"nodes": layout.roots})])?;
-    list(file, "buffers", [json!({"byteLength": layout.buffer_bytes})])?;
-    if layout.materials.values().any(|(material, _)| material.emissive > 1.0) {
+    list(file, "buffers", [json!({"byteLength": layout.buffer_bytes()})])?;
+    if layout.materials.described.iter().any(|material| material.get("extensions").is_some()) {
         list(file, "extensionsUsed", [EMISSIVE_STRENGTH])?;
     }
     let leaves = layout.leaves.iter().map(|leaf| leaf_node(layout, leaf));
     list(file, "nodes", leaves.chain(layout.parents.iter().map(parent_node)))?;
     list(file, "meshes", layout.meshes.values().map(|painted| mesh(layout, painted)))?;
-    list(file, "materials", layout.materials.values().map(|&(paint, two_sided)| material(paint, two_sided)))?;
+    list(file, "materials", &layout.materials.described)?;
+    write_pictures(layout, file)?;
     // Each array has one accessor and one view, both numbered as the array is.
-    let arrays = || layout.primitives.iter().flat_map(|primitive| Array::ALL.map(|array| (primitive, array)));
+    let arrays = || {
+        layout.primitives.iter().flat_map(|primitive| primitive.arrays().map(move |array| (primitive, array)))
+    };
     list(
         file,
         "accessors",
@@ -96,10 +104,29 @@ pub fn write(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
         let byte_length = primitive.bytes(array);
         let target = if array == Array::Indices { ELEMENT_ARRAY_BUFFER } else { ARRAY_BUFFER };
         end += byte_length;
-        BufferView { buffer: 0, byte_offset: end - byte_length, byte_length, target }
+        BufferView { buffer: 0, byte_offset: end - byte_length, byte_length, target: Some(target) }
     };
-    list(file, "bufferViews", arrays().map(view))?;
+    let picture_views = layout.materials.pictures.values().scan(layout.array_bytes, |end, picture| {
+        let byte_length = picture.bytes.len();
+        let byte_offset = std::mem::replace(end, *end + byte_length.next_multiple_of(4));
+        Some(BufferView { buffer: 0, byte_offset, byte_length, target: None })
+    });
+    list(file, "bufferViews", arrays().map(view).chain(picture_views))?;
     file.write_all(b"}")
+}
+
+fn write_pictures(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
+    let pictures = &layout.materials.pictures;
+    if pictures.is_empty() {
+        return Ok(());
+    }
+    let names = made_distinct(pictures.values().map(|picture| picture.name.to_string()));
+    let images = (layout.array_count..).zip(pictures.values()).zip(names).map(|((view, picture), name)| {
+        json!({"name": name, "bufferView": view, "mimeType": picture.format.to_mime_type()})
+    });
+    list(file, "images", images)?;
+    list(file, "samplers", [json!({"magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR})])?;
+    list(file, "textures", (0..pictures.len()).map(|image| json!({"sampler": 0, "source": image})))
 }
 
 /// A further member of the top object.
@@ -131,10 +158,12 @@ fn parent_node<'a>(parent: &'a Parent) -> Node<'a> {
 
 fn mesh(layout: &Layout, painted: &Painted) -> Mesh {
     let primitive = |index: usize| {
-        let [position, normal, texcoord_0, indices] =
-            Array::ALL.map(|array| Array::ALL.len() * index + array as usize);
-        let material = layout.material_index(painted.part, layout.primitives[index].slot);
-        MeshPrimitive { attributes: Attributes { position, normal, texcoord_0 }, indices, material }
+        let primitive = &layout.primitives[index];
+        let [position, normal, texcoord_0, indices, tangent] =
+            Array::ALL.map(|array| primitive.first_array + array as usize);
+        let tangent = primitive.arrays().any(|array| array == Array::Tangents).then_some(tangent);
+        let material = layout.material_index(painted.part, primitive.slot);
+        MeshPrimitive { attributes: Attributes { position, normal, texcoord_0, tangent }, indices, material }
     };
     Mesh { name: painted.part.name(), primitives: painted.primitives.clone().map(primitive).collect() }
 }
@@ -142,35 +171,11 @@ fn mesh(layout: &Layout, painted: &Painted) -> Mesh {
 fn accessor(primitive: &Primitive, array: Array, buffer_view: usize) -> Accessor {
     let (shape, component_type) = match array {
         Array::Positions | Array::Normals => ("VEC3", FLOAT),
+        Array::Tangents => ("VEC4", FLOAT),
         Array::Uvs => ("VEC2", FLOAT),
         Array::Indices => ("SCALAR", UNSIGNED_INT),
     };
     let [min, max] = [primitive.min, primitive.max]
         .map(|bound| (array == Array::Positions).then(|| bound.as_dvec3().to_array()));
     Accessor { buffer_view, component_type, count: primitive.count(array), r#type: shape, min, max }
-}
-
-fn material(material: &Material, two_sided: bool) -> Value {
-    let colour @ [red, green, blue] = material.colour.linear();
-    let mut described = json!({
-        "name": material.label(),
-        "pbrMetallicRoughness": {
-            "baseColorFactor": [red, green, blue, material.opacity],
-            "metallicFactor": material.metallic,
-            "roughnessFactor": material.roughness,
-        },
-    });
-    if two_sided {
-        described["doubleSided"] = true.into();
-    }
-    if material.opacity < 1.0 {
-        described["alphaMode"] = "BLEND".into();
-    }
-    if material.emissive > 0.0 {
-        described["emissiveFactor"] = json!(colour.map(|channel| channel * material.emissive.min(1.0)));
-    }
-    if material.emissive > 1.0 {
-        described["extensions"] = json!({EMISSIVE_STRENGTH: {"emissiveStrength": material.emissive}});
-    }
-    described
 }

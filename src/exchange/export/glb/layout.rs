@@ -1,5 +1,6 @@
 //! What a GLB will hold, and where.
 
+use super::materials::Materials;
 use crate::base::digest::Digest;
 use crate::exchange::Unit;
 use crate::exchange::export::part::Part;
@@ -14,17 +15,19 @@ use std::ops::Range;
 /// Within this many metres of its site, `f32` keeps a node's place to a quarter of a millimetre.
 const SITE_REACH: f64 = 8000.0;
 
-/// The arrays that each primitive has in the buffer.
+/// The arrays that a primitive has in the buffer.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Array {
     Positions,
     Normals,
     Uvs,
     Indices,
+    /// Only for a normal map.
+    Tangents,
 }
 
 impl Array {
-    pub const ALL: [Self; 4] = [Self::Positions, Self::Normals, Self::Uvs, Self::Indices];
+    pub const ALL: [Self; 5] = [Self::Positions, Self::Normals, Self::Uvs, Self::Indices, Self::Tangents];
 }
 
 /// The triangles of one paint slot.
@@ -34,9 +37,16 @@ pub struct Primitive {
     indices: usize,
     pub min: Vec3,
     pub max: Vec3,
+    has_tangents: bool,
+    /// Arrays are numbered through all the primitives.
+    pub first_array: usize,
 }
 
 impl Primitive {
+    pub fn arrays(&self) -> impl Iterator<Item = Array> {
+        Array::ALL.into_iter().filter(|&array| array != Array::Tangents || self.has_tangents)
+    }
+
     pub fn count(&self, array: Array) -> usize {
         if array == Array::Indices { self.indices } else { self.vertices }
     }
@@ -44,6 +54,7 @@ impl Primitive {
     pub fn bytes(&self, array: Array) -> usize {
         let numbers = match array {
             Array::Positions | Array::Normals => 3,
+            Array::Tangents => 4,
             Array::Uvs => 2,
             Array::Indices => 1,
         };
@@ -57,7 +68,7 @@ pub struct Shape<'a> {
     pub part: &'a Part<'a>,
     /// What is taken off its positions.
     pub centre: DVec3,
-    primitives: Range<usize>,
+    pub primitives: Range<usize>,
     rounding_error: f64,
 }
 
@@ -89,12 +100,16 @@ pub struct Layout<'a> {
     pub shapes: IndexMap<Digest, Shape<'a>, FxBuildHasher>,
     pub meshes: IndexMap<Digest, Painted<'a>, FxBuildHasher>,
     /// Each with whether it is two-sided.
-    pub materials: IndexMap<Digest, (&'a Material, bool), FxBuildHasher>,
+    paints: IndexMap<Digest, (&'a Material, bool), FxBuildHasher>,
+    /// In the same order.
+    pub materials: Materials,
     /// Nodes are numbered through the leaves, and then through the parents.
     pub leaves: Vec<Leaf<'a>>,
     pub parents: Vec<Parent<'a>>,
     pub roots: Vec<usize>,
-    pub buffer_bytes: usize,
+    pub array_count: usize,
+    /// Of the arrays. The pictures follow them.
+    pub array_bytes: usize,
     /// The most that `f32` moves a point within its mesh, in metres.
     pub rounding_error: f64,
 }
@@ -108,6 +123,12 @@ fn shear(part: &Part) -> Option<DAffine3> {
 /// A sheared item gets a mesh of its own.
 pub fn sheared_mesh(part: &Part) -> Option<Mesh> {
     shear(part).map(|shear| part.mesh.transformed(&shear))
+}
+
+fn slots_with_normal_maps(part: &Part) -> Vec<u32> {
+    (0..part.mesh.slot_count() as u32)
+        .filter(|&slot| part.item.materials.look(slot).has_normal_map())
+        .collect()
 }
 
 /// A part's material in one slot, with whether it is two-sided.
@@ -125,11 +146,17 @@ impl<'a> Layout<'a> {
             layout.leaves.push(Leaf { part, mesh, site });
         }
         layout.add_parents();
+        layout.materials = Materials::new(&Vec::from_iter(layout.paints.values().copied()));
         layout
     }
 
+    pub fn buffer_bytes(&self) -> usize {
+        let pictures = self.materials.pictures.values();
+        self.array_bytes + pictures.map(|picture| picture.bytes.len().next_multiple_of(4)).sum::<usize>()
+    }
+
     pub fn material_index(&self, part: &Part, slot: u32) -> usize {
-        self.materials.get_index_of(&Digest::of(&paint(part, slot))).unwrap_or_default()
+        self.paints.get_index_of(&Digest::of(&paint(part, slot))).unwrap_or_default()
     }
 
     /// From a leaf's stored positions to its site.
@@ -140,7 +167,7 @@ impl<'a> Layout<'a> {
     }
 
     fn add_mesh(&mut self, part: &'a Part<'a>) -> usize {
-        let shape_key = Digest::of(&(&part.item.geometry, shear(part)));
+        let shape_key = Digest::of(&(&part.item.geometry, shear(part), slots_with_normal_maps(part)));
         let shape = self.shapes.get_index_of(&shape_key).unwrap_or_else(|| self.add_shape(shape_key, part));
         let scale =
             if shear(part).is_some() { 1.0 } else { part.item.stretching().matrix3.diagonal().max_element() };
@@ -151,7 +178,7 @@ impl<'a> Layout<'a> {
             let primitives = self.shapes[shape].primitives.clone();
             for primitive in &self.primitives[primitives.clone()] {
                 let paint = paint(part, primitive.slot);
-                self.materials.entry(Digest::of(&paint)).or_insert(paint);
+                self.paints.entry(Digest::of(&paint)).or_insert(paint);
             }
             Painted { part, shape, primitives }
         });
@@ -172,8 +199,11 @@ impl<'a> Layout<'a> {
                 indices: indices.len(),
                 min: bounds.min.as_vec3(),
                 max: bounds.max.as_vec3(),
+                has_tangents: part.item.materials.look(slot).has_normal_map(),
+                first_array: self.array_count,
             };
-            self.buffer_bytes += Array::ALL.map(|array| primitive.bytes(array)).iter().sum::<usize>();
+            self.array_count += primitive.arrays().count();
+            self.array_bytes += primitive.arrays().map(|array| primitive.bytes(array)).sum::<usize>();
             self.primitives.push(primitive);
         }
         let rounding_error = rounding_error(mesh.positions.iter().map(|point| point - centre));

@@ -5,7 +5,9 @@
 
 mod json;
 mod layout;
+mod materials;
 
+use crate::geometry::finish::tangents;
 pub use layout::Layout;
 use std::io::{self, BufWriter, Write};
 
@@ -30,7 +32,7 @@ pub fn write(layout: &Layout, file: &mut dyn Write) -> io::Result<()> {
     let mut text = Counter(0);
     json::write(layout, &mut text)?;
     let padded = text.0.next_multiple_of(4);
-    let length = u32::try_from(HEADER_BYTES + padded + layout.buffer_bytes)
+    let length = u32::try_from(HEADER_BYTES + padded + layout.buffer_bytes())
         .map_err(|_| io::Error::other("a GLB holds 4 GiB at most; export fewer outputs at a time"))?;
     // The writes are tiny, and too many to pass one by one through `dyn`.
     let mut file = BufWriter::with_capacity(1 << 16, file);
@@ -38,17 +40,19 @@ pub fn write(layout: &Layout, file: &mut dyn Write) -> io::Result<()> {
     file.write_all([(padded as u32).to_le_bytes(), *b"JSON"].as_flattened())?;
     json::write(layout, &mut file)?;
     file.write_all(&b"   "[..padded - text.0])?;
-    file.write_all([(layout.buffer_bytes as u32).to_le_bytes(), *b"BIN\0"].as_flattened())?;
+    file.write_all([(layout.buffer_bytes() as u32).to_le_bytes(), *b"BIN\0"].as_flattened())?;
     write_buffer(layout, &mut file)?;
     file.flush()
 }
 
-/// Each primitive's arrays, in the order of [`layout::Array::ALL`].
+/// Each primitive's arrays, in the order of [`layout::Array::ALL`], and then the pictures.
 fn write_buffer(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
     for shape in layout.shapes.values() {
         let sheared = layout::sheared_mesh(shape.part);
         let mesh = sheared.as_ref().unwrap_or(shape.part.mesh);
-        for (_, vertices, indices) in mesh.batches() {
+        for ((_, vertices, indices), primitive) in
+            mesh.batches().zip(&layout.primitives[shape.primitives.clone()])
+        {
             for vertex in &vertices {
                 let point = (mesh.positions[vertex.position as usize] - shape.centre).as_vec3();
                 file.write_all(point.to_array().map(f32::to_le_bytes).as_flattened())?;
@@ -60,10 +64,19 @@ fn write_buffer(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
                 // In glTF, v runs down.
                 file.write_all([vertex.uv.x, 1.0 - vertex.uv.y].map(f32::to_le_bytes).as_flattened())?;
             }
-            for index in indices {
+            for index in &indices {
                 file.write_all(&index.to_le_bytes())?;
             }
+            if primitive.arrays().any(|array| array == layout::Array::Tangents) {
+                for tangent in tangents(&mesh.positions, &vertices, &indices) {
+                    file.write_all(tangent.to_array().map(f32::to_le_bytes).as_flattened())?;
+                }
+            }
         }
+    }
+    for picture in layout.materials.pictures.values() {
+        file.write_all(&picture.bytes)?;
+        file.write_all(&[0; 3][..picture.bytes.len().next_multiple_of(4) - picture.bytes.len()])?;
     }
     Ok(())
 }

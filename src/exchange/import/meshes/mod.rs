@@ -11,5 +11,6 @@ mod soup;
 mod stl;
 mod welding;
 
+pub use obj::picture_places;
 pub use options::MeshOptions;
 pub use read::{companions, read_mesh};

@@ -20,7 +20,8 @@ const ENDINGS: &[&str] = &["obj", "stl", "ply", "gltf", "glb"];
 pub fn companions(bytes: &[u8], ending: &str) -> Vec<String> {
     match ending {
         "obj" => obj::libraries(bytes),
-        "gltf" | "glb" => gltf::buffer_files(bytes),
+        "mtl" => obj::picture_names(bytes),
+        "gltf" | "glb" => gltf::companions(bytes),
         _ => Vec::new(),
     }
 }

@@ -238,11 +238,12 @@ impl PieceBuilder<'_> {
             self.position_of[position as usize] = NONE;
         }
         builder.vertices.shrink_to_fit();
-        let materials = slots
+        let materials: Vec<Option<Material>> = slots
             .keys()
             .map(|&group| soup.groups.get(group).and_then(|group| group.material.clone()))
             .collect();
         let mut mesh = builder.finish(closure);
+        mesh.is_mapped = materials.iter().flatten().any(|material| material.texture.is_some());
         mesh.tolerance = (PRECISION / 2.0 * mesh.bounds().reach()).clamp(2.0 * FLUSH, MAX_TOLERANCE);
         let [name, parent] = self.names(triangles[0]);
         Piece { name, parent, mesh, materials }

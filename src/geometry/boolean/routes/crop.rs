@@ -36,7 +36,8 @@ pub fn cropped(large: &Operand, small: &Operand, cancel: &Cancel) -> Result<Opti
     }
     let block = cuboid(window.size());
     let block = Operand { matrix: DAffine3::from_translation(window.centre()), ..Operand::plain(&block) };
-    let excerpt = large.mesh.excerpt(&near).finish(Closure::Sheet);
+    let excerpt =
+        Mesh { is_mapped: large.mesh.is_mapped, ..large.mesh.excerpt(&near).finish(Closure::Sheet) };
     let mut part =
         general::intersect_with_excerpt([block, Operand { mesh: &excerpt, ..*large }], way_out, cancel)?;
     part.tolerance = large.mesh.tolerance;

@@ -16,7 +16,7 @@ pub struct Buffers<'a> {
 }
 
 /// The file that a URI names; `None` for data, or for anything with a scheme or a host.
-fn file_name(uri: &str) -> Option<String> {
+pub fn file_name(uri: &str) -> Option<String> {
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     (!name.contains(':') && !name.starts_with('/')).then_some(name)
 }
@@ -27,7 +27,7 @@ pub fn file_names(document: &Document) -> Vec<String> {
     document.buffers().filter_map(named).collect()
 }
 
-fn load_uri(uri: &str, options: &MeshOptions) -> Result<Vec<u8>> {
+pub fn load_uri(uri: &str, options: &MeshOptions) -> Result<Vec<u8>> {
     if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
         return base64::engine::general_purpose::STANDARD.decode(data).map_err(malformed(FORMAT));
     }
@@ -51,6 +51,10 @@ impl<'a> Buffers<'a> {
         };
         let buffers: Vec<Cow<[u8]>> = document.buffers().map(load).collect::<Result<_>>()?;
         Ok(Self { total_bytes: buffers.iter().map(|buffer| buffer.len()).sum(), buffers })
+    }
+
+    pub fn view(&self, view: &gltf::buffer::View) -> Option<&[u8]> {
+        self.buffers.get(view.buffer().index())?.get(view.offset()..)?.get(..view.length())
     }
 
     /// Empty if there is no accessor.

@@ -1,6 +1,7 @@
 //! Opening a glTF file. Only what bears on shape and colour is parsed, so nothing else can keep it from opening.
 
 use super::nodes::Node;
+use super::textures::{Catalogue, ImageEntry, TextureEntry};
 use crate::base::text::Decoded;
 use crate::exchange::import::error::{ImportError, Result, guarded, malformed};
 use crate::exchange::import::imported::Skipped;
@@ -39,7 +40,8 @@ struct Contents {
     accessors: Vec<gltf::json::Accessor>,
     buffer_views: Vec<gltf::json::buffer::View>,
     buffers: Vec<gltf::json::Buffer>,
-    textures: Vec<IgnoredAny>,
+    textures: Vec<TextureEntry>,
+    images: Vec<ImageEntry>,
     animations: Vec<IgnoredAny>,
     skins: Vec<IgnoredAny>,
     cameras: Vec<IgnoredAny>,
@@ -54,6 +56,7 @@ struct SceneNodes {
 pub struct File<'a> {
     /// Its meshes, materials and buffers.
     pub document: Document,
+    pub catalogue: Catalogue,
     pub nodes: Vec<Node>,
     pub roots: Vec<usize>,
     /// The second chunk of a GLB.
@@ -109,16 +112,28 @@ impl<'a> File<'a> {
         let mut skipped = contents.skipped();
         let roots = contents.roots()?;
         let nodes = std::mem::take(&mut contents.nodes);
+        let catalogue = Catalogue {
+            materials: contents.materials.clone(),
+            textures: std::mem::take(&mut contents.textures),
+            images: std::mem::take(&mut contents.images),
+        };
         let root = contents.into_root(&mut skipped)?;
         let document = guarded(FORMAT, || Document::from_json(root).map_err(fault))?;
-        Ok(Self { document, nodes, roots, binary, skipped, doubtful_encoding: decoded.doubtful_encoding() })
+        Ok(Self {
+            document,
+            catalogue,
+            nodes,
+            roots,
+            binary,
+            skipped,
+            doubtful_encoding: decoded.doubtful_encoding(),
+        })
     }
 }
 
 impl Contents {
     fn skipped(&self) -> Skipped {
         let mut skipped = Skipped::default();
-        skipped.add("texture", self.textures.len());
         skipped.add("animation", self.animations.len());
         skipped.add("skin", self.skins.len());
         skipped.add("camera", self.cameras.len());

@@ -2,6 +2,7 @@
 
 use super::buffers::Buffers;
 use super::file::fault;
+use super::textures::Mapping;
 use crate::exchange::import::error::Result;
 use crate::exchange::import::imported::Skipped;
 use crate::exchange::import::meshes::soup::{FaceGroup, Soup};
@@ -12,18 +13,29 @@ use gltf::accessor::Dimensions;
 use gltf::mesh::Mode;
 use gltf::{Primitive, Semantic};
 
-pub fn soup(mesh: &gltf::Mesh, weights: &[f32], buffers: &Buffers, skipped: &mut Skipped) -> Result<Soup> {
+pub fn soup(
+    mesh: &gltf::Mesh,
+    weights: &[f32],
+    buffers: &Buffers,
+    mappings: &[Mapping],
+    skipped: &mut Skipped,
+) -> Result<Soup> {
     let mut soup = Soup::default();
     let mut colours = Vec::new();
     for (group, primitive) in (0u32..).zip(mesh.primitives()) {
+        let mut mapping =
+            primitive.material().index().and_then(|index| mappings.get(index)).cloned().unwrap_or_default();
+        if primitive.get(&Semantic::TexCoords(mapping.uv_set)).is_none() && mapping.texture.take().is_some() {
+            skipped.add("texture", 1);
+        }
         let name = mesh.name().unwrap_or_default().into();
         soup.groups.push(FaceGroup {
             name,
-            material: material(&primitive.material()),
+            material: material(&primitive.material(), &mapping),
             ..FaceGroup::default()
         });
         let first = soup.positions.len() as u32;
-        add_vertices(&mut soup, &primitive, weights, buffers)?;
+        add_vertices(&mut soup, &primitive, weights, &mapping, buffers)?;
         let own_colours = vertex_colours(&primitive, buffers)?;
         if !own_colours.is_empty() {
             colours.resize(first as usize, None);
@@ -57,7 +69,13 @@ pub fn soup(mesh: &gltf::Mesh, weights: &[f32], buffers: &Buffers, skipped: &mut
     Ok(soup)
 }
 
-fn add_vertices(soup: &mut Soup, primitive: &Primitive, weights: &[f32], buffers: &Buffers) -> Result<()> {
+fn add_vertices(
+    soup: &mut Soup,
+    primitive: &Primitive,
+    weights: &[f32],
+    mapping: &Mapping,
+    buffers: &Buffers,
+) -> Result<()> {
     let vectors = |accessor| -> Result<Vec<DVec3>> {
         Ok(buffers.optional::<3>(accessor)?.into_iter().map(|vector| Vec3::from(vector).as_dvec3()).collect())
     };
@@ -70,12 +88,16 @@ fn add_vertices(soup: &mut Soup, primitive: &Primitive, weights: &[f32], buffers
             }
         }
     }
-    let uvs = buffers.optional::<2>(primitive.get(&Semantic::TexCoords(0)))?;
+    let uvs = buffers.optional::<2>(primitive.get(&Semantic::TexCoords(mapping.uv_set)))?;
+    let upward = |&uv: &[f32; 2]| {
+        let placed = mapping.transform.transform_point2(uv.into());
+        placed.with_y(1.0 - placed.y)
+    };
     for (index, point) in positions.into_iter().enumerate() {
         soup.vertices.push(Vertex {
             position: soup.positions.len() as u32,
             normal: normals.get(index).map_or(Vec3::ZERO, |normal| normal.as_vec3()),
-            uv: uvs.get(index).map_or(Vec2::ZERO, |&[u, v]| Vec2::new(u, 1.0 - v)),
+            uv: uvs.get(index).map_or(Vec2::ZERO, upward),
         });
         soup.positions.push(point);
     }
@@ -91,17 +113,20 @@ fn vertex_colours(primitive: &Primitive, buffers: &Buffers) -> Result<Vec<[f32; 
     buffers.optional::<3>(accessor)
 }
 
-fn material(read: &gltf::Material) -> Option<Material> {
+fn material(read: &gltf::Material, mapping: &Mapping) -> Option<Material> {
     let surface = read.pbr_metallic_roughness();
     let share = |number: f32| f64::from(number).clamp(0.0, 1.0);
     let [red, green, blue, alpha] = surface.base_color_factor().map(share);
+    let glow = Vec3::from(read.emissive_factor()).max_element() * read.emissive_strength().unwrap_or(1.0);
     read.index().map(|_| Material {
         name: read.name().unwrap_or_default().into(),
         colour: Colour::from_linear([red, green, blue]),
-        emissive: (f64::from(
-            Vec3::from(read.emissive_factor()).max_element() * read.emissive_strength().unwrap_or(1.0),
-        ) / red.max(green).max(blue).max(1e-3))
-        .clamp(0.0, 1000.0),
+        emissive: if mapping.has_own_glow {
+            0.0
+        } else {
+            (f64::from(glow) / red.max(green).max(blue).max(1e-3)).clamp(0.0, 1000.0)
+        },
+        texture: mapping.texture.clone(),
         roughness: share(surface.roughness_factor()),
         metallic: share(surface.metallic_factor()),
         opacity: if read.alpha_mode() == gltf::material::AlphaMode::Blend { alpha } else { 1.0 },

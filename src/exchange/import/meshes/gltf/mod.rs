@@ -1,11 +1,13 @@
-//! glTF 2.0, as JSON or as GLB: the meshes of its scene, where its nodes put them, with their base colours.
+//! glTF 2.0, as JSON or as GLB: the meshes of its scene, where its nodes put them, with their materials.
 //!
-//! [`file`](mod@file) opens it, [`buffers`] gives its numbers, [`nodes`] its hierarchy, and [`mesh`] its triangles.
+//! [`file`](mod@file) opens it, [`buffers`] gives its numbers, [`nodes`] its hierarchy, [`mesh`] its triangles, and
+//! [`textures`] its pictures.
 
 mod buffers;
 mod file;
 mod mesh;
 mod nodes;
+mod textures;
 
 use super::options::MeshOptions;
 use super::soup::{Instance, Scene};
@@ -20,23 +22,25 @@ use smol_str::{SmolStr, format_smolstr};
 /// A line of ancestors' names stops growing at this many bytes.
 const LONGEST_LINEAGE: usize = 1000;
 
-pub fn buffer_files(bytes: &[u8]) -> Vec<String> {
-    File::open(bytes).map(|file| buffers::file_names(&file.document)).unwrap_or_default()
+pub fn companions(bytes: &[u8]) -> Vec<String> {
+    let Ok(file) = File::open(bytes) else { return Vec::new() };
+    buffers::file_names(&file.document).into_iter().chain(file.catalogue.file_names()).collect()
 }
 
 pub fn read(bytes: &[u8], options: &MeshOptions) -> Result<Scene> {
     let file = File::open(bytes)?;
     let buffers = Buffers::load(&file.document, file.binary, options)?;
-    let scene = Scene {
+    let mut scene = Scene {
         skipped: file.skipped.clone(),
         doubtful_encoding: file.doubtful_encoding,
         ..Scene::default()
     };
-    guarded(FORMAT, || gather(&file, &buffers, scene))
+    let mappings = file.catalogue.mappings(&file.document, &buffers, options, &mut scene.skipped);
+    guarded(FORMAT, || gather(&file, &buffers, &mappings, scene))
 }
 
 /// Walks the hierarchy, with one soup for each mesh in each of its morphed forms.
-fn gather(file: &File, buffers: &Buffers, mut scene: Scene) -> Result<Scene> {
+fn gather(file: &File, buffers: &Buffers, mappings: &[textures::Mapping], mut scene: Scene) -> Result<Scene> {
     let mut soup_of = FxHashMap::default();
     let mut is_seen = vec![false; file.nodes.len()];
     let mut pending: Vec<_> =
@@ -58,7 +62,7 @@ fn gather(file: &File, buffers: &Buffers, mut scene: Scene) -> Result<Scene> {
             let form: Vec<u32> = weights.iter().map(|weight| weight.to_bits()).collect();
             let soup = *soup_of.entry((mesh.index(), form)).or_insert(scene.soups.len());
             if soup == scene.soups.len() {
-                scene.soups.push(mesh::soup(&mesh, weights, buffers, &mut scene.skipped)?);
+                scene.soups.push(mesh::soup(&mesh, weights, buffers, mappings, &mut scene.skipped)?);
                 limits::TRIANGLES.check(scene.soups[soup].triangles.len())?;
             }
             for copy in node.copies(&file.document, buffers)? {

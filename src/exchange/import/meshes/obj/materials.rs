@@ -1,13 +1,17 @@
 //! The materials of an OBJ file's MTL libraries.
 
+use super::maps::{Map, picture_places};
 use super::statements::{Statement, statements};
 use crate::base::text::Decoded;
 use crate::exchange::import::imported::Skipped;
 use crate::exchange::import::meshes::options::MeshOptions;
 use crate::shape::{Colour, Material};
-use glam::DVec3;
+use crate::texture::{Picture, Pictures};
+use glam::{Affine2, DVec3};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use std::path::Path;
+use std::sync::Arc;
 
 /// The files that an `mtllib` statement may mean: one with spaces in its name, or else several.
 pub fn file_names(listed: &str) -> impl Iterator<Item = &str> {
@@ -22,60 +26,107 @@ struct Entry {
     glow: DVec3,
     /// `d` overrules `Tr`, which programs do not agree on.
     has_dissolve: bool,
+    pictures: Pictures,
+    uv_transform: Affine2,
 }
 
 #[derive(Default)]
-pub struct Library(FxHashMap<SmolStr, Entry>);
+pub struct Library {
+    entries: FxHashMap<SmolStr, Entry>,
+    /// By the first place in which each was sought.
+    pictures: FxHashMap<String, Option<Arc<Picture>>>,
+}
 
 impl Library {
     pub fn material(&self, name: &str) -> Option<Material> {
-        let Entry { material, glow, .. } = self.0.get(name)?;
-        let brightest = DVec3::from(material.colour.linear()).max_element().max(1e-3);
-        Some(Material { emissive: (glow.max_element() / brightest).clamp(0.0, 1000.0), ..material.clone() })
+        let Entry { material, glow, pictures, .. } = self.entries.get(name)?;
+        let mut material = Material { texture: pictures.clone().into_texture(None), ..material.clone() };
+        // Programs write a grey beside a picture, and do not mean it as a tint.
+        if pictures.colour.is_some() {
+            material.colour = Colour::WHITE;
+        }
+        if pictures.finish.is_some() {
+            material.roughness = 1.0;
+        }
+        let brightest = DVec3::from(material.mean_colour().linear()).max_element().max(1e-3);
+        Some(Material { emissive: (glow.max_element() / brightest).clamp(0.0, 1000.0), ..material })
+    }
+
+    pub fn uv_transform(&self, name: &str) -> Affine2 {
+        self.entries.get(name).map_or(Affine2::IDENTITY, |entry| entry.uv_transform)
     }
 
     /// `model` is the OBJ file's text: a library is in the same code page, or their names would not match.
     pub fn load(&mut self, listed: &str, model: &Decoded, options: &MeshOptions, skipped: &mut Skipped) {
-        let mut files = file_names(listed).map(|name| (options.companion)(name).ok());
+        let mut files = file_names(listed).map(|name| Some((name, (options.companion)(name).ok()?)));
         let whole = files.next().flatten();
-        let mut files: Vec<Option<Vec<u8>>> = if whole.is_some() { vec![whole] } else { files.collect() };
+        let mut files: Vec<_> = if whole.is_some() { vec![whole] } else { files.collect() };
         if files.iter().all(Option::is_none) {
             files = vec![None];
         }
-        for bytes in files {
-            let Some(bytes) = bytes else {
+        for file in files {
+            let Some((name, bytes)) = file else {
                 skipped.add("missing MTL file", 1);
                 continue;
             };
             let decoded = Decoded::new(&bytes).unless_declared(&bytes, |_| model.code_page());
-            self.read(&decoded.text, options.decimal_comma, skipped);
+            self.read(name, &decoded.text, options, skipped);
         }
     }
 
-    fn read(&mut self, text: &str, decimal_comma: bool, skipped: &mut Skipped) {
+    fn read(&mut self, library: &str, text: &str, options: &MeshOptions, skipped: &mut Skipped) {
         let mut current = SmolStr::default();
         for statement in statements(text) {
-            let keyword = statement.keyword.as_str();
-            if keyword == "newmtl" {
+            if statement.keyword == "newmtl" {
                 current = statement.rest.as_ref().into();
                 let material = Material { name: current.clone(), ..Material::default() };
-                self.0.insert(current.clone(), Entry { material, ..Entry::default() });
-            } else if keyword.starts_with("map_")
-                || ["bump", "disp", "decal", "norm", "refl"].contains(&keyword)
+                self.entries.insert(current.clone(), Entry { material, ..Entry::default() });
+                continue;
+            }
+            let Some(entry) = self.entries.get_mut(&current) else { continue };
+            let Some(map) = Map::of(&statement) else {
+                skipped.add(
+                    "unreadable MTL line",
+                    usize::from(entry.set(&statement, options.decimal_comma).is_none()),
+                );
+                continue;
+            };
+            let places = picture_places(library, &map.file);
+            let picture = self.pictures.entry(places[0].clone()).or_insert_with(|| {
+                let bytes = places.iter().find_map(|place| (options.companion)(place).ok());
+                let name = Path::new(&map.file).file_stem().unwrap_or_default().to_string_lossy();
+                skipped.picture(&map.file, bytes.map(|bytes| Picture::read(&name, bytes)))
+            });
+            if picture
+                .clone()
+                .is_some_and(|picture| entry.set_map(&statement.keyword, &map, picture).is_none())
             {
                 skipped.add("texture", 1);
-            } else if self
-                .0
-                .get_mut(&current)
-                .is_some_and(|entry| entry.set(&statement, decimal_comma).is_none())
-            {
-                skipped.add("unreadable MTL line", 1);
             }
         }
     }
 }
 
 impl Entry {
+    /// `None` if there is no use for such a map.
+    fn set_map(&mut self, keyword: &str, map: &Map, picture: Arc<Picture>) -> Option<()> {
+        match keyword {
+            "map_kd" => {
+                self.uv_transform = map.transform;
+                self.pictures.is_cut_out = picture.has_holes;
+                self.pictures.colour = Some(picture);
+            }
+            "norm" => self.pictures.normal = Some(picture),
+            "map_bump" | "bump" if self.pictures.normal.is_some() => {}
+            "map_bump" | "bump" if picture.shows_normals() => self.pictures.normal = Some(picture),
+            "map_pr" => self.pictures.finish = Some(Arc::new(picture.as_finish())),
+            // The colour map says the same.
+            "map_d" | "map_ka" if self.pictures.colour.as_ref().is_none_or(|own| own.key == picture.key) => {}
+            _ => return None,
+        }
+        Some(())
+    }
+
     /// `None` if the statement matters and cannot be read.
     fn set(&mut self, statement: &Statement, decimal_comma: bool) -> Option<()> {
         let numbers = statement.numbers(decimal_comma).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! Wavefront OBJ: its [`statements`] give lists of [`points`], faces among those, and the [`materials`] of MTL files.
 
+mod maps;
 mod materials;
 mod points;
 mod statements;
@@ -11,6 +12,7 @@ use crate::base::text::Decoded;
 use crate::exchange::import::error::{Result, malformed};
 use crate::exchange::import::imported::Skipped;
 use crate::geometry::Vertex;
+pub use maps::{picture_names, picture_places};
 use materials::Library;
 use points::{Corner, Counts, Points, fault};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,6 +36,8 @@ struct Reader {
     object_name: SmolStr,
     group_name: SmolStr,
     material_name: SmolStr,
+    /// What the present material does to UVs.
+    uv_transform: glam::Affine2,
     unknown_materials: FxHashSet<SmolStr>,
     /// How many `o` statements there have been.
     objects: u32,
@@ -147,6 +151,7 @@ impl Reader {
 
     fn begin_run(&mut self) {
         let material = self.library.material(&self.material_name);
+        self.uv_transform = self.library.uv_transform(&self.material_name);
         // Blender writes these for faces that have none.
         if material.is_none() && !["", "(null)", "None"].contains(&self.material_name.as_str()) {
             self.unknown_materials.insert(self.material_name.clone());
@@ -177,7 +182,10 @@ impl Reader {
             soup.vertices.push(Vertex {
                 position,
                 normal: corner.normal.map(|index| self.points.normals[index as usize]).unwrap_or_default(),
-                uv: corner.uv.map(|index| self.points.uvs[index as usize]).unwrap_or_default(),
+                uv: corner
+                    .uv
+                    .map(|index| self.uv_transform.transform_point2(self.points.uvs[index as usize]))
+                    .unwrap_or_default(),
             });
             soup.vertices.len() as u32 - 1
         })

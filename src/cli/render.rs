@@ -1,0 +1,96 @@
+//! `corbel render`.
+
+use super::arguments::{Evaluating, Picture};
+use crate::base::{files, words::Unknown};
+use crate::document::{Graph, View};
+use crate::model::{Error, Fault};
+use crate::render::{self, Camera, Exposure, Look, Scene, Section, Style, Viewpoint};
+use std::path::Path;
+use std::sync::Arc;
+
+/// What `--view` names.
+enum Start {
+    Saved(View),
+    Side(Viewpoint),
+}
+
+impl Picture {
+    pub fn draw(
+        &self,
+        file: &Path,
+        outputs: &[String],
+        out: &Path,
+        evaluating: &Evaluating,
+    ) -> Result<(), Error> {
+        if !files::has_ending(out, "png") {
+            let cause = format!("cannot draw to {}: its name must end in .png", out.display());
+            return Err(Fault::Unavailable(cause).into());
+        }
+        let mut model = evaluating.open_outputs(file, outputs)?;
+        let start = self.start(&model.graph)?;
+        let evaluation = evaluating.evaluate(&mut model)?;
+        evaluation.spare(out)?;
+        let lists: Vec<_> = evaluation.report.shapes().into_iter().map(|(_, shapes)| shapes).collect();
+        let scene = Arc::new(Scene::default().followed_by(&lists));
+        let camera = self.camera(&start, &scene)?;
+        let expose =
+            |context| Ok(Exposure::new(context, scene, camera, self.look(&start), self.size)?.finish());
+        let png = render::with_opengl(expose).and_then(|image| render::to_png(&image));
+        let png = png.map_err(|cause| Fault::Unavailable(cause.to_string()))?;
+        Ok(files::replace(out, |file| file.write_all(&png))
+            .map_err(|cause| Fault::Unwritable(out.to_owned(), cause))?)
+    }
+
+    fn start(&self, graph: &Graph) -> Result<Start, Fault> {
+        let Some(name) = &self.view else { return Ok(Start::Side(Viewpoint::Perspective)) };
+        let saved = |is_it: &dyn Fn(&str) -> bool| {
+            graph.views().find(|(own, _)| is_it(own)).map(|(_, view)| Start::Saved(view))
+        };
+        let side = Viewpoint::ALL.into_iter().find(|(_, own)| own.eq_ignore_ascii_case(name));
+        let found = saved(&|own| own == name).or_else(|| saved(&|own| own.eq_ignore_ascii_case(name)));
+        found.or(side.map(|(side, _)| Start::Side(side))).ok_or_else(|| {
+            let names =
+                graph.views().map(|(name, _)| name.as_str()).chain(Viewpoint::ALL.map(|(_, name)| name));
+            Fault::Unknown(Unknown::new("view", name, names))
+        })
+    }
+
+    fn camera(&self, start: &Start, scene: &Scene) -> Result<Camera, Fault> {
+        let mut camera = match start {
+            Start::Saved(view) => Camera::of(view),
+            Start::Side(_) if self.eye.is_some() => Camera { lens: Camera::WIDE_LENS, ..Camera::default() },
+            Start::Side(side) => side.turn(Camera::default()),
+        };
+        camera.lens = self.lens.unwrap_or(camera.lens);
+        camera.is_upright |= self.upright;
+        if let Start::Side(_) = start {
+            camera.frame(&scene.extent(), f64::from(self.size[0]) / f64::from(self.size[1]));
+        }
+        if self.eye.is_none() && self.target.is_none() {
+            return Ok(camera);
+        }
+        let middle = if scene.bounds.is_empty() || matches!(start, Start::Saved(_)) {
+            camera.target
+        } else {
+            scene.bounds.centre()
+        };
+        let eye = self.eye.unwrap_or(camera.eye());
+        let target = self.target.unwrap_or(middle);
+        if eye.distance(target) < View::NEAREST {
+            return Err(Fault::Unavailable(
+                "the eye is at the target; give --eye and --target different places".to_owned(),
+            ));
+        }
+        Ok(camera.between(eye, target))
+    }
+
+    fn look(&self, start: &Start) -> Look {
+        let usual = if let Start::Saved(view) = start { Look::of(view) } else { Look::default() };
+        Look {
+            style: self.style.as_deref().and_then(Style::named).unwrap_or(usual.style),
+            sun: self.sun.unwrap_or(usual.sun),
+            section: self.section.map(|(axis, level)| Section { axis, level }).or(usual.section),
+            shows_grid: usual.shows_grid && !self.no_grid,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Saved views: where a camera stands, with the section plane and the sun. They have no bearing on the model.
+
+use super::parse::ReadError;
+use super::value::{Entry, Table, Value};
+use crate::base::words::shortened;
+use glam::DVec3;
+use smol_str::SmolStr;
+use std::ops::RangeInclusive;
+
+const AXES: [&str; 3] = ["x", "y", "z"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct View {
+    pub eye: DVec3,
+    pub target: DVec3,
+    /// In millimetres.
+    pub lens: Option<f64>,
+    pub is_upright: bool,
+    pub is_parallel: bool,
+    /// An axis, and the level along it.
+    pub section: Option<(usize, f64)>,
+    /// Its bearing and its height, in degrees.
+    pub sun: Option<[f64; 2]>,
+    /// One of [`Self::STYLES`].
+    pub style: Option<SmolStr>,
+    pub hides_grid: bool,
+}
+
+fn numbers<const N: usize>(value: &Value) -> Option<[f64; N]> {
+    let numbers: Vec<f64> = value.as_list()?.map(Value::as_number).collect::<Option<_>>()?;
+    numbers.try_into().ok().filter(|all: &[f64; N]| all.iter().all(|number| number.abs() < 1e9))
+}
+
+impl View {
+    pub const FIELDS: &[&str] =
+        &["eye", "target", "lens", "upright", "parallel", "section", "sun", "style", "grid"];
+    pub const STYLES: [&str; 5] = ["shaded", "clay", "wireframe", "normals", "uv"];
+    pub const LENSES: RangeInclusive<f64> = 8.0..=1200.0;
+    /// In pixels.
+    pub const PICTURE_SIDES: RangeInclusive<u32> = 16..=16_384;
+
+    /// The least distance from the eye to the target, in metres.
+    pub const NEAREST: f64 = 0.001;
+
+    pub(super) fn read(name: &str, entry: &Entry) -> Result<Self, ReadError> {
+        let name = shortened(name);
+        let mut view = Self::default();
+        for (field, entry) in entry.value.as_table().into_iter().flat_map(|fields| &fields.entries) {
+            view.set(field, &entry.value).map_err(|expected| {
+                entry.place.error(format!("`{field}` of the view `{name}` must be {expected}"))
+            })?;
+        }
+        if view.eye.distance(view.target) < Self::NEAREST {
+            return Err(entry.place.error(format!("the view `{name}` has its `eye` at its `target`")));
+        }
+        Ok(view)
+    }
+
+    /// Fails with what was expected.
+    fn set(&mut self, field: &str, value: &Value) -> Result<(), &'static str> {
+        let point = || numbers(value).map(DVec3::from).ok_or("three numbers, as in (0, 1.6, 20)");
+        let flag = || if let Value::Flag(flag) = value { Ok(*flag) } else { Err("true or false") };
+        match field {
+            "eye" => self.eye = point()?,
+            "target" => self.target = point()?,
+            "upright" => self.is_upright = flag()?,
+            "parallel" => self.is_parallel = flag()?,
+            "grid" => self.hides_grid = !flag()?,
+            "lens" => {
+                let lens = value.as_number().filter(|lens| Self::LENSES.contains(lens));
+                self.lens = Some(lens.ok_or("a focal length from 8 to 1200")?);
+            }
+            "sun" => {
+                let sun = numbers(value).filter(|[_, height]| (1.0..=90.0).contains(height));
+                self.sun = Some(sun.ok_or("a bearing and a height from 1 to 90, as in (212, 42)")?);
+            }
+            "style" => {
+                let is_it =
+                    |style: &&str| value.as_text().is_some_and(|text| text.eq_ignore_ascii_case(style));
+                let style = Self::STYLES.into_iter().find(is_it);
+                self.style =
+                    Some(style.ok_or("\"shaded\", \"clay\", \"wireframe\", \"normals\" or \"uv\"")?.into());
+            }
+            "section" => {
+                let only = value
+                    .as_table()
+                    .filter(|table| table.iter().len() == 1)
+                    .and_then(|table| table.iter().next());
+                let section = only.and_then(|(axis, level)| {
+                    AXES.iter().position(|name| axis == name).zip(level.as_number())
+                });
+                self.section = Some(section.ok_or("an axis with a level, as in (y: 1.2)")?);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Lengths are rounded to a tenth of a millimetre, and only what differs from the usual is written.
+    pub(super) fn fields(&self) -> impl Iterator<Item = (&'static str, Option<Value>)> {
+        let number = |number: f64| Value::from((number * 1e4).round() / 1e4 + 0.0);
+        let values = [
+            Some(Value::tuple(self.eye.to_array().map(number))),
+            Some(Value::tuple(self.target.to_array().map(number))),
+            self.lens.map(number),
+            self.is_upright.then_some(true.into()),
+            self.is_parallel.then_some(true.into()),
+            self.section.map(|(axis, level)| Table::record([(AXES[axis], number(level))]).into()),
+            self.sun.map(|sun| Value::tuple(sun.map(number))),
+            self.style.as_deref().map(Value::from),
+            self.hides_grid.then_some(false.into()),
+        ];
+        Self::FIELDS.iter().copied().zip(values)
+    }
+}

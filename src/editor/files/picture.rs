@@ -1,0 +1,130 @@
+//! Exporting the view as a PNG. One piece is painted on each frame, and the file is written on another thread.
+
+use crate::base::files;
+use crate::document::View;
+use crate::editor::background::Background;
+use crate::editor::session::{Notice, Session};
+use crate::render::{self, Camera, Exposure, Look};
+use eframe::egui::*;
+use eframe::glow::{self, HasContext};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const USUAL_SIZES: [(&str, [u32; 2]); 4] =
+    [("HD", [1920, 1080]), ("4K", [3840, 2160]), ("A4", [3508, 2480]), ("A2", [7016, 4961])];
+
+enum Stage {
+    Queued(PathBuf),
+    Painting(PathBuf, Box<Exposure>),
+    Writing(Background<Notice>),
+}
+
+pub struct PictureExporter {
+    size: [u32; 2],
+    stage: Option<Stage>,
+}
+
+impl Default for PictureExporter {
+    fn default() -> Self {
+        Self { size: USUAL_SIZES[0].1, stage: None }
+    }
+}
+
+fn refusal(cause: impl std::fmt::Display) -> Notice {
+    Notice::Refused(format!("No picture was saved: {cause}."))
+}
+
+impl PictureExporter {
+    pub fn is_busy(&self) -> bool {
+        self.stage.is_some()
+    }
+
+    pub fn queue(&mut self, path: PathBuf, session: &Session) -> Result<(), String> {
+        if !files::has_ending(&path, "png") {
+            return Err("A picture's name must end in .png.".to_owned());
+        }
+        if self.is_busy() {
+            return Err("The last picture is still being made.".to_owned());
+        }
+        files::refuse_if_source(&path, &session.evaluated.report.files)
+            .map_err(|cause| format!("Not saved: {cause}."))?;
+        self.stage = Some(Stage::Queued(path));
+        Ok(())
+    }
+
+    pub fn settings(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            for (side, label) in self.size.iter_mut().zip(["Width", "Height"]) {
+                let label = ui.label(label);
+                ui.add(DragValue::new(side).range(View::PICTURE_SIDES).speed(8.0).suffix(" px"))
+                    .labelled_by(label.id);
+            }
+            for (name, size) in USUAL_SIZES {
+                ui.selectable_value(&mut self.size, size, name);
+            }
+        });
+        ui.weak("It shows all of the view's height, without the selection. A4 and A2 are at 300 dpi.");
+    }
+
+    pub fn update(
+        &mut self,
+        session: &mut Session,
+        gl: Option<&Arc<glow::Context>>,
+        camera: Camera,
+        look: Look,
+    ) {
+        let Some(stage) = self.stage.take() else { return };
+        let Some(gl) = gl else { return session.notice = Some(refusal("there is no OpenGL")) };
+        match self.advanced(stage, session, gl, camera, look) {
+            Ok(stage) => self.stage = Some(stage),
+            Err(notice) => session.notice = Some(notice),
+        }
+        // SAFETY: eframe's context is current, and this only gives the window's own framebuffer back to egui.
+        unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
+    }
+
+    /// Ends with what the user is told.
+    fn advanced(
+        &self,
+        stage: Stage,
+        session: &Session,
+        gl: &Arc<glow::Context>,
+        camera: Camera,
+        look: Look,
+    ) -> Result<Stage, Notice> {
+        Ok(match stage {
+            Stage::Queued(path) if session.busy_for().is_none() => {
+                let context = three_d::Context::from_gl_context(gl.clone()).map_err(refusal)?;
+                let exposure =
+                    Exposure::new(context, session.evaluated.scene.clone(), camera, look, self.size);
+                Stage::Painting(path, Box::new(exposure.map_err(refusal)?))
+            }
+            Stage::Painting(path, mut exposure) => match exposure.advance() {
+                true => Stage::Painting(path, exposure),
+                false => {
+                    let image = exposure.finish();
+                    Stage::Writing(Background::spawn(move || save(&image, &path)))
+                }
+            },
+            Stage::Writing(writing) if writing.is_finished() => {
+                return Err(writing.join().unwrap_or_else(refusal));
+            }
+            waiting => waiting,
+        })
+    }
+
+    /// Lets a file that is being written end, and drops what lives on the GPU while there still is one.
+    pub fn finish(&mut self) {
+        if let Some(Stage::Writing(writing)) = self.stage.take() {
+            writing.join().ok();
+        }
+    }
+}
+
+fn save(image: &image::RgbImage, path: &std::path::Path) -> Notice {
+    let png = render::to_png(image).map_err(std::io::Error::other);
+    match png.and_then(|png| files::replace(path, |file| file.write_all(&png))) {
+        Ok(()) => Notice::Done(format!("Saved {}", path.display())),
+        Err(cause) => refusal(cause),
+    }
+}

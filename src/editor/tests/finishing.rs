@@ -1,0 +1,63 @@
+//! Swatches, saved views and walking.
+
+use super::*;
+
+const PAINTED: &str = r##"(format: 1, outputs: {"all": (from: "paint")}, nodes: {
+    "floor": (kind: "box", x: 8, y: 0.4, z: 8, at: (0, 0.2, 0)),
+    "paint": (kind: "paint", shapes: (from: "floor"), colour: "#123456", opacity: 0.5)})"##;
+
+#[test]
+fn a_swatch_or_a_picture_sets_the_whole_material_in_one_step() {
+    let mut desk = Desk::new(Some(PAINTED));
+    desk.select("paint");
+    desk.click("red brick");
+    assert!(
+        desk.text().contains(r##"colour: "#9c5238", pattern: "brick", name: "red brick")"##),
+        "{}",
+        desk.text()
+    );
+    assert_eq!(desk.workspace().session.evaluated.report.built, 0);
+
+    image::RgbImage::new(2, 2).save(desk.path("oak.jpg")).unwrap();
+    desk.click("Paint with a picture…");
+    desk.enter(&desk.path("oak.jpg").display().to_string());
+    assert!(desk.text().contains(r##""#9c5238", texture: "oak.jpg", keep_shape: true)"##), "{}", desk.text());
+    assert!(desk.workspace().session.evaluated.report.problems.is_empty());
+    (0..2).for_each(|_| desk.key(Modifiers::COMMAND, Key::Z));
+    assert_eq!(desk.input("paint", "opacity"), "0.5");
+}
+
+#[test]
+fn a_saved_view_brings_back_its_camera_and_its_section() {
+    let mut desk = Desk::new(Some(PAINTED));
+    desk.press(Key::Num4);
+    desk.press(Key::C);
+    let (camera, look) = (desk.workspace().viewport.camera, desk.workspace().viewport.look);
+    desk.pick(&["Views ⏷", "Save this view"]);
+    assert!(desk.text().contains("parallel: true, section: (y: 0.2), sun: (212, 42))"), "{}", desk.text());
+    desk.press(Key::Escape);
+    desk.press(Key::Num1);
+    desk.press(Key::C);
+    desk.pick(&["Views ⏷", "view"]);
+    let viewport = &desk.workspace().viewport;
+    assert!(viewport.camera.eye().distance(camera.eye()) < 1e-3 && viewport.camera.is_parallel);
+    assert_eq!(viewport.look, look);
+    desk.pick(&["Views ⏷", "Remove the view view"]);
+    assert!(!desk.text().contains("views"));
+}
+
+#[test]
+fn a_walker_stands_on_the_floor_that_was_clicked_and_steps_down_from_it() {
+    let mut desk = Desk::new(Some(PAINTED));
+    desk.press(Key::W);
+    desk.click_at(desk.in_view([1.0, 0.4, 2.0]));
+    let eye = |desk: &Desk| desk.workspace().viewport.camera.eye();
+    assert!(eye(&desk).distance([1.0, 2.0, 2.0].into()) < 0.01, "{}", eye(&desk));
+    desk.harness.key_down(Key::S);
+    while eye(&desk).z < 5.0 {
+        desk.harness.step();
+    }
+    desk.harness.key_up(Key::S);
+    desk.press(Key::Escape);
+    assert!((eye(&desk).y - 1.6).abs() < 1e-9 && !desk.workspace().viewport.has_tool());
+}

@@ -1,0 +1,108 @@
+//! Standing in the model at eye height, and walking through it.
+
+use super::pick;
+use super::projection::Projection;
+use crate::editor::widgets::scrolled;
+use crate::render::{Camera, Scene};
+use crate::shape::CuttingPlane;
+use eframe::egui::*;
+use glam::{DVec2, DVec3};
+
+/// In metres.
+const EYE_HEIGHT: f64 = 1.6;
+const HIGHEST_STEP: f64 = 0.6;
+/// How far from a wall a click on it puts the walker.
+const STANDING_OFF: f64 = 2.5;
+/// How far ahead the camera's target is, round which a later orbit turns.
+const GAZE: f64 = 6.0;
+
+/// In metres a second.
+const PACE: f64 = 2.5;
+const RUNNING: f64 = 4.0;
+/// In degrees a second, and for each point of a drag.
+const TURNING: f64 = 90.0;
+const LOOKING: f64 = 0.2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Walk {
+    ChoosingPlace,
+    Walking,
+}
+
+impl Walk {
+    pub fn hint(self) -> &'static str {
+        match self {
+            Self::ChoosingPlace => "Click where to stand. With the section on, that can be a floor indoors.",
+            Self::Walking => {
+                "Drag to look. W A S D or the arrows walk, Shift runs, Q and E go down and up. Esc stops."
+            }
+        }
+    }
+}
+
+/// The camera of someone who stands where the pointer is, and faces the same way.
+pub fn standing_at(
+    scene: &Scene,
+    projection: &Projection,
+    pointer: Pos2,
+    cut: Option<CuttingPlane>,
+) -> Option<Camera> {
+    let floor = match pick::item_at(scene, projection, pointer, cut) {
+        Some(hit) => {
+            let normal = crate::geometry::triangle::cross(hit.corners).normalize_or(DVec3::Y);
+            let outward = normal.with_y(0.0) * -normal.dot(projection.ray(pointer).1).signum();
+            if normal.y.abs() > 0.5 { hit.point } else { on_floor(scene, hit.point + outward * STANDING_OFF) }
+        }
+        None => projection.on_plane(pointer, DVec3::ZERO, DVec3::Y)?,
+    };
+    let level = Camera {
+        pitch: 0.0,
+        distance: GAZE,
+        lens: Camera::WIDE_LENS,
+        is_parallel: false,
+        ..projection.camera
+    };
+    Some(Camera { target: level.target + floor + DVec3::Y * EYE_HEIGHT - level.eye(), ..level })
+}
+
+/// The highest surface under a point, or else the ground.
+fn on_floor(scene: &Scene, point: DVec3) -> DVec3 {
+    point.with_y(pick::height_below(scene, point).unwrap_or(point.y.min(0.0)))
+}
+
+/// Walls do not stop the walker, since doors do not open. Floors, stairs and hills are followed.
+pub fn steer(camera: &mut Camera, ui: &Ui, response: &Response, scene: &Scene) {
+    let is_typing = ui.ctx().text_edit_focused();
+    let held = |keys: &[Key]| {
+        let is_down =
+            |input: &InputState| !input.modifiers.command && keys.iter().any(|&key| input.key_down(key));
+        f64::from(!is_typing && ui.input(is_down))
+    };
+    let onward = held(&[Key::W, Key::ArrowUp]) - held(&[Key::S, Key::ArrowDown]);
+    let aside = held(&[Key::D]) - held(&[Key::A]);
+    let upward = held(&[Key::E]) - held(&[Key::Q]);
+    let turn = held(&[Key::ArrowRight]) - held(&[Key::ArrowLeft]);
+    if [onward, aside, upward, turn] != [0.0; 4] {
+        ui.ctx().request_repaint();
+    }
+    let (seconds, runs) = ui.input(|input| (f64::from(input.stable_dt.min(0.25)), input.modifiers.shift));
+    let drag = response.drag_delta();
+    let look = DVec2::new(drag.x.into(), drag.y.into()) * LOOKING + DVec2::X * turn * TURNING * seconds;
+    if look != DVec2::ZERO {
+        camera.look_round(look);
+    }
+
+    let stride = seconds * PACE * if runs { RUNNING } else { 1.0 };
+    let wheel = if response.hovered() { GAZE * f64::from(scrolled(ui).1).ln() } else { 0.0 };
+    let right = camera.axes().x_axis;
+    let step = right * aside * stride + DVec3::Y.cross(right) * (onward * stride + wheel);
+    camera.target += step + DVec3::Y * upward * stride;
+    if step != DVec3::ZERO && upward == 0.0 {
+        let feet = camera.eye() - DVec3::Y * EYE_HEIGHT;
+        let rise = on_floor(scene, feet + DVec3::Y * HIGHEST_STEP).y - feet.y;
+        // Whoever has flown up, or stepped off an edge, stays there.
+        if rise.abs() < HIGHEST_STEP {
+            camera.target.y += rise;
+        }
+    }
+}

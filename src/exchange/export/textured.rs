@@ -1,0 +1,106 @@
+//! Giving items the UVs of their textures, so that a writer need not know how those lie.
+
+use super::part::ReadOutput;
+use crate::base::digest::{Digest, Digester};
+use crate::base::limits::{self, OverLimit};
+use crate::geometry::finish::Unwrapped;
+use crate::geometry::{Mesh, MeshBuilder};
+use crate::shape::{Geometry, Item, Keyed, Stance, quantised};
+use glam::{DAffine3, DVec2};
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// The items of one shape, stance and size of texture. They differ in their UVs only by how high they stand.
+struct Kindred<'a> {
+    mesh: Geometry,
+    members: Vec<(&'a mut Item, Stance)>,
+}
+
+/// Each item with a texture that is laid by size gets a mesh that stands upright, unstretched and unmirrored, since
+/// engines do not agree on a normal map under such a transform. Copies share one wherever their UVs are the same.
+pub fn lay_textures(outputs: &mut [ReadOutput]) -> Result<(), OverLimit> {
+    let mut all = IndexMap::<Digest, Kindred, FxBuildHasher>::default();
+    for item in outputs.iter_mut().flat_map(|(_, items)| items) {
+        let (Some(stance), Some(mesh)) = (item.stance(), item.geometry.surface()) else { continue };
+        let repeats: Vec<_> = item.repeats(mesh).collect();
+        if repeats.iter().any(Option::is_some) {
+            let key = Digest::of(&(&item.geometry, stance.matrix, repeats));
+            let kindred = all
+                .entry(key)
+                .or_insert_with(|| Kindred { mesh: item.geometry.clone(), members: Vec::new() });
+            kindred.members.push((item, stance));
+        }
+    }
+    let made = std::sync::atomic::AtomicUsize::new(0);
+    let count = |triangles| {
+        limits::TRIANGLES.check(triangles + made.fetch_add(triangles, std::sync::atomic::Ordering::Relaxed))
+    };
+    Vec::from_iter(all).into_par_iter().try_for_each(|(key, kindred)| kindred.lay(key, count))
+}
+
+impl Kindred<'_> {
+    fn lay(self, key: Digest, count: impl Fn(usize) -> Result<(), OverLimit>) -> Result<(), OverLimit> {
+        let (Some(mesh), Some((first, stance))) = (self.mesh.surface(), self.members.first()) else {
+            return Ok(());
+        };
+        let unwrapped = first.unwrapped(mesh, &stance.matrix);
+        let standing = DAffine3::from_mat3(stance.matrix) * DAffine3::from_translation(-mesh.far_centre());
+        let repeats: Vec<_> = first.repeats(mesh).collect();
+        let scales = Scales::of(&unwrapped, &repeats);
+        let mut laid = FxHashMap::<Digest, Geometry>::default();
+        for (item, stance) in self.members {
+            let shifts = scales.shifts(stance.frame.translation.y);
+            let key = Digester::default().add(&key).add(&shifts).finish();
+            if let std::collections::hash_map::Entry::Vacant(entry) = laid.entry(key) {
+                count(mesh.triangles.len())?;
+                entry.insert(Geometry::Mesh(Keyed::new(
+                    key,
+                    scales.applied(&unwrapped.mesh, &standing, &shifts),
+                )));
+            }
+            *item = Item { frame: stance.frame, ..item.holding(laid[&key].clone()) };
+        }
+        Ok(())
+    }
+}
+
+/// From metres to repeats of a texture.
+struct Scales {
+    /// Each distinct repeat with a rise.
+    kinds: Vec<(DVec2, f64)>,
+    /// For each vertex.
+    kind_of: Vec<usize>,
+}
+
+impl Scales {
+    fn of(Unwrapped { mesh, rises }: &Unwrapped, repeats: &[Option<DVec2>]) -> Self {
+        let mut kinds = IndexMap::<_, _, FxBuildHasher>::default();
+        let mut kind_of = vec![0; mesh.vertices.len()];
+        for (index, face) in mesh.faces.iter().enumerate() {
+            let repeat = repeats[face.slot as usize].unwrap_or(DVec2::ONE);
+            for &vertex in mesh.triangles[mesh.face_triangles(index)].as_flattened() {
+                let rise = rises[vertex as usize];
+                kind_of[vertex as usize] =
+                    kinds.insert_full((face.slot, rise.to_bits()), (repeat, rise.into())).0;
+            }
+        }
+        Self { kinds: kinds.into_values().collect(), kind_of }
+    }
+
+    /// What each kind's v gains at a height, less any whole repeats.
+    fn shifts(&self, height: f64) -> Vec<f64> {
+        let shift =
+            |&(repeat, rise): &(DVec2, f64)| quantised((rise * height / repeat.y).rem_euclid(1.0)) % 1.0;
+        self.kinds.iter().map(shift).collect()
+    }
+
+    fn applied(&self, mesh: &Mesh, standing: &DAffine3, shifts: &[f64]) -> Mesh {
+        let mut builder = MeshBuilder::default();
+        builder.append(mesh, standing, |slot| slot);
+        for (vertex, &kind) in builder.vertices.iter_mut().zip(&self.kind_of) {
+            vertex.uv = (vertex.uv.as_dvec2() / self.kinds[kind].0 + DVec2::Y * shifts[kind]).as_vec2();
+        }
+        builder.finish_like(mesh)
+    }
+}

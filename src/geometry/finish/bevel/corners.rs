@@ -1,0 +1,140 @@
+//! The points at which sharp edges meet, and which way each sector between those edges draws back.
+
+use super::Bevel;
+use crate::base::angle::sin_cos;
+use crate::geometry::finish::polygons::Polygons;
+use crate::geometry::{FLUSH, Mesh};
+use glam::DVec3;
+
+/// A narrower bevel would have faces too small to tell apart.
+const NARROWEST: f64 = 20.0 * FLUSH;
+
+/// The sine of 12°. An edge that is nearer to a sharp one is no guide to slide along.
+const LEAST_SLIDE_ANGLE: f64 = 0.2;
+
+/// One fan of polygons round a point.
+pub struct Corner {
+    pub position: u32,
+    /// The sides that start there, counter-clockwise. The first is sharp if any is.
+    pub sides: Vec<usize>,
+    pub width: f64,
+}
+
+impl Corner {
+    pub fn narrow(&mut self, share: f64) {
+        self.width = Some(self.width * share).filter(|&width| width >= NARROWEST).unwrap_or(0.0);
+    }
+}
+
+/// The polygons between two sharp edges of a corner. They keep one point in common.
+pub struct Sector {
+    pub corner: usize,
+    /// How that point moves for each metre of width.
+    pub retreat: DVec3,
+}
+
+pub struct Corners {
+    pub polygons: Polygons,
+    pub corners: Vec<Corner>,
+    pub sectors: Vec<Sector>,
+    /// For each side, the sector in which it starts.
+    pub sector_of: Vec<usize>,
+    /// For each side.
+    pub is_sharp: Vec<bool>,
+}
+
+impl Corners {
+    pub fn of(mesh: &Mesh, Bevel { width, crease, .. }: Bevel) -> Self {
+        // An angle that equals the crease must not fall either way by rounding.
+        let cosine = (sin_cos(crease).1 - 1e-9).min(1.0 - 1e-7);
+        let mut corners = Self::find(Polygons::of(mesh), width, cosine);
+        let dead_ends: Vec<usize> =
+            corners.sharp_sides().filter(|&side| corners.corner(side).width == 0.0).collect();
+        if dead_ends.is_empty() {
+            return corners;
+        }
+        // A bevel that cannot turn a corner runs out just before it, and not over the whole edge.
+        for side in dead_ends {
+            let [from, to] = corners.polygons.ends(side);
+            let share = 2.0 * width / from.distance(to);
+            if let Some(twin) = corners.polygons.sides[side].twin.filter(|_| share < 0.5) {
+                corners.polygons.split(side, twin, share);
+            }
+        }
+        Self::find(corners.polygons, width, cosine)
+    }
+
+    fn find(polygons: Polygons, width: f64, cosine: f64) -> Self {
+        let count = polygons.sides.len();
+        let is_sharp = |side: usize| {
+            polygons.sides[side]
+                .twin
+                .is_some_and(|twin| polygons.normal(side).dot(polygons.normal(twin)) < cosine)
+        };
+        let is_sharp = (0..count).map(is_sharp).collect();
+        let mut found = Self {
+            polygons,
+            corners: Vec::new(),
+            sectors: Vec::new(),
+            sector_of: vec![usize::MAX; count],
+            is_sharp,
+        };
+        for side in 0..count {
+            if found.sector_of[side] == usize::MAX {
+                found.add_corner(side, width);
+            }
+        }
+        found
+    }
+
+    fn add_corner(&mut self, first: usize, width: f64) {
+        let onward = |&side: &usize| {
+            self.polygons.rotated(side).filter(|&next| next != first && self.sector_of[next] == usize::MAX)
+        };
+        let mut sides: Vec<usize> = std::iter::successors(Some(first), onward).collect();
+        let is_closed = self.polygons.rotated(sides[sides.len() - 1]) == Some(first);
+        let moves = is_closed && sides.iter().filter(|&&side| self.is_sharp[side]).count() >= 2;
+        let first_sharp = sides.iter().position(|&side| self.is_sharp[side]).unwrap_or(0);
+        sides.rotate_left(first_sharp);
+        for sector in sides.chunk_by(|_, &side| !self.is_sharp[side]) {
+            let retreat = if moves { retreat(&self.polygons, sector) } else { DVec3::ZERO };
+            sector.iter().for_each(|&side| self.sector_of[side] = self.sectors.len());
+            self.sectors.push(Sector { corner: self.corners.len(), retreat });
+        }
+        let mut corner = Corner { position: self.polygons.sides[first].from, sides, width };
+        corner.narrow(f64::from(moves));
+        self.corners.push(corner);
+    }
+
+    pub fn sharp_sides(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.is_sharp.len()).filter(|&side| self.is_sharp[side])
+    }
+
+    /// The index of the one at which a side starts.
+    pub fn corner_of(&self, side: usize) -> usize {
+        self.sectors[self.sector_of[side]].corner
+    }
+
+    pub fn corner(&self, side: usize) -> &Corner {
+        &self.corners[self.corner_of(side)]
+    }
+
+    /// How far the start of a side moves.
+    pub fn shift(&self, side: usize) -> DVec3 {
+        self.sectors[self.sector_of[side]].retreat * self.corner(side).width
+    }
+}
+
+/// The step that is one metre from both sharp edges. `sides` start in the sector, the first along a sharp edge.
+fn retreat(polygons: &Polygons, sides: &[usize]) -> DVec3 {
+    let closing = polygons.sides[sides[sides.len() - 1]].previous;
+    let [a, b] = [sides[0], closing].map(|side| polygons.normal(side).cross(polygons.direction(side)));
+    // Sliding along a gentle edge keeps both of its polygons flat.
+    let clearance = |way: &DVec3| way.dot(a).min(way.dot(b));
+    let gentle = sides[1..].iter().map(|&side| polygons.direction(side));
+    let slide = gentle.max_by(|one, other| clearance(one).total_cmp(&clearance(other)));
+    match slide.filter(|way| clearance(way) > LEAST_SLIDE_ANGLE) {
+        Some(way) => way * 2.0 / way.dot(a + b),
+        None => (a + b) / (1.0 + a.dot(b)).max(1e-6),
+    }
+}

@@ -1,0 +1,183 @@
+//! A mesh while it is being simplified.
+
+use super::quadric::Quadric;
+use crate::base::cancel::{Cancel, Cancelled};
+use crate::geometry::mesh::HalfEdges;
+use crate::geometry::planar::{self, Edge};
+use crate::geometry::query::crossing_triangles;
+use crate::geometry::triangle::cross;
+use crate::geometry::{Closure, Mesh, MeshBuilder, Vertex};
+use glam::{DVec3, Vec2, Vec3};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How much more a border's place counts than the surface's.
+const BORDER_WEIGHT: f64 = 10.0;
+
+/// The corners of a triangle that has collapsed.
+pub const GONE: [u32; 3] = [u32::MAX; 3];
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Freedom {
+    Inner,
+    /// On the border of a sheet.
+    Border,
+    /// On an edge along which a solid touches itself.
+    Fixed,
+}
+
+/// What a triangle shows.
+#[derive(Clone, Copy)]
+pub struct Shading {
+    /// Zero if it is shaded flat.
+    pub normals: [Vec3; 3],
+    pub uvs: [Vec2; 3],
+    slot: u32,
+}
+
+#[derive(Clone)]
+pub struct Surface {
+    /// About the centre of the mesh, since a quadric squares its coordinates.
+    pub points: Vec<DVec3>,
+    pub quadrics: Vec<Quadric>,
+    pub freedoms: Vec<Freedom>,
+    /// For each point, its index in the mesh.
+    names: Vec<u32>,
+    pub triangles: Vec<[u32; 3]>,
+    pub shadings: Vec<Shading>,
+}
+
+impl Surface {
+    pub fn of(mesh: &Mesh) -> Self {
+        let centre = mesh.bounds().centre();
+        let count = mesh.positions.len();
+        let mut surface = Self {
+            points: mesh.positions.iter().map(|point| point - centre).collect(),
+            quadrics: vec![Quadric::default(); count],
+            freedoms: vec![Freedom::Inner; count],
+            names: (0..count as u32).collect(),
+            triangles: (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)).collect(),
+            shadings: Vec::with_capacity(mesh.triangles.len()),
+        };
+        let edges = HalfEdges::of(mesh);
+        for triangle in 0..mesh.triangles.len() {
+            let (normal, twice_area) = mesh.cross(triangle).normalize_and_length();
+            let corners = surface.triangles[triangle];
+            let plane = Quadric::of_plane(normal, surface.points[corners[0] as usize], twice_area);
+            corners.iter().for_each(|&corner| surface.quadrics[corner as usize] += plane);
+            (3 * triangle..3 * triangle + 3)
+                .for_each(|edge| surface.hold_if_border(mesh, &edges, edge, normal));
+
+            let vertices = mesh.triangles[triangle].map(|vertex| mesh.vertices[vertex as usize]);
+            let is_flat = vertices.iter().all(|vertex| vertex.normal.abs_diff_eq(vertices[0].normal, 1e-4));
+            surface.shadings.push(Shading {
+                normals: vertices.map(|vertex| if is_flat { Vec3::ZERO } else { vertex.normal }),
+                uvs: vertices.map(|vertex| vertex.uv),
+                slot: mesh.faces[edges.face(3 * triangle)].slot,
+            });
+        }
+        surface
+    }
+
+    /// The border of a sheet, of a paint or of a picture's island is held by a plane that stands square on it.
+    fn hold_if_border(&mut self, mesh: &Mesh, edges: &HalfEdges, edge: usize, normal: DVec3) {
+        let slot = |edge: usize| mesh.faces[edges.face(edge)].slot;
+        let uv = |edge: usize| mesh.vertices[edges.vertex(edge)].uv;
+        let is_seam =
+            |twin: usize| uv(edge) != uv(HalfEdges::next(twin)) || uv(twin) != uv(HalfEdges::next(edge));
+        let freedom = match edges.twin(edge) {
+            None if mesh.closure == Closure::Sheet => Freedom::Border,
+            None => Freedom::Fixed,
+            Some(twin) if slot(edge) != slot(twin) || (mesh.is_mapped && is_seam(twin)) => Freedom::Inner,
+            Some(_) => return,
+        };
+        let ends = edges.ends(edge).map(|end| end as usize);
+        let along = self.points[ends[1]] - self.points[ends[0]];
+        let weight = BORDER_WEIGHT * along.length_squared();
+        let plane = Quadric::of_plane(along.cross(normal).normalize_or_zero(), self.points[ends[0]], weight);
+        for end in ends {
+            self.quadrics[end] += plane;
+            if freedom > self.freedoms[end] {
+                self.freedoms[end] = freedom;
+            }
+        }
+    }
+
+    /// What an edge is called however the points are renumbered.
+    pub fn lasting_name(&self, edge: Edge) -> Edge {
+        planar::undirected(edge.map(|end| self.names[end as usize]))
+    }
+
+    /// Drops what has collapsed. The rest keeps its order, and so its nearness in memory.
+    pub fn compact(&mut self) {
+        let remains: Vec<bool> = self.triangles.iter().map(|corners| *corners != GONE).collect();
+        keep(&mut self.triangles, &remains);
+        keep(&mut self.shadings, &remains);
+        let mut is_used = vec![false; self.points.len()];
+        self.triangles.as_flattened().iter().for_each(|&corner| is_used[corner as usize] = true);
+        let place =
+            |next: &mut u32, &is_used: &bool| Some(std::mem::replace(next, *next + u32::from(is_used)));
+        let places: Vec<u32> = is_used.iter().scan(0, place).collect();
+        self.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = places[*corner as usize]);
+        keep(&mut self.points, &is_used);
+        keep(&mut self.quadrics, &is_used);
+        keep(&mut self.freedoms, &is_used);
+        keep(&mut self.names, &is_used);
+    }
+
+    /// The corners of all triangles that pass through others.
+    pub fn crossing_points(&self, cancel: &Cancel) -> Result<FxHashSet<u32>, Cancelled> {
+        let vertex = |position| Vertex { position, normal: Vec3::ZERO, uv: Vec2::ZERO };
+        let mut builder = MeshBuilder {
+            positions: self.points.clone(),
+            vertices: (0..self.points.len() as u32).map(vertex).collect(),
+            ..MeshBuilder::default()
+        };
+        for &corners in self.triangles.iter().filter(|corners| **corners != GONE) {
+            builder.triangles.push(corners);
+            builder.end_face(0);
+        }
+        let mesh = builder.finish(Closure::Unproven);
+        let crossing = crossing_triangles(&mesh, cancel)?;
+        Ok(crossing.into_iter().flatten().flat_map(|triangle| mesh.triangles[triangle]).collect())
+    }
+
+    pub fn into_mesh(self, source: &Mesh) -> Mesh {
+        let centre = source.bounds().centre();
+        // A point that has not moved keeps its every digit.
+        let restored = |(&point, &name): (&DVec3, &u32)| {
+            Some(source.positions[name as usize])
+                .filter(|old| old - centre == point)
+                .unwrap_or(point + centre)
+        };
+        let positions = self.points.iter().zip(&self.names).map(restored).collect();
+        let mut builder = MeshBuilder { positions, ..MeshBuilder::default() };
+        let mut known = FxHashMap::default();
+        for (corners, shading) in self.triangles.iter().zip(&self.shadings) {
+            let own =
+                cross(corners.map(|corner| self.points[corner as usize])).normalize_or(DVec3::Y).as_vec3();
+            let triangle = [0, 1, 2].map(|corner| {
+                let normal =
+                    Some(shading.normals[corner].normalize_or_zero()).filter(|normal| normal.dot(own) > 0.0);
+                let vertex = Vertex {
+                    position: corners[corner],
+                    normal: normal.unwrap_or(own),
+                    uv: shading.uvs[corner],
+                };
+                let bits =
+                    (vertex.normal.to_array().map(f32::to_bits), vertex.uv.to_array().map(f32::to_bits));
+                *known.entry((vertex.position, bits)).or_insert_with(|| {
+                    builder.vertices.push(vertex);
+                    builder.vertices.len() as u32 - 1
+                })
+            });
+            builder.triangles.push(triangle);
+            builder.end_face(shading.slot);
+        }
+        builder.finish_like(source)
+    }
+}
+
+fn keep<T>(values: &mut Vec<T>, wanted: &[bool]) {
+    let mut wanted = wanted.iter();
+    values.retain(|_| wanted.next() == Some(&true));
+}

@@ -1,0 +1,156 @@
+//! The inputs that describe a material, which `paint` and `paint_faces` share.
+
+use super::files::load;
+use crate::base::memo::Memoised;
+use crate::node::input::Choice;
+use crate::node::{Argument, Context, FromArgument, NodeError, Result};
+use crate::shape::{Item, Material};
+use crate::texture::{Colour, Pattern, PatternKind, Picture, PictureError, Pictures, Source, Texture};
+use glam::DVec2;
+use smol_str::SmolStr;
+use std::path::Path;
+use std::sync::Arc;
+
+/// As `node!`, with the inputs of a [`Paint`] after the node's own. None of them bears on a mesh.
+macro_rules! painting_node {
+    (
+        $(#[doc = $summary:literal])+
+        $mode:ident $kind:literal $synonyms:tt => $function:ident;
+        struct $inputs:ident<$life:lifetime> { $($own:tt)+ }
+        colour $colour:literal
+    ) => {
+        $crate::node::node! {
+            $(#[doc = $summary])+
+            $mode $kind $synonyms => $function;
+            struct $inputs<$life> {
+                $($own)+
+                /// In sRGB. It tints a pattern, and not a picture.
+                colour: $crate::texture::Colour = colour($colour).unkeyed(),
+                /// Lies level and true to size on every face.
+                pattern: Option<$crate::texture::PatternKind> = choice::<Option<$crate::texture::PatternKind>>().unkeyed(),
+                /// The colour of the joints.
+                mortar: $crate::texture::Colour = colour(&$crate::texture::Colour::MORTAR.to_string()).rare().unkeyed().only_when("pattern", &["brick", "stone", "ashlar", "paving"]),
+                /// How much one brick or patch differs from the next.
+                variation: f64 = share(0.5).rare().unkeyed().only_with("pattern"),
+                /// Chooses among 32 different draws of the pattern.
+                seed: usize = whole(0, 0, 1_000_000_000).rare().unkeyed().only_with("pattern"),
+                /// A PNG or JPEG file, in place of a pattern. It has holes where it is transparent.
+                texture: Option<&$life std::path::Path> = optional_file().rare().unkeyed(),
+                /// A picture of normals, with green upward as in OpenGL.
+                normal_map: Option<&$life std::path::Path> = optional_file().rare().unkeyed(),
+                /// A grey picture, in place of `roughness`.
+                roughness_map: Option<&$life std::path::Path> = optional_file().rare().unkeyed(),
+                /// The length in which a pattern or a picture repeats. At 1, a pattern has its real dimensions.
+                size: f64 = size(1.0).within(0.001, 100_000.0).rare().unkeyed(),
+                /// `size` is then only the picture's width, and its height follows.
+                keep_shape: bool = flag(false).rare().unkeyed().only_with("texture"),
+                /// How strongly it glows in its own colour.
+                emissive: f64 = number(0.0).within(0.0, 1000.0).rare().unkeyed(),
+                /// From a mirror's 0 to chalk's 1.
+                roughness: f64 = share(0.8).rare().unkeyed(),
+                /// 1 for a metal.
+                metallic: f64 = share(0.0).rare().unkeyed(),
+                /// Below 1 it can be seen through, as glass can.
+                opacity: f64 = share(1.0).rare().unkeyed(),
+                /// The material's name in exports.
+                name: &$life smol_str::SmolStr = text("").rare().unkeyed(),
+            }
+        }
+
+        impl<$life> $inputs<$life> {
+            fn paint(&self) -> $crate::kinds::materials::Paint<$life> {
+                let Self { colour, emissive, roughness, metallic, opacity, mortar, size, keep_shape, .. } = *self;
+                let name = self.name.clone();
+                $crate::kinds::materials::Paint {
+                    plain: $crate::shape::Material { name, colour, emissive, roughness, metallic, opacity, texture: None },
+                    pattern: self.pattern.map(|kind| $crate::texture::Pattern::new(kind, self.seed, self.variation)),
+                    mortar,
+                    texture: self.texture,
+                    normal_map: self.normal_map,
+                    roughness_map: self.roughness_map,
+                    size,
+                    keep_shape,
+                }
+            }
+        }
+    };
+}
+
+pub(super) use painting_node;
+
+pub struct Paint<'a> {
+    pub plain: Material,
+    pub pattern: Option<Pattern>,
+    pub mortar: Colour,
+    pub texture: Option<&'a Path>,
+    pub normal_map: Option<&'a Path>,
+    pub roughness_map: Option<&'a Path>,
+    pub size: f64,
+    pub keep_shape: bool,
+}
+
+impl Paint<'_> {
+    pub fn material(self, cx: &mut Context) -> Result<Material> {
+        let colour = picture(cx, "texture", self.texture, |picture| picture)?;
+        let pictures = Pictures {
+            is_cut_out: colour.as_ref().is_some_and(|picture| picture.has_holes),
+            colour,
+            normal: picture(cx, "normal_map", self.normal_map, |picture| picture)?,
+            finish: picture(cx, "roughness_map", self.roughness_map, |picture| picture.as_finish())?,
+        };
+        let mut material = self.plain;
+        let mut repeat = DVec2::splat(self.size);
+        if let Some(picture) = &pictures.colour {
+            material.colour = Colour::WHITE;
+            if self.keep_shape {
+                repeat.y *= f64::from(picture.size[1]) / f64::from(picture.size[0]);
+            }
+        }
+        if pictures.finish.is_some() {
+            material.roughness = 1.0;
+        }
+        material.texture = match (pictures.into_texture(Some(repeat)), self.pattern) {
+            (Some(_), Some(_)) if self.texture.is_none() => {
+                let cause = "a pattern has its own normals and roughness; clear the maps, or set it to none";
+                return Err(NodeError::Other(cause.to_owned()).in_input("pattern"));
+            }
+            (None, Some(pattern)) => {
+                Some(Texture::new(Source::Pattern { pattern, mortar: self.mortar }, Some(repeat)))
+            }
+            (pictures, _) => pictures,
+        };
+        Ok(material)
+    }
+}
+
+fn picture(
+    cx: &mut Context,
+    input: &str,
+    path: Option<&Path>,
+    convert: fn(Picture) -> Picture,
+) -> Result<Option<Arc<Picture>>> {
+    let Some(path) = path else { return Ok(None) };
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let read = |bytes, _: &str, _| Ok::<_, PictureError>(Arc::new(convert(Picture::read(&name, bytes)?)));
+    Ok(Some(load(cx, path, &(input, &*name), read)?.0))
+}
+
+impl Memoised for Arc<Picture> {
+    fn claim_bytes(&self) -> usize {
+        self.bytes.len()
+    }
+
+    fn is_in_use(&self) -> bool {
+        Arc::strong_count(self) > 1
+    }
+}
+
+impl Choice for Option<PatternKind> {
+    const NAMES: &[&str] = PatternKind::CHOICES;
+}
+
+impl<'a> FromArgument<'a> for Option<PatternKind> {
+    fn from_argument(argument: &'a Argument, item: &'a Item) -> Option<Self> {
+        <&SmolStr>::from_argument(argument, item).map(|name| PatternKind::named(name))
+    }
+}

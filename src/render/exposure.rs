@@ -1,0 +1,81 @@
+//! A picture of any size, painted in pieces that any GPU can hold.
+
+use super::shot::Crop;
+use super::{Camera, Look, Painter, RenderError, Scene, Target, occlusion};
+use glam::UVec2;
+use image::{ImageFormat, Rgb, RgbImage};
+use std::io::Cursor;
+use std::sync::Arc;
+use three_d::Context;
+
+/// The most pixels along a side of a piece.
+const PIECE: u32 = 2048;
+
+pub struct Exposure {
+    painter: Painter,
+    target: Target,
+    /// The model, and a section's caps.
+    scenes: [Arc<Scene>; 2],
+    camera: Camera,
+    look: Look,
+    image: RgbImage,
+    /// Each piece is painted this much larger all round, so that what lies just outside it shades it.
+    margin: u32,
+    /// The top left corners of the pieces that are yet to be painted.
+    pending: Vec<UVec2>,
+}
+
+impl Exposure {
+    pub fn new(
+        context: Context,
+        model: Arc<Scene>,
+        camera: Camera,
+        look: Look,
+        size: [u32; 2],
+    ) -> Result<Self, RenderError> {
+        let cut = look.section.map(|section| section.cutting_plane(&camera));
+        let caps = Arc::new(model.overlay(&super::Additions { cut, ..Default::default() }));
+        let margin = if size.iter().all(|&side| side <= PIECE) { 0 } else { occlusion::REACH + 8 };
+        let starts = |side: u32| (0..side).step_by(PIECE as usize);
+        Ok(Self {
+            target: Target::new(&context, size.map(|side| side.min(PIECE) + 2 * margin)),
+            painter: Painter::new(context)?,
+            scenes: [model, caps],
+            camera,
+            look,
+            image: RgbImage::new(size[0], size[1]),
+            margin,
+            pending: starts(size[1]).flat_map(|y| starts(size[0]).map(move |x| UVec2::new(x, y))).collect(),
+        })
+    }
+
+    /// Paints one more piece. Gives whether any are left.
+    pub fn advance(&mut self) -> bool {
+        let Some(start) = self.pending.pop() else { return false };
+        let whole = UVec2::from(self.image.dimensions());
+        let size = UVec2::from(self.target.size());
+        let top_left = start.as_ivec2() - self.margin as i32;
+        let corner = top_left.with_y(whole.y as i32 - top_left.y - size.y as i32);
+        let crop = Crop { whole, corner, size };
+        self.painter.paint_crop(&self.target, self.scenes.each_ref(), &self.camera, &self.look, crop);
+        let pixels = self.target.pixels();
+        let used = (whole - start).min(UVec2::splat(PIECE));
+        for (x, y) in (0..used.y).flat_map(|y| (0..used.x).map(move |x| (x, y))) {
+            let [red, green, blue, _] = pixels[((y + self.margin) * size.x + x + self.margin) as usize];
+            self.image.put_pixel(start.x + x, start.y + y, Rgb([red, green, blue]));
+        }
+        !self.pending.is_empty()
+    }
+
+    /// Paints whatever is left.
+    pub fn finish(mut self) -> RgbImage {
+        while self.advance() {}
+        self.image
+    }
+}
+
+pub fn to_png(image: &RgbImage) -> Result<Vec<u8>, RenderError> {
+    let mut file = Cursor::new(Vec::new());
+    image.write_to(&mut file, ImageFormat::Png)?;
+    Ok(file.into_inner())
+}

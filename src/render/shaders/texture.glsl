@@ -1,0 +1,34 @@
+// A material's maps. `textures.rs` gives plain ones in place of those that it lacks.
+#ifdef TEXTURED
+uniform sampler2D colour_map;
+uniform sampler2D normal_map;
+uniform sampler2D finish_map;
+// In linear light.
+uniform vec3 mortar;
+uniform int is_pattern;
+uniform int is_cut_out;
+
+vec3 from_srgb(vec3 encoded) {
+    return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), step(0.04045, encoded));
+}
+
+// `surface` is roughness and metalness.
+void apply_maps(vec2 uv, inout vec4 paint, inout vec2 surface, inout vec3 normal) {
+    vec4 shown = texture(colour_map, uv);
+    // `Maps::tinted` does the same sum.
+    paint.rgb = is_pattern == 1 ? mix(paint.rgb, mortar, shown.a) * shown.rgb * 2.0 : paint.rgb * from_srgb(shown.rgb);
+    surface *= texture(finish_map, uv).gb;
+
+    // The ways in which u and v grow follow from how they change between pixels.
+    vec3 across = cross(dFdy(place), normal), up = cross(normal, dFdx(place));
+    float side = sign(dot(across, dFdx(place)));
+    vec3 tangent = across * dFdx(uv).x + up * dFdy(uv).x, bitangent = across * dFdx(uv).y + up * dFdy(uv).y;
+    vec3 tipped = texture(normal_map, uv).xyz * 2.0 - 1.0;
+    vec3 aside = tipped.x * tangent / max(length(tangent), 1e-18) + tipped.y * bitangent / max(length(bitangent), 1e-18);
+    normal = normalize(side * aside + max(tipped.z, 0.05) * normal);
+    if (is_cut_out == 1 && shown.a < 0.5) discard;
+}
+#else
+void apply_maps(vec2 uv, inout vec4 paint, inout vec2 surface, inout vec3 normal) {}
+#endif
+

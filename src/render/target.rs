@@ -1,0 +1,44 @@
+//! What a picture is painted into.
+
+use three_d::context::{self as gl, HasContext};
+use three_d::core::*;
+
+pub struct Target {
+    pub samples: RenderTargetMultisample<[u8; 4], f32>,
+    /// Of the opaque surfaces, one sample to a pixel.
+    pub(super) depth: DepthTexture2D,
+    /// At half the size.
+    pub(super) occlusion: Texture2D,
+}
+
+impl Target {
+    pub fn new(context: &Context, [width, height]: [u32; 2]) -> Self {
+        // SAFETY: it only reads a limit of the current context.
+        let most_samples = unsafe { context.get_parameter_i32(gl::MAX_SAMPLES) };
+        let edge = Wrapping::ClampToEdge;
+        let exact = Interpolation::Nearest;
+        Self {
+            samples: RenderTargetMultisample::new(context, width, height, most_samples.clamp(1, 4) as u32),
+            depth: DepthTexture2D::new::<f32>(context, width, height, edge, edge),
+            occlusion: Texture2D::new_empty::<u8>(
+                context,
+                width.div_ceil(2),
+                height.div_ceil(2),
+                exact,
+                exact,
+                None,
+                edge,
+                edge,
+            ),
+        }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.samples.width(), self.samples.height()]
+    }
+
+    /// From the top row down.
+    pub fn pixels(&self) -> Vec<[u8; 4]> {
+        self.samples.resolve_color().as_color_target(None).read()
+    }
+}

@@ -1,0 +1,18 @@
+//! What a surface shows besides one flat [`colour`].
+//!
+//! A [`Texture`] is a small [`description`]: one of the [`patterns`], or [`picture`]s from files. Its texels, the
+//! [`maps`], are made only when something is drawn or exported, so painting costs nothing.
+
+mod colour;
+mod description;
+mod maps;
+mod patterns;
+mod picture;
+#[cfg(test)]
+mod tests;
+
+pub use colour::Colour;
+pub use description::{Pictures, Source, Texture};
+pub use maps::Maps;
+pub use patterns::{Pattern, PatternKind};
+pub use picture::{Picture, PictureError};
