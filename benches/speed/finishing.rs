@@ -8,7 +8,7 @@ use std::time::Duration;
 const RING: &str = r#""in": (kind: "torus", major: 3, minor: 1, segments: 1000, sides: 500)"#;
 const HILLS: &str = r#""noise": (kind: "noise", frequency: 0.03, amplitude: 14, octaves: 4, dimensions: 3),
     "land": (kind: "formula", value: "y - a", a: (from: "noise")),
-    "in": (kind: "voxel_mesh", field: (from: "land"), min: (-64, -24, -64), max: (64, 24, 64), cell: 0.33)"#;
+    "in": (kind: "voxel_mesh", field: (from: "land"), min: (-64, -24, -64), max: (64, 24, 64), cell: 0.225)"#;
 
 const WALL: &str = r#""row": (kind: "repeat", count: 50, step: (2, 0, 0)),
     "bays": (kind: "repeat", shapes: (from: "row"), count: 40, step: (0, 3, 0)),

@@ -69,7 +69,7 @@ pub enum Command {
         #[arg(long, value_name = "NAME")]
         output: Vec<String>,
         #[command(flatten)]
-        picture: Picture,
+        rendering: Rendering,
         #[command(flatten)]
         evaluating: Evaluating,
     },
@@ -180,7 +180,7 @@ pub struct Exporting {
 }
 
 #[derive(Args)]
-pub struct Picture {
+pub struct Rendering {
     /// In pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x800", value_parser = size)]
     pub size: [u32; 2],
@@ -274,7 +274,7 @@ fn sun(text: &str) -> Result<[f64; 2], &'static str> {
         .split_once(',')
         .and_then(|(bearing, height)| Some([length(bearing).ok()?, length(height).ok()?]));
     angles
-        .filter(|[_, height]| (1.0..=90.0).contains(height))
+        .filter(|[_, height]| View::SUN_HEIGHTS.contains(height))
         .ok_or("expected a bearing and a height from 1 to 90, as in 212,42")
 }
 

@@ -47,8 +47,8 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Check { paths, evaluating } => check::run(&paths, &evaluating),
         Command::Replay { file, step, reporting, evaluating } => replay(&file, &step, reporting, &evaluating),
         #[cfg(feature = "editor")]
-        Command::Render { file, out, output, picture, evaluating } => {
-            picture.draw(&file, &output, &out, &evaluating)
+        Command::Render { file, out, output, rendering, evaluating } => {
+            rendering.draw(&file, &output, &out, &evaluating)
         }
         #[cfg(not(feature = "editor"))]
         Command::Render { .. } => edit(None),

@@ -1,6 +1,6 @@
 //! `corbel render`.
 
-use super::arguments::{Evaluating, Picture};
+use super::arguments::{Evaluating, Rendering};
 use crate::base::{files, words::Unknown};
 use crate::document::{Graph, View};
 use crate::model::{Error, Fault};
@@ -14,7 +14,7 @@ enum Start {
     Side(Viewpoint),
 }
 
-impl Picture {
+impl Rendering {
     pub fn draw(
         &self,
         file: &Path,

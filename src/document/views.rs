@@ -36,6 +36,7 @@ impl View {
         &["eye", "target", "lens", "upright", "parallel", "section", "sun", "style", "grid"];
     pub const STYLES: [&str; 5] = ["shaded", "clay", "wireframe", "normals", "uv"];
     pub const LENSES: RangeInclusive<f64> = 8.0..=1200.0;
+    pub const SUN_HEIGHTS: RangeInclusive<f64> = 1.0..=90.0;
     /// In pixels.
     pub const PICTURE_SIDES: RangeInclusive<u32> = 16..=16_384;
 
@@ -71,7 +72,7 @@ impl View {
                 self.lens = Some(lens.ok_or("a focal length from 8 to 1200")?);
             }
             "sun" => {
-                let sun = numbers(value).filter(|[_, height]| (1.0..=90.0).contains(height));
+                let sun = numbers(value).filter(|[_, height]| Self::SUN_HEIGHTS.contains(height));
                 self.sun = Some(sun.ok_or("a bearing and a height from 1 to 90, as in (212, 42)")?);
             }
             "style" => {

@@ -15,6 +15,11 @@ pub struct Template {
 }
 
 impl Template {
+    /// What must be written for a text to read as it stands.
+    pub fn escaped(text: &str) -> String {
+        text.replace('{', "{{").replace('}', "}}")
+    }
+
     pub fn parse(text: &str) -> Result<Self, ExpressionError> {
         let mut parts = Vec::new();
         let mut plain = String::new();

@@ -132,14 +132,24 @@ pub fn check_segments<'a>(items: impl IntoIterator<Item = &'a Item>) -> Result {
     Ok(limits::SEGMENTS.check(items.into_iter().map(|item| item.geometry.point_count()).sum())?)
 }
 
-/// Emits a mesh made anew from an item's, at its true size. Any other item passes through.
-pub fn remake(cx: &mut Context, item: &Item, change: impl Fn(&Mesh) -> geometry::Result<Mesh>) -> Result {
-    let Geometry::Mesh(mesh) = &item.geometry else { return cx.emit(item.clone()) };
+/// An item with its mesh made anew, at its true size. Any other item stays as it is.
+pub fn remade(
+    cx: &mut Context,
+    item: &Item,
+    change: impl Fn(&Mesh) -> geometry::Result<Mesh>,
+) -> Result<Item> {
+    let Geometry::Mesh(mesh) = &item.geometry else { return Ok(item.clone()) };
     let geometry = cx.mesh(&item.shape_key(), || match item.stretch {
         Some(_) => change(&mesh.transformed(&item.stretching())),
         None => change(mesh),
     })?;
-    cx.emit(item.holding(geometry))
+    Ok(item.holding(geometry))
+}
+
+/// Emits what [`remade`] gives.
+pub fn remake(cx: &mut Context, item: &Item, change: impl Fn(&Mesh) -> geometry::Result<Mesh>) -> Result {
+    let item = remade(cx, item, change)?;
+    cx.emit(item)
 }
 
 /// An input of 0 means that there is no limit, and no corner can be cut off nearer than its sides.

@@ -7,6 +7,9 @@ use crate::node::{Context, NodeError, Result, Spec, node};
 use crate::shape::{Geometry, Item};
 use glam::DVec2;
 
+/// Of a volume. Past it, a lighter copy is another shape.
+const MOST_HARMLESS_CHANGE: f64 = 0.4;
+
 pub fn specs() -> Vec<Spec> {
     [BevelInputs::spec, HullInputs::spec, SimplifyInputs::spec].map(|spec| spec("Finishing")).into()
 }
@@ -77,8 +80,13 @@ fn simplify(cx: &mut Context, SimplifyInputs { shapes, ratio }: SimplifyInputs) 
         return cx.emit(shapes.clone());
     }
     let cancel = cx.cancel();
-    operands::remake(cx, shapes, |mesh| {
+    let light = operands::remade(cx, shapes, |mesh| {
         let most = (mesh.triangles.len() as f64 * ratio + 1e-9) as usize;
         finish::simplify(mesh, most.max(if mesh.closure == Closure::Sheet { 1 } else { 4 }), cancel)
-    })
+    })?;
+    let change = (light.volume() / shapes.volume() - 1.0).abs();
+    if change > MOST_HARMLESS_CHANGE {
+        cx.warn(format_args!("so few triangles change its volume by {:.0}%; raise `ratio`", 100.0 * change));
+    }
+    cx.emit(light)
 }

@@ -67,6 +67,11 @@ impl Exposure {
         !self.pending.is_empty()
     }
 
+    pub fn share_done(&self) -> f64 {
+        let pieces = self.image.width().div_ceil(PIECE) * self.image.height().div_ceil(PIECE);
+        1.0 - self.pending.len() as f64 / f64::from(pieces)
+    }
+
     /// Paints whatever is left.
     pub fn finish(mut self) -> RgbImage {
         while self.advance() {}

@@ -112,9 +112,12 @@ impl Look {
 
     /// As a graph saves it.
     pub fn with(&self, camera: &Camera) -> View {
+        // At the ends of the zoom, the eye would be one that a file may not hold.
+        let distance = camera.distance.clamp(2.0 * View::NEAREST, 1e8);
+        let target = camera.target.clamp_length_max(5e8);
         View {
-            eye: camera.eye(),
-            target: camera.target,
+            eye: Camera { distance, target, ..*camera }.eye(),
+            target,
             lens: (camera.lens != Camera::default().lens).then_some(camera.lens),
             is_upright: camera.is_upright,
             is_parallel: camera.is_parallel,

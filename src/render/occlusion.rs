@@ -63,6 +63,12 @@ impl Occlusion {
         })
     }
 
+    /// In place of [`Self::darken`], it only makes the target's alpha 1.
+    pub fn skip(&self, target: &Target, shot: &Shot, whole_view: &WholeView) {
+        let draw = || whole_view.draw(&self.white, blend([Zero, One], [One, Zero]), shot.viewport());
+        let Ok(_) = target.samples.write(infallibly(draw));
+    }
+
     /// The target's alpha must hold the share of each sample's light that may be taken. It is 1 afterwards.
     pub fn darken(&self, target: &Target, shot: &Shot, whole_view: &WholeView) {
         let height = shot.crop.whole.y as f32;

@@ -54,6 +54,10 @@ pub struct Painter {
     shadows: Shadows,
     occlusion: Occlusion,
     pub stage: Stage,
+    /// Whether it runs on the processor, and so is worth hurrying.
+    pub is_slow: bool,
+    /// Leaves out ambient occlusion.
+    pub is_hurried: bool,
 }
 
 impl Painter {
@@ -67,7 +71,8 @@ impl Painter {
         // SAFETY: the context is current, and this only reads its name.
         let renderer = unsafe { context.get_parameter_string(gl::RENDERER) }.to_lowercase();
         let is_software = SOFTWARE_RENDERERS.iter().any(|name| renderer.contains(name));
-        Self::with_quality(context, if is_software { &Quality::LIVE_IN_SOFTWARE } else { &Quality::LIVE })
+        let quality = if is_software { &Quality::LIVE_IN_SOFTWARE } else { &Quality::LIVE };
+        Ok(Self { is_slow: is_software, ..Self::with_quality(context, quality)? })
     }
 
     fn with_quality(context: Context, quality: &Quality) -> Result<Self, CoreError> {
@@ -91,6 +96,8 @@ impl Painter {
             shadows: Shadows::new(&context, quality.shadow_texels),
             occlusion: Occlusion::new(&context)?,
             stage,
+            is_slow: false,
+            is_hurried: false,
             context,
         })
     }
@@ -128,7 +135,10 @@ impl Painter {
         let blank = ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0);
         let Ok(_) = target.samples.clear(blank).write(infallibly(opaque));
         target.samples.resolve_depth_to(&target.depth.as_depth_target());
-        self.occlusion.darken(target, &shot, &self.whole_view);
+        match self.is_hurried {
+            true => self.occlusion.skip(target, &shot, &self.whole_view),
+            false => self.occlusion.darken(target, &shot, &self.whole_view),
+        }
         let Ok(_) = target.samples.write(infallibly(|| self.paint_over(target, &shot)));
     }
 

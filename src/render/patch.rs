@@ -4,7 +4,7 @@ use super::drawable::Drawable;
 use crate::base::digest::Digest;
 use crate::geometry::Bounds;
 use crate::shape::{Colour, Geometry, Item, Shapes, quantised_matrix};
-use crate::texture::{Maps, Texture};
+use crate::texture::Texture;
 use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -63,7 +63,7 @@ pub type Instance = [[f32; 4]; 5];
 pub struct Copies {
     pub batch: Batch,
     pub drawable: Arc<Drawable>,
-    pub texture: Option<(Arc<Texture>, Arc<Maps>)>,
+    pub texture: Option<Arc<Texture>>,
     pub instances: Box<[Instance]>,
 }
 
@@ -74,6 +74,8 @@ pub struct Patch {
     /// Instances are placed relative to this, so that `f32` serves at map coordinates too.
     pub origin: DVec3,
     pub copies: Box<[Copies]>,
+    /// One for each distinct set of maps, under its key.
+    pub textures: FxHashMap<Digest, Arc<Texture>>,
     /// Of drawing all its instances, in triangles.
     pub cost: usize,
     placements: OnceLock<Box<[u64]>>,
@@ -87,13 +89,8 @@ impl Copies {
 }
 
 impl Patch {
-    /// `items` are those of `list`, and `maps` has those of their textures.
-    pub fn new(
-        list: &Shapes,
-        items: &[(&Item, &Arc<Drawable>)],
-        maps: &FxHashMap<Digest, Arc<Maps>>,
-        layer: SceneLayer,
-    ) -> Self {
+    /// `items` are those of `list`, each with its drawable.
+    pub fn new(list: &Shapes, items: &[(&Item, &Arc<Drawable>)], layer: SceneLayer) -> Self {
         let bounds = items.iter().map(|(item, _)| drawn_bounds(item)).fold(Bounds::EMPTY, Bounds::union);
         let origin = origin_of(&bounds);
         // Each with the first item that is in it.
@@ -109,13 +106,15 @@ impl Patch {
             Copies {
                 batch,
                 drawable: drawable.clone(),
-                texture: texture.map(|texture| (texture.clone(), maps[&texture.source.maps_key()].clone())),
+                texture: texture.cloned(),
                 instances: instances.as_slice().into(),
             }
         };
         let copies: Box<[Copies]> = batches.into_iter().map(copies).collect();
+        let textures = copies.iter().filter_map(|copies| copies.texture.clone());
+        let textures = textures.map(|texture| (texture.source.maps_key(), texture)).collect();
         let cost = copies.iter().map(|copies| copies.instances.len() * copies.cost_of_each()).sum();
-        Self { items: list.clone(), bounds, origin, copies, cost, placements: OnceLock::new() }
+        Self { items: list.clone(), bounds, origin, copies, textures, cost, placements: OnceLock::new() }
     }
 
     /// For each item, a digest of its shape and its frame. Items that share one look alike but for their paint.

@@ -5,9 +5,10 @@ use super::tile::{Tile, Tiler};
 use crate::base::digest::Digest;
 use crate::geometry::{Bounds, FLUSH};
 use crate::shape::{CuttingPlane, Pick, Shapes};
+use crate::texture::Maps;
 use glam::DVec3;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// About how many boxes make up a scene's extent.
@@ -19,6 +20,8 @@ pub struct Scene {
     /// It is drawn relative to this, so that `f32` serves at map coordinates too.
     pub origin: DVec3,
     pub bounds: Bounds,
+    /// Of its textures, by their keys.
+    pub maps: FxHashMap<Digest, Arc<Maps>>,
     tiler: Arc<Tiler>,
     /// Held so that the next scene finds them.
     tiles: Vec<Arc<Tile>>,
@@ -72,7 +75,8 @@ impl Scene {
     fn of_tiles(&self, tiles: Vec<Arc<Tile>>) -> Self {
         let patches = patches_of(&tiles);
         let bounds = bounds_of(&patches);
-        Self { patches, origin: origin_of(&bounds), bounds, tiler: self.tiler.clone(), tiles }
+        let maps = self.tiler.maps_of(&patches);
+        Self { patches, maps, origin: origin_of(&bounds), bounds, tiler: self.tiler.clone(), tiles }
     }
 
     fn caps(&self, cut: &CuttingPlane) -> Vec<Arc<Tile>> {

@@ -131,7 +131,7 @@ impl Shadows {
 /// At most `count`, from the coarsest. Their depths rise by equal factors, as the size of a pixel does.
 fn cascades(whole: Coverage, shot: &Shot, count: usize) -> Vec<Coverage> {
     let [near, far] = shot.depths;
-    // Little is nearer than the ground is, and nothing is worth a map of its own.
+    // What is nearer than the ground below the eye is seldom seen, so it gets no map of its own.
     let first = near.max(shot.camera.eye().y - shot.bounds.min.y).max(far / 500.0).min(far);
     let mut cascades = vec![whole];
     for step in (1..count).rev() {

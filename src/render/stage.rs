@@ -129,12 +129,12 @@ impl Stage {
                     self.counts.get_mut().uploads += 1;
                     Rc::new(Uploaded::new(&self.context, &copies.drawable))
                 });
-                let texture = copies.texture.as_ref().map(|(texture, maps)| {
-                    let upload = || Rc::new(UploadedMaps::new(&self.context, maps, self.anisotropy));
-                    (
-                        texture.clone(),
-                        self.maps.entry(texture.source.maps_key()).or_insert_with(upload).clone(),
-                    )
+                let texture = copies.texture.as_ref().map(|texture| {
+                    let key = texture.source.maps_key();
+                    let upload = || {
+                        Rc::new(UploadedMaps::new(&self.context, &staged.scene.maps[&key], self.anisotropy))
+                    };
+                    (texture.clone(), self.maps.entry(key).or_insert_with(upload).clone())
                 });
                 Roster::new(Instanced::new(&self.context, uploaded.clone(), copies.batch.faces), texture)
             });

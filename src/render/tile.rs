@@ -3,11 +3,14 @@
 use super::drawable::Drawable;
 use super::patch::{Patch, SceneLayer};
 use crate::base::digest::Digest;
-use crate::shape::{Item, Shapes};
-use crate::texture::Maps;
+use crate::shape::Shapes;
+use crate::texture::{Maps, Source};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+/// A pattern takes 10 MB, so a scene of more gets coarse ones.
+const MOST_FINE_MAPS: usize = 48;
 
 /// A list, divided as [`Shapes::parts`] does.
 pub enum Tile {
@@ -56,16 +59,20 @@ impl Tiler {
                     let keys: Vec<Digest> = items.iter().map(Drawable::key_of).collect();
                     let drawables = self.drawables.all(keys.iter().copied().zip(items.iter()), Drawable::of);
                     let drawn: Vec<_> = items.iter().zip(keys.iter().map(|key| &drawables[key])).collect();
-                    Tile::Patch(Arc::new(Patch::new(&list, &drawn, &self.maps_of(&items, layer), layer)))
+                    Tile::Patch(Arc::new(Patch::new(&list, &drawn, layer)))
                 }
             };
             self.tiles.insert(key, tile)
         })
     }
 
-    fn maps_of(&self, items: &[Item], layer: SceneLayer) -> FxHashMap<Digest, Arc<Maps>> {
-        let textures = items.iter().filter(|_| layer.is_lit()).flat_map(|item| item.materials.textures());
-        self.maps.all(textures.map(|texture| (texture.source.maps_key(), &texture.source)), Maps::of)
+    /// By their keys. Patches do not make them, since many would make the same ones at once.
+    pub fn maps_of(&self, patches: &[Arc<Patch>]) -> FxHashMap<Digest, Arc<Maps>> {
+        let sources =
+            patches.iter().flat_map(|patch| &patch.textures).map(|(key, texture)| (*key, &texture.source));
+        let sources: FxHashMap<Digest, &Source> = sources.collect();
+        let make = if sources.len() > MOST_FINE_MAPS { Maps::coarse } else { Maps::of };
+        self.maps.all(sources.into_iter(), make)
     }
 }
 

@@ -68,7 +68,10 @@ impl Texture {
         key.add(&source.maps_key()).add(&repeat);
         match &source {
             Source::Pattern { pattern, mortar } => key.add(&pattern.kind.has_mortar().then_some(mortar.0)),
-            Source::Pictures(pictures) => key.add(&pictures.is_cut_out),
+            // A material with no name takes its picture's.
+            Source::Pictures(pictures) => {
+                key.add(&pictures.is_cut_out).add(&pictures.colour.as_ref().map(|picture| &picture.name))
+            }
         };
         Arc::new(Self { source, repeat, key: key.finish() })
     }

@@ -45,6 +45,14 @@ impl Maps {
         }
     }
 
+    /// With a sixteenth of a pattern's texels.
+    pub fn coarse(source: &Source) -> Self {
+        match source {
+            Source::Pattern { pattern, .. } => Self::of_pattern(*pattern, SIDE / 4),
+            Source::Pictures(_) => Self::of(source),
+        }
+    }
+
     pub fn of_pattern(pattern: Pattern, side: u32) -> Self {
         let grid = Grid::sampled(pattern, side);
         // So that the colour asked for is the colour seen from afar.
@@ -62,7 +70,7 @@ impl Maps {
         Self { colour: Some(colour), normal: Some(normal), finish: Some(finish) }
     }
 
-    /// A pattern in its colours, in sRGB. `face.frag` does the same sum.
+    /// A pattern in its colours, in sRGB. `texture.glsl` does the same sum.
     pub fn tinted(&self, colour: Colour, mortar: Colour) -> Option<RgbImage> {
         const STEPS: usize = 4095;
         let to_srgb: Vec<u8> =

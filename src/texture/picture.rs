@@ -38,6 +38,7 @@ pub struct Picture {
     pub bytes: Vec<u8>,
     pub format: ImageFormat,
     pub size: [u32; 2],
+    /// Of what is not transparent.
     pub mean: Colour,
     /// Whether any of it is more than half transparent.
     pub has_holes: bool,
@@ -88,15 +89,21 @@ impl Picture {
     }
 
     fn new(name: &str, bytes: Vec<u8>, format: ImageFormat, image: &DynamicImage) -> Self {
-        let has_holes = image.color().has_alpha() && image.to_rgba8().pixels().any(|pixel| pixel[3] < 128);
+        let pixels = image.to_rgba8();
+        let mut sums = [0u64; 3];
+        let mut count = 0;
+        for pixel in pixels.pixels().filter(|pixel| pixel[3] >= 128) {
+            sums.iter_mut().zip(pixel.0).for_each(|(sum, channel)| *sum += u64::from(channel));
+            count += 1;
+        }
         Self {
             key: Digest::of_bytes(&bytes),
             name: name.into(),
             bytes,
             format,
             size: [image.width(), image.height()],
-            mean: Colour(image.thumbnail_exact(1, 1).to_rgb8()[(0, 0)].0),
-            has_holes,
+            mean: Colour(sums.map(|sum| (sum / count.max(1)) as u8)),
+            has_holes: count < pixels.pixels().len() as u64,
         }
     }
 

@@ -78,3 +78,10 @@ fn a_photograph_is_turned_as_its_camera_says() {
     let turned = Picture::read("photo", [&bytes[..2], quarter_turn, &bytes[2..]].concat()).unwrap();
     assert_eq!(turned.size, [16, 32]);
 }
+
+#[test]
+fn a_deep_picture_has_the_mean_of_what_is_not_transparent() {
+    let pixel = |x: u32, _| image::Rgba(if x < 100 { [0; 4] } else { [0xe6e6, 0xc8c8, 0xa0a0, 0xffff_u16] });
+    let picture = Picture::of_image("deep", &image::ImageBuffer::from_fn(600, 600, pixel).into());
+    assert_eq!((picture.mean, picture.has_holes), (Colour([0xe6, 0xc8, 0xa0]), true));
+}

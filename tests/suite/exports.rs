@@ -32,7 +32,8 @@ fn a_glb_shares_meshes_and_keeps_mirrors_shears_and_paint() {
 
 #[test]
 fn normals_point_out_and_u_runs_to_the_right_on_every_solid() {
-    let (_, triangles) = triangles(&Folder::new(&read("graphs/primitives.ron")));
+    let (_, triangles) =
+        triangles(&Folder::new(&read("graphs/primitives.ron").replace("pattern:", "_pattern:")));
     for ([a, b, c], _) in &triangles {
         let facing = (b.point - a.point).cross(c.point - a.point).normalize();
         assert!([a, b, c].iter().all(|corner| corner.normal.dot(facing) > 0.9

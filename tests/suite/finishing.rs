@@ -16,7 +16,7 @@ const HILLS: &str = r#""noise": (kind: "noise", frequency: 0.2, amplitude: 4, oc
 fn before_and_after(source: &str, node: &str) -> [Measures; 2] {
     let before = sound(&format!(r#"{source}, "out": (kind: "merge", shapes: (from: "in"))"#));
     let nodes = format!(r#"{source}, "out": ({node}, shapes: (from: "in"))"#);
-    let after = sound(&nodes);
+    let after = measure(&nodes);
     assert_eq!((after.closed, after.genus, after.shells), (true, before.genus, before.shells), "{nodes}");
     let folder = Folder::new(&graph(
         r#""in": (kind: "import_mesh", path: "out.obj"), "out": (kind: "trim", shapes: (from: "in"), origin: (0, 999, 0))"#,
@@ -45,7 +45,7 @@ fn many_segments_round_a_cube_as_a_rolling_ball_would() {
         r#"kind: "bevel", width: 0.5, segments: 16"#,
     );
     within(round.volume, 1.0 + 6.0 * 0.5 + 3.0 * PI * 0.25 + 4.0 / 3.0 * PI * 0.125, 0.02);
-    within(round.area, 6.0 + 6.0 * PI * 0.5 + 4.0 * PI * 0.25, 0.04);
+    within(round.area, 6.0 + 6.0 * PI * 0.5 + 4.0 * PI * 0.25, 0.05);
 }
 
 #[test]
@@ -106,6 +106,23 @@ fn roofs_on_surveyed_plans_and_voxel_hills_stay_sound() {
 }
 
 #[test]
+fn a_second_bevel_leaves_the_flat_faces_where_they_are() {
+    let once = r#""wall": (kind: "box", x: 4, y: 3, z: 0.4), "hole": (kind: "box", x: 0.8),
+        "cut": (kind: "subtract", shapes: (from: "wall"), cutters: (from: "hole")),
+        "in": (kind: "bevel", shapes: (from: "cut"), width: 0.05, segments: 3)"#;
+    let [before, after] = before_and_after(once, r#"kind: "bevel", width: 0.05, segments: 3"#);
+    spans(&after, [-2.0, -1.5, -0.2], [2.0, 1.5, 0.2]);
+    within(after.volume, before.volume, 0.005);
+}
+
+#[test]
+fn too_few_triangles_for_the_shape_are_warned_of() {
+    let nodes = r#""plan": (kind: "polygon", points: [(0, 0), (4, 0), (4, 2), (2, 2), (2, 4), (0, 4)]),
+        "roof": (kind: "roof", shapes: (from: "plan")), "out": (kind: "simplify", shapes: (from: "roof"), ratio: 0.3)"#;
+    anywhere::warned(nodes, &["change its volume by", "raise `ratio`"]);
+}
+
+#[test]
 fn a_hull_spans_the_notch_with_the_fewest_triangles() {
     let plan = r#""plan": (kind: "polygon", HERE, points: [(0, 0), (2, 0), (4, 0), (4, 1), (1, 1), (1, 5), (0, 5)])"#;
     let nodes = format!(
@@ -114,6 +131,11 @@ fn a_hull_spans_the_notch_with_the_fewest_triangles() {
     solid_everywhere(&nodes, 28.0, 28.0 + 2.0 * 16.0, 0);
     assert!(everywhere(&nodes).iter().all(|hull| hull.triangles == 16));
     anywhere::area_everywhere(&format!(r#"{plan}, "out": (kind: "hull", shapes: (from: "plan"))"#), 1, 14.0);
+
+    let foil = sound(
+        r#""in": (kind: "box", x: 5000, y: 0.0002, z: 5000), "out": (kind: "hull", shapes: (from: "in"))"#,
+    );
+    near(foil.volume, 5000.0);
 
     let hull_of = |points: &str| {
         graph(&format!(

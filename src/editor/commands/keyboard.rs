@@ -64,6 +64,8 @@ fn escape(workspace: &mut Workspace) {
     let session = &mut workspace.session;
     if session.noticeable_wait().is_some() {
         session.stop();
+    } else if workspace.files.pictures.cancel() {
+        session.refuse("No picture was saved.");
     } else if workspace.shows_shortcuts {
         workspace.shows_shortcuts = false;
     } else if workspace.shows_welcome {

@@ -233,7 +233,7 @@ fn cut(workspace: &mut Workspace, ctx: &Context) {
 }
 
 fn add_node(workspace: &mut Workspace, ctx: &Context) {
-    let link = workspace.session.selected_wire().map_or(Link::Nothing, Link::After);
+    let link = workspace.session.selected_wire_in_use().map_or(Link::Nothing, Link::After);
     workspace.open_palette(workspace.drop_point(ctx), link);
 }
 

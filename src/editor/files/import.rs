@@ -2,6 +2,7 @@
 
 use crate::base::files;
 use crate::document::Table;
+use crate::expression::Template;
 use std::path::Path;
 
 /// Each kind, with the endings that it reads.
@@ -20,7 +21,7 @@ pub fn importer(path: &Path, folder: &Path) -> Option<(&'static str, Table)> {
         kind,
         Table::record([
             ("kind", kind.into()),
-            ("path", files::written_from(folder, path).replace('{', "{{").as_str().into()),
+            ("path", Template::escaped(&files::written_from(folder, path)).as_str().into()),
         ]),
     ))
 }

@@ -4,9 +4,10 @@ use crate::base::files;
 use crate::document::View;
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, Session};
-use crate::render::{self, Camera, Exposure, Look};
+use crate::render::{self, Camera, Exposure, Look, RenderError};
 use eframe::egui::*;
 use eframe::glow::{self, HasContext};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -63,7 +64,7 @@ impl PictureExporter {
                 ui.selectable_value(&mut self.size, size, name);
             }
         });
-        ui.weak("It shows all of the view's height, without the selection. A4 and A2 are at 300 dpi.");
+        ui.weak("It shows all of the view's height, without the selection. A4 and A2 have the pixels for 300 dpi.");
     }
 
     pub fn update(
@@ -76,8 +77,18 @@ impl PictureExporter {
         let Some(stage) = self.stage.take() else { return };
         let Some(gl) = gl else { return session.notice = Some(refusal("there is no OpenGL")) };
         match self.advanced(stage, session, gl, camera, look) {
-            Ok(stage) => self.stage = Some(stage),
-            Err(notice) => session.notice = Some(notice),
+            Ok(Continue(stage)) => {
+                let done =
+                    if let Stage::Painting(_, exposure) = &stage { exposure.share_done() } else { 0.0 };
+                let doing = match stage {
+                    Stage::Writing(_) => "Writing the picture…".to_owned(),
+                    _ => format!("Painting the picture: {:.0}%. Esc stops it.", 100.0 * done),
+                };
+                session.notice = Some(Notice::Done(doing));
+                self.stage = Some(stage);
+            }
+            Ok(Break(notice)) => session.notice = Some(notice),
+            Err(cause) => session.notice = Some(refusal(cause)),
         }
         // SAFETY: eframe's context is current, and this only gives the window's own framebuffer back to egui.
         unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
@@ -91,13 +102,13 @@ impl PictureExporter {
         gl: &Arc<glow::Context>,
         camera: Camera,
         look: Look,
-    ) -> Result<Stage, Notice> {
-        Ok(match stage {
+    ) -> Result<ControlFlow<Notice, Stage>, RenderError> {
+        Ok(Continue(match stage {
             Stage::Queued(path) if session.busy_for().is_none() => {
-                let context = three_d::Context::from_gl_context(gl.clone()).map_err(refusal)?;
+                let context = three_d::Context::from_gl_context(gl.clone())?;
                 let exposure =
                     Exposure::new(context, session.evaluated.scene.clone(), camera, look, self.size);
-                Stage::Painting(path, Box::new(exposure.map_err(refusal)?))
+                Stage::Painting(path, Box::new(exposure?))
             }
             Stage::Painting(path, mut exposure) => match exposure.advance() {
                 true => Stage::Painting(path, exposure),
@@ -107,10 +118,15 @@ impl PictureExporter {
                 }
             },
             Stage::Writing(writing) if writing.is_finished() => {
-                return Err(writing.join().unwrap_or_else(refusal));
+                return Ok(Break(writing.join().unwrap_or_else(refusal)));
             }
             waiting => waiting,
-        })
+        }))
+    }
+
+    /// Gives up a picture that is not yet being written. Gives whether there was one.
+    pub fn cancel(&mut self) -> bool {
+        self.stage.take_if(|stage| !matches!(stage, Stage::Writing(_))).is_some()
     }
 
     /// Lets a file that is being written end, and drops what lives on the GPU while there still is one.

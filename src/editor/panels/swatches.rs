@@ -48,7 +48,7 @@ fn picture(swatch: &Swatch) -> ColorImage {
         let [red, green, blue] = pattern.as_ref().map_or(swatch.colour.0, |pattern| pattern[(x, y)].0);
         // A band of light across it shows how glossy it is.
         let is_in_band = pattern.is_none() && (x + y).abs_diff(3 * side / 4) < side / 5;
-        let sheen = if is_in_band { 0.5 * (1.0 - swatch.finish[0] as f32).powi(2) } else { 0.0 };
+        let sheen = if is_in_band { 0.5 * (1.0 - swatch.roughness as f32).powi(2) } else { 0.0 };
         Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, sheen)
     };
     ColorImage::new([side as usize; 2], (0..side * side).map(pixel).collect())

@@ -33,7 +33,9 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
         lasting_menu(ui, "☀ Sun ⏷", |ui| {
             let [bearing, height] = &mut viewport.look.sun;
             ui.add(Slider::new(bearing, 0.0..=360.0).integer().suffix("°").text("from north"));
-            ui.add(Slider::new(height, 2.0..=90.0).integer().suffix("°").text("high"));
+            ui.add(
+                Slider::new(height, crate::document::View::SUN_HEIGHTS).integer().suffix("°").text("high"),
+            );
         });
         lasting_menu(ui, "Camera ⏷", |ui| views::camera_menu(ui, viewport));
         lasting_menu(ui, "Views ⏷", |ui| views::views_menu(ui, viewport, session));

@@ -3,6 +3,7 @@
 use super::state::Session;
 use crate::base::files;
 use crate::document::{Node, Value};
+use crate::expression::Template;
 use crate::texture::{Colour, PatternKind};
 use smol_str::SmolStr;
 use std::path::Path;
@@ -11,15 +12,18 @@ pub struct Swatch {
     pub name: &'static str,
     pub colour: Colour,
     pub pattern: Option<PatternKind>,
-    /// Roughness, metalness and opacity.
-    pub finish: [f64; 3],
+    pub roughness: f64,
+    metallic: f64,
+    opacity: f64,
 }
 
+/// Roughness, metalness and opacity, as `paint` has them by default.
 const MATT: [f64; 3] = [0.8, 0.0, 1.0];
 
 const fn swatch(name: &'static str, colour: u32, pattern: Option<PatternKind>, finish: [f64; 3]) -> Swatch {
     let [_, red, green, blue] = colour.to_be_bytes();
-    Swatch { name, colour: Colour([red, green, blue]), pattern, finish }
+    let [roughness, metallic, opacity] = finish;
+    Swatch { name, colour: Colour([red, green, blue]), pattern, roughness, metallic, opacity }
 }
 
 pub const SWATCHES: &[Swatch] = {
@@ -52,7 +56,9 @@ pub const SWATCHES: &[Swatch] = {
 impl Swatch {
     /// Every input that it settles. `None` stands for the default.
     fn inputs(&self) -> impl Iterator<Item = (&'static str, Option<Value>)> {
-        let finish = ["roughness", "metallic", "opacity"].into_iter().zip(self.finish).zip(MATT);
+        let finish = [("roughness", self.roughness), ("metallic", self.metallic), ("opacity", self.opacity)]
+            .into_iter()
+            .zip(MATT);
         let finish = finish.map(|((input, own), usual)| (input, (own != usual).then(|| own.into())));
         let cleared = [
             "mortar",
@@ -99,8 +105,9 @@ impl Session {
         });
     }
 
+    /// What a swatch had set goes.
     pub fn apply_picture(&mut self, node: &str, picture: &Path) {
-        let written = files::written_from(&self.folder(), picture).replace('{', "{{");
+        let written = Template::escaped(&files::written_from(&self.folder(), picture));
         let name = self.graph().node(node).and_then(|node| node.get("name")?.as_text().cloned());
         self.edit(|graph| {
             ["pattern", "mortar", "variation", "seed"]
@@ -109,7 +116,9 @@ impl Session {
             graph.set_input(node, "texture", written.as_str().into());
             graph.set_input(node, "keep_shape", true.into());
             if SWATCHES.iter().any(|swatch| name.as_deref() == Some(swatch.name)) {
-                graph.clear_input(node, "name");
+                ["name", "roughness", "metallic", "opacity"]
+                    .iter()
+                    .for_each(|input| graph.clear_input(node, input));
             }
         });
     }

@@ -53,6 +53,15 @@ impl Session {
         self.graph().outputs().find(|(_, shown)| shown == wire).map(|(name, _)| name.clone())
     }
 
+    /// The selected node's first output, unless nothing uses that and another of them is on show.
+    pub fn selected_wire_in_use(&self) -> Option<Wire> {
+        let first = self.selected_wire()?;
+        let is_used = self.output_of(&first).is_some()
+            || self.graph().nodes().any(|(_, node)| node.wires().contains(&first));
+        let shown = self.graph().outputs().map(|(_, wire)| wire).find(|wire| wire.node == first.node);
+        Some(shown.filter(|_| !is_used).unwrap_or(first))
+    }
+
     /// The first wire of shapes into a node.
     pub fn subject_wire(&self, node: &str) -> Option<Wire> {
         let spec = self.typed.spec(node)?;

@@ -61,3 +61,16 @@ fn a_walker_stands_on_the_floor_that_was_clicked_and_steps_down_from_it() {
     desk.press(Key::Escape);
     assert!((eye(&desk).y - 1.6).abs() < 1e-9 && !desk.workspace().viewport.has_tool());
 }
+
+#[test]
+fn paint_goes_on_the_output_that_is_on_show() {
+    let mut desk = Desk::new(Some(
+        r#"(format: 1, outputs: {"band": (from: "grown", output: "band")}, nodes: {
+        "plan": (kind: "rectangle"), "grown": (kind: "offset", shapes: (from: "plan"))})"#,
+    ));
+    desk.select("grown");
+    desk.press(Key::Tab);
+    desk.enter("paint");
+    assert_eq!(desk.input("paint", "shapes"), r#"(from: "grown", output: "band")"#);
+    assert_eq!(desk.outputs().len(), 1);
+}

@@ -84,7 +84,9 @@ fn no_node_makes_the_model_vanish_and_a_repeat_has_a_step() {
         );
         settle(&mut session);
         let evaluated = &session.evaluated;
-        assert!(evaluated.totals.volume > 5.0 && !evaluated.is_stale, "{}", spec.kind);
+        // Half of so few triangles cannot keep the shape.
+        let least = if spec.kind == "simplify" { 0.0 } else { 5.0 };
+        assert!(evaluated.totals.volume > least && !evaluated.is_stale, "{}", spec.kind);
         assert!(spec.kind != "repeat" || evaluated.scene.bounds.size().x == 16.0);
     }
 }

@@ -112,7 +112,8 @@ fn a_click_finds_the_maker_and_selections_are_highlighted_or_ghosted() {
     }
     desk.select("pierced");
     assert_eq!(desk.layers(), [SceneLayer::Highlight]);
-    desk.select("openings");
+    desk.key(Modifiers::COMMAND, Key::F);
+    desk.enter("openings");
     assert_eq!(desk.layers(), [SceneLayer::Ghost]);
     desk.press(Key::Escape);
     desk.press(Key::C);

@@ -10,6 +10,7 @@ struct Painted {
     scenes: [Weak<Scene>; 2],
     camera: Camera,
     look: Look,
+    is_hurried: bool,
 }
 
 impl Painted {
@@ -48,6 +49,14 @@ impl Gpu {
             target: None,
             painted: None,
         })
+    }
+
+    /// A slow painter cuts corners while the user drags or walks, and paints again afterwards.
+    pub fn hurry(&mut self, is_moving: bool) {
+        let was_hurried = std::mem::replace(&mut self.painter.is_hurried, is_moving && self.painter.is_slow);
+        if was_hurried && !is_moving {
+            self.painted.take_if(|painted| painted.is_hurried);
+        }
     }
 
     pub fn draw(
@@ -101,6 +110,11 @@ impl Gpu {
         resolved.into_framebuffer();
         // SAFETY: it only gives the window's own framebuffer back to egui, which would otherwise draw into ours.
         unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
-        self.painted = Some(Painted { scenes: scenes.map(Arc::downgrade), camera, look });
+        self.painted = Some(Painted {
+            scenes: scenes.map(Arc::downgrade),
+            camera,
+            look,
+            is_hurried: self.painter.is_hurried,
+        });
     }
 }

@@ -121,6 +121,7 @@ impl Viewport {
             Some(Ok(gpu)) => {
                 let pixels = rect.size() * ui.pixels_per_point();
                 let size = [pixels.x, pixels.y].map(|side| (side.round() as u32).clamp(1, 8192));
+                gpu.hurry(ui.input(|input| input.pointer.any_down() || !input.keys_down.is_empty()));
                 gpu.draw([&session.evaluated.scene, &self.overlay.scene], self.camera, self.look, size);
                 // OpenGL's rows run upward.
                 ui.painter().image(

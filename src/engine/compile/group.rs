@@ -161,7 +161,7 @@ fn choice_needed(parameter: &SmolStr, plan: &Plan) -> Option<(&'static str, &'st
 
 fn parameter_input(name: &str, parameter: Parameter) -> Input {
     let default = match parameter.value() {
-        Value::Text(text) => text.replace('{', "{{").replace('}', "}}").as_str().into(),
+        Value::Text(text) => crate::expression::Template::escaped(text).as_str().into(),
         other => other.clone(),
     };
     let takes = match parameter.value() {

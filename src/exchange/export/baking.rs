@@ -28,18 +28,15 @@ struct Family {
     pattern: Pattern,
     mortar: Colour,
     colours: IndexSet<Colour>,
+    /// Channel by channel, so that a factor of at most 1 leads to any of them.
+    brightest: Colour,
 }
 
 impl Family {
     /// The colour of the picture that serves for one of them.
     fn tint(&self, colour: Colour, tinting: Tinting) -> Colour {
         let is_exact = tinting == Tinting::Reliable && !self.pattern.kind.has_mortar();
-        if !is_exact && self.colours.len() <= MOST_TINTS {
-            return colour;
-        }
-        Colour(
-            [0, 1, 2].map(|channel| self.colours.iter().map(|colour| colour.0[channel]).max().unwrap_or(0)),
-        )
+        if !is_exact && self.colours.len() <= MOST_TINTS { colour } else { self.brightest }
     }
 
     fn warning(&self, tinting: Tinting) -> Option<String> {
@@ -63,8 +60,15 @@ pub fn bake(materials: &[&Material], tinting: Tinting) -> (Vec<Baked>, Vec<Strin
     let mut families = IndexMap::<Digest, Family>::new();
     for material in materials {
         if let Some((key, pattern, mortar)) = pattern_of(material) {
-            let family = families.entry(key).or_insert(Family { pattern, mortar, colours: IndexSet::new() });
+            let family = families.entry(key).or_insert(Family {
+                pattern,
+                mortar,
+                colours: IndexSet::new(),
+                brightest: material.colour,
+            });
             family.colours.insert(material.colour);
+            family.brightest.0 =
+                [0, 1, 2].map(|channel| family.brightest.0[channel].max(material.colour.0[channel]));
         }
     }
     let pictures: Vec<_> = Vec::from_iter(families.values())
@@ -101,8 +105,7 @@ fn pictures_of(family: &Family, tinting: Tinting) -> IndexMap<Colour, Pictures> 
         || encoded(maps.normal.as_ref(), "_normal"),
         || encoded(maps.finish.as_ref(), "_roughness"),
     );
-    let sample = family.colours.iter().take(MOST_TINTS + 1);
-    let tints: IndexSet<Colour> = sample.map(|&colour| family.tint(colour, tinting)).collect();
+    let tints: IndexSet<Colour> = family.colours.iter().map(|&colour| family.tint(colour, tinting)).collect();
     let pictures = |tint: Colour| {
         let colour = encoded(maps.tinted(tint, mortar).as_ref(), "");
         (tint, Pictures { colour, normal: normal.clone(), finish: finish.clone(), is_cut_out: false })

@@ -55,7 +55,7 @@ impl<'a> Library<'a> {
                 ("map_d", holes),
                 // Blender reads only the second of these two, and as normals.
                 ("norm", pictures.normal.clone()),
-                ("map_Bump", pictures.normal),
+                ("map_Bump -bm 1", pictures.normal),
                 ("map_Pr", roughness),
             ];
             let maps = maps

@@ -10,6 +10,8 @@ use glam::{DAffine3, DVec2};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::hash_map::Entry;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The items of one shape, stance and size of texture. They differ in their UVs only by how high they stand.
 struct Kindred<'a> {
@@ -32,10 +34,8 @@ pub fn lay_textures(outputs: &mut [ReadOutput]) -> Result<(), OverLimit> {
             kindred.members.push((item, stance));
         }
     }
-    let made = std::sync::atomic::AtomicUsize::new(0);
-    let count = |triangles| {
-        limits::TRIANGLES.check(triangles + made.fetch_add(triangles, std::sync::atomic::Ordering::Relaxed))
-    };
+    let made = AtomicUsize::new(0);
+    let count = |triangles| limits::TRIANGLES.check(triangles + made.fetch_add(triangles, Relaxed));
     Vec::from_iter(all).into_par_iter().try_for_each(|(key, kindred)| kindred.lay(key, count))
 }
 
@@ -52,7 +52,7 @@ impl Kindred<'_> {
         for (item, stance) in self.members {
             let shifts = scales.shifts(stance.frame.translation.y);
             let key = Digester::default().add(&key).add(&shifts).finish();
-            if let std::collections::hash_map::Entry::Vacant(entry) = laid.entry(key) {
+            if let Entry::Vacant(entry) = laid.entry(key) {
                 count(mesh.triangles.len())?;
                 entry.insert(Geometry::Mesh(Keyed::new(
                     key,
@@ -67,39 +67,39 @@ impl Kindred<'_> {
 
 /// From metres to repeats of a texture.
 struct Scales {
-    /// Each distinct repeat with a rise.
-    kinds: Vec<(DVec2, f64)>,
+    /// For the vertices of one slot and one rise: the repeat of its texture, and that rise.
+    classes: Vec<(DVec2, f64)>,
     /// For each vertex.
-    kind_of: Vec<usize>,
+    class_of: Vec<usize>,
 }
 
 impl Scales {
     fn of(Unwrapped { mesh, rises }: &Unwrapped, repeats: &[Option<DVec2>]) -> Self {
-        let mut kinds = IndexMap::<_, _, FxBuildHasher>::default();
-        let mut kind_of = vec![0; mesh.vertices.len()];
+        let mut classes = IndexMap::<_, _, FxBuildHasher>::default();
+        let mut class_of = vec![0; mesh.vertices.len()];
         for (index, face) in mesh.faces.iter().enumerate() {
             let repeat = repeats[face.slot as usize].unwrap_or(DVec2::ONE);
             for &vertex in mesh.triangles[mesh.face_triangles(index)].as_flattened() {
                 let rise = rises[vertex as usize];
-                kind_of[vertex as usize] =
-                    kinds.insert_full((face.slot, rise.to_bits()), (repeat, rise.into())).0;
+                class_of[vertex as usize] =
+                    classes.insert_full((face.slot, rise.to_bits()), (repeat, rise.into())).0;
             }
         }
-        Self { kinds: kinds.into_values().collect(), kind_of }
+        Self { classes: classes.into_values().collect(), class_of }
     }
 
-    /// What each kind's v gains at a height, less any whole repeats.
+    /// What each class's v gains at a height, less any whole repeats.
     fn shifts(&self, height: f64) -> Vec<f64> {
         let shift =
             |&(repeat, rise): &(DVec2, f64)| quantised((rise * height / repeat.y).rem_euclid(1.0)) % 1.0;
-        self.kinds.iter().map(shift).collect()
+        self.classes.iter().map(shift).collect()
     }
 
     fn applied(&self, mesh: &Mesh, standing: &DAffine3, shifts: &[f64]) -> Mesh {
         let mut builder = MeshBuilder::default();
         builder.append(mesh, standing, |slot| slot);
-        for (vertex, &kind) in builder.vertices.iter_mut().zip(&self.kind_of) {
-            vertex.uv = (vertex.uv.as_dvec2() / self.kinds[kind].0 + DVec2::Y * shifts[kind]).as_vec2();
+        for (vertex, &class) in builder.vertices.iter_mut().zip(&self.class_of) {
+            vertex.uv = (vertex.uv.as_dvec2() / self.classes[class].0 + DVec2::Y * shifts[class]).as_vec2();
         }
         builder.finish_like(mesh)
     }

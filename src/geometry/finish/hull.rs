@@ -4,9 +4,12 @@ use super::polygons::Polygons;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::triangle::{greatest_height, to_segment_squared, to_triangle_squared};
 use crate::geometry::{Bounds, Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Result, face_axes};
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 use manifold_rust::linalg::Vec3;
 use manifold_rust::manifold::Manifold;
+
+/// The least depth that Quickhull is given, as a share of the length.
+const THINNEST_SEEN: f64 = 1e-4;
 
 /// Each face has the paint of the nearest one of the mesh, and its UVs if they place a picture.
 pub fn hull(mesh: &Mesh) -> Result<Mesh> {
@@ -41,9 +44,14 @@ pub fn hull_of_points(points: &[DVec3], tolerance: f64) -> Result<Mesh> {
         return Err(GeometryError::NoArea);
     }
     let normal = (span[1] - span[0]).cross(aside - span[0]).normalize();
-    let mut mesh = match greatest_height(points.iter().copied(), aside, normal) < thinnest {
+    let depth = greatest_height(points.iter().copied(), aside, normal);
+    // Quickhull takes a wide, thin solid for flat, so it is shown a thicker one.
+    let thickening = (THINNEST_SEEN * span[0].distance(span[1]) / depth).max(1.0);
+    let stretch = DMat3::IDENTITY
+        + DMat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z) * (thickening - 1.0);
+    let mut mesh = match depth < thinnest {
         true => flat_hull(points, if normal.y < 0.0 { -normal } else { normal }),
-        false => solid_hull(points, tolerance),
+        false => solid_hull(points, &stretch, tolerance),
     };
     mesh.tolerance = tolerance;
     Ok(mesh)
@@ -60,14 +68,18 @@ fn flat_hull(points: &[DVec3], normal: DVec3) -> Mesh {
     builder.finish(Closure::Sheet)
 }
 
-fn solid_hull(points: &[DVec3], tolerance: f64) -> Mesh {
+fn solid_hull(points: &[DVec3], stretch: &DMat3, tolerance: f64) -> Mesh {
     // Quickhull's own tolerance grows with the coordinates.
     let centre = Bounds::of(points.iter().copied()).far_centre();
-    let given: Vec<Vec3> =
-        points.iter().map(|point| point - centre).map(|at| Vec3::new(at.x, at.y, at.z)).collect();
+    let given: Vec<Vec3> = points
+        .iter()
+        .map(|point| *stretch * (point - centre))
+        .map(|at| Vec3::new(at.x, at.y, at.z))
+        .collect();
+    let back = stretch.inverse();
     let found = Manifold::hull(&given).get_mesh_gl64(-1);
     let positions =
-        found.vert_properties.chunks(found.num_prop as usize).map(|at| DVec3::from_slice(at) + centre);
+        found.vert_properties.chunks(found.num_prop as usize).map(|at| back * DVec3::from_slice(at) + centre);
     let mut triangles = MeshBuilder { positions: positions.collect(), ..MeshBuilder::default() };
     found
         .tri_verts

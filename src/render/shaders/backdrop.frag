@@ -30,7 +30,7 @@ void main() {
     lines = max(lines, parallel > 0.0 ? 0.5 * max(axes.x, axes.y) : 0.0);
     lines *= shows_grid;
     vec3 up = vec3(0.0, 1.0, 0.0);
-    vec3 ground = is_level ? vec3(paper.y < 0.0 ? 0.62 : 0.8) : vec3(0.39, 0.41, 0.46) * (0.55 + 0.45 * openness(place, up)) + vec3(0.31, 0.29, 0.22) * sunlight(place, up);
+    vec3 ground = is_level ? vec3(paper.y < 0.0 ? 0.62 : 0.8) : vec3(0.26, 0.28, 0.32) * (0.55 + 0.45 * openness(place, up)) + vec3(0.32, 0.29, 0.22) * sunlight(place, up);
     vec3 sky = heavens(way);
     float seen = parallel > 0.0 ? 1.0 : reach > 0.0 ? exp(-pow(reach / haze, 2.0)) : 0.0;
     pixel = vec4(to_srgb(mix(sky, ground * (1.0 - lines), seen)), 1.0);

@@ -7,7 +7,7 @@ uniform float mirrored;
 // Shaded, clay, wireframe, normals, UV checker, and unlit.
 uniform int style;
 
-const vec3 SUN = vec3(1.08, 0.97, 0.80);
+const vec3 SUN = vec3(0.98, 0.89, 0.75);
 
 // Blue from above and warm from the ground, and a little more on the sun's side so that shade keeps its form.
 vec3 ambient(vec3 way) {
@@ -20,7 +20,7 @@ vec3 surroundings(vec3 way) {
     float clouds = sin(5.0 * way.x + 3.0 * sin(7.0 * way.z)) * sin(14.0 * abs(way.y) + 2.0 * sin(6.0 * way.x - 4.0 * way.z));
     vec3 sky = 1.5 * mix(heavens(vec3(0.0, abs(way.y) + 0.15, 0.0)), vec3(1.0), 0.7 * smoothstep(0.0, 0.9, clouds));
     // Seen from above, glass would mirror only the ground, so the sky is let show there faintly.
-    vec3 ground = mix(vec3(0.16, 0.17, 0.15), 0.55 * sky * vec3(0.7, 0.9, 1.1), smoothstep(0.02, 0.3, -way.y));
+    vec3 ground = mix(vec3(0.13, 0.2, 0.27), 0.55 * sky * vec3(0.5, 0.85, 1.2), smoothstep(0.02, 0.3, -way.y));
     return mix(ground, sky, smoothstep(-0.015, 0.015, way.y - skyline));
 }
 
@@ -54,14 +54,17 @@ void main() {
     }
     float emissive = style == 0 ? finish.x : 0.0, roughness = max(surface.x, 0.1), metallic = surface.y;
     bool is_glass = paint.a < 1.0;
+    // An eye indoors grows used to the light there, and beside that the day shines through a tinted pane.
+    float adaptation = is_indoors() ? 2.1 : 1.0;
+    if (is_glass) paint.a /= adaptation * adaptation;
 
     vec3 view = normalize(eye - place);
     float open = openness(place, flat_normal);
     float reached = sunlight(place, flat_normal) * smoothstep(0.0, 0.06, dot(flat_normal, sun));
     vec3 direct = SUN * max(dot(normal, sun), 0.0) * reached;
     // Under a roof, light has come by way of walls and floor, and is no longer blue.
-    vec3 indoors = vec3(0.37, 0.34, 0.30) * (1.0 + 0.22 * dot(normal, sun) - 0.1 * normal.y);
-    vec3 indirect = mix(indoors, 1.12 * ambient(normal), open);
+    vec3 indoors = adaptation * vec3(0.33, 0.315, 0.295) * (1.0 + 0.22 * dot(normal, sun) - 0.1 * normal.y);
+    vec3 indirect = mix(indoors, ambient(normal), open);
 
     float sharpness = 2.0 / pow(roughness, 4.0) - 1.5;
     float highlight = pow(max(dot(normal, normalize(view + sun)), 0.0001), sharpness) * min((sharpness + 8.0) / 8.0, 40.0);
@@ -78,7 +81,7 @@ void main() {
         // What it mirrors is not thinned by how clear it is. The colour is premultiplied.
         float cover = mix(paint.a, 1.0, mirror.g);
         // Polished glass takes light away, and scatters little.
-        diffuse *= 1.0 - 0.6 * gloss;
+        diffuse *= 1.0 - 0.4 * gloss;
         pixel = vec4(developed(((diffuse + glow) * paint.a * (1.0 - mirror.g) + reflected) / cover) * cover, cover);
     } else {
         // Alpha tells `occlusion.frag` how much of the light a corner can take away.

@@ -32,6 +32,12 @@ float openness(vec3 place, vec3 normal) {
     return 1.0 - hidden / 10.0;
 }
 
+// Whether the camera is under a roof.
+bool is_indoors() {
+    vec3 seen = (to_sky * vec4(eye, 1.0)).xyz * 0.5 + 0.5;
+    return seen.xy == clamp(seen.xy, 0.0, 1.0) && textureLod(sky_map, seen.xy, 0.0).r < min(seen.z, 1.0);
+}
+
 // How much of the sun reaches a place, from 0 to 1: a tent filter over four by four texels of the finest map there.
 float sunlight(vec3 place, vec3 normal) {
     int finest = -1;

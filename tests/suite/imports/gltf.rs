@@ -114,7 +114,7 @@ fn only_an_extension_that_bears_on_shape_keeps_a_file_from_opening() {
     file["nodes"] = json!([{"mesh": 0, "children": [1]}, {"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": false}}}]);
     let (found, told) = opened(&file);
     near(found.volume, 1.0);
-    mentions(&told, &["1 texture, 1 animation, 1 hidden mesh"]);
+    mentions(&told, &["1 animation, 1 texture, 1 hidden mesh"]);
     file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
     let (mut model, _folder) = importing("import_mesh", "a.gltf", file.to_string(), "");
     mentions(&model.evaluate().unwrap_err().to_string(), &["KHR_draco_mesh_compression", "uncompressed"]);

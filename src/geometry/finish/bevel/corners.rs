@@ -1,16 +1,31 @@
 //! The points at which sharp edges meet, and which way each sector between those edges draws back.
 
-use super::Bevel;
 use crate::base::angle::sin_cos;
 use crate::geometry::finish::polygons::Polygons;
 use crate::geometry::{FLUSH, Mesh};
 use glam::DVec3;
+use smallvec::SmallVec;
 
 /// A narrower bevel would have faces too small to tell apart.
 const NARROWEST: f64 = 20.0 * FLUSH;
 
 /// The sine of 12°. An edge that is nearer to a sharp one is no guide to slide along.
 const LEAST_SLIDE_ANGLE: f64 = 0.2;
+
+/// A polygon that is so many times larger than another of its sector must stay flat.
+const DOMINANT: f64 = 8.0;
+
+/// A corner is left sharp if a sector of it can draw back by less of its width.
+const LEAST_RETREAT: f64 = 0.2;
+
+#[derive(Clone, Copy)]
+pub struct Bevel {
+    /// Along each face.
+    pub width: f64,
+    pub segments: usize,
+    /// In degrees. Edges that turn by no more are left.
+    pub crease: f64,
+}
 
 /// One fan of polygons round a point.
 pub struct Corner {
@@ -97,12 +112,18 @@ impl Corners {
         let first_sharp = sides.iter().position(|&side| self.is_sharp[side]).unwrap_or(0);
         sides.rotate_left(first_sharp);
         for sector in sides.chunk_by(|_, &side| !self.is_sharp[side]) {
-            let retreat = if moves { retreat(&self.polygons, sector) } else { DVec3::ZERO };
+            let retreat = if moves {
+                in_planes(&self.polygons, sector, retreat(&self.polygons, sector))
+            } else {
+                DVec3::ZERO
+            };
             sector.iter().for_each(|&side| self.sector_of[side] = self.sectors.len());
             self.sectors.push(Sector { corner: self.corners.len(), retreat });
         }
+        let is_stuck =
+            sides.iter().any(|&side| self.sectors[self.sector_of[side]].retreat.length() < LEAST_RETREAT);
         let mut corner = Corner { position: self.polygons.sides[first].from, sides, width };
-        corner.narrow(f64::from(moves));
+        corner.narrow(f64::from(!is_stuck));
         self.corners.push(corner);
     }
 
@@ -137,4 +158,18 @@ fn retreat(polygons: &Polygons, sides: &[usize]) -> DVec3 {
         Some(way) => way * 2.0 / way.dot(a + b),
         None => (a + b) / (1.0 + a.dot(b)).max(1e-6),
     }
+}
+
+/// The part of a step that lifts no large polygon of a sector. A wall must not bulge for a sliver at its corner.
+fn in_planes(polygons: &Polygons, sides: &[usize], step: DVec3) -> DVec3 {
+    let around = || sides.iter().map(|&side| &polygons.polygons[polygons.sides[side].polygon]);
+    let least = around().map(|polygon| polygon.area).fold(f64::INFINITY, f64::min);
+    let mut barred = SmallVec::<[DVec3; 3]>::new();
+    let free =
+        |barred: &[DVec3], way: DVec3| barred.iter().fold(way, |way, &axis| way.reject_from_normalized(axis));
+    for polygon in around().filter(|polygon| polygon.area > DOMINANT * least) {
+        let further = free(&barred, polygon.normal);
+        barred.extend((further.length() > 1e-4).then(|| further.normalize()));
+    }
+    free(&barred, step)
 }

@@ -13,20 +13,12 @@ use crate::base::cancel::Cancel;
 use crate::base::limits;
 use crate::geometry::query::crossing_triangles;
 use crate::geometry::{Closure, Mesh, Result};
+pub use corners::Bevel;
 use corners::Corners;
 use glam::DAffine3;
 
 /// A corner that is to blame is halved in the first so many rounds, and is then left sharp.
 const PATIENT_ROUNDS: usize = 4;
-
-#[derive(Clone, Copy)]
-pub struct Bevel {
-    /// Along each face.
-    pub width: f64,
-    pub segments: usize,
-    /// In degrees. Edges that turn by no more are left.
-    pub crease: f64,
-}
 
 pub fn bevel(mesh: &Mesh, bevel: Bevel, cancel: &Cancel) -> Result<Mesh> {
     let mut corners = Corners::of(mesh, bevel);

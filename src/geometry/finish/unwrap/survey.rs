@@ -13,8 +13,14 @@ const LEVEL: f64 = 0.999_39;
 /// Normals that differ by less are the same, even from a file of `f32`.
 pub const SAME_NORMAL: f64 = 1e-4;
 
-/// A patch with less of its surface's area is an accident of a rough one.
-const LEAST_SHARE: f64 = 0.02;
+/// A patch with more of its surface's area is regular, whatever the rest is.
+const LARGE_SHARE: f64 = 0.12;
+
+/// Unless this share of a surface is in patches, the small ones are accidents of a rough one.
+const MOSTLY: f64 = 0.75;
+
+/// How many times larger a face is than the bevels round it.
+const STANDING_OUT: f64 = 3.0;
 
 /// A mesh of no more faces is too simple to be rough.
 const SIMPLE: usize = 12;
@@ -146,22 +152,47 @@ impl<'a> Survey<'a> {
         for (face, facet) in (0u32..).zip(&self.facets) {
             surface_areas[surfaces.first(face) as usize] += facet.area;
         }
-        let mut patches = patches.sets();
-        patches.retain(|patch| {
+        // Each with its surface, and its share of that.
+        let mut meant: Vec<(Vec<u32>, usize, f64)> = Vec::new();
+        let mut meant_shares = vec![0.0; count];
+        for patch in patches.sets() {
+            let surface = surfaces.first(patch[0]) as usize;
             let area: f64 = patch.iter().map(|&face| self.facets[face as usize].area).sum();
-            area > LEAST_SHARE * surface_areas[surfaces.first(patch[0]) as usize]
-                && !self.is_stray_triangle(patch)
-        });
-        patches
+            let share = area / surface_areas[surface];
+            if self.seems_meant(&patch, area, share) {
+                meant_shares[surface] += share;
+                meant.push((patch, surface, share));
+            }
+        }
+        meant.retain(|&(_, surface, share)| share > LARGE_SHARE || meant_shares[surface] > MOSTLY);
+        meant.into_iter().map(|(patch, ..)| patch).collect()
     }
 
-    /// A gable stands upright and a hip has level eaves. Any other lone triangle is flat only because all are.
-    fn is_stray_triangle(&self, patch: &[u32]) -> bool {
-        let &[face] = patch else { return false };
-        let triangles = self.mesh.face_triangles(face as usize);
-        self.facets.len() > SIMPLE
-            && triangles.len() == 1
-            && self.facets[face as usize].attitude != Attitude::Upright
-            && !(3 * triangles.start..3 * triangles.end).any(|edge| self.is_level(edge))
+    /// Whether a patch is a wall, a slope or the like, and not flat only because every triangle is.
+    fn seems_meant(&self, patch: &[u32], area: f64, share: f64) -> bool {
+        let faces = || patch.iter().map(|&face| face as usize);
+        let edges = || {
+            faces()
+                .flat_map(|face| self.mesh.face_triangles(face))
+                .flat_map(|triangle| 3 * triangle..3 * triangle + 3)
+        };
+        let gentle_neighbour = |edge: usize| {
+            let other = self.edges.face(self.edges.twin(edge)?);
+            self.is_gentle(self.edges.face(edge), other).then_some(other)
+        };
+        let has_eaves = || edges().any(|edge| gentle_neighbour(edge).is_none() && self.is_level(edge));
+        // As a face does among its bevels.
+        let stands_out = || {
+            let others = edges()
+                .filter_map(gentle_neighbour)
+                .filter(|&other| patch.binary_search(&(other as u32)).is_err());
+            others.map(|other| self.facets[other].area).all(|other| STANDING_OUT * other < area)
+        };
+        let is_lone_triangle = edges().nth(3).is_none() && self.facets.len() > SIMPLE;
+        area > 0.0
+            && (faces().any(|face| self.facets[face].attitude == Attitude::Upright)
+                || has_eaves()
+                || (!is_lone_triangle && share > LARGE_SHARE)
+                || ((!is_lone_triangle || edges().any(|edge| self.is_level(edge))) && stands_out()))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::maps::{Map, picture_places};
 use super::statements::{Statement, statements};
+use crate::base::digest::Digest;
 use crate::base::text::Decoded;
 use crate::exchange::import::imported::Skipped;
 use crate::exchange::import::meshes::options::MeshOptions;
@@ -28,6 +29,8 @@ struct Entry {
     has_dissolve: bool,
     pictures: Pictures,
     uv_transform: Affine2,
+    /// The key of its `map_d`, which is of use only if that is the colour map.
+    mask: Option<Digest>,
 }
 
 #[derive(Default)]
@@ -42,7 +45,8 @@ impl Library {
         let Entry { material, glow, pictures, .. } = self.entries.get(name)?;
         let mut material = Material { texture: pictures.clone().into_texture(None), ..material.clone() };
         // Programs write a grey beside a picture, and do not mean it as a tint.
-        if pictures.colour.is_some() {
+        let [red, green, blue] = material.colour.0;
+        if pictures.colour.is_some() && red == green && green == blue {
             material.colour = Colour::WHITE;
         }
         if pictures.finish.is_some() {
@@ -71,6 +75,10 @@ impl Library {
             };
             let decoded = Decoded::new(&bytes).unless_declared(&bytes, |_| model.code_page());
             self.read(name, &decoded.text, options, skipped);
+        }
+        for Entry { mask, pictures, .. } in self.entries.values_mut() {
+            let is_apart = |mask: Digest| pictures.colour.as_ref().is_none_or(|colour| colour.key != mask);
+            skipped.add("opacity mask", usize::from(mask.take().is_some_and(is_apart)));
         }
     }
 
@@ -120,8 +128,9 @@ impl Entry {
             "map_bump" | "bump" if self.pictures.normal.is_some() => {}
             "map_bump" | "bump" if picture.shows_normals() => self.pictures.normal = Some(picture),
             "map_pr" => self.pictures.finish = Some(Arc::new(picture.as_finish())),
-            // The colour map says the same.
-            "map_d" | "map_ka" if self.pictures.colour.as_ref().is_none_or(|own| own.key == picture.key) => {}
+            "map_d" => self.mask = Some(picture.key),
+            // Ambient light shows the colour map.
+            "map_ka" => {}
             _ => return None,
         }
         Some(())
