@@ -76,7 +76,9 @@ pub fn editing(graph: &str, parameter: &str, edits: u32) -> Result<Vec<Duration>
     let (wake, woken) = std::sync::mpsc::channel();
     let mut session = Session::new(move || wake.send(()).unwrap_or_default());
     let edit = |context| {
-        let mut painter = Painter::new(context)?;
+        let mut painter = Painter::live(context)?;
+        // Every copy is uploaded, as on a graphics card.
+        painter.stage.budget = usize::MAX;
         let mut times = Vec::new();
         for value in 0..=edits {
             let start = Instant::now();

@@ -2,7 +2,7 @@
 //!
 //! The context must be current on this thread for as long as any of them lives.
 
-use super::drawable::{Corner, Drawable, Faces};
+use super::drawable::{Corner, Drawable, Faces, Flanks};
 use super::patch::Instance;
 use bytemuck::{Pod, cast_slice};
 use std::rc::Rc;
@@ -34,21 +34,21 @@ impl Buffer {
         for (location, offset) in
             (FIRST_OF_CORNER..).zip((0..size_of::<Corner>()).step_by(size_of::<[f32; 3]>()))
         {
-            self.feed(location, 3, size_of::<Corner>(), offset);
+            self.feed(location, 3, gl::FLOAT, size_of::<Corner>(), offset);
         }
     }
 
-    /// Feeds an input of the bound vertex array with `floats` numbers from each stride.
-    fn feed(&self, location: u32, floats: i32, stride: usize, offset: usize) {
+    /// Feeds an input of the bound vertex array with `count` numbers from each stride. Bytes become shares of 127.
+    fn feed(&self, location: u32, count: i32, kind: u32, stride: usize, offset: usize) {
         // SAFETY: the context is current, and the offset is into the buffer that is bound here.
         unsafe {
             self.context.bind_buffer(gl::ARRAY_BUFFER, self.name);
             self.context.enable_vertex_attrib_array(location);
             self.context.vertex_attrib_pointer_f32(
                 location,
-                floats,
-                gl::FLOAT,
-                false,
+                count,
+                kind,
+                kind == gl::BYTE,
                 stride as i32,
                 offset as i32,
             );
@@ -75,6 +75,7 @@ struct FaceBuffers {
 pub struct Uploaded {
     faces: Vec<FaceBuffers>,
     lines: Buffer,
+    flanks: Buffer,
     line_ends: usize,
     pub two_sided: bool,
 }
@@ -89,6 +90,7 @@ impl Uploaded {
         Self {
             faces: drawable.faces.iter().map(upload).collect(),
             lines: Buffer::new(context, &drawable.lines),
+            flanks: Buffer::new(context, &drawable.flanks),
             line_ends: drawable.lines.len(),
             two_sided: drawable.two_sided,
         }
@@ -115,11 +117,14 @@ impl Instanced {
                 faces.corners.feed_corners();
                 context.bind_buffer(gl::ELEMENT_ARRAY_BUFFER, faces.indices.name);
             } else {
-                uploaded.lines.feed_corners();
+                uploaded.lines.feed(FIRST_OF_CORNER, 3, gl::FLOAT, 0, 0);
+                for (location, offset) in (FIRST_OF_CORNER + 1..).zip([0, size_of::<Flanks>() / 2]) {
+                    uploaded.flanks.feed(location, 3, gl::BYTE, size_of::<Flanks>(), offset);
+                }
             }
             let offsets = (0..size_of::<Instance>()).step_by(size_of::<[f32; 4]>());
             for (location, offset) in (FIRST_OF_INSTANCE..).zip(offsets) {
-                instances.feed(location, 4, size_of::<Instance>(), offset);
+                instances.feed(location, 4, gl::FLOAT, size_of::<Instance>(), offset);
                 context.vertex_attrib_divisor(location, 1);
             }
             context.bind_vertex_array(None);

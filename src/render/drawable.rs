@@ -1,7 +1,7 @@
 //! One geometry as the vertices that a GPU takes.
 
 use crate::base::{angle::sin_cos, digest::Digest};
-use crate::geometry::{Closure, Mesh, Vertex, planar};
+use crate::geometry::{Closure, Mesh, planar};
 use crate::shape::{Geometry, Item, quantised_matrix};
 use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
@@ -9,8 +9,11 @@ use rayon::prelude::*;
 /// Faces that meet at more than this many degrees get a line between them.
 const CREASE: f64 = 28.0;
 
-/// A position, a normal, and then a face's UV and its rise, or the normal of a line's second face.
+/// A position, a normal, and a UV with its rise.
 pub type Corner = [[f32; 3]; 3];
+
+/// The normals of the faces on either side of a line, in 127ths. The fourth number is padding.
+pub type Flanks = [[i8; 4]; 2];
 
 /// The faces in one slot.
 pub struct Faces {
@@ -26,7 +29,9 @@ pub struct Drawable {
     pub two_sided: bool,
     pub faces: Vec<Faces>,
     /// The ends of creases and borders, or of a path's segments.
-    pub lines: Vec<Corner>,
+    pub lines: Vec<[f32; 3]>,
+    /// For each of those.
+    pub flanks: Vec<Flanks>,
 }
 
 /// An item's stance at the scale that keeps volumes. The shader puts the scale back.
@@ -58,34 +63,32 @@ impl Drawable {
                     .flat_map(|tip| [DVec3::ZERO, tip])
                     .collect(),
             };
-            let corner =
-                |end: &DVec3| [end - ends[0], DVec3::Y, DVec3::Y].map(|vector| vector.as_vec3().to_array());
-            let lines = ends.iter().map(corner).collect();
-            return Self { key, centre: ends[0], two_sided: false, faces: Vec::new(), lines };
+            let lines = ends.iter().map(|end| (end - ends[0]).as_vec3().to_array()).collect();
+            let flanks = vec![[[0, 127, 0, 0]; 2]; ends.len()];
+            return Self { key, centre: ends[0], two_sided: false, faces: Vec::new(), lines, flanks };
         };
         let centre = mesh.far_centre();
-        let corner = |vertex: Vertex, detail: glam::Vec3| {
-            let place = (mesh.positions[vertex.position as usize] - centre).as_vec3();
-            [place, vertex.normal, detail].map(|vector| vector.to_array())
-        };
+        let place = |position: u32| (mesh.positions[position as usize] - centre).as_vec3().to_array();
         let unwrapped = unscaled_stance(item).map(|stance| item.unwrapped(mesh, &stance));
         let (shaded, rises) = unwrapped.as_ref().map_or((mesh, &[][..]), |own| (&own.mesh, &own.rises));
         let of_face = |index: usize| {
             let vertex = shaded.vertices[index];
-            corner(vertex, vertex.uv.extend(rises.get(index).copied().unwrap_or(0.0)))
+            let rise = rises.get(index).copied().unwrap_or(0.0);
+            [place(vertex.position), vertex.normal.to_array(), vertex.uv.extend(rise).to_array()]
         };
         let faces =
             shaded.batches_of(of_face).map(|(slot, corners, indices)| Faces { slot, corners, indices });
-        let of_line = |(ends, sides): (planar::Edge, [u32; 2])| {
-            let [one, other] = sides.map(|vertex| mesh.vertices[vertex as usize]);
-            ends.map(|position| corner(Vertex { position, ..one }, other.normal))
+        let creases = creases(mesh);
+        let flank = |vertex: u32| {
+            (127.0 * mesh.vertices[vertex as usize].normal.extend(0.0)).to_array().map(|part| part as i8)
         };
         Self {
             key,
             centre,
             two_sided: matches!(mesh.closure, Closure::Sheet | Closure::SelfIntersecting),
             faces: faces.collect(),
-            lines: creases(mesh).into_iter().flat_map(of_line).collect(),
+            lines: creases.iter().flat_map(|(ends, _)| ends.map(place)).collect(),
+            flanks: creases.iter().flat_map(|(_, sides)| [sides.map(flank); 2]).collect(),
         }
     }
 }

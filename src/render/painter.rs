@@ -38,9 +38,9 @@ struct Quality {
 }
 
 impl Quality {
-    const STILL: Self = Self { budget: usize::MAX, shadow_texels: 4096, anisotropy: 16 };
+    const STILL: Self = Self { budget: usize::MAX, shadow_texels: 4096, anisotropy: 6 };
     const LIVE: Self = Self { budget: 80_000_000, ..Self::STILL };
-    const LIVE_IN_SOFTWARE: Self = Self { budget: 1_500_000, shadow_texels: 2048, anisotropy: 1 };
+    const LIVE_IN_SOFTWARE: Self = Self { budget: 1_500_000, shadow_texels: 2048, anisotropy: 2 };
 }
 
 pub struct Painter {

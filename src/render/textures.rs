@@ -12,15 +12,17 @@ pub struct UploadedMaps {
     colour: Texture2D,
     normal: Texture2D,
     finish: Texture2D,
+    anisotropy: u32,
 }
 
 impl UploadedMaps {
-    /// `anisotropy` is the most samples that keep a slanting surface sharp.
+    /// `anisotropy` is the number of samples that keep a slanting surface sharp.
     pub fn new(context: &Context, maps: &Maps, anisotropy: u32) -> Self {
         Self {
-            colour: upload(context, maps.colour.as_ref(), WHITE, anisotropy),
-            normal: upload(context, maps.normal.as_ref(), FLAT, 1),
-            finish: upload(context, maps.finish.as_ref(), [255; 3], 1),
+            colour: upload(context, maps.colour.as_ref(), WHITE),
+            normal: upload(context, maps.normal.as_ref(), FLAT),
+            finish: upload(context, maps.finish.as_ref(), [255; 3]),
+            anisotropy,
         }
     }
 
@@ -34,6 +36,7 @@ impl UploadedMaps {
             Source::Pattern { mortar, .. } => (Some(mortar.linear()), false),
             Source::Pictures(pictures) => (None, pictures.is_cut_out),
         };
+        program.use_uniform("anisotropy", self.anisotropy as i32);
         program.use_uniform("is_pattern", i32::from(mortar.is_some()));
         program.use_uniform("mortar", Vec3::from(mortar.unwrap_or_default().map(|light| light as f32)));
         program.use_uniform("is_cut_out", i32::from(is_cut_out));
@@ -44,14 +47,13 @@ fn upload<P: Pixel<Subpixel = u8>, const N: usize>(
     context: &Context,
     map: Option<&ImageBuffer<P, Vec<u8>>>,
     plain: [u8; N],
-    anisotropy: u32,
 ) -> Texture2D
 where
     [u8; N]: TextureDataType,
 {
     let (width, height) = map.map_or((1, 1), ImageBuffer::dimensions);
     let smooth = Interpolation::Linear;
-    let mipmap = Mipmap { filter: smooth, max_levels: u32::MAX, max_ratio: anisotropy };
+    let mipmap = Mipmap { filter: smooth, max_levels: u32::MAX, max_ratio: 1 };
     let wrap = Wrapping::Repeat;
     let texture =
         Texture2D::new_empty::<[u8; N]>(context, width, height, smooth, smooth, Some(mipmap), wrap, wrap);

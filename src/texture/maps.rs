@@ -4,7 +4,7 @@ use super::patterns::{Pattern, Texel};
 use super::{Colour, Picture, Source};
 use glam::{Vec2, Vec3};
 use image::imageops::FilterType;
-use image::{Rgb, RgbImage, Rgba, RgbaImage};
+use image::{ImageBuffer, Pixel, Rgb, RgbImage, RgbaImage};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -57,16 +57,13 @@ impl Maps {
         let grid = Grid::sampled(pattern, side);
         // So that the colour asked for is the colour seen from afar.
         let scale = 1.0 / (BRIGHTEST_SHADE * grid.mean_shade());
-        let colour = RgbaImage::from_par_fn(side, side, |x, y| {
+        let colour = grid.image(|x, y| {
             let texel = grid.at(x, y);
-            let mortar = 1.0 / BRIGHTEST_SHADE;
-            let shade = texel.shade * scale.lerp(Vec3::splat(mortar), texel.mortar);
-            Rgba(shade.extend(texel.mortar).to_array().map(byte))
+            let shade = texel.shade * scale.lerp(Vec3::splat(1.0 / BRIGHTEST_SHADE), texel.mortar);
+            shade.extend(texel.mortar).to_array().map(byte)
         });
-        let normal = RgbImage::from_par_fn(side, side, |x, y| {
-            Rgb((0.5 * grid.normal(x, y) + 0.5).to_array().map(byte))
-        });
-        let finish = RgbImage::from_par_fn(side, side, |x, y| Rgb([255, byte(grid.at(x, y).roughness), 255]));
+        let normal = grid.image(|x, y| (0.5 * grid.normal(x, y) + 0.5).to_array().map(byte));
+        let finish = grid.image(|x, y| [255, byte(grid.at(x, y).roughness), 255]);
         Self { colour: Some(colour), normal: Some(normal), finish: Some(finish) }
     }
 
@@ -93,28 +90,37 @@ fn byte(share: f32) -> u8 {
 /// A pattern at the centre of each texel. It wraps round.
 struct Grid {
     side: u32,
-    texels: Vec<Texel>,
+    rows: Vec<Vec<Texel>>,
 }
 
 impl Grid {
     fn sampled(pattern: Pattern, side: u32) -> Self {
         let sampler = pattern.sampler();
-        let texel = |index: u32| {
-            let centre = Vec2::new((index % side) as f32, (side - 1 - index / side) as f32) + 0.5;
-            sampler(centre / side as f32)
-        };
-        Self { side, texels: (0..side * side).into_par_iter().with_min_len(4096).map(texel).collect() }
+        let centre = |index: u32| (index as f32 + 0.5) / side as f32;
+        let row = |y: u32| (0..side).map(|x| sampler(Vec2::new(centre(x), centre(y)))).collect();
+        Self { side, rows: (0..side).into_par_iter().rev().map(row).collect() }
     }
 
     fn at(&self, x: u32, y: u32) -> &Texel {
-        &self.texels[(y * self.side + x) as usize]
+        &self.rows[y as usize][x as usize]
+    }
+
+    fn image<P: Pixel<Subpixel = u8>, const N: usize>(
+        &self,
+        pixel: impl Fn(u32, u32) -> [u8; N] + Sync,
+    ) -> ImageBuffer<P, Vec<u8>> {
+        let mut image = ImageBuffer::new(self.side, self.side);
+        image.par_chunks_mut(N * self.side as usize).zip(0..self.side).for_each(|(row, y)| {
+            (0..).zip(row.as_chunks_mut().0).for_each(|(x, channels)| *channels = pixel(x, y));
+        });
+        image
     }
 
     /// Of what is not mortar. Rows are summed in order, so the threads do not bear on it.
     fn mean_shade(&self) -> Vec3 {
         let of_row =
-            |row: &[Texel]| row.iter().map(|texel| texel.shade.extend(1.0) * (1.0 - texel.mortar)).sum();
-        let rows: Vec<glam::Vec4> = self.texels.par_chunks(self.side as usize).map(of_row).collect();
+            |row: &Vec<Texel>| row.iter().map(|texel| texel.shade.extend(1.0) * (1.0 - texel.mortar)).sum();
+        let rows: Vec<glam::Vec4> = self.rows.par_iter().map(of_row).collect();
         let sum: glam::Vec4 = rows.into_iter().sum();
         sum.truncate() / sum.w
     }

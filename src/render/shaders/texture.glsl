@@ -5,6 +5,7 @@ uniform sampler2D normal_map;
 uniform sampler2D finish_map;
 // In linear light.
 uniform vec3 mortar;
+uniform int anisotropy;
 uniform int is_pattern;
 uniform int is_cut_out;
 
@@ -12,9 +13,22 @@ vec3 from_srgb(vec3 encoded) {
     return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), step(0.04045, encoded));
 }
 
+// Several samples along the longer side of a pixel keep a slanting surface sharp. OpenGL's own anisotropic filter
+// would do it, but in Mesa's software renderer that can take minutes over a face that is seen edge on.
+vec4 sharp_colour(vec2 uv) {
+    vec2 across = dFdx(uv), up = dFdy(uv);
+    bool is_wide = dot(across, across) > dot(up, up);
+    vec2 longer = (is_wide ? across : up) / float(anisotropy), shorter = is_wide ? up : across;
+    vec4 sum = vec4(0.0);
+    for (int tap = 0; tap < anisotropy; tap++) {
+        sum += textureGrad(colour_map, uv + longer * (float(tap) + 0.5 - 0.5 * float(anisotropy)), longer, shorter);
+    }
+    return sum / float(anisotropy);
+}
+
 // `surface` is roughness and metalness.
 void apply_maps(vec2 uv, inout vec4 paint, inout vec2 surface, inout vec3 normal) {
-    vec4 shown = texture(colour_map, uv);
+    vec4 shown = sharp_colour(uv);
     // `Maps::tinted` does the same sum.
     paint.rgb = is_pattern == 1 ? mix(paint.rgb, mortar, shown.a) * shown.rgb * 2.0 : paint.rgb * from_srgb(shown.rgb);
     surface *= texture(finish_map, uv).gb;

@@ -25,6 +25,7 @@ pub struct Unit {
 
 impl Unit {
     /// In a grid whose odd courses are moved along by `lap` of a unit.
+    #[inline]
     pub fn in_bond(place: Vec2, [columns, courses]: [usize; 2], lap: f32) -> Self {
         let size = 1.0 / Vec2::new(columns as f32, courses as f32);
         let (course, up) = split(place.y * courses as f32);
@@ -50,9 +51,18 @@ impl Unit {
 }
 
 /// The whole and the fractional part of a number that is not negative.
+#[inline]
 pub fn split(number: f32) -> (usize, f32) {
     let whole = number as i32;
     (whole as usize, number - whole as f32)
+}
+
+/// The lattice lines on either side of a place, and its eased share of the way between them.
+#[inline]
+fn between_cells(place: f32, cells: usize) -> (usize, usize, f32) {
+    let (cell, share) = split(place * cells as f32);
+    let wrapped = |cell: usize| if cell < cells { cell } else { cell - cells };
+    (wrapped(cell), wrapped(cell + 1), share * share * (3.0 - 2.0 * share))
 }
 
 impl Noise {
@@ -86,19 +96,16 @@ impl Noise {
     }
 
     /// Value noise, with so many cells across and up.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, place: Vec2, cells: [usize; 2], layer: usize) -> f32 {
-        let [(left, right, across), (low, high, up)] = [0, 1].map(|axis| {
-            let (cell, share) = split(place[axis] * cells[axis] as f32);
-            let wrapped = |cell: usize| if cell < cells[axis] { cell } else { cell - cells[axis] };
-            (wrapped(cell), wrapped(cell + 1), share * share * (3.0 - 2.0 * share))
-        });
+        let (left, right, across) = between_cells(place.x, cells[0]);
+        let (low, high, up) = between_cells(place.y, cells[1]);
         let row = |y: usize| self.random([left, y], layer).lerp(self.random([right, y], layer), across);
         row(low).lerp(row(high), up)
     }
 
     /// Three octaves, whose grids do not line up.
-    #[inline]
+    #[inline(always)]
     pub fn clouds(&self, place: Vec2, cells: usize, layer: usize) -> f32 {
         0.55 * self.at(place, [cells; 2], layer)
             + 0.3 * self.at(place, [2 * cells + 1; 2], layer + 7)
