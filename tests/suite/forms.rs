@@ -148,3 +148,10 @@ fn a_gently_winding_rail_has_two_triangles_to_a_facet_and_one_volume_either_way(
     within(left.volume, right.volume, 1e-10);
     within(left.volume, 0.01 * 100.0 * (40.0 * 1.8_f64.to_radians().sin()).hypot(0.02), 2e-3);
 }
+
+#[test]
+fn a_loft_round_a_tight_ring_crosses_itself_and_says_so() {
+    let nodes = r#""plan": (kind: "rectangle", width: 4, height: 3), "sides": (kind: "sides", shapes: (from: "plan")),
+        "ring": (kind: "ring", shapes: (from: "sides"), radius: 0.5), "out": (kind: "loft", sections: (from: "ring"))"#;
+    crate::anywhere::warned(nodes, &["crosses itself"]);
+}

@@ -27,12 +27,10 @@ pub fn loft(sections: &[(&Region, DAffine3)], cancel: &Cancel) -> Result<Mesh> {
         let goes_on = arriving.height_of(before.centre) * arriving.height_of(after.centre) < 0.0;
         parts.push((parts[parts.len() - 1].0 == goes_on, skin(pair[1], cancel)?));
     }
-    if parts
-        .iter()
-        .map(|(is_added, part)| if *is_added { part.volume() } else { -part.volume() })
-        .sum::<f64>()
-        < 0.0
-    {
+    let volume: f64 =
+        parts.iter().map(|(is_added, part)| if *is_added { part.volume() } else { -part.volume() }).sum();
+    // The loft may have begun on the inside. A skin that crosses itself has less than no volume too, but no inside.
+    if volume < 0.0 && parts.iter().any(|(is_added, _)| !is_added) {
         parts.reverse();
         parts.iter_mut().for_each(|(is_added, _)| *is_added = !*is_added);
     }
