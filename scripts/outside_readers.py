@@ -1,5 +1,6 @@
-"""Checks each example's exports with Khronos's validator, lib3mf, ezdxf and Blender. Run it through `outside-readers`."""
+"""Checks each example's exports with other people's programs. Run it through `outside-readers`."""
 
+import csv
 import json
 import math
 import subprocess
@@ -11,6 +12,7 @@ import bpy
 import ezdxf
 import lib3mf
 import numpy
+from outside_ifc import ifc_faults
 
 Bounds = list[float]
 
@@ -26,7 +28,11 @@ def run(*words: object) -> str:
 
 def expected(corbel: str, graph: Path) -> tuple[Bounds, int]:
     """The bounds with Z up, as Blender and 3MF have them, and the number of triangles."""
-    outputs = [output for output in json.loads(run(corbel, "stats", graph, "--json"))["outputs"].values() if output["min"]]
+    figures = json.loads(run(corbel, "stats", graph, "--json"))["outputs"]
+    # The examples' spaces are in outputs of their own, and mesh exports leave them out.
+    rows = csv.DictReader(run(corbel, "schedule", graph, "--elements", "--by", "output").splitlines())
+    spaces = {row["output"] for row in rows if row["class"] == "space"}
+    outputs = [output for name, output in figures.items() if output["min"] and name not in spaces]
     low = [min(output["min"][axis] for output in outputs) for axis in range(3)]
     high = [max(output["max"][axis] for output in outputs) for axis in range(3)]
     return [low[0], -high[2], low[1], high[0], -low[2], high[1]], sum(output["triangles"] for output in outputs)
@@ -69,6 +75,13 @@ def in_lib3mf(path: Path) -> int:
     return triangles
 
 
+def dxf_faults(path: Path) -> list[str]:
+    drawing = ezdxf.readfile(path)
+    audit = drawing.audit()
+    empty = [] if drawing.modelspace().query("LWPOLYLINE") else ["no outlines"]
+    return [entry.message for entry in audit.errors + audit.fixes] + empty
+
+
 def faults(corbel: str, graph: Path, folder: Path) -> list[str]:
     (bounds, triangles), found = expected(corbel, graph), []
     for name, flags in [("a.glb", []), ("merged.glb", ["--merge"]), ("joined.glb", ["--join"]), ("a.obj", []), ("a.ply", []), ("a.stl", []), ("a.3mf", [])]:
@@ -81,13 +94,12 @@ def faults(corbel: str, graph: Path, folder: Path) -> list[str]:
         is_whole = count == triangles or (path.suffix == ".stl" and count > 0.95 * triangles)
         if not is_whole or not all(math.isclose(a, b, abs_tol=1e-3) for a, b in zip(seen, bounds)):
             found.append(f"{name}: {count} triangles in {seen}, not {triangles} in {bounds}")
-    run(corbel, "section", graph, "--plan", (bounds[2] + bounds[5]) / 2, "-o", folder / "a.dxf")
-    drawing = ezdxf.readfile(folder / "a.dxf")
-    audit = drawing.audit()
-    found += [f"a.dxf: {entry.message}" for entry in audit.errors + audit.fixes]
-    if not drawing.modelspace().query("LWPOLYLINE"):
-        found.append("a.dxf: no outlines")
-    return found
+    plan = ["--plan", (bounds[2] + bounds[5]) / 2]
+    for view in [plan, [*plan, "--beyond"], ["--elevation", "south"]]:
+        run(corbel, "section", graph, *view, "-o", folder / "a.dxf")
+        found += [f"a.dxf, {view}: {fault}" for fault in dxf_faults(folder / "a.dxf")]
+    run(corbel, "export", graph, "-o", folder / "a.ifc")
+    return found + [f"a.ifc: {fault}" for fault in ifc_faults(folder / "a.ifc")]
 
 
 def main(corbel: str) -> int:

@@ -8,6 +8,7 @@ mod editor;
 mod examples;
 mod files;
 mod finishing;
+mod handover;
 mod scale;
 mod workloads;
 
@@ -31,9 +32,10 @@ struct Workload {
 }
 
 fn main() -> Outcome<()> {
-    let workloads = [workloads::all(), examples::all(), files::all(), finishing::all(), scale::all()]
-        .into_iter()
-        .flatten();
+    let workloads =
+        [workloads::all(), examples::all(), files::all(), finishing::all(), handover::all(), scale::all()]
+            .into_iter()
+            .flatten();
     #[cfg(feature = "probes")]
     let workloads = workloads.chain(editor::all());
     if let Ok(name) = std::env::var(CHILD) {

@@ -29,6 +29,10 @@ impl Digest {
     pub fn bits(self) -> u64 {
         self.0[0]
     }
+
+    pub fn all_bits(self) -> u128 {
+        u128::from(self.0[0]) << 64 | u128::from(self.0[1])
+    }
 }
 
 impl fmt::Display for Digest {

@@ -43,6 +43,7 @@ limits! {
     VOXEL_CELLS: 10_500_000, "cells in the largest side of a voxel grid", "use a larger cell or smaller bounds";
     TRIANGLES: 40_000_000, "triangles of distinct geometry", "use fewer segments, or copy one shape";
     BAKED_TRIANGLES: 100_000_000, "triangles in a format without instances", "export GLB instead";
+    DRAWN_TRIANGLES: 30_000_000, "triangles in one drawing, copies included", "draw fewer outputs, or a part of the model";
     COORDINATE: 100_000_000, "metres from the origin", "check the sizes and their units";
     IMPORT_BYTES: 2 << 30, "bytes in an imported file", "split or thin out the file";
     IMPORT_POINTS: 20_000_000, "points in an imported drawing", "raise `tolerance`, or split the file";

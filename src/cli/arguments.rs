@@ -1,6 +1,8 @@
 //! The commands and their flags.
 
+use crate::base::angle::sin_cos;
 use crate::document::View;
+use crate::exchange::drawing::{Annotation, Paper};
 use crate::exchange::{Unit, Up};
 use crate::model::examples::EXAMPLES;
 use crate::shape::CuttingPlane;
@@ -29,7 +31,7 @@ pub enum Command {
         #[command(flatten)]
         evaluating: Evaluating,
     },
-    /// Bake the outputs to a mesh file
+    /// Bake the outputs to a mesh file, or to IFC
     Export {
         /// The graph
         file: PathBuf,
@@ -73,26 +75,23 @@ pub enum Command {
         #[command(flatten)]
         evaluating: Evaluating,
     },
-    /// Draw where a plane cuts the outputs, as SVG or DXF
-    #[command(group = clap::ArgGroup::new("cut").required(true))]
+    /// Draw a plan, a section or an elevation, as PDF, SVG or DXF
     Section {
         /// The graph
         file: PathBuf,
-        /// Where to write; its ending names the format
-        #[arg(short, long)]
-        out: PathBuf,
-        /// A plan at this height
-        #[arg(long, group = "cut", value_name = "HEIGHT", value_parser = length, allow_hyphen_values = true)]
-        plan: Option<f64>,
-        /// An upright section: x=LEVEL, z=LEVEL, or X1,Z1,X2,Z2 for one that runs from left to right
-        #[arg(long, group = "cut", value_name = "LINE", value_parser = upright, allow_hyphen_values = true)]
-        upright: Option<CuttingPlane>,
-        /// Of an SVG: 100, or 1:100
-        #[arg(long, default_value = "100", value_parser = scale)]
-        scale: f64,
-        /// Cut only this output; may be repeated
-        #[arg(long, value_name = "NAME")]
-        output: Vec<String>,
+        #[command(flatten)]
+        looking: Looking,
+        #[command(flatten)]
+        drafting: Drafting,
+        #[command(flatten)]
+        evaluating: Evaluating,
+    },
+    /// Write a whole set as one PDF: a plan of each storey, four elevations and the saved sections
+    Drawings {
+        /// The graph
+        file: PathBuf,
+        #[command(flatten)]
+        drafting: Drafting,
         #[command(flatten)]
         evaluating: Evaluating,
     },
@@ -103,7 +102,10 @@ pub enum Command {
         /// Where to write [default: standard output]
         #[arg(short, long)]
         out: Option<PathBuf>,
-        /// Tags to group by, or `material`; joined by commas
+        /// Count whole elements by class, with the area of one side, rather than items by output
+        #[arg(long)]
+        elements: bool,
+        /// Tags to group by, or `material`; joined by commas. Elements also have type, mark, width, height, building and output
         #[arg(long, value_name = "NAMES", value_delimiter = ',')]
         by: Vec<String>,
         /// Sum only this output; may be repeated
@@ -153,7 +155,7 @@ pub struct Evaluating {
 
 #[derive(Args)]
 pub struct Exporting {
-    /// Where to write: .glb, .obj, .ply, .stl or .3mf. {NAME} is filled in for each --vary
+    /// Where to write: .glb, .obj, .ply, .stl, .3mf or .ifc. {NAME} is filled in for each --vary
     #[arg(short, long)]
     pub out: PathBuf,
     /// Bake only this output; may be repeated
@@ -177,6 +179,48 @@ pub struct Exporting {
     /// Bake only this share of the combinations, as in 2/8
     #[arg(long, value_name = "K/N", value_parser = shard, requires = "vary")]
     pub shard: Option<[usize; 2]>,
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("cut").required(true))]
+pub struct Looking {
+    /// A plan at this height
+    #[arg(long, group = "cut", value_name = "HEIGHT", value_parser = length, allow_hyphen_values = true)]
+    pub plan: Option<f64>,
+    /// An upright section: x=LEVEL, z=LEVEL, or X1,Z1,X2,Z2 for one that runs from left to right
+    #[arg(long, group = "cut", value_name = "LINE", value_parser = upright, allow_hyphen_values = true)]
+    pub upright: Option<CuttingPlane>,
+    /// The model from the south, east, north or west, from a bearing in degrees, or from the top
+    #[arg(long, group = "cut", value_name = "SIDE", value_parser = side, allow_hyphen_values = true)]
+    pub elevation: Option<DVec3>,
+    /// Also draw what is seen past the cut
+    #[arg(long)]
+    pub beyond: bool,
+}
+
+#[derive(Args)]
+pub struct Drafting {
+    /// Where to write; its ending names the format
+    #[arg(short, long)]
+    pub out: PathBuf,
+    /// 100, or 1:100 [default: 100; for a set, the largest that fits]
+    #[arg(long, value_parser = scale)]
+    pub scale: Option<f64>,
+    /// The size of the sheet [default: A3 for a PDF, and otherwise that of the drawing]
+    #[arg(long, ignore_case = true)]
+    pub paper: Option<Paper>,
+    /// What to leave out, joined by commas
+    #[arg(long, value_name = "NOTES", value_delimiter = ',', ignore_case = true)]
+    pub without: Vec<Annotation>,
+    /// For the title block [default: the graph's name]
+    #[arg(long, value_name = "NAME")]
+    pub project: Option<String>,
+    /// For the title block, which otherwise has none
+    #[arg(long, value_name = "TEXT")]
+    pub date: Option<String>,
+    /// Draw only this output; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub output: Vec<String>,
 }
 
 #[derive(Args)]
@@ -231,6 +275,7 @@ impl Command {
             | Self::Check { evaluating, .. }
             | Self::Replay { evaluating, .. }
             | Self::Section { evaluating, .. }
+            | Self::Drawings { evaluating, .. }
             | Self::Schedule { evaluating, .. }
             | Self::Render { evaluating, .. } => evaluating.threads,
             Self::Fmt { .. } | Self::New { .. } | Self::Completions { .. } | Self::Nodes { .. } => None,
@@ -292,6 +337,20 @@ fn upright(text: &str) -> Result<CuttingPlane, &'static str> {
         _ => return Err(EXPECTED),
     };
     Ok(CuttingPlane::new(origin, normal.try_normalize().ok_or(EXPECTED)?))
+}
+
+/// The way toward the viewer.
+fn side(text: &str) -> Result<DVec3, &'static str> {
+    let names = ["north", "east", "south", "west", "top"];
+    let bearing = match names.iter().position(|name| name.eq_ignore_ascii_case(text.trim())) {
+        Some(4) => return Ok(DVec3::Y),
+        Some(quarter) => 90.0 * quarter as f64,
+        None => {
+            length(text).map_err(|_| "expected south, east, north, west, top, or a bearing such as 160")?
+        }
+    };
+    let (east, north) = sin_cos(bearing);
+    Ok(DVec3::new(east, 0.0, -north))
 }
 
 fn scale(text: &str) -> Result<f64, &'static str> {

@@ -4,15 +4,15 @@ use super::arguments::{Arguments, Command, Evaluating, Reporting};
 use super::evaluating::assign;
 use super::output::{print, tell};
 use super::{check, json, summary};
-use crate::base::files;
+use crate::base::{cancel::Cancel, files};
 use crate::engine;
-use crate::exchange::{drawing, quantities::Schedule};
+use crate::exchange::takeoff::{Detail, Takeoff};
+use crate::exchange::{ExportError, quantities::Schedule};
 use crate::kinds::registry;
 use crate::model::examples::{EXAMPLES, STARTER};
 use crate::model::{Error, Fault, Model};
-use crate::shape::CuttingPlane;
+use crate::shape::Shapes;
 use clap::CommandFactory;
-use glam::DVec3;
 use smol_str::SmolStr;
 use std::path::{Path, PathBuf};
 
@@ -28,16 +28,10 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
             })
         }
         Command::Export { file, exporting, evaluating } => exporting.run(&file, &evaluating),
-        Command::Section { file, out, plan, upright, scale, output, evaluating } => {
-            drawing::check_name(&out).map_err(Fault::Export)?;
-            let cut =
-                upright.unwrap_or_else(|| CuttingPlane::new(DVec3::Y * plan.unwrap_or_default(), DVec3::Y));
-            let shapes = evaluating.shapes(&file, &output, Some(&out))?;
-            for warning in drawing::export_section(&shapes, &cut, scale, &out).map_err(Fault::Export)? {
-                tell("warning", &warning);
-            }
-            Ok(())
+        Command::Section { file, looking, drafting, evaluating } => {
+            drafting.one(&file, &looking, &evaluating)
         }
+        Command::Drawings { file, drafting, evaluating } => drafting.set(&file, &evaluating),
         Command::New { file, example } => new(&file, example.as_deref()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -52,10 +46,13 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
         }
         #[cfg(not(feature = "editor"))]
         Command::Render { .. } => edit(None),
-        Command::Schedule { file, out, by, output, evaluating } => {
+        Command::Schedule { file, out, elements, by, output, evaluating } => {
             let by: Vec<SmolStr> = by.iter().map(|column| column.trim().into()).collect();
-            let schedule = Schedule::new(&evaluating.shapes(&file, &output, out.as_deref())?, &by)
-                .map_err(Fault::Unknown)?;
+            let outputs = evaluating.shapes(&file, &output, out.as_deref())?;
+            let schedule = match elements {
+                true => schedule_of_elements(&outputs, &by)?,
+                false => Schedule::new(&outputs, &by).map_err(Fault::Unknown)?,
+            };
             let written = match &out {
                 Some(out) => schedule.save_csv(out),
                 None => schedule.write_csv(&mut std::io::stdout()),
@@ -68,6 +65,14 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
             print(&engine::documented(registry()).find(&kind).map_err(Fault::Unknown)?.reference())
         }
     }
+}
+
+fn schedule_of_elements(outputs: &[(SmolStr, Shapes)], by: &[SmolStr]) -> Result<Schedule, Fault> {
+    let takeoff = Takeoff::new(outputs, Detail::Quantities, &Cancel::default())
+        .map_err(|cause| Fault::Export(ExportError::Unmeasured(cause)))?;
+    let schedule = takeoff.schedule(by).map_err(Fault::Unknown)?;
+    takeoff.left_out().iter().for_each(|warning| tell("warning", warning));
+    Ok(schedule)
 }
 
 fn replay(file: &Path, steps: &[String], reporting: Reporting, evaluating: &Evaluating) -> Result<(), Error> {

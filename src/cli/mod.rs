@@ -7,6 +7,7 @@
 mod arguments;
 mod check;
 mod commands;
+mod drawings;
 mod evaluating;
 mod export;
 mod json;

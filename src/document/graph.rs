@@ -7,6 +7,8 @@ use super::value::{Bracket, Comments, Formatting, Table, Value};
 use super::views::View;
 use super::wire::Wire;
 use crate::base::words::Unknown;
+use crate::exchange::drawing::SavedSection;
+use crate::shape::CuttingPlane;
 use smol_str::SmolStr;
 use std::sync::{Arc, LazyLock};
 
@@ -126,6 +128,18 @@ impl Graph {
             .entries
             .iter()
             .filter_map(|(name, entry)| Some((name, View::read(name, entry).ok()?)))
+    }
+
+    /// The section planes of its views, each facing the way that its view looks from.
+    pub fn saved_sections(&self) -> Vec<SavedSection> {
+        let section = |(name, view): (&SmolStr, View)| {
+            let (axis, level) = view.section?;
+            Some(SavedSection {
+                name: name.to_string(),
+                plane: CuttingPlane::across(axis, level, view.eye - view.target),
+            })
+        };
+        self.views().filter_map(section).collect()
     }
 
     pub fn group(&self, name: &str) -> Option<Self> {

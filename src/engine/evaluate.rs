@@ -148,6 +148,7 @@ impl<'a> Evaluation<'a> {
         let is_reused =
             |node: usize, outcome: &Outcome| earlier(node).is_some_and(|old| old.key == outcome.key);
         let mut report = Report::new(&run, preview, is_reused);
+        report.map_positions = Ledger::map_positions(ledgers(&run));
         report.inner = call.and_then(|call| self.look_inside(&run, call, &trail[1..])).map(Box::new);
         report.is_draft |= report.inner.as_ref().is_some_and(|inner| inner.is_draft);
         (run, report)
@@ -176,6 +177,8 @@ impl<'a> Evaluation<'a> {
             report.host = host.frame * report.host;
             if let Some(Flow::Shapes(shapes)) = &mut report.preview {
                 *shapes = shapes.edited(Edit::PutOn(Host {
+                    call: Default::default(),
+                    element: None,
                     frame: host.frame,
                     tags: host.tags,
                     id: host.id,

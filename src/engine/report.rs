@@ -2,6 +2,7 @@
 
 use super::plan::Port;
 use super::run::{Outcome, Run};
+use crate::exchange::{MapPosition, Provenance};
 use crate::geometry::boolean::Routes;
 use crate::node::Flow;
 use crate::shape::Shapes;
@@ -87,6 +88,8 @@ pub struct Report {
     pub arguments: Vec<(SmolStr, crate::shape::Scalar)>,
     /// The files that the graph reads, or tried to.
     pub files: Vec<std::path::PathBuf>,
+    /// Where its imports have put the model.
+    pub map_positions: Vec<MapPosition>,
     pub problems: Vec<Problem>,
     /// Meshes that were not in the memo.
     pub built: usize,
@@ -138,6 +141,10 @@ impl Report {
             report.outputs.push((name.clone(), port.as_ref().ok().and_then(flow)));
         }
         report
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        Provenance { files: self.files.clone(), map_positions: self.map_positions.clone() }
     }
 
     /// The outputs that carry shapes.

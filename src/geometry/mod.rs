@@ -11,6 +11,7 @@
 //! | [`boolean`] | Union, subtraction and intersection |
 //! | [`build`] | Solids made from numbers, regions and paths |
 //! | [`finish`] | Bevels, hulls, lighter meshes, and UVs for textures |
+//! | [`hidden`] | The lines that are seen in a parallel view |
 
 pub mod boolean;
 mod bounds;
@@ -18,6 +19,7 @@ pub mod build;
 mod bvh;
 mod error;
 pub mod finish;
+pub mod hidden;
 pub mod mesh;
 pub mod outline;
 mod partition;

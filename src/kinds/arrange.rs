@@ -104,7 +104,8 @@ fn mirror(cx: &mut Context, MirrorInputs { shapes, axis, offset, keep }: MirrorI
         cx.emit(original)?;
     }
     let identity = shapes.identity.child(cx.setting.lineage.label);
-    cx.emit(Item { frame: reflection * shapes.frame, id, identity, ..shapes.clone() })
+    let element = shapes.element.as_ref().map(|element| element.copy(cx.setting.lineage.label));
+    cx.emit(Item { frame: reflection * shapes.frame, id, identity, element, ..shapes.clone() })
 }
 
 node! {

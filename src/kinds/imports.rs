@@ -8,7 +8,7 @@ use crate::exchange::import::{
 use crate::exchange::{Unit, Up};
 use crate::expression::Expression;
 use crate::field::Field;
-use crate::node::{Context, NodeError, Result, Spec, choices, node};
+use crate::node::{Context, NodeError, Result, Spec, Work, choices, node};
 use crate::shape::{Geometry, Identity, Item, Tags};
 use glam::dvec2;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -126,6 +126,7 @@ fn import_outlines(cx: &mut Context, inputs: ImportOutlinesInputs) -> Result {
     let (imported, _) = load(cx, path, &(), |bytes, ending, _| {
         import::read_outlines(&bytes, ending, &options).map(Arc::new)
     })?;
+    imported.map_position.iter().for_each(|position| cx.products.record(Work::Located(Arc::new(*position))));
     cx.emit_numbers(&[0.0, imported.origin[0], imported.origin[1]])?;
     emit(cx, path, &imported)
 }

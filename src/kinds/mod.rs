@@ -3,9 +3,9 @@
 //! A kind is a `node!` declaration, a plain function, and an entry in its file's `specs`, which names its family in
 //! the palette. A new file also goes into [`registry`].
 //!
-//! Six files declare no kind. `operands` checks what an item is, `sets` groups items by their tags, `chosen` finds the
+//! Seven files declare no kind. `operands` checks what an item is, `sets` groups items by their tags, `chosen` finds the
 //! sides that panels stand on, `parts` keeps what an item falls into, `files` reads what a node names,
-//! and `materials` makes one of a node's inputs.
+//! `materials` makes one of a node's inputs, and `fabric` carries walls' lines and openings through booleans.
 
 mod apart;
 mod arrange;
@@ -13,6 +13,8 @@ mod asking;
 mod booleans;
 mod chosen;
 mod cladding;
+mod elements;
+mod fabric;
 mod facades;
 mod fields;
 mod files;
@@ -57,6 +59,7 @@ pub fn registry() -> &'static Registry {
             facades::specs,
             cladding::specs,
             roofs::specs,
+            elements::specs,
             fields::specs,
             terrain::specs,
             paint::specs,

@@ -1,11 +1,11 @@
 //! Roofs.
 
 use super::parts::{Part, Parts};
-use super::{chosen, operands};
+use super::{chosen, elements, operands};
 use crate::geometry::build::roof::{self, Design, Lines, Style};
 use crate::geometry::{FLUSH, Path};
 use crate::node::{Context, Result, Spec, choices, node};
-use crate::shape::{Item, Scalar, Shapes};
+use crate::shape::{Class, Item, Record, Scalar, Shapes};
 use glam::{DAffine3, DVec3};
 
 choices!(Style { "hip" => Hip, "gable" => Gable, "mansard" => Mansard, "shed" => Shed, "flat" => Flat });
@@ -98,10 +98,11 @@ fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
         true => cx.mesh(&(&solid, covering), || roof::covering(mesh, covering, cancel))?,
         false => solid.clone(),
     };
-    cx.emit(Item { frame, ..shapes.holding(shown) })?;
+    let record = Record::new(Some(Class::Roof), Default::default(), None);
+    elements::emit_whole(cx, Item { frame, ..shapes.holding(shown) }, record)?;
     if cx.is_wanted(ATTIC) && style != Style::Flat {
         let attic = solid_with(cx, 0.0)?;
-        cx.emit_to(ATTIC, Item { frame, ..shapes.holding(attic) })?;
+        cx.emit_to(ATTIC, Item { frame, element: None, ..shapes.holding(attic) })?;
     }
     for (kind, output) in LINES.into_iter().enumerate() {
         if cx.is_wanted(output) {

@@ -1,14 +1,15 @@
 //! Walls, alone and joined.
 
-use super::{booleans, operands};
+use super::{booleans, elements, operands};
 use crate::geometry::boolean::{Method, Operation};
 use crate::geometry::build::extrude::extrude;
 use crate::geometry::build::junctions::{FreeEnd, WallLines};
-use crate::geometry::build::wall::{self, EndCut};
+use crate::geometry::build::wall::{self, Design, EndCut};
 use crate::geometry::{Bounds, Bvh, FLUSH, GeometryError, SURVEY};
 use crate::node::{Context, Result, Spec, choices, node};
-use crate::shape::{Geometry, Item, Scalar, Shapes, quantised};
+use crate::shape::{Class, Fabric, Geometry, Item, Placed, Record, Scalar, Shapes, WallLine, quantised};
 use glam::DVec3;
+use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 enum Side {
@@ -52,47 +53,37 @@ node! {
 }
 
 fn wall(cx: &mut Context, WallInputs { shapes, thickness, height, side, mitre_limit }: WallInputs) -> Result {
+    let mitre_limit = operands::mitre_limit(mitre_limit);
     let design = Design { faces: side.faces(thickness), height, mitre_limit, cuts: [None; 2] };
-    let solid = design.solid(cx, shapes)?;
+    let solid = build(cx, shapes, design)?;
     if let Some(warning) = plumb_end(shapes) {
         cx.warn(warning);
     }
     cx.emit(solid)
 }
 
-/// One wall, but for its line.
-struct Design {
-    faces: [f64; 2],
-    height: f64,
-    /// As its input has it.
-    mitre_limit: f64,
-    cuts: [Option<EndCut>; 2],
-}
-
-impl Design {
-    fn solid(&self, cx: &mut Context, line: &Item) -> Result<Item> {
-        let &Self { faces, height, cuts, .. } = self;
-        let mitre_limit = operands::mitre_limit(self.mitre_limit);
-        let cancel = cx.cancel();
-        let rounded =
-            |EndCut { point, along }| EndCut { point: point.map(quantised), along: along.map(quantised) };
-        let cuts = cuts.map(|cut| cut.map(rounded));
-        let ends = cuts.map(|cut| cut.map(|cut| [cut.point, cut.along]));
-        let key = (&line.geometry, (faces, height), ends);
-        let solid = match &line.geometry {
-            Geometry::Path(path) => {
-                cx.mesh(&key, || wall::along(path, faces, height, mitre_limit, cuts, cancel))?
-            }
-            _ => {
-                let plan = operands::plan("shapes", line)?;
-                cx.mesh(&key, || {
-                    let band = wall::band(&plan, faces, mitre_limit, cancel)?.ok_or(GeometryError::NoArea)?;
-                    Ok::<_, GeometryError>(extrude(&band, 0.0, height))
-                })?
-            }
-        };
-        Ok(line.holding(solid))
-    }
+fn build(cx: &mut Context, line: &Item, design: Design) -> Result<Item> {
+    let cancel = cx.cancel();
+    let rounded =
+        |EndCut { point, along }| EndCut { point: point.map(quantised), along: along.map(quantised) };
+    let design = Design { cuts: design.cuts.map(|cut| cut.map(rounded)), ..design };
+    let Design { faces, height, mitre_limit, cuts } = design;
+    let ends = cuts.map(|cut| cut.map(|cut| [cut.point, cut.along]));
+    let key = (&line.geometry, (faces, height), ends);
+    let solid = match &line.geometry {
+        Geometry::Path(path) => cx.mesh(&key, || wall::along(path, &design, cancel))?,
+        _ => {
+            let plan = operands::plan("shapes", line)?;
+            cx.mesh(&key, || {
+                let band = wall::band(&plan, faces, mitre_limit, cancel)?.ok_or(GeometryError::NoArea)?;
+                Ok::<_, GeometryError>(extrude(&band, 0.0, height))
+            })?
+        }
+    };
+    let lines = vec![Placed::at_origin(Arc::new(WallLine { line: line.geometry.clone(), design }))];
+    let record = Record::new(Some(Class::Wall), Default::default(), None)
+        .with_fabric(Fabric { lines, cuttings: Vec::new() }, solid.key());
+    Ok(elements::whole(cx, line.holding(solid), record))
 }
 
 /// A path that starts or ends straight up or down has no wall there.
@@ -123,6 +114,7 @@ node! {
 
 fn joined_walls(cx: &mut Context, inputs: JoinedWallsInputs) -> Result {
     let JoinedWallsInputs { shapes, thickness, height, side, mitre_limit } = inputs;
+    let mitre_limit = operands::mitre_limit(mitre_limit);
     let items = shapes.items();
     operands::check_segments(items.iter())?;
     let paths: Vec<_> =
@@ -152,7 +144,7 @@ fn joined_walls(cx: &mut Context, inputs: JoinedWallsInputs) -> Result {
         let others = || near.iter().map(|&other| (&lines[other], items[other].matrix_in(&item.frame)));
         let ends = paths.first().and_then(|path| FreeEnd::both(path, height));
         let cuts = ends.map_or([None; 2], |ends| ends.map(|end| end.cut_by(others())));
-        let wall = match (Design { faces, height, mitre_limit, cuts }).solid(cx, item) {
+        let wall = match build(cx, item, Design { faces, height, mitre_limit, cuts }) {
             Err(error) if !error.fails_whole_node() => {
                 cx.reject(index, item, &error);
                 None

@@ -2,7 +2,7 @@
 
 use crate::base::words::Unknown;
 use crate::document::ReadError;
-use crate::exchange::ExportError;
+use crate::exchange::{ExportError, drawing::DrawingError};
 use std::path::PathBuf;
 use std::{fmt, io};
 
@@ -35,6 +35,8 @@ pub(crate) enum Fault {
     Faulty(Vec<String>),
     #[error(transparent)]
     Export(ExportError),
+    #[error(transparent)]
+    Drawing(DrawingError),
     /// What was asked for cannot be done here.
     #[error("{0}")]
     Unavailable(String),
@@ -46,11 +48,12 @@ impl Error {
         matches!(
             *self.0,
             Fault::Faulty(_)
-                | Fault::Export(
-                    ExportError::Empty
-                        | ExportError::NothingCut
-                        | ExportError::Uncut(..)
-                        | ExportError::OverLimit(_)
+                | Fault::Export(ExportError::Empty | ExportError::Unmeasured(_) | ExportError::OverLimit(_))
+                | Fault::Drawing(
+                    DrawingError::NothingCut
+                        | DrawingError::NothingSeen
+                        | DrawingError::Uncut(..)
+                        | DrawingError::Geometry(_)
                 )
         )
     }

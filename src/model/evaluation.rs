@@ -46,7 +46,7 @@ impl Evaluation {
     /// Gives warnings of what the file lacks.
     pub(crate) fn export_with(&self, path: &Path, options: exchange::Options) -> Result<Vec<String>, Error> {
         self.spare(path)?;
-        Ok(exchange::export_meshes(&self.report.shapes(), path, options, &self.report.files)
+        Ok(exchange::export_model(&self.report.shapes(), path, options, &self.report.provenance())
             .map_err(Fault::Export)?)
     }
 

@@ -168,6 +168,13 @@ impl Context<'_, '_> {
         Ok(())
     }
 
+    /// Gives what a group that runs once has made.
+    pub fn emit_returned(&mut self, output: usize, shapes: &Shapes) {
+        let Lineage { label, marks, .. } = self.setting.lineage;
+        let edit = Edit::Return { mark: marks[output], call: *label };
+        self.products.outputs[output].add_run(shapes.edited(edit));
+    }
+
     /// Puts a list in the frame of the item being worked on, as its children. `earlier` is how many it has already.
     pub fn emit_children(
         &mut self,
@@ -176,13 +183,15 @@ impl Context<'_, '_> {
         earlier: usize,
         turn: Option<Arc<Turn>>,
     ) -> Result {
-        let Lineage { marks, key, .. } = self.setting.lineage;
+        let Lineage { label, marks, key } = self.setting.lineage;
         let part = &self.setting.outputs[output].name;
         let edit = Edit::PutOn(Host {
             frame: self.item.frame,
             tags: self.item.tags.clone(),
             id: self.item.id,
             identity: self.item.identity.child(marks[output]),
+            call: self.item.identity.child(label),
+            element: self.item.element.clone(),
             numbering: key.map_or(Numbering::Position(earlier), |key| Numbering::Identity(key.child(part))),
             turn,
         });
@@ -234,7 +243,12 @@ impl Context<'_, '_> {
     pub fn make(&mut self, geometry: Geometry) -> Result {
         let mut frame = self.item.frame;
         frame.translation = frame.transform_point3(self.argument(self.arguments.len() - 1));
-        self.emit(Item { frame, materials: Materials::default(), ..self.item.holding(geometry) })
+        self.emit(Item {
+            frame,
+            materials: Materials::default(),
+            element: None,
+            ..self.item.holding(geometry)
+        })
     }
 
     pub fn make_mesh(&mut self, make: impl FnOnce() -> geometry::Result<Mesh>) -> Result {

@@ -6,6 +6,7 @@
 use crate::base::digest::Digest;
 use crate::base::limits::{self, Limit, OverLimit};
 use crate::base::memory;
+use crate::exchange::MapPosition;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
@@ -50,6 +51,8 @@ pub enum Work {
     /// A long outline that one item has to itself, by its points.
     Outline(usize),
     File(Arc<Path>),
+    /// Where an import has put the model. It costs nothing, but like a file is wanted when the result is reused.
+    Located(Arc<MapPosition>),
     /// Of a group's body.
     Run {
         key: Digest,
@@ -63,7 +66,7 @@ impl Work {
     fn key(&self) -> Option<Digest> {
         match self {
             Self::Mesh { key, .. } | Self::Run { key, .. } => Some(*key),
-            Self::Items(_) | Self::Outline(_) | Self::File(_) | Self::Part(_) => None,
+            Self::Items(_) | Self::Outline(_) | Self::File(_) | Self::Located(_) | Self::Part(_) => None,
         }
     }
 
@@ -79,7 +82,7 @@ impl Work {
             Self::Items(count) => [count, 0, 0],
             Self::Run { .. } => [0, 1, 0],
             Self::Mesh { triangles, .. } | Self::Outline(triangles) => [0, 0, triangles],
-            Self::File(_) | Self::Part(_) => [0; 3],
+            Self::File(_) | Self::Located(_) | Self::Part(_) => [0; 3],
         }
     }
 
@@ -128,18 +131,28 @@ impl Ledger {
 
     /// The files that these results were read from, or could not be.
     pub fn files<'a>(ledgers: impl Iterator<Item = &'a Self>) -> IndexSet<PathBuf> {
-        let mut files = IndexSet::new();
+        let file = |work: &Work| if let Work::File(path) = work { Some(path.to_path_buf()) } else { None };
+        Self::reading(ledgers).into_iter().filter_map(file).collect()
+    }
+
+    /// Those of the imports behind these results, the first node's first.
+    pub fn map_positions<'a>(ledgers: impl Iterator<Item = &'a Self>) -> Vec<MapPosition> {
+        let position = |work: &Work| if let Work::Located(position) = work { Some(**position) } else { None };
+        Self::reading(ledgers).into_iter().rev().filter_map(position).collect()
+    }
+
+    /// The entries of every ledger that has files, the last ledger first.
+    fn reading<'a>(ledgers: impl Iterator<Item = &'a Self>) -> Vec<&'a Work> {
+        let mut entries = Vec::new();
         let mut seen = FxHashSet::default();
         let mut pending: Vec<&Self> = ledgers.filter(|ledger| ledger.has_files).collect();
         while let Some(ledger) = pending.pop() {
             for work in ledger.entries.iter().filter(|work| work.key().is_none_or(|key| seen.insert(key))) {
-                if let Work::File(path) = work {
-                    files.insert(path.to_path_buf());
-                }
+                entries.push(work);
                 pending.extend(work.ledger().filter(|within| within.has_files));
             }
         }
-        files
+        entries
     }
 
     pub fn bytes(&self) -> usize {

@@ -3,7 +3,6 @@
 use super::Camera;
 use crate::document::View;
 use crate::shape::CuttingPlane;
-use glam::DVec3;
 
 /// The numbers are those that `face.frag` goes by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,10 +76,8 @@ pub struct Section {
 }
 
 impl Section {
-    /// It faces what is taken away: the top, or the side toward the camera.
     pub fn cutting_plane(self, camera: &Camera) -> CuttingPlane {
-        let sign = if self.axis == 1 || camera.axes().z_axis[self.axis] >= 0.0 { 1.0 } else { -1.0 };
-        CuttingPlane::new(DVec3::AXES[self.axis] * self.level, DVec3::AXES[self.axis] * sign)
+        CuttingPlane::across(self.axis, self.level, camera.axes().z_axis)
     }
 }
 

@@ -21,6 +21,8 @@ const FAINTNESS_ON_PAINT: f32 = 0.55;
 /// Card, as an architect's model is made of. The grey of exports would be lost against the ground.
 const UNPAINTED: Colour = Colour([0xd6, 0xb4, 0x86]);
 
+const EDGES_OF_AIR: [f32; 4] = [0.1, 0.2, 0.35, 0.3];
+
 /// The part that an item plays in the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SceneLayer {
@@ -149,7 +151,8 @@ fn instances(
     let mirrored = matrix.matrix3.determinant() < 0.0;
     let lines =
         Batch { drawable: drawable.key, faces: None, mirrored: false, clear: false, texture: None, layer };
-    let faces = drawable.faces.iter().enumerate().map(move |(index, faces)| {
+    let is_air = layer == SceneLayer::Model && item.is_air();
+    let faces = drawable.faces.iter().enumerate().filter(move |_| !is_air).map(move |(index, faces)| {
         let material = item.materials.look(faces.slot);
         let colour = face_colour(item, faces.slot, layer).map(|channel| channel as f32);
         let finish =
@@ -163,7 +166,7 @@ fn instances(
     // As `line.frag` reads them.
     let may_be_buried = layer == SceneLayer::Model && matches!(item.geometry, Geometry::Mesh(_));
     let is_textured = may_be_buried && item.materials.textures().next().is_some();
-    let mut colour = line_colour(&item.geometry, layer);
+    let mut colour = if is_air { EDGES_OF_AIR } else { line_colour(&item.geometry, layer) };
     if may_be_buried && item.materials.paint(0).is_some() {
         colour[3] *= if is_textured { FAINTNESS_ON_TEXTURES } else { FAINTNESS_ON_PAINT };
     }

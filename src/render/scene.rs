@@ -84,7 +84,9 @@ impl Scene {
         let cap = |patch: &Arc<Patch>| {
             let source = Digest::of(&("caps", &patch.items, (cut.frame, cut.normal())));
             // A cut that is too intricate to fill is shown open.
-            let caps = || cut.cut(&patch.items).unwrap_or_default().into();
+            let caps = || {
+                cut.cut(&patch.items).unwrap_or_default().into_iter().filter(|cap| !cap.is_air()).collect()
+            };
             self.tiler.tile_made_from(source, SceneLayer::Cap, caps)
         };
         self.patches.par_iter().filter(|patch| cut.meets(&patch.bounds)).map(cap).collect()

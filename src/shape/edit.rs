@@ -1,7 +1,7 @@
 //! A change that is the same for every item of a list, and so can wait until an item is read.
 
 use super::frame::{is_rigid, seen_from_about};
-use super::{Id, Identity, Item, Materials, Tags, Turn};
+use super::{Id, Identity, Item, Materials, Membership, Tags, Turn};
 use crate::base::digest::{Content, Digester};
 use crate::base::memory;
 use crate::geometry::Result;
@@ -18,7 +18,14 @@ pub enum Edit {
     Tag(Tags),
     /// Makes each item another thing than it was.
     Mark(Identity),
-    /// Brings items from the world into a frame.
+    /// Hands items to a group that runs once.
+    Lend,
+    /// Takes the results of such a group: it marks the items, and gives the call's own elements to the caller.
+    Return {
+        mark: Identity,
+        call: Identity,
+    },
+    /// Brings items from the world into the frame of a group's run.
     SeenFrom(DAffine3),
     /// Takes items from a host's frame into the world, as its children. Their own tags win over its.
     PutOn(Host),
@@ -30,6 +37,9 @@ pub struct Host {
     pub tags: Tags,
     pub id: Id,
     pub identity: Identity,
+    /// Like `identity`, but the same for all outputs, since the parts of an element may leave by several.
+    pub call: Identity,
+    pub element: Option<Membership>,
     pub numbering: Numbering,
     /// For compass tags that leave a group's run.
     pub turn: Option<Arc<Turn>>,
@@ -54,7 +64,7 @@ impl Edit {
     }
 
     pub fn moves(&self) -> bool {
-        !matches!(self, Self::Paint(_) | Self::Tag(_) | Self::Mark(_))
+        matches!(self, Self::Move(_) | Self::MoveLocally(_) | Self::SeenFrom(_) | Self::PutOn(_))
     }
 
     /// Whether what it makes of an item depends on the item's place in its list.
@@ -69,7 +79,7 @@ impl Edit {
                 frame.translation.length()
             }
             Self::PutOn(host) => host.frame.translation.length(),
-            Self::Paint(_) | Self::Tag(_) | Self::Mark(_) => 0.0,
+            Self::Paint(_) | Self::Tag(_) | Self::Mark(_) | Self::Lend | Self::Return { .. } => 0.0,
         }
     }
 
@@ -79,7 +89,9 @@ impl Edit {
             Self::Move(frame) | Self::PutOn(Host { frame, .. }) => Some(frame.inverse()),
             Self::SeenFrom(frame) => Some(*frame),
             Self::MoveLocally(_) => None,
-            Self::Paint(_) | Self::Tag(_) | Self::Mark(_) => Some(DAffine3::IDENTITY),
+            Self::Paint(_) | Self::Tag(_) | Self::Mark(_) | Self::Lend | Self::Return { .. } => {
+                Some(DAffine3::IDENTITY)
+            }
         }
     }
 
@@ -114,7 +126,13 @@ impl Edit {
             Self::Paint(materials) => items.iter_mut().for_each(|item| item.materials = materials.clone()),
             Self::Tag(tags) => retag(items, |own| own.under(tags)),
             Self::Mark(mark) => items.iter_mut().for_each(|item| item.identity = item.identity.child(mark)),
+            Self::Lend => elements(items).for_each(|element| element.enter_group(true)),
+            Self::Return { mark, call } => {
+                Self::Mark(*mark).apply(items, first);
+                elements(items).for_each(|element| element.leave_group(*call, None));
+            }
             Self::SeenFrom(frame) => {
+                elements(items).for_each(|element| element.enter_group(false));
                 for item in &mut *items {
                     item.frame = seen_from_about(frame, &item.frame, item.geometry.bounds().far_centre());
                 }
@@ -147,11 +165,16 @@ impl Host {
             };
             item.identity = self.identity.child(item.identity);
         }
+        elements(items).for_each(|element| element.leave_group(self.call, self.element.as_ref()));
         retag(items, |own| match &self.turn {
             Some(turn) => self.tags.under(&own.turned(turn)),
             None => self.tags.under(own),
         });
     }
+}
+
+fn elements(items: &mut [Item]) -> impl Iterator<Item = &mut Membership> {
+    items.iter_mut().filter_map(|item| item.element.as_mut())
 }
 
 /// The parts of one thing have the same tags, and go on sharing them.
@@ -171,8 +194,18 @@ impl Content for Edit {
             Self::Tag(tags) => digester.add(&3u8).add(tags),
             Self::Mark(mark) => digester.add(&4u8).add(mark),
             Self::SeenFrom(frame) => digester.add(&5u8).add(frame),
-            Self::PutOn(Host { frame, tags, id, identity, numbering, turn }) => {
-                digester.add(&6u8).add(frame).add(tags).add(id).add(identity).add(turn);
+            Self::Lend => digester.add(&7u8),
+            Self::Return { mark, call } => digester.add(&8u8).add(mark).add(call),
+            Self::PutOn(Host { frame, tags, id, identity, call, element, numbering, turn }) => {
+                digester
+                    .add(&6u8)
+                    .add(frame)
+                    .add(tags)
+                    .add(id)
+                    .add(identity)
+                    .add(call)
+                    .add(element)
+                    .add(turn);
                 match numbering {
                     Numbering::Position(start) => digester.add(&false).add(start),
                     Numbering::Identity(part) => digester.add(&true).add(part),

@@ -57,6 +57,11 @@ impl Identity {
     pub fn child(self, key: impl Content) -> Self {
         Self::of(&(self, key))
     }
+
+    /// Like [`Self::child`], but cheap enough to do whenever an item is read. The default changes nothing.
+    pub fn within(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
 }
 
 impl Content for Identity {

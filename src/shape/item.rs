@@ -1,7 +1,7 @@
 //! One thing in a model.
 
 use super::frame::{is_rigid, quantised_matrix, seen_from_about};
-use super::{Geometry, Id, Identity, Materials, Tags};
+use super::{Class, Geometry, Id, Identity, Materials, Membership, Tags};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::{limits, memo::Memoised, memory};
 use crate::geometry::{Bounds, Closure, GeometryError, Mesh, Path, Plane, Result};
@@ -20,19 +20,22 @@ pub struct Item {
     pub tags: Tags,
     pub id: Id,
     pub identity: Identity,
+    pub element: Option<Membership>,
 }
 
 impl Content for Item {
     fn feed(&self, digester: &mut Digester) {
         digester.add(&self.shape_key()).add(&self.frame).add(&self.materials).add(&self.tags);
-        digester.add(&self.id).add(&self.id.was_mirrored).add(&self.identity);
+        digester.add(&self.id).add(&self.id.was_mirrored).add(&self.identity).add(&self.element);
     }
 }
 
 impl Item {
-    /// Something made from this item: it has all but its shape.
+    /// Something made from this item: it has all but its shape. The outline of a solid is not that solid's element.
     pub fn holding(&self, geometry: Geometry) -> Self {
+        let is_outline = matches!(self.geometry, Geometry::Mesh(_)) && !matches!(geometry, Geometry::Mesh(_));
         Self {
+            element: self.element.clone().filter(|_| !is_outline),
             geometry,
             stretch: None,
             frame: self.frame,
@@ -43,9 +46,11 @@ impl Item {
         }
     }
 
-    /// One of several things made from this item, with more tags.
+    /// One of several things made from this item, with more tags. Only a piece of a mesh is still an element.
     pub fn child(&self, index: usize, geometry: Geometry, frame: DAffine3, tags: &Tags) -> Self {
+        let is_piece = matches!((&self.geometry, &geometry), (Geometry::Mesh(_), Geometry::Mesh(_)));
         Self {
+            element: self.element.as_ref().filter(|_| is_piece).map(|element| element.copy(index)),
             geometry,
             stretch: None,
             frame,
@@ -58,7 +63,21 @@ impl Item {
 
     /// One of several copies of this item, with more tags.
     pub fn copy(&self, index: usize, frame: DAffine3, tags: &Tags) -> Self {
-        Self { stretch: self.stretch.clone(), ..self.child(index, self.geometry.clone(), frame, tags) }
+        Self {
+            geometry: self.geometry.clone(),
+            stretch: self.stretch.clone(),
+            element: self.element.as_ref().map(|element| element.copy(index)),
+            ..self.child(index, Geometry::None, frame, tags)
+        }
+    }
+
+    /// A space with no paint. It is seen only by its edges, and hides nothing.
+    pub fn is_air(&self) -> bool {
+        self.class() == Some(Class::Space) && self.materials.paint(0).is_none()
+    }
+
+    pub fn class(&self) -> Option<Class> {
+        self.element.as_ref()?.record.class
     }
 
     /// The same item with more tags.
@@ -69,7 +88,9 @@ impl Item {
     /// What it holds on the heap that nothing has counted yet.
     pub fn claim_bytes(&self) -> usize {
         let stretch = self.stretch.as_ref().map_or(0, memory::share_of);
-        self.geometry.claim_bytes() + stretch + self.materials.share_of_bytes() + self.tags.claim_bytes()
+        let element = self.element.as_ref().map_or(0, Membership::claim_bytes);
+        let shared = self.geometry.claim_bytes() + self.materials.share_of_bytes() + self.tags.claim_bytes();
+        shared + stretch + element
     }
 
     /// From the geometry's coordinates to the item's frame.
@@ -113,6 +134,7 @@ impl Item {
         let stretch = quantised_matrix(DAffine3::from_mat3(rigid.transpose() * linear)).matrix3;
         let mut item =
             Self { frame: DAffine3::from_mat3_translation(rigid, place.translation), ..self.clone() };
+        item.element = item.element.map(|element| element.stretched(&DAffine3::from_mat3(stretch)));
         match &self.geometry {
             Geometry::None => {}
             Geometry::Mesh(_) => {

@@ -1,6 +1,9 @@
 //! What travels along a Shapes wire: lists of items, each shared geometry with a frame, materials and tags.
 
+mod class;
 mod edit;
+mod element;
+mod fabric;
 mod figures;
 mod frame;
 mod geometry;
@@ -14,7 +17,10 @@ mod stance;
 mod tags;
 
 pub use crate::texture::Colour;
+pub use class::Class;
 pub use edit::{Edit, Host, Numbering};
+pub use element::{Membership, Record};
+pub use fabric::{Cutter, Cutting, Fabric, Placed, WallLine};
 pub use figures::Figures;
 pub use frame::{quantised, quantised_matrix, seen_from};
 pub use geometry::{Flat, Geometry, Keyed};

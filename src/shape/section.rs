@@ -23,6 +23,12 @@ impl CuttingPlane {
         Self { frame: DAffine3::from_mat3_translation(axes, origin), plane }
     }
 
+    /// Across one of the world's axes. It faces what is taken away: the top, or the side toward the viewer.
+    pub fn across(axis: usize, level: f64, toward_viewer: DVec3) -> Self {
+        let sign = if axis == 1 || toward_viewer[axis] >= 0.0 { 1.0 } else { -1.0 };
+        Self::new(DVec3::AXES[axis] * level, DVec3::AXES[axis] * sign)
+    }
+
     pub fn normal(&self) -> DVec3 {
         self.frame.transform_vector3(self.plane.facing())
     }
@@ -38,7 +44,7 @@ impl CuttingPlane {
         self.normal().dot(bounds.centre() - self.frame.translation).abs() <= reach
     }
 
-    /// A region in the plane's frame for each solid that it meets, with that solid's paint and tags.
+    /// A region in the plane's frame for each solid that it meets, with that solid's paint, tags and class.
     /// One that crosses itself, or is inside out, is filled wherever its surface winds around a point.
     pub fn cut(&self, shapes: &Shapes) -> Result<Vec<Item>> {
         let cut = |item: &Item| self.cut_one(item).transpose();
@@ -52,6 +58,10 @@ impl CuttingPlane {
         }
         let solid = Operand { matrix: item.matrix_in(&self.frame), ..Operand::plain(mesh) };
         let region = boolean::slice(&solid, self.plane)?;
-        Ok(region.map(|region| Item { frame: self.frame, ..item.holding(Geometry::from(region)) }))
+        Ok(region.map(|region| Item {
+            frame: self.frame,
+            element: item.element.clone(),
+            ..item.holding(Geometry::from(region))
+        }))
     }
 }

@@ -9,9 +9,8 @@ const PLACES: [&str; 4] = [
     r#""transform", shapes: (from: "turned"), translate: (512345.678, 120, -5412345.678)"#,
 ];
 
-/// The figures of the node `out` in each place. `HERE` makes a shape in that place.
-#[track_caller]
-pub fn everywhere(nodes: &str) -> Vec<Measures> {
+/// A graph for each place. `HERE` makes a shape in that place.
+pub fn graphs_everywhere(nodes: &str) -> Vec<String> {
     let nodes = nodes.replace("HERE", r#"on: (from: "here")"#);
     let nodes = nodes.replace("BUNDLED", r#""group", file: "corbel:library", group"#);
     let frames = r#""origin": (kind: "repeat", count: 1),
@@ -25,13 +24,19 @@ pub fn everywhere(nodes: &str) -> Vec<Measures> {
                 outputs: {{"out": (from: "out")}})}}"#
         ),
     ));
+    graphs
+}
+
+/// The figures of the node `out` in each place.
+#[track_caller]
+pub fn everywhere(nodes: &str) -> Vec<Measures> {
     let measured = |text: &String| {
         let evaluation = Model::parse(text).and_then(|mut model| model.evaluate());
         let evaluation = evaluation.unwrap_or_else(|error| panic!("{error} in {text}"));
         assert_eq!(evaluation.warnings().next(), None, "{text}");
         evaluation.measure("model").unwrap()
     };
-    graphs.iter().map(measured).collect()
+    graphs_everywhere(nodes).iter().map(measured).collect()
 }
 
 #[track_caller]

@@ -41,6 +41,9 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Menu::File, "Export a picture…")
         .key(CTRL_SHIFT, Key::E)
         .does(|workspace, _| workspace.files.ask(Purpose::Picture, &workspace.session)),
+    Command::new(Menu::File, "Drawings…")
+        .key(CTRL, Key::P)
+        .does(|workspace, _| workspace.shows_drawings ^= true),
     Command::new(Menu::File, "Repeat the last export")
         .key(PLAIN, Key::F6)
         .does(|workspace, _| workspace.files.export_again(&mut workspace.session)),

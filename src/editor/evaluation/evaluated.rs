@@ -5,7 +5,7 @@ use crate::render::Scene;
 use crate::shape::{Shapes, Totals};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 /// A finished evaluation, ready to show.
 #[derive(Default)]
@@ -21,7 +21,20 @@ pub struct Evaluated {
     pub is_stale: bool,
 }
 
+/// Tells one evaluation from another.
+pub struct Edition(Weak<Scene>);
+
+impl PartialEq for Edition {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
 impl Evaluated {
+    pub fn edition(&self) -> Edition {
+        Edition(Arc::downgrade(&self.scene))
+    }
+
     /// The report on the graph being looked at.
     pub fn focus(&self) -> &Report {
         self.report.inner.as_deref().unwrap_or(&self.report)

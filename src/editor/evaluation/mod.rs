@@ -9,6 +9,6 @@ mod field_preview;
 mod job;
 mod worker;
 
-pub use evaluated::Evaluated;
+pub use evaluated::{Edition, Evaluated};
 pub use job::{Finished, Job, Phase, Verdicts};
 pub use worker::Worker;

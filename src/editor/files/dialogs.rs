@@ -74,7 +74,9 @@ impl Files {
     fn chosen(&mut self, purpose: Purpose, typed: PathBuf, confirmed: bool, session: &mut Session) {
         let path = match purpose {
             Purpose::Save(_) if !files::has_ending(&typed, "ron") => typed.with_added_extension("ron"),
-            Purpose::Export | Purpose::Schedule | Purpose::Picture if typed.extension().is_none() => {
+            Purpose::Export | Purpose::Schedule | Purpose::Set | Purpose::Sheet | Purpose::Picture
+                if typed.extension().is_none() =>
+            {
                 typed.with_extension(purpose.endings()[0])
             }
             _ => typed.clone(),
@@ -103,6 +105,8 @@ impl Files {
             Purpose::Import => ("Import a plan, a mesh or a heightmap".to_owned(), "Import it"),
             Purpose::Save(_) => ("Save the graph as".to_owned(), "Save it"),
             Purpose::Schedule => ("Save the schedule as".to_owned(), "Save it"),
+            Purpose::Set => ("Save the set of drawings as .pdf".to_owned(), "Save it"),
+            Purpose::Sheet => ("Save the sheet as .pdf, .svg or .dxf".to_owned(), "Save it"),
             Purpose::Picture => ("Export the view as a picture".to_owned(), "Export it"),
             Purpose::Texture => ("Paint with a PNG or JPEG picture".to_owned(), "Use it"),
             Purpose::Export => (format!("Export as .{}", purpose.endings().join(", .")), "Export it"),

@@ -2,12 +2,15 @@
 
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, Session};
-use crate::engine::Severity;
-use crate::exchange::{self, ExportError, Format, Grouping, Options, Unit, drawing};
-use crate::shape::CuttingPlane;
+use crate::engine::{Report, Severity};
+use crate::exchange::drawing::{self, Drawing, DrawingError, DrawingFormat};
+use crate::exchange::{self, Format, Grouping, Options, Unit};
+use crate::shape::{CuttingPlane, Shapes};
 use clap::ValueEnum;
 use eframe::egui::*;
-use std::path::PathBuf;
+use smol_str::SmolStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Exporter {
@@ -30,15 +33,37 @@ impl Exporter {
     }
 
     pub fn queue(&mut self, path: PathBuf, session: &Session) -> Result<(), String> {
-        match (drawing::check_name(&path), self.cut) {
-            (Ok(()), None) => {
-                return Err("A drawing is of the section plane. Turn that on first, with C.".to_owned());
+        match (DrawingFormat::of(&path), self.cut) {
+            (Ok(DrawingFormat::Pdf), _) | (Ok(_), None) => {
+                return Err("Drawings are made in File, Drawings. From here, an .svg or a .dxf is the bare cut of the section plane; turn that on first, with C.".to_owned());
             }
-            (Ok(()), Some(_)) => {}
+            (Ok(_), Some(_)) => {}
             (Err(_), _) => _ = Format::of(&path).map_err(|error| error.to_string())?,
         }
         self.last = Some((path.clone(), session.document));
         self.queued = Some(path);
+        Ok(())
+    }
+
+    pub fn save_drawings(
+        &mut self,
+        drawings: Vec<Arc<Drawing>>,
+        path: &Path,
+        session: &Session,
+    ) -> Result<(), String> {
+        DrawingFormat::of_set(path, drawings.len()).map_err(|error| error.to_string())?;
+        let report = &session.evaluated.report;
+        crate::base::files::refuse_if_source(path, &report.files)
+            .map_err(|cause| format!("Not saved: {cause}."))?;
+        if self.is_busy() {
+            return Err("The last export is still being written.".to_owned());
+        }
+        let is_partial = is_partial(report);
+        let path = path.to_owned();
+        self.writing = Some(Background::spawn(move || {
+            let written = drawing::save(&Vec::from_iter(drawings.iter().map(Arc::as_ref)), &path);
+            notice(written.map(Vec::from_iter).map_err(|error| error.to_string()), &path, is_partial)
+        }));
         Ok(())
     }
 
@@ -59,7 +84,9 @@ impl Exporter {
                 );
             }
         });
-        ui.weak("An .svg at 1:100, or a .dxf, draws the section plane.");
+        ui.weak(
+            "An .ifc is a building model, in metres. For plans, sections and elevations, see File, Drawings.",
+        );
     }
 
     pub fn update(&mut self, session: &mut Session) {
@@ -88,31 +115,49 @@ impl Exporter {
         if let Err(cause) = crate::base::files::refuse_if_source(&path, &report.files) {
             return session.refuse(format!("Not exported: {cause}."));
         }
-        let is_partial = report.problems.iter().any(|problem| problem.severity == Severity::ItemFault);
+        let is_partial = is_partial(report);
         let outputs = report.shapes();
         let options = self.options;
-        let cut = self.cut.filter(|_| drawing::check_name(&path).is_ok());
-        let sources = report.files.clone();
+        let cut = self.cut.filter(|_| DrawingFormat::of(&path).is_ok());
+        let provenance = report.provenance();
         self.writing = Some(Background::spawn(move || {
-            let written: Result<Vec<String>, ExportError> = match cut {
-                Some(cut) => drawing::export_section(&outputs, &cut, 100.0, &path),
-                None => exchange::export_meshes(&outputs, &path, options, &sources),
+            let written = match cut {
+                Some(cut) => bare_section(&outputs, cut, &path).map_err(|error| error.to_string()),
+                None => exchange::export_model(&outputs, &path, options, &provenance)
+                    .map_err(|error| error.to_string()),
             };
-            match written {
-                Ok(warnings) if is_partial => {
-                    let outcome = format!("Exported {} without the items that fail", path.display());
-                    Notice::Refused([vec![outcome], warnings].concat().join("; "))
-                }
-                Ok(warnings) => {
-                    Notice::Done([vec![format!("Exported {}", path.display())], warnings].concat().join("; "))
-                }
-                Err(error) => Notice::Refused(error.to_string()),
-            }
+            notice(written, &path, is_partial)
         }));
     }
 
     /// Lets an export that is being written end.
     pub fn finish(&mut self) {
         self.writing.take().map(Background::join);
+    }
+}
+
+fn is_partial(report: &Report) -> bool {
+    report.problems.iter().any(|problem| problem.severity == Severity::ItemFault)
+}
+
+fn bare_section(
+    outputs: &[(SmolStr, Shapes)],
+    cut: CuttingPlane,
+    path: &Path,
+) -> Result<Vec<String>, DrawingError> {
+    let (section, warning) = drawing::plain_section(outputs, cut, drawing::USUAL_SCALE)?;
+    Ok(warning.into_iter().chain(drawing::save(&[&section], path)?).collect())
+}
+
+/// `written` has the warnings, or why nothing was written.
+fn notice(written: Result<Vec<String>, String>, path: &Path, is_partial: bool) -> Notice {
+    let told = |outcome: String, warnings: Vec<String>| [vec![outcome], warnings].concat().join("; ");
+    let path = path.display();
+    match written {
+        Ok(warnings) if is_partial => {
+            Notice::Refused(told(format!("Exported {path} without the items that fail"), warnings))
+        }
+        Ok(warnings) => Notice::Done(told(format!("Exported {path}"), warnings)),
+        Err(cause) => Notice::Refused(cause),
     }
 }

@@ -7,9 +7,10 @@ use super::purpose::{Leaving, Purpose};
 use crate::document::{Graph, ReadError};
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, OpenError, Session};
-use crate::exchange::quantities::Schedule;
+use crate::exchange::{drawing::Drawing, quantities::Schedule};
 use crate::model::examples::EXAMPLES;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 pub(super) enum Dialog {
@@ -42,6 +43,8 @@ pub struct Files {
     pub to_import: Option<PathBuf>,
     /// What [`Purpose::Schedule`] writes.
     pub schedule: Schedule,
+    /// What [`Purpose::Set`] and [`Purpose::Sheet`] write.
+    pub drawings: Vec<Arc<Drawing>>,
     pub(super) dialog: Option<Dialog>,
     pub exporter: Exporter,
     pub pictures: PictureExporter,
@@ -204,6 +207,9 @@ impl Files {
                 }
                 Err(cause) => Some(format!("Not saved: {cause}.")),
             },
+            Purpose::Set | Purpose::Sheet => {
+                self.exporter.save_drawings(self.drawings.clone(), &path, session).err()
+            }
             Purpose::Export => self.exporter.queue(path.clone(), session).err(),
         };
         if let Some(message) = failure {

@@ -1,7 +1,7 @@
 //! Why a path is asked for, and what waits for the answer.
 
 use super::import::IMPORTERS;
-use crate::exchange::Format;
+use crate::exchange::{Format, drawing::DrawingFormat};
 
 /// What drops the document, and so must wait until it is saved or given up.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +21,9 @@ pub enum Purpose {
     Save(Option<Leaving>),
     Export,
     Schedule,
+    /// Of drawings.
+    Set,
+    Sheet,
     /// Of the view.
     Picture,
     /// For the selected node to paint with.
@@ -39,6 +42,8 @@ impl Purpose {
             Self::Import => IMPORTERS.iter().flat_map(|(_, endings)| *endings).copied().collect(),
             Self::Export => Format::ALL.map(Format::ending).into_iter().chain(["svg", "dxf"]).collect(),
             Self::Schedule => vec!["csv"],
+            Self::Set => vec!["pdf"],
+            Self::Sheet => DrawingFormat::ALL.map(DrawingFormat::ending).into(),
             Self::Picture => vec!["png"],
             Self::Texture => vec!["png", "jpg", "jpeg"],
         }

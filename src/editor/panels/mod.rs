@@ -6,7 +6,7 @@
 //! | The node graph | `graph_pane`, with the palette and a node's menu |
 //! | The right-hand column | `side`, which orders `parameters`, `picked`, `inspector` with its `swatches`, `problems`, `outputs` and `checks` |
 //! | The bottom line | `status` |
-//! | Floating windows | `items`, `schedule`, `shortcuts` |
+//! | Floating windows | `drawings` with its `sheet`, `items`, `schedule`, `shortcuts` |
 //!
 //! To add a panel, write a file with a `show` function and call it from `arrangement` or `side`; `problems` is a
 //! short one to copy. It edits through the session, or gives back a command to be run at the end of the frame.
@@ -14,6 +14,7 @@
 
 mod arrangement;
 mod checks;
+mod drawings;
 mod graph_pane;
 mod inspector;
 mod items;
@@ -23,6 +24,7 @@ mod parameters;
 mod picked;
 mod problems;
 mod schedule;
+mod sheet;
 mod shortcuts;
 mod side;
 mod status;

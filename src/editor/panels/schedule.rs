@@ -1,94 +1,231 @@
-//! The window that sums the outputs by tags or material.
+//! The window that counts and sums: whole elements by class, or items by output.
 
-use crate::base::words::{grouped, rounded};
+use crate::base::cancel::Cancel;
+use crate::base::words::grouped;
+use crate::editor::background::Latest;
+use crate::editor::evaluation::Edition;
 use crate::editor::files::Purpose;
 use crate::editor::workspace::Workspace;
-use crate::exchange::quantities::{Schedule, columns};
-use crate::render::Scene;
+use crate::editor::{theme, widgets};
+use crate::exchange::quantities::{Counts, Row, Schedule, columns};
+use crate::exchange::takeoff::{Detail, Takeoff};
+use crate::shape::Shapes;
 use eframe::egui::*;
 use smol_str::SmolStr;
-use std::sync::{Arc, Weak};
 
 const MOST_ROWS: usize = 300;
 
-#[derive(Default)]
 pub struct ScheduleWindow {
-    by: Vec<SmolStr>,
-    /// Tells which evaluation the columns and the schedule are of.
-    source: Weak<Scene>,
+    counts: Counts,
+    /// For elements, and for items.
+    by: [Vec<SmolStr>; 2],
+    table: Latest<(Edition, Counts, Vec<SmolStr>), Result<Table, String>>,
+    /// The first cells of the row whose elements are highlighted.
+    chosen: Option<Vec<String>>,
+}
+
+struct Table {
+    /// What it could be grouped by.
     columns: Vec<SmolStr>,
     schedule: Schedule,
+    lines: Vec<Line>,
+    left_out: Option<String>,
+}
+
+/// A row, or the total of those above it.
+struct Line {
+    names: Vec<String>,
+    row: Row,
+    is_total: bool,
+    /// The parts of its elements.
+    shapes: Shapes,
+}
+
+impl Default for ScheduleWindow {
+    fn default() -> Self {
+        let by = [["type", "width", "height"].map(SmolStr::from).into(), Vec::new()];
+        Self { counts: Counts::Elements, by, table: Latest::default(), chosen: None }
+    }
 }
 
 impl ScheduleWindow {
     pub fn show(&mut self, ctx: &Context, workspace: &mut Workspace) {
-        let Workspace { session, files, shows_schedule: is_open, .. } = workspace;
-        let source = Arc::downgrade(&session.evaluated.scene);
-        if *is_open && !(source.ptr_eq(&self.source) && self.by == self.schedule.by) {
-            let outputs = session.evaluated.report.shapes();
-            self.source = source;
-            self.columns = columns(&outputs);
-            self.by.retain(|column| self.columns.contains(column));
-            self.schedule = Schedule::new(&outputs, &self.by).unwrap_or_default();
+        let Workspace { session, files, viewport, shows_schedule: is_open, .. } = workspace;
+        viewport.highlighted = Shapes::default();
+        if !*is_open {
+            self.table = Latest::default();
+            self.chosen = None;
+            return;
         }
-        Window::new("Schedule")
-            .open(is_open)
-            .collapsible(false)
-            .default_pos([24.0, 44.0])
-            .default_width(440.0)
-            .show(ctx, |ui| {
-                ui.horizontal_wrapped(|ui| {
-                    ui.label("Group by");
-                    for column in &self.columns {
-                        match (
-                            self.by.contains(column),
-                            ui.selectable_label(self.by.contains(column), column.as_str()).clicked(),
-                        ) {
-                            (true, true) => self.by.retain(|other| other != column),
-                            (false, true) => self.by.push(column.clone()),
-                            _ => {}
-                        }
-                    }
-                });
-                ui.separator();
-                ScrollArea::both().max_height(300.0).show(ui, |ui| {
-                    Grid::new("rows")
-                        .striped(true)
-                        .min_col_width(56.0)
-                        .show(ui, |ui| table(ui, &self.schedule))
-                });
-                ui.separator();
-                if ui.button("Save as CSV…").clicked() {
-                    files.schedule = self.schedule.clone();
-                    files.ask(Purpose::Schedule, session);
+        let counts = self.counts;
+        let by = self.by[counts as usize].clone();
+        self.table.update(ctx, (session.evaluated.edition(), counts, by.clone()), || {
+            let outputs = session.evaluated.report.shapes();
+            move |cancel: &Cancel| Table::of(&outputs, counts, by, cancel)
+        });
+        let window = Window::new("Schedule").open(is_open).collapsible(false);
+        window.default_pos([24.0, 44.0]).default_width(520.0).show(ctx, |ui| {
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut self.counts, Counts::Elements, "Elements");
+                ui.selectable_value(&mut self.counts, Counts::Items, "Items by output");
+                if self.table.is_busy() {
+                    ui.spinner();
                 }
             });
+            let table = match self.table.value() {
+                Some(Ok(Ok(table))) => table,
+                Some(Ok(Err(cause)) | Err(cause)) => {
+                    return drop(ui.colored_label(theme::bad(), widgets::plain(cause)));
+                }
+                None => return,
+            };
+            table.show(ui, &mut self.by[table.schedule.counts as usize], &mut self.chosen);
+            if let Some(line) = table.lines.iter().find(|line| Some(&line.names) == self.chosen.as_ref()) {
+                viewport.highlighted = line.shapes.clone();
+            }
+            if ui.add_enabled(!self.table.is_busy(), Button::new("Save as CSV…")).clicked() {
+                files.schedule = table.schedule.clone();
+                files.ask(Purpose::Schedule, session);
+            }
+        });
     }
 }
 
-fn table(ui: &mut Ui, schedule: &Schedule) {
-    for title in ["output"].into_iter().chain(schedule.by.iter().map(SmolStr::as_str)).chain([
-        "count",
-        "length m",
-        "area m²",
-        "volume m³",
-    ]) {
-        ui.strong(title);
+impl Table {
+    /// A column that the model no longer has is passed over.
+    fn of(
+        outputs: &[(SmolStr, Shapes)],
+        counts: Counts,
+        mut by: Vec<SmolStr>,
+        cancel: &Cancel,
+    ) -> Result<Self, String> {
+        let takeoff = match counts {
+            Counts::Elements => {
+                Takeoff::new(outputs, Detail::Quantities, cancel).map_err(|cause| cause.to_string())?
+            }
+            Counts::Items => Takeoff::default(),
+        };
+        let columns = if counts == Counts::Elements { takeoff.columns() } else { columns(outputs) };
+        by.retain(|column| columns.contains(column));
+        let schedule =
+            if counts == Counts::Elements { takeoff.schedule(&by) } else { Schedule::new(outputs, &by) };
+        let schedule = schedule.map_err(|unknown| unknown.to_string())?;
+        let mut lines = Vec::new();
+        let mut room = MOST_ROWS;
+        for rows in schedule.rows.chunk_by(|a, b| a.heading == b.heading) {
+            // A long list of windows must not push the doors out.
+            let shown = rows.len().min(room.max(10));
+            room = room.saturating_sub(shown);
+            lines.extend(rows[..shown].iter().map(|row| Line::of(row.clone(), &takeoff)));
+            if rows.len() > 1 {
+                lines.push(Line::total(rows, rows.len() - shown, &takeoff));
+            }
+        }
+        Ok(Self { columns, schedule, lines, left_out: takeoff.left_out() })
     }
-    for row in schedule.rows.iter().take(MOST_ROWS) {
-        ui.end_row();
-        let keys = row.keys.iter().map(|key| key.as_ref().map(ToString::to_string).unwrap_or_default());
-        for cell in [row.output.to_string()]
-            .into_iter()
-            .chain(keys)
-            .chain([grouped(row.count)])
-            .chain(row.sums.map(|sum| rounded(sum, 2)))
-        {
-            ui.label(cell);
+
+    fn show(&self, ui: &mut Ui, by: &mut Vec<SmolStr>, chosen: &mut Option<Vec<String>>) {
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Group by");
+            for column in &self.columns {
+                match (
+                    by.contains(column),
+                    ui.selectable_label(by.contains(column), column.as_str()).clicked(),
+                ) {
+                    (true, true) => by.retain(|other| other != column),
+                    (false, true) => by.push(column.clone()),
+                    _ => {}
+                }
+            }
+        });
+        ui.separator();
+        ScrollArea::both().max_height(320.0).auto_shrink([false, true]).show(ui, |ui| {
+            Grid::new("rows").striped(true).min_col_width(48.0).show(ui, |ui| self.rows(ui, chosen))
+        });
+        ui.separator();
+        ui.weak(match self.schedule.counts {
+            Counts::Elements if self.lines.is_empty() => {
+                "There are no elements yet. Walls, roofs and the bundled parts are elements; an element node makes one of anything."
+            }
+            Counts::Elements => {
+                "Whole elements. Area is of one side, less openings: in plan for slabs, spaces, roofs and balconies, and \
+                 otherwise in elevation. Walls are measured along their middle. Click a row to see its elements."
+            }
+            Counts::Items => {
+                "Items, not elements: a window's frame and its glass are two. Area is the whole surface of a solid, all \
+                 faces together. Length is that of paths and outlines."
+            }
+        });
+        if let Some(left_out) = &self.left_out {
+            ui.weak(format!("It has {}.", widgets::plain(left_out)));
         }
     }
-    if schedule.rows.len() > MOST_ROWS {
-        ui.end_row();
-        ui.weak(format!("{} more in the CSV", grouped(schedule.rows.len() - MOST_ROWS)));
+
+    fn rows(&self, ui: &mut Ui, chosen: &mut Option<Vec<String>>) {
+        let counts = self.schedule.counts;
+        let figures = match counts {
+            Counts::Elements => ["count", "length m", "area m²", "volume m³"],
+            Counts::Items => ["items", "length m", "surface m²", "volume m³"],
+        };
+        let titles = [counts.heading()].into_iter().chain(self.schedule.by.iter().map(SmolStr::as_str));
+        titles.for_each(|title| _ = ui.strong(title));
+        figures.into_iter().for_each(|title| _ = to_the_right(ui, |ui| ui.strong(title)));
+        for line in &self.lines {
+            ui.end_row();
+            let is_chosen = chosen.as_ref() == Some(&line.names);
+            let mut cell = |ui: &mut Ui, text: &str| {
+                let text = if line.is_total { RichText::new(text).strong() } else { RichText::new(text) };
+                let response = ui.selectable_label(is_chosen, text);
+                if response.clicked() && counts == Counts::Elements {
+                    *chosen = (!is_chosen).then(|| line.names.clone());
+                }
+                response
+            };
+            line.names.iter().for_each(|name| _ = cell(ui, name));
+            for figure in
+                [grouped(line.row.count)].into_iter().chain(line.row.sums.map(|sum| format!("{sum:.2}")))
+            {
+                to_the_right(ui, |ui| cell(ui, &figure));
+            }
+        }
+    }
+}
+
+fn to_the_right(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> Response) -> Response {
+    let size = vec2(68.0, ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), add).inner
+}
+
+impl Line {
+    fn of(row: Row, takeoff: &Takeoff) -> Self {
+        let keys = row.keys.iter().map(|key| key.as_ref().map(ToString::to_string).unwrap_or_default());
+        let shapes = row
+            .elements
+            .iter()
+            .flat_map(|&element| takeoff.elements[element].parts.iter().cloned())
+            .collect();
+        Self {
+            names: [row.heading.to_string()].into_iter().chain(keys).collect(),
+            row,
+            is_total: false,
+            shapes,
+        }
+    }
+
+    /// `hidden` of the rows are only in the CSV.
+    fn total(rows: &[Row], hidden: usize, takeoff: &Takeoff) -> Self {
+        let mut sum =
+            Row { heading: rows[0].heading.clone(), keys: vec![None; rows[0].keys.len()], ..Row::default() };
+        for row in rows {
+            sum.add(row.count, row.sums);
+            sum.elements.extend(&row.elements);
+        }
+        let name = if hidden > 0 {
+            format!("total, with {} more rows", grouped(hidden))
+        } else {
+            "total".to_owned()
+        };
+        sum.keys[0] = Some(name.as_str().into());
+        Self { is_total: true, ..Self::of(sum, takeoff) }
     }
 }

@@ -3,6 +3,7 @@
 mod basics;
 mod finishing;
 mod graph;
+mod handover;
 mod looks;
 mod mending;
 mod pointing;

@@ -20,6 +20,7 @@ struct Contents {
     selection: Vec<SmolStr>,
     picked: Vec<Identity>,
     hovered: Option<Digest>,
+    highlighted: Option<Digest>,
     cut: Option<CuttingPlane>,
     shows_figure: bool,
 }
@@ -43,7 +44,7 @@ impl Overlay {
         &mut self,
         ctx: &Context,
         session: &mut Session,
-        hovered: Shapes,
+        [hovered, highlighted]: [Shapes; 2],
         cut: Option<CuttingPlane>,
         shows_figure: bool,
     ) {
@@ -70,6 +71,7 @@ impl Overlay {
                 .map(|item| item.identity)
                 .collect(),
             hovered: (!hovered.is_empty()).then(|| hovered.digest()),
+            highlighted: (!highlighted.is_empty()).then(|| highlighted.digest()),
             cut,
             shows_figure,
         };
@@ -78,7 +80,7 @@ impl Overlay {
         }
         self.model = Arc::downgrade(model);
         self.contents = contents;
-        let selected = session.selected_shapes();
+        let selected = if highlighted.is_empty() { session.selected_shapes() } else { vec![highlighted] };
         if selected.is_empty() && hovered.is_empty() && cut.is_none() && !shows_figure {
             if !self.scene.patches.is_empty() {
                 self.scene = Arc::default();

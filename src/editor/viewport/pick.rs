@@ -42,7 +42,7 @@ pub fn item_at(
         ray_box(&bounds.grown(f64::from(REACH) * metres), from, direction)
     };
     let patches = scene.patches.iter().filter(|patch| entry(&patch.bounds).is_some());
-    for item in patches.flat_map(|patch| patch.items.iter()) {
+    for item in patches.flat_map(|patch| patch.items.iter()).filter(|item| !item.is_air()) {
         if entry(&item.rough_bounds()).is_none_or(|distance| distance > nearest) {
             continue;
         }

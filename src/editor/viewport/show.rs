@@ -113,7 +113,13 @@ impl Viewport {
     fn paint(&mut self, ui: &Ui, session: &mut Session, frame: &mut eframe::Frame) {
         let rect = self.projection().rect;
         let hovered = Shapes::from_iter(self.pointing.hovered.clone());
-        self.overlay.update(ui.ctx(), session, hovered, self.cutting_plane(), self.shows_figure);
+        self.overlay.update(
+            ui.ctx(),
+            session,
+            [hovered, self.highlighted.clone()],
+            self.cutting_plane(),
+            self.shows_figure,
+        );
         if let Some(gl) = frame.gl().cloned().filter(|_| self.gpu.is_none()) {
             self.gpu = Some(Gpu::new(gl, frame));
         }

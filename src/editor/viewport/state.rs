@@ -29,6 +29,8 @@ pub(super) enum Tool {
 
 #[derive(Default)]
 pub struct Viewport {
+    /// What a row of the schedule stands for. It is shown in place of the selection.
+    pub highlighted: Shapes,
     pub camera: Camera,
     pub look: Look,
     pub shows_figure: bool,

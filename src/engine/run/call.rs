@@ -9,7 +9,7 @@ use crate::engine::scope::Scope;
 use crate::node::{
     Argument, Context, Flow, Ledger, NodeError, Range, Remarks, Resources, Result, Tally, Work,
 };
-use crate::shape::{Edit, Id, Identity, Item, Scalar, Shapes, Turn, quantised_matrix};
+use crate::shape::{Edit, Id, Identity, Item, Membership, Scalar, Shapes, Turn, quantised_matrix};
 use glam::{DAffine3, DMat3};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -47,7 +47,7 @@ pub fn call(
                 cx.emit_children(output, shapes, children, turn)?;
                 children += shapes.len();
             }
-            Flow::Shapes(shapes) => cx.emit_list(output, shapes)?,
+            Flow::Shapes(shapes) => cx.emit_returned(output, shapes),
             Flow::Field(_) | Flow::Number(_) => cx.products.outputs[output].add_flow(flow.clone()),
         }
     }
@@ -74,13 +74,15 @@ pub fn scope_of_call(
         let flow = match argument {
             _ if subject == Some(index) => {
                 let frame = DAffine3::IDENTITY;
-                let own =
-                    Item { frame, tags: tags.clone(), id, identity: Identity::default(), ..item.clone() };
+                let identity = Identity::default();
+                let element = item.element.as_ref().map(Membership::as_subject);
+                let own = Item { frame, tags: tags.clone(), id, identity, element, ..item.clone() };
                 Flow::Shapes(vec![own].into())
             }
             Argument::Shapes(shapes) if subject.is_some() => {
                 Flow::Shapes(shapes.edited(Edit::SeenFrom(item.frame)))
             }
+            Argument::Shapes(shapes) => Flow::Shapes(shapes.edited(Edit::Lend)),
             Argument::Field(field) if subject.is_some() => Flow::Field(field.seen_from(&item.frame)?),
             other => other.clone().into_flow().unwrap_or(Flow::Number(0.0)),
         };

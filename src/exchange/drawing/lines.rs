@@ -1,10 +1,12 @@
-//! Where a plane meets what has no inside: sheets, regions and paths.
+//! Where a plane meets what has no inside: sheets, regions and paths. And segments joined into lines.
 
 use super::layer::Line;
+use crate::geometry::outline::corners_of;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::{Closure, FLUSH, Mesh, Path};
 use crate::shape::{CuttingPlane, Geometry, Item};
 use glam::{DVec2, DVec3};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
@@ -93,33 +95,55 @@ impl Points<'_> {
         self.joined(segments)
     }
 
-    /// Each segment is drawn once, in lines that are as long as they can be.
     fn joined(&self, segments: Vec<[Crossing; 2]>) -> Vec<Line> {
-        let mut neighbours = BTreeMap::<Crossing, SmallVec<[Crossing; 2]>>::new();
-        for [from, to] in segments.into_iter().flat_map(|[from, to]| [[from, to], [to, from]]) {
-            let known = neighbours.entry(from).or_default();
-            if !known.contains(&to) {
-                known.push(to);
-            }
-        }
-        // Open lines are followed from a loose end first; whatever is left is rings.
-        let mut starts: Vec<Crossing> = neighbours.keys().copied().collect();
-        starts.sort_by_key(|start| neighbours[start].len().is_multiple_of(2));
-        let mut lines = Vec::new();
-        for start in starts {
-            while !neighbours[&start].is_empty() {
-                let mut points = vec![self.place(start)];
-                let mut last = start;
-                while let Some(next) = neighbours.entry(last).or_default().pop() {
-                    neighbours.entry(next).or_default().retain(|other| *other != last);
-                    points.push(self.place(next));
-                    last = next;
-                }
-                let is_closed = last == start;
-                points.truncate(points.len() - usize::from(is_closed));
-                lines.push(Line { points, is_closed });
-            }
-        }
-        lines
+        joined(segments, |crossing| self.place(crossing))
     }
+}
+
+/// Segments on the page, joined where their ends meet, and without corners that do not turn.
+pub fn polylines(segments: &[[DVec2; 2]]) -> Vec<Line> {
+    let mut places = FxHashMap::default();
+    let mut name = |point: DVec2| {
+        let name = (point / (10.0 * FLUSH) + 0.4142).floor().as_i64vec2().to_array();
+        places.entry(name).or_insert(point);
+        name
+    };
+    let named: Vec<_> =
+        segments.iter().map(|ends| ends.map(&mut name)).filter(|[from, to]| from != to).collect();
+    let mut lines = joined(named, |name| places[&name]);
+    for Line { points, is_closed } in &mut lines {
+        let ends = [points[0], points[points.len() - 1]];
+        *points = corners_of(points, |point| !*is_closed && ends.contains(&point));
+    }
+    lines
+}
+
+/// Each segment is drawn once, in lines that are as long as they can be.
+fn joined<Name: Copy + Ord>(segments: Vec<[Name; 2]>, place: impl Fn(Name) -> DVec2) -> Vec<Line> {
+    let mut neighbours = BTreeMap::<Name, SmallVec<[Name; 2]>>::new();
+    for [from, to] in segments.into_iter().flat_map(|[from, to]| [[from, to], [to, from]]) {
+        let known = neighbours.entry(from).or_default();
+        if !known.contains(&to) {
+            known.push(to);
+        }
+    }
+    // Open lines are followed from a loose end first; whatever is left is rings.
+    let mut starts: Vec<Name> = neighbours.keys().copied().collect();
+    starts.sort_by_key(|start| neighbours[start].len().is_multiple_of(2));
+    let mut lines = Vec::new();
+    for start in starts {
+        while !neighbours[&start].is_empty() {
+            let mut points = vec![place(start)];
+            let mut last = start;
+            while let Some(next) = neighbours.entry(last).or_default().pop() {
+                neighbours.entry(next).or_default().retain(|other| *other != last);
+                points.push(place(next));
+                last = next;
+            }
+            let is_closed = last == start;
+            points.truncate(points.len() - usize::from(is_closed));
+            lines.push(Line { points, is_closed });
+        }
+    }
+    lines
 }

@@ -1,11 +1,37 @@
-//! Writing drawings. [`section`] cuts each output into a [`layer`] of rings and [`lines`], and hands those to the
-//! module of the chosen [`format`](mod@format).
+//! Plans, sections and elevations.
+//!
+//! A [`subject`] is the model as drawings see it. From a [`view`] it gives a [`picture`]: the [`cut`], and the lines
+//! beyond. [`compose`] adds the [`annotation`] and puts all on its [`paper`], as the [`layout`] asks. That gives the [`layer`]s which
+//! the [`writers`] take. [`set`] chooses the sheets of a whole set, and [`tables`] are its last. [`plain`] is the bare
+//! cut, with none of that.
 
-mod dxf;
-mod format;
+mod annotation;
+mod compose;
+mod cut;
+mod error;
+mod font;
 mod layer;
+mod layout;
 mod lines;
-mod section;
-mod svg;
+mod paper;
+mod picture;
+mod plain;
+mod set;
+mod subject;
+mod tables;
+mod view;
+mod writers;
 
-pub use section::{check_name, export_section};
+pub use error::DrawingError;
+pub use layer::Drawing;
+#[cfg(feature = "editor")]
+pub use layer::{Inking, Label};
+pub use layout::{Annotation, Layout};
+#[cfg(feature = "editor")]
+pub use paper::SCALES;
+pub use paper::{Paper, USUAL_SCALE};
+pub use plain::plain_section;
+pub use set::SavedSection;
+pub use subject::Subject;
+pub use view::View;
+pub use writers::{DrawingFormat, save};

@@ -1,4 +1,4 @@
-//! Why a mesh file or a drawing cannot be written.
+//! Why a mesh file or a building model cannot be written.
 
 use crate::base::limits;
 use crate::geometry::GeometryError;
@@ -11,14 +11,10 @@ pub enum ExportError {
     UnknownFormat(PathBuf, Vec<&'static str>),
     #[error("there is nothing to export: the outputs hold no faces")]
     Empty,
-    #[error("the plane meets no solid")]
-    NothingCut,
-    #[error("cannot cut the output `{0}`: {1}")]
-    Uncut(String, GeometryError),
+    #[error("cannot measure the elements: {0}")]
+    Unmeasured(GeometryError),
     #[error("3MF has no kilometres; choose another unit")]
     KilometresIn3mf,
-    #[error("cannot tell the format of {}: end its name in .{}", .0.display(), .1.join(" or ."))]
-    UnknownDrawing(PathBuf, Vec<&'static str>),
     #[error(transparent)]
     OverLimit(#[from] limits::OverLimit),
     #[error("cannot write {}: {}", .0.display(), .1)]

@@ -12,11 +12,12 @@ pub enum Format {
     Ply,
     Stl,
     ThreeMf,
+    Ifc,
 }
 
 impl Format {
     /// A format that is missing here can never be chosen.
-    pub const ALL: [Self; 5] = [Self::Glb, Self::Obj, Self::Ply, Self::Stl, Self::ThreeMf];
+    pub const ALL: [Self; 6] = [Self::Glb, Self::Obj, Self::Ply, Self::Stl, Self::ThreeMf, Self::Ifc];
 
     /// The format that a file's ending names.
     pub fn of(path: &Path) -> Result<Self, ExportError> {
@@ -31,6 +32,7 @@ impl Format {
             Self::Ply => "ply",
             Self::Stl => "stl",
             Self::ThreeMf => "3mf",
+            Self::Ifc => "ifc",
         }
     }
 
@@ -38,14 +40,14 @@ impl Format {
     pub(super) fn usual_up(self) -> Up {
         match self {
             Self::Glb | Self::Obj | Self::Ply => Up::Y,
-            Self::Stl | Self::ThreeMf => Up::Z,
+            Self::Stl | Self::ThreeMf | Self::Ifc => Up::Z,
         }
     }
 
     /// Whether copies share one mesh in the file. If not, every copy's triangles count towards the limit.
     pub(super) fn has_instances(self) -> bool {
         match self {
-            Self::Glb | Self::ThreeMf => true,
+            Self::Glb | Self::ThreeMf | Self::Ifc => true,
             Self::Obj | Self::Ply | Self::Stl => false,
         }
     }
@@ -53,7 +55,7 @@ impl Format {
     pub(super) fn has_uvs(self) -> bool {
         match self {
             Self::Glb | Self::Obj | Self::Ply => true,
-            Self::Stl | Self::ThreeMf => false,
+            Self::Stl | Self::ThreeMf | Self::Ifc => false,
         }
     }
 

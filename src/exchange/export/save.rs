@@ -3,10 +3,10 @@
 use super::error::ExportError;
 use super::format::Format;
 use super::part::{ReadOutput, parts};
-use super::{glb, merge, obj, ply, precision, stl, textured, three_mf};
+use super::{glb, ifc, merge, obj, ply, precision, stl, textured, three_mf};
 use crate::base::words::counted;
 use crate::base::{files, limits};
-use crate::exchange::{Unit, Up};
+use crate::exchange::{MapPosition, Unit, Up};
 use crate::shape::Shapes;
 use glam::DAffine3;
 use smol_str::SmolStr;
@@ -29,27 +29,51 @@ pub enum Grouping {
     Material,
 }
 
+/// What a model was made from.
+#[derive(Clone, Default)]
+pub struct Provenance {
+    /// No file that is written beside an export is one of these.
+    pub files: Vec<PathBuf>,
+    pub map_positions: Vec<MapPosition>,
+}
+
 /// Writes the outputs, replacing the file whole or not at all. Gives warnings of what the file lacks.
-/// No file that it writes beside `path` is one of `sources`.
-pub fn export_meshes(
+pub fn export_model(
     outputs: &[(SmolStr, Shapes)],
     path: &Path,
     options: Options,
-    sources: &[PathBuf],
+    provenance: &Provenance,
 ) -> Result<Vec<String>, ExportError> {
     let format = Format::of(path)?;
     format.check_unit(options.unit)?;
-    let read = |(name, shapes): &(SmolStr, Shapes)| (name.clone(), shapes.items().into_owned());
-    let mut outputs: Vec<ReadOutput> = outputs.iter().map(read).collect();
-    let faceless = outputs
-        .iter()
-        .flat_map(|(_, shapes)| shapes.iter())
-        .filter(|item| item.geometry.surface().is_none())
-        .count();
+    let items = outputs.iter().flat_map(|(_, shapes)| shapes.iter());
+    let faceless = items.filter(|item| item.geometry.surface().is_none()).count();
     let mut warnings = Vec::new();
     if faceless > 0 {
         warnings.push(format!("left out {} with no faces: paths or bare frames", counted(faceless, "item")));
     }
+    if format != Format::Ifc {
+        warnings.extend(export_meshes(outputs, path, format, options, provenance)?);
+        return Ok(warnings);
+    }
+    if options.unit != Unit::M || options.up == Some(Up::Y) || options.grouping != Grouping::Item {
+        warnings.push("IFC is always in metres, with Z up and an object for each element".to_owned());
+    }
+    warnings.extend(ifc::save(outputs, &provenance.map_positions, path)?);
+    Ok(warnings)
+}
+
+fn export_meshes(
+    outputs: &[(SmolStr, Shapes)],
+    path: &Path,
+    format: Format,
+    options: Options,
+    provenance: &Provenance,
+) -> Result<Vec<String>, ExportError> {
+    let mut warnings = Vec::new();
+    let read = |(name, shapes): &(SmolStr, Shapes)| (name.clone(), shapes.items().into_owned());
+    let mut outputs: Vec<ReadOutput> = outputs.iter().map(read).collect();
+    warnings.extend(leave_out_air(&mut outputs));
     if format.has_uvs() {
         textured::lay_textures(&mut outputs)?;
     }
@@ -83,7 +107,8 @@ pub fn export_meshes(
             files::replace(path, |file| glb::write(&layout, file))
         }
         // It writes several files, so it replaces them itself.
-        Format::Obj => obj::save(&parts, path, sources).map(|own| warnings.extend(own)),
+        Format::Obj => obj::save(&parts, path, &provenance.files).map(|own| warnings.extend(own)),
+        Format::Ifc => unreachable!("IFC holds elements, not meshes"),
         Format::Ply => files::replace(path, |file| ply::write(&parts, file)),
         Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, file)),
         Format::Stl => {
@@ -94,4 +119,16 @@ pub fn export_meshes(
     };
     written.map_err(|cause| ExportError::Write(path.to_owned(), cause))?;
     Ok(warnings)
+}
+
+/// Spaces would fill the rooms, so they go unless they are painted or there is nothing else. Gives a warning.
+fn leave_out_air(outputs: &mut [ReadOutput]) -> Option<String> {
+    let items =
+        || outputs.iter().flat_map(|(_, items)| items).filter(|item| item.geometry.surface().is_some());
+    let count = items().filter(|item| item.is_air()).count();
+    if count == 0 || count == items().count() {
+        return None;
+    }
+    outputs.iter_mut().for_each(|(_, items)| items.retain(|item| !item.is_air()));
+    Some(format!("left out {} with no paint", counted(count, "space")))
 }

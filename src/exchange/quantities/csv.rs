@@ -27,7 +27,7 @@ impl Schedule {
 
     fn csv(&self) -> io::Result<Vec<u8>> {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let names = ["output"]
+        let names = [self.counts.heading()]
             .into_iter()
             .chain(self.by.iter().map(SmolStr::as_str))
             .chain(["count", "length", "area", "volume"]);
@@ -38,7 +38,7 @@ impl Schedule {
                 number => number.as_ref().map(Scalar::to_string).unwrap_or_default(),
             });
             writer.write_record(
-                [escape_formula(&row.output)]
+                [escape_formula(&row.heading)]
                     .into_iter()
                     .chain(keys)
                     .chain([row.count.to_string()])

@@ -1,6 +1,8 @@
-//! Counts, lengths, areas and volumes: [`schedule`] sums them into rows, and [`csv`] writes those.
+//! Counts, lengths, areas and volumes: [`schedule`] sums those of items into rows, [`elements`] those of whole
+//! elements, and [`csv`] writes the rows.
 
 mod csv;
+mod elements;
 mod schedule;
 
-pub use schedule::{Schedule, columns};
+pub use schedule::{Counts, Row, Schedule, columns};

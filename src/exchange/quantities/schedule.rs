@@ -4,7 +4,7 @@ use crate::base::words::Unknown;
 use crate::shape::{Item, Scalar, Shapes};
 use glam::DMat3;
 use indexmap::{IndexMap, IndexSet};
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 use std::cmp::Ordering;
 
 /// The column that groups by material. A tag of that name is asked for as `tag:material`.
@@ -12,16 +12,27 @@ pub const MATERIAL: &str = "material";
 
 #[derive(Clone, Debug, Default)]
 pub struct Row {
-    pub output: SmolStr,
+    /// An output or a class.
+    pub heading: SmolStr,
     /// One for each column that is grouped by; `None` where items lack the tag.
     pub keys: Vec<Option<Scalar>>,
     pub count: usize,
     /// Length, area and volume.
     pub sums: [f64; 3],
+    /// The numbers in their take-off of the elements that it counts.
+    pub elements: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Counts {
+    #[default]
+    Elements,
+    Items,
 }
 
 #[derive(Clone, Default)]
 pub struct Schedule {
+    pub counts: Counts,
     pub by: Vec<SmolStr>,
     pub rows: Vec<Row>,
 }
@@ -30,8 +41,7 @@ pub struct Schedule {
 pub fn columns(outputs: &[(SmolStr, Shapes)]) -> Vec<SmolStr> {
     let tags: IndexSet<SmolStr> =
         outputs.iter().flat_map(|(_, shapes)| shapes.iter()).flat_map(|item| item.tags.names()).collect();
-    let column = |tag: SmolStr| if tag == MATERIAL { "tag:material".into() } else { tag };
-    [MATERIAL.into()].into_iter().chain(tags.into_iter().map(column)).collect()
+    [MATERIAL.into()].into_iter().chain(tags.into_iter().map(|tag| tag_column(tag, &[MATERIAL]))).collect()
 }
 
 impl Schedule {
@@ -44,46 +54,77 @@ impl Schedule {
         {
             return Err(Unknown::new("tag", column, known.iter().map(SmolStr::as_str)));
         }
-        let mut schedule = Self { by: by.to_vec(), rows: Vec::new() };
+        let mut schedule = Self { counts: Counts::Items, by: by.to_vec(), rows: Vec::new() };
+        let is_by_material = by.iter().any(|column| column == MATERIAL);
         for (output, shapes) in outputs {
-            let mut rows: IndexMap<_, Row> = IndexMap::new();
+            let mut tally = Tally::new(output.clone());
             for item in shapes.iter() {
-                let areas = if by.iter().any(|column| column == MATERIAL) {
-                    areas_by_slot(&item)
-                } else {
-                    vec![item.area()]
-                };
+                let areas = if is_by_material { areas_by_slot(&item) } else { vec![item.area()] };
                 for (slot, area) in (0u32..).zip(areas).filter(|&(slot, area)| slot == 0 || area > 0.0) {
                     let key = |column: &SmolStr| match column.as_str() {
                         MATERIAL => Some(item.materials.look(slot).label().as_str().into()),
                         "tag:material" => item.tags.get(MATERIAL),
                         tag => item.tags.get(tag),
                     };
-                    let keys: Vec<Option<Scalar>> = by.iter().map(key).collect();
-                    // Numbers that read the same are one row.
-                    let name: Vec<_> = keys.iter().map(|key| key.as_ref().map(Scalar::to_string)).collect();
-                    let row = rows.entry(name).or_insert_with(|| Row {
-                        output: output.clone(),
-                        keys,
-                        ..Row::default()
-                    });
-                    let sums =
-                        if slot == 0 { [item.length(), area, item.volume()] } else { [0.0, area, 0.0] };
-                    row.count += usize::from(slot == 0);
-                    row.sums = [0, 1, 2].map(|column| row.sums[column] + sums[column]);
+                    let row = tally.row(by.iter().map(key).collect());
+                    match slot {
+                        0 => row.add(1, [item.length(), area, item.volume()]),
+                        _ => row.add(0, [0.0, area, 0.0]),
+                    }
                 }
             }
-            rows.sort_by(|_, a, _, b| {
-                a.keys
-                    .iter()
-                    .zip(&b.keys)
-                    .map(|(a, b)| compare(a.as_ref(), b.as_ref()))
-                    .fold(Ordering::Equal, Ordering::then)
-            });
-            schedule.rows.extend(rows.into_values());
+            schedule.rows.extend(tally.sorted());
         }
         Ok(schedule)
     }
+}
+
+impl Counts {
+    /// Of the first column.
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Items => "output",
+            Self::Elements => "class",
+        }
+    }
+}
+
+impl Row {
+    pub fn add(&mut self, count: usize, sums: [f64; 3]) {
+        self.count += count;
+        self.sums = [0, 1, 2].map(|column| self.sums[column] + sums[column]);
+    }
+}
+
+/// The rows under one heading.
+pub(super) struct Tally {
+    heading: SmolStr,
+    rows: IndexMap<Vec<Option<String>>, Row>,
+}
+
+impl Tally {
+    pub fn new(heading: SmolStr) -> Self {
+        Self { heading, rows: IndexMap::new() }
+    }
+
+    /// Numbers that read the same are one row.
+    pub fn row(&mut self, keys: Vec<Option<Scalar>>) -> &mut Row {
+        let name = keys.iter().map(|key| key.as_ref().map(Scalar::to_string)).collect();
+        self.rows.entry(name).or_insert_with(|| Row { heading: self.heading.clone(), keys, ..Row::default() })
+    }
+
+    pub fn sorted(mut self) -> impl Iterator<Item = Row> {
+        self.rows.sort_by(|_, a, _, b| {
+            let columns = a.keys.iter().zip(&b.keys);
+            columns.map(|(a, b)| compare(a.as_ref(), b.as_ref())).fold(Ordering::Equal, Ordering::then)
+        });
+        self.rows.into_values()
+    }
+}
+
+/// How a tag is asked for, where columns of these names mean something else.
+pub(super) fn tag_column(tag: SmolStr, reserved: &[&str]) -> SmolStr {
+    if reserved.contains(&tag.as_str()) { format_smolstr!("tag:{tag}") } else { tag }
 }
 
 /// Numbers and numerals in order, then other text, then what is missing.

@@ -6,11 +6,12 @@
 //! 3. [`assemble`] triangulates the faces, with normals and UVs from the [`surface`] that each came from.
 //!
 //! Imported meshes first pass through [`rounding`]. [`section`] and [`repair`](mod@repair) are built on these stages;
-//! [`regions`] needs only the planar overlay.
+//! [`regions`] needs only the planar overlay, and [`extrusion`] only the routes' eye for prisms.
 
 mod assemble;
 mod cleanup;
 pub mod cover;
+mod extrusion;
 mod operand;
 mod operation;
 mod regions;
@@ -22,6 +23,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
+pub use extrusion::Extrusion;
 pub use operand::{INHERITED_SLOT, Operand, gather};
 pub use operation::Operation;
 pub use regions::{combine_figures, combine_regions};

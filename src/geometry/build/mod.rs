@@ -17,3 +17,4 @@ pub mod revolve;
 pub mod roof;
 pub mod sweep;
 pub mod wall;
+pub mod wall_sides;

@@ -31,7 +31,7 @@ pub fn band(
     }
 }
 
-/// The area between two offsets of a path, as it is seen from above. See [`along`].
+/// The area between two offsets of a path, as it is seen from above. See [`Design`].
 pub fn footprint(path: &Path, faces: [f64; 2], mitre_limit: f64) -> Result<Region> {
     Wall { stretches: stretches(path, mitre_limit)?, faces, height: 0.0 }.footprint()
 }
@@ -64,22 +64,66 @@ pub struct EndCut {
     pub along: DVec2,
 }
 
-/// `faces` are how far to the left of the path the wall's two faces lie, the lesser first. On a slope the
-/// wall rises with the path and stays plumb. An end that has no cut is square.
-pub fn along(
-    path: &Path,
-    faces: [f64; 2],
-    height: f64,
-    mitre_limit: f64,
-    cuts: [Option<EndCut>; 2],
-    cancel: &Cancel,
-) -> Result<Mesh> {
-    let mut wall = Wall { stretches: stretches(path, mitre_limit)?, faces, height };
-    for (end, index) in [0, wall.stretches.len() - 1].into_iter().enumerate() {
-        if let Some(cut) = cuts[end] {
-            wall.stretches[index].end_on(cut, end, index);
-        }
+/// One wall, but for its line.
+#[derive(Clone, Copy)]
+pub struct Design {
+    /// How far to the left of the line its two faces lie, the lesser first.
+    pub faces: [f64; 2],
+    pub height: f64,
+    pub mitre_limit: f64,
+    /// An end that has none is square.
+    pub cuts: [Option<EndCut>; 2],
+}
+
+/// The part of a wall along one segment of its line, in plan.
+pub struct Segment {
+    /// From the start of the segment to its end.
+    pub along: DVec2,
+    /// Half way between the wall's faces, from mitre to mitre.
+    pub axis: [DVec2; 2],
+    /// The rings on which it stands.
+    pub bases: Vec<Vec<DVec2>>,
+}
+
+impl Design {
+    pub fn thickness(&self) -> f64 {
+        self.faces[1] - self.faces[0]
     }
+
+    fn on(&self, path: &Path) -> Result<Wall> {
+        let &Self { faces, height, mitre_limit, cuts } = self;
+        let mut wall = Wall { stretches: stretches(path, mitre_limit)?, faces, height };
+        for (end, index) in [0, wall.stretches.len() - 1].into_iter().enumerate() {
+            if let Some(cut) = cuts[end] {
+                wall.stretches[index].end_on(cut, end, index);
+            }
+        }
+        Ok(wall)
+    }
+
+    pub fn segments(&self, path: &Path) -> Result<Vec<Segment>> {
+        let wall = self.on(path)?;
+        let in_plan = |point: DVec3| Plane::Plan.project(point);
+        let segment = |stretch: &Stretch| {
+            let [a, b, c, d] = wall.corners(stretch, [0, 1].map(|end| stretch.across(end))).map(in_plan);
+            Segment {
+                along: in_plan(stretch.ends[1] - stretch.ends[0]),
+                axis: [a.midpoint(d), b.midpoint(c)],
+                bases: wall
+                    .bases(stretch)
+                    .into_iter()
+                    .map(|base| base.into_iter().map(in_plan).collect())
+                    .collect(),
+            }
+        };
+        Ok(wall.stretches.iter().map(segment).collect())
+    }
+}
+
+/// On a slope the wall rises with the path and stays plumb.
+pub fn along(path: &Path, design: &Design, cancel: &Cancel) -> Result<Mesh> {
+    let wall = design.on(path)?;
+    let height = design.height;
     let floor = wall.stretches[0].ends[0].y;
     if wall.stretches.iter().flat_map(|stretch| stretch.ends).all(|end| (end.y - floor).abs() < FLUSH) {
         return Ok(extrude(&wall.footprint()?, floor, floor + height));

@@ -10,4 +10,4 @@ mod region;
 pub mod sampling;
 
 pub use path::{Path, cumulative_shares};
-pub use region::{Region, direction};
+pub use region::{Region, corners_of, direction};

@@ -63,6 +63,8 @@ pub struct FeatureSet {
     pub features: Vec<Feature>,
     /// Metres to each of the file's units; `None` for longitude and latitude.
     pub metres: Option<f64>,
+    /// The EPSG code of its projected grid, and the metres in that grid's unit.
+    pub grid: Option<(u32, f64)>,
     pub file_coordinates: FileCoordinates,
     pub doubtful_encoding: Option<&'static Encoding>,
     pub skipped: Skipped,

@@ -7,6 +7,7 @@ use super::{dxf, geojson, svg};
 use crate::base::angle::sin_cos;
 use crate::base::limits;
 use crate::base::words::{counted, readable, rounded};
+use crate::exchange::MapPosition;
 use crate::exchange::import::Imported;
 use crate::exchange::import::error::{ImportError, Result};
 use crate::geometry::Bounds;
@@ -67,7 +68,8 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
     };
     let made: Vec<Result<FeatureItems>> =
         drawing.features.par_iter().map(|feature| items(feature, &into_world, options)).collect();
-    let mut imported = Imported { origin: named_origin.into(), ..Imported::default() };
+    let map_position = map_position(&drawing, origin).filter(|_| ending != "svg" && options.scale == 1.0);
+    let mut imported = Imported { origin: named_origin.into(), map_position, ..Imported::default() };
     let mut unfilled = 0;
     for made in made {
         let made = made?;
@@ -88,6 +90,15 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
         imported.warnings.push("the file holds no outlines".to_owned());
     }
     Ok(imported)
+}
+
+/// `None` for a drawing that lies about its own origin, on no known grid.
+fn map_position(drawing: &FeatureSet, origin: DVec2) -> Option<MapPosition> {
+    let Some(metres) = drawing.metres else { return MapPosition::at_degrees(origin) };
+    match drawing.grid {
+        Some((code, unit)) => Some(MapPosition::on_grid(Some(code), unit, origin * metres / unit)),
+        None => (origin != DVec2::ZERO).then(|| MapPosition::on_grid(None, 1.0, origin * metres)),
+    }
 }
 
 /// Degrees far from their origin are foreshortened, and an origin far from any drawing is likely a mistake.

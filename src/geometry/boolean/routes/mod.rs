@@ -21,3 +21,4 @@ mod prism;
 
 pub use choose::{Combined, Method, combine};
 pub use counts::Routes;
+pub(super) use prism::prisms;

@@ -30,13 +30,14 @@ enum System {
 /// A coordinate reference system.
 pub struct Crs {
     name: String,
+    code: Option<u32>,
     system: System,
 }
 
 impl Crs {
     pub fn of(member: &Value) -> Self {
         if member.is_null() {
-            return Self { name: String::new(), system: System::Unnamed };
+            return Self { name: String::new(), code: None, system: System::Unnamed };
         }
         let named = member.pointer("/properties/name").unwrap_or(member);
         let name = named.as_str().map_or_else(|| named.to_string(), str::to_owned);
@@ -54,11 +55,14 @@ impl Crs {
             }
             None => System::Unknown,
         };
-        Self { name: shortened(&name), system }
+        Self { name: shortened(&name), code, system }
     }
 
     /// Sets the drawing's unit, and leaves its points as east and north in that.
     pub fn apply(&self, drawing: &mut FeatureSet, options: &OutlineOptions) -> Result<()> {
+        if let System::Projected(metres, _) = self.system {
+            drawing.grid = self.code.zip(Some(metres));
+        }
         if options.swap_axes {
             drawing.map_points(DVec3::yxz);
         }

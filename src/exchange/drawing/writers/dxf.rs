@@ -3,7 +3,8 @@
 //! Beside the outlines it has the tables, blocks and dictionaries that CAD programs require, each with a handle and an
 //! owner. The `dxf` crate's writer leaves several of those out.
 
-use super::layer::Layer;
+use crate::exchange::drawing::font;
+use crate::exchange::drawing::layer::{Drawing, Inking, Label, Layer, Pen};
 use glam::DVec2;
 use rustc_hash::FxHashSet;
 use std::fmt::Display;
@@ -37,20 +38,29 @@ struct Writer {
     next_handle: usize,
 }
 
-pub fn write(layers: &[Layer], file: &mut dyn Write) -> io::Result<()> {
+pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
+    let layers = &drawing.layers;
     let mut taken = FxHashSet::default();
-    let names: Vec<String> = layers.iter().map(|layer| layer_name(layer.name, &mut taken)).collect();
+    let mut names: Vec<String> = layers.iter().map(|layer| layer_name(&layer.name, &mut taken)).collect();
+    // Fills have layers of their own, so that they can be switched off and an outline is on its layer once.
+    let filled: Vec<&Layer> = layers.iter().filter(|layer| layer.inkings.iter().any(is_filled)).collect();
+    names.extend(filled.iter().map(|layer| layer_name(&format!("{}-fill", layer.name), &mut taken)));
     let mut body = Writer { text: String::new(), next_handle: handle::FIRST_FREE };
     body.section("CLASSES", |_| {});
     body.section("TABLES", |body| body.tables(&names));
     body.section("BLOCKS", Writer::blocks);
     body.section("ENTITIES", |body| {
+        for (layer, name) in filled.iter().zip(&names[layers.len()..]) {
+            for inking in layer.inkings.iter().filter(|inking| is_filled(inking)) {
+                inking.solids.iter().for_each(|rings| body.hatch(name, inking.pen, rings));
+            }
+        }
         for (layer, name) in layers.iter().zip(&names) {
-            let rings = layer.solids.iter().flatten().map(|ring| (ring, true));
-            for (points, is_closed) in
-                rings.chain(layer.lines.iter().map(|line| (&line.points, line.is_closed)))
-            {
-                body.polyline(name, points, is_closed);
+            for inking in layer.inkings.iter().filter(|inking| inking.pen != Pen::PAPER) {
+                inking
+                    .polylines()
+                    .for_each(|(points, is_closed)| body.polyline(name, inking.pen, points, is_closed));
+                inking.labels.iter().for_each(|label| body.text(name, label));
             }
         }
     });
@@ -66,6 +76,17 @@ pub fn write(layers: &[Layer], file: &mut dyn Write) -> io::Result<()> {
     });
     file.write_all(header.text.as_bytes())?;
     file.write_all(body.text.as_bytes())
+}
+
+/// A bare section is only outlines.
+fn is_filled(inking: &Inking) -> bool {
+    inking.pen != Pen::PLAIN && inking.pen.fill < 0xff && !inking.solids.is_empty()
+}
+
+/// CAD programs act on `%%`, `^` and `\U+` in a text.
+fn literal(text: &str) -> String {
+    let percent = if text.contains("%%") { "%%%" } else { "%" };
+    text.replace('%', percent).replace('^', "^ ").replace("\\U+", "\\U+005CU+").replace("\\M+", "\\U+005CM+")
 }
 
 /// One that the format allows, and that no other output has in any letter case.
@@ -145,23 +166,64 @@ impl Writer {
         self.pairs(&[(0, &"ENDTAB")]);
     }
 
-    fn entity(&mut self, kind: &str, class: &str, space: usize, layer: &str) {
+    /// `looks` are those that differ from its layer's.
+    fn entity(&mut self, kind: &str, class: &str, space: usize, layer: &str, looks: &[Pair]) {
         let handle = self.new_handle();
         self.begin(kind, handle, space);
-        self.pairs(&[(100, &"AcDbEntity"), (8, &layer), (100, &class)]);
+        self.pairs(&[(100, &"AcDbEntity"), (8, &layer)]);
+        self.pairs(looks);
+        self.pairs(&[(100, &class)]);
     }
 
     fn blocks(&mut self) {
         for (name, space) in SPACES {
-            self.entity("BLOCK", "AcDbBlockBegin", space, "0");
+            self.entity("BLOCK", "AcDbBlockBegin", space, "0", &[]);
             self.pairs(&[(2, &name), (70, &0), (10, &0), (20, &0), (30, &0), (3, &name), (1, &"")]);
-            self.entity("ENDBLK", "AcDbBlockEnd", space, "0");
+            self.entity("ENDBLK", "AcDbBlockEnd", space, "0", &[]);
         }
     }
 
-    fn polyline(&mut self, layer: &str, points: &[DVec2], is_closed: bool) {
-        self.entity("LWPOLYLINE", "AcDbPolyline", handle::MODEL_SPACE, layer);
+    fn polyline(&mut self, layer: &str, pen: Pen, points: &[DVec2], is_closed: bool) {
+        let hundredths = (pen.width * 100.0).round();
+        let weight: &[Pair] = if pen == Pen::PLAIN { &[] } else { &[(370, &hundredths)] };
+        self.entity("LWPOLYLINE", "AcDbPolyline", handle::MODEL_SPACE, layer, weight);
         self.pairs(&[(90, &points.len()), (70, &u8::from(is_closed))]);
+        self.points(points);
+    }
+
+    fn hatch(&mut self, layer: &str, pen: Pen, rings: &[Vec<DVec2>]) {
+        // Of the numbered colours, 7 is black or white to suit the background, and 8 and 9 are greys.
+        let colour = match pen.fill {
+            0 => 7,
+            1..0x80 => 8,
+            _ => 9,
+        };
+        self.entity("HATCH", "AcDbHatch", handle::MODEL_SPACE, layer, &[(62, &colour)]);
+        self.pairs(&[(10, &0), (20, &0), (30, &0), (210, &0), (220, &0), (230, &1)]);
+        self.pairs(&[(2, &"SOLID"), (70, &1), (71, &0), (91, &rings.len())]);
+        for ring in rings {
+            self.pairs(&[(92, &2), (72, &0), (73, &1), (93, &ring.len())]);
+            self.points(ring);
+            self.pairs(&[(97, &0)]);
+        }
+        self.pairs(&[(75, &0), (76, &1), (98, &0)]);
+    }
+
+    fn text(&mut self, layer: &str, label: &Label) {
+        let start = label.start(font::width(&label.text) * label.size);
+        self.entity("TEXT", "AcDbText", handle::MODEL_SPACE, layer, &[]);
+        self.pairs(&[(10, &start.x), (20, &start.y), (30, &0), (40, &(label.size * font::CAPITALS))]);
+        self.pairs(&[(1, &literal(&label.text)), (50, &label.along.to_angle().to_degrees())]);
+        self.pairs(&[
+            (72, &(label.align as u8)),
+            (11, &label.at.x),
+            (21, &label.at.y),
+            (31, &0),
+            (100, &"AcDbText"),
+        ]);
+    }
+
+    fn points(&mut self, points: &[DVec2]) {
         for point in points.iter().map(|point| point + 0.0) {
             self.pairs(&[(10, &point.x), (20, &point.y)]);
         }

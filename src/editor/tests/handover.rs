@@ -1,0 +1,52 @@
+//! The schedule and the drawings.
+
+use super::*;
+
+/// A wall of 10 by 6, with a window in each side.
+const HUT: &str = r#"(
+    format: 1,
+    nodes: {
+        "plan": (kind: "rectangle", width: 10, height: 6),
+        "sides": (kind: "sides", shapes: (from: "plan")),
+        "windows": (kind: "group", file: "corbel:library", group: "window", on: (from: "sides")),
+        "shell": (kind: "wall", shapes: (from: "plan")),
+        "pierced": (kind: "subtract", shapes: (from: "shell"), cutters: (from: "windows", output: "cutter")),
+    },
+    outputs: {"walls": (from: "pierced"), "windows": (from: "windows")},
+)"#;
+
+#[test]
+fn the_schedule_counts_elements_first_and_a_row_highlights_its_own() {
+    let mut desk = Desk::new(Some(HUT));
+    desk.key(Modifiers::COMMAND, Key::T);
+    desk.wait_for(|desk| desk.paints("85.20"));
+    let highlighted = |desk: &Desk| desk.workspace().viewport.highlighted.iter().count();
+    desk.click("85.20");
+    assert_eq!(highlighted(&desk), 4);
+    desk.click("85.20");
+    assert_eq!(highlighted(&desk), 0);
+
+    desk.click("Save as CSV…");
+    desk.enter(&desk.path("a.csv").display().to_string());
+    assert!(read(&desk.path("a.csv")).contains("window,W1,1.2,1.5,4,4.8,7.2,"));
+    desk.click("Items by output");
+    desk.wait_for(|desk| desk.paints("Items, not elements"));
+}
+
+#[test]
+fn drawings_are_shown_before_they_are_written_and_a_misfit_offers_a_scale() {
+    let mut desk = Desk::new(Some(HUT));
+    desk.key(Modifiers::COMMAND, Key::P);
+    desk.wait_for(|desk| desk.shows("South elevation") && desk.paints("10000"));
+    desk.pick(&["Scale", "1:10"]);
+    desk.wait_for(|desk| desk.paints("does not fit A3 at 1:10"));
+    desk.click("Draw it at 1:50");
+    desk.wait_for(|desk| desk.shows("South elevation"));
+
+    desk.click("Save the set as PDF…");
+    desk.enter(&desk.path("set.pdf").display().to_string());
+    assert!(std::fs::read(desk.path("set.pdf")).unwrap().starts_with(b"%PDF"));
+    desk.pick(&["South elevation", "Save this sheet…"]);
+    desk.enter(&desk.path("south.svg").display().to_string());
+    assert!(read(&desk.path("south.svg")).contains(">South elevation<"));
+}

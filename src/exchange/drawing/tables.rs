@@ -1,0 +1,136 @@
+//! The last sheets of a set: what the marks of windows and doors stand for, and the floor areas.
+
+use super::annotation::Border;
+use super::font;
+use super::layer::{Align, Drawing, Inking, Layer, Pen};
+use super::layout::Layout;
+use super::subject::Subject;
+use crate::base::words::grouped;
+use crate::exchange::takeoff::Element;
+use crate::shape::Class;
+use glam::DVec2;
+use indexmap::IndexMap;
+
+/// In millimetres, as is everything here.
+const ROW: f64 = 6.5;
+const TEXT: f64 = 3.0;
+const GAP: f64 = 12.0;
+/// Where each of a row's cells starts, and where the last ends. The first two hold words, and the others figures.
+const CELLS: [f64; 6] = [0.0, 26.0, 66.0, 84.0, 102.0, 120.0];
+/// A town has more rows than anyone would read on paper.
+const MOST_PAGES: usize = 20;
+
+#[derive(Clone)]
+enum Row {
+    Title(&'static str),
+    Heading([&'static str; 5]),
+    Cells([String; 5]),
+    Total([String; 5]),
+}
+
+/// What each page holds.
+pub fn pages(subject: &Subject, layout: &Layout) -> Vec<Vec<Inking>> {
+    let paper = layout.paper.unwrap_or_default().size();
+    let [low, high] = Border::around_drawing(layout);
+    let room = paper - low - high - 10.0;
+    let rows_down = (room.y / ROW) as usize;
+    let across = ((room.x + GAP) / (CELLS[5] + GAP)) as usize;
+    let mut columns: Vec<Vec<Row>> = Vec::new();
+    for table in [openings(subject), areas(subject)].iter().filter(|table| table.len() > 3) {
+        let (head, body) = table.split_at(2);
+        columns.extend(body.chunks(rows_down - head.len()).map(|rows| [head, rows].concat()));
+    }
+    let page = |columns: &[Vec<Row>]| {
+        let mut inkings = [Pen { ink: 0x90, ..Pen::NOTE }, Pen { width: 0.25, ..Pen::NOTE }].map(Inking::new);
+        for (column, rows) in columns.iter().enumerate() {
+            for (index, row) in rows.iter().enumerate() {
+                let corner = DVec2::new(low.x + 5.0, paper.y - high.y - 5.0);
+                row.draw(
+                    &mut inkings,
+                    corner + DVec2::new(column as f64 * (CELLS[5] + GAP), -ROW * (index + 1) as f64),
+                );
+            }
+        }
+        inkings.into()
+    };
+    let pages: Vec<_> = columns.chunks(across).take(MOST_PAGES + 1).map(page).collect();
+    if pages.len() > MOST_PAGES { Vec::new() } else { pages }
+}
+
+pub fn sheet(page: Vec<Inking>, layout: &Layout, number: [usize; 2]) -> Drawing {
+    let mut drawing = Drawing {
+        title: "Schedules".to_owned(),
+        scale: 1000.0,
+        page: [DVec2::ZERO, layout.paper.unwrap_or_default().size()],
+        layers: Layer::of("schedules", page).into_iter().collect(),
+    };
+    drawing.layers.extend(Border { layout, number, north: None, is_to_scale: false }.layers(&drawing));
+    drawing
+}
+
+fn openings(subject: &Subject) -> Vec<Row> {
+    let mut marks = IndexMap::<&str, (&Element, usize)>::new();
+    for element in subject.takeoff.elements.iter().filter(|element| element.fills_opening()) {
+        marks.entry(&element.mark).or_insert((element, 0)).1 += 1;
+    }
+    marks.sort_by_key(|mark, (element, _)| (element.class, mark.len(), *mark));
+    let mut rows =
+        vec![Row::Title("Windows and doors"), Row::Heading(["Mark", "Type", "Width", "Height", "Count"])];
+    for (mark, (element, count)) in &marks {
+        let kind = if element.is(Class::Door) { "Door" } else { "Window" };
+        let kind = Some(element.type_name()).filter(|name| !name.is_empty()).unwrap_or(kind);
+        let [width, height] =
+            [element.size.width(), element.size.height()].map(|side| format!("{:.0}", side * 1e3));
+        rows.push(Row::Cells([(*mark).to_owned(), kind.to_owned(), width, height, grouped(*count)]));
+    }
+    let count = marks.values().map(|(_, count)| count).sum();
+    rows.push(Row::Total(["Total", "", "", "", &grouped(count)].map(str::to_owned)));
+    rows
+}
+
+fn areas(subject: &Subject) -> Vec<Row> {
+    let storeys = subject.storeys();
+    let mut rooms = IndexMap::<(Option<usize>, String), (usize, f64)>::new();
+    for space in subject.of_class(Class::Space) {
+        let key = subject.takeoff.storey_of(space).map(|storey| storey.key());
+        let storey = storeys.iter().position(|storey| Some(storey.key()) == key);
+        let (count, area) =
+            rooms.entry((storey, space.room_name().unwrap_or("Space".to_owned()))).or_default();
+        *count += 1;
+        *area += space.size.area;
+    }
+    rooms.sort_keys();
+    let mut rows = vec![Row::Title("Floor areas"), Row::Heading(["Storey", "Space", "", "Count", "Area m²"])];
+    for ((storey, name), (count, area)) in &rooms {
+        let storey = storey.map(|storey| storeys[storey].name()).unwrap_or_default();
+        rows.push(Row::Cells([storey, name.clone(), String::new(), grouped(*count), format!("{area:.1}")]));
+    }
+    let (count, area) = rooms.values().fold((0, 0.0), |sum, room| (sum.0 + room.0, sum.1 + room.1));
+    rows.push(Row::Total(["Total", "", "", &grouped(count), &format!("{area:.1}")].map(str::to_owned)));
+    rows
+}
+
+impl Row {
+    /// `corner` is its lower left.
+    fn draw(&self, [light, firm]: &mut [Inking; 2], corner: DVec2) {
+        let cells = match self {
+            Self::Title(title) => {
+                return firm.label(title, corner + DVec2::Y * 1.5, 1.5 * TEXT, Align::Start);
+            }
+            Self::Heading(cells) => &cells.map(str::to_owned),
+            Self::Cells(cells) | Self::Total(cells) => cells,
+        };
+        for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            let (text, size) = font::fitted(cell, TEXT, CELLS[index + 1] - CELLS[index] - 2.0);
+            let (along, align) =
+                if index < 2 { (CELLS[index], Align::Start) } else { (CELLS[index + 1], Align::End) };
+            firm.label(&text, corner + DVec2::new(along, 2.0), size, align);
+        }
+        let rule = |height: f64| [0.0, CELLS[5]].map(|along| corner + DVec2::new(along, height));
+        match self {
+            Self::Cells(_) => light.line(rule(0.0)),
+            Self::Total(_) => firm.line(rule(ROW)),
+            _ => firm.line(rule(0.0)),
+        }
+    }
+}

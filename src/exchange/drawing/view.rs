@@ -1,0 +1,88 @@
+//! What a drawing looks at, and what it sees there.
+
+use super::layer::Layer;
+use crate::base::words::rounded;
+use crate::geometry::{Plane, Region};
+use crate::shape::CuttingPlane;
+use glam::{DAffine3, DVec2, DVec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// It faces the viewer.
+    pub plane: CuttingPlane,
+    /// If not, the whole model is seen.
+    pub is_cut: bool,
+    pub shows_beyond: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet {
+    pub title: String,
+    pub view: View,
+}
+
+/// The model's own lines on a sheet, which do not depend on the scale.
+pub struct Picture {
+    pub sheet: Sheet,
+    /// What is seen beyond, and then what is cut.
+    pub layers: Vec<Layer>,
+    /// What dimensions are taken from: the walls that are cut, or else all that is.
+    pub walls: Vec<Region>,
+    pub warning: Option<String>,
+}
+
+const COMPASS: [&str; 4] = ["North", "East", "South", "West"];
+
+impl View {
+    pub fn cut(plane: CuttingPlane, shows_beyond: bool) -> Self {
+        Self { plane, is_cut: true, shows_beyond }
+    }
+
+    /// `toward_viewer` must have a length of one.
+    pub fn outside(toward_viewer: DVec3) -> Self {
+        Self { plane: CuttingPlane::new(DVec3::ZERO, toward_viewer), is_cut: false, shows_beyond: true }
+    }
+
+    pub fn is_plan(&self) -> bool {
+        self.plane.plane == Plane::Plan
+    }
+
+    /// The page's X and Y, and Z toward the viewer. In plan, north is up the page.
+    pub fn frame(&self) -> DAffine3 {
+        let DAffine3 { matrix3, translation } = self.plane.frame;
+        let out = self.plane.normal();
+        DAffine3::from_cols(matrix3.x_axis, out.cross(matrix3.x_axis), out, translation)
+    }
+
+    pub fn on_page(&self, point: DVec3) -> DVec2 {
+        self.along_page(point - self.plane.frame.translation)
+    }
+
+    pub fn along_page(&self, way: DVec3) -> DVec2 {
+        (self.frame().matrix3.transpose() * way).truncate()
+    }
+
+    /// Of a point of the plane's own (u, v).
+    pub fn page_of(&self, point: DVec2) -> DVec2 {
+        if self.is_plan() { point.with_y(-point.y) } else { point }
+    }
+
+    /// With a title that says what it is.
+    pub fn sheet(self) -> Sheet {
+        let out = self.plane.normal();
+        let bearing = out.x.atan2(-out.z).to_degrees().rem_euclid(360.0);
+        let quarter = (bearing / 90.0).round();
+        let side = |turn: usize| COMPASS[(quarter as usize + turn) % 4];
+        let askew = match (bearing - 90.0 * quarter).abs() < 0.5 {
+            true => String::new(),
+            false => format!(" (from {}°)", rounded(bearing, 0)),
+        };
+        let title = match (self.is_plan(), self.is_cut) {
+            (true, true) => format!("Plan at {} m", rounded(self.plane.frame.translation.y, 3)),
+            (true, false) => "Roof plan".to_owned(),
+            (false, true) => format!("Section, looking {}{askew}", side(2).to_lowercase()),
+            (false, false) => format!("{} elevation{askew}", side(0)),
+        };
+        Sheet { title, view: self }
+    }
+}

@@ -1,0 +1,155 @@
+//! Tags as properties, and base quantities. Elements whose sets are equal share them.
+
+use super::classes::ifc_class;
+use super::step::{LONGEST_LABEL, Real, Ref, Related, Step, entity, label, list, root, text};
+use crate::base::digest::Digest;
+use crate::exchange::takeoff::{Element, Opening};
+use crate::shape::{Class, Scalar};
+use rustc_hash::FxHashMap;
+
+/// Names that start with `Pset` belong to the standard.
+const TAGS: &str = "Corbel_Tags";
+
+#[derive(Default)]
+pub struct Properties {
+    /// By what they hold.
+    sets: FxHashMap<Digest, Ref>,
+    users: Related<(Ref, Digest)>,
+}
+
+#[derive(Clone, Copy)]
+enum Measure {
+    Length,
+    Area,
+    Volume,
+}
+
+impl Properties {
+    pub fn add_tags(&mut self, step: &mut Step, product: Ref, element: &Element) {
+        let is_writable = |value: &Scalar| !matches!(value, Scalar::Number(number) if !number.is_finite());
+        let tags: Vec<_> = element.parts[0]
+            .tags
+            .iter()
+            .filter(|(name, value)| !name.is_empty() && is_writable(value))
+            .collect();
+        if tags.is_empty() {
+            return;
+        }
+        let key = Digest::of(&(TAGS, &tags));
+        self.relate(product, key, || {
+            let property = |(name, value): &(smol_str::SmolStr, Scalar)| {
+                let value = match value {
+                    Scalar::Number(number) => format!("IFCREAL({})", Real(*number)),
+                    Scalar::Text(words) | Scalar::Numeral(words) => {
+                        let kind = if words.chars().count() > LONGEST_LABEL { "IFCTEXT" } else { "IFCLABEL" };
+                        format!("{kind}({})", text(words))
+                    }
+                };
+                step.share(format_args!("IFCPROPERTYSINGLEVALUE({},$,{value},$)", label(name)))
+            };
+            let properties: Vec<Ref> = tags.iter().map(property).collect();
+            entity!(step, "IFCPROPERTYSET({},'{TAGS}',$,{})", root(&key), list(&properties))
+        });
+    }
+
+    pub fn add_quantities(&mut self, step: &mut Step, product: Ref, element: &Element, openings: &[Opening]) {
+        let quantities = quantities(element, openings.iter().map(|opening| opening.volume).sum());
+        let name = ifc_class(element.class).quantities;
+        let values: Vec<(&str, f64)> =
+            quantities.iter().map(|&(_, name, value)| (name, Real::length(value).0)).collect();
+        let key = Digest::of(&(name, &values));
+        self.relate(product, key, || {
+            let quantity = |&(measure, name, value): &(Measure, &str, f64)| {
+                let kind = ["LENGTH", "AREA", "VOLUME"][measure as usize];
+                step.share(format_args!("IFCQUANTITY{kind}('{name}',$,$,{},$)", Real::length(value.max(0.0))))
+            };
+            let quantities: Vec<Ref> = quantities.iter().map(quantity).collect();
+            entity!(
+                step,
+                "IFCELEMENTQUANTITY({},'{name}',$,'BaseQuantities',{})",
+                root(&key),
+                list(&quantities)
+            )
+        });
+    }
+
+    fn relate(&mut self, product: Ref, key: Digest, write: impl FnOnce() -> Ref) {
+        let set = *self.sets.entry(key).or_insert_with(write);
+        self.users.entry((set, key)).or_default().push(product);
+    }
+
+    pub fn finish(self, step: &mut Step) {
+        for ((set, key), users) in &self.users {
+            entity!(step, "IFCRELDEFINESBYPROPERTIES({},$,$,{},{set})", root(&("defines", key)), list(users));
+        }
+    }
+}
+
+/// Of a wall or a slab, on average.
+pub fn thickness(element: &Element) -> f64 {
+    if element.size.area > 0.0 { element.size.volume / element.size.area } else { 0.0 }
+}
+
+/// `voided` is the volume of its openings.
+fn quantities(element: &Element, voided: f64) -> Vec<(Measure, &'static str, f64)> {
+    use Measure::{Area, Length, Volume};
+    let size = &element.size;
+    let volume: f64 = element.parts.iter().map(|part| part.volume()).sum();
+    let gross_area = if volume > 0.0 { size.area * (volume + voided) / volume } else { size.area };
+    let volumes = [(Volume, "NetVolume", volume), (Volume, "GrossVolume", volume + voided)];
+    let mut quantities = match element.class {
+        Some(Class::Wall) => vec![
+            (Length, "Length", size.length),
+            (Length, "Width", thickness(element)),
+            (Length, "Height", size.height()),
+            (Area, "NetSideArea", size.area),
+            (Area, "GrossSideArea", gross_area),
+        ],
+        Some(Class::Slab) => vec![
+            (Length, "Width", thickness(element)),
+            (Length, "Perimeter", size.length),
+            (Area, "NetArea", size.area),
+            (Area, "GrossArea", gross_area),
+        ],
+        Some(Class::Balcony) => vec![(Length, "Length", size.length), (Area, "NetArea", size.area)],
+        Some(Class::Column | Class::Beam) => vec![(Length, "Length", size.length)],
+        Some(Class::Roof) => {
+            return vec![(Area, "ProjectedArea", size.area), (Area, "NetArea", upper_area(element))];
+        }
+        Some(Class::Window | Class::Door) => {
+            return vec![
+                (Length, "Width", size.width()),
+                (Length, "Height", size.height()),
+                (Area, "Area", size.area),
+            ];
+        }
+        Some(Class::Railing) => return vec![(Length, "Length", size.length)],
+        Some(Class::Space) => vec![
+            (Length, "Height", element.bounds.size().y),
+            (Length, "NetPerimeter", size.length),
+            (Area, "NetFloorArea", size.area),
+        ],
+        _ => {
+            return vec![
+                (Area, "NetSurfaceArea", element.parts.iter().map(|part| part.area()).sum()),
+                volumes[0],
+            ];
+        }
+    };
+    quantities.extend(volumes);
+    quantities
+}
+
+/// Of the faces that rain falls on.
+fn upper_area(roof: &Element) -> f64 {
+    let mut area = 0.0;
+    for (_, mesh, matrix) in roof.meshes() {
+        let cofactors = matrix.matrix3.inverse().transpose() * matrix.matrix3.determinant().abs();
+        let normals = (0..mesh.triangles.len()).map(|triangle| cofactors * mesh.cross(triangle));
+        area += normals
+            .filter(|normal| normal.y > 1e-6 * normal.length())
+            .map(|normal| normal.length() / 2.0)
+            .sum::<f64>();
+    }
+    area
+}

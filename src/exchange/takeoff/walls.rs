@@ -1,0 +1,194 @@
+//! Dividing each wall into one for each side and storey.
+
+use super::distinct::map_distinct;
+use super::element::{self, Element, WallSide};
+use super::storeys::{self, NEAR_FLOOR, Storey};
+use crate::base::cancel::Cancel;
+use crate::base::digest::Digest;
+use crate::geometry::boolean::{self, Method, Operand, Operation};
+use crate::geometry::build::{extrude::extrude, wall_sides};
+use crate::geometry::{Bounds, Bvh, FLUSH, Mesh, Path, Plane, Result};
+use crate::shape::{Class, Fabric, Geometry, Item, Keyed, Placed, WallLine, quantised};
+use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// If its sides leave more than this share of a wall over, it has been reshaped too much to be told by them.
+const MOST_LEFT_OVER: f64 = 0.1;
+/// A share that is only rounding.
+const NOTHING: f64 = 1e-7;
+
+/// One side of a wall between two floors, in the wall's frame.
+struct Piece {
+    /// The numbers of its line, its side and its storey within the wall.
+    key: [usize; 3],
+    side: Arc<WallSide>,
+    solids: Vec<Geometry>,
+}
+
+/// `storeys` gives those of an element's building.
+pub fn divide<'a>(
+    elements: Vec<Element>,
+    storeys: impl Fn(&Element) -> &'a [Storey] + Sync,
+    cancel: &Cancel,
+) -> Result<Vec<Element>> {
+    let floors = |wall: &Element| floors_within(wall, storeys(wall));
+    let key = |wall: &Element| {
+        let [part] = &wall.parts[..] else { return None };
+        let record =
+            wall.record().filter(|record| wall.is(Class::Wall) && !record.fabric.lines.is_empty())?;
+        part.solid().map(|_| Digest::of(&(part.shape_key(), record.fabric_key(), floors(wall))))
+    };
+    let divided = map_distinct(&elements, key, |wall| {
+        let key = key(wall).unwrap_or_default();
+        // A wall that the kernel cannot divide is still a wall.
+        let pieces = pieces(&wall.parts[0], &floors(wall), key, cancel).unwrap_or_default();
+        cancel.check()?;
+        Ok(Arc::new(pieces))
+    })?;
+    let each = |(whole, pieces): (Element, Option<Arc<Vec<Piece>>>)| match pieces {
+        Some(pieces) if !pieces.is_empty() => {
+            pieces.iter().map(|piece| piece.element(&whole, storeys(&whole))).collect()
+        }
+        _ => vec![whole],
+    };
+    Ok(elements.into_par_iter().zip(divided).flat_map_iter(each).collect())
+}
+
+/// The heights in its frame of the floors that a wall passes. One that is tagged with a storey is all on that.
+fn floors_within(wall: &Element, storeys: &[Storey]) -> Vec<f64> {
+    let frame = &wall.parts[0].frame;
+    if wall.tag(storeys::TAG).is_some() || !element::is_upright(frame) {
+        return Vec::new();
+    }
+    let within = wall.bounds.min.y + NEAR_FLOOR..wall.bounds.max.y - NEAR_FLOOR;
+    let levels = storeys.iter().skip(1).map(|storey| storey.level).filter(|level| within.contains(level));
+    let mut floors: Vec<f64> = levels.map(|level| quantised(level - frame.translation.y)).collect();
+    floors.dedup_by(|a, b| *a - *b < NEAR_FLOOR);
+    floors
+}
+
+/// None if the wall must stay whole.
+fn pieces(wall: &Item, floors: &[f64], key: Digest, cancel: &Cancel) -> Result<Vec<Piece>> {
+    let (Some(mesh), Some(element)) = (wall.solid(), &wall.element) else { return Ok(Vec::new()) };
+    let fabric = &element.record.fabric;
+    let mut pieces = Vec::new();
+    for (number, line) in fabric.lines.iter().enumerate() {
+        pieces.extend(blanks(number, line, floors, key)?);
+    }
+    let sides: Vec<Arc<WallSide>> = pieces.iter().map(|piece| piece.side.clone()).collect();
+    let blanks: Vec<Operand> = sides.iter().filter_map(|side| operand(&side.blank)).collect();
+    let whole = Operand { matrix: wall.stretching(), ..Operand::plain(mesh) };
+    let left_over = |solids: &[Mesh]| 1.0 - solids.iter().map(Mesh::volume).sum::<f64>() / wall.volume();
+
+    // Most walls have only been pierced, and piercing each side anew is far quicker than carving it out of the whole.
+    let mut solids = if mesh.slot_count() == 1 { pierced(&blanks, fabric, cancel)? } else { Vec::new() };
+    if left_over(&solids).abs() > NOTHING {
+        let carve = |blank| combined(&[whole, inheriting(blank)], Operation::Intersect, cancel);
+        solids = blanks.iter().map(carve).collect::<Result<_>>()?;
+    }
+    let left_over = left_over(&solids);
+    if !(-NOTHING..MOST_LEFT_OVER).contains(&left_over) {
+        return Ok(Vec::new());
+    }
+    let keyed =
+        |name: [usize; 3], mesh: Mesh| Geometry::Mesh(Keyed::new(Digest::of(&(key, name)), mesh.compacted()));
+    for (piece, solid) in pieces.iter_mut().zip(solids).filter(|(_, solid)| !solid.triangles.is_empty()) {
+        piece.solids.push(keyed(piece.key, solid));
+    }
+    pieces.retain(|piece| !piece.solids.is_empty());
+    if left_over > NOTHING {
+        let operands: Vec<Operand> = [whole].into_iter().chain(blanks.iter().map(inheriting)).collect();
+        for (index, scrap) in
+            combined(&operands, Operation::Subtract, cancel)?.pieces().into_iter().enumerate()
+        {
+            let gap = |piece: &Piece| piece.solids[0].bounds().gap_squared(scrap.bounds().centre());
+            if let Some(nearest) = pieces.iter_mut().min_by(|a, b| gap(a).total_cmp(&gap(b))) {
+                nearest.solids.push(keyed([usize::MAX, index, 0], scrap));
+            }
+        }
+    }
+    Ok(pieces)
+}
+
+/// Each blank less the cutters that reach it, in one paint.
+fn pierced(blanks: &[Operand], fabric: &Fabric, cancel: &Cancel) -> Result<Vec<Mesh>> {
+    let cuttings = fabric.cuttings.iter();
+    let cutters: Vec<Placed<Geometry>> = cuttings
+        .flat_map(|cutting| cutting.what.cutters.iter().map(|cutter| cutter.solid.moved(&cutting.matrix)))
+        .collect();
+    let tree = Bvh::new(cutters.iter().map(Placed::bounds));
+    let pierce = |blank: &Operand| {
+        let mut near = Vec::new();
+        tree.touching(&blank.mesh.bounds().transformed(&blank.matrix).grown(-FLUSH), |cutter| {
+            near.push(cutter)
+        });
+        if near.is_empty() {
+            return Ok(blank.mesh.transformed(&blank.matrix));
+        }
+        near.sort_unstable();
+        let operands: Vec<Operand> =
+            [*blank].into_iter().chain(near.iter().filter_map(|&cutter| operand(&cutters[cutter]))).collect();
+        combined(&operands, Operation::Subtract, cancel)
+    };
+    blanks.iter().map(pierce).collect()
+}
+
+fn combined(operands: &[Operand], operation: Operation, cancel: &Cancel) -> Result<Mesh> {
+    Ok(boolean::combine(operands, operation, Method::Auto, cancel)?.mesh)
+}
+
+pub(super) fn operand(solid: &Placed<Geometry>) -> Option<Operand<'_>> {
+    Some(Operand { matrix: solid.matrix, ..Operand::plain(solid.what.surface()?) })
+}
+
+/// The faces that it makes take the wall's paint.
+fn inheriting<'a>(blank: &Operand<'a>) -> Operand<'a> {
+    Operand { slots: &[boolean::INHERITED_SLOT], ..*blank }
+}
+
+/// The pieces along one line, as yet without solids.
+fn blanks(number: usize, line: &Placed<Arc<WallLine>>, floors: &[f64], key: Digest) -> Result<Vec<Piece>> {
+    let WallLine { line: drawn, design } = &*line.what;
+    let paths = match drawn {
+        Geometry::Path(path) => vec![Path::clone(path)],
+        other => other.region().map(|region| region.outlines()).unwrap_or_default(),
+    };
+    let Bounds { min, max } = drawn.bounds();
+    let top = max.y + design.height;
+    let floors = floors.iter().filter(|_| element::is_upright(&line.matrix));
+    let floors = floors.map(|floor| (floor - line.matrix.translation.y) / line.matrix.y_axis.y);
+    let inner = floors.filter(|floor| (min.y + NEAR_FLOOR..top - NEAR_FLOOR).contains(floor));
+    let levels: Vec<f64> = [min.y].into_iter().chain(inner).chain([top]).collect();
+
+    let mut pieces = Vec::new();
+    for (side, wall_sides::Side { footprint, axis }) in wall_sides::sides(&paths, design)?.iter().enumerate()
+    {
+        for (storey, &[low, high]) in levels.array_windows().enumerate() {
+            let name = [number, side, storey];
+            let solid = Keyed::new(Digest::of(&(key, "blank", name)), extrude(footprint, low, high));
+            let at_foot = |point| line.matrix.transform_point3(Plane::Plan.lift(point).with_y(low));
+            let side = WallSide {
+                blank: Placed { what: Geometry::Mesh(solid), matrix: line.matrix },
+                axis: axis.iter().map(|ends| ends.map(at_foot)).collect(),
+            };
+            pieces.push(Piece { key: name, side: Arc::new(side), solids: Vec::new() });
+        }
+    }
+    Ok(pieces)
+}
+
+impl Piece {
+    fn element(&self, whole: &Element, storeys: &[Storey]) -> Element {
+        let wall = &whole.parts[0];
+        let parts = self.solids.iter().map(|solid| wall.holding(solid.clone())).collect();
+        let identity = whole.identity.child(self.key);
+        let mut element = Element::new(whole.class, whole.output.clone(), identity, parts);
+        let [from, to] = self.side.axis[0];
+        let along = DAffine3::from_cols(to - from, DVec3::Y, (to - from).cross(DVec3::Y), from);
+        element.frame = element::upright(&(wall.frame * along));
+        element.place = whole.place.map(|[building, _]| [building, storeys::place(&element, storeys)]);
+        element.side = Some(self.side.clone());
+        element
+    }
+}

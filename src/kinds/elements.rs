@@ -1,0 +1,70 @@
+//! Making items building elements.
+
+use super::sets;
+use crate::base::digest::Digest;
+use crate::node::{Context, Result, Spec, choices, node};
+use crate::shape::{Class, Item, Membership, Record, seen_from};
+use glam::DAffine3;
+use smol_str::SmolStr;
+
+pub fn specs() -> Vec<Spec> {
+    vec![ElementInputs::spec("Buildings")]
+}
+
+choices!(Class {
+    "wall" => Wall, "slab" => Slab, "roof" => Roof, "window" => Window, "door" => Door, "column" => Column,
+    "beam" => Beam, "stair" => Stair, "railing" => Railing, "balcony" => Balcony, "space" => Space,
+    "terrain" => Terrain, "other" => Other, "opening" => Opening
+});
+
+node! {
+    /// Makes each item a building element, which schedules count, drawings annotate and IFC names. Items that are
+    /// elements of that class already stay as they are grouped, and take the type.
+    Each "element" ["classify", "bim", "ifc", "room", "space", "slab"] => element;
+    struct ElementInputs<'a> {
+        /// Solids. A space may be a plan region.
+        shapes: &'a Item = shapes().passed_on(),
+        /// An `opening` is a cutter, which leaves an opening in what it is subtracted from.
+        class: Class = choice::<Class>(),
+        /// Its name in a schedule, as in `Brick 300`; of a space, its name in a plan.
+        _type: &'a SmolStr = text(""),
+        /// The items that share a value of this tag are one element.
+        by: &'a SmolStr = tag_name(),
+        /// All the items are one element, which stands on the origin. It suits a `for_each` group.
+        together: bool = flag(false),
+    }
+}
+
+fn element(cx: &mut Context, inputs: ElementInputs) -> Result {
+    let ElementInputs { shapes, class, _type: type_name, by, together } = inputs;
+    let earlier = shapes.element.clone().unwrap_or_default();
+    let set = match by.is_empty() {
+        true => together.then(Digest::default),
+        false => Some(sets::values_of(shapes, "by", by)?),
+    };
+    let stays_grouped = set.is_none() && earlier.record.class == Some(class);
+    let foot = match stays_grouped {
+        true => earlier.record.foot,
+        false => together.then(|| seen_from(&shapes.frame, &DAffine3::IDENTITY).translation),
+    };
+    let record = Record::new(Some(class), type_name.clone(), foot)
+        .with_fabric(earlier.record.fabric.clone(), earlier.record.fabric_key());
+    let label = cx.setting.lineage.label;
+    let element = match set {
+        Some(set) => Membership::new(record, label.child((set, class as u8)), shapes.identity),
+        None if stays_grouped => earlier.with_record(record),
+        None => return emit_whole(cx, shapes.clone(), record),
+    };
+    cx.emit(Item { element: Some(element), ..shapes.clone() })
+}
+
+/// An item as an element of its own.
+pub fn whole(cx: &Context, item: Item, record: Record) -> Item {
+    let identity = item.identity.child(cx.setting.lineage.label);
+    Item { element: Some(Membership::new(record, identity, Default::default())), ..item }
+}
+
+pub fn emit_whole(cx: &mut Context, item: Item, record: Record) -> Result {
+    let item = whole(cx, item, record);
+    cx.emit(item)
+}

@@ -1,0 +1,92 @@
+//! Drawings on paper: their notes, their scale, and whole sets.
+
+use crate::elements::HUT;
+use crate::*;
+
+/// Two storeys of 10 by 6, with a door, and a name that every format must escape.
+fn house() -> Folder {
+    let nodes = r#""outline": (kind: "rectangle", width: 10, height: 6),
+        "plan": (kind: "storeys", shapes: (from: "outline"), count: 2),
+        "inside": (kind: "offset", shapes: (from: "plan"), distance: -0.3),
+        "rooms": (kind: "element", shapes: (from: "inside"), class: "space", type: "Küche <&>"),
+        "door": (kind: "group", file: "corbel:library", group: "door", on: (from: "spot")),
+        "spot": (kind: "repeat", count: 1),
+        "out": (kind: "merge", shapes: [(from: "hut"), (from: "rooms"), (from: "door")])"#;
+    let views = r#"views: {"across": (eye: (40, 3, 0), target: (2, 3, 0), section: (x: 2))}"#;
+    Folder::new(&graph_with(&format!("{HUT}, {nodes}"), views))
+}
+
+fn svg(folder: &Folder, flags: &str) -> String {
+    folder.ok(&format!("section model.ron {flags} -o a.svg"));
+    folder.read("a.svg")
+}
+
+/// The size of each page, in millimetres.
+fn pages(folder: &Folder, name: &str) -> Vec<[f64; 2]> {
+    let file = String::from_utf8_lossy(&std::fs::read(folder.path(name)).unwrap()).into_owned();
+    let size = |rest: &str| {
+        let numbers: Vec<&str> = rest.split(['[', ']']).nth(1).unwrap().split(' ').collect();
+        [2, 3].map(|place| (numbers[place].parse::<f64>().unwrap() / 72.0 * 25.4).round())
+    };
+    file.split("/MediaBox").skip(1).map(size).collect()
+}
+
+#[test]
+fn a_plan_names_its_spaces_and_gives_its_sizes_and_a_section_its_levels() {
+    let folder = house();
+    let plan = svg(&folder, "--plan 1.2 --beyond --project Ørsted --date 2027");
+    mentions(
+        &plan,
+        &[">Küche &#60;&#38;&#62;<", "50.8 m²", ">10000<", ">6000<", ">1200<", ">W1<", "Ørsted", "1:100"],
+    );
+    mentions(&svg(&folder, "--upright x=2 --beyond"), &["Floor 1", "+3.00"]);
+}
+
+#[test]
+fn each_note_can_be_left_out_and_a_bare_section_has_none() {
+    let folder = house();
+    let in_plan = [
+        "fills",
+        "beyond",
+        "swings",
+        "spaces",
+        "marks",
+        "dimensions",
+        "north-arrow",
+        "scale-bar",
+        "title-block",
+    ];
+    for (view, notes) in [("--plan 1.2", &in_plan[..]), ("--upright x=2", &["levels"])] {
+        let whole = svg(&folder, &format!("{view} --beyond"));
+        for note in notes {
+            assert_ne!(svg(&folder, &format!("{view} --beyond --without {note}")), whole, "{note}");
+        }
+        let bare = svg(&folder, view);
+        assert!(!bare.contains("<text") && !bare.contains("beyond"), "{bare}");
+    }
+}
+
+#[test]
+fn a_set_has_plans_elevations_sections_and_tables_and_the_same_bytes_each_time() {
+    let folder = house();
+    folder.ok("drawings model.ron -o a.pdf --paper a4 --without schedules");
+    // Two floors and the roof, four sides, one section.
+    assert_eq!(pages(&folder, "a.pdf"), [[297.0, 210.0]; 8]);
+    folder.ok("drawings model.ron -o a.pdf");
+    folder.ok("drawings model.ron -o b.pdf --threads 1");
+    assert!(pages(&folder, "a.pdf").len() > 8);
+    assert!(std::fs::read(folder.path("a.pdf")).unwrap() == std::fs::read(folder.path("b.pdf")).unwrap());
+    mentions(&folder.run("drawings model.ron -o a.svg").err, &["a.svg", ".pdf"]);
+}
+
+#[test]
+fn a_drawing_that_does_not_fit_is_refused_with_a_scale_that_does() {
+    let folder = house();
+    for command in ["section model.ron --plan 1.2", "drawings model.ron"] {
+        folder.write("a.pdf", "earlier");
+        let refusal = folder.run(&format!("{command} --paper A4 --scale 20 -o a.pdf"));
+        assert_eq!((refusal.status, folder.read("a.pdf").as_str()), (2, "earlier"));
+        mentions(&refusal.err, &["does not fit A4 at 1:20", "fits at 1:100"]);
+        folder.ok(&format!("{command} --paper A4 --scale 100 -o a.pdf"));
+    }
+}
