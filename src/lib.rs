@@ -1,5 +1,6 @@
 //! Corbel builds solids from node graphs. This library lets a test do what the command line does: open a
-//! graph, set its parameters, evaluate it, and measure or export the result.
+//! graph, set its parameters, evaluate it, and measure or export the result. It can also read an output's
+//! [items](Evaluation::items), try many [variants](Model::variants), and [compare](Model::diff) two models.
 //!
 //! ```
 //! let mut model = corbel::Model::open("graphs/gatehouse.ron")?;
@@ -29,10 +30,11 @@ mod node;
 #[cfg(feature = "editor")]
 mod render;
 mod shape;
+mod study;
 mod texture;
 mod voxel;
 
-pub use model::{Error, Evaluation, Measures, Model};
+pub use model::{Changes, Difference, Error, Evaluation, Item, Measures, Model, Tag, Variant};
 
 /// The `corbel` program itself. It is no part of the API.
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! The editor's own work.
 
+use crate::studies::COURTYARD;
 use crate::workloads::{CITY, many_nodes};
 use crate::{Outcome, Run, Workload};
 use corbel::{Model, probes};
@@ -26,6 +27,12 @@ pub fn all() -> Vec<Workload> {
     for pattern in probes::patterns() {
         let run = move || Ok(probes::making_pattern(pattern).ok_or("no such pattern")?);
         all.push(Workload { name: format!("pattern, {pattern}"), run: Box::new(run) });
+    }
+    for (slider, values) in
+        [("depth", [11.5, 12.0, 12.5]), ("storeys", [5.0, 6.0, 7.0]), ("south", [3.0, 4.0, 5.0])]
+    {
+        let run = move || Ok(probes::dragging(COURTYARD.as_ref(), slider, &values)?);
+        all.push(Workload { name: format!("coarse study in the editor, {slider}"), run: Box::new(run) });
     }
     for houses in [200, 2000, 20_000] {
         let graph = move || {

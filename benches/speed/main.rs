@@ -10,6 +10,7 @@ mod files;
 mod finishing;
 mod handover;
 mod scale;
+mod studies;
 mod workloads;
 
 use std::process::Command;
@@ -32,10 +33,17 @@ struct Workload {
 }
 
 fn main() -> Outcome<()> {
-    let workloads =
-        [workloads::all(), examples::all(), files::all(), finishing::all(), handover::all(), scale::all()]
-            .into_iter()
-            .flatten();
+    let workloads = [
+        workloads::all(),
+        examples::all(),
+        files::all(),
+        finishing::all(),
+        handover::all(),
+        studies::all(),
+        scale::all(),
+    ]
+    .into_iter()
+    .flatten();
     #[cfg(feature = "probes")]
     let workloads = workloads.chain(editor::all());
     if let Ok(name) = std::env::var(CHILD) {

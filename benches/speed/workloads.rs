@@ -7,7 +7,7 @@ const APARTMENTS: &str = "graphs/apartments.ron";
 pub const CITY: &str = "benches/graphs/city.ron";
 const HILLS: &str = "benches/graphs/hills.ron";
 const NEIGHBOURS: &str = "benches/graphs/neighbours.ron";
-const TOWN: &str = "benches/graphs/town.ron";
+pub const TOWN: &str = "benches/graphs/town.ron";
 const WALL: &str = "benches/graphs/wall.ron";
 
 pub fn all() -> Vec<Workload> {

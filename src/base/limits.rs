@@ -44,6 +44,8 @@ limits! {
     TRIANGLES: 40_000_000, "triangles of distinct geometry", "use fewer segments, or copy one shape";
     BAKED_TRIANGLES: 100_000_000, "triangles in a format without instances", "export GLB instead";
     DRAWN_TRIANGLES: 30_000_000, "triangles in one drawing, copies included", "draw fewer outputs, or a part of the model";
+    STUDY_CELLS: 2_000_000, "cells in one study", "use a larger `cell`, or study fewer surfaces";
+    STUDY_RAYS: 4_000_000_000, "rays in one study", "use a larger `cell`, or fewer days, times or patches";
     COORDINATE: 100_000_000, "metres from the origin", "check the sizes and their units";
     IMPORT_BYTES: 2 << 30, "bytes in an imported file", "split or thin out the file";
     IMPORT_POINTS: 20_000_000, "points in an imported drawing", "raise `tolerance`, or split the file";
@@ -51,7 +53,7 @@ limits! {
     TEXTURE_SIDE: 16_384, "pixels along a side of a texture", "shrink the picture";
     GROUP_RUNS: 1_000_000, "different runs of groups in one evaluation", "nest fewer `for_each` calls, or give more of them equal inputs";
     WORK: 40_000_000, "items made in one evaluation, by all nodes together", "lower a count, or multiply items later in the graph";
-    VARIANTS: 100_000, "variants in one export", "list fewer values, or use `--shard`";
+    VARIANTS: 100_000, "variants in one command", "list fewer values, or use `--shard`";
     CHECK_RUNS: 100_000, "combinations in one check", "list fewer values in `over`";
 }
 

@@ -64,12 +64,13 @@ pub fn grouped(count: usize) -> String {
 
 /// `1 item`, `2 items`.
 pub fn counted(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if noun.ends_with("sh") => "es",
-        _ => "s",
+    let (stem, ending) = match count {
+        1 => (noun, ""),
+        _ if noun.ends_with("sh") => (noun, "es"),
+        _ if noun.ends_with("ny") => (noun.trim_end_matches('y'), "ies"),
+        _ => (noun, "s"),
     };
-    format!("{} {noun}{ending}", grouped(count))
+    format!("{} {stem}{ending}", grouped(count))
 }
 
 /// The shortest text that reads back as exactly this number.

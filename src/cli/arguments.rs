@@ -1,11 +1,12 @@
 //! The commands and their flags.
 
-use crate::base::angle::sin_cos;
+use super::values::{date, length, lens, place, plane, point, scale, shard, side, size, sun, time, upright};
 use crate::document::View;
 use crate::exchange::drawing::{Annotation, Paper};
 use crate::exchange::{Unit, Up};
 use crate::model::examples::EXAMPLES;
 use crate::shape::CuttingPlane;
+use crate::study::Date;
 use clap::{Args, Parser, Subcommand};
 use glam::DVec3;
 use std::path::PathBuf;
@@ -23,13 +24,26 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Evaluate a graph and measure its outputs
+    #[command(group = clap::ArgGroup::new("table").args(["csv", "vary"]).multiple(true).conflicts_with_all(["json", "nodes"]))]
     Stats {
         /// The graph
         file: PathBuf,
+        /// Print a table with a row for each variant: its values, its figures, and the checks' verdict. --vary implies it
+        #[arg(long)]
+        csv: bool,
+        #[command(flatten)]
+        varying: Varying,
         #[command(flatten)]
         reporting: Reporting,
         #[command(flatten)]
         evaluating: Evaluating,
+    },
+    /// Tell what differs between the models of two graphs. The status is 0 if nothing does, 1 if something does, and 2 on an error
+    Diff {
+        #[command(flatten)]
+        evaluating: Evaluating,
+        #[command(flatten)]
+        comparing: Comparing,
     },
     /// Bake the outputs to a mesh file, or to IFC
     Export {
@@ -173,10 +187,35 @@ pub struct Exporting {
     /// Write one mesh for each output, under its name
     #[arg(long, conflicts_with = "merge")]
     pub join: bool,
-    /// Bake every combination of these, as in storeys=3..12, pitch=20..40:5 or seed=1,2,3; may be repeated
+    #[command(flatten)]
+    pub varying: Varying,
+}
+
+#[derive(Args)]
+pub struct Comparing {
+    /// The older graph
+    pub old: PathBuf,
+    /// The newer graph
+    pub new: PathBuf,
+    /// Print one JSON object on one line
+    #[arg(long)]
+    pub json: bool,
+    /// Also draw a PNG, with what is added, removed, moved and changed in colour
+    #[arg(short, long)]
+    pub out: Option<PathBuf>,
+    /// Read both as if they lay here, so that copies of a graph find its files
+    #[arg(long, value_name = "PATH")]
+    pub r#as: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "The picture")]
+    pub rendering: Rendering,
+}
+
+#[derive(Args)]
+pub struct Varying {
+    /// Take every combination of these, as in storeys=3..12, pitch=20..40:5 or seed=1,2,3; may be repeated
     #[arg(long, value_name = "NAME=VALUES")]
     pub vary: Vec<String>,
-    /// Bake only this share of the combinations, as in 2/8
+    /// Take only this share of the combinations, as in 2/8
     #[arg(long, value_name = "K/N", value_parser = shard, requires = "vary")]
     pub shard: Option<[usize; 2]>,
 }
@@ -255,6 +294,15 @@ pub struct Rendering {
     /// The sun's bearing from north and its height, in degrees [default: 212,42]
     #[arg(long, value_name = "BEARING,HEIGHT", value_parser = sun)]
     pub sun: Option<[f64; 2]>,
+    /// Set the sun by this place, with --date and --time [default: an imported site's, or else 51.5]
+    #[arg(long, value_name = "LATITUDE[,LONGITUDE]", value_parser = place, allow_hyphen_values = true, conflicts_with = "sun")]
+    pub place: Option<(f64, Option<f64>)>,
+    /// The sun's date [default: 03-21]
+    #[arg(long, value_name = "MONTH-DAY", value_parser = date, conflicts_with = "sun")]
+    pub date: Option<Date>,
+    /// Solar time, as in 14:30, or a clock's with its zone, as in 14:30+01:00 [default: 12:00]
+    #[arg(long, value_name = "HH:MM", value_parser = time, conflicts_with = "sun")]
+    pub time: Option<(f64, Option<f64>)>,
 }
 
 #[derive(Args, Clone, Copy)]
@@ -271,6 +319,7 @@ impl Command {
     pub fn threads(&self) -> Option<u16> {
         match self {
             Self::Stats { evaluating, .. }
+            | Self::Diff { evaluating, .. }
             | Self::Export { evaluating, .. }
             | Self::Check { evaluating, .. }
             | Self::Replay { evaluating, .. }
@@ -281,92 +330,4 @@ impl Command {
             Self::Fmt { .. } | Self::New { .. } | Self::Completions { .. } | Self::Nodes { .. } => None,
         }
     }
-}
-
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    let side = |side: &str| side.trim().parse().ok().filter(|side| View::PICTURE_SIDES.contains(side));
-    let sides =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or("expected a size such as 1280x800, with sides from 16 to 16384")
-}
-
-/// A number, which may have a unit.
-pub fn length(text: &str) -> Result<f64, &'static str> {
-    let number = crate::expression::Expression::constant(text).and_then(|value| value.number().ok());
-    number.filter(|number| number.abs() < 1e9).ok_or("expected a number such as 1.2 or 90cm")
-}
-
-fn point(text: &str) -> Result<DVec3, &'static str> {
-    let numbers: Option<Vec<f64>> =
-        text.trim().trim_matches(['(', ')']).split(',').map(|part| length(part).ok()).collect();
-    let point: Option<[f64; 3]> = numbers.and_then(|numbers| numbers.try_into().ok());
-    point.map(DVec3::from).ok_or("expected three numbers, as in 4,1.6,-12")
-}
-
-fn lens(text: &str) -> Result<f64, &'static str> {
-    let lens = text.trim().trim_end_matches("mm").parse().ok();
-    lens.filter(|lens| View::LENSES.contains(lens)).ok_or("expected a focal length from 8 to 1200, as in 35")
-}
-
-fn plane(text: &str) -> Result<(usize, f64), &'static str> {
-    let (axis, level) = text.split_once('=').unwrap_or_default();
-    let axis = ["x", "y", "z"].iter().position(|name| name.eq_ignore_ascii_case(axis.trim()));
-    Ok((axis.ok_or("expected x, y or z and a level, as in y=1.2")?, length(level)?))
-}
-
-fn sun(text: &str) -> Result<[f64; 2], &'static str> {
-    let angles = text
-        .split_once(',')
-        .and_then(|(bearing, height)| Some([length(bearing).ok()?, length(height).ok()?]));
-    angles
-        .filter(|[_, height]| View::SUN_HEIGHTS.contains(height))
-        .ok_or("expected a bearing and a height from 1 to 90, as in 212,42")
-}
-
-/// The plane faces the viewer.
-fn upright(text: &str) -> Result<CuttingPlane, &'static str> {
-    const EXPECTED: &str = "expected x=LEVEL, z=LEVEL, or two different points as X1,Z1,X2,Z2";
-    let (origin, normal) = match (
-        plane(text),
-        &text.split(',').map(length).collect::<Result<Vec<_>, _>>().unwrap_or_default()[..],
-    ) {
-        (Ok((axis @ (0 | 2), level)), _) => (DVec3::AXES[axis] * level, DVec3::AXES[axis]),
-        (_, &[x, z, to_x, to_z]) => {
-            (DVec3::new(x, 0.0, z), DVec3::new(to_x - x, 0.0, to_z - z).cross(DVec3::Y))
-        }
-        _ => return Err(EXPECTED),
-    };
-    Ok(CuttingPlane::new(origin, normal.try_normalize().ok_or(EXPECTED)?))
-}
-
-/// The way toward the viewer.
-fn side(text: &str) -> Result<DVec3, &'static str> {
-    let names = ["north", "east", "south", "west", "top"];
-    let bearing = match names.iter().position(|name| name.eq_ignore_ascii_case(text.trim())) {
-        Some(4) => return Ok(DVec3::Y),
-        Some(quarter) => 90.0 * quarter as f64,
-        None => {
-            length(text).map_err(|_| "expected south, east, north, west, top, or a bearing such as 160")?
-        }
-    };
-    let (east, north) = sin_cos(bearing);
-    Ok(DVec3::new(east, 0.0, -north))
-}
-
-fn scale(text: &str) -> Result<f64, &'static str> {
-    text.trim()
-        .trim_start_matches("1:")
-        .parse()
-        .ok()
-        .filter(|scale| (1e-3..=1e6).contains(scale))
-        .ok_or("expected a scale such as 100 or 1:50")
-}
-
-fn shard(text: &str) -> Result<[usize; 2], &'static str> {
-    let parts = text
-        .split_once('/')
-        .and_then(|(own, all)| Some([own.trim().parse().ok()?, all.trim().parse().ok()?]));
-    parts
-        .filter(|[own, all]| (1..=*all).contains(own) && *all <= 1_000_000)
-        .ok_or("expected K/N with K from 1 to N, as in 2/8")
 }

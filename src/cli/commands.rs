@@ -19,7 +19,11 @@ use std::path::{Path, PathBuf};
 pub fn run(arguments: Arguments) -> Result<(), Error> {
     let Some(command) = arguments.command else { return edit(arguments.file) };
     match command {
-        Command::Stats { file, reporting, evaluating } => {
+        Command::Stats { file, csv, varying, evaluating, .. } if csv || !varying.vary.is_empty() => {
+            varying.tabulate(&file, &evaluating)
+        }
+        Command::Diff { comparing, evaluating } => comparing.run(&evaluating),
+        Command::Stats { file, reporting, evaluating, .. } => {
             let evaluation = evaluating.evaluate(&mut evaluating.open(&file)?)?;
             print(&if reporting.json {
                 json::report(&evaluation, reporting)?

@@ -1,9 +1,9 @@
-//! An evaluation as one JSON object. Scripts read it, so the names and the order of the fields are fixed.
+//! An evaluation, or a difference, as one JSON object. Scripts read it, so the names and the order of the fields are fixed.
 
 use super::arguments::Reporting;
 use super::summary::{items, measured, milliseconds};
 use crate::engine::NodeReport;
-use crate::model::{Error, Evaluation, Measures};
+use crate::model::{Changes, Difference, Error, Evaluation, Measures};
 use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
@@ -105,6 +105,42 @@ pub fn report(evaluation: &Evaluation, reporting: Reporting) -> Result<String, E
         nodes: reporting.nodes.then(|| ByName(nodes.collect())),
     };
     Ok(serde_json::to_string(&figures).expect("every key is text"))
+}
+
+/// Its pairs are the older and the newer.
+#[derive(Serialize)]
+struct DifferenceFigures<'a> {
+    outputs: ByName<'a, OutputChanges>,
+    elements: ByName<'a, Changes>,
+    floor_area: [f64; 2],
+    edits: &'a [String],
+    summary: String,
+}
+
+#[derive(Serialize)]
+struct OutputChanges {
+    #[serde(flatten)]
+    items: Changes,
+    volume: [f64; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<[Option<f64>; 2]>,
+}
+
+pub fn difference(difference: &Difference) -> String {
+    let outputs = difference.outputs.iter().map(|output| {
+        let value = (output.value != [None; 2]).then_some(output.value);
+        (output.name.as_str(), OutputChanges { items: output.items, volume: output.volume, value })
+    });
+    let elements =
+        difference.classes.iter().filter_map(|(class, changes)| Some((class.as_ref()?.name(), *changes)));
+    let figures = DifferenceFigures {
+        outputs: ByName(outputs.collect()),
+        elements: ByName(elements.collect()),
+        floor_area: difference.floor_area,
+        edits: &difference.edits,
+        summary: difference.summary(),
+    };
+    serde_json::to_string(&figures).expect("every key is text")
 }
 
 #[cfg(test)]

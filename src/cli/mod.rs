@@ -1,12 +1,14 @@
 //! The command line.
 //!
-//! `arguments` declares the commands and `commands` runs them, with `export` and `check` in files of their own.
+//! `arguments` declares the commands, `values` reads their flags, and `commands` runs them, the larger ones from files of
+//! their own.
 //! They open and evaluate graphs through `evaluating`, and print through `output`: as `summary` tables, or as `json`.
 //! `signals` cleans up when the program is stopped.
 
 mod arguments;
 mod check;
 mod commands;
+mod diff;
 mod drawings;
 mod evaluating;
 mod export;
@@ -18,6 +20,8 @@ mod render;
 mod signals;
 mod summary;
 mod text;
+mod values;
+mod variants;
 
 use crate::model::Fault;
 use arguments::{Arguments, Command};
@@ -54,6 +58,7 @@ pub fn main() -> ExitCode {
                 tell("error", problem);
             }
         }
+        Fault::Differs => {}
         other => tell("error", &other.to_string()),
     }
     ExitCode::from(if error.is_the_graphs() { FAULTY_GRAPH } else { WRONG_CALL })

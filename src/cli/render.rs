@@ -3,8 +3,11 @@
 use super::arguments::{Evaluating, Rendering};
 use crate::base::{files, words::Unknown};
 use crate::document::{Graph, View};
-use crate::model::{Error, Fault};
+use crate::model::{Difference, Error, Fault};
 use crate::render::{self, Camera, Exposure, Look, Scene, Section, Style, Viewpoint};
+use crate::shape::Shapes;
+use crate::study::{Clock, Date, Moment, USUAL_LATITUDE};
+use glam::DVec2;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -22,19 +25,29 @@ impl Rendering {
         out: &Path,
         evaluating: &Evaluating,
     ) -> Result<(), Error> {
-        if !files::has_ending(out, "png") {
-            let cause = format!("cannot draw to {}: its name must end in .png", out.display());
-            return Err(Fault::Unavailable(cause).into());
-        }
+        check_name(out)?;
         let mut model = evaluating.open_outputs(file, outputs)?;
         let start = self.start(&model.graph)?;
         let evaluation = evaluating.evaluate(&mut model)?;
         evaluation.spare(out)?;
         let lists: Vec<_> = evaluation.report.shapes().into_iter().map(|(_, shapes)| shapes).collect();
-        let scene = Arc::new(Scene::default().followed_by(&lists));
-        let camera = self.camera(&start, &scene)?;
-        let expose =
-            |context| Ok(Exposure::new(context, scene, camera, self.look(&start), self.size)?.finish());
+        self.expose(&lists, &start, evaluation.report.site(), out)
+    }
+
+    /// `graph` has the views that may be named.
+    pub fn draw_difference(&self, difference: &Difference, graph: &Graph, out: &Path) -> Result<(), Error> {
+        check_name(out)?;
+        files::refuse_if_source(out, &difference.files)
+            .map_err(|cause| Fault::Unwritable(out.to_owned(), cause))?;
+        self.expose(std::slice::from_ref(&difference.picture), &self.start(graph)?, difference.site, out)
+    }
+
+    /// `site` is the longitude and the latitude that an import has given.
+    fn expose(&self, lists: &[Shapes], start: &Start, site: Option<DVec2>, out: &Path) -> Result<(), Error> {
+        let look = self.look(start, self.sun_by_time(site)?.or(self.sun));
+        let scene = Arc::new(Scene::default().followed_by(lists));
+        let camera = self.camera(start, &scene)?;
+        let expose = |context| Ok(Exposure::new(context, scene, camera, look, self.size)?.finish());
         let png = render::with_opengl(expose).and_then(|image| render::to_png(&image));
         let png = png.map_err(|cause| Fault::Unavailable(cause.to_string()))?;
         Ok(files::replace(out, |file| file.write_all(&png))
@@ -84,13 +97,50 @@ impl Rendering {
         Ok(camera.between(eye, target))
     }
 
-    fn look(&self, start: &Start) -> Look {
+    fn sun_by_time(&self, site: Option<DVec2>) -> Result<Option<[f64; 2]>, Fault> {
+        if (self.place, self.date, self.time) == (None, None, None) {
+            return Ok(None);
+        }
+        let of_site = site.map(|site| (site.y, Some(site.x)));
+        let (latitude, longitude) = self.place.or(of_site).unwrap_or((USUAL_LATITUDE, None));
+        let (hour, zone) = self.time.unwrap_or((12.0, None));
+        if zone.is_some() && longitude.is_none() {
+            return Err(Fault::Unavailable(
+                "a clock's time needs a longitude, as in --place 51.5,-0.1".to_owned(),
+            ));
+        }
+        let clock = longitude.zip(zone).map(|(longitude, zone)| Clock { longitude, zone });
+        let moment = Moment { latitude, date: self.date.unwrap_or(Date::EQUINOX), hour, clock };
+        let [bearing, height] = moment.sun();
+        if height >= 0.0 {
+            return Ok(Some([bearing, height.max(*View::SUN_HEIGHTS.start())]));
+        }
+        let [rise, set] = moment.daytime().map(Moment::time_of_day);
+        let daytime = if rise == set {
+            "it does not rise".to_owned()
+        } else {
+            format!("it is up from {rise} to {set}")
+        };
+        Err(Fault::Unavailable(format!(
+            "the sun is down at {} on {}; {daytime}",
+            Moment::time_of_day(hour),
+            moment.date
+        )))
+    }
+
+    fn look(&self, start: &Start, sun: Option<[f64; 2]>) -> Look {
         let usual = if let Start::Saved(view) = start { Look::of(view) } else { Look::default() };
         Look {
             style: self.style.as_deref().and_then(Style::named).unwrap_or(usual.style),
-            sun: self.sun.unwrap_or(usual.sun),
+            sun: sun.unwrap_or(usual.sun),
             section: self.section.map(|(axis, level)| Section { axis, level }).or(usual.section),
             shows_grid: usual.shows_grid && !self.no_grid,
         }
     }
+}
+
+fn check_name(out: &Path) -> Result<(), Fault> {
+    let refusal =
+        || Fault::Unavailable(format!("cannot draw to {}: its name must end in .png", out.display()));
+    files::has_ending(out, "png").then_some(()).ok_or_else(refusal)
 }

@@ -152,6 +152,15 @@ impl Graph {
         });
     }
 
+    /// Renames many at once, for a graph that is only to be evaluated: its layout and its notes do not follow.
+    pub fn rename_nodes(&mut self, names: &rustc_hash::FxHashMap<SmolStr, SmolStr>) {
+        let renamed = |name: &SmolStr| names.get(name).unwrap_or(name).clone();
+        self.change_section("nodes", |nodes| {
+            nodes.entries = nodes.entries.drain(..).map(|(name, entry)| (renamed(&name), entry)).collect();
+        });
+        self.rewire(|wire| vec![Wire { node: renamed(&wire.node), ..wire.clone() }]);
+    }
+
     /// Copies nodes from a graph under free names, which it gives. Wires among them follow the copies.
     pub fn copy_nodes(&mut self, from: &Self, names: &[SmolStr]) -> Vec<SmolStr> {
         let mut copies = Vec::new();

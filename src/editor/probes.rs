@@ -99,6 +99,33 @@ pub fn editing(graph: &str, parameter: &str, edits: u32) -> Result<Vec<Duration>
     session.evaluated.report.problems.first().map_or(Ok(times), |problem| Err(problem.to_string()))
 }
 
+/// Opens a graph, and gives one of its parameters these values in turn. Gives the longest wait for the first scene of
+/// one, which may be a draft, until it was on the GPU.
+pub fn dragging(path: &std::path::Path, parameter: &str, values: &[f64]) -> Result<Duration, String> {
+    let (wake, woken) = std::sync::mpsc::channel();
+    let mut session = Session::new(move || wake.send(()).unwrap_or_default());
+    session.open(path).map_err(|_| format!("cannot open {}", path.display()))?;
+    let drag = |context| {
+        let mut painter = Painter::live(context)?;
+        let mut wait_for_scene = |session: &mut Session| {
+            let start = Instant::now();
+            session.poll();
+            while !session.evaluated.graph.evaluates_like(session.file()) && woken.recv().is_ok() {
+                session.poll();
+            }
+            painter.stage.show([&session.evaluated.scene, &Arc::default()]);
+            start.elapsed()
+        };
+        wait_for_scene(&mut session);
+        let step = |value: &f64| {
+            session.edit(|graph| graph.set_parameter(parameter, "value", (*value).into()));
+            wait_for_scene(&mut session)
+        };
+        Ok(values.iter().map(step).max().unwrap_or_default())
+    };
+    render::with_opengl(drag).map_err(|cause| cause.to_string())
+}
+
 /// The names of the patterns.
 pub fn patterns() -> impl Iterator<Item = &'static str> {
     PatternKind::ALL.iter().map(|kind| kind.name())

@@ -28,8 +28,10 @@ pub struct Workspace {
     pub node_menu: Option<Pos2>,
     pub maximised: Option<Pane>,
     pub shows_welcome: bool,
+    pub shows_changes: bool,
     pub shows_drawings: bool,
     pub shows_items: bool,
+    pub shows_options: bool,
     pub shows_schedule: bool,
     pub shows_shortcuts: bool,
 }
@@ -58,8 +60,10 @@ impl Workspace {
             node_menu: None,
             maximised: None,
             shows_welcome,
+            shows_changes: false,
             shows_drawings: false,
             shows_items: false,
+            shows_options: false,
             shows_schedule: false,
             shows_shortcuts: false,
         }

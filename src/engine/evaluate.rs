@@ -9,9 +9,10 @@ use super::threads;
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::base::{digest::Digest, limits::OverLimit, memo::Memo, sources::Sources};
 use crate::document::{Graph, Wire};
-use crate::node::{Allowance, Flow, Ledger, Meter, NodeError, Registry, Resources, Work};
+use crate::node::{Allowance, Flow, Ledger, Meter, NodeError, PortType, Registry, Resources, Work};
 use crate::shape::{Edit, Host, Numbering};
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use smol_str::SmolStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -83,22 +84,66 @@ impl Engine {
         })
     }
 
+    /// What each output will carry, without evaluating it.
+    pub fn output_types(&mut self, graph: &Graph, folder: &Path) -> Vec<(SmolStr, PortType)> {
+        let plan = self.compiler.compile(graph, folder, self.registry);
+        let carries =
+            |port: &Port| Some(plan.nodes[port.node].spec.as_ref()?.outputs.get(port.output)?.carries);
+        let types = plan.outputs.iter().map(|(name, port)| (name, port.as_ref().ok().and_then(carries)));
+        types.map(|(name, carries)| (name.clone(), carries.unwrap_or(PortType::Shapes))).collect()
+    }
+
+    /// Evaluates some graphs side by side. `finish` is given the index and the report of each, on any thread.
+    pub fn evaluate_each<T: Send>(
+        &mut self,
+        graphs: &[&Graph],
+        folder: &Path,
+        cancel: &Cancel,
+        finish: impl Fn(usize, Report) -> T + Sync,
+    ) -> Result<Vec<T>, Cancelled> {
+        threads::on_deep_threads(|| {
+            let plans: Vec<_> =
+                graphs.iter().map(|graph| self.compiler.compile(graph, folder, self.registry)).collect();
+            self.sources.refresh();
+            let evaluate = |(index, plan): (usize, Arc<Plan>)| {
+                let (evaluated, report, _) =
+                    self.run_plan(plan, Request::new(graphs[index], folder), cancel)?;
+                Ok(((index == 0).then_some(evaluated), finish(index, report)))
+            };
+            let results: Result<(Vec<_>, Vec<T>), Cancelled> =
+                plans.into_par_iter().enumerate().with_max_len(1).map(evaluate).collect();
+            self.memo.trim();
+            let (evaluated, finished) = results?;
+            self.latest = evaluated.into_iter().flatten().next().or(self.latest.take());
+            Ok(finished)
+        })
+    }
+
     fn evaluate_here(&mut self, request: Request, cancel: &Cancel) -> Result<Report, Cancelled> {
         let plan = self.compiler.compile(request.graph, request.folder, self.registry);
         self.sources.refresh();
-        let scope = Scope::of(request.graph);
-        let earlier = |node: usize| self.latest.as_ref()?.outcome_of(node, &plan);
-        let mut evaluation = Evaluation { engine: self, request, cancel, files: IndexSet::new() };
-        let (run, mut report) = evaluation.report(&plan, &scope, request.trail, &earlier);
-        let files = evaluation.files;
-        cancel.check()?;
-
+        let (evaluated, mut report, files) = self.run_plan(plan, request, cancel)?;
         if !request.is_trial {
-            self.latest = Some(Evaluated { outcomes: run.into_outcomes(), plan: plan.clone() });
+            self.latest = Some(evaluated);
             self.sources.keep_only(&files);
         }
         report.files = self.compiler.libraries().cloned().chain(files).collect();
         Ok(report)
+    }
+
+    /// With the files that nodes have read.
+    fn run_plan(
+        &self,
+        plan: Arc<Plan>,
+        request: Request,
+        cancel: &Cancel,
+    ) -> Result<(Evaluated, Report, IndexSet<PathBuf>), Cancelled> {
+        let scope = Scope::of(request.graph);
+        let earlier = |node: usize| self.latest.as_ref()?.outcome_of(node, &plan);
+        let mut evaluation = Evaluation { engine: self, request, cancel, files: IndexSet::new() };
+        let (run, report) = evaluation.report(&plan, &scope, request.trail, &earlier);
+        cancel.check()?;
+        Ok((Evaluated { outcomes: run.into_outcomes(), plan: plan.clone() }, report, evaluation.files))
     }
 }
 

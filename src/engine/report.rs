@@ -147,6 +147,11 @@ impl Report {
         Provenance { files: self.files.clone(), map_positions: self.map_positions.clone() }
     }
 
+    /// The longitude and the latitude that an import has given.
+    pub fn site(&self) -> Option<glam::DVec2> {
+        self.map_positions.iter().find_map(|position| position.degrees)
+    }
+
     /// The outputs that carry shapes.
     pub fn shapes(&self) -> Vec<(SmolStr, Shapes)> {
         self.outputs

@@ -16,7 +16,7 @@
 pub mod boolean;
 mod bounds;
 pub mod build;
-mod bvh;
+pub mod bvh;
 mod error;
 pub mod finish;
 pub mod hidden;

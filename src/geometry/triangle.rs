@@ -83,3 +83,17 @@ pub fn winding_from_above(corners: [DVec3; 3], point: DVec3) -> i32 {
     let is_above = normal.dot(corners[0] - point) * normal.y > 0.0;
     if is_above { planar::winding(planar::around(&corners.map(|corner| corner.zx())), point.zx()) } else { 0 }
 }
+
+/// How far along a line it passes through a triangle.
+pub fn along_line([a, b, c]: [DVec3; 3], from: DVec3, direction: DVec3) -> Option<f64> {
+    let sides = DVec3::from(
+        [(a, b), (b, c), (c, a)].map(|(start, end)| (start - from).cross(end - start).dot(direction)),
+    );
+    let normal = (b - a).cross(c - a);
+    let is_inside = sides.min_element() >= 0.0 || sides.max_element() <= 0.0;
+    if !is_inside {
+        return None;
+    }
+    let distance = normal.dot(a - from) / normal.dot(direction);
+    distance.is_finite().then_some(distance)
+}

@@ -20,8 +20,8 @@ const MULLIONS: usize = 1;
 
 pub fn specs() -> Vec<Spec> {
     [
-        |family| PanelsInputs::spec(family).with_outputs_on_demand().uses_handedness(),
-        |family| LoftPanelsInputs::spec(family).with_outputs_on_demand().uses_handedness().uses_north(),
+        |family| PanelsInputs::spec(family).with_outputs_on_demand().uses_model_axes(),
+        |family| LoftPanelsInputs::spec(family).with_outputs_on_demand().uses_model_axes().uses_north(),
     ]
     .map(|spec: fn(&'static str) -> Spec| spec("Buildings"))
     .into()

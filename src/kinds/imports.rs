@@ -16,6 +16,9 @@ use smol_str::SmolStr;
 use std::path::Path;
 use std::sync::Arc;
 
+/// Among the outputs of `import_outlines`.
+const LATITUDE: usize = 3;
+
 #[derive(Clone, Copy)]
 enum UnitChoice {
     Auto,
@@ -55,9 +58,8 @@ impl UnitChoice {
 }
 
 pub fn specs() -> Vec<Spec> {
-    [ImportOutlinesInputs::spec, ImportMeshInputs::spec, HeightmapInputs::spec]
-        .map(|spec| spec("Imports"))
-        .into()
+    let outlines = ImportOutlinesInputs::spec("Imports").with_outputs_on_demand();
+    vec![outlines, ImportMeshInputs::spec("Imports"), HeightmapInputs::spec("Imports")]
 }
 
 node! {
@@ -92,6 +94,8 @@ node! {
         east: Number,
         /// Likewise.
         north: Number,
+        /// Of that point, for `sun_hours`. The file must be in degrees, or name its grid.
+        latitude: Number,
     }
 }
 
@@ -127,7 +131,12 @@ fn import_outlines(cx: &mut Context, inputs: ImportOutlinesInputs) -> Result {
         import::read_outlines(&bytes, ending, &options).map(Arc::new)
     })?;
     imported.map_position.iter().for_each(|position| cx.products.record(Work::Located(Arc::new(*position))));
-    cx.emit_numbers(&[0.0, imported.origin[0], imported.origin[1]])?;
+    let degrees = imported.map_position.and_then(|position| position.degrees);
+    if degrees.is_none() && cx.is_wanted(LATITUDE) {
+        let cause = "the file does not say where on the earth it lies, so it has no `latitude`; type one where that is wired";
+        return Err(NodeError::Other(cause.to_owned()));
+    }
+    cx.emit_numbers(&[0.0, imported.origin[0], imported.origin[1], degrees.unwrap_or_default().y])?;
     emit(cx, path, &imported)
 }
 

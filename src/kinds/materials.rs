@@ -62,7 +62,7 @@ macro_rules! painting_node {
                 let Self { colour, emissive, roughness, metallic, opacity, mortar, size, keep_shape, .. } = *self;
                 let name = self.name.clone();
                 $crate::kinds::materials::Paint {
-                    plain: $crate::shape::Material { name, colour, emissive, roughness, metallic, opacity, texture: None },
+                    plain: $crate::shape::Material { name, colour, emissive, roughness, metallic, opacity, ..Default::default() },
                     pattern: self.pattern.map(|kind| $crate::texture::Pattern::new(kind, self.seed, self.variation)),
                     mortar,
                     texture: self.texture,

@@ -3,9 +3,10 @@
 //! A kind is a `node!` declaration, a plain function, and an entry in its file's `specs`, which names its family in
 //! the palette. A new file also goes into [`registry`].
 //!
-//! Seven files declare no kind. `operands` checks what an item is, `sets` groups items by their tags, `chosen` finds the
+//! Eight files declare no kind. `operands` checks what an item is, `sets` groups items by their tags, `chosen` finds the
 //! sides that panels stand on, `parts` keeps what an item falls into, `files` reads what a node names,
-//! `materials` makes one of a node's inputs, and `fabric` carries walls' lines and openings through booleans.
+//! `materials` makes one of a node's inputs, `fabric` carries walls' lines and openings through booleans, and
+//! `surveying` does the work of the studies.
 
 mod apart;
 mod arrange;
@@ -34,6 +35,8 @@ mod sets;
 mod shading;
 mod solids;
 mod spread;
+mod studies;
+mod surveying;
 mod terrain;
 mod values;
 mod walls;
@@ -53,6 +56,7 @@ pub fn registry() -> &'static Registry {
             booleans::specs,
             asking::specs,
             neighbours::specs,
+            studies::specs,
             apart::specs,
             plans::specs,
             walls::specs,

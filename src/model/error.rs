@@ -37,6 +37,9 @@ pub(crate) enum Fault {
     Export(ExportError),
     #[error(transparent)]
     Drawing(DrawingError),
+    /// It is no error, but has the status of one.
+    #[error("the models differ")]
+    Differs,
     /// What was asked for cannot be done here.
     #[error("{0}")]
     Unavailable(String),
@@ -48,6 +51,7 @@ impl Error {
         matches!(
             *self.0,
             Fault::Faulty(_)
+                | Fault::Differs
                 | Fault::Export(ExportError::Empty | ExportError::Unmeasured(_) | ExportError::OverLimit(_))
                 | Fault::Drawing(
                     DrawingError::NothingCut

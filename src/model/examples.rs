@@ -28,6 +28,7 @@ examples! {
     "paris" [];
     "curtain_wall" [];
     "zoning" [];
+    "courtyard" ["courtyard.geojson"];
     "ruin" [];
     "temple" [];
     "tower" [];

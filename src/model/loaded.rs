@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 pub struct Model {
     pub(crate) graph: Graph,
     /// Empty for a graph from text.
-    pub(super) path: PathBuf,
+    pub(crate) path: PathBuf,
     charset: Charset,
-    engine: Engine,
-    /// It is never set; the command line watches its progress.
+    pub(super) engine: Engine,
+    /// The command line watches its progress, and only the editor sets it.
     pub(crate) cancel: Cancel,
 }
 
@@ -34,13 +34,18 @@ impl Model {
 
     fn read(text: &str, path: &Path) -> Result<Self, Error> {
         let graph = Graph::parse(text).map_err(|cause| Fault::Malformed(path.to_owned(), cause))?;
-        Ok(Self {
+        Ok(Self::of(graph, path.to_owned()))
+    }
+
+    /// `path` is where its files are found from.
+    pub(crate) fn of(graph: Graph, path: PathBuf) -> Self {
+        Self {
             graph,
-            path: path.to_owned(),
+            path,
             charset: Charset::Unicode,
             engine: Engine::new(crate::kinds::registry(), limits::MEMO_BYTES),
             cancel: Cancel::default(),
-        })
+        }
     }
 
     /// Sets a parameter, or an input written as `node.input`. The value is read as `--set` reads it, so it may
@@ -66,6 +71,21 @@ impl Model {
     pub(crate) fn evaluate_up_to(&mut self, tolerated: Severity) -> Result<Evaluation, Error> {
         let (evaluation, verdict) = self.attempt(tolerated);
         verdict.map(|()| evaluation)
+    }
+
+    /// Evaluates another graph with this one's memo.
+    pub(super) fn evaluate_other(
+        &mut self,
+        graph: &Graph,
+        path: &Path,
+        tolerated: Severity,
+    ) -> Result<Evaluation, Error> {
+        let own_graph = std::mem::replace(&mut self.graph, graph.clone());
+        let own_path = std::mem::replace(&mut self.path, path.to_owned());
+        let evaluation = self.evaluate_up_to(tolerated);
+        self.graph = own_graph;
+        self.path = own_path;
+        evaluation
     }
 
     /// What could be built, with its warnings, and beside it any errors.

@@ -1,15 +1,23 @@
 //! The public API, which the command line also uses.
 
 pub mod checks;
+mod diff;
 mod error;
 mod evaluation;
 pub mod examples;
+mod items;
 mod loaded;
 mod measures;
-mod setting;
+pub(crate) mod setting;
+mod variants;
+mod variations;
 
+pub use diff::{Changes, Difference};
 pub use error::Error;
 pub(crate) use error::Fault;
 pub use evaluation::Evaluation;
+pub use items::{Item, Tag};
 pub use loaded::Model;
 pub use measures::Measures;
+pub use variants::Variant;
+pub(crate) use variations::Variations;

@@ -100,7 +100,7 @@ impl<'a> Context<'a, '_> {
         self.setting.demand >> output & 1 == 1
     }
 
-    /// Whether a frame is mirrored in the model, for a node that declares `uses_handedness`.
+    /// Whether a frame is mirrored in the model, for a node that declares `uses_model_axes`.
     pub fn is_mirrored(&self, frame: &DAffine3) -> bool {
         (self.setting.to_model.unwrap_or(DMat3::IDENTITY) * frame.matrix3).determinant() < 0.0
     }
@@ -124,8 +124,13 @@ impl<'a> Context<'a, '_> {
 
     /// Whether to make a draft: one is wanted, and the full mesh for `rest` is not at hand.
     pub fn settles_for_draft(&mut self, rest: &impl Content) -> bool {
+        self.settles_for_draft_of::<Built>(rest)
+    }
+
+    /// The same, for any result that is remembered.
+    pub fn settles_for_draft_of<T: Memoised>(&mut self, rest: &impl Content) -> bool {
         let Resources { memo, wants_draft, .. } = self.setting.resources;
-        let settles = wants_draft && memo.get::<Built>(self.key(rest)).is_none();
+        let settles = wants_draft && memo.get::<T>(self.key(rest)).is_none();
         self.products.tally.is_draft |= settles;
         settles
     }
@@ -304,6 +309,12 @@ impl Context<'_, '_> {
         make: impl FnOnce(Digest) -> Result<T>,
     ) -> Result<T> {
         self.look_up(rest, make).map(|(value, _)| value)
+    }
+
+    /// As [`Self::remember`], for what does not depend on the arguments, and may serve other kinds of node too.
+    pub fn share<T: Memoised>(&self, key: Digest, make: impl FnOnce() -> Result<T>) -> Result<T> {
+        let memo = self.setting.resources.memo;
+        memo.get(key).map_or_else(|| Ok(memo.insert(key, make()?).0), Ok)
     }
 
     /// As [`Self::remember`], with whether it is new.

@@ -30,7 +30,7 @@
 /// | Reads a tag that an input names | that input as `tag_name()` |
 /// | Draws numbers from its item's id | a `seed()` |
 /// | Sets `bearing` or `facing` | `.uses_north()` on its spec |
-/// | Tells left from right | `.uses_handedness()` |
+/// | Tells left from right, or looks at the sun | `.uses_model_axes()` |
 /// | Copies tags under a prefix | `.prefixes_tags()` |
 /// | Gives back the items that it takes, changed | their input as `.passed_on()`, to keep their identities |
 /// | Builds the same mesh whatever an input is | that input as `.unkeyed()`, to spare rebuilding |
@@ -72,7 +72,7 @@ macro_rules! node {
                         $function(cx, inputs)
                     },
                     uses_north: false,
-                    uses_handedness: false,
+                    uses_model_axes: false,
                     prefixes_tags: false,
                     review: None,
                     makes_outputs_on_demand: false,

@@ -35,8 +35,8 @@ pub struct Spec {
     pub run: fn(&mut Context) -> Result,
     /// Its results depend on where north is.
     pub uses_north: bool,
-    /// Its results depend on whether it is mirrored in the model.
-    pub uses_handedness: bool,
+    /// Its geometry or its figures depend on how it is turned or mirrored in the model.
+    pub uses_model_axes: bool,
     /// It gives items the tags of others, under a prefix.
     pub prefixes_tags: bool,
     /// Looks over the whole list after its items are done, to warn of what no one of them can tell.
@@ -71,8 +71,8 @@ impl Spec {
         Self { uses_north: true, ..self }
     }
 
-    pub fn uses_handedness(self) -> Self {
-        Self { uses_handedness: true, ..self }
+    pub fn uses_model_axes(self) -> Self {
+        Self { uses_model_axes: true, ..self }
     }
 
     pub fn prefixes_tags(self) -> Self {

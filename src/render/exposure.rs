@@ -1,7 +1,7 @@
 //! A picture of any size, painted in pieces that any GPU can hold.
 
 use super::shot::Crop;
-use super::{Camera, Look, Painter, RenderError, Scene, Target, occlusion};
+use super::{Camera, Look, Painter, RenderError, Scene, Target, legend_picture, occlusion};
 use glam::UVec2;
 use image::{ImageFormat, Rgb, RgbImage};
 use std::io::Cursor;
@@ -75,6 +75,13 @@ impl Exposure {
     /// Paints whatever is left.
     pub fn finish(mut self) -> RgbImage {
         while self.advance() {}
+        let [width, height] = [self.image.width(), self.image.height()];
+        let density = (width as f32 / 1100.0).min(height as f32 / 700.0).max(0.75);
+        if let Some(legend) = legend_picture(&self.scenes[0].legends, density) {
+            let margin = (12.0 * density) as i64;
+            let top = i64::from(height) - i64::from(legend.height()) - margin;
+            image::imageops::replace(&mut self.image, &legend, margin, top);
+        }
         self.image
     }
 }

@@ -4,13 +4,15 @@
 //! of a few hundred items, and keep those that an edit has not changed.
 //!
 //! For one [`shot`], the painter casts [`shadows`], paints the opaque faces into a [`Target`], darkens their corners by
-//! [`occlusion`], and adds lines and glass. An [`Exposure`] makes a large picture of several shots.
+//! [`occlusion`], and adds lines and glass. An [`Exposure`] makes a large picture of several shots, and adds the
+//! [`legend`].
 
 mod buffers;
 mod camera;
 mod drawable;
 mod exposure;
 mod headless;
+mod legend;
 mod look;
 mod occlusion;
 mod painter;
@@ -29,6 +31,7 @@ mod tile;
 pub use camera::Camera;
 pub use exposure::{Exposure, to_png};
 pub use headless::with_opengl;
+pub use legend::legend_picture;
 pub use look::{Look, Section, Style, Viewpoint};
 pub use painter::Painter;
 #[cfg(test)]

@@ -170,7 +170,7 @@ impl Painter {
 
     fn cut_of(shot: &Shot, layer: SceneLayer) -> DVec4 {
         match layer {
-            SceneLayer::Model | SceneLayer::Highlight | SceneLayer::Hover => shot.cut,
+            SceneLayer::Model | SceneLayer::Map | SceneLayer::Highlight | SceneLayer::Hover => shot.cut,
             _ => NO_CUT,
         }
     }
@@ -201,8 +201,9 @@ impl Painter {
         }
     }
 
-    /// Lines, glass, and what marks the selection.
+    /// Maps, lines, glass, and what marks the selection.
     fn paint_over(&self, target: &Target, shot: &Shot) {
+        self.paint_faces(shot, SceneLayer::Map, false, RenderStates::default());
         let camera = shot.camera;
         let (eye, lift) = Self::eye_and_lift(shot);
         let lines = |layer: SceneLayer, states: RenderStates, wanted: fn(&Batch) -> bool| {

@@ -4,7 +4,7 @@ use super::drawable::Drawable;
 use crate::base::digest::Digest;
 use crate::geometry::Bounds;
 use crate::shape::{Colour, Geometry, Item, Shapes, quantised_matrix};
-use crate::texture::Texture;
+use crate::texture::{Change, Legend, Texture};
 use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -27,6 +27,8 @@ const EDGES_OF_AIR: [f32; 4] = [0.1, 0.2, 0.35, 0.3];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SceneLayer {
     Model,
+    /// The cells of a study, in the very colours of its legend.
+    Map,
     /// Lit like the model, but no part of it.
     Prop,
     /// Closes the model where a section cuts it.
@@ -78,6 +80,8 @@ pub struct Patch {
     pub copies: Box<[Copies]>,
     /// One for each distinct set of maps, under its key.
     pub textures: FxHashMap<Digest, Arc<Texture>>,
+    /// Each once.
+    pub legends: Vec<Legend>,
     /// Of drawing all its instances, in triangles.
     pub cost: usize,
     placements: OnceLock<Box<[u64]>>,
@@ -98,7 +102,8 @@ impl Patch {
         // Each with the first item that is in it.
         let mut batches: IndexMap<Batch, (usize, Vec<Instance>), FxBuildHasher> = IndexMap::default();
         for (index, (item, drawable)) in items.iter().enumerate() {
-            for (batch, instance) in instances(item, drawable, layer, origin) {
+            let layers = layers_of(item, layer).into_iter().flatten();
+            for (batch, instance) in layers.flat_map(|layer| instances(item, drawable, layer, origin)) {
                 batches.entry(batch).or_insert((index, Vec::new())).1.push(instance);
             }
         }
@@ -116,13 +121,44 @@ impl Patch {
         let textures = copies.iter().filter_map(|copies| copies.texture.clone());
         let textures = textures.map(|texture| (texture.source.maps_key(), texture)).collect();
         let cost = copies.iter().map(|copies| copies.instances.len() * copies.cost_of_each()).sum();
-        Self { items: list.clone(), bounds, origin, copies, textures, cost, placements: OnceLock::new() }
+        let legends = distinct(items.iter().filter_map(|(item, _)| item.legend()));
+        Self {
+            items: list.clone(),
+            bounds,
+            origin,
+            copies,
+            textures,
+            legends,
+            cost,
+            placements: OnceLock::new(),
+        }
     }
 
     /// For each item, a digest of its shape and its frame. Items that share one look alike but for their paint.
     pub fn placements(&self) -> &[u64] {
         let placement = |item: Item| Digest::of(&(item.shape_key(), quantised_matrix(item.frame))).bits();
         self.placements.get_or_init(|| self.items.iter().map(placement).collect())
+    }
+}
+
+pub fn distinct(legends: impl Iterator<Item = Legend>) -> Vec<Legend> {
+    let mut found = Vec::new();
+    for legend in legends {
+        if !found.contains(&legend) {
+            found.push(legend);
+        }
+    }
+    found
+}
+
+/// What a comparison has found shows through the rest, and what it has found removed hides nothing.
+fn layers_of(item: &Item, layer: SceneLayer) -> [Option<SceneLayer>; 2] {
+    match item.legend().filter(|_| layer == SceneLayer::Model) {
+        Some(Legend::Scale(_)) => [Some(SceneLayer::Map), None],
+        Some(Legend::Change(change)) => {
+            [(change != Change::Removed).then_some(layer), Some(SceneLayer::Ghost)]
+        }
+        None => [Some(layer), None],
     }
 }
 
@@ -166,17 +202,29 @@ fn instances(
     // As `line.frag` reads them.
     let may_be_buried = layer == SceneLayer::Model && matches!(item.geometry, Geometry::Mesh(_));
     let is_textured = may_be_buried && item.materials.textures().next().is_some();
-    let mut colour = if is_air { EDGES_OF_AIR } else { line_colour(&item.geometry, layer) };
+    let mut colour = match item.legend() {
+        _ if is_air => EDGES_OF_AIR,
+        Some(Legend::Change(change)) if layer == SceneLayer::Ghost => {
+            let [red, green, blue] = change.colour().0.map(|channel| f32::from(channel) / 255.0);
+            [red, green, blue, if change == Change::Removed { 0.9 } else { 0.15 }]
+        }
+        _ => line_colour(&item.geometry, layer),
+    };
     if may_be_buried && item.materials.paint(0).is_some() {
         colour[3] *= if is_textured { FAINTNESS_ON_TEXTURES } else { FAINTNESS_ON_PAINT };
     }
-    faces.chain([(lines, [x, y, z, colour, [may_be_buried.into(), is_textured.into(), 0.0, 0.0]])])
+    let lines = (lines, [x, y, z, colour, [may_be_buried.into(), is_textured.into(), 0.0, 0.0]]);
+    faces.chain((layer != SceneLayer::Map).then_some(lines))
 }
 
 fn face_colour(item: &Item, slot: u32, layer: SceneLayer) -> [f64; 4] {
     let paint = item.materials.paint(slot);
     match layer {
-        SceneLayer::Model | SceneLayer::Prop => {
+        SceneLayer::Ghost if let Some(Legend::Change(change)) = item.legend() => {
+            let [red, green, blue] = change.colour().linear();
+            [red, green, blue, if change == Change::Removed { 0.35 } else { 0.08 }]
+        }
+        SceneLayer::Model | SceneLayer::Map | SceneLayer::Prop => {
             let [red, green, blue] = paint.map_or(UNPAINTED, |paint| paint.colour).linear();
             [red, green, blue, paint.map_or(1.0, |paint| paint.opacity)]
         }

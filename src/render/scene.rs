@@ -1,11 +1,11 @@
 //! Lists of items, ready for a GPU: each distinct geometry once, and its copies as instances.
 
-use super::patch::{Patch, SceneLayer, drawn_bounds, origin_of};
+use super::patch::{Patch, SceneLayer, distinct, drawn_bounds, origin_of};
 use super::tile::{Tile, Tiler};
 use crate::base::digest::Digest;
 use crate::geometry::{Bounds, FLUSH};
 use crate::shape::{CuttingPlane, Pick, Shapes};
-use crate::texture::Maps;
+use crate::texture::{Legend, Maps};
 use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,6 +22,8 @@ pub struct Scene {
     pub bounds: Bounds,
     /// Of its textures, by their keys.
     pub maps: FxHashMap<Digest, Arc<Maps>>,
+    /// What its colours stand for.
+    pub legends: Vec<Legend>,
     tiler: Arc<Tiler>,
     /// Held so that the next scene finds them.
     tiles: Vec<Arc<Tile>>,
@@ -76,7 +78,8 @@ impl Scene {
         let patches = patches_of(&tiles);
         let bounds = bounds_of(&patches);
         let maps = self.tiler.maps_of(&patches);
-        Self { patches, maps, origin: origin_of(&bounds), bounds, tiler: self.tiler.clone(), tiles }
+        let legends = distinct(patches.iter().flat_map(|patch| &patch.legends).copied());
+        Self { patches, maps, legends, origin: origin_of(&bounds), bounds, tiler: self.tiler.clone(), tiles }
     }
 
     fn caps(&self, cut: &CuttingPlane) -> Vec<Arc<Tile>> {

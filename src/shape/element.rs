@@ -34,7 +34,7 @@ pub struct Membership {
     pub identity: Identity,
     pub part: Identity,
     /// A bit for each group that the item has entered, the latest lowest: set if the element belongs to the caller,
-    /// and is the same one when it comes out again.
+    /// and is the same one when it comes out again. Groups nest no deeper than it has bits.
     lent: u32,
 }
 

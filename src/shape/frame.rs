@@ -10,6 +10,12 @@ pub fn quantised(length: f64) -> f64 {
     ((length * 1e9 + WHOLE) - WHOLE) / 1e9
 }
 
+/// The number of the step that a figure lies in. The steps are offset, so that no round figure lies on an edge, where
+/// noise would tip it.
+pub fn bucket(figure: f64, step: f64) -> i64 {
+    (figure / step + (std::f64::consts::SQRT_2 - 1.0)).floor() as i64
+}
+
 /// A matrix with its translation rounded to a nanometre, and its axes to a part in 10¹².
 pub fn quantised_matrix(matrix: DAffine3) -> DAffine3 {
     let round = |vector: DVec3, steps: f64| ((vector * steps + WHOLE) - WHOLE) / steps;

@@ -5,6 +5,7 @@ use super::{Class, Geometry, Id, Identity, Materials, Membership, Tags};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::{limits, memo::Memoised, memory};
 use crate::geometry::{Bounds, Closure, GeometryError, Mesh, Path, Plane, Result};
+use crate::texture::Legend;
 use glam::{DAffine3, DMat3, DVec3};
 use std::sync::Arc;
 
@@ -74,6 +75,15 @@ impl Item {
     /// A space with no paint. It is seen only by its edges, and hides nothing.
     pub fn is_air(&self) -> bool {
         self.class() == Some(Class::Space) && self.materials.paint(0).is_none()
+    }
+
+    pub fn legend(&self) -> Option<Legend> {
+        self.materials.paint(0)?.legend
+    }
+
+    /// A cell of a study's map. It is no part of the building, and casts no shade.
+    pub fn is_map_cell(&self) -> bool {
+        matches!(self.legend(), Some(Legend::Scale(_)))
     }
 
     pub fn class(&self) -> Option<Class> {

@@ -2,7 +2,7 @@
 
 use crate::base::digest::{Content, Digester};
 use crate::base::memory;
-use crate::texture::{Colour, Pictures, Source, Texture};
+use crate::texture::{Colour, Legend, Pictures, Source, Texture};
 use glam::{DVec2, DVec3};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -18,6 +18,8 @@ pub struct Material {
     pub opacity: f64,
     /// The colour, roughness and metalness above multiply its maps.
     pub texture: Option<Arc<Texture>>,
+    /// What its colour stands for.
+    pub legend: Option<Legend>,
 }
 
 static UNPAINTED: Material = Material {
@@ -28,6 +30,7 @@ static UNPAINTED: Material = Material {
     metallic: 0.0,
     opacity: 1.0,
     texture: None,
+    legend: None,
 };
 
 impl Default for Material {
@@ -82,6 +85,9 @@ impl Content for Material {
         ]);
         if let Some(texture) = &self.texture {
             digester.add(&texture.key);
+        }
+        if let Some(legend) = &self.legend {
+            digester.add(legend);
         }
     }
 }

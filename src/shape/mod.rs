@@ -22,7 +22,7 @@ pub use edit::{Edit, Host, Numbering};
 pub use element::{Membership, Record};
 pub use fabric::{Cutter, Cutting, Fabric, Placed, WallLine};
 pub use figures::Figures;
-pub use frame::{quantised, quantised_matrix, seen_from};
+pub use frame::{bucket, quantised, quantised_matrix, seen_from};
 pub use geometry::{Flat, Geometry, Keyed};
 pub use identity::{Id, Identity};
 pub use item::Item;

@@ -1,10 +1,12 @@
 //! What a surface shows besides one flat [`colour`].
 //!
 //! A [`Texture`] is a small [`description`]: one of the [`patterns`], or [`picture`]s from files. Its texels, the
-//! [`maps`], are made only when something is drawn or exported, so painting costs nothing.
+//! [`maps`], are made only when something is drawn or exported, so painting costs nothing. A colour may also
+//! stand for something in a [`legend`].
 
 mod colour;
 mod description;
+mod legend;
 mod maps;
 mod patterns;
 mod picture;
@@ -13,6 +15,7 @@ mod tests;
 
 pub use colour::Colour;
 pub use description::{Pictures, Source, Texture};
+pub use legend::{Change, Legend, Quantity, Scale};
 pub use maps::Maps;
 pub use patterns::{Pattern, PatternKind};
 pub use picture::{Picture, PictureError};

@@ -166,3 +166,46 @@ fn what_is_no_element_is_named_and_so_is_an_unknown_column() {
     assert_ne!(refusal.status, 0);
     mentions(&refusal.err, &["story", "storey"]);
 }
+
+#[test]
+fn a_partition_that_is_united_with_a_shell_is_a_wall_too() {
+    let partitions = [
+        r#""wall", shapes: (from: "line"), thickness: 0.1, side: "centre""#,
+        r#""box", HERE, x: 0.1, y: 3, z: 5.4, at: (0, 1.5, 0)"#,
+    ];
+    for partition in partitions {
+        let nodes = format!(
+            r#""plan": (kind: "rectangle", HERE, width: 10, height: 6), "shell": (kind: "wall", shapes: (from: "plan")),
+            "line": (kind: "polyline", HERE, points: [(0, 0, -3), (0, 0, 3)]), "partition": (kind: {partition}),
+            "out": (kind: "union", shapes: [(from: "shell"), (from: "partition")])"#
+        );
+        for graph in graphs_everywhere(&nodes) {
+            has(&schedule(&graph, ""), "wall", &[5.0, 36.2, 108.6, 29.34], 1e-4);
+        }
+    }
+}
+
+#[test]
+fn what_is_curved_tilted_or_deep_has_its_true_size() {
+    let half_a_ring = r#""plan": (kind: "circle", radius: 5, segments: 128), "ring": (kind: "wall", shapes: (from: "plan"), side: "centre"),
+        "half": (kind: "box", x: 20, y: 20, z: 20, at: (10, 0, 0)), "out": (kind: "subtract", shapes: (from: "ring"), cutters: (from: "half"))"#;
+    let length = 64.0 * 10.0 * (std::f64::consts::PI / 128.0).sin();
+    has(&schedule(&graph(half_a_ring), ""), "wall", &[1.0, length, 3.0 * length], 1e-4);
+
+    let classed = |class: &str, nodes: &str| {
+        graph(&format!(r#"{nodes}, "out": (kind: "element", shapes: (from: "it"), class: "{class}")"#))
+    };
+    let strut = r#""a": (kind: "box", x: 0.2, y: 4, z: 0.2), "it": (kind: "transform", shapes: (from: "a"), rotate: (0, 0, 45))"#;
+    has(&schedule(&classed("column", strut), ""), "column", &[1.0, 4.0], 1e-6);
+    let ring = r#""a": (kind: "rectangle", width: 10, height: 6), "it": (kind: "wall", shapes: (from: "a"), height: 0.4)"#;
+    has(&schedule(&classed("beam", ring), ""), "beam", &[1.0, 30.8], 1e-6);
+    for (width, height) in [(0.25, 2.0), (2.0, 0.25)] {
+        let slit = classed("window", &format!(r#""it": (kind: "box", x: {width}, y: {height}, z: 0.3)"#));
+        has(
+            &schedule(&slit, " --by width,height"),
+            &format!("window,{width},{height}"),
+            &[1.0, width, 0.5],
+            1e-6,
+        );
+    }
+}

@@ -156,3 +156,20 @@ fn an_import_gives_the_map_position() {
     // On its zone's central meridian: 0.9996 of the 4,984,944.4 m from the equator.
     assert_eq!(placed("", [9.0, 45.0], 1e-4), ("'EPSG:32632'".into(), [500_000.0, 4_982_950.0]));
 }
+
+#[test]
+fn a_tag_on_the_walls_names_the_whole_building_and_a_second_leaves_its_id() {
+    let folder = folder_of(
+        r#""spots": (kind: "repeat", count: 1, step: (30, 0, 0)), "plan": (kind: "rectangle", on: (from: "spots"), width: 9, height: 9),
+        "shell": (kind: "wall", shapes: (from: "plan"), height: 5), "room": (kind: "element", shapes: (from: "plan"), class: "space"),
+        "named": (kind: "tag", shapes: (from: "shell"), name: "building", value: "'Mill'"),
+        "out": (kind: "merge", shapes: [(from: "named"), (from: "room")])"#,
+    );
+    let one = File::of(&folder, "");
+    assert_eq!(one.column("IFCBUILDING", 2), ["'Mill'"].into());
+    assert_eq!(one.column("IFCEXTRUDEDAREASOLID", 3), ["5."].into());
+    assert!(
+        one.column("IFCBUILDING", 0)
+            .is_subset(&File::of(&folder, " --set spots.count=2").column("IFCBUILDING", 0))
+    );
+}

@@ -72,6 +72,7 @@ fn each_module_uses_only_those_before_it() {
         "geometry",
         "texture",
         "shape",
+        "study",
         "expression",
         "field",
         "voxel",

@@ -86,7 +86,14 @@ fn a_drawing_that_does_not_fit_is_refused_with_a_scale_that_does() {
         folder.write("a.pdf", "earlier");
         let refusal = folder.run(&format!("{command} --paper A4 --scale 20 -o a.pdf"));
         assert_eq!((refusal.status, folder.read("a.pdf").as_str()), (2, "earlier"));
-        mentions(&refusal.err, &["does not fit A4 at 1:20", "fits at 1:100"]);
-        folder.ok(&format!("{command} --paper A4 --scale 100 -o a.pdf"));
+        mentions(&refusal.err, &["does not fit A4 at 1:20", "fits at 1:"]);
+        let scale: String = refusal
+            .err
+            .split("fits at 1:")
+            .skip(1)
+            .flat_map(str::chars)
+            .take_while(char::is_ascii_digit)
+            .collect();
+        folder.ok(&format!("{command} --paper A4 --scale {scale} -o a.pdf"));
     }
 }

@@ -168,6 +168,12 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Menu::View, "Schedule")
         .key(CTRL, Key::T)
         .does(|workspace, _| workspace.shows_schedule ^= true),
+    Command::new(Menu::View, "Options side by side")
+        .key(CTRL_SHIFT, Key::O)
+        .does(|workspace, _| workspace.shows_options ^= true),
+    Command::new(Menu::View, "Changes since the last save")
+        .key(CTRL_SHIFT, Key::D)
+        .does(|workspace, _| workspace.shows_changes ^= true),
     Command::new(Menu::View, "Timings on nodes").does(|workspace, _| workspace.canvas.shows_timings ^= true),
     Command::new(Menu::View, "Build again")
         .key(PLAIN, Key::F5)

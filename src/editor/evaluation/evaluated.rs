@@ -1,5 +1,6 @@
 //! A finished evaluation, with what the window needs to show it.
 
+use crate::document::Graph;
 use crate::engine::Report;
 use crate::render::Scene;
 use crate::shape::{Shapes, Totals};
@@ -11,6 +12,7 @@ use std::sync::{Arc, Weak};
 #[derive(Default)]
 pub struct Evaluated {
     pub document: u64,
+    pub graph: Graph,
     pub report: Report,
     /// Of the first output of each node of the graph being looked at.
     pub node_totals: FxHashMap<SmolStr, Totals>,

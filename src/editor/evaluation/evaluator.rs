@@ -104,7 +104,8 @@ impl Evaluator {
             wants_draft: job.phase == Phase::Draft,
         };
         let report = self.engine.evaluate(request, cancel).ok()?;
-        let mut evaluated = Evaluated { document: job.document, report, ..Evaluated::default() };
+        let mut evaluated =
+            Evaluated { document: job.document, graph: job.graph.clone(), report, ..Evaluated::default() };
         let mut flows = Vec::new();
         if let Some(wire) = &job.preview {
             let flow = evaluated.focus().preview.clone();

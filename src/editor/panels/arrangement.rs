@@ -1,6 +1,8 @@
 //! Where each panel goes. egui gives room to panels in the order in which they are shown.
 
+use super::changes::ChangesWindow;
 use super::drawings::DrawingsWindow;
+use super::options::OptionsWindow;
 use super::schedule::ScheduleWindow;
 use super::{graph_pane, items, shortcuts, side, status, view_pane};
 use crate::editor::commands::{self, Command};
@@ -11,7 +13,9 @@ use eframe::egui::*;
 /// What panels keep for themselves between frames. What a command can change is in the [`Workspace`].
 #[derive(Default)]
 pub struct Panels {
+    changes: ChangesWindow,
     drawings: DrawingsWindow,
+    options: OptionsWindow,
     schedule: ScheduleWindow,
     /// What the view and the graph had between them in the last frame.
     height: f32,
@@ -39,7 +43,9 @@ impl Panels {
         let is_resized = std::mem::replace(&mut self.height, ui.available_height()) != ui.available_height();
         clicked.extend(panes(ui, workspace, frame, is_resized));
 
+        self.changes.show(ctx, workspace);
         self.drawings.show(ctx, workspace);
+        self.options.show(ctx, workspace);
         self.schedule.show(ctx, workspace);
         items::show(ctx, &mut workspace.shows_items, &workspace.session);
         shortcuts::show(ctx, &mut workspace.shows_shortcuts);

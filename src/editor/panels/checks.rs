@@ -4,19 +4,24 @@ use crate::document::{Check, Table, Value};
 use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::widgets::{self, EditField, heading};
+use crate::model::{Measures, checks};
 use eframe::egui::*;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let graph = session.file().clone();
-    let verdicts = session.checked.iter().flat_map(|(_, verdicts)| verdicts);
-    match verdicts.filter(|verdict| verdict.is_err()).count() {
+    let checked = session.checked.clone().filter(|(_, verdicts)| verdicts.len() == graph.checks().count());
+    let is_current = checked.as_ref().is_some_and(|(of, _)| of.evaluates_like(&graph));
+    let verdict = |(index, check): (usize, Check)| {
+        let last = checked.as_ref().map(|(_, verdicts)| verdicts[index].clone());
+        if is_current { last } else { at_a_glance(session, check).or(last) }
+    };
+    let verdicts: Vec<_> = graph.checks().enumerate().map(verdict).collect();
+    match verdicts.iter().flatten().filter(|verdict| verdict.is_err()).count() {
         0 => heading(ui, "Checks"),
         failing => heading(ui, &format!("Checks: {failing} red")),
     };
-    let checked = session.checked.clone().filter(|(_, verdicts)| verdicts.len() == graph.checks().count());
-    let is_current = checked.as_ref().is_some_and(|(of, _)| of.evaluates_like(&graph));
     for (index, check) in graph.checks().enumerate() {
-        let verdict = checked.as_ref().map(|(_, verdicts)| &verdicts[index]);
+        let verdict = verdicts[index].as_ref();
         let (colour, word) = verdict.map_or((theme::faint(), "waits"), |verdict| {
             if verdict.is_ok() { (theme::good(), "passes") } else { (theme::bad(), "fails") }
         });
@@ -86,6 +91,15 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     if graph.checks().any(|check| check.that().contains("genus")) {
         ui.weak("“genus” counts the holes right through a solid.");
     }
+}
+
+/// A check on a number costs nothing, so it follows a slider, and a draft too.
+fn at_a_glance(session: &Session, check: Check) -> Option<Result<(), String>> {
+    let (_, flow) = session.evaluated.report.outputs.iter().find(|(name, _)| name == check.output())?;
+    let number = flow.as_ref().filter(|flow| flow.number().is_some())?;
+    let verdict = checks::holds(&session.evaluated.graph, check.that(), &Measures::of(number));
+    // With other values it may yet fail.
+    (verdict.is_err() || check.over().is_empty()).then(|| verdict.map_err(|cause| format!("fails: {cause}")))
 }
 
 fn what_it_runs_on(check: Check) -> String {

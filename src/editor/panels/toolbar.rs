@@ -1,6 +1,6 @@
 //! The row of tools above the view.
 
-use super::views;
+use super::{sun, views};
 use crate::editor::commands::{self, Command, Menu, named};
 use crate::editor::session::Session;
 use crate::editor::viewport::Viewport;
@@ -30,13 +30,8 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
                 ui.selectable_value(&mut viewport.look.style, style, name);
             }
         });
-        lasting_menu(ui, "☀ Sun ⏷", |ui| {
-            let [bearing, height] = &mut viewport.look.sun;
-            ui.add(Slider::new(bearing, 0.0..=360.0).integer().suffix("°").text("from north"));
-            ui.add(
-                Slider::new(height, crate::document::View::SUN_HEIGHTS).integer().suffix("°").text("high"),
-            );
-        });
+        lasting_menu(ui, "☀ Sun ⏷", |ui| sun::menu(ui, viewport, session));
+        sun::hour_slider(ui, viewport);
         lasting_menu(ui, "Camera ⏷", |ui| views::camera_menu(ui, viewport));
         lasting_menu(ui, "Views ⏷", |ui| views::views_menu(ui, viewport, session));
         let toggles = [

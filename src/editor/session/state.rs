@@ -135,6 +135,11 @@ impl Session {
         self.path.as_deref().or(self.origin.as_deref())
     }
 
+    /// The graph as it is on disk.
+    pub fn saved(&self) -> Option<&Graph> {
+        self.saved.as_ref()
+    }
+
     /// Whether the document was last read or written as this.
     pub fn is_saved_as(&self, graph: &Graph) -> bool {
         self.saved.as_ref().is_some_and(|saved| saved.to_ron() == graph.to_ron())

@@ -8,6 +8,7 @@ mod looks;
 mod mending;
 mod pointing;
 mod safety;
+mod studies;
 mod view;
 
 use super::app::App;

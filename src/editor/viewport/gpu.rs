@@ -1,7 +1,7 @@
 //! Painting the model into a texture that egui can show.
 
 use crate::render::{Camera, Look, Painter, RenderError, Scene, Target};
-use eframe::egui::TextureId;
+use eframe::egui::{ColorImage, TextureId};
 use eframe::glow::{self, HasContext};
 use std::sync::{Arc, Weak};
 
@@ -30,6 +30,8 @@ pub struct Gpu {
     target: Option<Target>,
     /// What the texture holds, so that it is not painted again while only the panels change.
     painted: Option<Painted>,
+    /// It has a stage of its own, so that the model stays on the first.
+    for_thumbnails: Option<Painter>,
 }
 
 impl Gpu {
@@ -48,7 +50,28 @@ impl Gpu {
             framebuffer,
             target: None,
             painted: None,
+            for_thumbnails: None,
         })
+    }
+
+    pub fn thumbnail(
+        &mut self,
+        scene: &Arc<Scene>,
+        camera: Camera,
+        look: Look,
+        size: [u32; 2],
+    ) -> Result<ColorImage, RenderError> {
+        let painter = match &mut self.for_thumbnails {
+            Some(painter) => painter,
+            none => none.insert(Painter::live(self.context.clone())?),
+        };
+        let target = painter.target(size);
+        painter.paint(&target, [scene, &Arc::default()], &camera, &look);
+        let pixels: Vec<u8> =
+            target.pixels().into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
+        // SAFETY: it only gives the window's own framebuffer back to egui.
+        unsafe { self.context.bind_framebuffer(glow::FRAMEBUFFER, None) };
+        Ok(ColorImage::from_rgb(size.map(|side| side as usize), &pixels))
     }
 
     /// A slow painter cuts corners while the user drags or walks, and paints again afterwards.

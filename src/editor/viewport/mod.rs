@@ -9,6 +9,7 @@
 mod compass;
 mod gizmo;
 mod gpu;
+mod legend;
 mod marks;
 mod overlay;
 mod pick;

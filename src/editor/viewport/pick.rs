@@ -3,7 +3,7 @@
 use super::projection::Projection;
 use crate::document::Wire;
 use crate::editor::session::{PLACE_TAGS, Session, Target};
-use crate::geometry::{Bounds, FLUSH, Plane};
+use crate::geometry::{Bounds, FLUSH, Plane, triangle};
 use crate::render::Scene;
 use crate::shape::{CuttingPlane, Geometry, Item};
 use eframe::egui::Pos2;
@@ -63,7 +63,7 @@ pub fn item_at(
             let from = to_local.transform_point3(from);
             let direction = to_local.transform_vector3(direction);
             for corners in (0..mesh.triangles.len()).map(|triangle| mesh.points(triangle)) {
-                if let Some(distance) = ray_triangle(corners, from, direction) {
+                if let Some(distance) = triangle::along_line(corners, from, direction) {
                     offer(distance, corners);
                 }
             }
@@ -92,7 +92,7 @@ pub fn height_below(scene: &Scene, point: DVec3) -> Option<f64> {
         let to_local = item.matrix().inverse();
         let (from, down) = (to_local.transform_point3(point), to_local.transform_vector3(DVec3::NEG_Y));
         mesh.tree().along(from, from + down * plumb_line.size().y, FLUSH, |triangle| {
-            let drop = ray_triangle(mesh.points(triangle), from, down).filter(|&drop| drop >= 0.0);
+            let drop = triangle::along_line(mesh.points(triangle), from, down).filter(|&drop| drop >= 0.0);
             least_drop = least_drop.min(drop.unwrap_or(f64::INFINITY));
         });
     }
@@ -103,20 +103,6 @@ pub fn height_below(scene: &Scene, point: DVec3) -> Option<f64> {
 fn ray_box(bounds: &Bounds, from: DVec3, direction: DVec3) -> Option<f64> {
     let [a, b] = [bounds.min, bounds.max].map(|corner| (corner - from) / direction);
     Some(a.min(b).max_element()).filter(|&distance| distance <= a.max(b).min_element())
-}
-
-/// How far along a line it passes through a triangle.
-fn ray_triangle([a, b, c]: [DVec3; 3], from: DVec3, direction: DVec3) -> Option<f64> {
-    let sides = DVec3::from(
-        [(a, b), (b, c), (c, a)].map(|(start, end)| (start - from).cross(end - start).dot(direction)),
-    );
-    let normal = (b - a).cross(c - a);
-    let is_inside = sides.min_element() >= 0.0 || sides.max_element() <= 0.0;
-    if !is_inside {
-        return None;
-    }
-    let distance = normal.dot(a - from) / normal.dot(direction);
-    distance.is_finite().then_some(distance)
 }
 
 /// What a click at a point would select: the bay or the side that lies there, or else the item that was hit.

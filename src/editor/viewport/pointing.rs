@@ -1,10 +1,11 @@
 //! Highlighting what is under the pointer, and picking it with a click.
 
-use super::pick;
 use super::projection::Projection;
+use super::{marks, pick};
 use crate::editor::session::Session;
 use crate::render::Scene;
 use crate::shape::{CuttingPlane, Item};
+use crate::texture::Legend;
 use eframe::egui::*;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -19,6 +20,8 @@ const REST: f32 = 0.08;
 pub struct Pointing {
     /// In the world.
     pub hovered: Option<Item>,
+    /// The value of the map that is under the pointer, in words.
+    reading: Option<String>,
     /// Where the pointer was when that was found, and in which model.
     found_at: Option<(Pos2, Weak<Scene>)>,
     is_slow: bool,
@@ -27,6 +30,7 @@ pub struct Pointing {
 impl Pointing {
     pub fn forget(&mut self) {
         self.hovered = None;
+        self.reading = None;
         self.found_at = None;
     }
 
@@ -43,6 +47,9 @@ impl Pointing {
         match response.hover_pos().filter(|_| !is_moving_view) {
             Some(pointer) => self.hover(ui, pointer, projection, session, cut),
             None => self.forget(),
+        }
+        if let Some((reading, pointer)) = self.reading.as_ref().zip(response.hover_pos()) {
+            marks::label(ui.painter(), pointer + vec2(16.0, -8.0), Align2::LEFT_BOTTOM, reading);
         }
         let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else {
             return false;
@@ -75,6 +82,7 @@ impl Pointing {
         }
         let start = Instant::now();
         let hit = pick::item_at(scene, projection, pointer, cut);
+        self.reading = hit.as_ref().and_then(|hit| reading(&hit.item));
         let host = session.evaluated.focus().host;
         let target = hit.and_then(|hit| pick::target(session, &hit, false));
         self.hovered = target.map(|target| Item { frame: host * target.item.frame, ..target.item });
@@ -82,4 +90,9 @@ impl Pointing {
         self.is_slow = start.elapsed() > QUICK;
         ui.ctx().request_repaint();
     }
+}
+
+fn reading(cell: &Item) -> Option<String> {
+    let Legend::Scale(scale) = cell.legend()? else { return None };
+    Some(scale.quantity.in_words(cell.tags.get(scale.quantity.tag())?.as_number()?))
 }

@@ -123,12 +123,13 @@ impl Viewport {
         if let Some(gl) = frame.gl().cloned().filter(|_| self.gpu.is_none()) {
             self.gpu = Some(Gpu::new(gl, frame));
         }
+        let scene = self.stand_in.as_ref().unwrap_or(&session.evaluated.scene);
         match &mut self.gpu {
             Some(Ok(gpu)) => {
                 let pixels = rect.size() * ui.pixels_per_point();
                 let size = [pixels.x, pixels.y].map(|side| (side.round() as u32).clamp(1, 8192));
                 gpu.hurry(ui.input(|input| input.pointer.any_down() || !input.keys_down.is_empty()));
-                gpu.draw([&session.evaluated.scene, &self.overlay.scene], self.camera, self.look, size);
+                gpu.draw([scene, &self.overlay.scene], self.camera, self.look, size);
                 // OpenGL's rows run upward.
                 ui.painter().image(
                     gpu.shown_as,
@@ -151,6 +152,7 @@ impl Viewport {
             }
             None => {}
         }
+        self.legend.show(ui, rect, &scene.legends);
     }
 
     fn captions(&self, ui: &Ui, session: &Session) {
@@ -170,6 +172,8 @@ impl Viewport {
                 .filter(|_| !session.trail().is_empty())
                 .map(|_| "The choice is shown on the group's first run, and holds for them all.".to_owned()),
             session.evaluated.is_stale.then(|| "This is the last good model: see the problems.".to_owned()),
+            (session.evaluated.report.is_draft && !session.evaluated.scene.legends.is_empty())
+                .then(|| "This is a coarse study; the full one follows.".to_owned()),
             share.map(|share| {
                 format!(
                     "Only {:.1}% of the copies are drawn, to keep the window live. Exports have all.",

@@ -2,6 +2,7 @@
 
 use super::gizmo::Gizmo;
 use super::gpu::Gpu;
+use super::legend::LegendCard;
 use super::overlay::Overlay;
 use super::pointing::Pointing;
 use super::points::Points;
@@ -12,9 +13,11 @@ use super::tape::Tape;
 use super::walk::Walk;
 use crate::editor::session::Session;
 use crate::geometry::Bounds;
-use crate::render::{Camera, Look, RenderError, Section, Style, Viewpoint};
+use crate::render::{Camera, Look, RenderError, Scene, Section, Style, Viewpoint};
 use crate::shape::{CuttingPlane, Shapes};
+use crate::study::Moment;
 use eframe::egui::*;
+use std::sync::Arc;
 
 /// What the primary button does, besides orbiting.
 #[derive(Default)]
@@ -31,8 +34,12 @@ pub(super) enum Tool {
 pub struct Viewport {
     /// What a row of the schedule stands for. It is shown in place of the selection.
     pub highlighted: Shapes,
+    /// It is drawn in place of the model, as a comparison is.
+    pub stand_in: Option<Arc<Scene>>,
     pub camera: Camera,
     pub look: Look,
+    /// What the sun goes by, unless it is set by its angles.
+    pub moment: Option<Moment>,
     pub shows_figure: bool,
     pub(super) rect: Option<Rect>,
     /// The one that was last on show.
@@ -46,6 +53,7 @@ pub struct Viewport {
     pub(super) points: Points,
     pub(super) sizes: Sizes,
     pub(super) pointing: Pointing,
+    pub(super) legend: LegendCard,
     pub overlay: Overlay,
     /// Set up on the first frame that has OpenGL.
     pub(super) gpu: Option<Result<Gpu, RenderError>>,
@@ -77,6 +85,7 @@ impl Viewport {
         {
             self.camera = Camera::default();
             self.look.section = None;
+            self.moment = None;
             self.put_tool_down();
             self.following = None;
         }
@@ -151,6 +160,7 @@ impl Viewport {
         self.put_tool_down();
         self.camera = camera;
         self.look = look;
+        self.moment = None;
     }
 
     /// Whether the tool in hand takes plain keys for itself.
@@ -182,6 +192,12 @@ impl Viewport {
         if let Tool::Sketch(_, before) = std::mem::take(&mut self.tool) {
             self.camera = before;
         }
+    }
+
+    /// A small picture of another model, in the view's own look. `None` without OpenGL.
+    pub fn thumbnail(&mut self, scene: &Arc<Scene>, camera: Camera, size: [u32; 2]) -> Option<ColorImage> {
+        let look = Look { shows_grid: false, section: None, ..self.look };
+        self.gpu.as_mut()?.as_mut().ok()?.thumbnail(scene, camera, look, size).ok()
     }
 
     /// Drops what lives on the GPU, while there still is one.

@@ -63,7 +63,7 @@ fn spec(kind: &str, summary: &str, inputs: Vec<Input>, outputs: Vec<Output>) -> 
         mode: Mode::Once,
         run: |_| Ok(()),
         uses_north: false,
-        uses_handedness: false,
+        uses_model_axes: false,
         prefixes_tags: false,
         review: None,
         makes_outputs_on_demand: false,

@@ -191,8 +191,8 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
     }
     let needs = &mut compiled.needs;
     // Only a run that knows the model's axes knows whether it is mirrored.
-    needs.sets_compass_tags |= spec.uses_north || spec.uses_handedness;
-    needs.reads_compass_tags |= spec.uses_handedness;
+    needs.sets_compass_tags |= spec.uses_north || spec.uses_model_axes;
+    needs.reads_compass_tags |= spec.uses_model_axes;
     needs.prefixes_tags |= spec.prefixes_tags;
     for input in &spec.inputs {
         needs.calls_random |= input.is_seed;

@@ -104,7 +104,7 @@ impl Points<'_> {
 pub fn polylines(segments: &[[DVec2; 2]]) -> Vec<Line> {
     let mut places = FxHashMap::default();
     let mut name = |point: DVec2| {
-        let name = (point / (10.0 * FLUSH) + 0.4142).floor().as_i64vec2().to_array();
+        let name = point.to_array().map(|along| crate::shape::bucket(along, 10.0 * FLUSH));
         places.entry(name).or_insert(point);
         name
     };

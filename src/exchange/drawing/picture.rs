@@ -53,7 +53,7 @@ impl Subject {
         let leaves =
             if layout.shows(Annotation::Swings) { swings::leaves(self, view) } else { Default::default() };
         let is_air = |item: &Item| item.class() == Some(Class::Space) && !self.has_solid_spaces;
-        let is_shown = |item: &Item| !leaves.contains(&swings::name(item));
+        let is_shown = |item: &Item| !item.is_map_cell() && !leaves.contains(&swings::name(item));
         let mut cuts = Vec::new();
         let mut faces = Vec::new();
         let mut piercing_paths = 0;
@@ -61,7 +61,7 @@ impl Subject {
             let is_cut = |item: &Item| {
                 let is_wanted = match item.geometry {
                     Geometry::Mesh(_) => is_shown(item) && !is_air(item),
-                    _ => layout.shows(Annotation::Outlines),
+                    _ => layout.shows(Annotation::Outlines) && !item.is_map_cell(),
                 };
                 is_wanted && view.plane.meets(&item.rough_bounds())
             };

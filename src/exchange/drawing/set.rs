@@ -32,7 +32,8 @@ impl Subject {
         layout: &Layout,
     ) -> Result<(Vec<Drawing>, Vec<String>), DrawingError> {
         let (sheets, sections) = self.sheets(saved);
-        let mut warnings: Vec<String> = self.uneven_storeys().into_iter().collect();
+        let mut warnings: Vec<String> =
+            self.uneven_storeys().into_iter().chain(self.untagged_storeys()).collect();
         let mut pictures = Vec::new();
         for sheet in &sheets {
             match self.picture(sheet, layout) {
@@ -48,7 +49,11 @@ impl Subject {
         let composer = Composer { subject: self, layout, pictures: &pictures, sections: &sections };
         let scale = composer.scale()?;
         let tables =
-            if layout.shows(Annotation::Schedules) { tables::pages(self, layout) } else { Vec::new() };
+            if layout.shows(Annotation::Schedules) { tables::pages(self, layout) } else { Some(Vec::new()) };
+        warnings.extend(
+            tables.is_none().then(|| "left out the schedules, which would fill too many sheets".to_owned()),
+        );
+        let tables = tables.unwrap_or_default();
         let count = pictures.len() + tables.len();
         let compose = |(index, picture)| composer.drawing(picture, scale, [index + 1, count]);
         let mut drawings: Vec<Drawing> = pictures.par_iter().enumerate().map(compose).collect();
@@ -111,6 +116,21 @@ impl Subject {
             );
         }
         main_direction(runs.into_iter())
+    }
+
+    fn untagged_storeys(&self) -> Option<String> {
+        /// No storey is lower, in metres.
+        const HEADROOM: f64 = 2.0;
+        let is_upstairs = |element: &&Element| {
+            self.takeoff.storey_of(element).is_some_and(|storey| {
+                storey.value.is_none() && element.bounds.min.y > storey.level + HEADROOM
+            })
+        };
+        let has_line = |wall: &&Element| wall.record().is_some_and(|record| !record.fabric.lines.is_empty());
+        let full_walls =
+            self.of_class(Class::Wall).filter(has_line).filter(|wall| wall.bounds.size().y > HEADROOM);
+        let warning = "walls or spaces stand above the ground floor, but nothing has the tag `storey`, so there is only one floor plan";
+        full_walls.chain(self.of_class(Class::Space)).find(is_upstairs).map(|_| warning.to_owned())
     }
 
     fn uneven_storeys(&self) -> Option<String> {

@@ -29,7 +29,7 @@ enum Row {
 }
 
 /// What each page holds.
-pub fn pages(subject: &Subject, layout: &Layout) -> Vec<Vec<Inking>> {
+pub fn pages(subject: &Subject, layout: &Layout) -> Option<Vec<Vec<Inking>>> {
     let paper = layout.paper.unwrap_or_default().size();
     let [low, high] = Border::around_drawing(layout);
     let room = paper - low - high - 10.0;
@@ -54,7 +54,7 @@ pub fn pages(subject: &Subject, layout: &Layout) -> Vec<Vec<Inking>> {
         inkings.into()
     };
     let pages: Vec<_> = columns.chunks(across).take(MOST_PAGES + 1).map(page).collect();
-    if pages.len() > MOST_PAGES { Vec::new() } else { pages }
+    (pages.len() <= MOST_PAGES).then_some(pages)
 }
 
 pub fn sheet(page: Vec<Inking>, layout: &Layout, number: [usize; 2]) -> Drawing {

@@ -50,7 +50,7 @@ impl Schedule {
 }
 
 /// Text that a spreadsheet would run gets an apostrophe, also after a `;` or a tab, where some of them split cells.
-fn escape_formula(text: &str) -> String {
+pub fn escape_formula(text: &str) -> String {
     let runs = |piece: &str| {
         piece
             .trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"')

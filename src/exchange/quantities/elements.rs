@@ -58,7 +58,7 @@ impl Takeoff {
             "storey" => {
                 self.storey_of(element).map_or_else(|| element.tag(column), |storey| storey.value.clone())
             }
-            "building" => element.tag(column).or_else(|| text(&self.buildings[element.place?[0]].name)),
+            "building" => element.tag(column).or_else(|| text(&self.buildings[element.place?.building].name)),
             "output" => text(&element.output),
             MATERIAL => {
                 text(&element.materials().into_iter().map(Material::label).collect::<Vec<_>>().join(" + "))

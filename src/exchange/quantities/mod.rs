@@ -5,4 +5,5 @@ mod csv;
 mod elements;
 mod schedule;
 
+pub use csv::escape_formula;
 pub use schedule::{Counts, Row, Schedule, columns};

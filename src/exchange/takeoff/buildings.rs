@@ -31,8 +31,9 @@ struct Core {
 }
 
 pub fn find(elements: &[Element]) -> Found {
-    let cores = cores(elements);
+    let mut cores = cores(elements);
     let tree = tree_of(&cores);
+    adopt_tags(&mut cores, &tree);
     let mut sets = Partition::new(cores.len());
     for (index, core) in cores.iter().enumerate() {
         tree.touching(&core.bounds(), |other| {
@@ -68,6 +69,20 @@ pub fn find(elements: &[Element]) -> Found {
         });
     }
     Found { buildings: named(labels), owners }
+}
+
+/// Where only the walls are tagged, the floors within them are theirs.
+fn adopt_tags(cores: &mut [Core], tree: &Bvh) {
+    let around = |core: &Core| {
+        let middle = core.outline.iter().sum::<DVec2>() / core.outline.len() as f64;
+        let mut holders = Vec::new();
+        tree.touching(&Bounds::of([middle.extend(0.0)]), |other| holders.push(other));
+        holders.retain(|&other| cores[other].tag.is_some() && cores[other].gap_squared(middle) == 0.0);
+        cores[holders.into_iter().min()?].tag.clone()
+    };
+    let tags: Vec<Option<Scalar>> =
+        cores.iter().map(|core| core.tag.clone().or_else(|| around(core))).collect();
+    cores.iter_mut().zip(tags).for_each(|(core, tag)| core.tag = tag);
 }
 
 /// A roof counts only where nothing else does, since the eaves of two buildings may touch.
@@ -132,10 +147,9 @@ fn named(labels: Vec<(Option<Scalar>, Identity)>) -> Vec<(String, Identity)> {
         let stem = stem(&tag);
         let [count, number] = uses.entry(stem.clone()).or_default();
         *number += 1;
-        match *count {
-            1 => (stem.clone(), Identity::of(stem.as_str())),
-            _ => (format!("{stem} ({number})"), identity.child(TAG)),
-        }
+        // The first keeps its identity when a second is added.
+        let identity = if *number == 1 { Identity::of(stem.as_str()) } else { identity.child(TAG) };
+        (if *count == 1 { stem } else { format!("{stem} ({number})") }, identity)
     };
     labels.into_iter().map(name).collect()
 }

@@ -20,13 +20,20 @@ pub struct Element {
     pub bounds: Bounds,
     /// Never mirrored. It is upright, unless it is that of a window in a slope.
     pub frame: DAffine3,
-    /// The numbers of its building and of its storey there; `None` if it belongs to the site.
-    pub place: Option<[usize; 2]>,
+    /// `None` if it belongs to the site.
+    pub place: Option<Place>,
     /// For one side of a wall.
     pub side: Option<Arc<WallSide>>,
     pub size: Size,
     /// What equal windows or doors share, as in `W2`.
     pub mark: SmolStr,
+}
+
+/// The numbers of a building, and of a storey there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub building: usize,
+    pub storey: usize,
 }
 
 /// In the frame of the element's first part.
@@ -163,11 +170,12 @@ pub fn upright(frame: &DAffine3) -> DAffine3 {
     DAffine3::from_cols(right, DVec3::Y, right.cross(DVec3::Y), frame.translation)
 }
 
-/// With +Z the way in which the parts are thinnest.
+/// With +Z that of the first part, unless they are far thinner another way. A slit may be deeper than it is wide.
 fn facing_frame(parts: &[Item]) -> DAffine3 {
     let first = &parts[0].frame;
     let bounds = parts.iter().map(|part| part.geometry.bounds().transformed(&part.matrix_in(first)));
-    let thinnest = bounds.fold(Bounds::EMPTY, Bounds::union).size().min_position();
+    let size = bounds.fold(Bounds::EMPTY, Bounds::union).size();
+    let thinnest = if size.min_element() < size.z / 2.0 { size.min_position() } else { 2 };
     let out = first.matrix3.col(thinnest);
     let across = Some(DVec3::Y.cross(out)).filter(|across| across.length() > 1e-6);
     let right = across.unwrap_or(first.matrix3.col(usize::from(thinnest == 0))).normalize();

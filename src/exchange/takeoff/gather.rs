@@ -29,7 +29,9 @@ struct Gatherer<'a> {
 pub fn gather(outputs: &[(SmolStr, Shapes)]) -> Vec<Element> {
     let mut gatherer = Gatherer::default();
     for (output, shapes) in outputs {
-        for item in shapes.iter().filter(|item| !matches!(item.geometry, Geometry::None)) {
+        for item in
+            shapes.iter().filter(|item| !matches!(item.geometry, Geometry::None) && !item.is_map_cell())
+        {
             gatherer.add(output, item);
         }
     }

@@ -1,7 +1,7 @@
 //! Type marks: `W1`, `W2`, … for windows and `D1`, … for doors, from the narrowest up.
 
 use super::element::Element;
-use crate::shape::Class;
+use crate::shape::{Class, bucket};
 use smol_str::{SmolStr, format_smolstr};
 use std::collections::BTreeMap;
 
@@ -17,13 +17,11 @@ struct Kind {
 
 impl Kind {
     fn of(element: &Element) -> Self {
-        // Round figures must not lie where noise would tip them.
-        let steps = |figure: f64, step: f64| (figure / step + 0.4142).floor() as i64;
         let size = &element.size;
         Self {
             class: element.class,
             figures: [(size.width(), 1e-3), (size.height(), 1e-3), (size.area, 1e-2), (size.volume, 1e-3)]
-                .map(|(figure, step)| steps(figure, step)),
+                .map(|(figure, step)| bucket(figure, step)),
             type_name: element.type_name().into(),
             paints: element.materials().iter().map(|paint| (paint.name.clone(), paint.colour.0)).collect(),
         }

@@ -15,7 +15,7 @@ mod storeys;
 mod walls;
 mod whole;
 
-pub use element::{Element, upright};
+pub use element::{Element, Place, upright};
 pub use openings::{Opening, openings};
 pub use storeys::Storey;
 pub use whole::{Detail, Takeoff};

@@ -28,7 +28,7 @@ pub struct Opening {
 /// In the frame of its host's part.
 struct Hole {
     cutter: Placed<Geometry>,
-    is_opening: bool,
+    is_meant: bool,
     solid: Placed<Geometry>,
 }
 
@@ -61,11 +61,11 @@ pub fn openings(elements: &[Element], cancel: &Cancel) -> Result<Vec<Vec<Opening
         for (part, holes) in cut_parts(host).zip(holes.iter().flat_map(|holes| holes.iter())) {
             for hole in holes {
                 let filling = filling_of(hole.cutter.moved(&part.frame));
-                if hole.is_opening || filling.is_some() {
+                if hole.is_meant || filling.is_some() {
                     openings.push(Opening {
                         hole: hole.solid.moved(&part.frame),
                         volume: hole.solid.volume(),
-                        is_meant: hole.is_opening,
+                        is_meant: hole.is_meant,
                         filling,
                     });
                 }
@@ -79,7 +79,8 @@ pub fn openings(elements: &[Element], cancel: &Cancel) -> Result<Vec<Vec<Opening
     largest_first.sort_by(|a, b| b.is_meant.cmp(&a.is_meant).then(b.volume.total_cmp(&a.volume)));
     let mut has_hole = vec![false; elements.len()];
     for opening in largest_first {
-        opening.filling.take_if(|filling| std::mem::replace(&mut has_hole[*filling], true));
+        opening.filling = opening.filling.filter(|&filling| !has_hole[filling]);
+        opening.filling.iter().for_each(|&filling| has_hole[filling] = true);
     }
     openings.iter_mut().for_each(|own| own.retain(|opening| opening.is_meant || opening.filling.is_some()));
     Ok(openings)
@@ -113,7 +114,7 @@ fn holes(host: &Element, part: &Item, cancel: &Cancel) -> Result<Vec<Hole>> {
             if placed.bounds().touches(&reach)
                 && let Some(solid) = common(&placed, &blank, cancel).filter(|hole| is_open(hole, part))
             {
-                holes.push(Hole { cutter: placed, is_opening: cutter.is_opening, solid });
+                holes.push(Hole { cutter: placed, is_meant: cutter.is_opening, solid });
             }
         }
     }

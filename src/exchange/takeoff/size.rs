@@ -6,7 +6,7 @@ use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
 use crate::geometry::boolean::{self, Operand};
 use crate::geometry::query::silhouette::{long_axis, silhouette};
-use crate::geometry::{Bounds, Plane, Region, Result, planar};
+use crate::geometry::{Bounds, Mesh, Plane, Region, Result, planar};
 use crate::shape::{Class, Geometry, Item};
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 
@@ -49,11 +49,13 @@ fn size_of(element: &Element) -> Result<Size> {
     size.area = area(&seen(Plane::Wall)?);
     size.length = match class {
         _ if element.meshes().next().is_none() => element.parts.iter().map(Item::length).sum(),
+        Class::Column | Class::Beam | Class::Railing if let Some(length) = tilted_length(element) => {
+            return Ok(Size { length, ..size });
+        }
         Class::Column => size.height(),
-        Class::Beam => beam_length(element, &size),
         _ => size.width(),
     };
-    if matches!(class, Class::Wall | Class::Railing)
+    if matches!(class, Class::Wall | Class::Beam | Class::Railing)
         && let Some(plan) = seen(Plane::Plan)?
         && let Some(length) = strip_length(&plan, size.bounds.size().z)
     {
@@ -81,8 +83,15 @@ fn boxed(element: &Element) -> Size {
         None => long_axis(&points.iter().map(|&point| Plane::Plan.project(point)).collect::<Vec<_>>()),
     };
     let right = Plane::Plan.lift(along);
-    let turn = DMat3::from_cols(right, DVec3::Y, right.cross(DVec3::Y));
-    let bounds = Bounds::of(points.iter().map(|&point| turn.transpose() * point));
+    let mut turn = DMat3::from_cols(right, DVec3::Y, right.cross(DVec3::Y));
+    let mut bounds = Bounds::of(points.iter().map(|&point| turn.transpose() * point));
+    // A window faces the way of its frame, unless it was drawn well askew in that.
+    let unturned = Bounds::of(points.iter().copied());
+    let plan_area = |bounds: &Bounds| bounds.size().x * bounds.size().z;
+    if element.fills_opening() && plan_area(&unturned) <= plan_area(&bounds) * (1.0 + 1e-6) {
+        turn = DMat3::IDENTITY;
+        bounds = unturned;
+    }
     Size { turn, bounds, volume: element.parts.iter().map(Item::volume).sum(), ..Size::default() }
 }
 
@@ -100,16 +109,39 @@ fn along_axis(element: &Element, side: &WallSide, volume: f64) -> Result<(f64, f
             return Ok((max.x - min.x, section.area()));
         }
     }
-    let length: f64 = side.axis.iter().map(|[from, to]| from.distance(*to)).sum();
     let blank = &side.blank;
+    let blank_length = length_within(&side.axis, blank.what.surface().map(|mesh| (mesh, blank.matrix)))?;
+    let length = length_within(&side.axis, wall.geometry.surface().map(|mesh| (mesh, wall.stretching())))?;
     let blank_height = blank.what.bounds().size().y * blank.matrix.y_axis.length();
-    Ok((length, volume / blank.volume() * length * blank_height))
+    Ok((length, volume / blank.volume() * blank_length * blank_height))
 }
 
-/// The length of a strip of even width that bends, from its area and its perimeter. `None` if it runs straight.
+/// Of the part of a line that lies under or over a solid.
+fn length_within(line: &[[DVec3; 2]], solid: Option<(&Mesh, DAffine3)>) -> Result<f64> {
+    let Some(plan) = silhouette(solid.into_iter(), Plane::Plan)? else { return Ok(0.0) };
+    let within = |&[start, end]: &[DVec3; 2]| {
+        let [from, to] = [start, end].map(|point| Plane::Plan.project(point));
+        let crossing = |[a, b]: [DVec2; 2]| (a - from).perp_dot(b - a) / (to - from).perp_dot(b - a);
+        let is_near =
+            |&[a, b]: &[DVec2; 2]| (a.min(b).cmple(from.max(to)) & a.max(b).cmpge(from.min(to))).all();
+        let mut breaks: Vec<f64> =
+            plan.sides().filter(is_near).map(crossing).filter(|share| (0.0..1.0).contains(share)).collect();
+        breaks.extend([0.0, 1.0]);
+        breaks.sort_by(f64::total_cmp);
+        let is_inside =
+            |[low, high]: &&[f64; 2]| planar::winding(plan.sides(), from.lerp(to, low.midpoint(*high))) != 0;
+        breaks.array_windows().filter(is_inside).map(|[low, high]| high - low).sum::<f64>()
+            * start.distance(end)
+    };
+    Ok(line.iter().map(within).sum())
+}
+
+/// The length of a strip of even width that bends, since length + width = perimeter / 2, and length × width = area.
+/// `None` if it runs straight.
 fn strip_length(plan: &Region, depth: f64) -> Option<f64> {
     let half_way = plan.perimeter() / 2.0;
-    if depth < 2.5 * plan.area() / half_way {
+    let width = plan.area() / half_way;
+    if depth < 2.5 * width {
         return None;
     }
     let is_ring = plan.rings.iter().any(|ring| planar::ring_area(ring) < 0.0);
@@ -120,10 +152,8 @@ fn strip_length(plan: &Region, depth: f64) -> Option<f64> {
     })
 }
 
-/// A rafter is as long as it is in its own frame.
-fn beam_length(element: &Element, size: &Size) -> f64 {
-    match &element.parts[..] {
-        [only] if only.frame.y_axis.y.abs() < 1.0 - 1e-9 => only.own_bounds().size().max_element(),
-        _ => size.width(),
-    }
+/// A rafter or a raking strut is as long as it is in its own frame.
+fn tilted_length(element: &Element) -> Option<f64> {
+    let [only] = &element.parts[..] else { return None };
+    (only.frame.y_axis.y.abs() < 1.0 - 1e-9).then(|| only.own_bounds().size().max_element())
 }

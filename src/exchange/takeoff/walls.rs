@@ -1,7 +1,7 @@
 //! Dividing each wall into one for each side and storey.
 
 use super::distinct::map_distinct;
-use super::element::{self, Element, WallSide};
+use super::element::{self, Element, Place, WallSide};
 use super::storeys::{self, NEAR_FLOOR, Storey};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
@@ -17,12 +17,17 @@ use std::sync::Arc;
 const MOST_LEFT_OVER: f64 = 0.1;
 /// A share that is only rounding.
 const NOTHING: f64 = 1e-7;
+/// What is left over is a wall of its own if it is this high and this long, in metres. Less is a moulding or a pier.
+const LEAST_WALL: f64 = 1.0;
+/// In a piece's key, the line of what is left over.
+const NO_LINE: usize = usize::MAX;
 
 /// One side of a wall between two floors, in the wall's frame.
 struct Piece {
     /// The numbers of its line, its side and its storey within the wall.
     key: [usize; 3],
-    side: Arc<WallSide>,
+    /// `None` for a wall that has been united with it, and has no line of its own.
+    side: Option<Arc<WallSide>>,
     solids: Vec<Geometry>,
 }
 
@@ -68,7 +73,7 @@ fn floors_within(wall: &Element, storeys: &[Storey]) -> Vec<f64> {
     floors
 }
 
-/// None if the wall must stay whole.
+/// There are none if the wall must stay whole.
 fn pieces(wall: &Item, floors: &[f64], key: Digest, cancel: &Cancel) -> Result<Vec<Piece>> {
     let (Some(mesh), Some(element)) = (wall.solid(), &wall.element) else { return Ok(Vec::new()) };
     let fabric = &element.record.fabric;
@@ -76,7 +81,10 @@ fn pieces(wall: &Item, floors: &[f64], key: Digest, cancel: &Cancel) -> Result<V
     for (number, line) in fabric.lines.iter().enumerate() {
         pieces.extend(blanks(number, line, floors, key)?);
     }
-    let sides: Vec<Arc<WallSide>> = pieces.iter().map(|piece| piece.side.clone()).collect();
+    if fabric.lines.len() > 1 {
+        pieces = without_overlaps(pieces, cancel)?;
+    }
+    let sides: Vec<Arc<WallSide>> = pieces.iter().filter_map(|piece| piece.side.clone()).collect();
     let blanks: Vec<Operand> = sides.iter().filter_map(|side| operand(&side.blank)).collect();
     let whole = Operand { matrix: wall.stretching(), ..Operand::plain(mesh) };
     let left_over = |solids: &[Mesh]| 1.0 - solids.iter().map(Mesh::volume).sum::<f64>() / wall.volume();
@@ -99,15 +107,50 @@ fn pieces(wall: &Item, floors: &[f64], key: Digest, cancel: &Cancel) -> Result<V
     pieces.retain(|piece| !piece.solids.is_empty());
     if left_over > NOTHING {
         let operands: Vec<Operand> = [whole].into_iter().chain(blanks.iter().map(inheriting)).collect();
-        for (index, scrap) in
-            combined(&operands, Operation::Subtract, cancel)?.pieces().into_iter().enumerate()
-        {
-            let gap = |piece: &Piece| piece.solids[0].bounds().gap_squared(scrap.bounds().centre());
-            if let Some(nearest) = pieces.iter_mut().min_by(|a, b| gap(a).total_cmp(&gap(b))) {
-                nearest.solids.push(keyed([usize::MAX, index, 0], scrap));
-            }
+        let scraps = combined(&operands, Operation::Subtract, cancel)?.pieces();
+        for (index, scrap) in scraps.into_iter().enumerate() {
+            let name = [NO_LINE, index, 0];
+            add_scrap(&mut pieces, name, keyed(name, scrap));
         }
     }
+    Ok(pieces)
+}
+
+/// As a wall of its own, or else as a part of the nearest.
+fn add_scrap(pieces: &mut Vec<Piece>, key: [usize; 3], scrap: Geometry) {
+    let bounds = scrap.bounds();
+    let gap = |piece: &Piece| piece.solids[0].bounds().gap_squared(bounds.centre());
+    let size = bounds.size();
+    match pieces.iter_mut().min_by(|a, b| gap(a).total_cmp(&gap(b))) {
+        Some(nearest) if size.y.min(size.x.max(size.z)) < LEAST_WALL => nearest.solids.push(scrap),
+        _ => pieces.push(Piece { key, side: None, solids: vec![scrap] }),
+    }
+}
+
+/// Where the walls of a union run into each other, the earlier line keeps what they share.
+fn without_overlaps(mut pieces: Vec<Piece>, cancel: &Cancel) -> Result<Vec<Piece>> {
+    let sides: Vec<Arc<WallSide>> = pieces.iter().filter_map(|piece| piece.side.clone()).collect();
+    let lines: Vec<usize> = pieces.iter().map(|piece| piece.key[0]).collect();
+    let tree = Bvh::new(sides.iter().map(|side| side.blank.bounds()));
+    for (index, side) in sides.iter().enumerate() {
+        let mut earlier = Vec::new();
+        tree.touching(&side.blank.bounds().grown(-FLUSH), |other| {
+            earlier.extend((lines[other] < lines[index]).then_some(other))
+        });
+        if earlier.is_empty() {
+            continue;
+        }
+        earlier.sort_unstable();
+        let back = side.blank.matrix.inverse();
+        let blanks: Vec<_> =
+            [index].into_iter().chain(earlier).map(|other| sides[other].blank.moved(&back)).collect();
+        let left = combined(&Vec::from_iter(blanks.iter().filter_map(operand)), Operation::Subtract, cancel)?;
+        pieces[index].side = (!left.triangles.is_empty()).then(|| {
+            let what = Geometry::Mesh(Keyed::new(left.digest(), left));
+            Arc::new(WallSide { blank: Placed { what, matrix: side.blank.matrix }, axis: side.axis.clone() })
+        });
+    }
+    pieces.retain(|piece| piece.side.is_some());
     Ok(pieces)
 }
 
@@ -172,7 +215,7 @@ fn blanks(number: usize, line: &Placed<Arc<WallLine>>, floors: &[f64], key: Dige
                 blank: Placed { what: Geometry::Mesh(solid), matrix: line.matrix },
                 axis: axis.iter().map(|ends| ends.map(at_foot)).collect(),
             };
-            pieces.push(Piece { key: name, side: Arc::new(side), solids: Vec::new() });
+            pieces.push(Piece { key: name, side: Some(Arc::new(side)), solids: Vec::new() });
         }
     }
     Ok(pieces)
@@ -184,11 +227,13 @@ impl Piece {
         let parts = self.solids.iter().map(|solid| wall.holding(solid.clone())).collect();
         let identity = whole.identity.child(self.key);
         let mut element = Element::new(whole.class, whole.output.clone(), identity, parts);
-        let [from, to] = self.side.axis[0];
-        let along = DAffine3::from_cols(to - from, DVec3::Y, (to - from).cross(DVec3::Y), from);
-        element.frame = element::upright(&(wall.frame * along));
-        element.place = whole.place.map(|[building, _]| [building, storeys::place(&element, storeys)]);
-        element.side = Some(self.side.clone());
+        if let Some(side) = &self.side {
+            let [from, to] = side.axis[0];
+            let along = DAffine3::from_cols(to - from, DVec3::Y, (to - from).cross(DVec3::Y), from);
+            element.frame = element::upright(&(wall.frame * along));
+        }
+        element.place = whole.place.map(|place| Place { storey: storeys::place(&element, storeys), ..place });
+        element.side = self.side.clone();
         element
     }
 }

@@ -1,6 +1,6 @@
 //! The steps of a take-off, in order.
 
-use super::element::Element;
+use super::element::{Element, Place};
 use super::storeys::{self, Storey};
 use super::{buildings, gather, marks, size, walls};
 use crate::base::cancel::Cancel;
@@ -36,7 +36,7 @@ impl Takeoff {
         let buildings = placed(&mut elements);
         if detail == Detail::Quantities {
             let storeys =
-                |wall: &Element| wall.place.map_or(&[][..], |[building, _]| &buildings[building].storeys);
+                |wall: &Element| wall.place.map_or(&[][..], |place| &buildings[place.building].storeys);
             elements = walls::divide(elements, storeys, cancel)?;
         }
         let is_wanted = |element: &Element| match detail {
@@ -49,7 +49,7 @@ impl Takeoff {
     }
 
     pub fn storey_of(&self, element: &Element) -> Option<&Storey> {
-        element.place.map(|[building, storey]| &self.buildings[building].storeys[storey])
+        element.place.map(|Place { building, storey }| &self.buildings[building].storeys[storey])
     }
 }
 
@@ -67,8 +67,10 @@ fn placed(elements: &mut [Element]) -> Vec<Building> {
     };
     let buildings: Vec<Building> = found.buildings.into_par_iter().zip(members).map(building).collect();
     elements.par_iter_mut().zip(found.owners).for_each(|(element, owner)| {
-        element.place =
-            owner.map(|building| [building, storeys::place(element, &buildings[building].storeys)]);
+        element.place = owner.map(|building| Place {
+            building,
+            storey: storeys::place(element, &buildings[building].storeys),
+        });
     });
     buildings
 }

@@ -10,6 +10,10 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 use std::cell::Cell;
 
+/// As measures in a search for the least: one that rules nothing out, and one that rules out all the rest.
+const GO_ON: f64 = f64::INFINITY;
+const STOP: f64 = f64::NEG_INFINITY;
+
 /// Some may coincide.
 pub fn visible_lines(scene: &Scene, cancel: &Cancel) -> Result<Vec<Seen>> {
     let candidates = scene.edges.par_iter().copied().chain(crossings(scene));
@@ -71,7 +75,7 @@ impl Line {
         };
         scene.tree.least(depth, f64::MAX, |index| {
             let triangle = &scene.triangles[index];
-            let Some(cover) = self.cover(triangle) else { return f64::INFINITY };
+            let Some(cover) = self.cover(triangle) else { return GO_ON };
             let normal = triangle.normal();
             // The tolerance is square to the face, so along the view it is more on a steep one.
             let tolerance = 2.0 * FLUSH / normal.z.max(1e-3);
@@ -86,9 +90,9 @@ impl Line {
                 }
                 [false, false] => {}
             }
-            let Some((first, last)) = left.0.first().zip(left.0.last()) else { return f64::NEG_INFINITY };
+            let Some((first, last)) = left.0.first().zip(left.0.last()) else { return STOP };
             reach.set(reach_of(first[0], last[1]));
-            f64::INFINITY
+            GO_ON
         });
         if !is_path && !left.0.is_empty() {
             self.flush_stretches(scene, &contacts).for_each(|stretch| left.remove(stretch));

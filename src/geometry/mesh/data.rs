@@ -3,6 +3,7 @@
 use super::derived::Derived;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::memory;
+use crate::geometry::bvh::Occluder;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::{Bounds, Bvh};
 use glam::{DMat3, DVec3, Vec2, Vec3};
@@ -116,6 +117,15 @@ impl Mesh {
     pub fn tree(&self) -> &Bvh {
         let bounds = |triangle| Bounds::of(self.points(triangle));
         self.derived.tree.get_or_init(|| Box::new(Bvh::new((0..self.triangles.len()).map(bounds))))
+    }
+
+    pub fn occluder(&self) -> &Occluder {
+        let triangle = |index| {
+            let slot = if self.slot_count() > 1 { self.faces[self.face_of(index)].slot } else { 0 };
+            (self.points(index), slot)
+        };
+        let build = || Occluder::new(self.triangles.len(), self.bounds().centre(), triangle);
+        self.derived.occluder.get_or_init(|| Box::new(build()))
     }
 
     pub fn face_of(&self, triangle: usize) -> usize {

@@ -1,6 +1,7 @@
 //! What is worked out from a mesh on first use, and then kept with it.
 
 use crate::base::digest::Digest;
+use crate::geometry::bvh::Occluder;
 use crate::geometry::planar::Edge;
 use crate::geometry::{Bounds, Bvh};
 use glam::DVec3;
@@ -14,6 +15,7 @@ pub struct Derived {
     pub(super) topology: OnceLock<Topology>,
     pub(super) digest: OnceLock<Digest>,
     pub(super) tree: OnceLock<Box<Bvh>>,
+    pub(super) occluder: OnceLock<Box<Occluder>>,
     pub(super) slots: OnceLock<usize>,
     pub is_self_intersecting: OnceLock<bool>,
     /// The ways in which the mesh is a prism; a box is one in three ways.

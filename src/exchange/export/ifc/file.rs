@@ -8,10 +8,11 @@ use crate::base::digest::Digest;
 use crate::base::files;
 use crate::exchange::MapPosition;
 use crate::exchange::export::error::ExportError;
-use crate::exchange::takeoff::{self, Detail, Element, Opening, Takeoff};
+use crate::exchange::takeoff::{self, Detail, Element, Opening, Place, Takeoff};
 use crate::geometry::build::extrude::extrude;
 use crate::geometry::{Plane, SURVEY};
 use crate::shape::{Class, Geometry, Keyed, Shapes};
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use std::io::{self, Write};
 use std::path::Path;
@@ -37,8 +38,15 @@ pub fn save(
             takeoff.elements[filling].place = takeoff.elements[host].place;
         }
     }
+    let mut wall_tops = FxHashMap::default();
+    for wall in takeoff.elements.iter().filter(|element| element.side.is_some()) {
+        if let Some(place) = wall.place {
+            let top = wall_tops.entry(place).or_insert(f64::MIN);
+            *top = wall.bounds.max.y.max(*top);
+        }
+    }
     for index in 0..takeoff.elements.len() {
-        if let Some(room) = with_height(&takeoff, &takeoff.elements[index]) {
+        if let Some(room) = with_height(&takeoff, &wall_tops, &takeoff.elements[index]) {
             takeoff.elements[index] = room;
         }
     }
@@ -54,16 +62,21 @@ pub fn save(
 }
 
 /// A space that is only a plan, as a solid as high as its storey.
-fn with_height(takeoff: &Takeoff, space: &Element) -> Option<Element> {
+fn with_height(takeoff: &Takeoff, wall_tops: &FxHashMap<Place, f64>, space: &Element) -> Option<Element> {
     if !space.is(Class::Space) || space.parts.iter().all(|part| part.geometry.region().is_none()) {
         return None;
     }
     let floor = space.bounds.min.y;
-    let storeys = space.place.map_or(&[][..], |[building, _]| &takeoff.buildings[building].storeys);
+    let storeys = space.place.map_or(&[][..], |place| &takeoff.buildings[place.building].storeys);
     let to_next = storeys.iter().map(|storey| storey.level - floor).find(|&height| height > 1.0);
+    let storey_walls = space
+        .place
+        .and_then(|place| wall_tops.get(&place))
+        .map(|top| top - floor)
+        .filter(|&height| height > 1.0);
     let tagged =
         space.tag("storey_height").and_then(|height| height.as_number()).filter(|&height| height > SURVEY);
-    let height = tagged.or(to_next).unwrap_or(USUAL_HEIGHT);
+    let height = tagged.or(to_next).or(storey_walls).unwrap_or(USUAL_HEIGHT);
     let mut room = space.clone();
     for part in &mut room.parts {
         if let Some(plan) = part.geometry.region().filter(|region| region.plane == Plane::Plan) {

@@ -7,7 +7,7 @@ use super::properties::{Properties, thickness};
 use super::solids::{Items, Solid};
 use super::step::{Real, Ref, Related, Step, entity, label, list, optional, root};
 use crate::base::digest::{Digest, Digester};
-use crate::exchange::takeoff::{Element, Opening, Takeoff, upright};
+use crate::exchange::takeoff::{Element, Opening, Place, Takeoff, upright};
 use crate::shape::{Class, Identity, seen_from};
 use glam::DAffine3;
 use rayon::prelude::*;
@@ -135,7 +135,7 @@ impl<'a> Products<'a> {
     }
 
     fn container(&self, element: &Element) -> (Container, Identity) {
-        let Some([building, storey]) = element.place else {
+        let Some(Place { building, storey }) = element.place else {
             return (self.project.site, Identity::of("site"));
         };
         let found = &self.takeoff.buildings[building];

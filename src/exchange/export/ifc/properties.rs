@@ -95,6 +95,9 @@ fn quantities(element: &Element, voided: f64) -> Vec<(Measure, &'static str, f64
     use Measure::{Area, Length, Volume};
     let size = &element.size;
     let volume: f64 = element.parts.iter().map(|part| part.volume()).sum();
+    // Openings may overlap.
+    let voided =
+        element.side.as_ref().map_or(voided, |side| voided.min(side.blank.volume() - volume).max(0.0));
     let gross_area = if volume > 0.0 { size.area * (volume + voided) / volume } else { size.area };
     let volumes = [(Volume, "NetVolume", volume), (Volume, "GrossVolume", volume + voided)];
     let mut quantities = match element.class {

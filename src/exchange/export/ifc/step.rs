@@ -142,12 +142,9 @@ pub fn point<const N: usize>(coordinates: [f64; N]) -> impl Display {
 }
 
 pub fn optional(value: Option<impl Display>) -> impl Display {
-    fmt::from_fn(move |f| {
-        value.as_ref().map_or(Ok(()), |value| value.fmt(f)).and(f.write_str(if value.is_none() {
-            "$"
-        } else {
-            ""
-        }))
+    fmt::from_fn(move |f| match &value {
+        Some(value) => value.fmt(f),
+        None => f.write_char('$'),
     })
 }
 

@@ -119,6 +119,7 @@ fn material(read: &gltf::Material, mapping: &Mapping) -> Option<Material> {
     let [red, green, blue, alpha] = surface.base_color_factor().map(share);
     let glow = Vec3::from(read.emissive_factor()).max_element() * read.emissive_strength().unwrap_or(1.0);
     read.index().map(|_| Material {
+        legend: None,
         name: read.name().unwrap_or_default().into(),
         colour: Colour::from_linear([red, green, blue]),
         emissive: if mapping.has_own_glow {

@@ -1,0 +1,91 @@
+//! Pairing the things of an older model with those of a newer.
+
+use super::likeness::Thing;
+use crate::base::digest::Digest;
+use crate::texture::Change;
+use glam::DAffine3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+pub struct Matching {
+    /// For each new thing; `None` if it is the same.
+    pub changes: Vec<Option<Change>>,
+    /// Old things.
+    pub removed: Vec<usize>,
+}
+
+struct Pairs<'a> {
+    things: [&'a [Thing<'a>]; 2],
+    /// For each old thing and each new one, its partner.
+    partners: [Vec<Option<usize>>; 2],
+}
+
+/// What looks the same is the same, whichever node made it. Only the rest is paired by identity.
+pub fn matched(old: &[Thing], new: &[Thing]) -> Matching {
+    let mut pairs = Pairs { things: [old, new], partners: [vec![None; old.len()], vec![None; new.len()]] };
+    pairs.pair_by(|thing| Digest::of(&(thing.making(), thing.identity)));
+    pairs.pair_by(|thing| thing.making());
+    pairs.pair_by(|thing| thing.form_in(&DAffine3::IDENTITY));
+    let same: Vec<bool> = pairs.partners[1].iter().map(Option::is_some).collect();
+    pairs.pair_by_identity();
+
+    let change = |(index, partner): (usize, &Option<usize>)| {
+        let own_form = |thing: &Thing| thing.form_in(&thing.frame);
+        match *partner {
+            None => Some(Change::Added),
+            Some(_) if same[index] => None,
+            Some(earlier) if own_form(&old[earlier]) == own_form(&new[index]) => Some(Change::Moved),
+            Some(_) => Some(Change::Changed),
+        }
+    };
+    Matching {
+        changes: pairs.partners[1].par_iter().enumerate().map(change).collect(),
+        removed: pairs.free(0),
+    }
+}
+
+impl Pairs<'_> {
+    fn free(&self, side: usize) -> Vec<usize> {
+        (0..self.things[side].len()).filter(|&index| self.partners[side][index].is_none()).collect()
+    }
+
+    fn pair(&mut self, old: usize, new: usize) {
+        self.partners[0][old] = Some(new);
+        self.partners[1][new] = Some(old);
+    }
+
+    fn pair_by(&mut self, key: fn(&Thing) -> Digest) {
+        let free = [self.free(0), self.free(1)];
+        if free.iter().any(Vec::is_empty) {
+            return;
+        }
+        let [old, new]: [Vec<(Digest, usize)>; 2] = [0, 1].map(|side| {
+            free[side].par_iter().map(|&index| (key(&self.things[side][index]), index)).collect()
+        });
+        let mut waiting = FxHashMap::<Digest, smallvec::SmallVec<[usize; 2]>>::default();
+        old.into_iter().rev().for_each(|(key, index)| waiting.entry(key).or_default().push(index));
+        for (key, index) in new {
+            if let Some(earlier) = waiting.get_mut(&key).and_then(|alike| alike.pop()) {
+                self.pair(earlier, index);
+            }
+        }
+    }
+
+    /// When five windows become seven, the third may look just like the new fourth. The old fourth then takes the new
+    /// third, so that two are added and none is removed.
+    fn pair_by_identity(&mut self) {
+        let [old, new] = self.things;
+        let mut by_identity: FxHashMap<_, _> = new.iter().map(|thing| thing.identity).zip(0..).collect();
+        for index in self.free(0) {
+            // Follows the chain of namesakes until one is free.
+            let mut link = index;
+            while let Some(namesake) = by_identity.remove(&old[link].identity) {
+                let Some(its_partner) = self.partners[1][namesake] else {
+                    self.pair(index, namesake);
+                    break;
+                };
+                link = its_partner;
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What differs between two models.
+//!
+//! [`renaming`] pairs the nodes of the two graphs, whatever their names, and [`edits`] lists what then differs in them.
+//! [`matching`] pairs items or elements by their [`likeness`], [`comparison`] counts them, and [`telling`] words the result.
+
+mod comparison;
+mod edits;
+mod likeness;
+mod matching;
+mod renaming;
+mod telling;
+
+pub use comparison::{Changes, Difference};
