@@ -15,8 +15,8 @@ Array = NDArray[numpy.float64]
 
 SCENES = 200
 NORMALS = {"(-90, 0, 0)": (0, 1, 0), "(0, 0, 0)": (0, 0, 1), "(0, 90, 0)": (1, 0, 0), "(0, 180, 0)": (0, 0, -1)}
-# What the manual promises at the defaults: hours, and points of percent.
-MOST_ERRORS = (0.35, 0.4)
+# The greatest errors that the manual states, rounded up: hours, and points of percent.
+MOST_ERRORS = (0.3, 0.72)
 
 
 def directions(bearing: Array, height: Array) -> Array:

@@ -46,6 +46,9 @@ impl Comparing {
             true => json::difference(&difference),
             false => difference.to_string().lines().map(printable).collect::<Vec<_>>().join("\n"),
         };
+        // git compares one file after another, and names none.
+        let heading = self.r#as.as_ref().filter(|_| !self.json).map(|path| path.display().to_string());
+        let text = heading.map(|name| format!("{}\n", printable(&name))).unwrap_or_default() + &text;
         // A reader who has seen enough must still get the right status.
         print(&text).ok();
         Ok(difference.is_empty())

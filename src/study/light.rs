@@ -111,15 +111,20 @@ impl Light {
     fn at(&self, sample: &Sample, shade: &Shade) -> f64 {
         let mut in_front = 0.0;
         let mut seen = 0.0;
+        let mut last = None;
+        let mut is_stopped = |way: DVec3| {
+            last = shade.obstacle(sample.point, way, last);
+            last.is_some()
+        };
         for &(way, weight) in &self.directions {
             let cosine = way.dot(sample.normal);
             if cosine.abs() < 1e-9 && !self.is_sky {
                 // The sun at noon runs along a wall that faces east. Half of that step is on either side.
-                seen += if shade.stops(sample.point, way) { 0.0 } else { weight / 2.0 };
+                seen += if is_stopped(way) { 0.0 } else { weight / 2.0 };
             } else if cosine > 0.0 {
                 let weight = if self.is_sky { weight * cosine } else { weight };
                 in_front += weight;
-                seen += if shade.stops(sample.point, way) { 0.0 } else { weight };
+                seen += if is_stopped(way) { 0.0 } else { weight };
             }
         }
         match self.is_sky && seen > 0.0 {

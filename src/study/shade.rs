@@ -37,11 +37,19 @@ impl Body {
         })
     }
 
-    fn stops(&self, point: DVec3, way: DVec3) -> bool {
+    #[inline]
+    fn stopping_leaf(&self, point: DVec3, way: DVec3, likely: Option<usize>) -> Option<usize> {
         let point = self.into_mesh.transform_point3(point);
         let way = self.into_mesh.transform_vector3(way);
-        self.geometry.surface().is_some_and(|mesh| mesh.occluder().stops(point, way, &self.clear))
+        self.geometry.surface()?.occluder().stopping_leaf(point, way, &self.clear, likely)
     }
+}
+
+/// What has stopped a ray, and so is likely to stop the next one beside it.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle {
+    body: usize,
+    leaf: usize,
 }
 
 impl Shade {
@@ -58,9 +66,18 @@ impl Shade {
         Self { origin, tree, bodies }
     }
 
-    pub(super) fn stops(&self, point: DVec3, way: DVec3) -> bool {
-        let ray = Ray::new((point - self.origin).as_vec3().into(), way.as_vec3().into());
-        self.tree.any(&ray, &mut |body| self.bodies[body].stops(point, way))
+    #[inline]
+    pub(super) fn obstacle(&self, point: DVec3, way: DVec3, likely: Option<Obstacle>) -> Option<Obstacle> {
+        let mut found = None;
+        let mut stops = |body: usize, leaf: Option<usize>| {
+            found = self.bodies[body].stopping_leaf(point, way, leaf).map(|leaf| Obstacle { body, leaf });
+            found.is_some()
+        };
+        if !likely.is_some_and(|likely| stops(likely.body, Some(likely.leaf))) {
+            let ray = Ray::new((point - self.origin).as_vec3().into(), way.as_vec3().into());
+            self.tree.find(&ray, |body| likely.is_none_or(|likely| likely.body != body) && stops(body, None));
+        }
+        found
     }
 }
 

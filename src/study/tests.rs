@@ -55,13 +55,15 @@ fn the_trees_stop_just_the_rays_that_meet_a_triangle() {
     let triangles: Vec<[DVec3; 3]> = items.iter().flat_map(placed).collect();
     let shade = Shade::of(&items);
     let mut stopped = 0;
+    let mut last = None;
     for _ in 0..600 {
         let (origin, way) = (far + vector() * 15.0, vector());
+        last = shade.obstacle(origin, way, last);
         let meets = |corners: &[DVec3; 3]| {
             triangle::along_line(*corners, origin, way).is_some_and(|distance| distance > 0.0)
         };
-        assert_eq!(shade.stops(origin, way), triangles.iter().any(meets), "from {origin} along {way}");
-        stopped += usize::from(shade.stops(origin, way));
+        assert_eq!(last.is_some(), triangles.iter().any(meets), "from {origin} along {way}");
+        stopped += usize::from(last.is_some());
     }
     assert!(stopped > 20);
 }

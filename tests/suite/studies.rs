@@ -198,3 +198,11 @@ fn a_garden_round_a_tower_is_not_sampled_inside_it_in_silence() {
     assert!(value(&garden(40), "mean") > 10.0);
     mentions(&garden(0).warnings().collect::<String>(), &["centroid", "set `cell`"]);
 }
+
+#[test]
+fn a_sample_on_the_face_of_a_wall_is_shaded_by_it_anywhere() {
+    let nodes = r#""ground": (kind: "rectangle", HERE), "wall": (kind: "box", HERE, x: 4, at: (0, 0, 0.5)),
+        "sun": (kind: "sun_hours", shapes: (from: "ground"), context: (from: "wall"), month: 6),
+        "out": (kind: "number", value: "a", a: (from: "sun", output: "mean"))"#;
+    everywhere(nodes).iter().for_each(|measures| assert_eq!(measures.value, Some(0.0)));
+}

@@ -195,10 +195,13 @@ pub fn captions(painter: &Painter, view: &View, card: &Card, colours: &CardColou
     fitted(painter, rest, Align::Max, kind, font(12.0, zoom), Color32::from_white_alpha(170));
 
     let report = session.evaluated.focus().nodes.get(&card.name);
+    let is_on_demand = session.typed.spec(&card.name).is_some_and(|spec| spec.makes_outputs_on_demand);
     for (index, outlet) in card.outlets.iter().enumerate() {
         let rect = row_rect(view, card, card.rows.len() + index);
         let text = match report.and_then(|report| report.flows.get(index)) {
             Some(Flow::Shapes(shapes)) if outlet.name == "shapes" => counted(shapes.len(), "shape"),
+            // It is not made until something takes it.
+            Some(Flow::Shapes(shapes)) if shapes.is_empty() && is_on_demand => outlet.name.to_string(),
             Some(Flow::Shapes(shapes)) => format!("{}: {}", outlet.name, grouped(shapes.len())),
             Some(Flow::Number(number)) => format!("{}: {}", outlet.name, rounded(*number, 3)),
             Some(Flow::Field(_)) | None => outlet.name.to_string(),

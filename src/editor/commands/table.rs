@@ -268,14 +268,14 @@ fn add_note(workspace: &mut Workspace, ctx: &Context) {
 }
 
 fn toggle_output(workspace: &mut Workspace, _: &Context) {
-    if let Some(wire) = workspace.session.selected_wire() {
+    if let Some(wire) = workspace.session.selected_wire_to_show() {
         workspace.session.toggle_output(&wire);
     }
 }
 
 fn toggle_preview(workspace: &mut Workspace, _: &Context) {
     let session = &mut workspace.session;
-    session.set_preview(session.selected_wire().filter(|wire| session.preview() != Some(wire)));
+    session.set_preview(session.selected_wire_to_show().filter(|wire| session.preview() != Some(wire)));
 }
 
 fn rename(workspace: &mut Workspace, ctx: &Context) {

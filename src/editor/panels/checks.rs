@@ -35,6 +35,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                 format!("check {index} {}", if is_current { word } else { "waits" }),
             )
         });
+        label.on_hover_text(check.output());
         if widgets::end_button(ui, &mut rect, "🗙", &format!("Remove check {index}")).clicked() {
             session.edit_file(|graph| graph.put_check(index, None));
         }

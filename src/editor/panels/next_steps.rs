@@ -1,7 +1,9 @@
 //! The strip along the foot of the view: what fits the selection, and ways to widen it.
 
+use crate::document::Wire;
 use crate::editor::canvas::{Link, suggestions};
 use crate::editor::commands::{self, Command, Menu};
+use crate::editor::session::Session;
 use crate::editor::workspace::Workspace;
 use eframe::egui::*;
 
@@ -9,10 +11,11 @@ pub fn show(ui: &Ui, workspace: &mut Workspace) -> Option<&'static Command> {
     let session = &workspace.session;
     let wire =
         session.selected_wire().filter(|_| session.typed.path.is_some() && !workspace.viewport.has_tool())?;
-    let fitting = suggestions(session, &wire);
+    let map = session.selected_map();
+    let fitting = if map.is_some() { Vec::new() } else { suggestions(session, &wire) };
     let possible: Vec<_> =
         commands::in_menu(Menu::Items).filter(|command| command.is_possible(session)).collect();
-    if fitting.is_empty() && possible.is_empty() {
+    if fitting.is_empty() && possible.is_empty() && map.is_none() {
         return None;
     }
     // Steps are taken from the left, so the next one stays where it is.
@@ -23,6 +26,9 @@ pub fn show(ui: &Ui, workspace: &mut Workspace) -> Option<&'static Command> {
     area.show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).show(ui, |ui| {
             ui.horizontal(|ui| {
+                if let Some(map) = &map {
+                    study(ui, &mut workspace.session, map);
+                }
                 for (name, addition) in fitting {
                     if ui.button(RichText::new(format!("+ {name}")).strong()).clicked() {
                         added = Some(addition);
@@ -40,4 +46,14 @@ pub fn show(ui: &Ui, workspace: &mut Workspace) -> Option<&'static Command> {
         workspace.add(addition, foot, &Link::After(wire));
     }
     chosen
+}
+
+fn study(ui: &mut Ui, session: &mut Session, map: &Wire) {
+    let context = session.graph().node(&map.node).and_then(|node| node.get("context"));
+    if context.is_none_or(|context| context.wires().is_empty()) {
+        ui.label("Nothing casts shade until it is wired to “context”.");
+    }
+    if ui.selectable_label(session.output_of(map).is_some(), "Show the map").clicked() {
+        session.toggle_output(map);
+    }
 }

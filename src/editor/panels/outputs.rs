@@ -1,5 +1,6 @@
 //! The graph's outputs.
 
+use crate::base::words::rounded;
 use crate::editor::theme;
 use crate::editor::widgets::{self, EditField, fitted, heading};
 use crate::editor::workspace::Workspace;
@@ -39,13 +40,20 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<SmolStr> {
             Some(new) if !new.is_empty() => session.rename_output(name, new),
             _ => {}
         }
+        let outputs = session.evaluated.report.outputs.iter().filter(|_| session.trail().is_empty());
+        let number =
+            outputs.filter(|output| output.0 == *name).find_map(|output| output.1.as_ref()?.number());
+        let (text, colour) = match number {
+            Some(number) => (format!("= {}", rounded(number, 3)), theme::text()),
+            None => (format!("from {wire}"), theme::faint()),
+        };
         fitted(
             ui.painter(),
             source.shrink2(vec2(6.0, 0.0)),
             Align::Min,
-            format!("from {wire}"),
+            text,
             FontId::proportional(12.5),
-            theme::faint(),
+            colour,
         );
         if ui.interact(source, id, Sense::CLICK).on_hover_cursor(CursorIcon::PointingHand).clicked() {
             clicked = Some(wire.node.clone());

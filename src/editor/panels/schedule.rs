@@ -5,6 +5,7 @@ use crate::base::words::grouped;
 use crate::editor::background::Latest;
 use crate::editor::evaluation::Edition;
 use crate::editor::files::Purpose;
+use crate::editor::widgets::TableRow;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 use crate::exchange::quantities::{Counts, Row, Schedule, columns};
@@ -14,6 +15,8 @@ use eframe::egui::*;
 use smol_str::SmolStr;
 
 const MOST_ROWS: usize = 300;
+/// As many as elements have of their own.
+const FIRST_COLUMNS: usize = 8;
 
 pub struct ScheduleWindow {
     counts: Counts,
@@ -64,7 +67,7 @@ impl ScheduleWindow {
             move |cancel: &Cancel| Table::of(&outputs, counts, by, cancel)
         });
         let window = Window::new("Schedule").open(is_open).collapsible(false);
-        window.default_pos([24.0, 44.0]).default_width(520.0).show(ctx, |ui| {
+        window.default_pos([12.0, 70.0]).default_width(540.0).show(ctx, |ui| {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut self.counts, Counts::Elements, "Elements");
                 ui.selectable_value(&mut self.counts, Counts::Items, "Items by output");
@@ -125,23 +128,21 @@ impl Table {
     }
 
     fn show(&self, ui: &mut Ui, by: &mut Vec<SmolStr>, chosen: &mut Option<Vec<String>>) {
-        ui.horizontal_wrapped(|ui| {
-            ui.label("Group by");
-            for column in &self.columns {
-                match (
-                    by.contains(column),
-                    ui.selectable_label(by.contains(column), column.as_str()).clicked(),
-                ) {
-                    (true, true) => by.retain(|other| other != column),
-                    (false, true) => by.push(column.clone()),
-                    _ => {}
-                }
-            }
-        });
+        self.grouping(ui, by);
         ui.separator();
-        ScrollArea::both().max_height(320.0).auto_shrink([false, true]).show(ui, |ui| {
-            Grid::new("rows").striped(true).min_col_width(48.0).show(ui, |ui| self.rows(ui, chosen))
-        });
+        let figures = match self.schedule.counts {
+            Counts::Elements => ["count", "length m", "area m²", "volume m³"],
+            Counts::Items => ["items", "length m", "surface m²", "volume m³"],
+        };
+        let names =
+            [self.schedule.counts.heading()].into_iter().chain(self.schedule.by.iter().map(SmolStr::as_str));
+        let titles: Vec<String> = names.chain(figures).map(str::to_owned).collect();
+        let rows = self.lines.iter().map(|line| line.cells(chosen.as_ref() == Some(&line.names)));
+        if let Some(index) = widgets::table(ui, titles, figures.len(), &rows.collect::<Vec<_>>())
+            && self.schedule.counts == Counts::Elements
+        {
+            *chosen = Some(self.lines[index].names.clone()).filter(|names| Some(names) != chosen.as_ref());
+        }
         ui.separator();
         ui.weak(match self.schedule.counts {
             Counts::Elements if self.lines.is_empty() => {
@@ -161,42 +162,46 @@ impl Table {
         }
     }
 
-    fn rows(&self, ui: &mut Ui, chosen: &mut Option<Vec<String>>) {
-        let counts = self.schedule.counts;
-        let figures = match counts {
-            Counts::Elements => ["count", "length m", "area m²", "volume m³"],
-            Counts::Items => ["items", "length m", "surface m²", "volume m³"],
+    /// The first columns and the chosen ones are buttons. The rest are in a menu, since a model may have hundreds of tags.
+    fn grouping(&self, ui: &mut Ui, by: &mut Vec<SmolStr>) {
+        let (first, rest) = self.columns.split_at(self.columns.len().min(FIRST_COLUMNS));
+        let mut rest: Vec<&SmolStr> = rest.iter().collect();
+        rest.sort();
+        let buttons: Vec<&SmolStr> =
+            first.iter().chain(rest.iter().copied().filter(|tag| by.contains(tag))).collect();
+        let mut offer = |ui: &mut Ui, column: &SmolStr| match (
+            by.contains(column),
+            ui.selectable_label(by.contains(column), column.as_str()).clicked(),
+        ) {
+            (true, true) => by.retain(|other| other != column),
+            (false, true) => by.push(column.clone()),
+            _ => {}
         };
-        let titles = [counts.heading()].into_iter().chain(self.schedule.by.iter().map(SmolStr::as_str));
-        titles.for_each(|title| _ = ui.strong(title));
-        figures.into_iter().for_each(|title| _ = to_the_right(ui, |ui| ui.strong(title)));
-        for line in &self.lines {
-            ui.end_row();
-            let is_chosen = chosen.as_ref() == Some(&line.names);
-            let mut cell = |ui: &mut Ui, text: &str| {
-                let text = if line.is_total { RichText::new(text).strong() } else { RichText::new(text) };
-                let response = ui.selectable_label(is_chosen, text);
-                if response.clicked() && counts == Counts::Elements {
-                    *chosen = (!is_chosen).then(|| line.names.clone());
-                }
-                response
-            };
-            line.names.iter().for_each(|name| _ = cell(ui, name));
-            for figure in
-                [grouped(line.row.count)].into_iter().chain(line.row.sums.map(|sum| format!("{sum:.2}")))
-            {
-                to_the_right(ui, |ui| cell(ui, &figure));
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Group by");
+            buttons.into_iter().for_each(|column| offer(ui, column));
+            if !rest.is_empty() {
+                ui.menu_button("More tags ⏷", |ui| {
+                    ScrollArea::vertical()
+                        .max_height(360.0)
+                        .show(ui, |ui| rest.iter().for_each(|tag| offer(ui, tag)));
+                });
             }
-        }
+        });
     }
 }
 
-fn to_the_right(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> Response) -> Response {
-    let size = vec2(68.0, ui.spacing().interact_size.y);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), add).inner
-}
-
 impl Line {
+    fn cells(&self, is_chosen: bool) -> TableRow {
+        let figures =
+            [grouped(self.row.count)].into_iter().chain(self.row.sums.map(|sum| format!("{sum:.2}")));
+        TableRow {
+            cells: self.names.iter().cloned().chain(figures).collect(),
+            is_strong: self.is_total,
+            is_chosen,
+        }
+    }
+
     fn of(row: Row, takeoff: &Takeoff) -> Self {
         let keys = row.keys.iter().map(|key| key.as_ref().map(ToString::to_string).unwrap_or_default());
         let shapes = row

@@ -62,6 +62,17 @@ impl Session {
         Some(shown.filter(|_| !is_used).unwrap_or(first))
     }
 
+    /// The map of the selected node, if it is a study.
+    pub fn selected_map(&self) -> Option<Wire> {
+        let node = self.selected().filter(|node| ["sun_hours", "sky"].contains(&self.kind_of(node)))?;
+        Some(Wire { node, output: Some("map".into()) })
+    }
+
+    /// A study's first output would only show its shapes a second time.
+    pub fn selected_wire_to_show(&self) -> Option<Wire> {
+        self.selected_map().or_else(|| self.selected_wire())
+    }
+
     /// The first wire of shapes into a node.
     pub fn subject_wire(&self, node: &str) -> Option<Wire> {
         let spec = self.typed.spec(node)?;

@@ -21,9 +21,10 @@ fn the_schedule_counts_elements_first_and_a_row_highlights_its_own() {
     desk.key(Modifiers::COMMAND, Key::T);
     desk.wait_for(|desk| desk.paints("85.20"));
     let highlighted = |desk: &Desk| desk.workspace().viewport.highlighted.iter().count();
-    desk.click("85.20");
+    let row = "wall, 4, 30.80, 85.20, 25.56";
+    desk.click(row);
     assert_eq!(highlighted(&desk), 4);
-    desk.click("85.20");
+    desk.click(row);
     assert_eq!(highlighted(&desk), 0);
 
     desk.click("Save as CSV…");

@@ -28,6 +28,17 @@ fn a_map_has_a_legend_and_tells_the_value_under_the_pointer() {
 }
 
 #[test]
+fn making_a_study_an_output_shows_its_map() {
+    let mut desk = Desk::new(Some(&GARDEN.replace(r#""map": (from: "sun", output: "map"),"#, "")));
+    let legends = |desk: &Desk| desk.workspace().session.evaluated.scene.legends.len();
+    desk.select("sun");
+    desk.key(Modifiers::NONE, Key::O);
+    desk.wait_for(|desk| legends(desk) == 1);
+    desk.click("Show the map");
+    desk.wait_for(|desk| legends(desk) == 0);
+}
+
+#[test]
 fn the_sun_follows_the_time_of_day() {
     let mut desk = Desk::new(Some(GARDEN));
     desk.pick(&["☀ Sun", "By place and time"]);

@@ -12,7 +12,7 @@ pub struct LegendCard {
 }
 
 impl LegendCard {
-    /// In the lower left corner of the view.
+    /// In the upper right corner of the view.
     pub fn show(&mut self, ui: &Ui, view: Rect, legends: &[Legend]) {
         let density = ui.pixels_per_point();
         if self.painted_for.0 != legends || self.painted_for.1 != density {
@@ -24,7 +24,7 @@ impl LegendCard {
         }
         if let Some(picture) = &self.picture {
             let place =
-                Align2::LEFT_BOTTOM.align_size_within_rect(picture.size_vec2() / density, view.shrink(12.0));
+                Align2::RIGHT_TOP.align_size_within_rect(picture.size_vec2() / density, view.shrink(12.0));
             Image::new(picture).corner_radius(4).paint_at(ui, place);
         }
     }

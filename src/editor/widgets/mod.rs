@@ -13,6 +13,7 @@ mod layout;
 mod modal;
 mod numbers;
 mod scroll;
+mod table;
 
 pub use completion::offer_names;
 pub use edit_field::EditField;
@@ -22,3 +23,4 @@ pub use layout::{cells, end_button, fitted, heading, in_words, plain, row};
 pub use modal::{modal, question};
 pub use numbers::{Scrub, number, optional_number, tuple};
 pub use scroll::scrolled;
+pub use table::{TableRow, table};

@@ -118,7 +118,7 @@ fn along_axis(element: &Element, side: &WallSide, volume: f64) -> Result<(f64, f
 
 /// Of the part of a line that lies under or over a solid.
 fn length_within(line: &[[DVec3; 2]], solid: Option<(&Mesh, DAffine3)>) -> Result<f64> {
-    let Some(plan) = silhouette(solid.into_iter(), Plane::Plan)? else { return Ok(0.0) };
+    let Some(plan) = silhouette(solid, Plane::Plan)? else { return Ok(0.0) };
     let within = |&[start, end]: &[DVec3; 2]| {
         let [from, to] = [start, end].map(|point| Plane::Plan.project(point));
         let crossing = |[a, b]: [DVec2; 2]| (a - from).perp_dot(b - a) / (to - from).perp_dot(b - a);

@@ -6,6 +6,9 @@ use glam::{DVec3, Vec3A, Vec4};
 /// Each triangle is this share larger, so that no ray slips between two.
 const OVERLAP: f32 = 2e-5;
 
+/// A ray that starts on a triangle is stopped by it, whichever way rounding has moved it. This is in metres.
+const TOUCHING: f32 = 1e-4;
+
 /// Triangles, four to a leaf. They are in `f32`, relative to their centre.
 pub struct Occluder {
     centre: DVec3,
@@ -48,15 +51,25 @@ impl Occluder {
         Self { centre, tree, leaves }
     }
 
-    /// From the front or from behind. Faces in the slots that are `clear` stop nothing.
+    /// From the front or from behind. Faces in the slots that are `clear` stop nothing. The leaf `likely` is tried first,
+    /// and the one that stops the ray is given.
     #[inline]
-    pub fn stops(&self, origin: DVec3, way: DVec3, clear: &[u32]) -> bool {
+    pub fn stopping_leaf(
+        &self,
+        origin: DVec3,
+        way: DVec3,
+        clear: &[u32],
+        likely: Option<usize>,
+    ) -> Option<usize> {
         let ray = Ray::new((origin - self.centre).as_vec3().into(), way.as_vec3().into());
-        self.tree.any(&ray, &mut |leaf| {
+        let stops = |leaf: usize| {
             let leaf = &self.leaves[leaf];
             let hits = leaf.hits(&ray);
-            hits != 0 && (0..4).any(|lane| hits >> lane & 1 == 1 && !clear.contains(&leaf.slots[lane]))
-        })
+            hits != 0
+                && (clear.is_empty()
+                    || (0..4).any(|lane| hits >> lane & 1 == 1 && !clear.contains(&leaf.slots[lane])))
+        };
+        likely.filter(|&leaf| stops(leaf)).or_else(|| self.tree.find(&ray, stops))
     }
 }
 
@@ -73,7 +86,8 @@ impl Leaf {
         let v = dot(&ray.way, &across_first) * scale;
         let distance = dot(second, &across_first) * scale;
         let edge = Vec4::splat(-OVERLAP);
-        (u.cmpge(edge) & v.cmpge(edge) & (1.0 - u - v).cmpge(edge) & distance.cmpgt(Vec4::ZERO)).bitmask()
+        (u.cmpge(edge) & v.cmpge(edge) & (1.0 - u - v).cmpge(edge) & distance.cmpgt(Vec4::splat(-TOUCHING)))
+            .bitmask()
     }
 }
 

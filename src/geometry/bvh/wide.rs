@@ -6,7 +6,9 @@ use glam::{Vec3A, Vec4};
 const LEAF: u32 = 1 << 31;
 const BINS: usize = 16;
 /// Deeper nodes are split in the middle, which bounds the depth of any tree.
-const DEEPEST_HEURISTIC: usize = 24;
+const DEEPEST_HEURISTIC: usize = 16;
+/// So many more levels divide any number of boxes that fits in memory.
+const DEEPEST: usize = DEEPEST_HEURISTIC + 16;
 
 /// The least and the greatest corner.
 pub type Corners = [Vec3A; 2];
@@ -29,6 +31,7 @@ pub struct Ray {
     pub origin: [Vec4; 3],
     pub way: [Vec4; 3],
     reciprocal: [Vec4; 3],
+    is_falling: [bool; 3],
 }
 
 impl Ray {
@@ -37,7 +40,27 @@ impl Ray {
         let lanes = |vector: Vec3A| [Vec4::splat(vector.x), Vec4::splat(vector.y), Vec4::splat(vector.z)];
         // An infinite reciprocal would make no number of a ray that lies in a slab's face.
         let reciprocal = way.recip().clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20));
-        Self { origin: lanes(origin), way: lanes(way), reciprocal: lanes(reciprocal) }
+        Self {
+            origin: lanes(origin),
+            way: lanes(way),
+            reciprocal: lanes(reciprocal),
+            is_falling: reciprocal.cmplt(Vec3A::ZERO).into(),
+        }
+    }
+}
+
+impl Node {
+    /// A bit for each child whose box the ray meets.
+    #[inline(always)]
+    fn met_by(&self, ray: &Ray) -> u32 {
+        let mut entry = Vec4::ZERO;
+        let mut exit = Vec4::INFINITY;
+        for (axis, slab) in self.slabs.iter().enumerate() {
+            let near = usize::from(ray.is_falling[axis]);
+            entry = entry.max((slab[near] - ray.origin[axis]) * ray.reciprocal[axis]);
+            exit = exit.min((slab[1 - near] - ray.origin[axis]) * ray.reciprocal[axis]);
+        }
+        entry.cmple(exit * 1.000_001).bitmask() & self.used
     }
 }
 
@@ -73,35 +96,30 @@ impl WideBvh {
         Self(builder.nodes)
     }
 
-    /// Whether `stops` holds for any leaf whose box the ray meets.
+    /// Any leaf whose box the ray meets, and for which `stops` holds.
     #[inline]
-    pub fn any(&self, ray: &Ray, stops: &mut impl FnMut(usize) -> bool) -> bool {
-        self.any_under(0, ray, stops)
-    }
-
-    fn any_under(&self, node: u32, ray: &Ray, stops: &mut impl FnMut(usize) -> bool) -> bool {
-        let node = &self.0[node as usize];
-        let mut entry = Vec4::ZERO;
-        let mut exit = Vec4::INFINITY;
-        for (axis, [least, greatest]) in node.slabs.into_iter().enumerate() {
-            let first = (least - ray.origin[axis]) * ray.reciprocal[axis];
-            let second = (greatest - ray.origin[axis]) * ray.reciprocal[axis];
-            entry = entry.max(first.min(second));
-            exit = exit.min(first.max(second));
-        }
-        let mut met = entry.cmple(exit * 1.000_001).bitmask() & node.used;
-        while met != 0 {
-            let child = node.children[met.trailing_zeros() as usize % 4];
+    pub fn find(&self, ray: &Ray, mut stops: impl FnMut(usize) -> bool) -> Option<usize> {
+        // For each level above: a node, and the children that are still to be searched.
+        let mut waiting = [(0, 0); DEEPEST];
+        let mut depth = 0;
+        let mut place = 0;
+        let mut met = self.0[0].met_by(ray);
+        loop {
+            if met == 0 {
+                depth = usize::checked_sub(depth, 1)?;
+                (place, met) = waiting[depth];
+            }
+            let child = self.0[place as usize].children[met.trailing_zeros() as usize % 4];
             met &= met - 1;
-            let is_stopped = match child & LEAF {
-                0 => self.any_under(child, ray, stops),
-                _ => stops((child ^ LEAF) as usize),
-            };
-            if is_stopped {
-                return true;
+            if child & LEAF == 0 {
+                waiting[depth] = (place, met);
+                depth += usize::from(met != 0);
+                place = child;
+                met = self.0[child as usize].met_by(ray);
+            } else if stops((child ^ LEAF) as usize) {
+                return Some((child ^ LEAF) as usize);
             }
         }
-        false
     }
 
     pub fn bytes(&self) -> usize {

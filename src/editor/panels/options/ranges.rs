@@ -1,6 +1,6 @@
 //! Choosing the parameters to vary, and their values.
 
-use crate::base::words::readable;
+use crate::base::words::{readable, rounded};
 use crate::document::{Graph, Parameter, Value};
 use crate::model::Variations;
 use crate::node::Range;
@@ -103,7 +103,10 @@ fn fields(ui: &mut Ui, span: &mut Span, parameter: Parameter) {
     let Range { min, max } = Range::of(parameter);
     let speed = step_of(parameter).unwrap_or(0.1) / 8.0;
     let end = |value| {
-        DragValue::new(value).range(min.max(-1e9)..=max.min(1e9)).speed(speed).min_decimals(0).max_decimals(3)
+        DragValue::new(value)
+            .range(min.max(-1e9)..=max.min(1e9))
+            .speed(speed)
+            .custom_formatter(|end, _| rounded(end, 3))
     };
     ui.add(end(&mut span.from));
     ui.label("to");

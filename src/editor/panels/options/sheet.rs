@@ -43,6 +43,15 @@ impl Figure {
         self.measure.map_or_else(|| self.output.clone(), |measure| format!("{}: {measure}", self.output))
     }
 
+    fn unit(&self) -> &'static str {
+        match self.measure {
+            Some("volume") => " m³",
+            Some("area") => " m²",
+            Some("length" | "height") => " m",
+            _ => "",
+        }
+    }
+
     fn of(&self, variant: &Variant) -> Option<f64> {
         let measures = variant.measure(&self.output).ok()?;
         match self.measure {
@@ -66,6 +75,8 @@ impl Sheet {
             let rank = |card: &Card| figure.of(&card.variant).map_or(f64::INFINITY, |value| sign * value);
             cards.sort_by(|a, b| rank(a.1).total_cmp(&rank(b.1)));
         }
+        let passing = sweep.cards.iter().filter(|card| card.variant.passes()).count();
+        ui.weak(format!("{passing} of {} pass. Click one to adopt it.", sweep.cards.len()));
         ui.separator();
         let columns = ((ui.available_width() - 12.0) / (THUMBNAIL.x + 22.0)).max(1.0) as usize;
         let mut clicked = None;
@@ -153,10 +164,10 @@ fn card(ui: &mut Ui, sweep: &Sweep, number: usize, figures: &[Figure], is_presen
                     None => drop(ui.allocate_space(THUMBNAIL)),
                 }
                 ui.strong(&title);
-                for (name, value) in
-                    figures.iter().filter_map(|figure| Some((figure.name(), figure.of(variant)?)))
+                for (figure, value) in figures.iter().filter_map(|figure| Some((figure, figure.of(variant)?)))
                 {
-                    let value = rounded(value, if value.abs() < 100.0 { 2 } else { 0 });
+                    let name = figure.name();
+                    let value = rounded(value, if value.abs() < 100.0 { 2 } else { 0 }) + figure.unit();
                     Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.label(value));
                 }
                 verdict(ui, sweep, variant);

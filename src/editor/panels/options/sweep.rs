@@ -25,7 +25,7 @@ pub struct Sweep {
     /// Why it ended early.
     pub failure: Option<String>,
     /// Of all the options so far. They share one camera, so that their sizes can be compared.
-    bounds: Bounds,
+    extent: Vec<Bounds>,
     arrivals: Receiver<(Variant, Scene)>,
     work: Option<Background<Result<(), String>>>,
     cancel: Cancel,
@@ -65,7 +65,7 @@ impl Sweep {
             variations,
             cards: Vec::new(),
             failure: None,
-            bounds: Bounds::EMPTY,
+            extent: Vec::new(),
             arrivals,
             work: Some(work),
             cancel,
@@ -86,11 +86,15 @@ impl Sweep {
             self.failure = work.join().flatten().err();
         }
         for (variant, scene) in self.arrivals.try_iter() {
-            self.bounds = self.bounds.union(scene.bounds);
+            // One that lies within those before leaves the camera, and so their thumbnails, as they are.
+            let so_far = self.extent.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+            if so_far.union(scene.bounds) != so_far {
+                self.extent.extend(scene.extent());
+            }
             self.cards.push(Card { variant, thumbnail: None, scene: Arc::new(scene), camera: None });
         }
         let mut camera = Camera { is_upright: false, ..viewport.camera };
-        camera.frame(&[self.bounds], f64::from(THUMBNAIL.x / THUMBNAIL.y));
+        camera.frame(&self.extent, f64::from(THUMBNAIL.x / THUMBNAIL.y));
         let is_held = ctx.input(|input| input.pointer.any_down());
         let outdated = self.cards.iter_mut().filter(|card| card.camera != Some(camera) && !is_held);
         if let Some(card) = outdated.min_by_key(|card| card.camera.is_some()) {
