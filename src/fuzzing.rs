@@ -3,7 +3,7 @@
 use crate::base::{digest::Digest, interval::Interval};
 use crate::document::Graph;
 use crate::engine::{Engine, Request};
-use crate::exchange::import::{self, MeshOptions, OutlineOptions};
+use crate::exchange::import::{self, Encoding, MeshOptions, OutlineOptions};
 use crate::expression::{Expression, Formula, Pattern, Template};
 use crate::shape::Scalar;
 use smol_str::SmolStr;
@@ -83,10 +83,12 @@ pub fn import(bytes: &[u8]) {
     };
     let meshes =
         MeshOptions { up: None, unit: None, weld: 0.0, decimal_comma: true, companion: &|_| Ok(Vec::new()) };
-    let imported = match ["stl", "geojson", "obj", "ply", "dxf"][usize::from(*first) % 5] {
-        ending @ ("geojson" | "dxf") => import::read_outlines(bytes, ending, &outlines),
-        ending => import::read_mesh(bytes.to_vec(), ending, &meshes, Digest::default()),
-    };
+    let imported =
+        match ["stl", "geojson", "obj", "ply", "dxf", "svg", "gltf", "png"][usize::from(*first) % 8] {
+            "png" => return drop(import::read_heightmap(bytes, Encoding::Grey, 100.0, [0.0, 10.0])),
+            ending @ ("geojson" | "dxf" | "svg") => import::read_outlines(bytes, ending, &outlines),
+            ending => import::read_mesh(bytes.to_vec(), ending, &meshes, Digest::default()),
+        };
     for item in imported.iter().flat_map(|imported| &imported.items) {
         assert!(item.area().is_finite() && item.solid().is_none_or(|mesh| mesh.topology().closed));
     }

@@ -2,7 +2,7 @@
 
 use crate::studies::COURTYARD;
 use crate::workloads::{CITY, many_nodes};
-use crate::{Outcome, Run, Workload};
+use crate::{ORBITING, Outcome, Run, Workload};
 use corbel::{Model, probes};
 use std::time::{Duration, Instant};
 
@@ -45,7 +45,27 @@ pub fn all() -> Vec<Workload> {
         let name = format!("city in the editor, {houses} houses, one edited");
         all.push(Workload { name, run: each_edit(move || Ok(probes::editing(&graph()?, "extra", EDITS)?)) });
     }
+    for (view, zoom) in [("all in view", 1.0), ("a district", 0.2), ("a street", 0.02)] {
+        let name = format!("{ORBITING} 20,000 houses, {view}");
+        all.push(Workload { name, run: Box::new(move || orbiting(zoom)) });
+    }
     all
+}
+
+/// Gives the time of the slowest frame.
+fn orbiting(zoom: f64) -> Outcome<Duration> {
+    let mut model = Model::open(CITY)?;
+    model.set("houses", 20_000)?;
+    let frames = probes::orbiting(&model.evaluate()?, zoom, 180)?;
+    let most = |count: fn(&probes::FrameCost) -> usize| frames.iter().map(count).max().unwrap_or(0);
+    let (calls, triangles) = (most(|frame| frame.draw_calls), most(|frame| frame.triangles));
+    let mut times: Vec<Duration> = frames.iter().map(|frame| frame.time).collect();
+    times.sort();
+    eprintln!(
+        "At most {calls} draw calls and {triangles} triangles; the median frame took {:.2?}.",
+        times[90]
+    );
+    if calls > 2000 { Err("too many draw calls".into()) } else { Ok(times[179]) }
 }
 
 /// Hands out the times of a series of edits one by one.
@@ -59,8 +79,8 @@ fn each_edit(series: impl Fn() -> Outcome<Vec<Duration>> + 'static) -> Run {
     })
 }
 
-/// Fails unless an edit uploads just its own mesh, and each mesh is one call in each pass: faces, lines, and the
-/// depth maps, of which there are two to five.
+/// Fails unless an edit uploads just the faces and lines of its own mesh, and each mesh is at most one call in each
+/// pass: faces, lines, and up to five depth maps.
 fn painting() -> Outcome<Duration> {
     let mut model = Model::parse(
         r#"(format: 1, outputs: {"posts": (from: "row"), "ball": (from: "ball")}, nodes: {
@@ -71,7 +91,7 @@ fn painting() -> Outcome<Duration> {
     let after = model.evaluate()?;
     let start = Instant::now();
     match probes::painting(&[before, after])?[..] {
-        [[2, 8..=14], [1, 8..=14]] => Ok(start.elapsed()),
+        [[4, 8..=14], [2, 8..=14]] => Ok(start.elapsed()),
         ref counts => Err(format!("uploads and draw calls were {counts:?}").into()),
     }
 }

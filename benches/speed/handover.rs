@@ -4,7 +4,7 @@ use crate::{Outcome, Workload};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const WORKLOADS: [(&str, &str, &str); 8] = [
+const WORKLOADS: [(&str, &str, &str); 13] = [
     ("elevation of the apartments", "section graphs/apartments.ron --elevation south", "a.pdf"),
     (
         "elevation of a million triangles, hills",
@@ -19,6 +19,11 @@ const WORKLOADS: [(&str, &str, &str); 8] = [
     ("set of drawings, house", "drawings graphs/house.ron", "a.pdf"),
     ("set of drawings, apartments", "drawings graphs/apartments.ron", "a.pdf"),
     ("schedule of 2,000 houses", "schedule graphs/street.ron --set houses=2000 --elements", "a.csv"),
+    ("growth of elevations, 200 houses", "section benches/graphs/city.ron --elevation 160", "a.dxf"),
+    ("growth of schedules, 200 houses", "schedule graphs/street.ron --elements", "a.csv"),
+    ("growth of IFC, 200 houses", "export benches/graphs/city.ron", "a.ifc"),
+    ("growth of drawing sets, 200 houses", "drawings benches/graphs/city.ron", "a.pdf"),
+    ("growth of drawing sets, 2,000 houses", "drawings benches/graphs/city.ron --set houses=2000", "a.pdf"),
     ("IFC of 2,000 houses, city", "export benches/graphs/city.ron --set houses=2000", "a.ifc"),
     ("IFC of 2,000 houses, street", "export graphs/street.ron --set houses=2000", "a.ifc"),
 ];

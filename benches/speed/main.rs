@@ -8,6 +8,7 @@ mod editor;
 mod examples;
 mod files;
 mod finishing;
+mod growth;
 mod handover;
 mod scale;
 mod studies;
@@ -21,6 +22,8 @@ use std::time::{Duration, Instant};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const CHILD: &str = "CORBEL_BENCH_WORKLOAD";
+
+const ORBITING: &str = "orbiting";
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -41,6 +44,7 @@ fn main() -> Outcome<()> {
         handover::all(),
         studies::all(),
         scale::all(),
+        growth::all(),
     ]
     .into_iter()
     .flatten();
@@ -53,7 +57,10 @@ fn main() -> Outcome<()> {
     println!("| Workload | Best, ms | Median, ms | Peak, MB |\n|---|--:|--:|--:|");
     for Workload { name, .. } in workloads {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
-            let status = Command::new(std::env::current_exe()?).env(CHILD, &name).status()?;
+            // Mesa then takes every call and draws nothing, as if a graphics card did the rest.
+            let no_drawing = name.starts_with(ORBITING).then_some(("GALLIUM_NOOP", "true"));
+            let status =
+                Command::new(std::env::current_exe()?).env(CHILD, &name).envs(no_drawing).status()?;
             status.success().then_some(()).ok_or(format!("{name} failed"))?;
         }
     }

@@ -5,6 +5,7 @@ use corbel::Model;
 
 const APARTMENTS: &str = "graphs/apartments.ron";
 pub const CITY: &str = "benches/graphs/city.ron";
+const DUG: &str = "benches/graphs/dug.ron";
 const HILLS: &str = "benches/graphs/hills.ron";
 const NEIGHBOURS: &str = "benches/graphs/neighbours.ron";
 pub const TOWN: &str = "benches/graphs/town.ron";
@@ -34,6 +35,8 @@ pub fn all() -> Vec<Workload> {
         cold("neighbours, 100,000 bays", NEIGHBOURS, ""),
         cold("neighbours, 1,000,000 bays", NEIGHBOURS, "rows=400"),
         cold("hills, 256³", HILLS, ""),
+        cold("dug hills", DUG, ""),
+        edit("dug hills, the building moved", DUG, "", "east", |step| format!("{step} * 0.37 % 40")),
         cold("hills, 512³", HILLS, "cell=0.25"),
         cold("hills, rolling, 1,024³", HILLS, "side=1024 cell=1 feature=200 dimensions=2"),
     ]

@@ -83,6 +83,21 @@ pub fn abandon(status: i32) -> ! {
     std::process::exit(status)
 }
 
+/// On macOS, `sync_all` asks the drive itself to flush, which a network share refuses. The usual request serves there.
+#[cfg(target_vendor = "apple")]
+fn sync(file: &File) -> io::Result<()> {
+    use rustix::io::Errno;
+    file.sync_all().or_else(|cause| match Errno::from_io_error(&cause) {
+        Some(Errno::NOTSUP | Errno::OPNOTSUPP | Errno::NOTTY | Errno::INVAL) => Ok(rustix::fs::fsync(file)?),
+        _ => Err(cause),
+    })
+}
+
+#[cfg(not(target_vendor = "apple"))]
+fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
+}
+
 impl Staged {
     pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
         // Through a link, it is the linked file that changes.
@@ -113,7 +128,7 @@ impl Staged {
         content(&mut writer)?;
         writer.flush()?;
         drop(writer);
-        file.as_file().sync_all()?;
+        sync(file.as_file())?;
         Ok(Self { file, target, _listed })
     }
 

@@ -10,6 +10,7 @@ pub mod limits;
 pub mod memo;
 pub mod memory;
 pub mod progress;
+pub mod simd;
 pub mod sources;
 pub mod text;
 pub mod words;

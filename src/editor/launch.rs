@@ -17,12 +17,22 @@ pub fn run(file: Option<PathBuf>) -> Result<(), NoWindow> {
         .with_app_id("corbel")
         .with_inner_size(Preferences::load(home.as_deref()).window)
         .with_min_inner_size([720.0, 480.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        event_loop_builder: Some(Box::new(without_system_menu)),
+        ..Default::default()
+    };
     Ok(eframe::run_native(
         "Corbel",
         options,
         Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, file, home, true)))),
     )?)
+}
+
+/// The usual menu of macOS takes Cmd+Q, and ends the program without asking about unsaved work.
+fn without_system_menu(_builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(_builder, false);
 }
 
 /// The last part of the message: what comes before it names the library's own source files.

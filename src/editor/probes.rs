@@ -50,7 +50,7 @@ pub fn canvas(graph: &str, zoom: f32) -> Result<impl FnMut() -> Duration + use<>
     Ok(move || frame(vec![pan.clone()], None))
 }
 
-/// Paints each model in turn, and gives the meshes uploaded and the draw calls made for each.
+/// Paints each model in turn, and gives the uploads of faces or lines and the draw calls made for each.
 pub fn painting(models: &[crate::Evaluation]) -> Result<Vec<[usize; 2]>, String> {
     let paint = |context| {
         let mut painter = Painter::new(context)?;
@@ -69,6 +69,40 @@ pub fn painting(models: &[crate::Evaluation]) -> Result<Vec<[usize; 2]>, String>
     render::with_opengl(paint).map_err(|cause| cause.to_string())
 }
 
+/// What one frame took.
+pub struct FrameCost {
+    /// On the thread that draws, until the last call has been made.
+    pub time: Duration,
+    /// With those for shadows.
+    pub draw_calls: usize,
+    /// With those for shadows. A line counts as one.
+    pub triangles: usize,
+}
+
+/// Orbits a model once in a view of 1920 by 1080, with the detail that a graphics card gets. `zoom` is the camera's
+/// distance against that which frames the model.
+pub fn orbiting(model: &crate::Evaluation, zoom: f64, frames: u32) -> Result<Vec<FrameCost>, String> {
+    let lists: Vec<_> = model.report.shapes().into_iter().map(|(_, shapes)| shapes).collect();
+    let scenes = [Arc::new(Scene::default().followed_by(&lists)), Arc::default()];
+    let orbit = |context| {
+        let mut painter = Painter::as_on_a_card(context)?;
+        let target = painter.target([1920, 1080]);
+        let mut camera = Camera::default();
+        camera.frame(&scenes[0].extent(), 1920.0 / 1080.0);
+        camera.distance *= zoom;
+        let frame = |_| {
+            camera.orbit(glam::DVec2::X * 360.0 / f64::from(frames));
+            let start = Instant::now();
+            painter.paint(&target, scenes.each_ref(), &camera, &Look::default());
+            let counts = painter.stage.counts.take();
+            FrameCost { time: start.elapsed(), draw_calls: counts.draw_calls, triangles: counts.triangles }
+        };
+        // The first frame uploads the scene.
+        Ok((0..=frames).map(frame).collect::<Vec<_>>().split_off(1))
+    };
+    render::with_opengl(orbit).map_err(|cause| cause.to_string())
+}
+
 /// Opens a graph, and then sets one of its parameters to 1, 2, 3 and so on. Gives the time that the opening took, and
 /// then that of each edit, until the scene was on the GPU.
 pub fn editing(graph: &str, parameter: &str, edits: u32) -> Result<Vec<Duration>, String> {
@@ -77,8 +111,6 @@ pub fn editing(graph: &str, parameter: &str, edits: u32) -> Result<Vec<Duration>
     let mut session = Session::new(move || wake.send(()).unwrap_or_default());
     let edit = |context| {
         let mut painter = Painter::live(context)?;
-        // Every copy is uploaded, as on a graphics card.
-        painter.stage.budget = usize::MAX;
         let mut times = Vec::new();
         for value in 0..=edits {
             let start = Instant::now();

@@ -1,13 +1,14 @@
 //! Fields made from other fields.
 
 use super::kind::{Field, Kind};
+use super::lattice::{Estimates, Lattice};
 use crate::base::digest::Digest;
 use crate::base::interval::Interval;
 use crate::base::limits::OverLimit;
 use crate::expression::Formula;
 use crate::geometry::Bounds;
 use crate::geometry::boolean::Operation;
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 pub struct Constant(pub f64);
 
@@ -43,6 +44,12 @@ impl Kind for Ground {
 
     fn parts(&self) -> &[Field] {
         &self.0
+    }
+
+    fn estimates(&self, lattice: &Lattice, _band: f64) -> Option<Estimates> {
+        let heights = lattice.0[1].map(|y| y as f32);
+        let highest = lattice.0[1].iter().fold(0.0, |highest, y| y.abs().max(highest));
+        self.0[0].estimates(lattice, f64::INFINITY)?.mapped(1.0, highest, |y, value| heights[y] - value)
     }
 
     fn extent(&self) -> Bounds {
@@ -112,6 +119,15 @@ impl Blend {
         }
     }
 
+    /// A part reaches a whole blend past the other, and takes a quarter of one off it.
+    fn band_of_parts(&self, band: f64) -> f64 {
+        band + 1.25 * self.blend
+    }
+
+    fn of(&self, parts: [Field; 2]) -> Field {
+        Field::derived(("blend", self.operation as u8, self.blend), Self { parts, ..*self })
+    }
+
     fn combined(&self, a: f64, b: f64) -> f64 {
         let [first, second] = self.signs();
         let a = first * a;
@@ -142,16 +158,29 @@ impl Kind for Blend {
         &self.parts
     }
 
-    fn narrowed(&self, within: &Bounds) -> Option<Field> {
-        let parts = self.parts.each_ref().map(|part| part.narrowed(within));
+    fn narrowed(&self, within: &Bounds, band: f64) -> Option<Field> {
+        let band = self.band_of_parts(band);
+        let parts = self.parts.each_ref().map(|part| part.narrowed(within, band));
         let signs = self.signs();
-        match [0, 1].map(|index| Some(parts[index].range(within)? * signs[index])) {
-            [Some(a), Some(b)] if a.high + self.blend < b.low => Some(parts[0].clone()),
-            [Some(a), Some(b)] if b.high + self.blend < a.low && signs[0] == signs[1] => {
-                Some(parts[1].clone())
-            }
-            _ => Some(Field::unkeyed(Self { parts, ..*self })),
+        let [Some(a), Some(b)] = [0, 1].map(|index| Some(parts[index].range(within)? * signs[index])) else {
+            return Some(self.of(parts));
+        };
+        let is_idle = |own: Interval, other: Interval| own.low > band.min(other.high + self.blend);
+        Some(match () {
+            _ if is_idle(b, a) => parts[0].clone(),
+            _ if is_idle(a, b) && signs[0] == signs[1] => parts[1].clone(),
+            _ => self.of(parts),
+        })
+    }
+
+    fn estimates(&self, lattice: &Lattice, band: f64) -> Option<Estimates> {
+        let second = self.parts[1].estimates(lattice, self.band_of_parts(band))?;
+        let mut first = self.parts[0].estimates(lattice, self.band_of_parts(band))?;
+        for (own, other) in first.rows.as_flattened_mut().iter_mut().zip(second.rows.as_flattened()) {
+            *own = self.combined(f64::from(*own), f64::from(*other)) as f32;
         }
+        Estimates { error: first.error.max(second.error), reach: first.reach.max(second.reach), ..first }
+            .rounded_again(self.blend)
     }
 }
 
@@ -164,17 +193,36 @@ pub struct Moved {
     pub scale: f64,
 }
 
+impl Moved {
+    fn in_own_space(&self, bounds: &Bounds) -> Bounds {
+        let own = bounds.transformed(&self.back);
+        own.grown(1e-14 * own.reach().max(self.back.translation.length()))
+    }
+}
+
 impl Kind for Moved {
     fn value(&self, point: DVec3) -> f64 {
         self.scale * self.part[0].value(self.back.transform_point3(point))
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
-        let own = within.transformed(&self.back);
-        Some(
-            self.part[0].range(&own.grown(1e-14 * own.reach().max(self.back.translation.length())))?
-                * self.scale,
-        )
+        Some(self.part[0].range(&self.in_own_space(within))? * self.scale)
+    }
+
+    fn narrowed(&self, within: &Bounds, band: f64) -> Option<Field> {
+        let part = self.part[0].kind.narrowed(&self.in_own_space(within), band / self.scale.abs())?;
+        Some(Field::derived(("moved", self.back, self.scale), Self { part: [part], ..*self }))
+    }
+
+    fn estimates(&self, lattice: &Lattice, band: f64) -> Option<Estimates> {
+        let DAffine3 { matrix3, translation } = self.back;
+        let stretch = Some(matrix3.diagonal()).filter(|stretch| matrix3 == DMat3::from_diagonal(*stretch))?;
+        let own = Lattice(
+            [0, 1, 2].map(|axis| lattice.0[axis].map(|along| stretch[axis] * along + translation[axis])),
+        );
+        self.part[0]
+            .estimates(&own, band / self.scale.abs())?
+            .mapped(self.scale.abs(), 0.0, |_, value| self.scale as f32 * value)
     }
 
     fn parts(&self) -> &[Field] {
@@ -216,6 +264,22 @@ impl Kind for Thickened {
 
     fn parts(&self) -> &[Field] {
         &self.part
+    }
+
+    fn narrowed(&self, within: &Bounds, band: f64) -> Option<Field> {
+        let part = self.part[0].kind.narrowed(within, band + self.distance.abs())?;
+        Some(Field::derived(("thickened", self.distance, self.hollow), Self { part: [part], ..*self }))
+    }
+
+    fn estimates(&self, lattice: &Lattice, band: f64) -> Option<Estimates> {
+        let half = self.distance as f32 / 2.0;
+        let thickened =
+            |_, value: f32| if self.hollow { (value + half).abs() - half } else { value - 2.0 * half };
+        self.part[0].estimates(lattice, band + self.distance.abs())?.mapped(
+            1.0,
+            self.distance.abs(),
+            thickened,
+        )
     }
 
     fn extent(&self) -> Bounds {

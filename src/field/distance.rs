@@ -1,6 +1,8 @@
 //! Signed distances to solids and to paths.
 
-use super::kind::Kind;
+use super::kind::{Field, Kind};
+use super::lattice::{Estimates, Lattice};
+use crate::base::digest::Digest;
 use crate::base::interval::Interval;
 use crate::geometry::query::{FAR, Solid};
 use crate::geometry::triangle::to_segment_squared;
@@ -10,15 +12,23 @@ use std::sync::Arc;
 
 /// Any number of solids, which may overlap.
 pub struct Solids {
-    /// Each with its rigid frame.
-    members: Vec<(Arc<Solid>, DAffine3)>,
+    members: Vec<Member>,
     tree: Bvh,
 }
 
+#[derive(Clone)]
+pub struct Member {
+    pub solid: Arc<Solid>,
+    /// Rigid.
+    pub frame: DAffine3,
+    /// Stands for both.
+    pub key: Digest,
+}
+
 impl Solids {
-    pub fn new(members: Vec<(Arc<Solid>, DAffine3)>) -> Self {
+    pub fn new(members: Vec<Member>) -> Self {
         Self {
-            tree: Bvh::new(members.iter().map(|(solid, frame)| solid.bounds().transformed(frame))),
+            tree: Bvh::new(members.iter().map(|member| member.solid.bounds().transformed(&member.frame))),
             members,
         }
     }
@@ -28,7 +38,7 @@ impl Kind for Solids {
     fn value(&self, point: DVec3) -> f64 {
         let mut least = FAR;
         self.tree.nearest(point, FAR * FAR, |member| {
-            let (solid, frame) = &self.members[member];
+            let Member { solid, frame, .. } = &self.members[member];
             let own = frame.matrix3.transpose() * (point - frame.translation);
             least = least.min(solid.signed_distance(own, least.max(f64::MIN_POSITIVE.sqrt())));
             // Once inside one, all that remain to be asked are those whose box holds the point.
@@ -39,6 +49,17 @@ impl Kind for Solids {
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
         around(self.value(within.centre()), 1.0, within)
+    }
+
+    fn estimates(&self, lattice: &Lattice, band: f64) -> Option<Estimates> {
+        Estimates::of_distances(lattice, band, |point| self.value(point))
+    }
+
+    fn narrowed(&self, within: &Bounds, band: f64) -> Option<Field> {
+        let members: Vec<Member> =
+            reaching(&self.tree, within, band)?.map(|member| self.members[member].clone()).collect();
+        let keys: Vec<Digest> = members.iter().map(|member| member.key).collect();
+        Some(Field::derived(("solids", keys), Self::new(members)))
     }
 
     fn extent(&self) -> Bounds {
@@ -75,6 +96,16 @@ impl Kind for Tube {
         around(self.value(within.centre()), 1.0, within)
     }
 
+    fn estimates(&self, lattice: &Lattice, band: f64) -> Option<Estimates> {
+        Estimates::of_distances(lattice, band, |point| self.value(point))
+    }
+
+    fn narrowed(&self, within: &Bounds, band: f64) -> Option<Field> {
+        let segments: Vec<_> =
+            reaching(&self.tree, within, band + self.radius)?.map(|segment| self.segments[segment]).collect();
+        Some(Field::derived(Digest::of(&("tube", &segments, self.radius)), Self::new(segments, self.radius)))
+    }
+
     fn extent(&self) -> Bounds {
         self.tree.bounds().grown(self.radius)
     }
@@ -82,6 +113,15 @@ impl Kind for Tube {
     fn bytes(&self) -> usize {
         size_of_val(&self.segments[..]) + self.tree.bytes()
     }
+}
+
+/// The entries that come within a distance of a box, in order. `None` if that distance has no end.
+fn reaching(tree: &Bvh, within: &Bounds, distance: f64) -> Option<impl Iterator<Item = usize> + use<>> {
+    let reach = distance.is_finite().then(|| within.grown(distance * (1.0 + 1e-9)))?;
+    let mut found = Vec::new();
+    tree.touching(&reach, |entry| found.push(entry));
+    found.sort_unstable();
+    Some(found.into_iter())
 }
 
 /// The range of something that changes by at most `slope` for each metre.

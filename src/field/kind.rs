@@ -1,6 +1,7 @@
 //! What each kind of field provides, and the shared handle through which it is used.
 
 use super::error::FieldError;
+use super::lattice::{Estimates, Lattice};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::interval::Interval;
 use crate::base::limits::{self, OverLimit};
@@ -21,8 +22,14 @@ pub trait Kind: Send + Sync {
         &[]
     }
 
-    /// A simpler field with exactly the same values within a box, if there is one.
-    fn narrowed(&self, _within: &Bounds) -> Option<Field> {
+    /// A simpler field, if there is one. Within the box it has just the same values where those are no farther from zero
+    /// than `band`, and elsewhere ones that are farther, on the same side. Its key stands for all that it depends on.
+    fn narrowed(&self, _within: &Bounds, _band: f64) -> Option<Field> {
+        None
+    }
+
+    /// `None` unless they cost far less than the values would. As in narrowing, those past `band` need only stay past it.
+    fn estimates(&self, _lattice: &Lattice, _band: f64) -> Option<Estimates> {
         None
     }
 
@@ -71,6 +78,23 @@ impl Field {
         Self { key: Digest::default(), size: 1, kind: Arc::new(kind) }
     }
 
+    /// One that narrowing has made. `recipe` stands for all of it but its parts.
+    pub(super) fn derived(recipe: impl Content, kind: impl Kind + 'static) -> Self {
+        Self { key: Digest::of(&(recipe, kind.parts())), ..Self::unkeyed(kind) }
+    }
+
+    /// Whether both are one value in memory.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.kind, &other.kind)
+    }
+
+    pub fn estimates(&self, lattice: &Lattice, band: f64) -> Option<Estimates> {
+        match self.kind.ignores_y() {
+            true => Estimates::of_heights(lattice, |point| self.value(point)),
+            false => self.kind.estimates(lattice, band),
+        }
+    }
+
     pub fn value(&self, point: DVec3) -> f64 {
         self.kind.value(point)
     }
@@ -108,9 +132,9 @@ impl Field {
         }
     }
 
-    /// The same field within a box, without the parts that make no difference there.
-    pub fn narrowed(&self, within: &Bounds) -> Self {
-        self.kind.narrowed(within).unwrap_or_else(|| self.clone())
+    /// Without the parts that make no difference within a box to the values that are within `band` of zero.
+    pub fn narrowed(&self, within: &Bounds, band: f64) -> Self {
+        self.kind.narrowed(within, band).unwrap_or_else(|| self.clone())
     }
 }
 

@@ -4,7 +4,7 @@
 //! skips whatever they show to be all inside or all outside.
 //!
 //! Fields start from [`noise`], a [`heightmap`] or a [`distance`]. [`algebra`] and [`level`] make fields from others,
-//! and [`cast`] finds a surface along a line.
+//! and [`cast`] finds a surface along a line. Some kinds can estimate a whole [`lattice`] at once.
 
 mod algebra;
 mod cast;
@@ -12,13 +12,15 @@ mod distance;
 mod error;
 mod heightmap;
 mod kind;
+pub mod lattice;
 mod level;
 mod noise;
+mod perlin;
 #[cfg(test)]
 pub mod tests;
 
 pub use algebra::{Blend, Computed, Ground, Moved, Thickened};
-pub use distance::{Solids, Tube};
+pub use distance::{Member, Solids, Tube};
 pub use error::{FieldError, Result};
 pub use heightmap::Heightmap;
 pub use kind::{Field, Kind};

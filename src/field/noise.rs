@@ -1,15 +1,20 @@
 //! Fractal Perlin noise. Its values are part of the file format, so the `noise` crate's version is pinned.
 
 use super::kind::Kind;
+use super::lattice::{BLANK, Estimates, Lattice, SIDE};
+use super::perlin::{self, ESTIMATE_ERROR, Table};
 use crate::base::interval::Interval;
+use crate::base::simd;
 use crate::geometry::Bounds;
-use glam::DVec3;
-use noise::core::perlin::{perlin_2d, perlin_3d};
-use noise::permutationtable::{NoiseHasher, PermutationTable};
+use glam::{DVec3, Vec3Swizzles};
+use noise::core::perlin::perlin_2d;
 
 /// The steepest that one octave can be, flat and solid. Taking the worst gradient at every corner of a lattice
 /// cell gives 3.89 and 4.33.
 const STEEPEST: [f64; 2] = [4.0, 4.45];
+
+/// Places on the lattice that are farther out than this do not fit an integer exactly.
+const FARTHEST: f64 = 1e15;
 
 /// The lattice repeats after this many cells.
 const PERIOD: f64 = 256.0;
@@ -37,23 +42,6 @@ pub struct NoiseSettings {
     pub style: NoiseStyle,
     /// How far more noise pushes each point about first.
     pub warp: f64,
-}
-
-/// The crate's own table and hash, in a form that can be inlined: hashing is a third of the work.
-struct Table([u8; 256]);
-
-impl Table {
-    fn new(seed: u32) -> Self {
-        let table = PermutationTable::new(seed);
-        Self(std::array::from_fn(|index| table.hash(&[index as isize]) as u8))
-    }
-}
-
-impl NoiseHasher for Table {
-    #[inline]
-    fn hash(&self, corner: &[isize]) -> usize {
-        corner.iter().fold(0, |mixed, &along| self.0[usize::from(mixed ^ along as u8)]).into()
-    }
 }
 
 struct Layer {
@@ -99,26 +87,67 @@ impl Noise {
         }
     }
 
-    /// From −1 to 1.
-    fn raw(&self, layer: &Layer, point: DVec3) -> f64 {
-        let mut place = point * layer.frequency + layer.shift;
-        if !place.abs().cmplt(DVec3::splat(1e15)).all() {
-            // The crate panics on what does not fit an integer.
-            place = if place.is_finite() { place % PERIOD } else { DVec3::ZERO };
+    /// Shows each layer with its value, from −1 to 1.
+    #[inline(always)]
+    fn for_each_raw(&self, layers: &[Layer], point: DVec3, mut visit: impl FnMut(&Layer, f64)) {
+        let place = |layer: &Layer| {
+            let place = point * layer.frequency + layer.shift;
+            if place.abs().max_element() < FARTHEST && !place.is_nan() { place } else { brought_near(place) }
+        };
+        if !self.settings.solid {
+            return layers.iter().for_each(|layer| {
+                visit(layer, perlin_2d(place(layer).xz().to_array().into(), &layer.table))
+            });
         }
-        if self.settings.solid {
-            perlin_3d(place.to_array().into(), &layer.table)
-        } else {
-            perlin_2d([place.x, place.z].into(), &layer.table)
+        for four in layers.chunks(4) {
+            let layer = |lane: usize| &four[lane.min(four.len() - 1)];
+            let [a, b, c, d] = [place(layer(0)), place(layer(1)), place(layer(2)), place(layer(3))];
+            let places = [[a.x, b.x, c.x, d.x], [a.y, b.y, c.y, d.y], [a.z, b.z, c.z, d.z]];
+            let tables = [&layer(0).table, &layer(1).table, &layer(2).table, &layer(3).table];
+            let raws = perlin::four_at(tables, &places);
+            four.iter().zip(raws).for_each(|(layer, raw)| visit(layer, raw));
         }
     }
 
-    fn warped(&self, point: DVec3) -> DVec3 {
-        self.warps
-            .iter()
-            .zip(DVec3::AXES)
-            .fold(point, |moved, (layer, axis)| moved + axis * layer.amplitude * self.raw(layer, point))
+    /// `None` if the lattice is too far out.
+    #[inline(always)]
+    fn summed(&self, lattice: &Lattice) -> Option<Estimates> {
+        let mut rows = vec![BLANK; SIDE * SIDE];
+        for Layer { table, shift, frequency, amplitude } in &self.octaves {
+            let own =
+                Lattice([0, 1, 2].map(|axis| lattice.0[axis].map(|along| along * frequency + shift[axis])));
+            own.0.as_flattened().iter().all(|along| along.abs() < FARTHEST).then_some(())?;
+            let amplitude = *amplitude as f32;
+            match self.settings.style {
+                NoiseStyle::Smooth => table.add_estimates(&own, &mut rows, |raw| amplitude * raw),
+                NoiseStyle::Ridged => {
+                    table.add_estimates(&own, &mut rows, |raw| amplitude * (1.0 - 2.0 * raw.abs()))
+                }
+                NoiseStyle::Billowy => {
+                    table.add_estimates(&own, &mut rows, |raw| amplitude * (2.0 * raw.abs() - 1.0))
+                }
+            }
+        }
+        let reach: f64 = self.octaves.iter().map(|layer| layer.amplitude.abs()).sum();
+        Estimates { rows, error: 2.0 * ESTIMATE_ERROR * reach, reach }.rounded_again(0.0)
     }
+
+    #[inline(always)]
+    fn warped(&self, point: DVec3) -> DVec3 {
+        let mut moved = point;
+        let mut axis = 0;
+        self.for_each_raw(&self.warps, point, |layer, raw| {
+            moved[axis] += layer.amplitude * raw;
+            axis += 1;
+        });
+        moved
+    }
+}
+
+/// The crate panics on what does not fit an integer.
+#[cold]
+fn brought_near(place: DVec3) -> DVec3 {
+    if place.is_finite() { place % PERIOD } else { DVec3::ZERO }
 }
 
 impl Kind for Noise {
@@ -129,7 +158,9 @@ impl Kind for Noise {
             NoiseStyle::Ridged => 1.0 - 2.0 * raw.abs(),
             NoiseStyle::Billowy => 2.0 * raw.abs() - 1.0,
         };
-        self.octaves.iter().map(|layer| layer.amplitude * styled(self.raw(layer, point))).sum()
+        let mut sum = -0.0;
+        self.for_each_raw(&self.octaves, point, |layer, raw| sum += layer.amplitude * styled(raw));
+        sum
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
@@ -139,19 +170,29 @@ impl Kind for Noise {
         let radius = if solid { size } else { size.with_y(0.0) }.length() / 2.0;
         let radius = radius + 3f64.sqrt() * warp * (steepest * frequency * radius).min(2.0);
         let centre = self.warped(within.centre());
-        let octave = |layer: &Layer| {
+        let mut sum = Interval::from(0.0);
+        self.for_each_raw(&self.octaves, centre, |layer, raw| {
             let change = steepest * layer.frequency * radius;
-            let raw =
-                Interval::from(if change < 2.0 { self.raw(layer, centre) } else { 0.0 }).widened(change);
+            let raw = Interval::from(if change < 2.0 { raw } else { 0.0 }).widened(change);
             let raw = Interval { low: raw.low.max(-1.0), high: raw.high.min(1.0) };
             let styled = match style {
                 NoiseStyle::Smooth => raw,
                 NoiseStyle::Ridged => Interval::from(1.0) - raw.abs() * 2.0,
                 NoiseStyle::Billowy => raw.abs() * 2.0 - 1.0.into(),
             };
-            styled * layer.amplitude
-        };
-        self.octaves.iter().map(octave).reduce(|a, b| a + b).map(Interval::loosened)
+            sum = sum + styled * layer.amplitude;
+        });
+        Some(sum.loosened())
+    }
+
+    fn estimates(&self, lattice: &Lattice, _band: f64) -> Option<Estimates> {
+        if !self.settings.solid || !self.warps.is_empty() {
+            return None;
+        }
+        simd::widest(
+            #[inline(always)]
+            || self.summed(lattice),
+        )
     }
 
     fn extent(&self) -> Bounds {

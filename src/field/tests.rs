@@ -1,3 +1,4 @@
+use super::lattice::{Lattice, SIDE};
 use super::*;
 use crate::base::interval::Interval;
 use crate::geometry::Bounds;
@@ -71,7 +72,7 @@ pub fn unbounded(field: &Field) -> Field {
 }
 
 #[test]
-fn ranges_hold_every_value_and_narrowing_changes_none() {
+fn ranges_hold_every_value_and_narrowing_changes_none_near_zero() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut random = || DVec3::new(rng.f64(), rng.f64(), rng.f64());
     for (index, field) in samples().iter().enumerate() {
@@ -80,17 +81,39 @@ fn ranges_hold_every_value_and_narrowing_changes_none() {
             let corner = random() * 16.0 - 8.0;
             let bounds = Bounds::of([corner, corner + random() * [0.02, 0.5, 6.0][round % 3]]);
             let Some(range) = field.range(&bounds) else { continue };
-            let narrowed = field.narrowed(&bounds);
+            let band = [0.3, 2.0, f64::INFINITY][round / 3 % 3];
+            let narrowed = field.narrowed(&bounds, band);
             bounded += 1;
             for point in bounds.corners().into_iter().chain([bounds.min + bounds.size() * random()]) {
-                assert!(
-                    range.contains(field.value(point)) && narrowed.value(point) == field.value(point),
-                    "field {index} at {point}"
-                );
+                let [whole, near] = [field, &narrowed].map(|own| own.value(point).clamp(-band, band));
+                assert!(range.contains(field.value(point)) && near == whole, "field {index} at {point}");
             }
         }
         assert!(bounded > 1000, "field {index}");
     }
+}
+
+#[test]
+fn estimates_are_within_their_error_near_the_origin_and_at_map_coordinates() {
+    const BAND: f64 = 2.0;
+    let mut estimated = 0;
+    for (index, field) in samples().iter().enumerate() {
+        for (start, step) in [([-7.3; 3], 0.45), ([233_000.1, -7.3, -5_581_000.7], 0.45), ([-900.0; 3], 57.0)]
+        {
+            let lattice = Lattice(start.map(|start| std::array::from_fn(|at| start + step * at as f64)));
+            let Some(estimates) = field.estimates(&lattice, BAND) else { continue };
+            estimated += 1;
+            for at in (0..SIDE.pow(3)).step_by(7).map(|at| [at % SIDE, at / SIDE % SIDE, at / SIDE / SIDE]) {
+                let estimate = f64::from(estimates.rows[at[2] * SIDE + at[1]][at[0]]).clamp(-BAND, BAND);
+                let value = field.value(lattice.point(at)).clamp(-BAND, BAND);
+                assert!(
+                    (estimate - value).abs() <= estimates.error,
+                    "field {index} at {at:?} from {start:?}"
+                );
+            }
+        }
+    }
+    assert!(estimated >= 24, "{estimated}");
 }
 
 #[test]

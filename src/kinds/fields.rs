@@ -121,9 +121,10 @@ fn distance(cx: &mut Context, DistanceInputs { shapes }: DistanceInputs) -> Resu
     let mut members = Vec::new();
     for (index, item) in shapes.iter().enumerate() {
         item.solid().ok_or_else(|| NodeError::bad_operand("shapes", "a solid", index, item))?;
-        members.push((measurable(cx, item)?, item.frame));
+        let key = crate::base::digest::Digest::of(&(item.shape_key(), item.frame));
+        members.push(crate::field::Member { solid: measurable(cx, item)?, frame: item.frame, key });
     }
-    let key: Vec<_> = shapes.iter().map(|item| (item.shape_key(), item.frame)).collect();
+    let key: Vec<_> = members.iter().map(|member| member.key).collect();
     cx.emit_field(&key, || Ok(Solids::new(members)))
 }
 

@@ -2,9 +2,9 @@
 
 use super::{fields, operands};
 use crate::base::{digest::Digest, limits};
-use crate::field::{Field, Solids};
+use crate::field::{Field, Member, Solids};
 use crate::geometry::query::{Shadow, mark_self_intersection};
-use crate::geometry::{Bounds, FLUSH, mesh::normals::smoothed, planar};
+use crate::geometry::{Bounds, FLUSH, Mesh, mesh::normals::smoothed, planar};
 use crate::node::{Context, NodeError, Result, Spec, choices, node};
 use crate::shape::{Geometry, Item, Shapes, Tags, quantised, quantised_matrix};
 use crate::voxel::{self, Contour, Grid, Normals, Placement};
@@ -70,10 +70,25 @@ fn voxel_mesh(cx: &mut Context, inputs: VoxelMeshInputs) -> Result {
     if is_draft {
         grid = Grid::new(bounds, cell * coarser, &[], 0)?;
     }
-    let contour =
-        Contour { field, grid, placement: points, normals, tolerance, anchors: &[], cancel, task: &task };
+    let memo = Some(cx.setting.resources.memo);
+    let contour = Contour {
+        field,
+        grid: &grid,
+        placement: points,
+        normals,
+        tolerance,
+        anchors: &[],
+        memo,
+        cancel,
+        task: &task,
+    };
     let solid = cx.mesh(&(&key, is_draft), || contour.mesh())?;
-    if solid.surface().is_some_and(|mesh| mesh.volume() >= bounds.size().element_product() * (1.0 - 1e-12)) {
+    // The first test spares summing the volume of nearly every mesh.
+    let is_the_box = |mesh: &Mesh| {
+        !mesh.positions.iter().any(|&point| grid.holds(point))
+            && mesh.volume() >= bounds.size().element_product() * (1.0 - 1e-12)
+    };
+    if solid.surface().is_some_and(is_the_box) {
         cx.warn("the field has no surface within the bounds: it is inside everywhere");
         return Ok(());
     }
@@ -105,15 +120,29 @@ fn voxelise(cx: &mut Context, VoxeliseInputs { shapes, cell, points, normals }: 
     let task = cx.task();
     let field = &Field::new(
         Digest::default(),
-        Solids::new(vec![(fields::measurable(cx, shapes)?, DAffine3::IDENTITY)]),
+        Solids::new(vec![Member {
+            solid: fields::measurable(cx, shapes)?,
+            frame: DAffine3::IDENTITY,
+            key: Digest::default(),
+        }]),
     )?;
     let solid = cx.mesh(&shapes.shape_key(), || {
         let corners: Vec<DVec3> =
             mesh.positions.iter().map(|&point| shapes.stretching().transform_point3(point)).collect();
         let grid = Grid::new(Bounds::of(corners.iter().copied()).grown(2.0 * cell), cell, &[], 0)?;
         let anchors = if points == Placement::Centre { &[] } else { &corners[..] };
-        Contour { field, grid, placement: points, normals, tolerance: 0.0, anchors, cancel, task: &task }
-            .mesh()
+        Contour {
+            field,
+            grid: &grid,
+            placement: points,
+            normals,
+            tolerance: 0.0,
+            anchors,
+            memo: None,
+            cancel,
+            task: &task,
+        }
+        .mesh()
     })?;
     emit_unless_empty(cx, shapes.holding(solid), "the solid is thinner than a `cell`, so nothing is left")
 }

@@ -2,25 +2,33 @@
 //!
 //! The context must be current on this thread for as long as any of them lives.
 
-use super::drawable::{Corner, Drawable, Faces, Flanks};
+use super::corner::Corner;
+use super::drawable::Flanks;
 use super::patch::Instance;
-use bytemuck::{Pod, cast_slice};
-use std::rc::Rc;
+use bytemuck::{Pod, Zeroable, cast_slice};
+use std::cell::Cell;
+use std::ops::Range;
 use three_d::Context;
 use three_d::context::{self as gl, HasContext};
 
 /// The locations of the inputs of `instance.vert`.
 const FIRST_OF_CORNER: u32 = 0;
 const FIRST_OF_INSTANCE: u32 = 3;
+const FIRST_TEXEL: u32 = 8;
 
-struct Buffer {
+/// The texture unit of a shelf. three-d counts its own up from 0.
+pub const SHELF_UNIT: u32 = 15;
+
+pub type Texel = [u32; 4];
+
+pub struct Buffer {
     context: Context,
     /// `None` if the driver gave none; nothing is drawn from it then.
     name: Option<gl::Buffer>,
 }
 
 impl Buffer {
-    fn new<T: Pod>(context: &Context, values: &[T]) -> Self {
+    pub fn new<T: Pod>(context: &Context, values: &[T]) -> Self {
         // SAFETY: the context is current, and the slice gives its own length.
         unsafe {
             let name = context.create_buffer().ok();
@@ -28,6 +36,38 @@ impl Buffer {
             context.buffer_data_u8_slice(gl::ARRAY_BUFFER, cast_slice(values), gl::STATIC_DRAW);
             Self { context: context.clone(), name }
         }
+    }
+
+    /// Forgets what it holds, and makes room for so many values.
+    fn reserve<T>(&self, count: usize) {
+        // SAFETY: the context is current, and no data is passed.
+        unsafe {
+            self.context.bind_buffer(gl::ARRAY_BUFFER, self.name);
+            self.context.buffer_data_size(
+                gl::ARRAY_BUFFER,
+                (count * size_of::<T>()) as i32,
+                gl::DYNAMIC_DRAW,
+            );
+        }
+    }
+
+    fn write<T: Pod>(&self, first: usize, values: &[T]) {
+        let offset = (first * size_of::<T>()) as i32;
+        // SAFETY: the context is current, and the slice gives its own length.
+        unsafe {
+            self.context.bind_buffer(gl::ARRAY_BUFFER, self.name);
+            self.context.buffer_sub_data_u8_slice(gl::ARRAY_BUFFER, offset, cast_slice(values));
+        }
+    }
+
+    fn feed_instances(&self, first: usize) {
+        let stride = size_of::<Placed>();
+        let offsets = (first * stride..).step_by(size_of::<[f32; 4]>());
+        for (location, offset) in (FIRST_OF_INSTANCE..FIRST_TEXEL).zip(offsets) {
+            self.feed(location, 4, gl::FLOAT, stride, offset);
+        }
+        // A shelf has fewer texels than a float can count exactly.
+        self.feed(FIRST_TEXEL, 1, gl::UNSIGNED_INT, stride, first * stride + size_of::<Instance>());
     }
 
     fn feed_corners(&self) {
@@ -65,70 +105,121 @@ impl Drop for Buffer {
     }
 }
 
-struct FaceBuffers {
-    corners: Buffer,
-    indices: Buffer,
-    index_count: usize,
+/// A buffer that a shader reads as it likes.
+pub struct BufferTexture {
+    buffer: Buffer,
+    name: Option<gl::Texture>,
 }
 
-/// A drawable on the GPU.
-pub struct Uploaded {
-    faces: Vec<FaceBuffers>,
-    lines: Buffer,
-    flanks: Buffer,
-    line_ends: usize,
-    pub two_sided: bool,
-}
+impl BufferTexture {
+    pub fn most_texels(context: &Context) -> usize {
+        // SAFETY: the context is current, and this only reads a limit.
+        unsafe { context.get_parameter_i32(gl::MAX_TEXTURE_BUFFER_SIZE) as usize }
+    }
 
-impl Uploaded {
-    pub fn new(context: &Context, drawable: &Drawable) -> Self {
-        let upload = |faces: &Faces| FaceBuffers {
-            corners: Buffer::new(context, &faces.corners),
-            indices: Buffer::new(context, &faces.indices),
-            index_count: faces.indices.len(),
-        };
-        Self {
-            faces: drawable.faces.iter().map(upload).collect(),
-            lines: Buffer::new(context, &drawable.lines),
-            flanks: Buffer::new(context, &drawable.flanks),
-            line_ends: drawable.lines.len(),
-            two_sided: drawable.two_sided,
+    pub fn new(context: &Context, texels: usize) -> Self {
+        let buffer = Buffer::new::<Texel>(context, &[]);
+        buffer.reserve::<Texel>(texels);
+        // SAFETY: the context is current, and these calls take no pointers.
+        unsafe {
+            let name = context.create_texture().ok();
+            context.bind_texture(gl::TEXTURE_BUFFER, name);
+            context.tex_buffer(gl::TEXTURE_BUFFER, gl::RGBA32I, buffer.name);
+            context.bind_texture(gl::TEXTURE_BUFFER, None);
+            Self { name, buffer }
+        }
+    }
+
+    fn bind(&self) {
+        let context = &self.buffer.context;
+        // SAFETY: the context is current, and the texture is ours.
+        unsafe {
+            context.active_texture(gl::TEXTURE0 + SHELF_UNIT);
+            context.bind_texture(gl::TEXTURE_BUFFER, self.name);
+            context.active_texture(gl::TEXTURE0);
         }
     }
 }
 
-/// Some faces of a drawable, or its lines, with room for instances of them.
+impl Drop for BufferTexture {
+    fn drop(&mut self) {
+        if let Some(name) = self.name {
+            // SAFETY: the context is current, and the texture is ours alone.
+            unsafe { self.buffer.context.delete_texture(name) };
+        }
+    }
+}
+
+pub enum Vertices {
+    Faces { corners: Buffer, indices: Buffer },
+    Lines { ends: Buffer, flanks: Buffer },
+    Shelf(BufferTexture),
+}
+
+impl Vertices {
+    /// How many texels the shader fetches for a vertex.
+    pub fn texels_each(&self, is_lines: bool) -> i32 {
+        match self {
+            Self::Shelf(_) if is_lines => 1,
+            Self::Shelf(_) => 2,
+            _ => 0,
+        }
+    }
+
+    /// Fills a slot of a shelf.
+    pub fn write(&self, first: usize, texels: &[Texel]) {
+        if let Self::Shelf(shelf) = self {
+            shelf.buffer.write(first, texels);
+        }
+    }
+}
+
+/// An instance, and where on a shelf its mesh lies.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Placed {
+    pub instance: Instance,
+    pub first_texel: u32,
+}
+
+impl Placed {
+    /// It has no size, and covers no pixel.
+    pub const BLANK: Self = Self { instance: [[0.0; 4]; 5], first_texel: 0 };
+}
+
+/// Room for instances of some vertices.
 pub struct Instanced {
-    pub uploaded: Rc<Uploaded>,
-    faces: Option<usize>,
     array: Option<gl::VertexArray>,
     instances: Buffer,
     capacity: usize,
+    /// The instance that the array starts at. OpenGL 3.3 cannot start a draw call at another.
+    first: Cell<u32>,
 }
 
 impl Instanced {
-    pub fn new(context: &Context, uploaded: Rc<Uploaded>, faces: Option<usize>) -> Self {
-        let instances = Buffer::new::<Instance>(context, &[]);
+    pub fn new(context: &Context, vertices: &Vertices) -> Self {
+        let instances = Buffer::new::<Placed>(context, &[]);
         // SAFETY: the context is current, and these calls take no pointers.
         unsafe {
             let array = context.create_vertex_array().ok();
             context.bind_vertex_array(array);
-            if let Some(faces) = faces.map(|faces| &uploaded.faces[faces]) {
-                faces.corners.feed_corners();
-                context.bind_buffer(gl::ELEMENT_ARRAY_BUFFER, faces.indices.name);
-            } else {
-                uploaded.lines.feed(FIRST_OF_CORNER, 3, gl::FLOAT, 0, 0);
-                for (location, offset) in (FIRST_OF_CORNER + 1..).zip([0, size_of::<Flanks>() / 2]) {
-                    uploaded.flanks.feed(location, 3, gl::BYTE, size_of::<Flanks>(), offset);
+            match vertices {
+                Vertices::Faces { corners, indices } => {
+                    corners.feed_corners();
+                    context.bind_buffer(gl::ELEMENT_ARRAY_BUFFER, indices.name);
                 }
+                Vertices::Lines { ends, flanks } => {
+                    ends.feed(FIRST_OF_CORNER, 3, gl::FLOAT, 0, 0);
+                    for (location, offset) in (FIRST_OF_CORNER + 1..).zip([0, size_of::<Flanks>() / 2]) {
+                        flanks.feed(location, 3, gl::BYTE, size_of::<Flanks>(), offset);
+                    }
+                }
+                Vertices::Shelf(_) => {}
             }
-            let offsets = (0..size_of::<Instance>()).step_by(size_of::<[f32; 4]>());
-            for (location, offset) in (FIRST_OF_INSTANCE..).zip(offsets) {
-                instances.feed(location, 4, gl::FLOAT, size_of::<Instance>(), offset);
-                context.vertex_attrib_divisor(location, 1);
-            }
+            instances.feed_instances(0);
+            (FIRST_OF_INSTANCE..=FIRST_TEXEL).for_each(|location| context.vertex_attrib_divisor(location, 1));
             context.bind_vertex_array(None);
-            Self { uploaded, faces, array, instances, capacity: 0 }
+            Self { array, instances, capacity: 0, first: Cell::new(0) }
         }
     }
 
@@ -138,52 +229,44 @@ impl Instanced {
 
     /// Forgets its instances, and makes room for so many.
     pub fn reserve(&mut self, capacity: usize) {
-        let context = &self.instances.context;
         // OpenGL counts bytes in an `i32`.
-        self.capacity = capacity.min(i32::MAX as usize / size_of::<Instance>());
-        // SAFETY: the context is current, and no data is passed.
-        unsafe {
-            context.bind_buffer(gl::ARRAY_BUFFER, self.instances.name);
-            context.buffer_data_size(
-                gl::ARRAY_BUFFER,
-                (self.capacity * size_of::<Instance>()) as i32,
-                gl::DYNAMIC_DRAW,
-            );
-        }
+        self.capacity = capacity.min(i32::MAX as usize / size_of::<Placed>());
+        self.instances.reserve::<Placed>(self.capacity);
     }
 
     /// What would lie past the capacity is left out.
-    pub fn write(&self, first: usize, instances: &[Instance]) {
-        let context = &self.instances.context;
-        let Some(room) = self.capacity.checked_sub(first) else { return };
-        let bytes = cast_slice(&instances[..instances.len().min(room)]);
-        // SAFETY: the context is current, and the slice gives its own length.
-        unsafe {
-            context.bind_buffer(gl::ARRAY_BUFFER, self.instances.name);
-            context.buffer_sub_data_u8_slice(gl::ARRAY_BUFFER, (first * size_of::<Instance>()) as i32, bytes);
+    pub fn write(&self, first: usize, instances: &[Placed]) {
+        if let Some(room) = self.capacity.checked_sub(first) {
+            self.instances.write(first, &instances[..instances.len().min(room)]);
         }
     }
 
-    /// Draws its first instances with the program that is in use. Gives whether there was anything to draw.
-    pub fn draw(&self, count: usize) -> bool {
+    /// Draws with the program that is in use. `range` is of the `vertices` that it was made for.
+    pub fn draw(&self, vertices: &Vertices, is_lines: bool, range: Range<usize>, instances: Range<u32>) {
         let context = &self.instances.context;
-        let count = count.min(self.capacity) as i32;
-        let corners =
-            self.faces.map_or(self.uploaded.line_ends, |faces| self.uploaded.faces[faces].index_count) as i32;
-        if corners == 0 || self.array.is_none() {
-            return false;
+        let copies = instances.end.min(self.capacity as u32).saturating_sub(instances.start) as i32;
+        if copies == 0 || self.array.is_none() {
+            return;
         }
-        // SAFETY: the context is current, and the array's buffers hold this many corners and instances.
+        let (first, count) = (range.start as i32, range.len() as i32);
+        let mode = if is_lines { gl::LINES } else { gl::TRIANGLES };
+        // SAFETY: the context is current, and the array's buffers hold these vertices and instances.
         unsafe {
             context.bind_vertex_array(self.array);
-            match self.faces {
-                Some(_) => {
-                    context.draw_elements_instanced(gl::TRIANGLES, corners, gl::UNSIGNED_INT, 0, count)
+            if self.first.replace(instances.start) != instances.start {
+                self.instances.feed_instances(instances.start as usize);
+            }
+            if let Vertices::Shelf(shelf) = vertices {
+                shelf.bind();
+            }
+            match vertices {
+                Vertices::Faces { .. } => {
+                    let offset = first * size_of::<u32>() as i32;
+                    context.draw_elements_instanced(mode, count, gl::UNSIGNED_INT, offset, copies);
                 }
-                None => context.draw_arrays_instanced(gl::LINES, 0, corners, count),
+                _ => context.draw_arrays_instanced(mode, first, count, copies),
             }
         }
-        true
     }
 }
 

@@ -1,5 +1,7 @@
 //! One geometry as the vertices that a GPU takes.
 
+use super::block::Block;
+use super::corner::Corner;
 use crate::base::{angle::sin_cos, digest::Digest};
 use crate::geometry::{Closure, Mesh, planar};
 use crate::shape::{Geometry, Item, quantised_matrix};
@@ -9,9 +11,6 @@ use rayon::prelude::*;
 /// Faces that meet at more than this many degrees get a line between them.
 const CREASE: f64 = 28.0;
 
-/// A position, a normal, and a UV with its rise.
-pub type Corner = [[f32; 3]; 3];
-
 /// The normals of the faces on either side of a line, in 127ths. The fourth number is padding.
 pub type Flanks = [[i8; 4]; 2];
 
@@ -20,6 +19,7 @@ pub struct Faces {
     pub slot: u32,
     pub corners: Vec<Corner>,
     pub indices: Vec<u32>,
+    pub block: Option<Block>,
 }
 
 pub struct Drawable {
@@ -52,6 +52,11 @@ impl Drawable {
         }
     }
 
+    /// The triangles of some faces, or else its lines.
+    pub fn count(&self, faces: Option<usize>) -> usize {
+        faces.map_or(self.lines.len() / 2, |index| self.faces[index].indices.len() / 3)
+    }
+
     pub fn of(item: &Item) -> Self {
         let key = Self::key_of(item);
         let Some(mesh) = item.geometry.surface() else {
@@ -76,8 +81,10 @@ impl Drawable {
             let rise = rises.get(index).copied().unwrap_or(0.0);
             [place(vertex.position), vertex.normal.to_array(), vertex.uv.extend(rise).to_array()]
         };
-        let faces =
-            shaded.batches_of(of_face).map(|(slot, corners, indices)| Faces { slot, corners, indices });
+        let faces = shaded.batches_of(of_face).map(|(slot, corners, indices)| {
+            let block = Block::of(&corners, &indices);
+            Faces { slot, corners, indices, block }
+        });
         let creases = creases(mesh);
         let flank = |vertex: u32| {
             (127.0 * mesh.vertices[vertex as usize].normal.extend(0.0)).to_array().map(|part| part as i8)

@@ -3,12 +3,15 @@
 //! A [`Scene`] is made from lists of items on any thread, and a [`Painter`] puts it on the GPU. Both work in patches
 //! of a few hundred items, and keep those that an edit has not changed.
 //!
-//! For one [`shot`], the painter casts [`shadows`], paints the opaque faces into a [`Target`], darkens their corners by
+//! For one [`shot`], the painter chooses the [`detail`], casts [`shadows`], paints the opaque faces into a [`Target`], darkens their corners by
 //! [`occlusion`], and adds lines and glass. An [`Exposure`] makes a large picture of several shots, and adds the
 //! [`legend`].
 
+mod block;
 mod buffers;
 mod camera;
+mod corner;
+mod detail;
 mod drawable;
 mod exposure;
 mod headless;
@@ -22,6 +25,7 @@ mod scene;
 mod shadows;
 mod shot;
 mod stage;
+mod store;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -39,11 +43,15 @@ pub use patch::SceneLayer;
 pub use scene::{Additions, Scene};
 pub use target::Target;
 
+const ADVICE: &str = if cfg!(target_os = "linux") {
+    "; on Debian or Ubuntu, install libegl1, libegl-mesa0 and libgl1-mesa-dri"
+} else {
+    ""
+};
+
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {
-    #[error(
-        "cannot draw without OpenGL 3.3 ({0}); on Debian or Ubuntu, install libegl1, libegl-mesa0 and libgl1-mesa-dri"
-    )]
+    #[error("cannot draw without OpenGL 3.3 ({0}){ADVICE}")]
     NoOpenGl(String),
     #[error("OpenGL failed: {0}")]
     Failed(#[from] three_d::CoreError),

@@ -1,13 +1,14 @@
 //! The passes that make a picture.
 
 use super::camera::Camera;
+use super::detail::{Budget, Sight};
 use super::look::{Look, Style};
 use super::occlusion::{Occlusion, WholeView, blend, read_depth};
 use super::patch::{Batch, SceneLayer};
 use super::scene::Scene;
 use super::shadows::Shadows;
 use super::shot::{Crop, NO_CUT, Shot, infallibly, linear, place, vector};
-use super::stage::Stage;
+use super::stage::{Seen, Stage};
 use super::target::Target;
 use glam::{DMat4, DVec3, DVec4};
 use std::sync::Arc;
@@ -31,16 +32,17 @@ const OVER: RenderStates = RenderStates {
 };
 
 struct Quality {
-    /// Triangles of copies that a frame may draw.
-    budget: usize,
+    /// For the camera's view. Shadows may take as much again.
+    budget: Budget,
     shadow_texels: u32,
     anisotropy: u32,
 }
 
 impl Quality {
-    const STILL: Self = Self { budget: usize::MAX, shadow_texels: 4096, anisotropy: 6 };
-    const LIVE: Self = Self { budget: 80_000_000, ..Self::STILL };
-    const LIVE_IN_SOFTWARE: Self = Self { budget: 1_500_000, shadow_texels: 2048, anisotropy: 2 };
+    const STILL: Self = Self { budget: Budget::UNLIMITED, shadow_texels: 4096, anisotropy: 6 };
+    const LIVE: Self = Self { budget: Budget { triangles: 12_000_000, calls: 700 }, ..Self::STILL };
+    const LIVE_IN_SOFTWARE: Self =
+        Self { budget: Budget { triangles: 1_500_000, calls: 700 }, shadow_texels: 2048, anisotropy: 2 };
 }
 
 pub struct Painter {
@@ -54,6 +56,9 @@ pub struct Painter {
     shadows: Shadows,
     occlusion: Occlusion,
     pub stage: Stage,
+    budget: Budget,
+    /// In the last picture, what was smaller than this many pixels was simplified.
+    pub least_pixels: f32,
     /// Whether it runs on the processor, and so is worth hurrying.
     pub is_slow: bool,
     /// Leaves out ambient occlusion.
@@ -75,6 +80,17 @@ impl Painter {
         Ok(Self { is_slow: is_software, ..Self::with_quality(context, quality)? })
     }
 
+    /// For a window on a graphics card, whatever the renderer is.
+    #[cfg(feature = "probes")]
+    pub fn as_on_a_card(context: Context) -> Result<Self, CoreError> {
+        Self::with_quality(context, &Quality::LIVE)
+    }
+
+    #[cfg(test)]
+    pub(super) fn with_budget(context: Context, budget: Budget) -> Result<Self, CoreError> {
+        Self::with_quality(context, &Quality { budget, ..Quality::STILL })
+    }
+
     fn with_quality(context: Context, quality: &Quality) -> Result<Self, CoreError> {
         let instanced = |defines: &str, parts: &[&str]| {
             let vertex = [defines, include_str!("shaders/instance.vert")].concat();
@@ -85,8 +101,6 @@ impl Painter {
         let face = [light, include_str!("shaders/texture.glsl"), include_str!("shaders/face.frag")];
         let line = [include_str!("shaders/depth.glsl"), include_str!("shaders/line.frag")];
         let backdrop = [light, include_str!("shaders/backdrop.frag")].concat();
-        let mut stage = Stage::new(context.clone(), quality.anisotropy);
-        stage.budget = quality.budget;
         Ok(Self {
             faces: [instanced("", &face)?, instanced("#define TEXTURED\n", &face)?],
             lines: instanced("#define LINES\n", &line)?,
@@ -95,7 +109,9 @@ impl Painter {
             whole_view: WholeView::new(&context),
             shadows: Shadows::new(&context, quality.shadow_texels),
             occlusion: Occlusion::new(&context)?,
-            stage,
+            stage: Stage::new(context.clone(), quality.anisotropy),
+            budget: quality.budget,
+            least_pixels: 0.0,
             is_slow: false,
             is_hurried: false,
             context,
@@ -124,12 +140,14 @@ impl Painter {
         }
         self.stage.show(scenes);
         let shot = Shot::new(scenes.map(Arc::as_ref), camera, look, crop);
-        self.shadows.update(&self.stage, &self.depth, &shot);
+        self.shadows.update(&self.stage, &self.depth, self.budget, &shot);
+        let seen = self.stage.seen(&Sight::new(shot.to_clip(), crop.size.x), self.budget, |_| true);
+        self.least_pixels = seen.least_pixels;
 
         let opaque = || {
             self.paint_backdrop(&shot);
             for layer in [SceneLayer::Model, SceneLayer::Prop, SceneLayer::Cap] {
-                self.paint_faces(&shot, layer, false, RenderStates::default());
+                self.paint_faces(&seen, &shot, layer, false, RenderStates::default());
             }
         };
         let blank = ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0);
@@ -139,7 +157,7 @@ impl Painter {
             true => self.occlusion.skip(target, &shot, &self.whole_view),
             false => self.occlusion.darken(target, &shot, &self.whole_view),
         }
-        let Ok(_) = target.samples.write(infallibly(|| self.paint_over(target, &shot)));
+        let Ok(_) = target.samples.write(infallibly(|| self.paint_over(&seen, target, &shot)));
     }
 
     fn paint_backdrop(&self, shot: &Shot) {
@@ -175,7 +193,7 @@ impl Painter {
         }
     }
 
-    fn paint_faces(&self, shot: &Shot, layer: SceneLayer, clear: bool, states: RenderStates) {
+    fn paint_faces(&self, seen: &Seen, shot: &Shot, layer: SceneLayer, clear: bool, states: RenderStates) {
         let (eye, lift) = Self::eye_and_lift(shot);
         let style = match layer {
             SceneLayer::Model => shot.look.style as i32,
@@ -192,9 +210,9 @@ impl Painter {
                 Self::cut_of(shot, layer),
             );
             program.use_uniform("style", style);
-            self.stage.draw(program, states, shot.viewport(), |batch| {
+            seen.draw(program, states, shot.viewport(), |batch| {
                 batch.layer == layer
-                    && batch.faces.is_some()
+                    && !batch.is_lines
                     && batch.clear == clear
                     && batch.texture.is_some() == is_textured
             });
@@ -202,18 +220,17 @@ impl Painter {
     }
 
     /// Maps, lines, glass, and what marks the selection.
-    fn paint_over(&self, target: &Target, shot: &Shot) {
-        self.paint_faces(shot, SceneLayer::Map, false, RenderStates::default());
+    fn paint_over(&self, seen: &Seen, target: &Target, shot: &Shot) {
+        self.paint_faces(seen, shot, SceneLayer::Map, false, RenderStates::default());
         let camera = shot.camera;
         let (eye, lift) = Self::eye_and_lift(shot);
         let lines = |layer: SceneLayer, states: RenderStates, wanted: fn(&Batch) -> bool| {
             read_depth(&self.lines, target, shot);
             self.lines.use_uniform("camera", vector(shot.eye()));
             place(&self.lines, shot.to_clip(), eye, lift, Self::cut_of(shot, layer));
-            self.stage
-                .draw(&self.lines, states, shot.viewport(), |batch| batch.layer == layer && wanted(batch));
+            seen.draw(&self.lines, states, shot.viewport(), |batch| batch.layer == layer && wanted(batch));
         };
-        let edges = |batch: &Batch| batch.faces.is_none();
+        let edges = |batch: &Batch| batch.is_lines;
         let pixels_per_metre = f64::from(shot.crop.whole.y) / camera.span_at(camera.target);
         let strength =
             if camera.is_parallel { 1.2 } else { (pixels_per_metre / 25.0).clamp(0.3, 1.0) as f32 };
@@ -222,40 +239,40 @@ impl Painter {
         if shot.look.style == Style::Wireframe {
             // SAFETY: these only set a state of the current context, and then set it back.
             unsafe { self.context.polygon_mode(gl::FRONT_AND_BACK, gl::LINE) };
-            lines(SceneLayer::Model, OVER, |batch| batch.faces.is_some());
+            lines(SceneLayer::Model, OVER, |batch| !batch.is_lines);
             // SAFETY: as above.
             unsafe { self.context.polygon_mode(gl::FRONT_AND_BACK, gl::FILL) };
             self.lines.use_uniform("wires", 0.0_f32);
         }
         [SceneLayer::Model, SceneLayer::Cap].into_iter().for_each(|layer| lines(layer, OVER, edges));
         let premultiplied = RenderStates { blend: blend([One, OneMinusSrcAlpha], [Zero, One]), ..OVER };
-        self.paint_faces(shot, SceneLayer::Model, true, premultiplied);
+        self.paint_faces(seen, shot, SceneLayer::Model, true, premultiplied);
 
         // Creases in orange would hide the colour of fine work, so they only stand in for an outline that costs too much.
         let overlay = self.stage.scenes()[1];
         let is_outlined =
-            overlay.patches.iter().map(|patch| patch.cost).sum::<usize>() <= self.stage.budget / 5;
+            overlay.patches.iter().map(|patch| patch.cost).sum::<usize>() <= self.budget.triangles / 4;
         self.lines.use_uniform("strength", f32::from(!is_outlined));
         lines(SceneLayer::Highlight, OVER, edges);
         for (layer, depth_test) in
             [(SceneLayer::Hover, DepthTest::LessOrEqual), (SceneLayer::Ghost, DepthTest::Always)]
         {
-            self.paint_faces(shot, layer, true, RenderStates { depth_test, ..premultiplied });
+            self.paint_faces(seen, shot, layer, true, RenderStates { depth_test, ..premultiplied });
             lines(layer, RenderStates { depth_test, ..OVER }, edges);
         }
         if is_outlined {
-            self.paint_outline(shot);
+            self.paint_outline(seen, shot);
         }
     }
 
     /// Draws the selection a little to each side of itself, wherever it is not itself. It spoils the depth buffer.
-    fn paint_outline(&self, shot: &Shot) {
+    fn paint_outline(&self, seen: &Seen, shot: &Shot) {
         let (eye, lift) = Self::eye_and_lift(shot);
-        let is_selected = |batch: &Batch| batch.layer == SceneLayer::Highlight && batch.faces.is_some();
+        let is_selected = |batch: &Batch| batch.layer == SceneLayer::Highlight && !batch.is_lines;
         let in_front = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::ZERO, DVec4::new(0.0, 0.0, -0.9999, 1.0));
         place(&self.depth, in_front * shot.to_clip(), eye, 0.0, shot.cut);
         let mask = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
-        self.stage.draw(&self.depth, mask, shot.viewport(), is_selected);
+        seen.draw(&self.depth, mask, shot.viewport(), is_selected);
 
         let [program, _] = &self.faces;
         self.shadows.light(program);
@@ -264,7 +281,7 @@ impl Painter {
         for [x, y] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
             let aside = DMat4::from_translation(step * DVec3::new(x, y, 0.0));
             place(program, aside * shot.to_clip(), eye, 4.0 * OUTLINE_PIXELS * lift, shot.cut);
-            self.stage.draw(program, RenderStates::default(), shot.viewport(), is_selected);
+            seen.draw(program, RenderStates::default(), shot.viewport(), is_selected);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A short list of items as instances, sorted into batches.
 
+use super::block::FEW_TRIANGLES;
+use super::detail::{Coarse, Span, Spread};
 use super::drawable::Drawable;
 use crate::base::digest::Digest;
 use crate::geometry::Bounds;
@@ -8,10 +10,9 @@ use crate::texture::{Change, Legend, Texture};
 use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
-
-/// A copy's lines cost about as much to draw as this many triangles.
-const COST_OF_LINES: usize = 4;
 
 /// A texture shows the form by itself, and strong lines would make a drawing of it.
 const FAINTNESS_ON_TEXTURES: f32 = 0.35;
@@ -48,13 +49,20 @@ impl SceneLayer {
     }
 }
 
-/// What one draw call shows.
+/// The faces in one slot of a drawable, or its lines.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Part {
+    pub drawable: Digest,
+    /// An index into the drawable's faces.
+    pub faces: Option<usize>,
+}
+
+/// What the instances of one draw call have in common.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Batch {
-    pub drawable: Digest,
-    /// An index into the drawable's faces, or `None` for its lines.
-    pub faces: Option<usize>,
+    pub is_lines: bool,
     pub mirrored: bool,
+    pub two_sided: bool,
     pub clear: bool,
     pub texture: Option<Digest>,
     pub layer: SceneLayer,
@@ -63,8 +71,11 @@ pub struct Batch {
 /// Three rows of a matrix; the colour and opacity; emission, roughness, metalness and the height for its texture.
 pub type Instance = [[f32; 4]; 5];
 
-/// What one patch has of one batch.
+/// What one patch has of one part in one batch.
 pub struct Copies {
+    pub part: Part,
+    /// Of its own instances, relative to the patch's origin.
+    pub spans: SmallVec<[Span; 1]>,
     pub batch: Batch,
     pub drawable: Arc<Drawable>,
     pub texture: Option<Arc<Texture>>,
@@ -82,45 +93,102 @@ pub struct Patch {
     pub textures: FxHashMap<Digest, Arc<Texture>>,
     /// Each once.
     pub legends: Vec<Legend>,
-    /// Of drawing all its instances, in triangles.
+    /// Of drawing all its instances, in triangles. A line counts as one.
     pub cost: usize,
+    /// The most triangles that one of its instances has.
+    pub heaviest: usize,
     placements: OnceLock<Box<[u64]>>,
 }
 
-impl Copies {
-    /// In triangles.
-    pub fn cost_of_each(&self) -> usize {
-        self.batch.faces.map_or(COST_OF_LINES, |faces| self.drawable.faces[faces].indices.len() / 3)
+/// [`Copies`] in the making.
+struct Gathered {
+    /// The first item that is among them.
+    first: usize,
+    instances: Vec<Instance>,
+    /// Of instances that lie together: their numbers, and the box round them.
+    clusters: SmallVec<[(Range<u32>, Bounds); 1]>,
+    /// The diagonal of the largest.
+    size: f64,
+}
+
+impl Gathered {
+    fn add(&mut self, instance: Instance, bounds: Bounds) {
+        // Where a list jumps, as from the end of one street to the start of the next, one box would take in all between.
+        let is_near = |(own, around): &&mut (Range<u32>, Bounds)| {
+            own.len() < 3 || around.union(bounds).size().length() < 4.0 * around.size().length()
+        };
+        let index = self.instances.len() as u32;
+        match self.clusters.last_mut().filter(is_near) {
+            Some((own, around)) => (own.end, *around) = (index + 1, around.union(bounds)),
+            None => self.clusters.push((index..index + 1, bounds)),
+        }
+        self.instances.push(instance);
+        self.size = self.size.max(bounds.size().length());
+    }
+
+    fn finish(
+        self,
+        part: Part,
+        batch: Batch,
+        item: &Item,
+        drawable: &Arc<Drawable>,
+        origin: DVec3,
+    ) -> Copies {
+        let is_small = drawable.count(part.faces) <= FEW_TRIANGLES;
+        let coarse = match part.faces.map(|index| &drawable.faces[index]) {
+            _ if matches!(batch.layer, SceneLayer::Map | SceneLayer::Prop | SceneLayer::Hover) => {
+                Coarse::Never
+            }
+            // A path's lines are all that there is of it.
+            None if drawable.faces.is_empty() => Coarse::Itself,
+            Some(faces) if faces.block.is_some() => Coarse::Block,
+            Some(_) if is_small => Coarse::Itself,
+            _ => Coarse::Nothing,
+        };
+        let span = |(instances, bounds): (Range<u32>, Bounds)| {
+            let centre = (bounds.centre() - origin).as_vec3();
+            // With a margin for rounding.
+            let radius = 0.501 * bounds.size().length() as f32 + 1e-5 * centre.length();
+            Span { instances, spread: Spread { centre, radius, size: self.size as f32, coarse } }
+        };
+        Copies {
+            part,
+            spans: self.clusters.into_iter().map(span).collect(),
+            batch,
+            drawable: drawable.clone(),
+            texture: item.materials.textures().find(|texture| Some(texture.key) == batch.texture).cloned(),
+            instances: self.instances.as_slice().into(),
+        }
     }
 }
 
 impl Patch {
     /// `items` are those of `list`, each with its drawable.
     pub fn new(list: &Shapes, items: &[(&Item, &Arc<Drawable>)], layer: SceneLayer) -> Self {
-        let bounds = items.iter().map(|(item, _)| drawn_bounds(item)).fold(Bounds::EMPTY, Bounds::union);
+        let boxes: Vec<Bounds> = items.iter().map(|(item, _)| drawn_bounds(item)).collect();
+        let bounds = boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union);
         let origin = origin_of(&bounds);
-        // Each with the first item that is in it.
-        let mut batches: IndexMap<Batch, (usize, Vec<Instance>), FxBuildHasher> = IndexMap::default();
-        for (index, (item, drawable)) in items.iter().enumerate() {
+        let mut gathered: IndexMap<(Part, Batch), Gathered, FxBuildHasher> = IndexMap::default();
+        for (first, ((item, drawable), bounds)) in items.iter().zip(boxes).enumerate() {
             let layers = layers_of(item, layer).into_iter().flatten();
-            for (batch, instance) in layers.flat_map(|layer| instances(item, drawable, layer, origin)) {
-                batches.entry(batch).or_insert((index, Vec::new())).1.push(instance);
+            for (faces, batch, instance) in layers.flat_map(|layer| instances(item, drawable, layer, origin))
+            {
+                let entry = gathered.entry((Part { drawable: drawable.key, faces }, batch));
+                let none_yet =
+                    Gathered { first, instances: Vec::new(), clusters: SmallVec::new(), size: 0.0 };
+                entry.or_insert(none_yet).add(instance, bounds);
             }
         }
-        let copies = |(batch, (first, instances)): (Batch, (usize, Vec<Instance>))| {
-            let (item, drawable) = items[first];
-            let texture = item.materials.textures().find(|texture| Some(texture.key) == batch.texture);
-            Copies {
-                batch,
-                drawable: drawable.clone(),
-                texture: texture.cloned(),
-                instances: instances.as_slice().into(),
-            }
-        };
-        let copies: Box<[Copies]> = batches.into_iter().map(copies).collect();
+        let copies = gathered.into_iter().map(|((part, batch), own)| {
+            let (item, drawable) = items[own.first];
+            own.finish(part, batch, item, drawable, origin)
+        });
+        let copies: Box<[Copies]> = copies.collect();
         let textures = copies.iter().filter_map(|copies| copies.texture.clone());
         let textures = textures.map(|texture| (texture.source.maps_key(), texture)).collect();
-        let cost = copies.iter().map(|copies| copies.instances.len() * copies.cost_of_each()).sum();
+        let cost_of_each = |copies: &Copies| copies.drawable.count(copies.part.faces);
+        let cost = copies.iter().map(|copies| copies.instances.len() * cost_of_each(copies)).sum();
+        let heaviest = copies.iter().map(cost_of_each).max().unwrap_or(0);
         let legends = distinct(items.iter().filter_map(|(item, _)| item.legend()));
         Self {
             items: list.clone(),
@@ -130,6 +198,7 @@ impl Patch {
             textures,
             legends,
             cost,
+            heaviest,
             placements: OnceLock::new(),
         }
     }
@@ -172,13 +241,13 @@ pub fn origin_of(bounds: &Bounds) -> DVec3 {
     if bounds.is_empty() { DVec3::ZERO } else { (bounds.centre() / 1000.0).round() * 1000.0 }
 }
 
-/// One for the faces in each slot, and one for the lines.
+/// One for the faces in each slot, with their index, and one for the lines.
 fn instances(
     item: &Item,
     drawable: &Drawable,
     layer: SceneLayer,
     origin: DVec3,
-) -> impl Iterator<Item = (Batch, Instance)> {
+) -> impl Iterator<Item = (Option<usize>, Batch, Instance)> {
     let mut matrix = item.matrix() * DAffine3::from_translation(drawable.centre);
     let height = matrix.translation.y;
     matrix.translation -= origin;
@@ -186,7 +255,7 @@ fn instances(
         [0, 1, 2].map(|row| matrix.matrix3.row(row).extend(matrix.translation[row]).as_vec4().to_array());
     let mirrored = matrix.matrix3.determinant() < 0.0;
     let lines =
-        Batch { drawable: drawable.key, faces: None, mirrored: false, clear: false, texture: None, layer };
+        Batch { is_lines: true, mirrored: false, two_sided: false, clear: false, texture: None, layer };
     let is_air = layer == SceneLayer::Model && item.is_air();
     let faces = drawable.faces.iter().enumerate().filter(move |_| !is_air).map(move |(index, faces)| {
         let material = item.materials.look(faces.slot);
@@ -194,10 +263,9 @@ fn instances(
         let finish =
             [material.emissive, material.roughness, material.metallic, height].map(|number| number as f32);
         let texture = material.texture.as_ref().filter(|_| layer.is_lit()).map(|texture| texture.key);
-        (
-            Batch { faces: Some(index), mirrored, clear: colour[3] < 1.0, texture, ..lines },
-            [x, y, z, colour, finish],
-        )
+        let two_sided = drawable.two_sided;
+        let batch = Batch { is_lines: false, mirrored, two_sided, clear: colour[3] < 1.0, texture, layer };
+        (Some(index), batch, [x, y, z, colour, finish])
     });
     // As `line.frag` reads them.
     let may_be_buried = layer == SceneLayer::Model && matches!(item.geometry, Geometry::Mesh(_));
@@ -213,7 +281,7 @@ fn instances(
     if may_be_buried && item.materials.paint(0).is_some() {
         colour[3] *= if is_textured { FAINTNESS_ON_TEXTURES } else { FAINTNESS_ON_PAINT };
     }
-    let lines = (lines, [x, y, z, colour, [may_be_buried.into(), is_textured.into(), 0.0, 0.0]]);
+    let lines = (None, lines, [x, y, z, colour, [may_be_buried.into(), is_textured.into(), 0.0, 0.0]]);
     faces.chain((layer != SceneLayer::Map).then_some(lines))
 }
 

@@ -1,9 +1,11 @@
-//! Where each patch's copies lie in the instance buffer of one batch.
+//! Where each patch's copies lie in one buffer of instances.
 //!
 //! Those that leave are blanked and those that come are appended, until the buffer is full and is written anew.
 
-use super::buffers::Instanced;
-use super::patch::{Copies, Instance, Patch};
+use super::buffers::{Instanced, Placed};
+use super::detail::{Span, Spread};
+use super::patch::{Copies, Patch};
+use super::store::{Store, Stored};
 use super::textures::UploadedMaps;
 use crate::shape::Shapes;
 use crate::texture::Texture;
@@ -12,112 +14,112 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
+use three_d::Context;
 
 /// A buffer has room for one more instance for every so many that it holds.
 const SPARE: usize = 8;
-/// An instance with no size, which covers no pixel.
-const BLANK: Instance = [[0.0; 4]; 5];
 
 struct Member {
     patch: Arc<Patch>,
     /// Among the patch's copies.
     index: usize,
-    /// In the buffer, once it has been written.
-    start: Option<usize>,
+    stored: Rc<Stored>,
+    /// Once it has been written.
+    first_span: Option<usize>,
 }
 
 impl Member {
     fn copies(&self) -> &Copies {
         &self.patch.copies[self.index]
     }
-
-    fn instances(&self, origin: DVec3) -> impl Iterator<Item = Instance> {
-        let shift = (self.patch.origin - origin).as_vec3();
-        self.copies().instances.iter().copied().map(move |mut instance| {
-            (0..3).for_each(|row| instance[row][3] += shift[row]);
-            instance
-        })
-    }
 }
 
 pub struct Roster {
     pub buffers: Instanced,
+    pub store: Rc<Store>,
     pub texture: Option<(Arc<Texture>, Rc<UploadedMaps>)>,
-    members: IndexMap<*const Patch, Member, FxBuildHasher>,
+    /// In the buffer's order. Those of members that have left are empty.
+    pub spans: Vec<Span>,
+    members: IndexMap<*const Copies, Member, FxBuildHasher>,
     /// The members that have yet to be written.
-    arrivals: Vec<*const Patch>,
+    arrivals: Vec<*const Copies>,
     /// Of all members.
     count: usize,
-    /// How much of the buffer is drawn, blanks and all.
-    pub end: usize,
+    /// How much of the buffer is written, blanks and all.
+    end: usize,
 }
 
 impl Roster {
-    pub fn new(buffers: Instanced, texture: Option<(Arc<Texture>, Rc<UploadedMaps>)>) -> Self {
-        Self { buffers, texture, members: IndexMap::default(), arrivals: Vec::new(), count: 0, end: 0 }
+    pub fn new(
+        context: &Context,
+        store: Rc<Store>,
+        texture: Option<(Arc<Texture>, Rc<UploadedMaps>)>,
+    ) -> Self {
+        Self {
+            buffers: Instanced::new(context, &store.vertices),
+            store,
+            texture,
+            spans: Vec::new(),
+            members: IndexMap::default(),
+            arrivals: Vec::new(),
+            count: 0,
+            end: 0,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.members.is_empty()
     }
 
-    /// In triangles, of every instance but the first.
-    pub fn cost_of_copies(&self) -> usize {
-        self.members.first().map_or(0, |(_, member)| (self.count - 1) * member.copies().cost_of_each())
+    pub fn add(&mut self, patch: &Arc<Patch>, index: usize, stored: Rc<Stored>) {
+        let copies = &patch.copies[index];
+        self.count += copies.instances.len();
+        self.members.insert(copies, Member { patch: patch.clone(), index, stored, first_span: None });
+        self.arrivals.push(copies);
     }
 
-    pub fn add(&mut self, patch: &Arc<Patch>, index: usize) {
-        self.count += patch.copies[index].instances.len();
-        self.members.insert(Arc::as_ptr(patch), Member { patch: patch.clone(), index, start: None });
-        self.arrivals.push(Arc::as_ptr(patch));
-    }
-
-    pub fn remove(&mut self, patch: &Arc<Patch>) {
-        let Some(member) = self.members.swap_remove(&Arc::as_ptr(patch)) else { return };
-        let count = member.copies().instances.len();
-        self.count -= count;
-        if let Some(start) = member.start {
-            self.buffers.write(start, &vec![BLANK; count]);
+    pub fn remove(&mut self, copies: &Copies) {
+        let Some(member) = self.members.swap_remove(&std::ptr::from_ref(copies)) else { return };
+        self.count -= copies.instances.len();
+        if let Some(first) = member.first_span {
+            let spans = &mut self.spans[first..][..copies.spans.len()];
+            self.buffers
+                .write(spans[0].instances.start as usize, &vec![Placed::BLANK; copies.instances.len()]);
+            spans.iter_mut().for_each(|span| span.instances = 0..0);
         }
     }
 
-    /// Forgets its members, but keeps its buffers.
-    pub fn clear(&mut self) {
-        self.members.clear();
-        self.arrivals.clear();
-        self.count = 0;
-        self.end = 0;
-    }
-
-    /// Brings the buffer up to date, with the first `share` of the instances. Gives how many it has written.
-    pub fn write(&mut self, origin: DVec3, share: f64) -> usize {
-        let arrivals = std::mem::take(&mut self.arrivals);
-        let arriving: usize = arrivals.iter().map(|patch| self.members[patch].copies().instances.len()).sum();
-        let has_room = self.end + arriving <= self.buffers.capacity().min(2 * self.count);
-        if share < 1.0 || !has_room {
-            return self.write_all(origin, share);
+    /// Brings the buffer up to date. Gives how many instances it has written.
+    pub fn write(&mut self, origin: DVec3) -> usize {
+        let mut arrivals = std::mem::take(&mut self.arrivals);
+        let arriving: usize = arrivals.iter().map(|key| self.members[key].copies().instances.len()).sum();
+        if self.end + arriving > self.buffers.capacity().min(2 * self.count) {
+            // Neighbours in a list are mostly near each other, so keeping their order keeps the runs long.
+            self.members.sort_by_key(|_, member| member.first_span.unwrap_or(usize::MAX));
+            arrivals = self.members.keys().copied().collect();
+            self.spans.clear();
+            self.end = 0;
+            // A middling batch needs room for a whole patch, or every edit would write it anew.
+            self.buffers.reserve(self.count + (self.count / SPARE).max(self.count.min(Shapes::SHORT)));
         }
-        let mut instances = Vec::with_capacity(arriving);
-        for patch in &arrivals {
-            let member = &mut self.members[patch];
-            member.start = Some(self.end + instances.len());
-            instances.extend(member.instances(origin));
+        let mut placed = Vec::new();
+        for key in &arrivals {
+            let member = &mut self.members[key];
+            member.first_span = Some(self.spans.len());
+            let (copies, first_texel) = (member.copies(), member.stored.first_texel);
+            let shift = (member.patch.origin - origin).as_vec3();
+            let start = (self.end + placed.len()) as u32;
+            self.spans.extend(copies.spans.iter().map(|Span { instances, spread }| Span {
+                instances: start + instances.start..start + instances.end,
+                spread: Spread { centre: spread.centre + shift, ..*spread },
+            }));
+            placed.extend(copies.instances.iter().copied().map(|mut instance| {
+                (0..3).for_each(|row| instance[row][3] += shift[row]);
+                Placed { instance, first_texel }
+            }));
         }
-        self.buffers.write(self.end, &instances);
-        self.end += arriving;
-        arriving
-    }
-
-    fn write_all(&mut self, origin: DVec3, share: f64) -> usize {
-        self.end = (self.count as f64 * share).ceil() as usize;
-        let mut instances = Vec::with_capacity(self.end);
-        for member in self.members.values_mut() {
-            member.start = Some(instances.len());
-            instances.extend(member.instances(origin).take(self.end - instances.len()));
-        }
-        // A middling batch needs room for a whole patch, or every edit would write it anew.
-        self.buffers.reserve(self.end + (self.end / SPARE).max(self.end.min(Shapes::SHORT)));
-        self.buffers.write(0, &instances);
-        self.end
+        self.buffers.write(self.end, &placed);
+        self.end += placed.len();
+        placed.len()
     }
 }

@@ -4,6 +4,7 @@
 //! again only when the model changes or the camera has left it.
 
 use super::camera::view_axes;
+use super::detail::{Budget, Sight};
 use super::patch::{Batch, SceneLayer};
 use super::shot::{Shot, infallibly, matrix, place, vector};
 use super::stage::Stage;
@@ -54,11 +55,12 @@ impl Coverage {
             * DMat4::from_mat3(self.axes.transpose())
     }
 
-    fn cast(self, stage: &Stage, program: &Program, target: &DepthTarget) {
+    fn cast(self, stage: &Stage, program: &Program, budget: Budget, target: &DepthTarget) {
         place(program, self.to_clip(), DVec3::ZERO, 0.0, self.cut);
         let states = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
-        let casts = |batch: &Batch| batch.layer == SceneLayer::Model && batch.faces.is_some() && !batch.clear;
-        let draw = || stage.draw(program, states, target.viewport(), casts);
+        let casts = |batch: &Batch| batch.layer == SceneLayer::Model && !batch.is_lines && !batch.clear;
+        let seen = stage.seen(&Sight::new(self.to_clip(), target.width()), budget, casts);
+        let draw = || seen.draw(program, states, target.viewport(), |_| true);
         let Ok(_) = target.clear(ClearState::depth(1.0)).write(infallibly(draw));
     }
 }
@@ -88,21 +90,27 @@ impl Shadows {
         self.sky = None;
     }
 
-    pub fn update(&mut self, stage: &Stage, program: &Program, shot: &Shot) {
+    pub fn update(&mut self, stage: &Stage, program: &Program, budget: Budget, shot: &Shot) {
+        let patches = &stage.scenes()[0].patches;
+        let heaviest = patches.iter().map(|patch| patch.heaviest).fold(1, usize::max);
+        // Each cascade draws the whole of a mesh once more, however little of it is in view.
+        let count = (budget.triangles / heaviest / 2).clamp(1, CASCADES);
+        // A model that fits the budget casts whole shadows. For a larger one, the maps share it.
+        let fits = patches.iter().map(|patch| patch.cost).sum::<usize>() <= budget.triangles;
+        let share = budget.divided_by(CASCADES + 1);
+        let budget =
+            Budget { triangles: if fits { usize::MAX } else { share.triangles + heaviest }, ..share };
         let sky = Coverage::of_model(stage, view_axes(0.0, 90.0), shot.cut);
         if self.sky.replace(sky) != Some(sky) {
-            sky.cast(stage, program, &self.sky_map.as_depth_target());
+            sky.cast(stage, program, budget, &self.sky_map.as_depth_target());
         }
         let [bearing, height] = shot.look.sun;
         let whole = Coverage::of_model(stage, view_axes(180.0 - bearing, height), shot.cut);
-        // Each cascade draws the whole model once more.
-        let cost: usize = stage.scenes()[0].patches.iter().map(|patch| patch.cost).sum();
-        let mut wanted =
-            cascades(whole, shot, (stage.budget / cost.max(1) / 2).clamp(1, CASCADES)).into_iter();
+        let mut wanted = cascades(whole, shot, count).into_iter();
         for (layer, held) in (0..).zip(&mut self.sun) {
             let wanted = wanted.next();
             if let Some(coverage) = wanted.filter(|_| *held != wanted) {
-                coverage.cast(stage, program, &self.sun_maps.as_depth_target(layer));
+                coverage.cast(stage, program, budget, &self.sun_maps.as_depth_target(layer));
             }
             *held = wanted;
         }

@@ -1,7 +1,9 @@
+use super::detail::{Budget, Coarse, InView, Sight, Span, Spread};
+use super::drawable::Drawable;
 use super::*;
 use crate::Model;
 use crate::shape::{CuttingPlane, Edit, Shapes};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat4, DVec3, DVec4, Vec3};
 use std::sync::Arc;
 
 /// Posts in a square, of which the one numbered `chosen` is `height` tall.
@@ -19,7 +21,7 @@ fn shapes(model: &mut Model) -> Shapes {
 
 fn count(scene: &Scene, layer: SceneLayer) -> usize {
     let copies = scene.patches.iter().flat_map(|patch| &patch.copies);
-    let lines = copies.filter(|copies| copies.batch.layer == layer && copies.batch.faces.is_none());
+    let lines = copies.filter(|copies| copies.batch.layer == layer && copies.batch.is_lines);
     lines.map(|copies| copies.instances.len()).sum()
 }
 
@@ -127,6 +129,101 @@ fn a_selection_keeps_its_colour_and_gets_an_outline() {
             |pixels: &[[u8; 4]]| pixels.iter().filter(|pixel| pixel[0] > 230 && pixel[2] < 60).count();
         assert_eq!(plain[80 * 160 + 80], selected[80 * 160 + 80]);
         assert!(orange(&plain) == 0 && orange(&selected) > 200);
+        Ok(())
+    };
+    headless::with_opengl(check).unwrap();
+}
+
+/// A street of walls with three windows each. No two are alike, and the first is at the origin.
+const STREET: &str = r#"(format: 1, outputs: {"all": (from: "pierced")}, nodes: {
+    "row": (kind: "repeat", count: 600, step: (0, 0, -12)),
+    "pierced": (kind: "group", group: "hut", for_each: "lot", lot: (from: "row"), wide: "8 + i / 1000")},
+    groups: {"hut": (parameters: {"wide": (value: 8)}, outputs: {"walls": (from: "cut")}, nodes: {
+        "lot": (kind: "input", name: "lot"), "mass": (kind: "box", on: (from: "lot"), x: "wide", y: 4, z: 6),
+        "hole": (kind: "box", on: (from: "lot"), z: 7, at: (-2, 1, 0)),
+        "holes": (kind: "repeat", shapes: (from: "hole"), count: 3, step: (2, 0, 0)),
+        "cut": (kind: "subtract", shapes: (from: "mass"), cutters: (from: "holes"))})})"#;
+
+#[test]
+fn the_block_of_a_turned_wall_is_its_box_and_a_frame_has_none() {
+    let faces = |nodes: &str| {
+        let graph = format!(r#"(format: 1, outputs: {{"all": (from: "cut")}}, nodes: {{{nodes}}})"#);
+        let item = shapes(&mut Model::parse(&graph).unwrap()).iter().next().unwrap();
+        Drawable::of(&item).faces.remove(0)
+    };
+    for turn in [0.0, 20.0, 45.0, 133.0] {
+        let (sin, cos) = f64::to_radians(turn).sin_cos();
+        let corners = [(-6.0, -2.0), (6.0, -2.0), (6.0, 2.0), (-6.0, 2.0)];
+        let points =
+            corners.map(|(x, z)| format!("({}, {})", x * cos - z * sin, x * sin + z * cos)).join(",");
+        let wall = faces(&format!(
+            r#""plan": (kind: "polygon", points: [{points}]), "cut": (kind: "wall", shapes: (from: "plan"), height: 3)"#
+        ));
+        let corners: Vec<_> =
+            wall.block.unwrap().corners(&wall.corners).map(|corner| Vec3::from(corner[0])).collect();
+        let volume: f32 = corners.as_chunks().0.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum();
+        assert!((volume - 12.0 * 4.0 * 3.0).abs() < 1e-3, "{turn}: {volume}");
+    }
+    let hall = r#""plan": (kind: "rectangle", width: 60, height: 60), "cut": (kind: "wall", shapes: (from: "plan"))"#;
+    let disc = r#""cut": (kind: "circle", plane: "wall", segments: 64)"#;
+    assert!(faces(hall).block.is_some() && faces(disc).block.is_some());
+    let frame = r#""pane": (kind: "box", x: 2, y: 2, z: 0.1), "hole": (kind: "box", x: 1.8, y: 1.8, at: (0, 0.1, 0)),
+        "cut": (kind: "subtract", shapes: (from: "pane"), cutters: (from: "hole"))"#;
+    assert!(faces(frame).block.is_none());
+}
+
+#[test]
+fn a_budget_simplifies_what_is_smallest_and_never_what_is_near() {
+    // Houses of 10 m and 1,000 triangles. House n is 10 n metres ahead, and 1,000 / n pixels across.
+    let spans: Vec<Span> = (0..2000_u32)
+        .map(|n| {
+            let centre = Vec3::new(if n == 20 { 900.0 } else { 0.0 }, 0.0, -10.0 * n as f32);
+            Span {
+                instances: n..n + 1,
+                spread: Spread { centre, radius: 0.0, size: 10.0, coarse: Coarse::Block },
+            }
+        })
+        .collect();
+    let sight = Sight::new(DMat4::from_cols(DVec4::X, DVec4::Y, -DVec4::W, DVec4::Z), 2000);
+    let runs = |triangles| {
+        let (_, runs) = Budget { triangles, calls: 100 }.spend(&[InView::new(&spans, 1000, &sight)]);
+        runs.into_iter().flatten().map(|run| (run.instances, run.is_blocks)).collect::<Vec<_>>()
+    };
+    // The one that is out of view is not worth a call.
+    assert_eq!(runs(usize::MAX), [(0..2000, false)]);
+    // Whole from 5 pixels, and there from a quarter of that.
+    assert_eq!(runs(220_000), [(0..201, false), (201..801, true)]);
+    // Whole from 32 pixels, and there from 3.
+    assert_eq!(runs(1), [(0..32, false), (32..334, true)]);
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn different_meshes_share_draw_calls_and_a_budget_leaves_the_near_ones_whole() {
+    let scene = Arc::new(Scene::default().followed_by(&[shapes(&mut Model::parse(STREET).unwrap())]));
+    let check = |context: three_d::Context| {
+        let ahead = Camera::default().between(DVec3::new(4.0, 8.0, 16.0), DVec3::new(0.0, 3.0, -10.0));
+        let away = ahead.between(DVec3::new(0.0, 3.0, 30.0), DVec3::new(0.0, 3.0, 40.0));
+        let picture = |camera: &Camera, triangles: usize| {
+            let mut painter =
+                Painter::with_budget(context.clone(), Budget { triangles, calls: 100 }).unwrap();
+            let target = painter.target([240, 240]);
+            // The second time, the shadows are there already.
+            for _ in 0..2 {
+                painter.stage.counts.take();
+                painter.paint(&target, [&scene, &Arc::default()], camera, &Look::default());
+            }
+            (target.pixels(), painter.stage.counts.get())
+        };
+        let (whole, all) = picture(&ahead, usize::MAX);
+        let (simplified, few) = picture(&ahead, 10_000);
+        assert!(
+            all.draw_calls <= 12 && all.triangles > 600 * 48 && few.triangles < 10_000,
+            "{all:?}, {few:?}"
+        );
+        let unlike = whole.iter().zip(&simplified).filter(|(a, b)| a[0].abs_diff(b[0]) > 40).count();
+        assert!(unlike < 240 * 240 / 100, "{unlike}");
+        assert_eq!(picture(&away, usize::MAX).1.draw_calls, 0);
         Ok(())
     };
     headless::with_opengl(check).unwrap();

@@ -2,6 +2,7 @@
 
 use super::grid::Grid;
 use crate::base::cancel::Cancel;
+use crate::base::memo::Memo;
 use crate::base::progress::Task;
 use crate::field::Field;
 use glam::{DVec3, UVec3};
@@ -21,16 +22,33 @@ pub enum Normals {
     Faces,
 }
 
+#[derive(Clone, Copy)]
 pub struct Contour<'a> {
     pub field: &'a Field,
-    pub grid: Grid,
+    pub grid: &'a Grid,
     pub placement: Placement,
     pub normals: Normals,
     pub tolerance: f64,
     /// Points that a cell takes as its own, if it holds no other.
     pub anchors: &'a [DVec3],
+    /// Where chunks are kept. The field's key must then stand for it, and there must be no anchors.
+    pub memo: Option<&'a Memo>,
     pub cancel: &'a Cancel,
     pub task: &'a Task<'a>,
+}
+
+impl Contour<'_> {
+    /// At the ends of a crossed edge, a field that is anything like a distance is nearer to zero than this.
+    pub(super) fn band(&self) -> f64 {
+        4.0 * self.grid.unit * f64::from(self.grid.coarse)
+    }
+
+    /// A field as it matters to the surface in a cube.
+    pub(super) fn narrowed(&self, field: &Field, corner: UVec3, size: u32) -> Field {
+        // A sharp corner may be sought in the next cell.
+        let margin = 1.1 * self.grid.unit * f64::from(self.grid.coarse);
+        field.narrowed(&self.grid.cube(corner, size).grown(margin), self.band())
+    }
 }
 
 /// For each finest cell that holds anchors: the anchor, if it is alone.

@@ -1,11 +1,7 @@
 //! The smallest edges of the octree that cross the surface.
 
-use super::octree::{Octree, corner_offset};
-use crate::base::cancel::Cancel;
-use crate::base::limits;
-use crate::field::Result;
+use super::octree::{Node, Octree, corner_offset};
 use glam::UVec3;
-use rayon::prelude::*;
 
 pub struct Crossing {
     /// The leaves around the edge, counter-clockwise from outside and starting with a smallest. A large one may
@@ -21,42 +17,64 @@ pub struct Crossing {
     pub may_repeat: bool,
 }
 
-pub fn find(octree: &Octree, cancel: &Cancel) -> Result<Vec<Crossing>> {
-    const BATCH: usize = 4096;
-    let batch = |first: usize| {
-        let leaves = (first..octree.nodes.len()).take(if cancel.check().is_ok() { BATCH } else { 0 });
-        let edges = leaves.filter_map(|leaf| {
-            Some((leaf, octree.nodes[leaf].signs.filter(|signs| signs.uniform().is_none())?))
-        });
-        edges.flat_map(|(leaf, signs)| {
-            signs.crossed_edges().filter_map(move |edge| owned(octree, leaf, edge, signs.is_inside(edge.0)))
-        })
-    };
-    let crossings: Vec<Crossing> =
-        (0..octree.nodes.len()).into_par_iter().step_by(BATCH).flat_map_iter(batch).collect();
-    cancel.check()?;
-    limits::TRIANGLES.check(2 * crossings.len())?;
-    Ok(crossings)
+/// One of a leaf's twelve edges.
+#[derive(Clone, Copy)]
+pub struct LeafEdge {
+    pub leaf: u32,
+    /// The number of its lower corner.
+    pub low: u8,
+    pub axis: u8,
 }
 
-/// The crossing on a leaf's edge, unless a smaller leaf or an equal earlier one tells of it.
-fn owned(octree: &Octree, leaf: usize, (low, axis): (usize, usize), rises: bool) -> Option<Crossing> {
+/// What a search beside a leaf comes to.
+pub enum Around<T> {
+    Found(T),
+    /// Another leaf tells of it: a smaller one, or an equal earlier one.
+    Divided,
+    /// It is beyond what was searched.
+    Outside,
+}
+
+/// In the order of the leaves. An edge comes once for each leaf that has it.
+pub fn crossed_edges(octree: &Octree) -> impl Iterator<Item = LeafEdge> {
+    let leaves = octree.nodes.iter().zip(0..).filter_map(|(node, leaf)| Some((leaf, node.signs?)));
+    leaves.flat_map(|(leaf, signs)| {
+        signs.crossed_edges().map(move |(low, axis)| LeafEdge { leaf, low: low as u8, axis: axis as u8 })
+    })
+}
+
+/// The crossing on an edge of the leaf `node`, if that leaf is the one to tell of it. `leaf_around` gives the leaf that
+/// holds a cube, and its size.
+#[inline]
+pub fn owned(
+    edge: LeafEdge,
+    node: &Node,
+    leaf_around: impl Fn(UVec3, u32) -> Around<(u32, u32)>,
+) -> Around<Crossing> {
     // The four places around an edge, counter-clockwise about its axis.
     const AROUND: [(u32, u32); 4] = [(1, 1), (0, 1), (0, 0), (1, 0)];
-    let node = &octree.nodes[leaf];
-    let offset = corner_offset(low);
+    let [low, axis] = [edge.low, edge.axis].map(usize::from);
+    let rises = node.signs.is_some_and(|signs| signs.is_inside(low));
     let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-    let start = node.corner + offset * node.size;
-    let own = AROUND.iter().position(|&place| place == (offset[u], offset[v]))?;
-    let mut leaves = [leaf as u32; 4];
+    let start = node.corner + corner_offset(low) * node.size;
+    let own = [[2, 1], [3, 0]][low >> u & 1][low >> v & 1];
+    let mut leaves = [(edge.leaf, node.size); 4];
+    let mut is_whole = true;
     for (index, (back_u, back_v)) in AROUND.into_iter().enumerate().filter(|(index, _)| *index != own) {
-        let corner = start - (UVec3::AXES[u] * back_u + UVec3::AXES[v] * back_v) * node.size;
-        let other = octree.leaf_around(corner, node.size)?;
-        if index < own && octree.nodes[other as usize].size == node.size {
-            return None;
+        let corner = start.wrapping_sub((UVec3::AXES[u] * back_u + UVec3::AXES[v] * back_v) * node.size);
+        match leaf_around(corner, node.size) {
+            Around::Found((_, size)) if index < own && size == node.size => return Around::Divided,
+            Around::Found(other) => leaves[if rises { 4 + index - own } else { 4 + own - index } % 4] = other,
+            Around::Divided => return Around::Divided,
+            Around::Outside => is_whole = false,
         }
-        leaves[if rises { 4 + index - own } else { 4 + own - index } % 4] = other;
     }
-    let may_repeat = [1, 3].into_iter().all(|index| octree.nodes[leaves[index] as usize].size > node.size);
-    Some(Crossing { leaves, start, length: node.size, axis: axis as u8, rises, may_repeat })
+    let may_repeat = leaves[1].1 > node.size && leaves[3].1 > node.size;
+    let leaves = leaves.map(|(leaf, _)| leaf);
+    match is_whole {
+        true => {
+            Around::Found(Crossing { leaves, start, length: node.size, axis: edge.axis, rises, may_repeat })
+        }
+        false => Around::Outside,
+    }
 }

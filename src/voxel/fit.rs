@@ -103,7 +103,7 @@ impl Qef {
     }
 
     pub fn vertex(&self, contour: &Contour, cube: &Bounds) -> DualVertex {
-        let grid = &contour.grid;
+        let grid = contour.grid;
         let mean = self.normals / self.count;
         let interior = cube.grown(-CLEARANCE * grid.unit);
         let within = |point: DVec3| self.pinned(grid, point.clamp(interior.min, interior.max));
@@ -125,7 +125,7 @@ impl Qef {
     }
 
     fn is_true_feature(&self, contour: &Contour, point: DVec3, cube: &Bounds) -> bool {
-        let grid = &contour.grid;
+        let grid = contour.grid;
         let field = contour.field;
         let gap = cube.gap_squared(point).sqrt();
         gap > 0.05 * grid.unit

@@ -3,6 +3,7 @@
 //! Samples lie at the centres of the cells that the user sees, so the bounds run through the middle of the
 //! octree's cells and their corners come out sharp.
 
+use crate::base::digest::Digest;
 use crate::base::limits;
 use crate::base::words::rounded;
 use crate::field::{Field, FieldError, Result};
@@ -23,6 +24,7 @@ pub struct Grid {
     pub size: u32,
     /// Where cells are to be finest.
     detail: Bvh,
+    detail_boxes: Vec<Bounds>,
 }
 
 /// How many cells lie in the largest side of a box. The cost of a mesh goes by this, and not by the volume.
@@ -68,14 +70,14 @@ impl Grid {
             });
         }
         let size = ((bounds.size().max_element() / cell).ceil() as u32 + 1).next_power_of_two() * coarse;
-        let detail = Bvh::new(detail.iter().copied());
         Ok(Self {
             bounds,
             origin: bounds.min - cell / 2.0,
             unit: cell / f64::from(coarse),
             coarse,
             size,
-            detail,
+            detail: Bvh::new(detail.iter().copied()),
+            detail_boxes: detail.to_vec(),
         })
     }
 
@@ -89,6 +91,19 @@ impl Grid {
 
     pub fn cube(&self, corner: UVec3, size: u32) -> Bounds {
         Bounds { min: self.point(corner), max: self.point(corner + size) }
+    }
+
+    /// Stands for the grid within a cube.
+    pub fn key_within(&self, cube: &Bounds) -> Digest {
+        let mut near = Vec::new();
+        self.detail.touching(cube, |index| near.push(index));
+        near.sort_unstable();
+        let boxes = near.into_iter().map(|index| self.detail_boxes[index]).chain([self.bounds]);
+        Digest::of(&(
+            boxes.map(|bounds| [bounds.min, bounds.max]).collect::<Vec<_>>(),
+            self.unit,
+            self.coarse,
+        ))
     }
 
     /// The side of the smallest leaves that a cube may hold.

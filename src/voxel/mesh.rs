@@ -1,108 +1,123 @@
-//! Quads as triangles, with normals and UVs.
+//! Laying the chunks and the seams end to end, as one mesh.
 
-use super::contour::{Contour, Normals, Placement};
-use super::crossing::Crossing;
-use super::octree::DualVertex;
-use super::sheets::Sheets;
+use super::forest::Forest;
+use super::octree::NO_VERTEX;
+use super::seams::Seams;
+use crate::base::limits;
 use crate::field::Result;
-use crate::geometry::{Closure, Face, Mesh, MeshBuilder, Vertex, planar};
-use glam::{DVec3, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
-use smallvec::SmallVec;
+use crate::geometry::{Closure, Face, Mesh, MeshBuilder, Vertex};
+use glam::DVec3;
 
-/// The cosine of the most that the field's normal may differ from a triangle's beside a crease, 30°.
-const MIN_NORMAL_COSINE: f64 = 0.866;
+struct Assembly<'a> {
+    forest: &'a Forest,
+    seams: &'a Seams,
+    /// For each chunk, and then for what the seams add: where its positions and its vertices start.
+    first_positions: Vec<u32>,
+    first_vertices: Vec<u32>,
+}
 
-pub fn assemble(contour: &Contour, crossings: &[Crossing], sheets: Sheets) -> Result<Mesh> {
-    let mut triangles: Vec<[u32; 3]> = crossings
-        .par_iter()
-        .enumerate()
-        .flat_map_iter(|(index, crossing)| fill(&sheets, index, crossing))
-        .collect();
-    contour.cancel.check()?;
-    let vertices = sheets.vertices;
-    let bounds = contour.grid.bounds;
-    // The blocks of `centre` are nothing like the field.
-    let by_faces = contour.normals == Normals::Faces || contour.placement == Placement::Centre;
-    let is_sharp = |vertex: u32| by_faces || vertices[vertex as usize].is_crease;
-    let mesh_vertex = |position: u32, normal: Vec3| {
-        let share = ((vertices[position as usize].point - bounds.min) / bounds.size()).xz().as_vec2();
-        Vertex { position, normal, uv: share.with_y(1.0 - share.y) }
+pub fn assemble(forest: &Forest, seams: &Seams) -> Result<Mesh> {
+    let count =
+        seams.places.len() + forest.chunks.iter().map(|chunk| chunk.shaded.triangles.len()).sum::<usize>();
+    limits::TRIANGLES.check(count)?;
+    let assembly = Assembly {
+        forest,
+        seams,
+        first_positions: starts(forest.chunks.iter().map(|chunk| chunk.octree.vertices.len())),
+        first_vertices: starts(forest.chunks.iter().map(|chunk| chunk.shaded.vertices.len())),
     };
-    let beside_crease = |triangle: &[u32; 3]| {
-        let [a, b, c] = triangle.map(|vertex| vertices[vertex as usize].point);
-        let own = (b - a).cross(c - a).normalize_or(vertices[triangle[0] as usize].normal.as_dvec3());
-        let centre = (a + b + c) / 3.0;
-        let of_field = if !by_faces && contour.grid.holds(centre) {
-            contour.grid.normal(contour.field, centre, contour.field.value(centre))
-        } else {
-            None
-        };
-        of_field.filter(|normal| normal.dot(own) > MIN_NORMAL_COSINE).unwrap_or(own).as_vec3()
-    };
-    let normals: Vec<Vec3> = triangles
-        .par_iter()
-        .filter(|triangle| triangle.iter().any(|&vertex| is_sharp(vertex)))
-        .map(beside_crease)
-        .collect();
-    contour.cancel.check()?;
-    let mut normals = normals.into_iter();
-    let mut vertex_of = vec![u32::MAX; vertices.len()];
-    let mut mesh_vertices = Vec::with_capacity(vertices.len() * 9 / 8);
-    for triangle in &mut triangles {
-        let sharp = if triangle.iter().any(|&vertex| is_sharp(vertex)) { normals.next() } else { None };
-        for corner in triangle {
-            let wanted = mesh_vertex(
-                *corner,
-                sharp.filter(|_| is_sharp(*corner)).unwrap_or(vertices[*corner as usize].normal),
-            );
-            let latest = &mut vertex_of[*corner as usize];
-            if mesh_vertices.get(*latest as usize) != Some(&wanted) {
-                *latest = mesh_vertices.len() as u32;
-                mesh_vertices.push(wanted);
-            }
-            *corner = *latest;
-        }
-    }
-    let faces = (1..=triangles.len() as u32).map(|end| Face { end, slot: 0 }).collect();
-    let mut builder = MeshBuilder {
-        positions: vertices.iter().map(|vertex| vertex.point).collect(),
-        vertices: mesh_vertices,
-        triangles,
-        faces,
-    };
-    if vertex_of.contains(&u32::MAX) {
+    let (added, seam_vertices) = assembly.seam_vertices();
+    let faces = || (1..count as u32 + 1).map(|end| Face { end, slot: 0 }).collect();
+    let ((positions, vertices), (triangles, faces)) = rayon::join(
+        || rayon::join(|| assembly.positions(), || assembly.vertices(&added)),
+        || rayon::join(|| assembly.triangles(count, &seam_vertices), faces),
+    );
+    let mut builder = MeshBuilder { positions, vertices, triangles, faces };
+    if assembly.has_unused_positions() {
         builder.drop_unused_positions();
     }
     Ok(builder.finish(Closure::Solid))
 }
 
-fn fill(sheets: &Sheets, index: usize, crossing: &Crossing) -> SmallVec<[[u32; 3]; 2]> {
-    let quad @ [a, b, c, d] = sheets.quads[index];
-    if let Some((middle, between)) = sheets.fans.get(&(index as u32)) {
-        let rim: Vec<u32> =
-            (0..4).flat_map(|corner| [Some(quad[corner]), between[corner]]).flatten().collect();
-        return planar::around(&rim)
-            .filter(|[from, to]| from != to)
-            .map(|[from, to]| [*middle, from, to])
-            .collect();
-    }
-    let halves = [[[a, b, c], [a, c, d]], [[b, c, d], [b, d, a]]];
-    let is_quad = b != c && c != d;
-    let outward = DVec3::AXES[usize::from(crossing.axis)] * if crossing.rises { 1.0 } else { -1.0 };
-    let turned = is_quad
-        && !crossing.may_repeat
-        && prefers_second_diagonal(quad.map(|vertex| &sheets.vertices[vertex as usize]), outward);
-    halves[usize::from(turned)].into_iter().filter(|[a, b, c]| a != b && b != c).collect()
+/// With the end of the last.
+fn starts(lengths: impl Iterator<Item = usize>) -> Vec<u32> {
+    let ends = lengths.scan(0, |end, length| {
+        *end += length as u32;
+        Some(*end)
+    });
+    [0].into_iter().chain(ends).collect()
 }
 
-/// A diagonal must not fold the quad over. Of two that do not, one along a crease wins, and else the shorter.
-fn prefers_second_diagonal(vertices: [&DualVertex; 4], outward: DVec3) -> bool {
-    let merit = |first: usize| {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|step| vertices[(first + step) % 4]);
-        let facing =
-            |p: &DualVertex, q: &DualVertex| (p.point - a.point).cross(q.point - a.point).dot(outward) > 0.0;
-        (facing(b, c) && facing(c, d), a.is_crease && c.is_crease, -a.point.distance_squared(c.point))
-    };
-    merit(1) > merit(0)
+impl Assembly<'_> {
+    /// The vertices that the seams add, and the number in the mesh of each of theirs. Most are a chunk's already.
+    fn seam_vertices(&self) -> (Vec<Vertex>, Vec<u32>) {
+        let Seams { homes, shaded, .. } = self.seams;
+        let past_chunks = self.forest.chunks.len();
+        let mut added = Vec::new();
+        let number = |vertex: &Vertex| {
+            let position = match homes.get(vertex.position as usize) {
+                Some(&(chunk, dual)) => {
+                    let own = &self.forest.chunks[chunk].shaded;
+                    let latest = own.latest[dual as usize];
+                    if own.vertices.get(latest as usize).is_some_and(|known| known.normal == vertex.normal) {
+                        return self.first_vertices[chunk] + latest;
+                    }
+                    self.first_positions[chunk] + dual
+                }
+                None => self.first_positions[past_chunks] + vertex.position - homes.len() as u32,
+            };
+            added.push(Vertex { position, ..*vertex });
+            self.first_vertices[past_chunks] + added.len() as u32 - 1
+        };
+        let numbers = shaded.vertices.iter().map(number).collect();
+        (added, numbers)
+    }
+
+    fn positions(&self) -> Vec<DVec3> {
+        let added = &self.seams.duals[self.seams.homes.len()..];
+        let mut positions =
+            Vec::with_capacity(self.first_positions[self.forest.chunks.len()] as usize + added.len());
+        for duals in self.forest.chunks.iter().map(|chunk| &chunk.octree.vertices[..]).chain([added]) {
+            positions.extend(duals.iter().map(|dual| dual.point));
+        }
+        positions
+    }
+
+    fn vertices(&self, added: &[Vertex]) -> Vec<Vertex> {
+        let mut vertices =
+            Vec::with_capacity(self.first_vertices[self.forest.chunks.len()] as usize + added.len());
+        for (chunk, first) in self.forest.chunks.iter().zip(&self.first_positions) {
+            vertices.extend(
+                chunk
+                    .shaded
+                    .vertices
+                    .iter()
+                    .map(|vertex| Vertex { position: first + vertex.position, ..*vertex }),
+            );
+        }
+        vertices.extend_from_slice(added);
+        vertices
+    }
+
+    fn triangles(&self, count: usize, seam_vertices: &[u32]) -> Vec<[u32; 3]> {
+        let mut triangles = Vec::with_capacity(count);
+        let mut seams = self.seams.places.iter().zip(&self.seams.shaded.triangles).peekable();
+        for (index, (chunk, first)) in self.forest.chunks.iter().zip(&self.first_vertices).enumerate() {
+            let own = &chunk.shaded.triangles;
+            let numbered = |&[a, b, c]: &[u32; 3]| [first + a, first + b, first + c];
+            let mut done = 0;
+            while let Some((&(_, before), seam)) = seams.next_if(|((owner, _), _)| *owner == index) {
+                triangles.extend(own[done..before as usize].iter().map(numbered));
+                triangles.push(seam.map(|vertex| seam_vertices[vertex as usize]));
+                done = before as usize;
+            }
+            triangles.extend(own[done..].iter().map(numbered));
+        }
+        triangles
+    }
+
+    /// A leaf that turns out to have several sheets leaves its own vertex over.
+    fn has_unused_positions(&self) -> bool {
+        self.seams.shaded.latest.contains(&NO_VERTEX)
+    }
 }

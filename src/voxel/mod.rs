@@ -1,21 +1,30 @@
 //! From a field to a closed manifold solid, by dual contouring on an octree.
 //!
-//! [`sampling`] builds the [`octree`], and [`fit`] places a point in each cell on the surface. Every smallest
-//! edge that crosses the surface is a [`crossing`], and becomes one quad of the [`mesh`]. A cell through which
-//! several sheets pass gets a point for each, in [`sheets`]; that is what keeps the result manifold.
+//! [`growing`] divides space into a [`forest`] of chunks. [`sampling`] builds each one's [`octree`], from its [`signs`]
+//! where it can and with [`merging`], and [`fit`] places a point in each cell on the surface. Every smallest edge that
+//! crosses the surface is a [`crossing`], and becomes a quad of [`triangles`]: in its [`chunk`], or else in the [`seams`].
+//! There, a cell through which several sheets pass gets a point for each, in [`sheets`]; that is what keeps the [`mesh`]
+//! manifold.
 //!
 //! The merging test is that of Ju, Losasso, Schaefer and Warren, "Dual Contouring of Hermite Data" (2002).
 
+mod chunk;
 mod contour;
 mod crossing;
 mod fit;
+mod forest;
 mod grid;
+mod growing;
+mod merging;
 mod mesh;
 mod octree;
 mod sampling;
+mod seams;
 mod sheets;
+mod signs;
 #[cfg(test)]
 mod tests;
+mod triangles;
 
 pub use contour::{Contour, Normals, Placement};
 pub use grid::{Grid, face_cells};
@@ -34,10 +43,7 @@ impl Contour<'_> {
                 .and_modify(|anchor| *anchor = None)
                 .or_insert(Some(point));
         }
-        let octree = sampling::build(self, &anchors)?;
-        let crossings = crossing::find(&octree, self.cancel)?;
-        let sheets = sheets::separate(self, &octree, &crossings)?;
-        drop(octree);
-        mesh::assemble(self, &crossings, sheets)
+        let forest = growing::grow(self, &anchors)?;
+        mesh::assemble(&forest, &seams::stitch(self, &forest)?)
     }
 }

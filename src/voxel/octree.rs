@@ -1,5 +1,6 @@
 //! The voxel store. A cube that is all inside or all outside is one leaf, however large.
 
+use crate::base::memory;
 use glam::{DVec3, UVec3, Vec3};
 
 /// A cell's vertex of the dual mesh, which lies on the surface.
@@ -19,7 +20,21 @@ pub fn corner_offset(corner: usize) -> UVec3 {
     UVec3::new(corner as u32 & 1, corner as u32 >> 1 & 1, corner as u32 >> 2)
 }
 
+/// The child of a cube of this size that holds a point of the lattice.
+pub fn child_towards(point: UVec3, size: u32) -> u32 {
+    (point & (size / 2)).cmpgt(UVec3::ZERO).bitmask()
+}
+
 impl Signs {
+    /// Those of eight cubes, if all are leaves.
+    pub fn of_all(cubes: impl Iterator<Item = Option<Self>>) -> Option<[Self; 8]> {
+        let mut each = [Self(0); 8];
+        for (signs, own) in each.iter_mut().zip(cubes) {
+            *signs = own?;
+        }
+        Some(each)
+    }
+
     pub fn of(is_inside: impl Fn(usize) -> bool) -> Self {
         Self((0..8).fold(0, |bits, corner| bits | u8::from(is_inside(corner)) << corner))
     }
@@ -35,10 +50,15 @@ impl Signs {
 
     /// The edges whose ends differ, each as its lower corner and its axis.
     pub fn crossed_edges(self) -> impl Iterator<Item = (usize, usize)> {
-        let edges = (0..3).flat_map(|axis| {
-            (0..8).filter(move |corner| corner >> axis & 1 == 0).map(move |corner| (corner, axis))
-        });
-        edges.filter(move |&(corner, axis)| self.is_inside(corner) != self.is_inside(corner | 1 << axis))
+        // A byte for each axis, with a bit for each lower corner.
+        let bits = u32::from(self.0);
+        let mut edges =
+            (bits ^ bits >> 1) & 0x55 | ((bits ^ bits >> 2) & 0x33) << 8 | ((bits ^ bits >> 4) & 0x0f) << 16;
+        std::iter::from_fn(move || {
+            let next = (edges != 0).then(|| edges.trailing_zeros() as usize)?;
+            edges &= edges - 1;
+            Some((next % 8, next / 8))
+        })
     }
 
     /// The inside corners hang together along edges, and so do the outside ones: one plain sheet parts them.
@@ -88,19 +108,19 @@ pub struct Node {
     pub link: u32,
 }
 
-/// The finished tree in one list, root first, so that a leaf has a number.
+/// A chunk's finished tree in one list, root first, so that a leaf has a number.
 pub struct Octree {
     pub nodes: Vec<Node>,
     pub vertices: Vec<DualVertex>,
 }
 
 impl Octree {
-    pub fn new(root: Cube, size: u32) -> Self {
-        let mut tree = Self {
-            nodes: vec![Node { corner: UVec3::ZERO, size, signs: None, link: NO_VERTEX }],
-            vertices: Vec::new(),
-        };
+    pub fn new(root: Cube, corner: UVec3, size: u32) -> Self {
+        let mut tree =
+            Self { nodes: vec![Node { corner, size, signs: None, link: NO_VERTEX }], vertices: Vec::new() };
         tree.fill(0, root);
+        memory::compact(&mut tree.nodes);
+        memory::compact(&mut tree.vertices);
         tree
     }
 
@@ -129,19 +149,15 @@ impl Octree {
         }
     }
 
-    /// The leaf that holds the cube of this size at this corner, unless that cube is divided.
-    pub fn leaf_around(&self, corner: UVec3, size: u32) -> Option<u32> {
+    /// The leaf that holds the cube of this size at this corner, and its size; unless that cube is divided.
+    pub fn leaf_around(&self, corner: UVec3, size: u32) -> Option<(u32, u32)> {
         let mut index = 0;
         loop {
             let node = &self.nodes[index as usize];
             if node.signs.is_some() || node.size == size {
-                return node.signs.map(|_| index);
+                return node.signs.map(|_| (index, node.size));
             }
-            let half = node.size / 2;
-            index = node.link
-                + u32::from(corner.x & half > 0)
-                + 2 * u32::from(corner.y & half > 0)
-                + 4 * u32::from(corner.z & half > 0);
+            index = node.link + child_towards(corner, node.size);
         }
     }
 }

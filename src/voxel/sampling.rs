@@ -1,239 +1,196 @@
-//! Growing the octree. A cube is divided only while the field's bounds leave its sign open, and cubes merge
+//! Sampling one chunk, with no point or edge done twice. A cube is divided only while its sign is open, and cubes merge
 //! again on the way back up.
 
-use super::contour::{Anchors, Contour, Placement};
+use super::chunk::Chunk;
+use super::contour::{Anchors, Contour};
 use super::fit::Qef;
 use super::grid::HermiteSample;
-use super::octree::{Cube, Octree, Signs, corner_offset};
-use crate::base::limits;
+use super::merging::Grown;
+use super::octree::{Cube, Signs, corner_offset};
+use super::signs::SignRows;
+use crate::field::lattice::SIDE;
 use crate::field::{Field, Result};
-use crate::geometry::Bounds;
 use glam::UVec3;
-use rayon::prelude::*;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
-/// The side, in leaves, of the batch that one thread samples with no point or edge done twice.
-const BLOCK: u32 = 16;
+/// The side of a chunk, in its finest leaves.
+pub const CHUNK: u32 = SIDE as u32 - 1;
 
-const SIDE: usize = BLOCK as usize + 1;
+/// Smaller cubes, in leaves, are not worth a narrower field.
+const LEAST_NARROWED: u32 = 8;
 
-/// The share of the whole work that sampling takes, roughly.
-const SHARE: f64 = 0.8;
-
-/// The greatest distance from a merged point to its planes is about this many times the mean.
-const PEAK_TO_MEAN: f64 = 3.0;
-
-/// A cube, with what is needed to merge it.
-type Grown = (Cube, Qef);
-
-struct Grower<'a> {
-    contour: &'a Contour<'a>,
+pub struct Sampler<'a> {
+    /// With the field as it is near this chunk.
+    contour: Contour<'a>,
+    whole_field: &'a Field,
     anchors: &'a Anchors,
-    leaves: AtomicUsize,
-}
-
-pub fn build(contour: &Contour, anchors: &Anchors) -> Result<Octree> {
-    let grower = Grower { contour, anchors, leaves: 0.into() };
-    let size = contour.grid.size;
-    Ok(Octree::new(grower.grow(contour.field, UVec3::ZERO, size, SHARE)?.0, size))
-}
-
-impl Grower<'_> {
-    /// The cube, if it can be told without sampling.
-    fn settled(&self, field: &Field, corner: UVec3, size: u32) -> Option<Grown> {
-        let grid = &self.contour.grid;
-        let cube = grid.cube(corner, size);
-        if !cube.touches(&grid.interior()) {
-            return Some((Cube::Uniform(false), Qef::NONE));
-        }
-        let reach = cube.grown(1e-3 * grid.unit);
-        let clipped = Bounds { min: reach.min.max(grid.bounds.min), max: reach.max.min(grid.bounds.max) };
-        let is_inside = field.fills(&clipped)?;
-        if is_inside { self.cut_only(corner, size) } else { Some((Cube::Uniform(false), Qef::NONE)) }
-    }
-
-    /// A cube that is inside as far as the bounds. It is flat, so it is one leaf whatever the tolerance.
-    fn cut_only(&self, corner: UVec3, size: u32) -> Option<Grown> {
-        let grid = &self.contour.grid;
-        let cube = grid.cube(corner, size);
-        match Signs::of(|index| grid.holds(grid.point(corner + corner_offset(index) * size))) {
-            Signs(0) => None,
-            Signs(255) => Some((Cube::Uniform(true), Qef::NONE)),
-            signs => {
-                let (fit, vertex) = Qef::of_cut(grid, &cube);
-                Some((Cube::Surface(signs, Some(vertex)), fit))
-            }
-        }
-    }
-
-    fn grow(&self, field: &Field, corner: UVec3, size: u32, share: f64) -> Result<Grown> {
-        let Contour { grid, cancel, task, .. } = self.contour;
-        cancel.check()?;
-        let cube = grid.cube(corner, size);
-        let field = &field.narrowed(&cube.grown(grid.unit));
-        let step = grid.finest_in(&cube).min(size);
-        if size <= BLOCK * step {
-            let mut block = Block {
-                grower: self,
-                field,
-                corner,
-                step,
-                values: vec![f64::NAN; SIDE.pow(3)],
-                hit_at: vec![0; 3 * SIDE.pow(3)],
-                hits: Vec::new(),
-            };
-            let grown = block.grow(corner, size)?;
-            // Each crossed edge becomes two triangles, unless cells merge.
-            let triangles = 2 * block.hits.len() / if self.contour.tolerance > 0.0 { 4 } else { 1 };
-            limits::TRIANGLES.check(self.leaves.fetch_add(triangles, Relaxed) + triangles)?;
-            task.advance(share);
-            return Ok(grown);
-        }
-        let place = |child: usize| corner + corner_offset(child) * (size / 2);
-        let mut children: [Option<Grown>; 8] =
-            std::array::from_fn(|child| self.settled(field, place(child), size / 2));
-        let open = children.iter().filter(|child| child.is_none()).count();
-        task.advance(if open == 0 { share } else { 0.0 });
-        let grow = |(child, grown): (usize, &mut Option<Grown>)| {
-            if grown.is_none() {
-                *grown = Some(self.grow(field, place(child), size / 2, share / open as f64)?);
-            }
-            Ok(())
-        };
-        // All are waited for, so that the fault that is told does not depend on the threads.
-        let outcomes: Vec<Result<()>> = children.par_iter_mut().enumerate().map(grow).collect();
-        for outcome in outcomes {
-            outcome?;
-        }
-        Ok(self.joined(children.map(|child| child.expect("each has been grown")), corner, size))
-    }
-
-    fn joined(&self, children: [Grown; 8], corner: UVec3, size: u32) -> Grown {
-        self.merged(&children, corner, size)
-            .unwrap_or_else(|| (Cube::Branch(Box::new(children.map(|child| child.0))), Qef::NONE))
-    }
-
-    fn merged(&self, children: &[Grown; 8], corner: UVec3, size: u32) -> Option<Grown> {
-        let mut each = [Signs(0); 8];
-        for (signs, child) in each.iter_mut().zip(children) {
-            *signs = child.0.signs()?;
-        }
-        if let Some(inside) = each[0].uniform().filter(|_| each.iter().all(|signs| *signs == each[0])) {
-            return Some((Cube::Uniform(inside), Qef::NONE));
-        }
-        let Contour { grid, tolerance, placement, .. } = self.contour;
-        let signs = Signs::of(|index| each[index].is_inside(index));
-        let is_free = children.iter().any(|child| child.1.is_free);
-        if is_free && (*tolerance == 0.0 || *placement == Placement::Centre) {
-            return None;
-        }
-        // The sign in the middle of each edge, of each face and of the cube must be that of one of its corners.
-        let agrees = |child: usize, index: usize| {
-            let along = child ^ index;
-            (0..8).any(|other| {
-                other & !along == child & !along && signs.is_inside(other) == each[child].is_inside(index)
-            })
-        };
-        if !signs.is_simple()
-            || !each.iter().all(|signs| signs.is_simple())
-            || !(0..64).all(|pair| agrees(pair / 8, pair % 8))
-        {
-            return None;
-        }
-        if !is_free {
-            return self.cut_only(corner, size);
-        }
-        let mut fit = Qef::NONE;
-        let cube = grid.cube(corner, size);
-        for child in children {
-            fit.join(&child.1);
-        }
-        let vertex = fit.vertex(self.contour, &cube);
-        let is_close = PEAK_TO_MEAN * fit.error(grid, vertex.point) < *tolerance
-            && cube.gap_squared(vertex.point) == 0.0;
-        is_close.then_some((Cube::Surface(signs, Some(vertex)), fit))
-    }
-}
-
-/// One batch, with the samples and hits that it has so far.
-struct Block<'a> {
-    grower: &'a Grower<'a>,
-    field: &'a Field,
     corner: UVec3,
     step: u32,
-    /// NaN until it is sampled.
+    signs: Option<SignRows>,
+    /// NaN until it is sampled. This and the next are empty until the first is.
     values: Vec<f64>,
     /// For each point and axis, one more than the index of the hit on the edge that starts there.
-    hit_at: Vec<u16>,
+    hit_at: Vec<u32>,
     hits: Vec<HermiteSample>,
+    has_asked_whole_field: bool,
 }
 
-impl Block<'_> {
-    fn grow(&mut self, corner: UVec3, size: u32) -> Result<Grown> {
-        let grid = &self.grower.contour.grid;
-        if size <= self.step || (size <= grid.coarse && size <= grid.finest_in(&grid.cube(corner, size))) {
-            return self.leaf(corner, size);
-        }
-        if let Some(grown) = self.grower.settled(self.field, corner, size) {
-            return Ok(grown);
-        }
-        let mut children = [const { (Cube::Uniform(false), Qef::NONE) }; 8];
-        for (index, child) in children.iter_mut().enumerate() {
-            *child = self.grow(corner + corner_offset(index) * (size / 2), size / 2)?;
-        }
-        Ok(self.grower.joined(children, corner, size))
+impl<'a> Sampler<'a> {
+    /// `near` is the field narrowed to the chunk. Gives also whether that was enough to make it.
+    pub fn chunk(
+        contour: &Contour,
+        near: &Field,
+        anchors: &Anchors,
+        corner: UVec3,
+        size: u32,
+        step: u32,
+    ) -> Result<(Chunk, bool)> {
+        let mut sampler = Sampler {
+            contour: Contour { field: near, ..*contour },
+            whole_field: contour.field,
+            anchors,
+            corner,
+            step,
+            signs: SignRows::of(near, contour.grid, corner, step)?,
+            values: Vec::new(),
+            hit_at: Vec::new(),
+            hits: Vec::new(),
+            has_asked_whole_field: false,
+        };
+        let mut fit = Qef::NONE;
+        let root = sampler.grow(near, corner, size, &mut fit)?;
+        let chunk = Chunk::new(&sampler.contour, (root, fit), corner, size, step, sampler.hits.len());
+        Ok((chunk, !sampler.has_asked_whole_field))
     }
 
-    fn leaf(&mut self, corner: UVec3, size: u32) -> Result<Grown> {
-        let Grower { contour, anchors, .. } = self.grower;
-        let grid = &contour.grid;
+    /// In samples.
+    fn place(&self, corner: UVec3, size: u32) -> (UVec3, u32) {
         let shift = self.step.trailing_zeros();
-        let first = (corner - self.corner) >> shift;
-        let stride = size >> shift;
-        let slot = |index: usize| {
-            (first + corner_offset(index) * stride).dot(UVec3::new(1, SIDE as u32, (SIDE * SIDE) as u32))
-                as usize
-        };
-        let point = |index: usize| grid.point(corner + corner_offset(index) * size);
-        let mut values = [0.0; 8];
-        for (index, value) in values.iter_mut().enumerate() {
-            let known = &mut self.values[slot(index)];
-            if known.is_nan() {
-                *known = grid.sample(self.field, point(index))?;
+        ((corner - self.corner) >> shift, size >> shift)
+    }
+
+    /// `fit` must be empty, and gets the planes of a cube that is a leaf.
+    fn grow(&mut self, field: &Field, corner: UVec3, size: u32, fit: &mut Qef) -> Result<Cube> {
+        let grid = self.contour.grid;
+        if size <= self.step || (size <= grid.coarse && size <= grid.finest_in(&grid.cube(corner, size))) {
+            return self.leaf(field, corner, size, fit);
+        }
+        let (first, side) = self.place(corner, size);
+        let settled = match self.signs.as_ref().map(|signs| (signs, signs.fills(first, side))) {
+            Some((_, Some(false))) => return Ok(Cube::Uniform(false)),
+            Some((signs, Some(true))) if signs.corners(first, side) == Signs(255) => {
+                return Ok(Cube::Uniform(true));
             }
-            *value = *known;
+            Some((_, Some(true))) if grid.cube(corner, size).touches(&grid.interior()) => {
+                self.contour.cut_only(corner, size)
+            }
+            Some((_, Some(true))) => return Ok(Cube::Uniform(false)),
+            Some((_, None)) => None,
+            None => self.contour.settled(field, corner, size),
+        };
+        if let Some(grown) = settled {
+            return Ok(unpacked(grown, fit));
         }
-        let signs = Signs::of(|index| values[index] < 0.0);
+        let is_worth_narrowing = self.signs.is_none() && (LEAST_NARROWED..CHUNK).contains(&side);
+        let narrowed = is_worth_narrowing.then(|| self.contour.narrowed(field, corner, size));
+        let field = narrowed.as_ref().unwrap_or(field);
+
+        let mut children = [const { Cube::Uniform(false) }; 8];
+        let mut fits = [Qef::NONE; 8];
+        for index in 0..8 {
+            children[index] =
+                self.grow(field, corner + corner_offset(index) * (size / 2), size / 2, &mut fits[index])?;
+        }
+        let merged = Signs::of_all(children.iter().map(Cube::signs))
+            .and_then(|each| self.contour.merged(each, fits.iter(), corner, size));
+        Ok(merged.map_or_else(|| Cube::Branch(Box::new(children)), |grown| unpacked(grown, fit)))
+    }
+
+    fn slot(&self, corner: UVec3) -> usize {
+        self.place(corner, 0).0.dot(UVec3::new(1, SIDE as u32, (SIDE * SIDE) as u32)) as usize
+    }
+
+    fn value(&mut self, field: &Field, corner: UVec3) -> Result<f64> {
+        if self.values.is_empty() {
+            self.values = vec![f64::NAN; SIDE.pow(3)];
+        }
+        let slot = self.slot(corner);
+        if self.values[slot].is_nan() {
+            self.values[slot] = self.contour.grid.sample(field, self.contour.grid.point(corner))?;
+        }
+        Ok(self.values[slot])
+    }
+
+    fn leaf(&mut self, field: &Field, corner: UVec3, size: u32, fit: &mut Qef) -> Result<Cube> {
+        let at = |index: usize| corner + corner_offset(index) * size;
+        let (first, side) = self.place(corner, size);
+        let signs = match &self.signs {
+            Some(signs) => signs.corners(first, side),
+            None => {
+                let add = |bits: u8, index| {
+                    self.value(field, at(index)).map(|value| bits | u8::from(value < 0.0) << index)
+                };
+                Signs((0..8).try_fold(0, add)?)
+            }
+        };
         if let Some(inside) = signs.uniform() {
-            return Ok((Cube::Uniform(inside), Qef::NONE));
+            return Ok(Cube::Uniform(inside));
         }
-        let mut fit = Qef::NONE;
+        if self.hit_at.is_empty() {
+            self.hit_at = vec![0; 3 * SIDE.pow(3)];
+        }
         for (low, axis) in signs.crossed_edges() {
-            let known = &mut self.hit_at[3 * slot(low) + axis];
-            // Only edges of the block's own step are kept.
-            let hit = if *known > 0 && stride == 1 {
-                self.hits[usize::from(*known) - 1]
-            } else {
+            let slot = 3 * self.slot(at(low)) + axis;
+            // Only edges of the chunk's own step are kept.
+            if self.hit_at[slot] == 0 || side > 1 {
                 let ends = if signs.is_inside(low) { [low, low | 1 << axis] } else { [low | 1 << axis, low] };
-                let hit = grid.hit(self.field, axis, ends.map(|index| (point(index), values[index])))?;
-                if stride == 1 {
-                    self.hits.push(hit);
-                    *known = self.hits.len() as u16;
+                let hit = self.hit(field, axis, ends.map(at))?;
+                if side > 1 {
+                    fit.add(self.contour.grid, &hit);
+                    continue;
                 }
-                hit
-            };
-            fit.add(grid, &hit);
+                self.hits.push(hit);
+                self.hit_at[slot] = self.hits.len() as u32;
+            }
+            fit.add(self.contour.grid, &self.hits[self.hit_at[slot] as usize - 1]);
         }
         if !fit.is_free
-            && let Some(grown) = self.grower.cut_only(corner, size)
+            && let Some(grown) = self.contour.cut_only(corner, size)
         {
-            return Ok(grown);
+            return Ok(unpacked(grown, fit));
         }
-        let mut vertex = signs.is_simple().then(|| fit.vertex(contour, &grid.cube(corner, size)));
-        if let (Some(vertex), Some(&Some(anchor))) = (&mut vertex, anchors.get(&corner)) {
+        let mut vertex =
+            signs.is_simple().then(|| fit.vertex(&self.contour, &self.contour.grid.cube(corner, size)));
+        if let (Some(vertex), Some(&Some(anchor))) = (&mut vertex, self.anchors.get(&corner)) {
             vertex.point = anchor;
         }
-        Ok((Cube::Surface(signs, vertex), fit))
+        Ok(Cube::Surface(signs, vertex))
     }
+
+    /// The end that is inside comes first. Where the field is too steep for its narrowed values, the whole is asked.
+    fn hit(&mut self, field: &Field, axis: usize, ends: [UVec3; 2]) -> Result<HermiteSample> {
+        let grid = self.contour.grid;
+        let [inside, outside] = ends.map(|end| grid.point(end));
+        let values = [self.value(field, ends[0])?, self.value(field, ends[1])?];
+        let hit = grid.hit(field, axis, [(inside, values[0]), (outside, values[1])])?;
+        let is_true = |value: &f64| value.abs() <= self.contour.band() || *value == f64::INFINITY;
+        let whole = self.whole_field;
+        if hit.cut.is_some() || values.iter().all(is_true) {
+            return Ok(hit);
+        }
+        // Even if this is the whole field, another that narrows to it must not take the chunk for its own.
+        self.has_asked_whole_field = true;
+        if field.is(whole) {
+            return Ok(hit);
+        }
+        grid.hit(
+            whole,
+            axis,
+            [(inside, grid.sample(whole, inside)?), (outside, grid.sample(whole, outside)?)],
+        )
+    }
+}
+
+fn unpacked((cube, own): Grown, fit: &mut Qef) -> Cube {
+    *fit = own;
+    cube
 }

@@ -156,7 +156,7 @@ impl Separator<'_> {
             let mut middle = DVec3::ZERO;
             for &member in members {
                 sheet_of[member as usize] = sheet;
-                fit.add(&self.contour.grid, &self.hit(visits[member as usize].crossing)?);
+                fit.add(self.contour.grid, &self.hit(visits[member as usize].crossing)?);
                 middle += self.middle(visits[member as usize]) / members.len() as f64;
             }
             // Each vertex leans toward its own edges, so sheets that touch in the field stay apart in the mesh.
@@ -164,7 +164,7 @@ impl Separator<'_> {
             let lean = 20.0 * CLEARANCE * f64::from(sheet + 1);
             let mut vertex = fit.vertex(self.contour, &cube);
             vertex.point = fit.pinned(
-                &self.contour.grid,
+                self.contour.grid,
                 vertex.point.lerp(middle.lerp(cube.centre(), 0.25), lean.min(0.5)),
             );
             vertices.push(vertex);

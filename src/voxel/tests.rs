@@ -1,16 +1,30 @@
 use super::*;
-use crate::base::{cancel::Cancel, digest::Digest, interval::Interval};
+use crate::base::{cancel::Cancel, digest::Digest, interval::Interval, memo::Memo, simd};
 use crate::field::{Field, Kind, tests as fields};
 use crate::geometry::{Bounds, Partition, planar};
 use glam::{DVec3, UVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 fn contour(field: &Field, grid: Grid, placement: Placement, tolerance: f64) -> Mesh {
+    remembering(None, field, grid, placement, tolerance)
+}
+
+fn remembering(memo: Option<&Memo>, field: &Field, grid: Grid, placement: Placement, tolerance: f64) -> Mesh {
     let cancel = &Cancel::default();
     let task = &cancel.progress().begin(&"".into());
-    Contour { field, grid, placement, normals: Normals::Field, tolerance, anchors: &[], cancel, task }
-        .mesh()
-        .unwrap()
+    Contour {
+        field,
+        grid: &grid,
+        placement,
+        normals: Normals::Field,
+        tolerance,
+        anchors: &[],
+        memo,
+        cancel,
+        task,
+    }
+    .mesh()
+    .unwrap()
 }
 
 fn grid(reach: f64, cell: f64, detail: &[Bounds]) -> Grid {
@@ -133,6 +147,62 @@ fn pruning_never_changes_the_mesh() {
             assert_manifold(&pruned, index);
         }
     }
+}
+
+#[test]
+fn the_portable_path_gives_the_same_mesh() {
+    for (index, field) in fields::samples().iter().enumerate().skip(7) {
+        let digest = || contour(field, grid(6.1, 0.35, &[]), Placement::Sharp, 0.0).digest();
+        assert!(digest() == simd::portably(digest), "field {index}");
+    }
+}
+
+/// Hills with a cellar dug at `east`.
+fn dug(east: f64) -> Field {
+    fields::field(&format!(
+        r#""hills": (kind: "noise", frequency: 0.05, amplitude: 4, octaves: 2, dimensions: 3),
+        "ground": (kind: "ground", height: (from: "hills")),
+        "cellar": (kind: "box", x: 6, y: 9, z: 5, at: ({east}, -5, 7)), "near": (kind: "distance", shapes: (from: "cellar")),
+        "out": (kind: "field_subtract", a: (from: "ground"), b: (from: "near"), blend: 0.5)"#
+    ))
+}
+
+#[test]
+fn a_moved_cellar_contours_only_its_own_chunks_and_gives_the_cold_mesh() {
+    let detail = [Bounds::of([DVec3::new(-3.0, -3.0, 4.0), DVec3::new(1.0, 3.0, 9.0)])];
+    for (detail, tolerance) in [(&[][..], 0.0), (&detail[..], 0.05)] {
+        let memo = Memo::new(1 << 30);
+        let grid = || grid(80.0, 1.0, detail);
+        let mut first_bytes = None;
+        for east in [-2.3, 0.4, 14.0, -2.3] {
+            let before = memo.bytes();
+            let warm = remembering(Some(&memo), &dug(east), grid(), Placement::Sharp, tolerance);
+            let added = memo.bytes() - before;
+            assert!(first_bytes.is_none_or(|first| 3 * added < first), "{east}: {added} of {first_bytes:?}");
+            first_bytes.get_or_insert(added);
+            assert!(
+                warm.digest() == contour(&dug(east), grid(), Placement::Sharp, tolerance).digest(),
+                "{east}"
+            );
+            assert_manifold(&warm, east);
+            assert_eq!(warm.topology().genus, 0);
+        }
+    }
+}
+
+#[test]
+fn a_steep_field_gives_its_cold_mesh_after_a_part_of_it_has_been_meshed() {
+    let parts = r#""ball": (kind: "formula", value: "x * x + y * y + z * z - 400"), "box": (kind: "box", at: (20, 0, 0)),
+        "near": (kind: "distance", shapes: (from: "box"))"#;
+    let [part, whole] = [
+        r#""formula", value: "x * x + y * y + z * z - 400""#,
+        r#""field_subtract", a: (from: "ball"), b: (from: "near")"#,
+    ]
+    .map(|out| fields::field(&format!(r#"{parts}, "out": (kind: {out})"#)));
+    let memo = Memo::new(1 << 30);
+    let digest = |memo, field| remembering(memo, field, grid(22.0, 0.6, &[]), Placement::Sharp, 0.0).digest();
+    digest(Some(&memo), &part);
+    assert!(digest(Some(&memo), &whole) == digest(None, &whole));
 }
 
 #[test]

@@ -21,7 +21,8 @@ pub fn mesh(field: &Field, cancel: &Cancel) -> Result<Shapes, FieldError> {
     let task = &cancel.progress().begin(&"preview".into());
     let contour = Contour {
         field: shown,
-        grid,
+        grid: &grid,
+        memo: None,
         placement: Placement::Sharp,
         normals: Normals::Field,
         tolerance: 0.0,

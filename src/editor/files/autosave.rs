@@ -61,7 +61,9 @@ struct Orphan {
 
 impl Orphan {
     fn claim(path: PathBuf) -> Option<Self> {
-        let lock = File::options().append(true).create(true).open(path.with_extension("lock")).ok()?;
+        // Windows locks only a file that is open to be read or written, and appending is neither.
+        let lock =
+            File::options().read(true).append(true).create(true).open(path.with_extension("lock")).ok()?;
         lock.try_lock().ok()?;
         let saved: SavedWork = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
         let graph = Graph::parse(&saved.graph).ok()?;

@@ -11,7 +11,7 @@ const MOUSE: [(&str, &str); 14] = [
     ("Pick an item or a bay", "Click the model"),
     ("Pick more", "Shift-click"),
     ("Reroute a wire", "Double-click it"),
-    ("No snapping", "Hold Ctrl"),
+    ("No snapping", if cfg!(target_os = "macos") { "Hold Cmd" } else { "Hold Ctrl" }),
     ("Add a wired node", "Drop a wire on nothing"),
     ("Add a wire to a list", "Drop it with Shift"),
     ("Insert a node", "Drop it on a wire"),

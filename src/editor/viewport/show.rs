@@ -156,8 +156,8 @@ impl Viewport {
     }
 
     fn captions(&self, ui: &Ui, session: &Session) {
-        let share =
-            self.gpu.iter().flatten().map(|gpu| gpu.painter.stage.share_shown).find(|share| *share < 1.0);
+        // What is smaller than a pixel is not missed.
+        let least = self.gpu.iter().flatten().map(|gpu| gpu.painter.least_pixels).find(|least| *least > 1.0);
         let hint = match &self.tool {
             Tool::Sketch(sketch, _) => Some(sketch.hint()),
             Tool::Tape(_) => Some("Click two points to measure between them. Esc puts the tape away."),
@@ -174,10 +174,10 @@ impl Viewport {
             session.evaluated.is_stale.then(|| "This is the last good model: see the problems.".to_owned()),
             (session.evaluated.report.is_draft && !session.evaluated.scene.legends.is_empty())
                 .then(|| "This is a coarse study; the full one follows.".to_owned()),
-            share.map(|share| {
+            least.map(|least| {
                 format!(
-                    "Only {:.1}% of the copies are drawn, to keep the window live. Exports have all.",
-                    100.0 * share
+                    "Parts under {} pixels are simplified here. Pictures and exports have all.",
+                    least.ceil()
                 )
             }),
         ];

@@ -57,6 +57,9 @@ impl Sketch {
 
     pub fn hint(&self) -> &'static str {
         match self.points.len() {
+            0 if cfg!(target_os = "macos") => {
+                "Click the first point. Cmd turns snapping off, and Esc gives up."
+            }
             0 => "Click the first point. Ctrl turns snapping off, and Esc gives up.",
             _ => {
                 "Click, or aim and type a length and Enter. Backspace goes back. Enter or the first point finishes."

@@ -23,7 +23,8 @@ fn warm_equals_cold_after_random_edits_on_any_threads_with_any_budget_and_any_li
     let pools = [1, 4].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     let mut kinds_that_ran = FxHashSet::default();
     let mut refusals = 0;
-    for seed in seeds(32) {
+    // Each seed insists on three kinds.
+    for seed in seeds(registry().specs().len().div_ceil(3) as u64) {
         let allowance = Allowance(if seed % 3 == 0 { &TIGHT } else { &LOOSE }.each_ref());
         let limited = |mut engine: Engine| {
             engine.allowance = allowance;

@@ -170,7 +170,8 @@ impl Inventor {
         let source = |output: &Output| {
             (Wire { node: name.clone(), output: Some(output.name.clone()) }, output.carries)
         };
-        Some(spec.outputs.iter().map(source).collect())
+        // Only a plan that is scaled down is small enough to keep, and asking for its latitude is an error.
+        Some(spec.outputs.iter().filter(|output| output.name != "latitude").map(source).collect())
     }
 
     /// A node with nothing but its kind.

@@ -96,12 +96,16 @@ impl Assembly {
                 is_full
             })
             .collect();
-        let copy_intact = || self.intact.iter().map(|intact| copy(operands, intact)).collect::<Vec<_>>();
+        let intact_faces: usize = self.intact.iter().map(|intact| intact.faces.len()).sum();
+        let copy = |intact| copy(operands, intact);
         let fill = |batch: &&[CutFace]| fill(operands, &self.points, batch);
-        let (mut parts, filled): (_, Vec<_>) = if batches.len() > 1 {
-            rayon::join(copy_intact, || batches.par_iter().with_max_len(1).map(fill).collect())
+        let (mut parts, filled): (Vec<_>, Vec<_>) = if batches.len() > 1 || intact_faces > 4096 {
+            rayon::join(
+                || self.intact.par_iter().map(copy).collect(),
+                || batches.par_iter().with_max_len(1).map(fill).collect(),
+            )
         } else {
-            (copy_intact(), batches.iter().map(fill).collect())
+            (self.intact.iter().map(copy).collect(), batches.iter().map(fill).collect())
         };
         parts.extend(filled);
 

@@ -74,6 +74,13 @@ impl Bvh {
         }
     }
 
+    /// Whether [`Self::search`] would visit anything. It stops at the first.
+    pub fn any(&self, wanted: impl Fn(&Bounds) -> bool) -> bool {
+        let is_found = std::cell::Cell::new(false);
+        self.search(|bounds| !is_found.get() && wanted(bounds), |_| is_found.set(true));
+        is_found.get()
+    }
+
     /// The least of a measure over the entries, if any is below `limit`. An entry's measure must be at least the
     /// square of the distance from the point to its box.
     pub fn nearest(&self, point: DVec3, limit: f64, measure: impl FnMut(usize) -> f64) -> f64 {

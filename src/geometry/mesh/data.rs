@@ -66,12 +66,21 @@ impl Mesh {
     }
 
     /// The indices of a triangle's positions.
+    // Written out, since `map` is not inlined and this is in every hot loop.
+    #[inline]
     pub fn corners(&self, triangle: usize) -> [u32; 3] {
-        self.triangles[triangle].map(|vertex| self.vertices[vertex as usize].position)
+        let [a, b, c] = self.triangles[triangle];
+        [
+            self.vertices[a as usize].position,
+            self.vertices[b as usize].position,
+            self.vertices[c as usize].position,
+        ]
     }
 
+    #[inline]
     pub fn points(&self, triangle: usize) -> [DVec3; 3] {
-        self.corners(triangle).map(|corner| self.positions[corner as usize])
+        let [a, b, c] = self.corners(triangle);
+        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
     }
 
     pub fn face_triangles(&self, face: usize) -> Range<usize> {

@@ -19,8 +19,13 @@ pub fn triangulate(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut
     }
     let before = triangles.len();
     let events = SweepOrder::new(edges, &point);
-    let mut sweep =
-        Sweep { events: &events, links: Vec::with_capacity(2 * edges.len()), spans: Vec::new(), triangles };
+    let mut sweep = Sweep {
+        events: &events,
+        links: Vec::with_capacity(2 * edges.len()),
+        spans: Vec::new(),
+        last_span: 0,
+        triangles,
+    };
     let passed_all = (0..events.points.len() as u32).all(|rank| sweep.pass(rank).is_some());
     if !passed_all || !sweep.spans.is_empty() {
         triangles.truncate(before);
@@ -98,14 +103,30 @@ struct Sweep<'a> {
     events: &'a SweepOrder,
     links: Vec<Link>,
     spans: Vec<Span>,
+    /// Where the last point was among them.
+    last_span: usize,
     triangles: &'a mut Vec<[u32; 3]>,
 }
 
 impl Sweep<'_> {
+    /// Openings stand in columns, so the next point is mostly just above the last.
+    fn spans_below(&mut self, rank: u32) -> usize {
+        let is_below = |span: &Span| self.events.passes_below(&span.edges[UP], rank);
+        let (lower, upper) = self.spans.split_at(self.last_span.min(self.spans.len()));
+        let (near, far) = upper.split_at(upper.len().min(3));
+        self.last_span = if lower.last().is_some_and(|span| !is_below(span)) {
+            lower.partition_point(is_below)
+        } else {
+            let among_near = near.iter().position(|span| !is_below(span));
+            lower.len() + among_near.unwrap_or_else(|| near.len() + far.partition_point(is_below))
+        };
+        self.last_span
+    }
+
     /// Moves the line past one point. Fails if the edges there bound no figure.
     fn pass(&mut self, rank: u32) -> Option<()> {
         let events = self.events;
-        let first = self.spans.partition_point(|span| events.passes_below(&span.edges[UP], rank));
+        let first = self.spans_below(rank);
         let mut below = None;
         let mut above = None;
         let mut end = first;

@@ -1,13 +1,19 @@
 // Places a vertex of one instance. Faces and lines share it. `buffers.rs` knows the locations.
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
+layout(location = 0) in vec3 own_position;
+layout(location = 1) in vec3 own_normal;
 // A face's UV and its rise. For a line, the normal of its second face.
-layout(location = 2) in vec3 detail;
+layout(location = 2) in vec3 own_detail;
 layout(location = 3) in vec4 row_x;
 layout(location = 4) in vec4 row_y;
 layout(location = 5) in vec4 row_z;
 layout(location = 6) in vec4 instance_colour;
 layout(location = 7) in vec4 instance_finish;
+layout(location = 8) in float first_texel;
+
+// Small meshes lie on a shelf, as `store.rs` packs them: a corner in two texels, and the end of a line in one.
+uniform isamplerBuffer shelf;
+// Zero if the mesh has buffers of its own.
+uniform int texels_each;
 
 uniform mat4 to_clip;
 uniform vec3 eye;
@@ -29,7 +35,24 @@ out vec2 texel;
 uniform vec2 repeat;
 #endif
 
+vec3 flank(int bytes) {
+    return vec3(ivec3(bytes, bytes << 8, bytes << 16) >> 24);
+}
+
 void main() {
+    vec3 position = own_position, normal = own_normal, detail = own_detail;
+    if (texels_each > 0) {
+        int at = int(first_texel) + gl_VertexID * texels_each;
+        ivec4 even = texelFetch(shelf, at & ~1), odd = texelFetch(shelf, at | 1);
+        position = intBitsToFloat((at & 1) == 0 ? even.xyz : odd.xyz);
+#ifdef LINES
+        normal = flank(even.w);
+        detail = flank(odd.w);
+#else
+        normal = vec3(ivec3(even.w, even.w << 16, odd.w) >> 16);
+        detail = intBitsToFloat(odd.xyz);
+#endif
+    }
     vec4 point = vec4(position, 1.0);
     place = vec3(dot(row_x, point), dot(row_y, point), dot(row_z, point));
     // The cofactor matrix turns normals under any scale; a mirror reverses it.

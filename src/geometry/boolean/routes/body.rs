@@ -22,7 +22,8 @@ impl<'a> Body<'a> {
         let mirrored = operand.is_mirrored();
         points.extend(operand.points());
         let corners = |triangle| {
-            let [a, b, c] = mesh.corners(triangle).map(|position| position + first as u32);
+            let [a, b, c] = mesh.corners(triangle);
+            let [a, b, c] = [a + first as u32, b + first as u32, c + first as u32];
             if mirrored { [a, c, b] } else { [a, b, c] }
         };
         let mut face_of = Vec::with_capacity(mesh.triangles.len());
@@ -38,8 +39,10 @@ impl<'a> Body<'a> {
         }
     }
 
+    #[inline]
     pub fn corners(&self, points: &[DVec3], triangle: usize) -> [DVec3; 3] {
-        self.triangles[triangle].map(|corner| points[corner as usize])
+        let [a, b, c] = self.triangles[triangle];
+        [points[a as usize], points[b as usize], points[c as usize]]
     }
 
     pub fn face(&self, face: u32) -> &[[u32; 3]] {

@@ -42,6 +42,10 @@ struct Host<'a> {
 /// Subtracts from the first operand those of the others that make plain openings. They must not touch each
 /// other. Gives the mesh and the indices of the operands used.
 pub fn subtract(operands: &[Operand], cancel: &Cancel) -> Result<Option<(Mesh, Vec<usize>)>> {
+    // The host's tree is costly.
+    if !operands[1..].iter().any(|cutter| prisms(cutter).next().is_some()) {
+        return Ok(None);
+    }
     let mut points = Vec::new();
     let body = Body::new(&operands[0], &mut points);
     let host = Host {

@@ -4,7 +4,7 @@ use crate::base::cancel::Cancel;
 use crate::base::limits;
 use crate::geometry::boolean::routes::body::Body;
 use crate::geometry::triangle::{cross, greatest_height};
-use crate::geometry::{Bounds, FLUSH, Result};
+use crate::geometry::{Bounds, Bvh, FLUSH, Result};
 use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -14,13 +14,18 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const NEAR: f64 = 4.0 * FLUSH;
 
 const BATCH: usize = 2048;
+const STRIP: usize = 16;
 
 /// Most pairs that come close do not cross.
 const PAIRS_TO_A_CROSSING: usize = 4;
 
 /// The pairs of triangles, one of each body, that may touch.
 pub fn near_pairs(points: &[DVec3], [first, second]: &[Body; 2], cancel: &Cancel) -> Result<Vec<[u32; 2]>> {
-    let tree = second.tree(points, &first.bounds.grown(NEAR));
+    let [ours, theirs] = candidates(points, [first, second]);
+    let tree = Bvh::new(theirs.iter().map(|&triangle| {
+        let bounds = Bounds::of(second.corners(points, triangle));
+        if bounds.touches(&first.bounds.grown(NEAR)) { bounds } else { Bounds::EMPTY }
+    }));
     let clear_of = |plane: [DVec3; 3], others: [DVec3; 3]| {
         let normal = cross(plane);
         let heights = DVec3::from(others.map(|other| normal.dot(other - plane[0])));
@@ -28,16 +33,16 @@ pub fn near_pairs(points: &[DVec3], [first, second]: &[Body; 2], cancel: &Cancel
         gap > 0.0 && gap * gap > NEAR * NEAR * normal.length_squared()
     };
     let count = AtomicUsize::new(0);
-    let batch = |start: usize| {
+    let batch = |triangles: &[usize]| {
         let mut pairs = Vec::new();
-        for triangle in start..first.triangles.len().min(start + BATCH) {
+        for &triangle in triangles {
             cancel.check()?;
             let before = pairs.len();
-            let ours = first.corners(points, triangle);
-            tree.touching(&Bounds::of(ours).grown(NEAR), |other| {
-                let theirs = second.corners(points, other);
-                if !clear_of(ours, theirs) && !clear_of(theirs, ours) {
-                    pairs.push([triangle as u32, other as u32]);
+            let own = first.corners(points, triangle);
+            tree.touching(&Bounds::of(own).grown(NEAR), |found| {
+                let other = second.corners(points, theirs[found]);
+                if !clear_of(own, other) && !clear_of(other, own) {
+                    pairs.push([triangle as u32, theirs[found] as u32]);
                 }
             });
             if pairs.len() > before {
@@ -47,9 +52,29 @@ pub fn near_pairs(points: &[DVec3], [first, second]: &[Body; 2], cancel: &Cancel
         }
         Ok(pairs)
     };
-    let batches: Result<Vec<_>> =
-        (0..first.triangles.len()).into_par_iter().step_by(BATCH).map(batch).collect();
+    let batches: Result<Vec<_>> = ours.par_chunks(BATCH).map(batch).collect();
     Ok(batches?.concat())
+}
+
+/// For each body, at least the triangles that are near the other. Most of two large meshes are far apart, and triangles
+/// that follow each other mostly lie together, so they are first compared in strips.
+fn candidates(points: &[DVec3], bodies: [&Body; 2]) -> [Vec<usize>; 2] {
+    if bodies.iter().any(|body| body.triangles.len() <= BATCH) {
+        return bodies.map(|body| (0..body.triangles.len()).collect());
+    }
+    let strips = |body: &Body| -> Vec<Bounds> {
+        let corners =
+            |strip: &[[u32; 3]]| Bounds::of(strip.as_flattened().iter().map(|&at| points[at as usize]));
+        body.triangles.chunks(STRIP).map(|strip| corners(strip).grown(NEAR)).collect()
+    };
+    let (first, second) = rayon::join(|| strips(bodies[0]), || strips(bodies[1]));
+    let near = |body: &Body, own: &[Bounds], others: &[Bounds]| {
+        let tree = Bvh::new(others.iter().copied());
+        let is_near = |&(_, strip): &(usize, &Bounds)| tree.any(|bounds| bounds.touches(strip));
+        let triangles = |(strip, _)| strip * STRIP..body.triangles.len().min((strip + 1) * STRIP);
+        own.iter().enumerate().filter(is_near).flat_map(triangles).collect()
+    };
+    rayon::join(|| near(bodies[0], &first, &second), || near(bodies[1], &second, &first)).into()
 }
 
 /// Finds the pairs of faces that are coplanar within `FLUSH`, and lays the second body's exactly on the first's.

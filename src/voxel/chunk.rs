@@ -1,0 +1,140 @@
+//! A part of the octree with the triangles that it alone decides. Chunks are kept, so an edit contours only those it reaches.
+
+use super::contour::Contour;
+use super::crossing::{self, Around, Crossing, LeafEdge};
+use super::fit::Qef;
+use super::octree::{Cube, NO_VERTEX, Octree};
+use super::triangles::{self, Shaded};
+use crate::base::memo::Memoised;
+use crate::base::memory;
+use glam::UVec3;
+use std::sync::Arc;
+
+pub struct Chunk {
+    pub octree: Octree,
+    /// Of its root, if that is a leaf.
+    pub fit: Qef,
+    /// Its positions are the octree's vertices.
+    pub shaded: Shaded,
+    /// The crossed edges that are left to the seams, each with the number of triangles that come before its own.
+    pub open_edges: Vec<(LeafEdge, u32)>,
+    /// How many edges have been found to be crossed.
+    pub hits: usize,
+}
+
+/// Finds the leaves of one chunk.
+struct Finder<'a> {
+    octree: &'a Octree,
+    /// The finest leaves' sides are one shifted by this.
+    shift: u32,
+    /// For each finest cell: its leaf if the surface passes through it, and otherwise 0.
+    finest: Vec<u16>,
+}
+
+impl Chunk {
+    /// `step` is the side of its finest leaves.
+    pub fn new(
+        contour: &Contour,
+        (root, fit): (Cube, Qef),
+        corner: UVec3,
+        size: u32,
+        step: u32,
+        hits: usize,
+    ) -> Self {
+        let octree = Octree::new(root, corner, size);
+        let finder = Finder::new(&octree, step);
+        // `None` for an edge on the chunk's faces.
+        let mut crossings: Vec<(LeafEdge, Option<Crossing>)> = Vec::with_capacity(hits);
+        for edge in crossing::crossed_edges(&octree) {
+            match crossing::owned(edge, &octree.nodes[edge.leaf as usize], |corner, size| {
+                finder.around(corner, size)
+            }) {
+                Around::Found(crossing) => crossings.push((edge, Some(crossing))),
+                Around::Outside => crossings.push((edge, None)),
+                Around::Divided => {}
+            }
+        }
+        let is_plain =
+            plain_leaves(contour, &octree, crossings.iter().filter_map(|(_, crossing)| crossing.as_ref()));
+        let mut corners = Vec::with_capacity(2 * crossings.len());
+        let mut open_edges = Vec::new();
+        for (edge, crossing) in crossings {
+            match crossing.filter(|crossing| crossing.leaves.iter().all(|&leaf| is_plain[leaf as usize])) {
+                Some(crossing) => {
+                    let quad = crossing.leaves.map(|leaf| octree.nodes[leaf as usize].link);
+                    corners.extend(triangles::of_quad(quad, &crossing, &octree.vertices));
+                }
+                None => open_edges.push((edge, corners.len() as u32)),
+            }
+        }
+        let shaded = triangles::shaded(contour, &octree.vertices, corners);
+        Self { octree, fit, shaded, open_edges, hits }
+    }
+}
+
+/// Whether each leaf is sure to have just its own vertex. Beside finer cells, its corners do not tell all that crosses it.
+fn plain_leaves<'a>(
+    contour: &Contour,
+    octree: &Octree,
+    crossings: impl Iterator<Item = &'a Crossing>,
+) -> Vec<bool> {
+    let mut is_plain: Vec<bool> = octree.nodes.iter().map(|node| node.link != NO_VERTEX).collect();
+    if contour.grid.coarse > 1 {
+        let root = octree.nodes[0];
+        for (node, is_plain) in octree.nodes.iter().zip(&mut is_plain) {
+            let is_on_face =
+                node.corner.cmpeq(root.corner) | (node.corner + node.size).cmpeq(root.corner + root.size);
+            *is_plain &= node.size == 1 || !is_on_face.any();
+        }
+        for crossing in crossings {
+            for leaf in crossing.leaves.map(|leaf| leaf as usize) {
+                is_plain[leaf] &= octree.nodes[leaf].size == crossing.length;
+            }
+        }
+    }
+    is_plain
+}
+
+impl<'a> Finder<'a> {
+    fn new(octree: &'a Octree, step: u32) -> Self {
+        let shift = step.trailing_zeros();
+        let side = (octree.nodes[0].size >> shift) as usize;
+        let mut finder = Self { octree, shift, finest: Vec::new() };
+        if octree.nodes.len() > 1 {
+            finder.finest = vec![0; side.pow(3)];
+            for (node, index) in octree.nodes.iter().zip(0..).filter(|(node, _)| node.size == step) {
+                let slot = finder.slot(node.corner);
+                finder.finest[slot] = index;
+            }
+        }
+        finder
+    }
+
+    fn slot(&self, corner: UVec3) -> usize {
+        let root = &self.octree.nodes[0];
+        let side = root.size >> self.shift;
+        ((corner - root.corner) >> self.shift).dot(UVec3::new(1, side, side * side)) as usize
+    }
+
+    fn around(&self, corner: UVec3, size: u32) -> Around<(u32, u32)> {
+        let root = &self.octree.nodes[0];
+        if corner.wrapping_sub(root.corner).max_element() >= root.size {
+            return Around::Outside;
+        }
+        match self.finest.get(self.slot(corner)) {
+            Some(&leaf) if leaf > 0 && size == 1 << self.shift => Around::Found((leaf.into(), size)),
+            _ => self.octree.leaf_around(corner, size).map_or(Around::Divided, Around::Found),
+        }
+    }
+}
+
+impl Memoised for Arc<Chunk> {
+    fn claim_bytes(&self) -> usize {
+        let Chunk { octree, shaded, open_edges, .. } = &**self;
+        let tree = memory::of_vec(&octree.nodes) + memory::of_vec(&octree.vertices);
+        let mesh = memory::of_vec(&shaded.vertices)
+            + memory::of_vec(&shaded.triangles)
+            + memory::of_vec(&shaded.latest);
+        memory::of_arc(self) + tree + mesh + memory::of_vec(open_edges)
+    }
+}

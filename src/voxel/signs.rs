@@ -1,0 +1,80 @@
+//! The signs of all the samples of one chunk, as rows of bits, where the field can estimate them at once.
+
+use super::grid::Grid;
+use super::octree::Signs;
+use crate::field::lattice::{Lattice, SIDE};
+use crate::field::{Field, Result};
+use glam::{UVec3, Vec4};
+
+pub struct SignRows {
+    /// At `z * SIDE + y`, a bit for each x that is inside the body. Past the bounds it tells of the point on them.
+    rows: Vec<u64>,
+    /// For each axis, a bit for each place that is within the bounds.
+    held: [u64; 3],
+}
+
+impl SignRows {
+    /// The samples start at `corner`, and are `step` apart.
+    pub fn of(field: &Field, grid: &Grid, corner: UVec3, step: u32) -> Result<Option<Self>> {
+        let interior = grid.interior();
+        let mut lattice = Lattice([[0.0; SIDE]; 3]);
+        let mut held = [0; 3];
+        for index in 0..SIDE {
+            let point = grid.point(corner + index as u32 * step);
+            for axis in 0..3 {
+                lattice.0[axis][index] = match point[axis] {
+                    along if along < interior.min[axis] => grid.bounds.min[axis],
+                    along if along > interior.max[axis] => grid.bounds.max[axis],
+                    along => {
+                        held[axis] |= 1 << index;
+                        along
+                    }
+                };
+            }
+        }
+        let Some(estimates) = field.estimates(&lattice, 0.0) else { return Ok(None) };
+        let error = Vec4::splat((estimates.error as f32).next_up());
+        let mut rows = Vec::with_capacity(SIDE * SIDE);
+        for (index, row) in estimates.rows.iter().enumerate() {
+            let mut inside = 0;
+            let mut outside = 0;
+            for (four, shift) in
+                row.as_chunks().0.iter().map(|four| Vec4::from_array(*four)).zip((0..SIDE).step_by(4))
+            {
+                inside |= u64::from(four.cmplt(-error).bitmask()) << shift;
+                outside |= u64::from(four.cmpgt(error).bitmask()) << shift;
+            }
+            let mut unsure = !(inside | outside) & ((1 << SIDE) - 1);
+            while unsure != 0 {
+                let x = unsure.trailing_zeros() as usize;
+                unsure &= unsure - 1;
+                inside |= u64::from(field.sample(lattice.point([x, index % SIDE, index / SIDE]))? < 0.0) << x;
+            }
+            rows.push(inside);
+        }
+        Ok(Some(Self { rows, held }))
+    }
+
+    /// Whether all the samples of a cube are inside the body, if they agree. Its place and its side are in samples.
+    pub fn fills(&self, first: UVec3, side: u32) -> Option<bool> {
+        let [x, y, z] = first.to_array().map(|along| along as usize);
+        let side = side as usize;
+        let span = ((2 << side) - 1) << x;
+        let wanted = if self.rows[z * SIDE + y] & span == 0 { 0 } else { span };
+        let agrees = |z: usize| {
+            self.rows[z * SIDE + y..][..=side].iter().fold(0, |others, row| others | row ^ wanted) & span == 0
+        };
+        (z..=z + side).all(agrees).then_some(wanted != 0)
+    }
+
+    /// Of a cube's corners. Those past the bounds are outside.
+    pub fn corners(&self, first: UVec3, side: u32) -> Signs {
+        let pair = |y: u32, z: u32| {
+            let is_held = self.held[1] >> y & self.held[2] >> z & 1;
+            let row = (self.rows[z as usize * SIDE + y as usize] & self.held[0]) >> first.x;
+            (((row & 1) | (row >> side & 1) << 1) * is_held) as u8
+        };
+        let [near, far] = [first.z, first.z + side].map(|z| pair(first.y, z) | pair(first.y + side, z) << 2);
+        Signs(near | far << 4)
+    }
+}

@@ -1,0 +1,80 @@
+//! Quads as triangles, with normals and UVs.
+
+use super::contour::{Contour, Normals, Placement};
+use super::crossing::Crossing;
+use super::octree::{DualVertex, NO_VERTEX};
+use crate::geometry::Vertex;
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+/// The cosine of the most that the field's normal may differ from a triangle's beside a crease, 30°.
+const MIN_NORMAL_COSINE: f64 = 0.866;
+
+/// A part of a mesh, whose positions are some dual vertices.
+pub struct Shaded {
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<[u32; 3]>,
+    /// For each dual vertex, the last vertex that was made of it, if any. One that is on no crease has no other.
+    pub latest: Vec<u32>,
+}
+
+pub fn of_quad(
+    quad: [u32; 4],
+    crossing: &Crossing,
+    duals: &[DualVertex],
+) -> impl Iterator<Item = [u32; 3]> + use<> {
+    let [a, b, c, d] = quad;
+    let is_quad = b != c && c != d;
+    let outward = DVec3::AXES[usize::from(crossing.axis)] * if crossing.rises { 1.0 } else { -1.0 };
+    let turned = is_quad
+        && !crossing.may_repeat
+        && prefers_second_diagonal(quad.map(|vertex| &duals[vertex as usize]), outward);
+    let halves = if turned { [[b, c, d], [b, d, a]] } else { [[a, b, c], [a, c, d]] };
+    halves.into_iter().filter(|[a, b, c]| a != b && b != c)
+}
+
+/// A diagonal must not fold the quad over. Of two that do not, one along a crease wins, and else the shorter.
+fn prefers_second_diagonal([a, b, c, d]: [&DualVertex; 4], outward: DVec3) -> bool {
+    let merit = |[a, b, c, d]: [&DualVertex; 4]| {
+        let facing =
+            |p: &DualVertex, q: &DualVertex| (p.point - a.point).cross(q.point - a.point).dot(outward) > 0.0;
+        (facing(b, c) && facing(c, d), a.is_crease && c.is_crease, -a.point.distance_squared(c.point))
+    };
+    merit([b, c, d, a]) > merit([a, b, c, d])
+}
+
+/// The triangles' corners are given as dual vertices.
+pub fn shaded(contour: &Contour, duals: &[DualVertex], mut triangles: Vec<[u32; 3]>) -> Shaded {
+    let bounds = contour.grid.bounds;
+    // The blocks of `centre` are nothing like the field.
+    let by_faces = contour.normals == Normals::Faces || contour.placement == Placement::Centre;
+    let is_sharp = |dual: u32| by_faces || duals[dual as usize].is_crease;
+    let mut latest = vec![NO_VERTEX; duals.len()];
+    let mut vertices: Vec<Vertex> = Vec::with_capacity(duals.len());
+    for triangle in &mut triangles {
+        let has_sharp = triangle.iter().any(|&dual| is_sharp(dual));
+        let sharp =
+            has_sharp.then(|| beside_crease(contour, triangle.map(|dual| &duals[dual as usize]), by_faces));
+        for corner in triangle {
+            let dual = &duals[*corner as usize];
+            let normal = sharp.filter(|_| is_sharp(*corner)).unwrap_or(dual.normal);
+            let latest = &mut latest[*corner as usize];
+            if vertices.get(*latest as usize).is_none_or(|vertex| vertex.normal != normal) {
+                let share = ((dual.point - bounds.min).xz() / bounds.size().xz()).as_vec2();
+                *latest = vertices.len() as u32;
+                vertices.push(Vertex { position: *corner, normal, uv: share.with_y(1.0 - share.y) });
+            }
+            *corner = *latest;
+        }
+    }
+    Shaded { vertices, triangles, latest }
+}
+
+fn beside_crease(contour: &Contour, corners: [&DualVertex; 3], by_faces: bool) -> Vec3 {
+    let [a, b, c] = corners.map(|corner| corner.point);
+    let own = (b - a).cross(c - a).normalize_or(corners[0].normal.as_dvec3());
+    let centre = (a + b + c) / 3.0;
+    let Contour { grid, field, .. } = contour;
+    let of_field =
+        (!by_faces && grid.holds(centre)).then(|| grid.normal(field, centre, field.value(centre))).flatten();
+    of_field.filter(|normal| normal.dot(own) > MIN_NORMAL_COSINE).unwrap_or(own).as_vec3()
+}
