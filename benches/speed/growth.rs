@@ -16,7 +16,7 @@ const PLOTS: &str = r#"
     "balls": (kind: "sphere", on: (from: "plans"), radius: "random(1, 2)", segments: 16),
     "cube": (kind: "box"),"#;
 
-const NODES: [(&str, &str); 29] = [
+const NODES: [(&str, &str); 30] = [
     ("bays", r#"floors: (from: "floors")"#),
     ("bevel", r#"shapes: (from: "masses")"#),
     ("chimney", r#"roof: (from: "roofs")"#),
@@ -41,6 +41,7 @@ const NODES: [(&str, &str); 29] = [
     ("simplify", r#"shapes: (from: "balls"), ratio: 0.5"#),
     ("sky", r#"shapes: (from: "sides"), context: (from: "masses"), patches: 200"#),
     ("slabs", r#"floors: (from: "floors")"#),
+    ("smooth", r#"shapes: (from: "balls")"#),
     ("sort", r#"shapes: (from: "sides"), by: "width""#),
     ("storeys", r#"shapes: (from: "plans")"#),
     ("straighten", r#"shapes: (from: "plans")"#),

@@ -1,10 +1,10 @@
-//! Drawings, schedules and IFC. Each is a whole command, from the graph's file to the finished one.
+//! Drawings, schedules, IFC and textured meshes. Each is a whole command, from the graph's file to the finished one.
 
 use crate::{Outcome, Workload};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const WORKLOADS: [(&str, &str, &str); 13] = [
+const WORKLOADS: [(&str, &str, &str); 15] = [
     ("elevation of the apartments", "section graphs/apartments.ron --elevation south", "a.pdf"),
     (
         "elevation of a million triangles, hills",
@@ -24,6 +24,8 @@ const WORKLOADS: [(&str, &str, &str); 13] = [
     ("growth of IFC, 200 houses", "export benches/graphs/city.ron", "a.ifc"),
     ("growth of drawing sets, 200 houses", "drawings benches/graphs/city.ron", "a.pdf"),
     ("growth of drawing sets, 2,000 houses", "drawings benches/graphs/city.ron --set houses=2000", "a.pdf"),
+    ("growth of textured GLB, 200 houses", "export graphs/street.ron", "a.glb"),
+    ("growth of textured GLB, 2,000 houses", "export graphs/street.ron --set houses=2000", "a.glb"),
     ("IFC of 2,000 houses, city", "export benches/graphs/city.ron --set houses=2000", "a.ifc"),
     ("IFC of 2,000 houses, street", "export graphs/street.ron --set houses=2000", "a.ifc"),
 ];

@@ -37,6 +37,10 @@ pub fn all() -> Vec<Workload> {
         cold("hills, 256³", HILLS, ""),
         cold("dug hills", DUG, ""),
         edit("dug hills, the building moved", DUG, "", "east", |step| format!("{step} * 0.37 % 40")),
+        cold("dug hills, twice as wide", DUG, "reach=128"),
+        edit("dug hills, twice as wide, the building moved", DUG, "reach=128", "east", |step| {
+            format!("{step} * 0.37 % 40")
+        }),
         cold("hills, 512³", HILLS, "cell=0.25"),
         cold("hills, rolling, 1,024³", HILLS, "side=1024 cell=1 feature=200 dimensions=2"),
     ]

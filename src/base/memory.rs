@@ -29,9 +29,10 @@ pub fn of_vec<T>(vec: &Vec<T>) -> usize {
 }
 
 /// Gives back the room that a vector does not use. It copies, since an allocator seldom shrinks a block in place.
-/// The spare room of a very large one has never been touched, and so costs nothing.
+/// The spare room of a very large one has never been touched, and so costs nothing; a sixteenth is not worth the copy.
 pub fn compact<T: Copy>(vec: &mut Vec<T>) {
-    if of_slice(vec) < of_vec(vec) && size_of_val(&vec[..]) < 16 << 20 {
+    let needed = of_slice(vec);
+    if needed + needed / 16 < of_vec(vec) && needed < 16 << 20 {
         *vec = vec.to_vec();
     }
 }

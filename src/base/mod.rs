@@ -9,6 +9,7 @@ pub mod interval;
 pub mod limits;
 pub mod memo;
 pub mod memory;
+pub mod parallel;
 pub mod progress;
 pub mod simd;
 pub mod sources;

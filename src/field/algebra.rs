@@ -145,7 +145,12 @@ impl Blend {
 
 impl Kind for Blend {
     fn value(&self, point: DVec3) -> f64 {
-        self.combined(self.parts[0].value(point), self.parts[1].value(point))
+        let [first, second] = self.signs();
+        let own = self.parts[0].value(point);
+        if second > 0.0 && self.parts[1].kind.is_above(point, first * own + self.blend) {
+            return own;
+        }
+        self.combined(own, self.parts[1].value(point))
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
@@ -176,8 +181,13 @@ impl Kind for Blend {
     fn estimates(&self, lattice: &Lattice, band: f64) -> Option<Estimates> {
         let second = self.parts[1].estimates(lattice, self.band_of_parts(band))?;
         let mut first = self.parts[0].estimates(lattice, self.band_of_parts(band))?;
-        for (own, other) in first.rows.as_flattened_mut().iter_mut().zip(second.rows.as_flattened()) {
-            *own = self.combined(f64::from(*own), f64::from(*other)) as f32;
+        let pairs = first.rows.as_flattened_mut().iter_mut().zip(second.rows.as_flattened());
+        if self.blend == 0.0 {
+            // This case is plain enough for vector instructions.
+            let [a, b] = self.signs().map(|sign| sign as f32);
+            pairs.for_each(|(own, other)| *own = a * (a * *own).min(b * other));
+        } else {
+            pairs.for_each(|(own, other)| *own = self.combined(f64::from(*own), f64::from(*other)) as f32);
         }
         Estimates { error: first.error.max(second.error), reach: first.reach.max(second.reach), ..first }
             .rounded_again(self.blend)

@@ -1,12 +1,13 @@
 //! Signed distances to solids and to paths.
 
+use super::enclosure::Enclosure;
 use super::kind::{Field, Kind};
 use super::lattice::{Estimates, Lattice};
 use crate::base::digest::Digest;
 use crate::base::interval::Interval;
 use crate::geometry::query::{FAR, Solid};
 use crate::geometry::triangle::to_segment_squared;
-use crate::geometry::{Bounds, Bvh};
+use crate::geometry::{Bounds, Bvh, FLUSH};
 use glam::{DAffine3, DVec3};
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ pub struct Solids {
 #[derive(Clone)]
 pub struct Member {
     pub solid: Arc<Solid>,
-    /// Rigid.
+    /// Rigid, or mirrored.
     pub frame: DAffine3,
     /// Stands for both.
     pub key: Digest,
@@ -47,12 +48,25 @@ impl Kind for Solids {
         least
     }
 
+    fn is_above(&self, point: DVec3, limit: f64) -> bool {
+        self.tree.bounds().gap_squared(point) > (limit.max(0.0) + FLUSH).powi(2)
+    }
+
     fn range(&self, within: &Bounds) -> Option<Interval> {
         around(self.value(within.centre()), 1.0, within)
     }
 
     fn estimates(&self, lattice: &Lattice, band: f64) -> Option<Estimates> {
-        Estimates::of_distances(lattice, band, |point| self.value(point))
+        if band > 0.0 {
+            return Estimates::of_distances(lattice, band, |point| self.value(point));
+        }
+        // With no band, only the signs are wanted.
+        let mut enclosure = Enclosure::new(lattice);
+        self.tree.touching(&lattice.bounds().grown(FLUSH), |member| {
+            let Member { solid, frame, .. } = &self.members[member];
+            enclosure.add(solid, frame);
+        });
+        enclosure.estimates(|point| self.value(point))
     }
 
     fn narrowed(&self, within: &Bounds, band: f64) -> Option<Field> {

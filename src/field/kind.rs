@@ -14,6 +14,11 @@ pub trait Kind: Send + Sync {
     /// NaN where it has no value.
     fn value(&self, point: DVec3) -> f64;
 
+    /// Whether its value is sure to be over a limit, if that is far quicker to tell than the value.
+    fn is_above(&self, _point: DVec3, _limit: f64) -> bool {
+        false
+    }
+
     /// `None` if nothing can be said.
     fn range(&self, within: &Bounds) -> Option<Interval>;
 
@@ -86,6 +91,11 @@ impl Field {
     /// Whether both are one value in memory.
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.kind, &other.kind)
+    }
+
+    /// Whether both were made in the same way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.key == other.key
     }
 
     pub fn estimates(&self, lattice: &Lattice, band: f64) -> Option<Estimates> {

@@ -1,6 +1,7 @@
 //! A field's values on a whole lattice at once, in `f32`. Most samples need only a sign, which these settle.
 
 use crate::base::simd;
+use crate::geometry::Bounds;
 use glam::DVec3;
 
 /// The points along each side.
@@ -17,13 +18,17 @@ pub struct Lattice(pub [[f64; SIDE]; 3]);
 pub struct Estimates {
     /// At `z * SIDE + y`.
     pub rows: Vec<Row>,
-    /// No true value is farther from its estimate.
+    /// No true value is farther from its estimate, except that both may be past the band that was asked for.
     pub error: f64,
-    /// Nor is any larger than this.
+    /// No estimate is larger than this.
     pub reach: f64,
 }
 
 impl Lattice {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of((0..SIDE).map(|index| self.point([index; 3])))
+    }
+
     pub fn point(&self, index: [usize; 3]) -> DVec3 {
         DVec3::from([0, 1, 2].map(|axis| self.0[axis][index[axis]]))
     }

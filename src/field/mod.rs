@@ -4,11 +4,12 @@
 //! skips whatever they show to be all inside or all outside.
 //!
 //! Fields start from [`noise`], a [`heightmap`] or a [`distance`]. [`algebra`] and [`level`] make fields from others,
-//! and [`cast`] finds a surface along a line. Some kinds can estimate a whole [`lattice`] at once.
+//! and [`cast`] finds a surface along a line. Some kinds can estimate a whole [`lattice`] at once; solids do so by [`enclosure`].
 
 mod algebra;
 mod cast;
 mod distance;
+mod enclosure;
 mod error;
 mod heightmap;
 mod kind;

@@ -117,6 +117,35 @@ fn estimates_are_within_their_error_near_the_origin_and_at_map_coordinates() {
 }
 
 #[test]
+fn solids_give_true_signs_also_where_samples_lie_on_their_faces() {
+    for (turn, east) in [(0, 0.0), (90, 0.0), (37, 0.0), (37, 5_581_000.0)] {
+        let distance = field(&format!(
+            r#""box": (kind: "box", x: 6, y: 9, z: 4), "cavity": (kind: "box", x: 2, y: 3, z: 2),
+            "hollow": (kind: "subtract", shapes: (from: "box"), cutters: (from: "cavity")),
+            "ring": (kind: "torus", major: 4, minor: 1.5), "all": (kind: "transform", shapes: [(from: "hollow"), (from: "ring")],
+                rotate: ({turn}, {turn}, 0), scale: (-1, 1, 1), translate: ({east}, 0, 0)),
+            "out": (kind: "distance", shapes: (from: "all"))"#
+        ));
+        // It starts and ends within the solids, and runs backward in y.
+        let axes = [(east - 2.5, 0.25), (2.5, -0.25), (-8.0, 0.5)];
+        let lattice = Lattice(axes.map(|(start, step)| std::array::from_fn(|at| start + step * at as f64)));
+        let estimates = distance.estimates(&lattice, 0.0).unwrap();
+        let mut inside = 0;
+        for at in (0..SIDE.pow(3)).map(|at| [at % SIDE, at / SIDE % SIDE, at / SIDE / SIDE]) {
+            let estimate = f64::from(estimates.rows[at[2] * SIDE + at[1]][at[0]]);
+            let value = distance.value(lattice.point(at));
+            inside += usize::from(estimate < 0.0);
+            let is_settled = estimate.abs() > estimates.error;
+            assert!(
+                if is_settled { estimate * value > 0.0 } else { value.abs() < 1e-6 },
+                "{turn} {east} {at:?}"
+            );
+        }
+        assert!(inside > 3000, "{inside}");
+    }
+}
+
+#[test]
 fn the_distance_to_a_box_has_its_closed_form_even_in_line_with_its_edges() {
     let distance = field(
         r#""box": (kind: "box", x: 4, y: 2, z: 6, at: (1, 0, 0)), "out": (kind: "distance", shapes: (from: "box"))"#,

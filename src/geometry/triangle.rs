@@ -24,13 +24,18 @@ pub fn overlaps(corners: [DVec3; 3], bounds: &Bounds) -> bool {
     let offsets = corners.map(|corner| corner - bounds.centre());
     let half = bounds.size() / 2.0;
     let separates = |axis: DVec3| {
-        let along = DVec3::from(offsets.map(|offset| offset.dot(axis)));
+        let along = DVec3::new(offsets[0].dot(axis), offsets[1].dot(axis), offsets[2].dot(axis));
         along.min_element().max(-along.max_element()) > half.dot(axis.abs())
     };
+    let is_apart_by = |edge: DVec3| {
+        separates(DVec3::new(0.0, -edge.z, edge.y))
+            || separates(DVec3::new(edge.z, 0.0, -edge.x))
+            || separates(DVec3::new(-edge.y, edge.x, 0.0))
+    };
+    let [a, b, c] = corners;
     Bounds::of(corners).touches(bounds)
         && !separates(cross(corners))
-        && !planar::around(&corners)
-            .any(|[from, to]| DVec3::AXES.iter().any(|axis| separates(axis.cross(to - from))))
+        && !(is_apart_by(b - a) || is_apart_by(c - b) || is_apart_by(a - c))
 }
 
 pub fn to_segment_squared(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {

@@ -109,6 +109,15 @@ impl Camera {
         self.target += self.axes() * DVec3::new(-by.x, by.y, 0.0) * self.span_at(self.target);
     }
 
+    /// Puts the target as deep as a point in view is, and leaves the picture as it was.
+    pub fn focus_on(&mut self, point: DVec3) {
+        let share = self.depth_of(point) / self.depth_of(self.target);
+        if !self.is_parallel && share > 0.0 {
+            self.target = self.eye().lerp(self.target, share);
+            self.distance *= share;
+        }
+    }
+
     /// Moves closer while a place stays still; that is given from the view's centre, in shares of its height.
     pub fn zoom(&mut self, factor: f64, toward: DVec2) {
         self.pan(-toward);

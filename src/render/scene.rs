@@ -36,6 +36,8 @@ pub struct Additions {
     pub cut: Option<CuttingPlane>,
     /// Those that are in the model are outlined, and the others are ghosts.
     pub selected: Vec<Shapes>,
+    /// Ghosts even if they are in the model, so that they show through it.
+    pub revealed: Shapes,
     pub hovered: Shapes,
     pub props: Shapes,
 }
@@ -53,6 +55,7 @@ impl Scene {
             additions.selected.iter().map(|list| self.tiler.tile(list, SceneLayer::Highlight)).collect();
         let mut tiles = additions.cut.map(|cut| self.caps(&cut)).unwrap_or_default();
         tiles.extend(self.outlines_and_ghosts(&patches_of(&selected)));
+        tiles.push(self.tiler.tile(&additions.revealed, SceneLayer::Ghost));
         tiles.push(self.tiler.tile(&additions.hovered, SceneLayer::Hover));
         tiles.push(self.tiler.tile(&additions.props, SceneLayer::Prop));
         let mut overlay = self.of_tiles(tiles);

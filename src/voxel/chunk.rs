@@ -3,23 +3,24 @@
 use super::contour::Contour;
 use super::crossing::{self, Around, Crossing, LeafEdge};
 use super::fit::Qef;
-use super::octree::{Cube, NO_VERTEX, Octree};
+use super::octree::{Cube, DualVertex, NO_VERTEX, Octree};
 use super::triangles::{self, Shaded};
+use crate::base::digest::{Digest, Digester};
 use crate::base::memo::Memoised;
 use crate::base::memory;
 use glam::UVec3;
 use std::sync::Arc;
 
 pub struct Chunk {
+    /// Stands for it, where there is a memo.
+    pub key: Digest,
     pub octree: Octree,
     /// Of its root, if that is a leaf.
     pub fit: Qef,
     /// Its positions are the octree's vertices.
     pub shaded: Shaded,
-    /// The crossed edges that are left to the seams, each with the number of triangles that come before its own.
+    /// The crossed edges that are left to its hem, each with the number of triangles that come before its own.
     pub open_edges: Vec<(LeafEdge, u32)>,
-    /// How many edges have been found to be crossed.
-    pub hits: usize,
 }
 
 /// Finds the leaves of one chunk.
@@ -33,20 +34,14 @@ struct Finder<'a> {
 
 impl Chunk {
     /// `step` is the side of its finest leaves.
-    pub fn new(
-        contour: &Contour,
-        (root, fit): (Cube, Qef),
-        corner: UVec3,
-        size: u32,
-        step: u32,
-        hits: usize,
-    ) -> Self {
-        let octree = Octree::new(root, corner, size);
+    pub fn new(contour: &Contour, (root, fit): (Cube, Qef), corner: UVec3, size: u32, step: u32) -> Self {
+        let octree = Octree::new(&root, corner, size);
         let finder = Finder::new(&octree, step);
         // `None` for an edge on the chunk's faces.
-        let mut crossings: Vec<(LeafEdge, Option<Crossing>)> = Vec::with_capacity(hits);
+        let mut crossings: Vec<(LeafEdge, Option<Crossing>)> =
+            Vec::with_capacity(octree.vertices.len() * 5 / 4);
         for edge in crossing::crossed_edges(&octree) {
-            match crossing::owned(edge, &octree.nodes[edge.leaf as usize], |corner, size| {
+            match crossing::owned(edge, (edge.leaf, &octree.nodes[edge.leaf as usize]), |corner, size| {
                 finder.around(corner, size)
             }) {
                 Around::Found(crossing) => crossings.push((edge, Some(crossing))),
@@ -62,13 +57,26 @@ impl Chunk {
             match crossing.filter(|crossing| crossing.leaves.iter().all(|&leaf| is_plain[leaf as usize])) {
                 Some(crossing) => {
                     let quad = crossing.leaves.map(|leaf| octree.nodes[leaf as usize].link);
-                    corners.extend(triangles::of_quad(quad, &crossing, &octree.vertices));
+                    corners
+                        .extend(triangles::of_quad(quad, &crossing, |dual| &octree.vertices[dual as usize]));
                 }
                 None => open_edges.push((edge, corners.len() as u32)),
             }
         }
         let shaded = triangles::shaded(contour, &octree.vertices, corners);
-        Self { octree, fit, shaded, open_edges, hits }
+        Self { key: Digest::default(), octree, fit, shaded, open_edges }
+    }
+
+    /// One leaf as a chunk.
+    pub fn lone(contour: &Contour, leaf: (Cube, Qef), corner: UVec3, size: u32) -> Self {
+        let chunk = Self::new(contour, leaf, corner, size, size);
+        let signs = chunk.octree.nodes[0].signs.map_or(0, |signs| signs.0);
+        let mut key = Digester::default();
+        key.add(&("lone leaf", (corner.to_array(), size), signs));
+        for DualVertex { point, normal, is_crease } in &chunk.octree.vertices {
+            key.add(&(point, normal.to_array(), is_crease));
+        }
+        Self { key: key.finish(), ..chunk }
     }
 }
 
@@ -131,10 +139,9 @@ impl<'a> Finder<'a> {
 impl Memoised for Arc<Chunk> {
     fn claim_bytes(&self) -> usize {
         let Chunk { octree, shaded, open_edges, .. } = &**self;
-        let tree = memory::of_vec(&octree.nodes) + memory::of_vec(&octree.vertices);
         let mesh = memory::of_vec(&shaded.vertices)
             + memory::of_vec(&shaded.triangles)
             + memory::of_vec(&shaded.latest);
-        memory::of_arc(self) + tree + mesh + memory::of_vec(open_edges)
+        memory::of_arc(self) + octree.bytes() + mesh + memory::of_vec(open_edges)
     }
 }

@@ -43,6 +43,11 @@ impl Contour<'_> {
         4.0 * self.grid.unit * f64::from(self.grid.coarse)
     }
 
+    /// The blocks of `centre` are nothing like the field.
+    pub(super) fn is_shaded_by_faces(&self) -> bool {
+        self.normals == Normals::Faces || self.placement == Placement::Centre
+    }
+
     /// A field as it matters to the surface in a cube.
     pub(super) fn narrowed(&self, field: &Field, corner: UVec3, size: u32) -> Field {
         // A sharp corner may be sought in the next cell.

@@ -3,10 +3,12 @@
 use super::octree::{Node, Octree, corner_offset};
 use glam::UVec3;
 
-pub struct Crossing {
+/// `Leaf` is how a leaf is named: by its number, within one octree.
+#[derive(Clone, Copy)]
+pub struct Crossing<Leaf = u32> {
     /// The leaves around the edge, counter-clockwise from outside and starting with a smallest. A large one may
     /// come twice in a row.
-    pub leaves: [u32; 4],
+    pub leaves: [Leaf; 4],
     /// The edge's lower end.
     pub start: UVec3,
     pub length: u32,
@@ -15,6 +17,13 @@ pub struct Crossing {
     pub rises: bool,
     /// The second and the fourth leaf are both longer than the edge, so they may meet on another too.
     pub may_repeat: bool,
+}
+
+impl<Leaf> Crossing<Leaf> {
+    pub fn renamed<Other>(self, rename: impl FnMut(Leaf) -> Other) -> Crossing<Other> {
+        let Self { leaves, start, length, axis, rises, may_repeat } = self;
+        Crossing { leaves: leaves.map(rename), start, length, axis, rises, may_repeat }
+    }
 }
 
 /// One of a leaf's twelve edges.
@@ -43,14 +52,14 @@ pub fn crossed_edges(octree: &Octree) -> impl Iterator<Item = LeafEdge> {
     })
 }
 
-/// The crossing on an edge of the leaf `node`, if that leaf is the one to tell of it. `leaf_around` gives the leaf that
-/// holds a cube, and its size.
+/// The crossing on an edge of a leaf, which comes with its name, if it is the one to tell of it. `leaf_around` gives the
+/// leaf that holds a cube, and its size.
 #[inline]
-pub fn owned(
+pub fn owned<Leaf: Copy>(
     edge: LeafEdge,
-    node: &Node,
-    leaf_around: impl Fn(UVec3, u32) -> Around<(u32, u32)>,
-) -> Around<Crossing> {
+    (leaf, node): (Leaf, &Node),
+    leaf_around: impl Fn(UVec3, u32) -> Around<(Leaf, u32)>,
+) -> Around<Crossing<Leaf>> {
     // The four places around an edge, counter-clockwise about its axis.
     const AROUND: [(u32, u32); 4] = [(1, 1), (0, 1), (0, 0), (1, 0)];
     let [low, axis] = [edge.low, edge.axis].map(usize::from);
@@ -58,7 +67,7 @@ pub fn owned(
     let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
     let start = node.corner + corner_offset(low) * node.size;
     let own = [[2, 1], [3, 0]][low >> u & 1][low >> v & 1];
-    let mut leaves = [(edge.leaf, node.size); 4];
+    let mut leaves = [(leaf, node.size); 4];
     let mut is_whole = true;
     for (index, (back_u, back_v)) in AROUND.into_iter().enumerate().filter(|(index, _)| *index != own) {
         let corner = start.wrapping_sub((UVec3::AXES[u] * back_u + UVec3::AXES[v] * back_v) * node.size);

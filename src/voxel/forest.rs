@@ -1,14 +1,21 @@
-//! The top of the octree, whose leaves are chunks. The nodes of all the chunks are numbered in one run.
+//! The top of the octree, whose leaves are chunks.
 
 use super::chunk::Chunk;
 use super::crossing::Around;
-use super::octree::{Node, child_towards};
+use super::octree::{DualVertex, Node, child_towards, corner_offset};
 use glam::UVec3;
 use std::sync::Arc;
 
 pub enum Top {
     Chunk(Arc<Chunk>),
     Branch(Box<[Top; 8]>),
+}
+
+/// A node or a vertex of some chunk.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct InChunk {
+    pub chunk: u32,
+    pub index: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -23,19 +30,11 @@ pub struct Forest {
     branches: Vec<[Link; 8]>,
     /// In the order of their triangles in the mesh.
     pub chunks: Vec<Arc<Chunk>>,
-    /// For each chunk, the number of its first node.
-    pub first_nodes: Vec<u32>,
 }
 
 impl Forest {
     pub fn new(top: Top, size: u32) -> Self {
-        let mut forest = Self {
-            size,
-            root: Link::Chunk(0),
-            branches: Vec::new(),
-            chunks: Vec::new(),
-            first_nodes: Vec::new(),
-        };
+        let mut forest = Self { size, root: Link::Chunk(0), branches: Vec::new(), chunks: Vec::new() };
         forest.root = forest.add(top);
         forest
     }
@@ -44,9 +43,6 @@ impl Forest {
     fn add(&mut self, top: Top) -> Link {
         match top {
             Top::Chunk(chunk) => {
-                let last = self.first_nodes.last().zip(self.chunks.last());
-                self.first_nodes
-                    .push(last.map_or(0, |(first, chunk)| first + chunk.octree.nodes.len() as u32));
                 self.chunks.push(chunk);
                 Link::Chunk(self.chunks.len() as u32 - 1)
             }
@@ -64,7 +60,7 @@ impl Forest {
     }
 
     /// The leaf that holds the cube of this size at this corner, and its size.
-    pub fn leaf_around(&self, corner: UVec3, size: u32) -> Around<(u32, u32)> {
+    pub fn leaf_around(&self, corner: UVec3, size: u32) -> Around<(InChunk, u32)> {
         let mut link = self.root;
         let mut side = self.size;
         loop {
@@ -74,18 +70,44 @@ impl Forest {
                     link = self.branches[branch as usize][child_towards(corner, side) as usize]
                 }
                 Link::Chunk(chunk) => {
-                    let first = self.first_nodes[chunk as usize];
                     let found = self.chunks[chunk as usize].octree.leaf_around(corner, size);
-                    return found.map_or(Around::Divided, |(leaf, size)| Around::Found((first + leaf, size)));
+                    return found.map_or(Around::Divided, |(index, size)| {
+                        Around::Found((InChunk { chunk, index }, size))
+                    });
                 }
             }
             side /= 2;
         }
     }
 
-    /// With the index of its chunk.
-    pub fn node(&self, number: u32) -> (usize, &Node) {
-        let chunk = self.first_nodes.partition_point(|&first| first <= number) - 1;
-        (chunk, &self.chunks[chunk].octree.nodes[(number - self.first_nodes[chunk]) as usize])
+    /// The chunks that touch one, with itself, in an order that depends only on their places.
+    pub fn neighbours(&self, chunk: &Chunk) -> Vec<u32> {
+        let own = chunk.octree.nodes[0];
+        let mut found = Vec::with_capacity(27);
+        let mut pending = vec![(self.root, UVec3::ZERO, self.size)];
+        while let Some((link, corner, size)) = pending.pop() {
+            match link {
+                Link::Chunk(chunk) => found.push(chunk),
+                Link::Branch(branch) => {
+                    let half = size / 2;
+                    for (child, &link) in self.branches[branch as usize].iter().enumerate() {
+                        let corner = corner + corner_offset(child) * half;
+                        if (corner.cmple(own.corner + own.size) & own.corner.cmple(corner + half)).all() {
+                            pending.push((link, corner, half));
+                        }
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    pub fn node(&self, leaf: InChunk) -> &Node {
+        &self.chunks[leaf.chunk as usize].octree.nodes[leaf.index as usize]
+    }
+
+    /// `None` for a leaf with several sheets.
+    pub fn dual(&self, leaf: InChunk) -> Option<&DualVertex> {
+        self.chunks[leaf.chunk as usize].octree.vertices.get(self.node(leaf).link as usize)
     }
 }

@@ -3,10 +3,10 @@
 use super::chunk::Chunk;
 use super::contour::{Anchors, Contour};
 use super::forest::{Forest, Top};
+use super::keeping::Keeper;
 use super::merging::Grown;
 use super::octree::{Signs, corner_offset};
 use super::sampling::{CHUNK, Sampler};
-use crate::base::digest::Digest;
 use crate::base::limits;
 use crate::field::{Field, Result};
 use glam::UVec3;
@@ -32,14 +32,14 @@ pub fn grow(contour: &Contour, anchors: &Anchors) -> Result<Forest> {
 
 impl Grower<'_> {
     fn grow(&self, field: &Field, corner: UVec3, size: u32, share: f64) -> Result<Top> {
-        let Contour { grid, cancel, task, tolerance, .. } = *self.contour;
+        let Contour { grid, cancel, task, .. } = *self.contour;
         cancel.check()?;
         let field = &self.contour.narrowed(field, corner, size);
         let step = grid.finest_in(&grid.cube(corner, size)).min(size);
         if size <= CHUNK * step {
             let chunk = self.chunk(field, corner, size, step)?;
-            // Each crossed edge becomes two triangles, unless cells merge.
-            let triangles = 2 * chunk.hits / if tolerance > 0.0 { 4 } else { 1 };
+            // An open edge becomes two triangles, but both chunks beside it may list it.
+            let triangles = chunk.shaded.triangles.len() + chunk.open_edges.len();
             limits::TRIANGLES.check(self.triangles.fetch_add(triangles, Relaxed) + triangles)?;
             task.advance(share);
             return Ok(Top::Chunk(chunk));
@@ -78,29 +78,20 @@ impl Grower<'_> {
         }
     }
 
-    /// One leaf as a chunk.
     fn lone(&self, leaf: Grown, corner: UVec3, size: u32) -> Top {
-        Top::Chunk(Arc::new(Chunk::new(self.contour, leaf, corner, size, size, 0)))
+        Top::Chunk(Arc::new(Chunk::lone(self.contour, leaf, corner, size)))
     }
 
     /// It is kept under the field as it is `near` it, unless it has had to ask the whole.
     fn chunk(&self, near: &Field, corner: UVec3, size: u32, step: u32) -> Result<Arc<Chunk>> {
-        let Contour { field: whole, grid, memo, placement, normals, tolerance, .. } = *self.contour;
-        let make = || Sampler::chunk(self.contour, near, self.anchors, corner, size, step);
-        let Some(memo) = memo else { return Ok(Arc::new(make()?.0)) };
-        let place = (grid.key_within(&grid.cube(corner, size)), corner.to_array(), size);
-        let key = |is_self_contained: bool| {
-            let field = if is_self_contained { near } else { whole };
-            Digest::of(&(
-                ("chunk", field, is_self_contained),
-                place,
-                (placement as u8, normals as u8, tolerance),
-            ))
-        };
-        if let Some(known) = memo.get(key(true)).or_else(|| memo.get(key(false))) {
+        let whole = self.contour.field;
+        let keeper = Keeper::new(self.contour, corner, size);
+        let make = || Sampler::chunk(self.contour, near, self.anchors, keeper.as_ref(), (corner, size), step);
+        let Some(keeper) = &keeper else { return Ok(Arc::new(make()?.0)) };
+        if let Some(known) = keeper.chunk(near, true).or_else(|| keeper.chunk(whole, false)) {
             return Ok(known);
         }
         let (chunk, is_self_contained) = make()?;
-        Ok(memo.insert(key(is_self_contained), Arc::new(chunk)).0)
+        Ok(keeper.keep_chunk(if is_self_contained { near } else { whole }, is_self_contained, chunk))
     }
 }

@@ -1,8 +1,10 @@
 //! Laying the chunks and the seams end to end, as one mesh.
 
-use super::forest::Forest;
+use super::contour::Contour;
+use super::forest::{Forest, InChunk};
+use super::hem::{Hem, Stitch};
 use super::octree::NO_VERTEX;
-use super::seams::Seams;
+use super::seams::{self, Seams};
 use crate::base::limits;
 use crate::field::Result;
 use crate::geometry::{Closure, Face, Mesh, MeshBuilder, Vertex};
@@ -10,33 +12,44 @@ use glam::DVec3;
 
 struct Assembly<'a> {
     forest: &'a Forest,
-    seams: &'a Seams,
     /// For each chunk, and then for what the seams add: where its positions and its vertices start.
     first_positions: Vec<u32>,
     first_vertices: Vec<u32>,
 }
 
-pub fn assemble(forest: &Forest, seams: &Seams) -> Result<Mesh> {
-    let count =
-        seams.places.len() + forest.chunks.iter().map(|chunk| chunk.shaded.triangles.len()).sum::<usize>();
-    limits::TRIANGLES.check(count)?;
+pub fn assemble(contour: &Contour, forest: &Forest) -> Result<Mesh> {
     let assembly = Assembly {
         forest,
-        seams,
         first_positions: starts(forest.chunks.iter().map(|chunk| chunk.octree.vertices.len())),
         first_vertices: starts(forest.chunks.iter().map(|chunk| chunk.shaded.vertices.len())),
     };
-    let (added, seam_vertices) = assembly.seam_vertices();
-    let faces = || (1..count as u32 + 1).map(|end| Face { end, slot: 0 }).collect();
-    let ((positions, vertices), (triangles, faces)) = rayon::join(
-        || rayon::join(|| assembly.positions(), || assembly.vertices(&added)),
-        || rayon::join(|| assembly.triangles(count, &seam_vertices), faces),
+    // Much of the stitching is on one thread, so the chunks are copied meanwhile.
+    let (seams, (mut positions, mut vertices)) = rayon::join(
+        || seams::stitch(contour, forest),
+        || rayon::join(|| assembly.positions(), || assembly.vertices()),
+    );
+    let seams = seams?;
+    let in_chunks = forest.chunks.iter().map(|chunk| chunk.shaded.triangles.len());
+    let in_hems = seams.hems.iter().map(Hem::triangle_count);
+    let count = in_chunks.chain(in_hems).sum::<usize>() + seams.shaded.triangles.len();
+    limits::TRIANGLES.check(count)?;
+    positions.extend(seams.duals[seams.homes.len()..].iter().map(|dual| dual.point));
+    let (triangles, faces) = rayon::join(
+        || assembly.triangles(&seams, count, &assembly.add_seam_vertices(&seams, &mut vertices)),
+        || (1..count as u32 + 1).map(|end| Face { end, slot: 0 }).collect(),
     );
     let mut builder = MeshBuilder { positions, vertices, triangles, faces };
-    if assembly.has_unused_positions() {
+    // A leaf that turns out to have several sheets leaves its own vertex over.
+    if seams.shaded.latest.contains(&NO_VERTEX) {
         builder.drop_unused_positions();
     }
     Ok(builder.finish(Closure::Solid))
+}
+
+/// A list for what the chunks hold, with the room that the seams mostly need.
+fn with_room<T>(starts: &[u32]) -> Vec<T> {
+    let count = starts[starts.len() - 1] as usize;
+    Vec::with_capacity(count + count / 20)
 }
 
 /// With the end of the last.
@@ -49,14 +62,14 @@ fn starts(lengths: impl Iterator<Item = usize>) -> Vec<u32> {
 }
 
 impl Assembly<'_> {
-    /// The vertices that the seams add, and the number in the mesh of each of theirs. Most are a chunk's already.
-    fn seam_vertices(&self) -> (Vec<Vertex>, Vec<u32>) {
-        let Seams { homes, shaded, .. } = self.seams;
+    /// Gives the number in the mesh of each of the seams' vertices. Most are a chunk's already.
+    fn add_seam_vertices(&self, seams: &Seams, vertices: &mut Vec<Vertex>) -> Vec<u32> {
+        let Seams { homes, shaded, .. } = seams;
         let past_chunks = self.forest.chunks.len();
-        let mut added = Vec::new();
         let number = |vertex: &Vertex| {
             let position = match homes.get(vertex.position as usize) {
-                Some(&(chunk, dual)) => {
+                Some(&InChunk { chunk, index: dual }) => {
+                    let chunk = chunk as usize;
                     let own = &self.forest.chunks[chunk].shaded;
                     let latest = own.latest[dual as usize];
                     if own.vertices.get(latest as usize).is_some_and(|known| known.normal == vertex.normal) {
@@ -66,26 +79,22 @@ impl Assembly<'_> {
                 }
                 None => self.first_positions[past_chunks] + vertex.position - homes.len() as u32,
             };
-            added.push(Vertex { position, ..*vertex });
-            self.first_vertices[past_chunks] + added.len() as u32 - 1
+            vertices.push(Vertex { position, ..*vertex });
+            vertices.len() as u32 - 1
         };
-        let numbers = shaded.vertices.iter().map(number).collect();
-        (added, numbers)
+        shaded.vertices.iter().map(number).collect()
     }
 
     fn positions(&self) -> Vec<DVec3> {
-        let added = &self.seams.duals[self.seams.homes.len()..];
-        let mut positions =
-            Vec::with_capacity(self.first_positions[self.forest.chunks.len()] as usize + added.len());
-        for duals in self.forest.chunks.iter().map(|chunk| &chunk.octree.vertices[..]).chain([added]) {
-            positions.extend(duals.iter().map(|dual| dual.point));
+        let mut positions = with_room(&self.first_positions);
+        for chunk in &self.forest.chunks {
+            positions.extend(chunk.octree.vertices.iter().map(|dual| dual.point));
         }
         positions
     }
 
-    fn vertices(&self, added: &[Vertex]) -> Vec<Vertex> {
-        let mut vertices =
-            Vec::with_capacity(self.first_vertices[self.forest.chunks.len()] as usize + added.len());
+    fn vertices(&self) -> Vec<Vertex> {
+        let mut vertices = with_room(&self.first_vertices);
         for (chunk, first) in self.forest.chunks.iter().zip(&self.first_positions) {
             vertices.extend(
                 chunk
@@ -95,29 +104,30 @@ impl Assembly<'_> {
                     .map(|vertex| Vertex { position: first + vertex.position, ..*vertex }),
             );
         }
-        vertices.extend_from_slice(added);
         vertices
     }
 
-    fn triangles(&self, count: usize, seam_vertices: &[u32]) -> Vec<[u32; 3]> {
+    fn triangles(&self, seams: &Seams, count: usize, seam_vertices: &[u32]) -> Vec<[u32; 3]> {
         let mut triangles = Vec::with_capacity(count);
-        let mut seams = self.seams.places.iter().zip(&self.seams.shaded.triangles).peekable();
-        for (index, (chunk, first)) in self.forest.chunks.iter().zip(&self.first_vertices).enumerate() {
+        let mut counts = seams.counts.iter();
+        let mut sewn =
+            seams.shaded.triangles.iter().map(|corners| corners.map(|at| seam_vertices[at as usize]));
+        let in_mesh = |vertex: InChunk| self.first_vertices[vertex.chunk as usize] + vertex.index;
+        for ((chunk, first), hem) in self.forest.chunks.iter().zip(&self.first_vertices).zip(&seams.hems) {
             let own = &chunk.shaded.triangles;
             let numbered = |&[a, b, c]: &[u32; 3]| [first + a, first + b, first + c];
             let mut done = 0;
-            while let Some((&(_, before), seam)) = seams.next_if(|((owner, _), _)| *owner == index) {
+            for (before, stitch) in hem.stitches() {
                 triangles.extend(own[done..before as usize].iter().map(numbered));
-                triangles.push(seam.map(|vertex| seam_vertices[vertex as usize]));
                 done = before as usize;
+                match stitch {
+                    Stitch::Triangle(corners) => triangles.push(corners.map(in_mesh)),
+                    Stitch::Crossing(_) => triangles
+                        .extend(sewn.by_ref().take(*counts.next().expect("each crossing has been counted"))),
+                }
             }
             triangles.extend(own[done..].iter().map(numbered));
         }
         triangles
-    }
-
-    /// A leaf that turns out to have several sheets leaves its own vertex over.
-    fn has_unused_positions(&self) -> bool {
-        self.seams.shaded.latest.contains(&NO_VERTEX)
     }
 }

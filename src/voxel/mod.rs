@@ -2,9 +2,9 @@
 //!
 //! [`growing`] divides space into a [`forest`] of chunks. [`sampling`] builds each one's [`octree`], from its [`signs`]
 //! where it can and with [`merging`], and [`fit`] places a point in each cell on the surface. Every smallest edge that
-//! crosses the surface is a [`crossing`], and becomes a quad of [`triangles`]: in its [`chunk`], or else in the [`seams`].
+//! crosses the surface is a [`crossing`], and becomes a quad of [`triangles`]: in its [`chunk`], its [`hem`] or the [`seams`].
 //! There, a cell through which several sheets pass gets a point for each, in [`sheets`]; that is what keeps the [`mesh`]
-//! manifold.
+//! manifold. An edit does less, by [`keeping`] what it does not reach.
 //!
 //! The merging test is that of Ju, Losasso, Schaefer and Warren, "Dual Contouring of Hermite Data" (2002).
 
@@ -15,6 +15,8 @@ mod fit;
 mod forest;
 mod grid;
 mod growing;
+mod hem;
+mod keeping;
 mod merging;
 mod mesh;
 mod octree;
@@ -44,6 +46,6 @@ impl Contour<'_> {
                 .or_insert(Some(point));
         }
         let forest = growing::grow(self, &anchors)?;
-        mesh::assemble(&forest, &seams::stitch(self, &forest)?)
+        mesh::assemble(self, &forest)
     }
 }

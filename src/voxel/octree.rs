@@ -1,7 +1,9 @@
 //! The voxel store. A cube that is all inside or all outside is one leaf, however large.
 
+use crate::base::memo::Memoised;
 use crate::base::memory;
 use glam::{DVec3, UVec3, Vec3};
+use std::sync::Arc;
 
 /// A cell's vertex of the dual mesh, which lies on the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,7 +117,7 @@ pub struct Octree {
 }
 
 impl Octree {
-    pub fn new(root: Cube, corner: UVec3, size: u32) -> Self {
+    pub fn new(root: &Cube, corner: UVec3, size: u32) -> Self {
         let mut tree =
             Self { nodes: vec![Node { corner, size, signs: None, link: NO_VERTEX }], vertices: Vec::new() };
         tree.fill(0, root);
@@ -124,7 +126,7 @@ impl Octree {
         tree
     }
 
-    fn fill(&mut self, index: usize, cube: Cube) {
+    fn fill(&mut self, index: usize, cube: &Cube) {
         let node = self.nodes[index];
         let first = self.nodes.len();
         self.nodes[index].signs = cube.signs();
@@ -132,7 +134,7 @@ impl Octree {
             Cube::Uniform(_) | Cube::Surface(_, None) => {}
             Cube::Surface(_, Some(vertex)) => {
                 self.nodes[index].link = self.vertices.len() as u32;
-                self.vertices.push(vertex);
+                self.vertices.push(*vertex);
             }
             Cube::Branch(children) => {
                 let size = node.size / 2;
@@ -142,22 +144,54 @@ impl Octree {
                     size,
                     ..node
                 }));
-                for (index, child) in (first..).zip(*children) {
+                for (index, child) in (first..).zip(&**children) {
                     self.fill(index, child);
                 }
             }
         }
     }
 
-    /// The leaf that holds the cube of this size at this corner, and its size; unless that cube is divided.
-    pub fn leaf_around(&self, corner: UVec3, size: u32) -> Option<(u32, u32)> {
+    /// The smallest node that holds the cube of this size at this corner, with its number.
+    #[inline]
+    fn node_around(&self, corner: UVec3, size: u32) -> (u32, &Node) {
         let mut index = 0;
         loop {
             let node = &self.nodes[index as usize];
             if node.signs.is_some() || node.size == size {
-                return node.signs.map(|_| (index, node.size));
+                return (index, node);
             }
             index = node.link + child_towards(corner, node.size);
         }
+    }
+
+    /// The leaf that holds such a cube, and its size; unless that cube is divided.
+    pub fn leaf_around(&self, corner: UVec3, size: u32) -> Option<(u32, u32)> {
+        let (index, node) = self.node_around(corner, size);
+        node.signs.map(|_| (index, node.size))
+    }
+
+    /// Such a cube as it was grown, if it is divided.
+    pub fn branch(&self, corner: UVec3, size: u32) -> Option<Cube> {
+        let (_, node) = self.node_around(corner, size);
+        node.signs.is_none().then(|| self.cube(node))
+    }
+
+    fn cube(&self, node: &Node) -> Cube {
+        let link = node.link as usize;
+        match node.signs.map(|signs| (signs, signs.uniform())) {
+            Some((_, Some(inside))) => Cube::Uniform(inside),
+            Some((signs, None)) => Cube::Surface(signs, self.vertices.get(link).copied()),
+            None => Cube::Branch(Box::new(std::array::from_fn(|child| self.cube(&self.nodes[link + child])))),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        memory::of_vec(&self.nodes) + memory::of_vec(&self.vertices)
+    }
+}
+
+impl Memoised for Arc<Octree> {
+    fn claim_bytes(&self) -> usize {
+        memory::of_arc(self) + self.bytes()
     }
 }

@@ -5,6 +5,7 @@ use super::chunk::Chunk;
 use super::contour::{Anchors, Contour};
 use super::fit::Qef;
 use super::grid::HermiteSample;
+use super::keeping::Keeper;
 use super::merging::Grown;
 use super::octree::{Cube, Signs, corner_offset};
 use super::signs::SignRows;
@@ -15,14 +16,17 @@ use glam::UVec3;
 /// The side of a chunk, in its finest leaves.
 pub const CHUNK: u32 = SIDE as u32 - 1;
 
-/// Smaller cubes, in leaves, are not worth a narrower field.
-const LEAST_NARROWED: u32 = 8;
+/// The side of a chunk's parts, likewise. Smaller cubes are not worth a narrower field, nor an entry in the memo.
+const PART: u32 = 8;
 
 pub struct Sampler<'a> {
     /// With the field as it is near this chunk.
     contour: Contour<'a>,
+    /// The field of the latest part.
+    part_field: Field,
     whole_field: &'a Field,
     anchors: &'a Anchors,
+    keeper: Option<&'a Keeper<'a>>,
     corner: UVec3,
     step: u32,
     signs: Option<SignRows>,
@@ -31,6 +35,8 @@ pub struct Sampler<'a> {
     /// For each point and axis, one more than the index of the hit on the edge that starts there.
     hit_at: Vec<u32>,
     hits: Vec<HermiteSample>,
+    /// How many of those were found in other fields than the current one.
+    stale_hits: u32,
     has_asked_whole_field: bool,
 }
 
@@ -40,25 +46,28 @@ impl<'a> Sampler<'a> {
         contour: &Contour,
         near: &Field,
         anchors: &Anchors,
-        corner: UVec3,
-        size: u32,
+        keeper: Option<&Keeper>,
+        (corner, size): (UVec3, u32),
         step: u32,
     ) -> Result<(Chunk, bool)> {
         let mut sampler = Sampler {
             contour: Contour { field: near, ..*contour },
+            part_field: near.clone(),
             whole_field: contour.field,
             anchors,
+            keeper,
             corner,
             step,
             signs: SignRows::of(near, contour.grid, corner, step)?,
             values: Vec::new(),
             hit_at: Vec::new(),
             hits: Vec::new(),
+            stale_hits: 0,
             has_asked_whole_field: false,
         };
         let mut fit = Qef::NONE;
         let root = sampler.grow(near, corner, size, &mut fit)?;
-        let chunk = Chunk::new(&sampler.contour, (root, fit), corner, size, step, sampler.hits.len());
+        let chunk = Chunk::new(&sampler.contour, (root, fit), corner, size, step);
         Ok((chunk, !sampler.has_asked_whole_field))
     }
 
@@ -90,10 +99,44 @@ impl<'a> Sampler<'a> {
         if let Some(grown) = settled {
             return Ok(unpacked(grown, fit));
         }
-        let is_worth_narrowing = self.signs.is_none() && (LEAST_NARROWED..CHUNK).contains(&side);
-        let narrowed = is_worth_narrowing.then(|| self.contour.narrowed(field, corner, size));
-        let field = narrowed.as_ref().unwrap_or(field);
+        if !(PART..CHUNK).contains(&side) {
+            return self.divide(field, corner, size, fit);
+        }
+        let narrowed = self.contour.narrowed(field, corner, size);
+        // A part must depend on its own field alone, whichever of its neighbours come from the memo.
+        if side == PART && !narrowed.is_like(&self.part_field) {
+            self.stale_hits = self.hits.len() as u32;
+            self.part_field = narrowed.clone();
+        }
+        match self.keeper {
+            Some(keeper) if side == PART && !narrowed.is_like(self.contour.field) => {
+                self.kept_part(keeper, &narrowed, corner, size, fit)
+            }
+            _ => self.divide(&narrowed, corner, size, fit),
+        }
+    }
 
+    /// A part that depends on less than its chunk does, and so may outlive it.
+    fn kept_part(
+        &mut self,
+        keeper: &Keeper,
+        field: &Field,
+        corner: UVec3,
+        size: u32,
+        fit: &mut Qef,
+    ) -> Result<Cube> {
+        if let Some(known) = keeper.part(field, corner, size) {
+            return Ok(known);
+        }
+        let part = self.divide(field, corner, size, fit)?;
+        // It may share a hit with an earlier part, which asked the whole field for it.
+        if !self.has_asked_whole_field {
+            keeper.keep_part(field, corner, size, &part);
+        }
+        Ok(part)
+    }
+
+    fn divide(&mut self, field: &Field, corner: UVec3, size: u32, fit: &mut Qef) -> Result<Cube> {
         let mut children = [const { Cube::Uniform(false) }; 8];
         let mut fits = [Qef::NONE; 8];
         for index in 0..8 {
@@ -101,7 +144,7 @@ impl<'a> Sampler<'a> {
                 self.grow(field, corner + corner_offset(index) * (size / 2), size / 2, &mut fits[index])?;
         }
         let merged = Signs::of_all(children.iter().map(Cube::signs))
-            .and_then(|each| self.contour.merged(each, fits.iter(), corner, size));
+            .and_then(|each| Contour { field, ..self.contour }.merged(each, fits.iter(), corner, size));
         Ok(merged.map_or_else(|| Cube::Branch(Box::new(children)), |grown| unpacked(grown, fit)))
     }
 
@@ -141,7 +184,7 @@ impl<'a> Sampler<'a> {
         for (low, axis) in signs.crossed_edges() {
             let slot = 3 * self.slot(at(low)) + axis;
             // Only edges of the chunk's own step are kept.
-            if self.hit_at[slot] == 0 || side > 1 {
+            if self.hit_at[slot] <= self.stale_hits || side > 1 {
                 let ends = if signs.is_inside(low) { [low, low | 1 << axis] } else { [low | 1 << axis, low] };
                 let hit = self.hit(field, axis, ends.map(at))?;
                 if side > 1 {
@@ -158,8 +201,9 @@ impl<'a> Sampler<'a> {
         {
             return Ok(unpacked(grown, fit));
         }
-        let mut vertex =
-            signs.is_simple().then(|| fit.vertex(&self.contour, &self.contour.grid.cube(corner, size)));
+        let mut vertex = signs
+            .is_simple()
+            .then(|| fit.vertex(&Contour { field, ..self.contour }, &self.contour.grid.cube(corner, size)));
         if let (Some(vertex), Some(&Some(anchor))) = (&mut vertex, self.anchors.get(&corner)) {
             vertex.point = anchor;
         }

@@ -1,8 +1,10 @@
-//! The triangles that no chunk can make alone: those between chunks, and those of leaves with several sheets.
+//! The triangles that neither a chunk nor its hem can make: those at creases between chunks, and those of leaves with
+//! several sheets.
 
 use super::contour::Contour;
-use super::crossing::{self, Around, Crossing, LeafEdge};
-use super::forest::Forest;
+use super::crossing::Crossing;
+use super::forest::{Forest, InChunk};
+use super::hem::{Hem, Stitch};
 use super::octree::{DualVertex, NO_VERTEX, Node, Octree};
 use super::sheets::{self, Sheets};
 use super::triangles::{self, Shaded};
@@ -12,64 +14,61 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub struct Seams {
+    /// One for each chunk.
+    pub hems: Vec<Hem>,
     pub duals: Vec<DualVertex>,
-    /// For the first of those, which chunks have too: the chunk, and the vertex there.
-    pub homes: Vec<(usize, u32)>,
+    /// The list of duals starts with copies of the chunks' own. These are where they come from.
+    pub homes: Vec<InChunk>,
     pub shaded: Shaded,
-    /// For each triangle, its chunk and how many of that one's own come before it.
-    pub places: Vec<(usize, u32)>,
+    /// For each of the hems' crossings, how many triangles it has become.
+    pub counts: Vec<usize>,
 }
 
 pub fn stitch(contour: &Contour, forest: &Forest) -> Result<Seams> {
-    let of_chunk = |index: usize| {
-        let chunk = &forest.chunks[index];
-        chunk.open_edges.iter().filter_map(move |&(edge, before)| {
-            let numbered = LeafEdge { leaf: forest.first_nodes[index] + edge.leaf, ..edge };
-            let node = &chunk.octree.nodes[edge.leaf as usize];
-            match crossing::owned(numbered, node, |corner, size| forest.leaf_around(corner, size)) {
-                Around::Found(crossing) => Some((crossing, (index, before))),
-                Around::Divided | Around::Outside => None,
-            }
-        })
-    };
-    let (mut crossings, owners): (Vec<Crossing>, Vec<_>) =
-        (0..forest.chunks.len()).into_par_iter().flat_map_iter(of_chunk).unzip();
+    let hem = |chunk| Hem::of(contour, forest, chunk);
+    let hems: Vec<Hem> = (0..forest.chunks.len()).into_par_iter().map(hem).collect();
     contour.cancel.check()?;
-    let (leaves, homes) = gather_leaves(forest, &mut crossings);
+    let (leaves, homes, crossings) = gather_leaves(forest, &hems);
     let sheets = sheets::separate(contour, &leaves, &crossings)?;
 
     let mut corners = Vec::with_capacity(2 * crossings.len());
-    let mut places = Vec::with_capacity(2 * crossings.len());
-    for (index, (crossing, owner)) in crossings.iter().zip(owners).enumerate() {
+    let mut counts = Vec::with_capacity(crossings.len());
+    for (index, crossing) in crossings.iter().enumerate() {
+        let before = corners.len();
         fill(&sheets, index, crossing, &mut corners);
-        places.resize(corners.len(), owner);
+        counts.push(corners.len() - before);
     }
     let shaded = triangles::shaded(contour, &sheets.vertices, corners);
-    Ok(Seams { duals: sheets.vertices, homes, shaded, places })
+    Ok(Seams { hems, duals: sheets.vertices, homes, shaded, counts })
 }
 
-/// Just the leaves around some crossings, which are numbered anew. Gives the home of each one's vertex too.
-fn gather_leaves(forest: &Forest, crossings: &mut [Crossing]) -> (Octree, Vec<(usize, u32)>) {
+/// Just the leaves around the hems' crossings, the home of each one's vertex, and the crossings in terms of them.
+fn gather_leaves(forest: &Forest, hems: &[Hem]) -> (Octree, Vec<InChunk>, Vec<Crossing>) {
     let mut leaves = Octree { nodes: Vec::new(), vertices: Vec::new() };
     let mut homes = Vec::new();
-    let mut numbers = FxHashMap::with_capacity_and_hasher(2 * crossings.len(), Default::default());
-    for leaf in crossings.iter_mut().flat_map(|crossing| &mut crossing.leaves) {
-        *leaf = *numbers.entry(*leaf).or_insert_with(|| {
-            let (chunk, node) = forest.node(*leaf);
-            let vertex = forest.chunks[chunk].octree.vertices.get(node.link as usize);
+    let mut numbers = FxHashMap::default();
+    let mut number = |leaf: InChunk| {
+        *numbers.entry(leaf).or_insert_with(|| {
+            let node = forest.node(leaf);
+            let vertex = forest.dual(leaf);
             leaves.nodes.push(Node { link: vertex.map_or(NO_VERTEX, |_| homes.len() as u32), ..*node });
             leaves.vertices.extend(vertex);
-            homes.extend(vertex.map(|_| (chunk, node.link)));
+            homes.extend(vertex.map(|_| InChunk { index: node.link, ..leaf }));
             leaves.nodes.len() as u32 - 1
-        });
-    }
-    (leaves, homes)
+        })
+    };
+    let crossing = |(_, stitch)| match stitch {
+        Stitch::Crossing(crossing) => Some(crossing.renamed(&mut number)),
+        Stitch::Triangle(_) => None,
+    };
+    let crossings = hems.iter().flat_map(Hem::stitches).filter_map(crossing).collect();
+    (leaves, homes, crossings)
 }
 
 fn fill(sheets: &Sheets, index: usize, crossing: &Crossing, corners: &mut Vec<[u32; 3]>) {
     let quad = sheets.quads[index];
     let Some((middle, between)) = sheets.fans.get(&(index as u32)) else {
-        return corners.extend(triangles::of_quad(quad, crossing, &sheets.vertices));
+        return corners.extend(triangles::of_quad(quad, crossing, |dual| &sheets.vertices[dual as usize]));
     };
     let rim: Vec<u32> = (0..4).flat_map(|corner| [Some(quad[corner]), between[corner]]).flatten().collect();
     corners

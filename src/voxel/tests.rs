@@ -1,9 +1,11 @@
 use super::*;
 use crate::base::{cancel::Cancel, digest::Digest, interval::Interval, memo::Memo, simd};
-use crate::field::{Field, Kind, tests as fields};
+use crate::field::{Blend, Field, Kind, tests as fields};
+use crate::geometry::boolean::Operation;
 use crate::geometry::{Bounds, Partition, planar};
 use glam::{DVec3, UVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::{Arc, Mutex};
 
 fn contour(field: &Field, grid: Grid, placement: Placement, tolerance: f64) -> Mesh {
     remembering(None, field, grid, placement, tolerance)
@@ -158,35 +160,85 @@ fn the_portable_path_gives_the_same_mesh() {
 }
 
 /// Hills with a cellar dug at `east`.
-fn dug(east: f64) -> Field {
+fn dug(east: f64, blend: f64) -> Field {
     fields::field(&format!(
         r#""hills": (kind: "noise", frequency: 0.05, amplitude: 4, octaves: 2, dimensions: 3),
         "ground": (kind: "ground", height: (from: "hills")),
         "cellar": (kind: "box", x: 6, y: 9, z: 5, at: ({east}, -5, 7)), "near": (kind: "distance", shapes: (from: "cellar")),
-        "out": (kind: "field_subtract", a: (from: "ground"), b: (from: "near"), blend: 0.5)"#
+        "out": (kind: "field_subtract", a: (from: "ground"), b: (from: "near"), blend: {blend})"#
     ))
 }
 
 #[test]
 fn a_moved_cellar_contours_only_its_own_chunks_and_gives_the_cold_mesh() {
     let detail = [Bounds::of([DVec3::new(-3.0, -3.0, 4.0), DVec3::new(1.0, 3.0, 9.0)])];
-    for (detail, tolerance) in [(&[][..], 0.0), (&detail[..], 0.05)] {
+    for (detail, tolerance, blend) in [(&[][..], 0.0, 0.0), (&[][..], 0.2, 0.0), (&detail[..], 0.05, 0.5)] {
         let memo = Memo::new(1 << 30);
         let grid = || grid(80.0, 1.0, detail);
         let mut first_bytes = None;
-        for east in [-2.3, 0.4, 14.0, -2.3] {
+        for east in [-2.3, -2.0, 0.4, 14.0, -2.3] {
             let before = memo.bytes();
-            let warm = remembering(Some(&memo), &dug(east), grid(), Placement::Sharp, tolerance);
+            let warm = remembering(Some(&memo), &dug(east, blend), grid(), Placement::Sharp, tolerance);
             let added = memo.bytes() - before;
             assert!(first_bytes.is_none_or(|first| 3 * added < first), "{east}: {added} of {first_bytes:?}");
             first_bytes.get_or_insert(added);
             assert!(
-                warm.digest() == contour(&dug(east), grid(), Placement::Sharp, tolerance).digest(),
+                warm.digest() == contour(&dug(east, blend), grid(), Placement::Sharp, tolerance).digest(),
                 "{east}"
             );
             assert_manifold(&warm, east);
             assert_eq!(warm.topology().genus, 0);
         }
+    }
+}
+
+#[test]
+fn a_moved_cellar_samples_the_ground_only_where_it_reaches() {
+    /// Level ground that notes how far from the cellar it is sampled on its surface.
+    struct Watched(Arc<Mutex<f64>>);
+    impl Kind for Watched {
+        fn value(&self, point: DVec3) -> f64 {
+            let mut farthest = self.0.lock().unwrap();
+            let distance = point.abs().max_element();
+            // The creases at the bounds are shaded anew each time.
+            if point.y.abs() < 1e-9 && distance < 62.0 {
+                *farthest = farthest.max(distance);
+            }
+            point.y
+        }
+        fn range(&self, within: &Bounds) -> Option<Interval> {
+            Some(Interval::between(within.min.y, within.max.y))
+        }
+    }
+    let farthest = Arc::new(Mutex::new(0.0));
+    let ground = Field::new(Digest::of(&"level"), Watched(farthest.clone())).unwrap();
+    let memo = Memo::new(1 << 30);
+    let [cold, warm] = [0.0, 0.3].map(|east| {
+        let cellar = fields::field(&format!(
+            r#""box": (kind: "box", x: 4, y: 6, z: 4, at: ({east}, 0, 0)), "out": (kind: "distance", shapes: (from: "box"))"#
+        ));
+        let blend = Blend { parts: [ground.clone(), cellar], operation: Operation::Subtract, blend: 0.0 };
+        let dug = Field::new(Digest::of(&east), blend).unwrap();
+        let land = remembering(Some(&memo), &dug, grid(64.0, 1.0, &[]), Placement::Sharp, 0.0);
+        assert!((land.volume() - (128.0 * 128.0 * 64.0 - 48.0)).abs() < 0.1, "{}", land.volume());
+        std::mem::take(&mut *farthest.lock().unwrap())
+    });
+    assert!(cold > 60.0 && warm < 9.0, "{cold} and {warm}");
+}
+
+#[test]
+fn a_solid_that_moves_under_steep_ground_at_the_bounds_gives_the_cold_mesh() {
+    let memo = Memo::new(1 << 30);
+    for east in [-3.0, -2.5, -2.0, 1.0] {
+        let field = fields::field(&format!(
+            r#""ground": (kind: "formula", value: "100 * (y - 5.76) + 0.01 * x + 0.02 * z"),
+            "box": (kind: "box", x: 2, y: 2, z: 2, at: ({east}, 4, -5)), "near": (kind: "distance", shapes: (from: "box")),
+            "out": (kind: "field_union", a: (from: "ground"), b: (from: "near"))"#
+        ));
+        let bounds = Bounds::of([DVec3::new(-8.0, -6.0, -8.0), DVec3::new(7.0, 6.0, 7.0)]);
+        let grid = || Grid::new(bounds, 0.5, &[], 0).unwrap();
+        let digest = |memo| remembering(memo, &field, grid(), Placement::Sharp, 0.0).digest();
+        assert!(digest(Some(&memo)) == digest(None), "{east}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Quads as triangles, with normals and UVs.
 
-use super::contour::{Contour, Normals, Placement};
+use super::contour::Contour;
 use super::crossing::Crossing;
 use super::octree::{DualVertex, NO_VERTEX};
 use crate::geometry::Vertex;
@@ -17,17 +17,18 @@ pub struct Shaded {
     pub latest: Vec<u32>,
 }
 
-pub fn of_quad(
-    quad: [u32; 4],
-    crossing: &Crossing,
-    duals: &[DualVertex],
-) -> impl Iterator<Item = [u32; 3]> + use<> {
+#[inline]
+pub fn of_quad<'a, Corner: Copy + PartialEq, Leaf>(
+    quad: [Corner; 4],
+    crossing: &Crossing<Leaf>,
+    dual: impl Fn(Corner) -> &'a DualVertex,
+) -> impl Iterator<Item = [Corner; 3]> {
     let [a, b, c, d] = quad;
     let is_quad = b != c && c != d;
     let outward = DVec3::AXES[usize::from(crossing.axis)] * if crossing.rises { 1.0 } else { -1.0 };
     let turned = is_quad
         && !crossing.may_repeat
-        && prefers_second_diagonal(quad.map(|vertex| &duals[vertex as usize]), outward);
+        && prefers_second_diagonal([dual(a), dual(b), dual(c), dual(d)], outward);
     let halves = if turned { [[b, c, d], [b, d, a]] } else { [[a, b, c], [a, c, d]] };
     halves.into_iter().filter(|[a, b, c]| a != b && b != c)
 }
@@ -45,8 +46,7 @@ fn prefers_second_diagonal([a, b, c, d]: [&DualVertex; 4], outward: DVec3) -> bo
 /// The triangles' corners are given as dual vertices.
 pub fn shaded(contour: &Contour, duals: &[DualVertex], mut triangles: Vec<[u32; 3]>) -> Shaded {
     let bounds = contour.grid.bounds;
-    // The blocks of `centre` are nothing like the field.
-    let by_faces = contour.normals == Normals::Faces || contour.placement == Placement::Centre;
+    let by_faces = contour.is_shaded_by_faces();
     let is_sharp = |dual: u32| by_faces || duals[dual as usize].is_crease;
     let mut latest = vec![NO_VERTEX; duals.len()];
     let mut vertices: Vec<Vertex> = Vec::with_capacity(duals.len());

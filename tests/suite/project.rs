@@ -49,12 +49,37 @@ fn every_input_of_a_bundled_group_has_help_and_every_number_a_range() {
     }
 }
 
+fn pages() -> impl Iterator<Item = PathBuf> {
+    files_under(Path::new("docs")).into_iter().chain(["README.md".into()])
+}
+
+#[test]
+fn every_link_in_the_documents_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let kept = heading
+            .trim_start_matches('#')
+            .trim()
+            .chars()
+            .filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+        kept.collect::<String>().to_lowercase().replace(' ', "-")
+    };
+    for page in pages() {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{page:?}: {link}");
+            let has_heading =
+                || read(&target).lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            assert!(heading.is_empty() || has_heading(), "{page:?}: {link}");
+        }
+    }
+}
+
 #[test]
 fn the_graphs_in_the_documents_pass_their_checks() {
-    let pages = files_under(Path::new("docs"))
-        .into_iter()
-        .filter(|path| path.extension().is_some_and(|ending| ending == "md"));
-    let text: String = pages.chain(["README.md".into()]).map(read).collect();
+    let text: String = pages().map(read).collect();
     let graphs: Vec<_> = text
         .split("```ron\n")
         .skip(1)

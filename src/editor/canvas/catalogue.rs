@@ -120,7 +120,8 @@ impl Entry {
             synonyms.iter().any(|synonym| synonym.starts_with(query)),
             query.chars().all(|wanted| letters.any(|letter| letter == wanted)),
             strsim::normalized_damerau_levenshtein(query, &name) > 0.65,
-            self.summary.to_lowercase().contains(query) || self.family.to_lowercase().starts_with(query),
+            self.summary.replace('_', " ").to_lowercase().contains(query)
+                || self.family.to_lowercase().starts_with(query),
         ];
         tests.iter().position(|holds| *holds)
     }

@@ -53,7 +53,11 @@ fn study(ui: &mut Ui, session: &mut Session, map: &Wire) {
     if context.is_none_or(|context| context.wires().is_empty()) {
         ui.label("Nothing casts shade until it is wired to “context”.");
     }
-    if ui.selectable_label(session.output_of(map).is_some(), "Show the map").clicked() {
+    let label = match session.output_of(map) {
+        Some(name) => format!("Remove the output “{name}”"),
+        None => "Show the map".to_owned(),
+    };
+    if ui.button(label).clicked() {
         session.toggle_output(map);
     }
 }

@@ -150,7 +150,8 @@ impl Table {
             }
             Counts::Elements => {
                 "Whole elements. Area is of one side, less openings: in plan for slabs, spaces, roofs and balconies, and \
-                 otherwise in elevation. Walls are measured along their middle. Click a row to see its elements."
+                 otherwise in elevation. Length is along the middle of a wall, and around a slab, a space or a roof. \
+                 Click a row to see its elements."
             }
             Counts::Items => {
                 "Items, not elements: a window's frame and its glass are two. Area is the whole surface of a solid, all \

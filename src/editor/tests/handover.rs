@@ -24,6 +24,7 @@ fn the_schedule_counts_elements_first_and_a_row_highlights_its_own() {
     let row = "wall, 4, 30.80, 85.20, 25.56";
     desk.click(row);
     assert_eq!(highlighted(&desk), 4);
+    desk.wait_for(|desk| desk.layers().contains(&crate::render::SceneLayer::Ghost));
     desk.click(row);
     assert_eq!(highlighted(&desk), 0);
 

@@ -34,8 +34,13 @@ fn making_a_study_an_output_shows_its_map() {
     desk.select("sun");
     desk.key(Modifiers::NONE, Key::O);
     desk.wait_for(|desk| legends(desk) == 1);
-    desk.click("Show the map");
+    desk.settle();
+    assert_eq!(desk.layers(), []);
+    let name = desk.outputs().pop().unwrap();
+    desk.click(&format!("Remove the output “{name}”"));
     desk.wait_for(|desk| legends(desk) == 0);
+    desk.click("Show the map");
+    desk.wait_for(|desk| legends(desk) == 1);
 }
 
 #[test]

@@ -133,6 +133,24 @@ fn the_tape_snaps_to_corners_and_the_compass_turns_the_view() {
 }
 
 #[test]
+fn the_wheel_comes_ever_nearer_to_what_is_pointed_at_and_never_passes_it() {
+    let row = r#"(format: 1, outputs: {"row": (from: "boxes")}, nodes: {
+        "row": (kind: "repeat", count: 9, step: (0, 0, -5)), "boxes": (kind: "box", on: (from: "row"), x: 3, y: 3, z: 3)})"#;
+    let mut desk = Desk::new(Some(row));
+    let place = [0.0, 0.0, 1.5];
+    desk.harness.event(Event::PointerMoved(desk.in_view(place)));
+    let gap = |desk: &Desk| desk.workspace().viewport.camera.eye().distance(place.into());
+    let first = gap(&desk);
+    for _ in 0..25 {
+        let unit = eframe::egui::MouseWheelUnit::Line;
+        let phase = eframe::egui::TouchPhase::Move;
+        desk.harness.event(Event::MouseWheel { unit, delta: Vec2::Y, phase, modifiers: Modifiers::NONE });
+        desk.settle();
+    }
+    assert!((gap(&desk) * 1.15_f64.powi(25) / first - 1.0).abs() < 0.01, "{} of {first}", gap(&desk));
+}
+
+#[test]
 fn a_field_is_previewed_as_a_solid() {
     let mut desk = Desk::new(Some(&TWO_BOXES.replace(r#""number", value: 2"#, r#""formula""#)));
     desk.select("size");

@@ -80,7 +80,13 @@ impl Overlay {
         }
         self.model = Arc::downgrade(model);
         self.contents = contents;
-        let selected = if highlighted.is_empty() { session.selected_shapes() } else { vec![highlighted] };
+        // A ghost of what is studied would tint its map.
+        let shows_map = session.selected_map().is_some_and(|map| session.output_of(&map).is_some());
+        let selected = match highlighted.is_empty() {
+            true if shows_map => Vec::new(),
+            true => session.selected_shapes(),
+            false => vec![highlighted.clone()],
+        };
         if selected.is_empty() && hovered.is_empty() && cut.is_none() && !shows_figure {
             if !self.scene.patches.is_empty() {
                 self.scene = Arc::default();
@@ -93,7 +99,10 @@ impl Overlay {
         self.under_way = Some(receiver);
         std::thread::spawn(move || {
             let props = shows_figure.then(|| figure(&model)).into_iter().collect();
-            done.send(guarded(|| model.overlay(&Additions { cut, selected, hovered, props }))).ok();
+            done.send(guarded(|| {
+                model.overlay(&Additions { cut, selected, revealed: highlighted, hovered, props })
+            }))
+            .ok();
             ctx.request_repaint();
         });
     }

@@ -3,14 +3,15 @@
 use super::gpu::Gpu;
 use super::state::{Tool, Viewport};
 use super::walk::{self, Walk};
-use super::{compass, marks};
+use super::{compass, marks, pick};
 use crate::document::Table;
 use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::widgets::scrolled;
+use crate::render::Scene;
 use crate::shape::Shapes;
 use eframe::egui::*;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 /// What the view asks the rest of the window for.
 pub enum ViewportRequest {
@@ -36,7 +37,7 @@ impl Viewport {
             Tool::Walk(Walk::Walking) => {
                 walk::steer(&mut self.camera, ui, &response, &session.evaluated.scene)
             }
-            _ => self.navigate(ui, &response),
+            _ => self.navigate(ui, &response, &session.evaluated.scene),
         }
         self.paint(ui, session, frame);
         let request = self.use_tool(ui, &response, session);
@@ -48,7 +49,7 @@ impl Viewport {
         request
     }
 
-    fn navigate(&mut self, ui: &Ui, response: &Response) {
+    fn navigate(&mut self, ui: &Ui, response: &Response, scene: &Scene) {
         let projection = self.projection();
         let drag = response.drag_delta();
         // A parallel view is for drawing in, so a drag moves the paper.
@@ -64,6 +65,20 @@ impl Viewport {
         {
             let (pan, zoom) = scrolled(ui);
             self.camera.pan(projection.in_heights(pan));
+            // Each step goes a share of the way to what is pointed at, so it never passes through.
+            if zoom > 1.0 {
+                let item = pick::item_at(scene, &projection, pointer, self.cutting_plane());
+                let ground = || projection.on_plane(pointer, DVec3::ZERO, DVec3::Y);
+                let is_nearer =
+                    |point: &DVec3| self.camera.depth_of(*point) < self.camera.depth_of(self.camera.target);
+                let stands_on_ground = scene.bounds.min.y >= -1.0;
+                let place = item
+                    .map(|hit| hit.point)
+                    .or_else(|| ground().filter(|point| stands_on_ground && is_nearer(point)));
+                if let Some(place) = place {
+                    self.camera.focus_on(place);
+                }
+            }
             if zoom != 1.0 {
                 self.camera.zoom(zoom.into(), projection.in_heights(pointer - projection.rect.center()));
             }

@@ -27,6 +27,8 @@ pub fn table(ui: &mut Ui, titles: Vec<String>, figures: usize, rows: &[TableRow]
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         columns.show(ui, &head, false);
+        // Otherwise nothing tells that there are more rows.
+        ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
         ScrollArea::vertical().max_height(MOST_HEIGHT).min_scrolled_height(MOST_HEIGHT).show(ui, |ui| {
             for (index, row) in rows.iter().enumerate() {
                 clicked = columns.show(ui, row, index % 2 == 0).clicked().then_some(index).or(clicked);

@@ -1,10 +1,11 @@
 //! A boolean's result as parts of its operands' faces, and the mesh that is assembled from them.
 
 use super::operand::{Operand, SourceFace};
-use super::surface::Surface;
+use super::surface::Surfaces;
+use crate::base::parallel::join_if;
 use crate::geometry::planar::noding::lies_on;
-use crate::geometry::planar::{self, Edge};
-use crate::geometry::{Closure, Face, Mesh, MeshBuilder, Vertex, face_axes};
+use crate::geometry::planar::{self, Edge, axes_from_behind};
+use crate::geometry::{Closure, Face, Mesh, MeshBuilder, Vertex};
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -34,19 +35,31 @@ pub struct Assembly {
 }
 
 impl Assembly {
+    /// For each point, whether an intact face has it.
+    fn intact_corners(&self, operands: &[Operand]) -> Vec<bool> {
+        let mut is_corner = vec![false; self.points.len()];
+        for intact in &self.intact {
+            let mesh = operands[intact.operand as usize].mesh;
+            let mut is_used = vec![false; mesh.vertices.len()];
+            for run in intact.faces.chunk_by(|face, next| face + 1 == *next) {
+                let [first, last] =
+                    [run[0], run[run.len() - 1]].map(|face| mesh.face_triangles(face as usize));
+                for &vertex in mesh.triangles[first.start..last.end].as_flattened() {
+                    is_used[vertex as usize] = true;
+                }
+            }
+            for (vertex, is_used) in mesh.vertices.iter().zip(is_used) {
+                is_corner[intact.points[vertex.position as usize] as usize] |= is_used;
+            }
+        }
+        is_corner
+    }
+
     /// Removes the points that only lie along a straight edge, from all faces at once.
     pub fn drop_collinear_points(&mut self, operands: &[Operand]) {
         const NONE: u32 = u32::MAX;
         let mut neighbours = vec![[NONE; 2]; self.points.len()];
-        let mut is_corner = vec![false; self.points.len()];
-        for intact in &self.intact {
-            let mesh = operands[intact.operand as usize].mesh;
-            for triangle in intact.faces.iter().flat_map(|&face| mesh.face_triangles(face as usize)) {
-                for position in mesh.corners(triangle) {
-                    is_corner[intact.points[position as usize] as usize] = true;
-                }
-            }
-        }
+        let mut is_corner = self.intact_corners(operands);
         for &[a, b] in self.cut_faces.iter().flat_map(|cut_face| &cut_face.edges) {
             for (point, other) in [(a as usize, b), (b as usize, a)] {
                 match neighbours[point].iter_mut().find(|known| **known == other || **known == NONE) {
@@ -60,7 +73,8 @@ impl Assembly {
         for point in 0..self.points.len() {
             let [a, b] = remaining[point];
             let place = |name: u32| self.points[name as usize];
-            is_corner[point] |= b == NONE || lies_on(place(a), place(b), self.points[point]).is_none();
+            is_corner[point] =
+                is_corner[point] || b == NONE || lies_on(place(a), place(b), self.points[point]).is_none();
             if !is_corner[point] {
                 for (end, other) in [(a, b), (b, a)] {
                     for known in remaining[end as usize].iter_mut().filter(|known| **known == point as u32) {
@@ -99,7 +113,8 @@ impl Assembly {
         let intact_faces: usize = self.intact.iter().map(|intact| intact.faces.len()).sum();
         let copy = |intact| copy(operands, intact);
         let fill = |batch: &&[CutFace]| fill(operands, &self.points, batch);
-        let (mut parts, filled): (Vec<_>, Vec<_>) = if batches.len() > 1 || intact_faces > 4096 {
+        let is_large = batches.len() > 1 || intact_faces > 4096;
+        let (mut parts, filled): (Vec<_>, Vec<_>) = if is_large {
             rayon::join(
                 || self.intact.par_iter().map(copy).collect(),
                 || batches.par_iter().with_max_len(1).map(fill).collect(),
@@ -109,22 +124,7 @@ impl Assembly {
         };
         parts.extend(filled);
 
-        let mut builder = MeshBuilder {
-            positions: self.points,
-            vertices: Vec::with_capacity(parts.iter().map(|part| part.vertices.len()).sum()),
-            triangles: Vec::with_capacity(parts.iter().map(|part| part.triangles.len()).sum()),
-            faces: Vec::with_capacity(parts.iter().map(|part| part.faces.len()).sum()),
-        };
-        for part in parts {
-            let vertices = builder.vertices.len() as u32;
-            let triangles = builder.triangles.len() as u32;
-            builder.vertices.extend_from_slice(&part.vertices);
-            builder
-                .triangles
-                .extend(part.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + vertices)));
-            builder.faces.extend(part.faces.iter().map(|face| Face { end: face.end + triangles, ..*face }));
-        }
-        builder.drop_unused_positions();
+        let builder = concatenate(self.points, &parts, is_large);
         let is_mapped = operands.iter().any(|operand| operand.mesh.is_mapped);
         Mesh { is_mapped, ..builder.finish(Closure::Solid) }
     }
@@ -133,10 +133,16 @@ impl Assembly {
 fn copy(operands: &[Operand], intact: &IntactFaces) -> MeshBuilder {
     let operand = &operands[intact.operand as usize];
     let mesh = operand.mesh;
-    let turn = operand.matrix.matrix3.inverse().transpose() * if intact.flipped { -1.0 } else { 1.0 };
+    let turn = operand.normal_matrix() * if intact.flipped { -1.0 } else { 1.0 };
     let unturned = turn == glam::DMat3::IDENTITY;
     let rewound = intact.flipped != operand.is_mirrored();
-    let mut builder = MeshBuilder::default();
+    let triangles = intact.faces.iter().map(|&face| mesh.face_triangles(face as usize).len()).sum();
+    let mut builder = MeshBuilder {
+        vertices: Vec::with_capacity(mesh.vertices.len().min(3 * triangles)),
+        triangles: Vec::with_capacity(triangles),
+        faces: Vec::with_capacity(intact.faces.len()),
+        ..Default::default()
+    };
     let mut copied = vec![u32::MAX; mesh.vertices.len()];
     for &face in &intact.faces {
         for &[a, b, c] in &mesh.triangles[mesh.face_triangles(face as usize)] {
@@ -161,37 +167,69 @@ fn copy(operands: &[Operand], intact: &IntactFaces) -> MeshBuilder {
 }
 
 fn fill(operands: &[Operand], points: &[DVec3], cut_faces: &[CutFace]) -> MeshBuilder {
-    let edges: usize = cut_faces.iter().map(|cut_face| cut_face.edges.len()).sum();
+    let sizes = || cut_faces.iter().map(|cut_face| cut_face.edges.len());
+    // A hole adds two triangles, and mostly has four edges or more.
+    let triangles = sizes().map(|edges| if edges <= 4 { 2 } else { edges + edges / 2 }).sum();
     let mut builder = MeshBuilder {
-        vertices: Vec::with_capacity(edges),
-        triangles: Vec::with_capacity(edges + edges / 4),
+        vertices: Vec::with_capacity(sizes().sum()),
+        triangles: Vec::with_capacity(triangles),
         faces: Vec::with_capacity(cut_faces.len()),
         ..Default::default()
     };
-    // One more than the latest vertex at each point.
-    let mut vertex_at = vec![0u32; points.len()];
+    let mut surfaces = Surfaces::new(operands);
+    // One more than the latest vertex at each point. Quadrilaterals do without it.
+    let mut vertex_at = Vec::new();
     for cut_face in cut_faces.iter().filter(|cut_face| !cut_face.edges.is_empty()) {
-        let surface = Surface::of(operands, cut_face.source);
+        let surface = surfaces.of(cut_face.source);
         let sign = if cut_face.flipped { -1.0 } else { 1.0 };
-        let [right, up] = face_axes(surface.normal * sign);
-        let first_vertex = builder.vertices.len() as u32;
-        let first_triangle = builder.triangles.len();
+        let [right, up] = if cut_face.flipped { axes_from_behind(surface.axes) } else { surface.axes };
         let flat = |name: u32| DVec2::new(points[name as usize].dot(right), points[name as usize].dot(up));
-        planar::triangulate(&cut_face.edges, flat, &mut builder.triangles);
-        for corner in builder.triangles[first_triangle..].as_flattened_mut() {
-            let known = &mut vertex_at[*corner as usize];
-            if *known <= first_vertex {
-                let (normal, uv) = surface.at(points[*corner as usize]);
-                builder.vertices.push(Vertex {
-                    position: *corner,
-                    normal: (normal * sign).as_vec3(),
-                    uv: uv.as_vec2(),
-                });
-                *known = builder.vertices.len() as u32;
+        let vertex = |position: u32| {
+            let (normal, uv) = surface.at(points[position as usize]);
+            Vertex { position, normal: (normal * sign).as_vec3(), uv: uv.as_vec2() }
+        };
+        let first = builder.vertices.len() as u32;
+        if let Some(ring) = planar::quadrilateral(&cut_face.edges, flat) {
+            builder.vertices.extend(ring.iter().map(|&position| vertex(position)));
+            builder.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+        } else {
+            let first_triangle = builder.triangles.len();
+            planar::triangulate(&cut_face.edges, flat, &mut builder.triangles);
+            vertex_at.resize(points.len(), 0u32);
+            for corner in builder.triangles[first_triangle..].as_flattened_mut() {
+                let known = &mut vertex_at[*corner as usize];
+                if *known <= first {
+                    builder.vertices.push(vertex(*corner));
+                    *known = builder.vertices.len() as u32;
+                }
+                *corner = *known - 1;
             }
-            *corner = *known - 1;
         }
         builder.end_face(surface.slot);
     }
     builder
+}
+
+/// One mesh of parts that share the points. `is_large` says that it is worth two threads.
+fn concatenate(positions: Vec<DVec3>, parts: &[MeshBuilder], is_large: bool) -> MeshBuilder {
+    let corners = || {
+        let vertices = parts.iter().map(|part| &part.vertices[..]).collect::<Vec<_>>().concat();
+        let mut builder = MeshBuilder { positions, vertices, ..Default::default() };
+        builder.drop_unused_positions();
+        builder
+    };
+    let faces = || {
+        let mut triangles = Vec::with_capacity(parts.iter().map(|part| part.triangles.len()).sum());
+        let mut faces = Vec::with_capacity(parts.iter().map(|part| part.faces.len()).sum());
+        let mut first = 0;
+        for part in parts {
+            let before = triangles.len() as u32;
+            faces.extend(part.faces.iter().map(|face| Face { end: face.end + before, ..*face }));
+            triangles.extend(part.triangles.iter().map(|&[a, b, c]| [a + first, b + first, c + first]));
+            first += part.vertices.len() as u32;
+        }
+        (triangles, faces)
+    };
+    let (builder, (triangles, faces)) = join_if(is_large, corners, faces);
+    MeshBuilder { triangles, faces, ..builder }
 }

@@ -3,7 +3,7 @@
 //! The edges of all faces of a closed surface sum to nothing. Each step here keeps that sum, so the
 //! result is watertight whatever rounding does.
 
-use super::assemble::{Assembly, CutFace};
+use super::assemble::{Assembly, CutFace, IntactFaces};
 use super::operand::{Operand, SourceFace};
 use super::surface::{Surface, may_merge};
 use crate::base::cancel::Cancel;
@@ -13,7 +13,9 @@ use crate::geometry::planar::overlay::{self, Cover, LayerEdge};
 use crate::geometry::planar::{self, Edge, reversed};
 use crate::geometry::{FLUSH, GeometryError, Mesh, Partition, face_axes};
 use glam::{DVec2, DVec3};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use std::num::Wrapping;
 
 /// What a route left of a face. Both lists run counter-clockwise from outside the result.
 pub struct Fragment {
@@ -129,13 +131,17 @@ pub fn check_watertight(mesh: Mesh) -> Result<Mesh, GeometryError> {
         let name = (u64::from(from) << 32 | u64::from(to)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (name ^ name >> 29).wrapping_mul(name | 1)
     };
-    let mut sum = 0u64;
-    for [a, b, c] in (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)) {
-        for edge in [[a, b], [b, c], [c, a]] {
-            sum = sum.wrapping_add(hash(edge)).wrapping_sub(hash(reversed(edge)));
-        }
+    let balance = |edge: Edge| Wrapping(hash(edge)) - Wrapping(hash(reversed(edge)));
+    let of_triangle = |triangle| {
+        let [a, b, c] = mesh.corners(triangle);
+        balance([a, b]) + balance([b, c]) + balance([c, a])
+    };
+    let triangles = (0..mesh.triangles.len()).into_par_iter().with_min_len(1 << 14);
+    if triangles.map(of_triangle).sum::<Wrapping<u64>>().0 == 0 {
+        Ok(mesh)
+    } else {
+        Err(GeometryError::TooFine)
     }
-    if sum == 0 { Ok(mesh) } else { Err(GeometryError::TooFine) }
 }
 
 /// Takes out of the intact faces those with an edge that has been split or welded away.
@@ -149,8 +155,7 @@ fn disturbed_faces(
     for &name in names {
         is_named[name as usize] = true;
     }
-    let mut fragments = Vec::new();
-    for intact in &mut assembly.intact {
+    let of_operand = |intact: &mut IntactFaces| {
         let operand = &operands[intact.operand as usize];
         let point = |position: u32| intact.points[position as usize];
         let is_disturbed = |face: &mut u32| {
@@ -162,6 +167,7 @@ fn disturbed_faces(
                 })
             })
         };
+        let mut fragments = Vec::new();
         for face in intact.faces.extract_if(.., is_disturbed) {
             let wound = |edge: Edge| if intact.flipped { reversed(edge) } else { edge }.map(point);
             let edges = operand.outline(face).into_iter().map(wound).collect();
@@ -172,8 +178,10 @@ fn disturbed_faces(
                 outline: Vec::new(),
             });
         }
-    }
-    fragments
+        fragments
+    };
+    let least = if operands.iter().all(Operand::is_large) { 1 } else { usize::MAX };
+    assembly.intact.par_iter_mut().with_min_len(least).flat_map_iter(of_operand).collect()
 }
 
 /// New edges for coplanar fragments. Parts that face each other cancel, what is left goes to the first face

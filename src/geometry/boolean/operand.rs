@@ -2,7 +2,7 @@
 
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::{Bounds, Closure, FLUSH, Mesh, MeshBuilder};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 /// The slot of a cutter's face that takes the paint of what it cuts.
 pub const INHERITED_SLOT: u32 = u32::MAX;
@@ -56,6 +56,15 @@ impl<'a> Operand<'a> {
 
     pub(super) fn is_mirrored(&self) -> bool {
         self.matrix.matrix3.determinant() < 0.0
+    }
+
+    /// Takes normals into the working frame, though not to their length.
+    pub(super) fn normal_matrix(&self) -> DMat3 {
+        self.matrix.matrix3.inverse().transpose()
+    }
+
+    pub(super) fn is_moved_copy_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self.mesh, other.mesh) && self.matrix.matrix3 == other.matrix.matrix3
     }
 
     pub(super) fn result_slot(&self, slot: u32) -> u32 {

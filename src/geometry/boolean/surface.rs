@@ -1,11 +1,16 @@
 //! The normals and UVs of an operand's face, at any point of its plane.
 
 use super::operand::{Operand, SourceFace};
+use crate::geometry::face_axes;
+use crate::geometry::mesh::Chart;
 use glam::{DVec2, DVec3};
+use rustc_hash::FxHashMap;
 
 pub struct Surface {
     /// Of the plane, outward from the operand.
     pub normal: DVec3,
+    /// To the right and upward in the plane, as seen from outside.
+    pub axes: [DVec3; 2],
     pub slot: u32,
     shading: Shading,
 }
@@ -17,36 +22,22 @@ enum Shading {
     Varying(Vec<(Chart, [DVec3; 3])>),
 }
 
-/// Barycentric coordinates over one triangle.
-struct Chart {
-    origin: DVec3,
-    gradients: [DVec3; 2],
-    uvs: [DVec2; 3],
+impl Shading {
+    fn varying(operand: &Operand, face: u32) -> Self {
+        let mesh = operand.mesh;
+        let turn = operand.normal_matrix();
+        let normal =
+            |vertex: u32| (turn * mesh.vertices[vertex as usize].normal.as_dvec3()).normalize_or_zero();
+        let maps = |triangle| (chart(operand, triangle), mesh.triangles[triangle].map(normal));
+        Self::Varying(mesh.face_triangles(face as usize).map(maps).collect())
+    }
 }
 
-impl Chart {
-    fn new(operand: &Operand, triangle: usize) -> Self {
-        let vertices = operand.mesh.triangles[triangle].map(|vertex| operand.mesh.vertices[vertex as usize]);
-        let [a, b, c] = vertices.map(|vertex| operand.point(vertex.position));
-        let cross = (b - a).cross(c - a);
-        let scaled = cross / cross.length_squared().max(f64::MIN_POSITIVE);
-        Self {
-            origin: a,
-            gradients: [(c - a).cross(scaled), scaled.cross(b - a)],
-            uvs: vertices.map(|vertex| vertex.uv.as_dvec2()),
-        }
-    }
-
-    #[inline]
-    fn weights(&self, point: DVec3) -> DVec3 {
-        let [b, c] = self.gradients.map(|gradient| gradient.dot(point - self.origin));
-        DVec3::new(1.0 - b - c, b, c)
-    }
-
-    #[inline]
-    fn uv(&self, weights: DVec3) -> DVec2 {
-        self.uvs[0] * weights.x + self.uvs[1] * weights.y + self.uvs[2] * weights.z
-    }
+#[inline(always)]
+fn chart(operand: &Operand, triangle: usize) -> Chart {
+    let [a, b, c] = operand.mesh.triangles[triangle].map(|vertex| &operand.mesh.vertices[vertex as usize]);
+    let points = [operand.point(a.position), operand.point(b.position), operand.point(c.position)];
+    Chart::new(points, [a.uv, b.uv, c.uv])
 }
 
 /// Whether one normal and one UV map serve the whole face.
@@ -80,50 +71,87 @@ fn has_seam(operands: &[Operand], a: SourceFace, b: SourceFace) -> bool {
         .any(|vertex| !surface.at(theirs.point(vertex.position)).1.abs_diff_eq(vertex.uv.as_dvec2(), 1e-4))
 }
 
-impl Surface {
-    pub fn of(operands: &[Operand], source: SourceFace) -> Self {
-        let operand = &operands[source.operand as usize];
-        let mesh = operand.mesh;
-        let triangles = operand.mesh.face_triangles(source.face as usize);
+/// What a face has in common with its copies that are only moved.
+#[derive(Clone, Copy)]
+struct FaceShape {
+    normal: DVec3,
+    axes: [DVec3; 2],
+    /// Its largest triangle, if that one's chart serves the whole face.
+    charted: Option<usize>,
+}
+
+impl FaceShape {
+    fn of(operand: &Operand, face: u32) -> Self {
+        let triangles = operand.mesh.face_triangles(face as usize);
         let mut sum = DVec3::ZERO;
         let mut largest = (0.0, triangles.start);
-        for triangle in triangles.clone() {
-            let cross = mesh.cross(triangle);
+        for triangle in triangles {
+            let cross = operand.mesh.cross(triangle);
             sum += cross;
             if cross.length_squared() > largest.0 {
                 largest = (cross.length_squared(), triangle);
             }
         }
-        let turn = operand.matrix.matrix3.inverse().transpose();
-        let shading = if is_even(operand, source.face) {
-            Shading::Even(Chart::new(operand, largest.1))
-        } else {
-            let normals = |triangle: usize| {
-                mesh.triangles[triangle].map(|vertex| {
-                    (turn * mesh.vertices[vertex as usize].normal.as_dvec3()).normalize_or_zero()
-                })
-            };
-            Shading::Varying(
-                triangles.map(|triangle| (Chart::new(operand, triangle), normals(triangle))).collect(),
-            )
+        let normal = (operand.normal_matrix() * sum).normalize_or(DVec3::Y);
+        Self { normal, axes: face_axes(normal), charted: is_even(operand, face).then_some(largest.1) }
+    }
+}
+
+/// Gives the surfaces of many faces. Cutters in a row are mostly copies, whose faces are then measured once.
+pub struct Surfaces<'a> {
+    operands: &'a [Operand<'a>],
+    /// By face, for the last operand and its copies.
+    shapes: FxHashMap<u32, FaceShape>,
+    last: &'a Operand<'a>,
+}
+
+impl<'a> Surfaces<'a> {
+    pub fn new(operands: &'a [Operand<'a>]) -> Self {
+        Self { operands, shapes: FxHashMap::default(), last: &operands[0] }
+    }
+
+    #[inline]
+    pub fn of(&mut self, SourceFace { operand, face }: SourceFace) -> Surface {
+        let operand = &self.operands[operand as usize];
+        if !std::ptr::eq(operand, self.last) && !operand.is_moved_copy_of(self.last) {
+            self.shapes.clear();
+        }
+        self.last = operand;
+        let shape = self.shapes.entry(face).or_insert_with(|| FaceShape::of(operand, face));
+        Surface::new(operand, face, *shape)
+    }
+}
+
+impl Surface {
+    pub fn of(operands: &[Operand], source: SourceFace) -> Self {
+        let operand = &operands[source.operand as usize];
+        Self::new(operand, source.face, FaceShape::of(operand, source.face))
+    }
+
+    #[inline(always)]
+    fn new(operand: &Operand, face: u32, FaceShape { normal, axes, charted }: FaceShape) -> Self {
+        let shading = match charted {
+            Some(triangle) => Shading::Even(chart(operand, triangle)),
+            None => Shading::varying(operand, face),
         };
-        let slot = operand.result_slot(mesh.faces[source.face as usize].slot);
-        Self { normal: (turn * sum).normalize_or(DVec3::Y), slot, shading }
+        Self { normal, axes, slot: operand.result_slot(operand.mesh.faces[face as usize].slot), shading }
     }
 
     /// The shading normal and the UV.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, point: DVec3) -> (DVec3, DVec2) {
         match &self.shading {
             Shading::Even(chart) => (self.normal, chart.uv(chart.weights(point))),
-            Shading::Varying(charts) => {
-                let depth = |index: usize| charts[index].0.weights(point).min_element();
-                let holder = (0..charts.len()).max_by(|&a, &b| depth(a).total_cmp(&depth(b))).unwrap_or(0);
-                let (chart, normals) = &charts[holder];
-                let weights = chart.weights(point);
-                let normal = normals[0] * weights.x + normals[1] * weights.y + normals[2] * weights.z;
-                (normal.normalize_or(self.normal), chart.uv(weights))
-            }
+            Shading::Varying(charts) => self.among(charts, point),
         }
+    }
+
+    fn among(&self, charts: &[(Chart, [DVec3; 3])], point: DVec3) -> (DVec3, DVec2) {
+        let depth = |index: usize| charts[index].0.weights(point).min_element();
+        let holder = (0..charts.len()).max_by(|&a, &b| depth(a).total_cmp(&depth(b))).unwrap_or(0);
+        let (chart, normals) = &charts[holder];
+        let weights = chart.weights(point);
+        let normal = normals[0] * weights.x + normals[1] * weights.y + normals[2] * weights.z;
+        (normal.normalize_or(self.normal), chart.uv(weights))
     }
 }

@@ -57,6 +57,11 @@ pub fn revolve(profile: &Region, turn: Turn, normal_at: impl Fn(DVec2) -> Option
     let swept = || edges.iter().copied().filter(|&[from, to]| !(on_axis(from) && on_axis(to)));
     let round_length: f64 = swept().filter(|&edge| !is_level(edge)).map(length).sum();
 
+    let bands = swept().filter(|&edge| !is_level(edge)).count();
+    rings.builder.vertices.reserve(2 * bands * (turn.segments + 1));
+    rings.builder.triangles.reserve(2 * bands * turn.segments);
+    rings.builder.faces.reserve(bands * turn.segments);
+
     let mut travelled = 0.0;
     for edge in swept() {
         if is_level(edge) {
@@ -94,6 +99,7 @@ impl Rings {
         let directions: Vec<_> =
             (0..=turn.segments).map(|step| direction(degrees * step as f64 / turn.segments as f64)).collect();
         let mut builder = MeshBuilder::default();
+        builder.positions.reserve(points.len() * (directions.len() - usize::from(whole)));
         let mut start = |point: &DVec2| {
             let first = builder.positions.len() as u32;
             let turns = point.x >= FLUSH;

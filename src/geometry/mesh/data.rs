@@ -1,5 +1,6 @@
 //! What a mesh holds, and its measures.
 
+use super::chart::Chart;
 use super::derived::Derived;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::memory;
@@ -96,12 +97,9 @@ impl Mesh {
 
     /// The UV that a triangle has, or would have if it reached so far, square across from a point.
     pub fn uv_at(&self, triangle: usize, point: DVec3) -> Vec2 {
-        let [a, b, c] = self.points(triangle);
-        let [at_a, at_b, at_c] = self.triangles[triangle].map(|vertex| self.vertices[vertex as usize].uv);
-        let cross = self.cross(triangle);
-        let share = |part: DVec3| (part.dot(cross) / cross.length_squared().max(f64::MIN_POSITIVE)) as f32;
-        at_a + (at_b - at_a) * share((point - a).cross(c - a))
-            + (at_c - at_a) * share((b - a).cross(point - a))
+        let uvs = self.triangles[triangle].map(|vertex| self.vertices[vertex as usize].uv);
+        let chart = Chart::new(self.points(triangle), uvs);
+        chart.uv(chart.weights(point)).as_vec2()
     }
 
     pub fn face_normal(&self, face: usize) -> DVec3 {

@@ -42,4 +42,6 @@ pub struct Prism {
     pub base: Vec<DVec3>,
     /// Edges between those, counter-clockwise about the axis, each with the face that stands on it.
     pub sides: Vec<(Edge, u32)>,
+    /// Along the longest of those edges.
+    pub longest: DVec3,
 }

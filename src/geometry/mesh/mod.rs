@@ -2,9 +2,10 @@
 //!
 //! [`data`] defines it, and [`builder`] makes one of faces and [`facet`]s. It never changes after that, so [`derived`]
 //! caches its measures and its [`topology`]. [`normals`], [`uv`], [`refine`] and [`displace`] each make a new mesh from
-//! an old one, [`parts`] takes one apart, and [`half_edges`] walks over it.
+//! an old one, [`parts`] takes one apart, and [`half_edges`] walks over it. A [`chart`] finds UVs between its points.
 
 mod builder;
+mod chart;
 mod cuboid;
 mod data;
 mod derived;
@@ -18,6 +19,7 @@ mod topology;
 mod uv;
 
 pub use builder::MeshBuilder;
+pub use chart::Chart;
 pub use cuboid::cuboid;
 pub use data::{Closure, Face, Mesh, Vertex};
 pub use derived::{Prism, Topology};

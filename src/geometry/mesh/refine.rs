@@ -51,9 +51,9 @@ impl Refiner<'_> {
     fn add_face(&mut self, face: usize, outline: &[Edge]) {
         let mesh = self.mesh;
         let own = || mesh.face_triangles(face).map(|triangle| mesh.corners(triangle));
-        let chart = Chart::of(mesh, face, outline);
+        let plane = FacePlane::of(mesh, face, outline);
         let is_fine = own().all(|corners| !planar::around(&corners).any(|edge| self.is_too_long(edge)));
-        let triangles = if is_fine { own().collect() } else { self.fill(&chart, outline) };
+        let triangles = if is_fine { own().collect() } else { self.fill(&plane, outline) };
 
         let vertices = mesh.triangles[mesh.face_triangles(face)].iter().flatten();
         let known: FxHashMap<u32, Vertex> = vertices
@@ -65,8 +65,8 @@ impl Refiner<'_> {
             let vertices = corners.map(|position| {
                 *added.entry(position).or_insert_with(|| {
                     let uv = known.get(&position).map(|vertex| vertex.uv.as_dvec2());
-                    let uv = uv.unwrap_or_else(|| chart.uv(self.point(position)));
-                    self.builder.vertex(position, chart.normal, uv)
+                    let uv = uv.unwrap_or_else(|| plane.uv(self.point(position)));
+                    self.builder.vertex(position, plane.normal, uv)
                 })
             });
             self.builder.triangles.push(vertices);
@@ -75,16 +75,16 @@ impl Refiner<'_> {
     }
 
     /// New triangles for a face, between positions.
-    fn fill(&mut self, chart: &Chart, outline: &[Edge]) -> Vec<[u32; 3]> {
+    fn fill(&mut self, plane: &FacePlane, outline: &[Edge]) -> Vec<[u32; 3]> {
         let steps: Vec<Edge> = outline.iter().flat_map(|&edge| self.steps_along(edge)).collect();
         let names = planar::noding::points_of(steps.iter().copied());
         let local = |name: u32| names.partition_point(|&other| other < name) as u32;
-        let mut points: Vec<DVec2> = names.iter().map(|&name| chart.flat(self.point(name))).collect();
+        let mut points: Vec<DVec2> = names.iter().map(|&name| plane.flat(self.point(name))).collect();
         let edges: Vec<Edge> = steps.iter().map(|edge| edge.map(local)).collect();
         let triangles = planar::mesh_evenly(&mut points, &edges, self.longest + FLUSH);
 
         let first_new = self.builder.positions.len();
-        self.builder.positions.extend(points[names.len()..].iter().map(|&point| chart.lift(point)));
+        self.builder.positions.extend(points[names.len()..].iter().map(|&point| plane.lift(point)));
         let name = |point: u32| {
             names.get(point as usize).copied().unwrap_or_else(|| point + (first_new - names.len()) as u32)
         };
@@ -110,7 +110,7 @@ impl Refiner<'_> {
 }
 
 /// Coordinates in a face's plane, which start from its longest side so that they go wherever the face does.
-struct Chart {
+struct FacePlane {
     origin: DVec3,
     axes: [DVec3; 2],
     normal: DVec3,
@@ -119,7 +119,7 @@ struct Chart {
     uv_gradient: DMat2,
 }
 
-impl Chart {
+impl FacePlane {
     fn of(mesh: &Mesh, face: usize, outline: &[Edge]) -> Self {
         let normal = mesh.face_normal(face).normalize_or(DVec3::Y);
         let sides = outline.iter().map(|edge| edge.map(|end| mesh.positions[end as usize]));
@@ -129,17 +129,17 @@ impl Chart {
         let along =
             (end - origin).reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
         let axes = [along, normal.cross(along)];
-        let mut chart = Self { origin, axes, normal, uv_at_origin: DVec2::ZERO, uv_gradient: DMat2::ZERO };
+        let mut plane = Self { origin, axes, normal, uv_at_origin: DVec2::ZERO, uv_gradient: DMat2::ZERO };
 
         let size = |triangle: &usize| mesh.cross(*triangle).length_squared();
         if let Some(largest) = mesh.face_triangles(face).max_by(|a, b| size(a).total_cmp(&size(b))) {
-            let [a, b, c] = mesh.points(largest).map(|point| chart.flat(point));
+            let [a, b, c] = mesh.points(largest).map(|point| plane.flat(point));
             let uvs = mesh.triangles[largest].map(|vertex| mesh.vertices[vertex as usize].uv.as_dvec2());
             let into_shares = DMat2::from_cols(b - a, c - a).inverse_or_zero();
-            chart.uv_gradient = DMat2::from_cols(uvs[1] - uvs[0], uvs[2] - uvs[0]) * into_shares;
-            chart.uv_at_origin = uvs[0] - chart.uv_gradient * a;
+            plane.uv_gradient = DMat2::from_cols(uvs[1] - uvs[0], uvs[2] - uvs[0]) * into_shares;
+            plane.uv_at_origin = uvs[0] - plane.uv_gradient * a;
         }
-        chart
+        plane
     }
 
     fn flat(&self, point: DVec3) -> DVec2 {

@@ -28,9 +28,8 @@ impl Topology {
 /// The positions, in one set for each shell.
 pub fn connected_positions(mesh: &Mesh) -> Partition {
     let mut connected = Partition::new(mesh.positions.len());
-    for [a, b, c] in (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)) {
-        connected.join(a, b);
-        connected.join(a, c);
+    for triangle in 0..mesh.triangles.len() {
+        connected.join_three(mesh.corners(triangle));
     }
     connected
 }

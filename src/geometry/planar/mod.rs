@@ -22,6 +22,6 @@ mod triangulate;
 pub use edge::{Edge, around, cancel, chains, reversed, ring_edges, undirected};
 pub use edge_tree::EdgeTree;
 pub use lattice::mesh_evenly;
-pub use plane::{Plane, face_axes};
+pub use plane::{Plane, axes_from_behind, face_axes};
 pub use polygon::{convex_hull, extent, ring_area, rings, winding};
-pub use triangulate::triangulate;
+pub use triangulate::{quadrilateral, triangulate};

@@ -49,3 +49,9 @@ pub fn face_axes(normal: DVec3) -> [DVec3; 2] {
     let right = if level { DVec3::X } else { DVec3::Y.cross(normal).normalize() };
     [right, normal.cross(right)]
 }
+
+/// What [`face_axes`] gives for the opposite normal.
+pub fn axes_from_behind([right, up]: [DVec3; 2]) -> [DVec3; 2] {
+    let is_level = up.y.abs() < 1e-9 && right == DVec3::X;
+    if is_level { [right, -up] } else { [-right, up] }
+}

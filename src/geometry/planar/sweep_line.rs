@@ -30,21 +30,23 @@ pub struct SweepOrder {
 impl SweepOrder {
     pub fn new(edges: &[Edge], point: impl Fn(u32) -> DVec2) -> Self {
         let (names, local) = renumber(edges);
-        let mut order: Vec<(i64, u32)> = (0u32..)
+        // The place along the sweep and then the index, as one number, which sorts far quicker than a pair.
+        let mut order: Vec<i128> = (0u32..)
             .zip(&names)
             .map(|(index, &name)| {
                 let at = point(name);
                 // The bits of a float, arranged to sort as it does.
                 let bits = (at.x + TILT * at.y).to_bits() as i64;
-                (bits ^ ((bits >> 63) as u64 >> 1) as i64, index)
+                i128::from(bits ^ ((bits >> 63) as u64 >> 1) as i64) << 64 | i128::from(index)
             })
             .collect();
         order.sort_unstable();
         let mut rank = vec![0; names.len()];
-        for (place, &(_, index)) in (0u32..).zip(&order) {
-            rank[index as usize] = place;
+        let indices = || order.iter().map(|&key| key as u32 as usize);
+        for (place, index) in (0u32..).zip(indices()) {
+            rank[index] = place;
         }
-        let names: Vec<u32> = order.iter().map(|&(_, index)| names[index as usize]).collect();
+        let names: Vec<u32> = indices().map(|index| names[index]).collect();
         let points: Vec<DVec2> = names.iter().map(|&name| point(name)).collect();
 
         let mut first_edge = vec![0u32; names.len() + 1];
@@ -84,7 +86,7 @@ impl SweepOrder {
             [self.first_edge[rank as usize] as usize..self.first_edge[rank as usize + 1] as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn passes_below(&self, swept: &SweepEdge, rank: u32) -> bool {
         let at = |end: u32| self.points[end as usize];
         swept.to != rank && orientation(at(swept.from), at(swept.to), at(rank)) > 0.0

@@ -14,8 +14,14 @@ use manifold_rust::types::PolyVert;
 
 /// Appends counter-clockwise triangles that fill the figure.
 pub fn triangulate(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut Vec<[u32; 3]>) {
-    if fill_small(edges, &point, triangles).is_some() {
-        return;
+    // Most faces are triangles and quadrilaterals, which need no sweep.
+    if let &[[a, b], _, _] = edges
+        && let Some(c) = next(edges, b)
+    {
+        return triangles.push([a, b, c]);
+    }
+    if let Some([a, b, c, d]) = quadrilateral(edges, &point) {
+        return triangles.extend([[a, b, c], [a, c, d]]);
     }
     let before = triangles.len();
     let events = SweepOrder::new(edges, &point);
@@ -34,29 +40,31 @@ pub fn triangulate(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut
 }
 
 /// Whether three points turn left by more than rounding could explain.
+#[inline]
 fn is_ear(a: DVec2, b: DVec2, c: DVec2) -> bool {
     let twice_area = (b - a).perp_dot(c - a);
-    let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
-    twice_area > 0.0 && twice_area * twice_area > longest * (FLUSH / 10.0).powi(2)
+    let is_off =
+        |from: DVec2, to| twice_area * twice_area > from.distance_squared(to) * (FLUSH / 10.0).powi(2);
+    twice_area > 0.0 && (is_off(a, b) & is_off(b, c) & is_off(c, a))
 }
 
-/// Most faces are triangles and quadrilaterals, which need no sweep.
-fn fill_small(edges: &[Edge], point: impl Fn(u32) -> DVec2, triangles: &mut Vec<[u32; 3]>) -> Option<()> {
-    if !(3..=4).contains(&edges.len()) {
-        return None;
-    }
-    let next = |at: u32| edges.iter().find(|edge| edge[0] == at).map(|edge| edge[1]);
+/// The corners of a figure of four edges, starting with one whose diagonal cuts it into two sound triangles.
+#[inline]
+pub fn quadrilateral(edges: &[Edge], point: impl Fn(u32) -> DVec2) -> Option<[u32; 4]> {
+    let edges: &[Edge; 4] = edges.try_into().ok()?;
     let [a, b] = edges[0];
-    let c = next(b)?;
-    if edges.len() == 3 {
-        triangles.push([a, b, c]);
-        return Some(());
+    let c = next(edges, b)?;
+    let d = next(edges, c)?;
+    let at = [point(a), point(b), point(c), point(d)];
+    if is_ear(at[0], at[1], at[2]) && is_ear(at[0], at[2], at[3]) {
+        return Some([a, b, c, d]);
     }
-    let d = next(c)?;
-    let is_sound =
-        |halves: &[[u32; 3]; 2]| halves.iter().all(|&[a, b, c]| is_ear(point(a), point(b), point(c)));
-    triangles.extend([[[a, b, c], [a, c, d]], [[b, c, d], [b, d, a]]].into_iter().find(is_sound)?);
-    Some(())
+    (is_ear(at[1], at[2], at[3]) && is_ear(at[1], at[3], at[0])).then_some([b, c, d, a])
+}
+
+#[inline]
+fn next(edges: &[Edge], from: u32) -> Option<u32> {
+    edges.iter().find(|edge| edge[0] == from).map(|edge| edge[1])
 }
 
 /// For outlines that cross themselves within rounding error: slower, but it always gives an answer.
@@ -127,6 +135,11 @@ impl Sweep<'_> {
     fn pass(&mut self, rank: u32) -> Option<()> {
         let events = self.events;
         let first = self.spans_below(rank);
+        if let &[leaving] = events.leaving(rank)
+            && self.follow(first, leaving)
+        {
+            return Some(());
+        }
         let mut below = None;
         let mut above = None;
         let mut end = first;
@@ -181,12 +194,28 @@ impl Sweep<'_> {
         Some(())
     }
 
+    /// At most points, one edge of one span leads on to the next edge. Gives whether this is such a point.
+    fn follow(&mut self, index: usize, leaving: SweepEdge) -> bool {
+        let rank = leaving.from;
+        let side = if leaving.forward { DOWN } else { UP };
+        let ends_here =
+            |index: usize, side: usize| self.spans.get(index).is_some_and(|span| span.edges[side].to == rank);
+        let is_plain = ends_here(index, side) && !ends_here(index, 1 - side) && !ends_here(index + 1, DOWN);
+        if is_plain {
+            self.spans[index] = self.extend(self.spans[index], side, rank, false);
+            self.spans[index].edges[side] = leaving;
+        }
+        is_plain
+    }
+
+    #[inline]
     fn link(&mut self, rank: u32, next: [u32; 2]) -> u32 {
         self.links.push(Link { rank, next });
         self.links.len() as u32 - 1
     }
 
     /// Adds a point at one end of a front, and fills what it sees: everything, if it `closes` the span.
+    #[inline(always)]
     fn extend(&mut self, mut span: Span, side: usize, rank: u32, closes: bool) -> Span {
         let inward = 1 - side;
         let mut near = span.ends[side];

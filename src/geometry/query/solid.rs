@@ -36,6 +36,11 @@ impl Solid {
         self.tree.bounds()
     }
 
+    /// Visits the triangles whose bounds are `wanted`.
+    pub fn triangles_where(&self, wanted: impl Fn(&Bounds) -> bool, mut visit: impl FnMut([DVec3; 3])) {
+        self.tree.search(wanted, |triangle| visit(self.triangles[triangle]));
+    }
+
     pub fn contains(&self, point: DVec3) -> bool {
         let mut winding = 0;
         let column = Bounds { min: point, max: point.with_y(f64::INFINITY) };
@@ -48,10 +53,8 @@ impl Solid {
     pub fn signed_distance(&self, point: DVec3, limit: f64) -> f64 {
         let is_inside = self.tree.bounds().gap_squared(point) == 0.0 && self.contains(point);
         let limit = if is_inside { FAR } else { limit };
-        let distance = self
-            .tree
-            .nearest(point, limit * limit, |triangle| to_triangle_squared(point, &self.triangles[triangle]))
-            .sqrt();
+        let measure = |triangle: usize| to_triangle_squared(point, &self.triangles[triangle]);
+        let distance = self.tree.nearest(point, limit * limit, measure).sqrt();
         if is_inside { -distance } else { distance }
     }
 }

@@ -1,5 +1,6 @@
 //! An operand's triangles in the working frame, as the routes that intersect triangles need them.
 
+use crate::base::parallel::join_if;
 use crate::geometry::boolean::Operand;
 use crate::geometry::triangle::cross;
 use crate::geometry::{Bounds, Bvh, Mesh};
@@ -16,11 +17,32 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
+    /// Adds its points to the list.
     pub fn new(operand: &Operand<'a>, points: &mut Vec<DVec3>) -> Self {
-        let mesh = operand.mesh;
         let first = points.len();
-        let mirrored = operand.is_mirrored();
         points.extend(operand.points());
+        Self::over(operand, points, first)
+    }
+
+    /// Two bodies, and the points of both.
+    pub fn pair([first, second]: &[Operand<'a>; 2]) -> ([Self; 2], Vec<DVec3>) {
+        let split = first.mesh.positions.len();
+        let count = split + second.mesh.positions.len();
+        // With room for the crossings.
+        let mut points = Vec::with_capacity(count + count / 8);
+        points.extend(first.points().chain(second.points()));
+        let bodies = join_if(
+            first.is_large() && second.is_large(),
+            || Self::over(first, &points[..split], 0),
+            || Self::over(second, &points, split),
+        );
+        (bodies.into(), points)
+    }
+
+    /// Its points are those from `first` on.
+    fn over(operand: &Operand<'a>, points: &[DVec3], first: usize) -> Self {
+        let mesh = operand.mesh;
+        let mirrored = operand.is_mirrored();
         let corners = |triangle| {
             let [a, b, c] = mesh.corners(triangle);
             let [a, b, c] = [a + first as u32, b + first as u32, c + first as u32];

@@ -72,6 +72,10 @@ pub fn subtract(operands: &[Operand], cancel: &Cancel) -> Result<Option<(Mesh, V
     let mut assembly = Assembly { points: host.points, ..Default::default() };
     let mut plugs = Assembly::default();
     let mut holed = BTreeMap::new();
+    let sides: usize =
+        openings.iter().map(|opening| opening.tunnels.len() * opening.prism.prism.sides.len()).sum();
+    assembly.points.reserve(2 * sides);
+    assembly.cut_faces.reserve(sides + openings.len() + host.normals.len().min(2 * openings.len()));
     for opening in &openings {
         if opening.grazes {
             opening.add_tunnels(&mut plugs, None);
@@ -173,10 +177,8 @@ impl Opening<'_> {
                 first
             });
             for ([from, to], face) in prism.sides(prism.axis) {
-                let ring = [near + from, near + to, far + to, far + from];
-                let edges = SmallVec::from_buf(
-                    [0, 1, 2, 3].map(|corner| wound([ring[corner], ring[(corner + 1) % 4]])),
-                );
+                let [a, b, c, d] = [near + from, near + to, far + to, far + from];
+                let edges = SmallVec::from_buf([wound([a, b]), wound([b, c]), wound([c, d]), wound([d, a])]);
                 assembly.cut_faces.push(CutFace { source: source(face), flipped, edges });
             }
             for (end, first) in [(0, near), (1, far)] {

@@ -57,7 +57,10 @@ impl Prism {
                 return None;
             }
         }
-        Some(Self { axis, length: (start - other).abs(), caps: [caps[0]?, caps[1]?], base, sides })
+        let along = sides.iter().map(|&([from, to], _)| base[to as usize] - base[from as usize]);
+        let longest =
+            along.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
+        Some(Self { axis, length: (start - other).abs(), caps: [caps[0]?, caps[1]?], base, sides, longest })
     }
 }
 
@@ -107,15 +110,6 @@ impl PlacedPrism<'_> {
 
     /// A direction square to the axis in which a box fits the base snugly: that of its longest side.
     pub fn across(&self) -> DVec3 {
-        let along =
-            |&([from, to], _): &(Edge, u32)| self.prism.base[to as usize] - self.prism.base[from as usize];
-        let longest = self
-            .prism
-            .sides
-            .iter()
-            .map(along)
-            .max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        (self.operand.matrix.matrix3 * longest.unwrap_or_default())
-            .normalize_or(self.axis.any_orthonormal_vector())
+        (self.operand.matrix.matrix3 * self.prism.longest).normalize_or(self.axis.any_orthonormal_vector())
     }
 }

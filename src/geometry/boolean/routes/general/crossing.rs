@@ -121,9 +121,13 @@ fn seam(
     pair: [u32; 2],
 ) -> std::result::Result<Option<Seam>, Degenerate> {
     let corners = [0, 1].map(|side| bodies[side].corners(points, pair[side] as usize));
-    let behind = [0, 1].map(|side| corners[side].map(|corner| depth(corners[1 - side], corner) > 0.0));
-    if behind.iter().any(|&[a, b, c]| a == b && b == c) {
-        return Ok(None);
+    let mut behind = [[false; 3]; 2];
+    for side in 0..2 {
+        let [a, b, c] = corners[side].map(|corner| depth(corners[1 - side], corner) > 0.0);
+        if a == b && b == c {
+            return Ok(None);
+        }
+        behind[side] = [a, b, c];
     }
     let mut ends = [None; 2];
     for side in 0..2 {
@@ -196,9 +200,16 @@ impl Crossings {
             near_seam[(edge[0] - first) as usize] = true;
         }
         let mut areas = Partition::new(count);
-        for edge @ [from, to] in body.triangles.iter().flat_map(|triangle| planar::around(triangle)) {
-            if from < to && !(near_seam[(from - first) as usize] && self.on_edges.contains_key(&edge)) {
-                areas.join(from - first, to - first);
+        for triangle @ &[a, b, c] in &body.triangles {
+            let [a, b, c] = [a - first, b - first, c - first];
+            if !(near_seam[a as usize] | near_seam[b as usize] | near_seam[c as usize]) {
+                areas.join_three([a, b, c]);
+                continue;
+            }
+            for edge @ [from, to] in planar::around(triangle) {
+                if from < to && !self.on_edges.contains_key(&edge) {
+                    areas.join(from - first, to - first);
+                }
             }
         }
         let mut steps: FxHashMap<u32, Vec<(u32, i32)>> = FxHashMap::default();

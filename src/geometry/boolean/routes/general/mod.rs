@@ -8,6 +8,7 @@ mod crossing;
 
 use super::body::Body;
 use crate::base::cancel::Cancel;
+use crate::base::parallel::join_if;
 use crate::geometry::boolean::assemble::{Assembly, IntactFaces};
 use crate::geometry::boolean::cleanup::{self, Fragment, without_thin_shells};
 use crate::geometry::boolean::operand::SourceFace;
@@ -40,8 +41,7 @@ fn run(
     way_out: Option<DVec3>,
     cancel: &Cancel,
 ) -> Result<Mesh> {
-    let mut points = Vec::new();
-    let bodies = operands.each_ref().map(|operand| Body::new(operand, &mut points));
+    let (bodies, mut points) = Body::pair(&operands);
     let near = contact::near_pairs(&points, &bodies, cancel)?;
     let coplanar = contact::snap_coplanar_faces(&mut points, &bodies, &near);
     let crossings = match way_out {
@@ -63,23 +63,20 @@ fn run(
     for (&faces, side) in coplanar.iter().flat_map(|faces| [(faces, 0), (faces, 1)]) {
         met.entry(source(side, faces)).or_default();
     }
-    // A face in several pieces may lie on both sides without being crossed.
-    for (operand, body) in (0u32..).zip(&bodies) {
-        for face in 0..body.mesh.faces.len() as u32 {
-            let mut windings =
-                body.face(face).iter().map(|triangle| crossings.windings[triangle[0] as usize]);
-            if windings.next().is_some_and(|first| windings.any(|winding| winding != first)) {
-                met.entry(SourceFace { operand, face }).or_default();
-            }
+    let whereabouts = |side: usize| whereabouts(&bodies[side], &crossings);
+    let is_large = operands.iter().all(Operand::is_large);
+    let mut faces: [Vec<Whereabouts>; 2] = join_if(is_large, || whereabouts(0), || whereabouts(1)).into();
+    for (operand, faces) in (0u32..).zip(&faces) {
+        for (face, _) in (0u32..).zip(faces).filter(|(_, place)| **place == Whereabouts::Met) {
+            met.entry(SourceFace { operand, face }).or_default();
         }
     }
 
     let keeps_inside = |side: u32| operation == Operation::Intersect || operation.flips(side);
-    let mut is_met = bodies.each_ref().map(|body| vec![false; body.mesh.faces.len()]);
     let mut fragments = Vec::with_capacity(met.len());
     for (source, seams) in met {
         let side = source.operand as usize;
-        is_met[side][source.face as usize] = true;
+        faces[side][source.face as usize] = Whereabouts::Met;
         let mut outline = operands[side].outline(source.face);
         for end in outline.as_flattened_mut() {
             *end += bodies[side].points.start as u32;
@@ -94,9 +91,8 @@ fn run(
         fragments.push(Fragment { source, flipped, edges, outline });
     }
     let intact = (0u32..).zip(&bodies).map(|(side, body)| {
-        let is_inside = |face: u32| crossings.windings[body.face(face)[0][0] as usize] == 1;
-        let is_kept =
-            |&face: &u32| !is_met[side as usize][face as usize] && is_inside(face) == keeps_inside(side);
+        let kept = if keeps_inside(side) { Whereabouts::Inside } else { Whereabouts::Outside };
+        let is_kept = |&face: &u32| faces[side as usize][face as usize] == kept;
         IntactFaces {
             operand: side,
             flipped: operation.flips(side),
@@ -115,6 +111,28 @@ fn run(
     cleanup::clean_up(&mut assembly, &operands, fragments, &planes.sets(), cancel)?;
     let mesh = cleanup::check_watertight(assembly.into_mesh(&operands))?;
     Ok(if coplanar.is_empty() { mesh } else { without_thin_shells(mesh) })
+}
+
+/// Where a face lies in relation to the other body.
+#[derive(Clone, Copy, PartialEq)]
+enum Whereabouts {
+    Inside,
+    Outside,
+    Met,
+}
+
+/// For each face, by its corners alone. One in several pieces may lie on both sides without being crossed.
+fn whereabouts(body: &Body, crossings: &Crossings) -> Vec<Whereabouts> {
+    let of_face = |face: u32| {
+        let triangles = body.face(face);
+        let is_inside = |triangle: &&[u32; 3]| crossings.windings[triangle[0] as usize] == 1;
+        match triangles.iter().filter(is_inside).count() {
+            0 => Whereabouts::Outside,
+            inside if inside == triangles.len() => Whereabouts::Inside,
+            _ => Whereabouts::Met,
+        }
+    };
+    (0..body.mesh.faces.len() as u32).map(of_face).collect()
 }
 
 /// The edges around the part of a face that is inside the other body, or outside it.

@@ -17,20 +17,28 @@ const NO_OWNER: u32 = u32::MAX;
 struct Claim<'a> {
     member: &'a Member,
     face: u32,
-    /// In the result it faces along the axis, not against it.
-    forward: bool,
 }
 
 impl Claim<'_> {
+    /// Whether in the result it faces along the axis, not against it.
+    fn is_forward(&self, axis: usize, operation: Operation) -> bool {
+        let area: i64 =
+            self.edges(axis).map(|[from, to]| from[0] as i64 * (to[1] as i64 - from[1] as i64)).sum();
+        (area > 0) ^ self.member.mirrored ^ operation.flips(self.member.operand)
+    }
+
     fn source(&self) -> SourceFace {
         SourceFace { operand: self.member.operand, face: self.face }
     }
 
     /// The outline in the coordinates of the plane across `axis`.
     fn edges(&self, axis: usize) -> impl Iterator<Item = [[usize; 2]; 2]> + Clone + '_ {
-        let flat =
-            move |end: u32| [1, 2].map(|step| self.member.nodes[end as usize][(axis + step) % 3] as usize);
-        self.member.outlines[self.face as usize].iter().map(move |edge| edge.map(flat))
+        let [across, along] = [(axis + 1) % 3, (axis + 2) % 3];
+        let flat = move |end: u32| {
+            let node = &self.member.nodes[end as usize];
+            [node[across] as usize, node[along] as usize]
+        };
+        self.member.outlines[self.face as usize].iter().map(move |&[from, to]| [flat(from), flat(to)])
     }
 }
 
@@ -55,13 +63,8 @@ pub fn trace(
     for member in &lattice.members {
         for (face, outline) in (0u32..).zip(member.outlines.iter()) {
             if let Some(axis) = member.axis_of(outline) {
-                let mut claim = Claim { member, face, forward: true };
-                let area: i64 = claim
-                    .edges(axis)
-                    .map(|[from, to]| from[0] as i64 * (to[1] as i64 - from[1] as i64))
-                    .sum();
-                claim.forward = (area > 0) ^ member.mirrored ^ operation.flips(member.operand);
-                planes[axis][member.nodes[outline[0][0] as usize][axis] as usize].push(claim);
+                let level = member.nodes[outline[0][0] as usize][axis];
+                planes[axis][level as usize].push(Claim { member, face });
             }
         }
     }
@@ -96,38 +99,43 @@ impl Tracer<'_> {
         let strides = self.lattice.strides;
         let node = |u: usize, v: usize| level * strides[axis] + u * strides[across] + v * strides[along];
 
+        let forward: Vec<bool> = claims.iter().map(|claim| claim.is_forward(axis, self.operation)).collect();
+
         // The last row and column start no cell, so they stay empty and close every outline.
         let mut owners = vec![NO_OWNER; width * height];
         for (index, claim) in (0u32..).zip(claims) {
             cells_within(claim.edges(axis), |u, v| {
                 let ahead = self.solid[node(u, v)];
                 let behind = level > 0 && self.solid[node(u, v) - strides[axis]];
-                if ahead != behind && behind == claim.forward && owners[v * width + u] == NO_OWNER {
+                if ahead != behind && behind == forward[index as usize] && owners[v * width + u] == NO_OWNER {
                     owners[v * width + u] = index;
                 }
             });
         }
 
         // Each border as its start, whether it runs across, and the owners to its left and right.
-        let mut borders = Vec::new();
+        let mut borders = Vec::with_capacity(4 * claims.len());
         let mut merged = Partition::new(claims.len());
         let mut can_merge = FxHashMap::default();
-        for (v, u) in (0..height).flat_map(|v| (0..width).map(move |u| (v, u))) {
-            let here = owners[v * width + u];
-            let below = if v > 0 { owners[(v - 1) * width + u] } else { NO_OWNER };
-            let before = if u > 0 { owners[v * width + u - 1] } else { NO_OWNER };
-            for (way, pair @ [left, right]) in [(across, [here, below]), (along, [before, here])] {
-                if left == right {
-                    continue;
-                }
-                let merges = || {
-                    let [a, b] = pair.map(|owner| &claims[owner as usize]);
-                    a.forward == b.forward && may_merge(self.operands, a.source(), b.source())
-                };
-                if !pair.contains(&NO_OWNER) && *can_merge.entry(pair).or_insert_with(merges) {
-                    merged.join(left, right);
-                } else {
-                    borders.push((node(u, v), way, pair));
+        for v in 0..height {
+            for u in 0..width {
+                let here = owners[v * width + u];
+                let below = if v > 0 { owners[(v - 1) * width + u] } else { NO_OWNER };
+                let before = if u > 0 { owners[v * width + u - 1] } else { NO_OWNER };
+                for (way, pair @ [left, right]) in [(across, [here, below]), (along, [before, here])] {
+                    if left == right {
+                        continue;
+                    }
+                    let merges = || {
+                        let [a, b] = pair.map(|owner| owner as usize);
+                        forward[a] == forward[b]
+                            && may_merge(self.operands, claims[a].source(), claims[b].source())
+                    };
+                    if !pair.contains(&NO_OWNER) && *can_merge.entry(pair).or_insert_with(merges) {
+                        merged.join(left, right);
+                    } else {
+                        borders.push((node(u, v) as u32, way as u8, pair));
+                    }
                 }
             }
         }
@@ -135,9 +143,9 @@ impl Tracer<'_> {
         let mut cut_face_of = vec![NO_OWNER; claims.len()];
         let mut traced = Traced::default();
         traced.steps.reserve(borders.len());
+        traced.cut_faces.reserve(claims.len().min(borders.len() / 4));
         for (start, way, pair) in borders {
-            let end = start + strides[way];
-
+            let stride = strides[usize::from(way)] as u32;
             for (owner, is_left) in
                 [(pair[0], true), (pair[1], false)].into_iter().filter(|side| side.0 != NO_OWNER)
             {
@@ -151,12 +159,12 @@ impl Tracer<'_> {
                         edges: SmallVec::new(),
                     });
                 }
-                let (from, by) = if is_left == claims[first].forward { (start, 1) } else { (end, -1) };
+                let (from, by) = if is_left == forward[first] { (start, 1) } else { (start + stride, -1) };
                 traced.steps.push(CellEdge {
                     cut_face: cut_face_of[first],
-                    from: from as u32,
-                    by: by * strides[way] as i32,
-                    axis: way as u8,
+                    from,
+                    by: by * stride as i32,
+                    axis: way,
                 });
             }
         }
@@ -172,7 +180,8 @@ impl Tracer<'_> {
             axes_at[step.from as usize] |= 1 << step.axis;
         }
         let is_corner = |node: u32| !axes_at[node as usize].is_power_of_two();
-        let mut points = Vec::new();
+        let corners = axes_at.iter().filter(|axes| axes.count_ones() > 1).count();
+        let mut points = Vec::with_capacity(corners);
         let mut names = vec![0u32; axes_at.len()];
         for Traced { cut_faces, steps } in &mut planes {
             for step in steps.iter().filter(|step| is_corner(step.from)) {
@@ -203,7 +212,9 @@ impl Tracer<'_> {
 fn cells_within(edges: impl Iterator<Item = [[usize; 2]; 2]> + Clone, mut visit: impl FnMut(usize, usize)) {
     let mut crossings = SmallVec::<[[usize; 2]; 16]>::new();
     for [[u, from], [_, to]] in edges {
-        crossings.extend((from.min(to)..from.max(to)).map(|v| [v, u]));
+        for v in from.min(to)..from.max(to) {
+            crossings.push([v, u]);
+        }
     }
     crossings.sort_unstable();
     for &[[v, from], [_, to]] in crossings.as_chunks().0 {

@@ -1,10 +1,11 @@
 //! Finding the axes that operands share, and the grid of their coordinates.
 
 use crate::base::digest::float_key;
+use crate::base::parallel::join_if;
 use crate::geometry::boolean::{Operand, Operation};
 use crate::geometry::planar::Edge;
 use crate::geometry::{Bounds, FLUSH, Mesh};
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, UVec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -24,9 +25,9 @@ impl Member {
     /// The axis that a face lies across, unless it has collapsed to a line.
     pub fn axis_of(&self, outline: &[Edge]) -> Option<usize> {
         let first = self.nodes[outline.first()?[0] as usize];
-        let mut fixed = (0..3)
-            .filter(|&axis| outline.iter().all(|edge| self.nodes[edge[0] as usize][axis] == first[axis]));
-        fixed.next().filter(|_| fixed.next().is_none())
+        let is_fixed = |edge: &Edge| UVec3::from(self.nodes[edge[0] as usize]).cmpeq(first.into()).bitmask();
+        let fixed = outline.iter().fold(0b111, |fixed, edge| fixed & is_fixed(edge));
+        fixed.is_power_of_two().then(|| fixed.trailing_zeros() as usize)
     }
 }
 
@@ -45,7 +46,7 @@ impl Lattice {
     pub fn new(operands: &[Operand], operation: Operation) -> Option<Self> {
         let axes = axes_of(&operands[0])?;
         let mut outlines: FxHashMap<*const Mesh, Option<Arc<[Vec<Edge>]>>> = FxHashMap::default();
-        let mut members = Vec::new();
+        let mut members: Vec<Member> = Vec::new();
         let mut points = Vec::new();
         for (index, operand) in (0u32..).zip(operands) {
             let mesh = operand.mesh;
@@ -60,7 +61,8 @@ impl Lattice {
                     let span = (points[first + to as usize] - points[first + from as usize]).abs();
                     span.element_sum() - span.max_element() < FLUSH / 10.0
                 };
-                outlines.iter().flatten().all(is_aligned)
+                let is_copy = |last: &Member| operand.is_moved_copy_of(&operands[last.operand as usize]);
+                members.last().is_some_and(is_copy) || outlines.iter().flatten().all(is_aligned)
             });
             match aligned {
                 Some(outlines) => {
@@ -84,13 +86,13 @@ impl Lattice {
                 *point = point.clamp(bounds.min, bounds.max);
             }
         }
-        let lines = [0, 1, 2].map(|axis| {
-            let (lines, places) = gather_lines(points.iter().map(|point| point[axis]));
-            for (node, place) in members.iter_mut().flat_map(|member| &mut member.nodes).zip(places) {
-                node[axis] = place;
-            }
-            lines
-        });
+        let along = |axis: usize| gather_lines(points.iter().map(|point| point[axis]));
+        let is_large = points.len() > 4096;
+        let (x, (y, z)) = join_if(is_large, || along(0), || join_if(is_large, || along(1), || along(2)));
+        for (index, node) in members.iter_mut().flat_map(|member| &mut member.nodes).enumerate() {
+            *node = [x.1[index], y.1[index], z.1[index]];
+        }
+        let lines = [x.0, y.0, z.0];
         let strides = [1, lines[0].len(), lines[0].len().saturating_mul(lines[1].len())];
         Some(Self { axes, lines, strides, members })
     }
@@ -104,22 +106,22 @@ impl Lattice {
     }
 
     pub fn point(&self, index: usize) -> DVec3 {
-        self.axes
-            * DVec3::from(
-                [0, 1, 2].map(|axis| self.lines[axis][index / self.strides[axis] % self.lines[axis].len()]),
-            )
+        let [xs, ys, zs] = &self.lines;
+        let row = index / xs.len();
+        self.axes * DVec3::new(xs[index % xs.len()], ys[row % ys.len()], zs[row / ys.len()])
     }
 }
 
 /// Axes that all of an operand's faces lie across, if it has such.
 fn axes_of(operand: &Operand) -> Option<DMat3> {
-    let turn = operand.matrix.matrix3.inverse().transpose();
+    let turn = operand.normal_matrix();
     let normals = || {
         (0..operand.mesh.faces.len()).map(|face| (turn * operand.mesh.face_normal(face)).normalize_or_zero())
     };
     let first = normals().next()?;
+    // If this one is not square to the first, no axes fit; a round mesh is thus refused after a few faces.
     let second =
-        normals().find(|normal| normal.dot(first).abs() < 0.5)?.reject_from(first).try_normalize()?;
+        normals().find(|normal| normal.dot(first).abs() < 1.0 - 1e-6)?.reject_from(first).try_normalize()?;
     // The working frame's own axes keep coordinates exactly as they are.
     [DMat3::IDENTITY, DMat3::from_cols(first, second, first.cross(second))].into_iter().find(|axes| {
         normals()

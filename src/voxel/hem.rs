@@ -1,0 +1,119 @@
+//! A chunk's hem: the triangles that join it to its neighbours, from the edges that it has left open. It is kept until
+//! one of those chunks changes.
+
+use super::contour::Contour;
+use super::crossing::{self, Around, Crossing};
+use super::forest::{Forest, InChunk};
+use super::octree::NO_VERTEX;
+use super::triangles;
+use crate::base::digest::{Digest, Digester};
+use crate::base::memo::Memoised;
+use crate::base::memory;
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+pub enum Stitch {
+    /// Between shaded vertices that the chunks have already.
+    Triangle([InChunk; 3]),
+    /// Among leaves at a crease or with several sheets, so it is left to the [seams](super::seams).
+    Crossing(Crossing<InChunk>),
+}
+
+/// Each with how many of the chunk's own triangles come before it. Chunks are numbered among the neighbours.
+type Stitches = Arc<[(u32, Stitch)]>;
+
+#[derive(Default)]
+pub struct Hem {
+    neighbours: Vec<u32>,
+    stitches: Stitches,
+}
+
+impl Hem {
+    pub fn of(contour: &Contour, forest: &Forest, chunk: usize) -> Self {
+        if forest.chunks[chunk].open_edges.is_empty() {
+            return Self::default();
+        }
+        let neighbours = forest.neighbours(&forest.chunks[chunk]);
+        let among_neighbours = |chunk| neighbours.iter().take_while(|&&other| other != chunk).count() as u32;
+        let sew = || {
+            let stitches = sew(contour, forest, chunk).into_iter();
+            stitches.map(|(before, stitch)| (before, stitch.renumbered(among_neighbours))).collect()
+        };
+        let stitches = match contour.memo {
+            Some(memo) => {
+                let key = key(contour, forest, chunk, &neighbours);
+                memo.get(key).unwrap_or_else(|| memo.insert(key, sew()).0)
+            }
+            None => sew(),
+        };
+        Self { neighbours, stitches }
+    }
+
+    /// With chunks numbered as in the forest.
+    pub fn stitches(&self) -> impl Iterator<Item = (u32, Stitch)> {
+        let in_forest = |neighbour: u32| self.neighbours[neighbour as usize];
+        self.stitches.iter().map(move |&(before, stitch)| (before, stitch.renumbered(in_forest)))
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.stitches.iter().filter(|(_, stitch)| matches!(stitch, Stitch::Triangle(_))).count()
+    }
+}
+
+fn key(contour: &Contour, forest: &Forest, chunk: usize, neighbours: &[u32]) -> Digest {
+    let mut key = Digester::default();
+    key.add(&("hem", forest.chunks[chunk].key, (contour.grid.coarse, contour.is_shaded_by_faces())));
+    for &neighbour in neighbours {
+        key.add(&forest.chunks[neighbour as usize].key);
+    }
+    key.finish()
+}
+
+fn sew(contour: &Contour, forest: &Forest, chunk: usize) -> Vec<(u32, Stitch)> {
+    let open_edges = &forest.chunks[chunk].open_edges;
+    let mut stitches = Vec::with_capacity(2 * open_edges.len());
+    for &(edge, before) in open_edges {
+        let leaf = InChunk { chunk: chunk as u32, index: edge.leaf };
+        let leaf_around = |corner, size| forest.leaf_around(corner, size);
+        let Around::Found(crossing) = crossing::owned(edge, (leaf, forest.node(leaf)), leaf_around) else {
+            continue;
+        };
+        let vertex = |leaf| smooth_vertex(contour, forest, leaf);
+        if crossing.leaves.iter().all(|&leaf| vertex(leaf).is_some()) {
+            let dual = |leaf| forest.dual(leaf).expect("a smooth leaf has a point");
+            let corner = |leaf| vertex(leaf).expect("all four are smooth");
+            let triangles = triangles::of_quad(crossing.leaves, &crossing, dual);
+            stitches.extend(triangles.map(|leaves| (before, Stitch::Triangle(leaves.map(corner)))));
+        } else {
+            stitches.push((before, Stitch::Crossing(crossing)));
+        }
+    }
+    stitches
+}
+
+/// The vertex that serves all of a leaf's triangles, if its chunk has such a one.
+fn smooth_vertex(contour: &Contour, forest: &Forest, leaf: InChunk) -> Option<InChunk> {
+    let node = forest.node(leaf);
+    // Beside finer cells, a leaf may turn out to have several sheets.
+    let is_plain = contour.grid.coarse == 1 || node.size == 1;
+    let is_smooth = !contour.is_shaded_by_faces() && !forest.dual(leaf)?.is_crease;
+    let index = *forest.chunks[leaf.chunk as usize].shaded.latest.get(node.link as usize)?;
+    (is_plain && is_smooth && index != NO_VERTEX).then_some(InChunk { index, ..leaf })
+}
+
+impl Stitch {
+    #[inline]
+    fn renumbered(self, chunk: impl Fn(u32) -> u32) -> Self {
+        let renumbered = |own: InChunk| InChunk { chunk: chunk(own.chunk), ..own };
+        match self {
+            Self::Triangle([a, b, c]) => Self::Triangle([renumbered(a), renumbered(b), renumbered(c)]),
+            Self::Crossing(crossing) => Self::Crossing(crossing.renamed(renumbered)),
+        }
+    }
+}
+
+impl Memoised for Stitches {
+    fn claim_bytes(&self) -> usize {
+        memory::of_arc(self)
+    }
+}
