@@ -104,6 +104,10 @@ impl Digester {
 pub struct LazyDigest([AtomicU64; 2]);
 
 impl LazyDigest {
+    pub fn is_known(&self) -> bool {
+        self.0.iter().all(|half| half.load(Relaxed) != 0)
+    }
+
     pub fn get_or(&self, work_out: impl FnOnce() -> Digest) -> Digest {
         // Every thread stores the same halves, so any that is not zero is right.
         let known = self.0.each_ref().map(|half| half.load(Relaxed));

@@ -37,6 +37,16 @@ pub fn compact<T: Copy>(vec: &mut Vec<T>) {
     }
 }
 
+/// As [`compact`], for a list that will not grow again.
+pub fn boxed<T>(mut vec: Vec<T>) -> Box<[T]> {
+    if of_slice(&vec) < of_vec(&vec) {
+        let mut exact = Vec::with_capacity(vec.len());
+        exact.append(&mut vec);
+        vec = exact;
+    }
+    vec.into()
+}
+
 pub fn of_text(text: &SmolStr) -> usize {
     if text.is_heap_allocated() { allocated(2 * size_of::<usize>() + text.len()) } else { 0 }
 }

@@ -25,6 +25,7 @@ pub fn after_subtraction(parts: &[&Item], matrices: &[DAffine3], result: Digest)
     key.add(&element.record.fabric_key()).add(&result).add(&may_hold_windows);
     parts.iter().for_each(|part| _ = key.add(&is_opening(part)));
     let mut fabric = element.record.fabric.clone();
+    fabric.cuttings.reserve_exact(1);
     fabric.cuttings.push(Placed::at_origin(Arc::new(cutting)));
     Some(element.with_record(element.record.with_fabric(fabric, key.finish())))
 }

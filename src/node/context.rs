@@ -196,13 +196,15 @@ impl Context<'_, '_> {
             id: self.item.id,
             identity: self.item.identity.child(marks[output]),
             call: self.item.identity.child(label),
-            element: self.item.element.clone(),
+            element: self.item.element.clone().map(Box::new),
             numbering: key.map_or(Numbering::Position(earlier), |key| Numbering::Identity(key.child(part))),
             turn,
         });
         let product = &mut self.products.outputs[output];
-        if shapes.is_worth_sharing() && shapes.can_defer(&edit) {
-            product.add_run(shapes.edited(edit));
+        // Even a window's two parts take more room than a branch, but a long list of such branches is slow to read.
+        let is_few_pairs = shapes.len() > 1 && self.setting.subject.len() <= Shapes::SHORT;
+        if (shapes.is_worth_sharing() || is_few_pairs) && shapes.can_defer(&edit) {
+            product.add_run(shapes.deferring(edit));
             return Ok(());
         }
         let before = product.items.len();

@@ -114,6 +114,13 @@ impl Ledger {
             let mut seen = FxHashSet::default();
             entries.retain(|work| work.key().is_none_or(|key| seen.insert(key)));
         }
+        entries.dedup_by(|later, earlier| match (later, earlier) {
+            (Work::Items(more), Work::Items(count)) => {
+                *count = count.saturating_add(*more);
+                true
+            }
+            _ => false,
+        });
         let mut ledger = Self::default();
         for work in &entries {
             let within = work.ledger();
@@ -122,7 +129,7 @@ impl Ledger {
             ledger.has_files |=
                 matches!(work, Work::File(_)) || within.is_some_and(|within| within.has_files);
         }
-        Self { entries: entries.into(), ..ledger }
+        Self { entries: memory::boxed(entries), ..ledger }
     }
 
     pub fn entries(&self) -> &[Work] {

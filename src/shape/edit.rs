@@ -39,7 +39,8 @@ pub struct Host {
     pub identity: Identity,
     /// Like `identity`, but the same for all outputs, since the parts of an element may leave by several.
     pub call: Identity,
-    pub element: Option<Membership>,
+    /// Boxed, since there is a host for each window of a city and few are elements.
+    pub element: Option<Box<Membership>>,
     pub numbering: Numbering,
     /// For compass tags that leave a group's run.
     pub turn: Option<Arc<Turn>>,
@@ -165,7 +166,7 @@ impl Host {
             };
             item.identity = self.identity.child(item.identity);
         }
-        elements(items).for_each(|element| element.leave_group(self.call, self.element.as_ref()));
+        elements(items).for_each(|element| element.leave_group(self.call, self.element.as_deref()));
         retag(items, |own| match &self.turn {
             Some(turn) => self.tags.under(&own.turned(turn)),
             None => self.tags.under(own),
@@ -204,7 +205,7 @@ impl Content for Edit {
                     .add(id)
                     .add(identity)
                     .add(call)
-                    .add(element)
+                    .add(&element.as_deref())
                     .add(turn);
                 match numbering {
                     Numbering::Position(start) => digester.add(&false).add(start),

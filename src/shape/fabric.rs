@@ -5,7 +5,7 @@ use crate::base::memo::Memoised;
 use crate::base::memory::{self, Claim};
 use crate::geometry::build::wall::Design;
 use crate::geometry::{Bounds, Mesh};
-use glam::DAffine3;
+use glam::{DAffine3, DMat3, DVec3};
 use std::sync::Arc;
 
 /// Everything in it is given in the item's frame.
@@ -32,7 +32,7 @@ pub struct WallLine {
 pub struct Cutting {
     /// The solid before it.
     pub blank: Placed<Geometry>,
-    pub cutters: Box<[Cutter]>,
+    pub cutters: Cutters,
     pub claim: Claim,
 }
 
@@ -40,6 +40,50 @@ pub struct Cutter {
     pub solid: Placed<Geometry>,
     /// It was meant as an opening. Any other makes one only if a window or a door stands in it.
     pub is_opening: bool,
+}
+
+/// The windows of one side differ only in their places, so the rest is stored once for each run of such copies.
+pub struct Cutters {
+    runs: Box<[CutterRun]>,
+    places: Box<[DVec3]>,
+}
+
+struct CutterRun {
+    geometry: Geometry,
+    turn: DMat3,
+    is_opening: bool,
+    count: u32,
+}
+
+impl FromIterator<Cutter> for Cutters {
+    fn from_iter<I: IntoIterator<Item = Cutter>>(cutters: I) -> Self {
+        let mut runs: Vec<CutterRun> = Vec::new();
+        let mut places = Vec::new();
+        for Cutter { solid: Placed { what: geometry, matrix }, is_opening } in cutters {
+            let turn = matrix.matrix3;
+            places.push(matrix.translation);
+            match runs.last_mut() {
+                Some(run)
+                    if (run.geometry.key(), run.turn, run.is_opening)
+                        == (geometry.key(), turn, is_opening) =>
+                {
+                    run.count += 1;
+                }
+                _ => runs.push(CutterRun { geometry, turn, is_opening, count: 1 }),
+            }
+        }
+        Self { runs: memory::boxed(runs), places: memory::boxed(places) }
+    }
+}
+
+impl Cutters {
+    pub fn iter(&self) -> impl Iterator<Item = Cutter> {
+        let runs = self.runs.iter().flat_map(|run| std::iter::repeat_n(run, run.count as usize));
+        runs.zip(&self.places).map(|(run, &translation)| Cutter {
+            solid: Placed { what: run.geometry.clone(), matrix: DAffine3 { matrix3: run.turn, translation } },
+            is_opening: run.is_opening,
+        })
+    }
 }
 
 impl<T: Clone> Placed<T> {
@@ -84,8 +128,10 @@ impl Fabric {
 impl Cutting {
     fn claim_bytes(&self) -> usize {
         self.claim.once(|| {
-            let cutters: usize = self.cutters.iter().map(|cutter| cutter.solid.what.claim_bytes()).sum();
-            size_of::<Self>() + memory::of_slice(&self.cutters) + self.blank.what.claim_bytes() + cutters
+            let Cutters { runs, places } = &self.cutters;
+            let solids = runs.iter().map(|run| &run.geometry).chain([&self.blank.what]);
+            let own = size_of::<Self>() + memory::of_slice(runs) + memory::of_slice(places);
+            own + solids.map(Geometry::claim_bytes).sum::<usize>()
         })
     }
 }

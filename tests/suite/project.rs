@@ -56,6 +56,8 @@ fn pages() -> impl Iterator<Item = PathBuf> {
 #[test]
 fn every_link_in_the_documents_leads_to_a_file_and_a_heading() {
     let anchor = |heading: &str| {
+        // A heading may itself be a link.
+        let heading = heading.split("](").next().unwrap_or(heading);
         let kept = heading
             .trim_start_matches('#')
             .trim()

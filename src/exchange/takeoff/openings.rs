@@ -108,7 +108,7 @@ fn holes(host: &Element, part: &Item, cancel: &Cancel) -> Result<Vec<Hole>> {
             Some(side) => side.blank.clone(),
             None => cutting.what.blank.moved(&cutting.matrix),
         };
-        for cutter in &cutting.what.cutters {
+        for cutter in cutting.what.cutters.iter() {
             cancel.check()?;
             let placed = cutter.solid.moved(&cutting.matrix);
             if placed.bounds().touches(&reach)

@@ -1,11 +1,11 @@
 //! Making lists from items and from other lists. A tree's shape depends only on how it was made, never on the memo.
 
 use super::tree::{Body, Pick, Shapes};
-use crate::base::limits;
+use crate::base::{limits, memory};
 use crate::shape::{Edit, Item};
 use std::sync::Arc;
 
-/// Fewer items than this take less room than a branch that stands for them.
+/// Fewer items than this are quicker to copy than to read through a branch.
 const WORTH_SHARING: usize = 8;
 /// How many runs a chain of merges bundles into one.
 const BUNDLE: usize = 16;
@@ -19,7 +19,7 @@ const DEEPEST: u32 = 64;
 impl From<Vec<Item>> for Shapes {
     fn from(items: Vec<Item>) -> Self {
         if items.len() <= Self::SHORT {
-            return Self::new(Body::Items(items.into()));
+            return Self::new(Body::Items(memory::boxed(items)));
         }
         let leaves = items.len().div_ceil(Self::SHORT);
         let mut items = items.into_iter();
@@ -46,7 +46,7 @@ impl Shapes {
             *end += run.len();
             Some(*end)
         });
-        Self::new(Body::Runs { ends: ends.collect(), runs: runs.into(), level })
+        Self::new(Body::Runs { ends: memory::boxed(ends.collect()), runs: memory::boxed(runs), level })
     }
 
     /// As [`Self::of_runs`], but a chain of joins stays shallow. The deepest list is opened, and runs of one level
@@ -87,7 +87,7 @@ impl Shapes {
         self.0.depth < DEEPEST_EDIT
     }
 
-    /// Whether a branch that stands for it takes less room than copies of its items.
+    /// Whether a branch that stands for it serves better than copies of its items.
     pub fn is_worth_sharing(&self) -> bool {
         self.len() >= WORTH_SHARING
     }
@@ -95,11 +95,16 @@ impl Shapes {
     /// Every item after a rigid edit.
     pub fn edited(&self, edit: Edit) -> Self {
         if self.is_worth_sharing() {
-            return Self::new(Body::Edited { list: self.clone(), edit: Arc::new(edit), first: 0 });
+            return self.deferring(edit);
         }
         let mut items = self.items().into_owned();
         edit.apply(&mut items, 0);
         items.into()
+    }
+
+    /// As [`Self::edited`], but always as a branch.
+    pub fn deferring(&self, edit: Edit) -> Self {
+        Self::new(Body::Edited { list: self.clone(), edit: Arc::new(edit), first: 0 })
     }
 
     /// Some items of a short list, in their order.

@@ -10,10 +10,10 @@ use std::iter::Sum;
 impl Shapes {
     /// Stands for its items in a memo key. Equal items in different trees digest differently.
     pub fn digest(&self) -> Digest {
-        *kept(&self.0.digest, || match &self.0.body {
+        self.0.digest.get_or(|| match &self.0.body {
             Body::Items(items) => Digest::of(&(0u8, &items[..])),
             Body::Runs { runs, .. } => {
-                if runs.iter().filter(|run| run.0.digest.get().is_none()).count() > 1 && self.len() > 4096 {
+                if runs.iter().filter(|run| !run.0.digest.is_known()).count() > 1 && self.len() > 4096 {
                     runs.par_iter().for_each(|run| _ = run.digest());
                 }
                 Digest::of(&(1u8, &runs[..]))

@@ -1,6 +1,6 @@
 //! How a list is stored.
 
-use crate::base::{digest::Digest, memory::Claim};
+use crate::base::{digest::LazyDigest, memory::Claim};
 use crate::geometry::Bvh;
 use crate::shape::{Edit, Item};
 use rustc_hash::FxHashSet;
@@ -18,7 +18,7 @@ pub(super) struct List {
     pub reach: f64,
     /// Some item may have compass tags that await north.
     pub awaits_north: bool,
-    pub digest: OnceLock<Digest>,
+    pub digest: LazyDigest,
     pub derived: OnceLock<Box<Derived>>,
     pub claim: Claim,
 }
@@ -88,7 +88,7 @@ impl Shapes {
             depth: 0,
             reach: 0.0,
             awaits_north: false,
-            digest: OnceLock::new(),
+            digest: LazyDigest::default(),
             derived: OnceLock::new(),
             claim: Claim::default(),
         };
