@@ -10,7 +10,7 @@ use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
 use crate::exchange::quantities::{Counts, Row, Schedule, columns};
 use crate::exchange::takeoff::{Detail, Takeoff};
-use crate::shape::Shapes;
+use crate::shape::{Scalar, Shapes};
 use eframe::egui::*;
 use smol_str::SmolStr;
 
@@ -119,9 +119,9 @@ impl Table {
             // A long list of windows must not push the doors out.
             let shown = rows.len().min(room.max(10));
             room = room.saturating_sub(shown);
-            lines.extend(rows[..shown].iter().map(|row| Line::of(row.clone(), &takeoff)));
+            lines.extend(rows[..shown].iter().map(|row| Line::of(row.clone(), &schedule, &takeoff)));
             if rows.len() > 1 {
-                lines.push(Line::total(rows, rows.len() - shown, &takeoff));
+                lines.push(Line::total(rows, rows.len() - shown, &schedule, &takeoff));
             }
         }
         Ok(Self { columns, schedule, lines, left_out: takeoff.left_out() })
@@ -134,9 +134,13 @@ impl Table {
             Counts::Elements => ["count", "length m", "area m²", "volume m³"],
             Counts::Items => ["items", "length m", "surface m²", "volume m³"],
         };
-        let names =
-            [self.schedule.counts.heading()].into_iter().chain(self.schedule.by.iter().map(SmolStr::as_str));
-        let titles: Vec<String> = names.chain(figures).map(str::to_owned).collect();
+        let keys = self.schedule.by.iter().map(|column| match is_size(&self.schedule, column) {
+            true => format!("{column} m"),
+            false => column.to_string(),
+        });
+        let heading = self.schedule.counts.heading().to_owned();
+        let titles: Vec<String> =
+            [heading].into_iter().chain(keys).chain(figures.map(str::to_owned)).collect();
         let rows = self.lines.iter().map(|line| line.cells(chosen.as_ref() == Some(&line.names)));
         if let Some(index) = widgets::table(ui, titles, figures.len(), &rows.collect::<Vec<_>>())
             && self.schedule.counts == Counts::Elements
@@ -192,10 +196,16 @@ impl Table {
     }
 }
 
+/// Whether a column is an element's own width or height, and not a tag that may be anything.
+fn is_size(schedule: &Schedule, column: &str) -> bool {
+    schedule.counts == Counts::Elements && matches!(column, "width" | "height")
+}
+
 impl Line {
     fn cells(&self, is_chosen: bool) -> TableRow {
-        let figures =
-            [grouped(self.row.count)].into_iter().chain(self.row.sums.map(|sum| format!("{sum:.2}")));
+        // A room that is only an outline has no volume, which is not one of zero.
+        let shown = |sum: f64| if sum == 0.0 { String::new() } else { format!("{sum:.2}") };
+        let figures = [grouped(self.row.count)].into_iter().chain(self.row.sums.map(shown));
         TableRow {
             cells: self.names.iter().cloned().chain(figures).collect(),
             is_strong: self.is_total,
@@ -203,8 +213,11 @@ impl Line {
         }
     }
 
-    fn of(row: Row, takeoff: &Takeoff) -> Self {
-        let keys = row.keys.iter().map(|key| key.as_ref().map(ToString::to_string).unwrap_or_default());
+    fn of(row: Row, schedule: &Schedule, takeoff: &Takeoff) -> Self {
+        let keys = row.keys.iter().zip(&schedule.by).map(|(key, column)| match key {
+            Some(Scalar::Number(size)) if is_size(schedule, column) => format!("{size:.3}"),
+            _ => key.as_ref().map(ToString::to_string).unwrap_or_default(),
+        });
         let shapes = row
             .elements
             .iter()
@@ -219,7 +232,7 @@ impl Line {
     }
 
     /// `hidden` of the rows are only in the CSV.
-    fn total(rows: &[Row], hidden: usize, takeoff: &Takeoff) -> Self {
+    fn total(rows: &[Row], hidden: usize, schedule: &Schedule, takeoff: &Takeoff) -> Self {
         let mut sum =
             Row { heading: rows[0].heading.clone(), keys: vec![None; rows[0].keys.len()], ..Row::default() };
         for row in rows {
@@ -232,6 +245,6 @@ impl Line {
             "total".to_owned()
         };
         sum.keys[0] = Some(name.as_str().into());
-        Self { is_total: true, ..Self::of(sum, takeoff) }
+        Self { is_total: true, ..Self::of(sum, schedule, takeoff) }
     }
 }

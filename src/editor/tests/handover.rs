@@ -20,6 +20,7 @@ fn the_schedule_counts_elements_first_and_a_row_highlights_its_own() {
     let mut desk = Desk::new(Some(HUT));
     desk.key(Modifiers::COMMAND, Key::T);
     desk.wait_for(|desk| desk.paints("85.20"));
+    assert!(desk.paints("width m") && desk.paints("1.200"));
     let highlighted = |desk: &Desk| desk.workspace().viewport.highlighted.iter().count();
     let row = "wall, 4, 30.80, 85.20, 25.56";
     desk.click(row);

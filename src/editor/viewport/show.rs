@@ -187,8 +187,10 @@ impl Viewport {
                 .filter(|_| !session.trail().is_empty())
                 .map(|_| "The choice is shown on the group's first run, and holds for them all.".to_owned()),
             session.evaluated.is_stale.then(|| "This is the last good model: see the problems.".to_owned()),
-            (session.evaluated.report.is_draft && !session.evaluated.scene.legends.is_empty())
-                .then(|| "This is a coarse study; the full one follows.".to_owned()),
+            session.evaluated.report.is_draft.then(|| {
+                let what = if session.evaluated.scene.legends.is_empty() { "model" } else { "study" };
+                format!("This is a coarse {what}; the full one follows.")
+            }),
             least.map(|least| {
                 format!(
                     "Parts under {} pixels are simplified here. Pictures and exports have all.",

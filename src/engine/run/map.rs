@@ -216,25 +216,28 @@ impl<'a> Map<'a> {
     fn items(&self, list: &Shapes, items: &[Item], values: &[Result<Varying>]) -> Products {
         let no_values = Ok(Varying::new());
         let may_pick = self.setting.subject.len() > Shapes::SHORT && list.has_room_for_edits();
-        let run_batch = |first: usize, batch: &[Item]| {
-            let mut products = Products::new(self.spec.outputs.len());
-            let mut arguments = self.shared.clone();
+        let start = || Box::new((Products::new(self.spec.outputs.len()), self.shared.clone()));
+        let run_batch = |(products, arguments): &mut (Products, Arguments), first: usize, batch: &[Item]| {
             for (index, item) in (first..).zip(batch) {
-                let values = values.get(index).unwrap_or(&no_values);
-                if let Err(error) = self.item(item, index, values, may_pick, &mut arguments, &mut products) {
-                    products.error = Some(error);
-                    break;
+                if products.error.is_none() {
+                    let values = values.get(index).unwrap_or(&no_values);
+                    products.error = self.item(item, index, values, may_pick, arguments, products).err();
                 }
             }
             self.advance(batch.len());
-            products
         };
         if items.len() == 1 || self.setting.resources.meter.needs_order() {
-            return run_batch(0, items);
+            let mut state = start();
+            run_batch(&mut state, 0, items);
+            return state.0;
         }
+        // The batches that fall to one thread share their products, which cost as much to start as a light item.
         let size = self.setting.subject.len().div_ceil(BATCHES).min(LONGEST_BATCH);
-        let batches = items.par_chunks(size).enumerate().map(|(index, batch)| run_batch(index * size, batch));
-        batches.reduce_with(Products::followed_by).unwrap_or_default()
+        let states = items.par_chunks(size).enumerate().fold(start, |mut state, (index, batch)| {
+            run_batch(&mut state, index * size, batch);
+            state
+        });
+        states.map(|state| state.0).reduce_with(Products::followed_by).unwrap_or_default()
     }
 
     /// Fails only if the whole node does; an item's own fault goes into the products.

@@ -2,7 +2,6 @@
 
 use super::operand::{Operand, SourceFace};
 use super::surface::Surfaces;
-use crate::base::parallel::join_if;
 use crate::geometry::planar::noding::lies_on;
 use crate::geometry::planar::{self, Edge, axes_from_behind};
 use crate::geometry::{Closure, Face, Mesh, MeshBuilder, Vertex};
@@ -111,38 +110,38 @@ impl Assembly {
             })
             .collect();
         let intact_faces: usize = self.intact.iter().map(|intact| intact.faces.len()).sum();
-        let copy = |intact| copy(operands, intact);
-        let fill = |batch: &&[CutFace]| fill(operands, &self.points, batch);
-        let is_large = batches.len() > 1 || intact_faces > 4096;
-        let (mut parts, filled): (Vec<_>, Vec<_>) = if is_large {
-            rayon::join(
-                || self.intact.par_iter().map(copy).collect(),
-                || batches.par_iter().with_max_len(1).map(fill).collect(),
-            )
+        let copy = |builder, intact| with_copies(builder, operands, intact);
+        let fill = |builder, batch| with_filled(builder, operands, &self.points, batch);
+        let builder = if batches.len() > 1 || intact_faces > 4096 {
+            let empty = MeshBuilder::default;
+            let (mut parts, filled): (Vec<_>, Vec<_>) = rayon::join(
+                || self.intact.par_iter().map(|intact| copy(empty(), intact)).collect(),
+                || batches.par_iter().with_max_len(1).map(|batch| fill(empty(), batch)).collect(),
+            );
+            parts.extend(filled);
+            concatenate(self.points, &parts)
         } else {
-            (self.intact.iter().map(copy).collect(), batches.iter().map(fill).collect())
+            let copied = self.intact.iter().fold(MeshBuilder::default(), copy);
+            let filled = fill(copied, &self.cut_faces);
+            let mut builder = MeshBuilder { positions: self.points, ..filled };
+            builder.drop_unused_positions();
+            builder
         };
-        parts.extend(filled);
-
-        let builder = concatenate(self.points, &parts, is_large);
         let is_mapped = operands.iter().any(|operand| operand.mesh.is_mapped);
         Mesh { is_mapped, ..builder.finish(Closure::Solid) }
     }
 }
 
-fn copy(operands: &[Operand], intact: &IntactFaces) -> MeshBuilder {
+fn with_copies(mut builder: MeshBuilder, operands: &[Operand], intact: &IntactFaces) -> MeshBuilder {
     let operand = &operands[intact.operand as usize];
     let mesh = operand.mesh;
     let turn = operand.normal_matrix() * if intact.flipped { -1.0 } else { 1.0 };
     let unturned = turn == glam::DMat3::IDENTITY;
     let rewound = intact.flipped != operand.is_mirrored();
-    let triangles = intact.faces.iter().map(|&face| mesh.face_triangles(face as usize).len()).sum();
-    let mut builder = MeshBuilder {
-        vertices: Vec::with_capacity(mesh.vertices.len().min(3 * triangles)),
-        triangles: Vec::with_capacity(triangles),
-        faces: Vec::with_capacity(intact.faces.len()),
-        ..Default::default()
-    };
+    let triangles: usize = intact.faces.iter().map(|&face| mesh.face_triangles(face as usize).len()).sum();
+    builder.vertices.reserve_exact(mesh.vertices.len().min(3 * triangles));
+    builder.triangles.reserve_exact(triangles);
+    builder.faces.reserve_exact(intact.faces.len());
     let mut copied = vec![u32::MAX; mesh.vertices.len()];
     for &face in &intact.faces {
         for &[a, b, c] in &mesh.triangles[mesh.face_triangles(face as usize)] {
@@ -166,16 +165,18 @@ fn copy(operands: &[Operand], intact: &IntactFaces) -> MeshBuilder {
     builder
 }
 
-fn fill(operands: &[Operand], points: &[DVec3], cut_faces: &[CutFace]) -> MeshBuilder {
+fn with_filled(
+    mut builder: MeshBuilder,
+    operands: &[Operand],
+    points: &[DVec3],
+    cut_faces: &[CutFace],
+) -> MeshBuilder {
     let sizes = || cut_faces.iter().map(|cut_face| cut_face.edges.len());
     // A hole adds two triangles, and mostly has four edges or more.
     let triangles = sizes().map(|edges| if edges <= 4 { 2 } else { edges + edges / 2 }).sum();
-    let mut builder = MeshBuilder {
-        vertices: Vec::with_capacity(sizes().sum()),
-        triangles: Vec::with_capacity(triangles),
-        faces: Vec::with_capacity(cut_faces.len()),
-        ..Default::default()
-    };
+    builder.vertices.reserve_exact(sizes().sum());
+    builder.triangles.reserve_exact(triangles);
+    builder.faces.reserve_exact(cut_faces.len());
     let mut surfaces = Surfaces::new(operands);
     // One more than the latest vertex at each point. Quadrilaterals do without it.
     let mut vertex_at = Vec::new();
@@ -210,8 +211,8 @@ fn fill(operands: &[Operand], points: &[DVec3], cut_faces: &[CutFace]) -> MeshBu
     builder
 }
 
-/// One mesh of parts that share the points. `is_large` says that it is worth two threads.
-fn concatenate(positions: Vec<DVec3>, parts: &[MeshBuilder], is_large: bool) -> MeshBuilder {
+/// One mesh of parts that share the points.
+fn concatenate(positions: Vec<DVec3>, parts: &[MeshBuilder]) -> MeshBuilder {
     let corners = || {
         let vertices = parts.iter().map(|part| &part.vertices[..]).collect::<Vec<_>>().concat();
         let mut builder = MeshBuilder { positions, vertices, ..Default::default() };
@@ -230,6 +231,6 @@ fn concatenate(positions: Vec<DVec3>, parts: &[MeshBuilder], is_large: bool) -> 
         }
         (triangles, faces)
     };
-    let (builder, (triangles, faces)) = join_if(is_large, corners, faces);
+    let (builder, (triangles, faces)) = rayon::join(corners, faces);
     MeshBuilder { triangles, faces, ..builder }
 }

@@ -28,16 +28,36 @@ impl Shading {
         let turn = operand.normal_matrix();
         let normal =
             |vertex: u32| (turn * mesh.vertices[vertex as usize].normal.as_dvec3()).normalize_or_zero();
-        let maps = |triangle| (chart(operand, triangle), mesh.triangles[triangle].map(normal));
+        let maps =
+            |triangle| (LooseChart::of(operand, triangle).on(operand), mesh.triangles[triangle].map(normal));
         Self::Varying(mesh.face_triangles(face as usize).map(maps).collect())
     }
 }
 
-#[inline(always)]
-fn chart(operand: &Operand, triangle: usize) -> Chart {
-    let [a, b, c] = operand.mesh.triangles[triangle].map(|vertex| &operand.mesh.vertices[vertex as usize]);
-    let points = [operand.point(a.position), operand.point(b.position), operand.point(c.position)];
-    Chart::new(points, [a.uv, b.uv, c.uv])
+/// A triangle's chart, which is the same for all copies of an operand that are only moved.
+#[derive(Clone, Copy)]
+struct LooseChart {
+    chart: Chart,
+    /// The position of its first corner.
+    anchor: u32,
+}
+
+impl LooseChart {
+    #[inline(always)]
+    fn of(operand: &Operand, triangle: usize) -> Self {
+        let mesh = operand.mesh;
+        let [a, b, c] = mesh.triangles[triangle].map(|vertex| &mesh.vertices[vertex as usize]);
+        let offset = |position: u32| {
+            operand.matrix.matrix3 * (mesh.positions[position as usize] - mesh.positions[a.position as usize])
+        };
+        let corners = [DVec3::ZERO, offset(b.position), offset(c.position)];
+        Self { chart: Chart::new(corners, [a.uv, b.uv, c.uv]), anchor: a.position }
+    }
+
+    #[inline(always)]
+    fn on(&self, operand: &Operand) -> Chart {
+        self.chart.moved_to(operand.point(self.anchor))
+    }
 }
 
 /// Whether one normal and one UV map serve the whole face.
@@ -72,12 +92,11 @@ fn has_seam(operands: &[Operand], a: SourceFace, b: SourceFace) -> bool {
 }
 
 /// What a face has in common with its copies that are only moved.
-#[derive(Clone, Copy)]
 struct FaceShape {
     normal: DVec3,
     axes: [DVec3; 2],
-    /// Its largest triangle, if that one's chart serves the whole face.
-    charted: Option<usize>,
+    /// That of its largest triangle, if one serves the whole face.
+    chart: Option<LooseChart>,
 }
 
 impl FaceShape {
@@ -93,7 +112,8 @@ impl FaceShape {
             }
         }
         let normal = (operand.normal_matrix() * sum).normalize_or(DVec3::Y);
-        Self { normal, axes: face_axes(normal), charted: is_even(operand, face).then_some(largest.1) }
+        let chart = is_even(operand, face).then(|| LooseChart::of(operand, largest.1));
+        Self { normal, axes: face_axes(normal), chart }
     }
 }
 
@@ -118,20 +138,20 @@ impl<'a> Surfaces<'a> {
         }
         self.last = operand;
         let shape = self.shapes.entry(face).or_insert_with(|| FaceShape::of(operand, face));
-        Surface::new(operand, face, *shape)
+        Surface::new(operand, face, shape)
     }
 }
 
 impl Surface {
     pub fn of(operands: &[Operand], source: SourceFace) -> Self {
         let operand = &operands[source.operand as usize];
-        Self::new(operand, source.face, FaceShape::of(operand, source.face))
+        Self::new(operand, source.face, &FaceShape::of(operand, source.face))
     }
 
     #[inline(always)]
-    fn new(operand: &Operand, face: u32, FaceShape { normal, axes, charted }: FaceShape) -> Self {
-        let shading = match charted {
-            Some(triangle) => Shading::Even(chart(operand, triangle)),
+    fn new(operand: &Operand, face: u32, &FaceShape { normal, axes, ref chart }: &FaceShape) -> Self {
+        let shading = match chart {
+            Some(chart) => Shading::Even(chart.on(operand)),
             None => Shading::varying(operand, face),
         };
         Self { normal, axes, slot: operand.result_slot(operand.mesh.faces[face as usize].slot), shading }

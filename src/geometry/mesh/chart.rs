@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec2};
 
+#[derive(Clone, Copy)]
 pub struct Chart {
     origin: DVec3,
     gradients: [DVec3; 2],
@@ -18,6 +19,12 @@ impl Chart {
             gradients: [(c - a).cross(scaled), scaled.cross(b - a)],
             uvs: uvs.map(|uv| uv.as_dvec2()),
         }
+    }
+
+    /// The same triangle, moved so that its first corner lies at `origin`.
+    #[inline]
+    pub fn moved_to(&self, origin: DVec3) -> Self {
+        Self { origin, ..*self }
     }
 
     /// Of the three corners, at the place square across from a point.
