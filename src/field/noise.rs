@@ -2,7 +2,7 @@
 
 use super::kind::Kind;
 use super::lattice::{BLANK, Estimates, Lattice, SIDE};
-use super::perlin::{self, ESTIMATE_ERROR, Table};
+use super::perlin::{ESTIMATE_ERROR, FARTHEST, FourOctaves, Octave, Table};
 use crate::base::interval::Interval;
 use crate::base::simd;
 use crate::geometry::Bounds;
@@ -12,12 +12,6 @@ use noise::core::perlin::perlin_2d;
 /// The steepest that one octave can be, flat and solid. Taking the worst gradient at every corner of a lattice
 /// cell gives 3.89 and 4.33.
 const STEEPEST: [f64; 2] = [4.0, 4.45];
-
-/// Places on the lattice that are farther out than this do not fit an integer exactly.
-const FARTHEST: f64 = 1e15;
-
-/// The lattice repeats after this many cells.
-const PERIOD: f64 = 256.0;
 
 /// Between the origins of one layer and the next, so that the zeros of their lattices do not line up.
 const SHIFT: DVec3 = DVec3::new(17.31, 41.57, 73.19);
@@ -45,26 +39,64 @@ pub struct NoiseSettings {
 }
 
 struct Layer {
-    table: Table,
-    shift: DVec3,
-    frequency: f64,
+    octave: Octave,
     amplitude: f64,
+}
+
+struct Layers {
+    each: Vec<Layer>,
+    /// For solid noise, the same in fours. The last is repeated to fill its four.
+    fours: Vec<FourOctaves>,
+}
+
+impl Layers {
+    fn new(each: Vec<Layer>, solid: bool) -> Self {
+        let four = |layers: &[Layer]| {
+            FourOctaves::new(std::array::from_fn(|lane| layers[lane.min(layers.len() - 1)].octave.clone()))
+        };
+        Self { fours: each.chunks(4).filter(|_| solid).map(four).collect(), each }
+    }
+
+    /// Folds each layer with its value, from −1 to 1.
+    #[inline(always)]
+    fn fold_raw<T>(&self, point: DVec3, start: T, add: impl Fn(T, &Layer, f64) -> T) -> T {
+        if self.fours.is_empty() {
+            return self.each.iter().fold(start, |sum, layer @ Layer { octave, .. }| {
+                add(sum, layer, perlin_2d(octave.place(point).xz().to_array().into(), &octave.table))
+            });
+        }
+        let mut sum = start;
+        for (four, layers) in self.fours.iter().zip(self.each.chunks(4)) {
+            sum = four.at(
+                point,
+                #[inline(always)]
+                |raws| layers.iter().zip(&raws).fold(sum, |sum, (layer, &raw)| add(sum, layer, raw)),
+            );
+        }
+        sum
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.each[..]) + size_of_val(&self.fours[..])
+    }
 }
 
 pub struct Noise {
     settings: NoiseSettings,
-    octaves: Vec<Layer>,
+    octaves: Layers,
     /// One for each axis, or none.
-    warps: Vec<Layer>,
+    warps: Layers,
 }
 
 impl Noise {
     pub fn new(settings: NoiseSettings) -> Self {
         let NoiseSettings { frequency, lacunarity, gain, .. } = settings;
         let layer = |index: u32, frequency, amplitude| Layer {
-            table: Table::new(settings.seed.wrapping_mul(64).wrapping_add(index)),
-            shift: SHIFT * f64::from(index + 1),
-            frequency,
+            octave: Octave {
+                table: Table::new(settings.seed.wrapping_mul(64).wrapping_add(index)),
+                shift: SHIFT * f64::from(index + 1),
+                frequency,
+            },
             amplitude,
         };
         let steps = std::iter::successors(Some((frequency, 1.0)), |(frequency, weight)| {
@@ -72,40 +104,15 @@ impl Noise {
         });
         let steps = steps.take(settings.octaves);
         let total: f64 = steps.clone().map(|step| step.1).sum();
+        let octaves = (0..)
+            .zip(steps)
+            .map(|(index, (frequency, weight))| layer(index, frequency, settings.amplitude * weight / total));
+        let warps =
+            (32..35).filter(|_| settings.warp > 0.0).map(|index| layer(index, frequency, settings.warp));
         Self {
             settings,
-            octaves: (0..)
-                .zip(steps)
-                .map(|(index, (frequency, weight))| {
-                    layer(index, frequency, settings.amplitude * weight / total)
-                })
-                .collect(),
-            warps: (32..35)
-                .filter(|_| settings.warp > 0.0)
-                .map(|index| layer(index, frequency, settings.warp))
-                .collect(),
-        }
-    }
-
-    /// Shows each layer with its value, from −1 to 1.
-    #[inline(always)]
-    fn for_each_raw(&self, layers: &[Layer], point: DVec3, mut visit: impl FnMut(&Layer, f64)) {
-        let place = |layer: &Layer| {
-            let place = point * layer.frequency + layer.shift;
-            if place.abs().max_element() < FARTHEST && !place.is_nan() { place } else { brought_near(place) }
-        };
-        if !self.settings.solid {
-            return layers.iter().for_each(|layer| {
-                visit(layer, perlin_2d(place(layer).xz().to_array().into(), &layer.table))
-            });
-        }
-        for four in layers.chunks(4) {
-            let layer = |lane: usize| &four[lane.min(four.len() - 1)];
-            let [a, b, c, d] = [place(layer(0)), place(layer(1)), place(layer(2)), place(layer(3))];
-            let places = [[a.x, b.x, c.x, d.x], [a.y, b.y, c.y, d.y], [a.z, b.z, c.z, d.z]];
-            let tables = [&layer(0).table, &layer(1).table, &layer(2).table, &layer(3).table];
-            let raws = perlin::four_at(tables, &places);
-            four.iter().zip(raws).for_each(|(layer, raw)| visit(layer, raw));
+            octaves: Layers::new(octaves.collect(), settings.solid),
+            warps: Layers::new(warps.collect(), settings.solid),
         }
     }
 
@@ -113,7 +120,7 @@ impl Noise {
     #[inline(always)]
     fn summed(&self, lattice: &Lattice) -> Option<Estimates> {
         let mut rows = vec![BLANK; SIDE * SIDE];
-        for Layer { table, shift, frequency, amplitude } in &self.octaves {
+        for Layer { octave: Octave { table, shift, frequency }, amplitude } in &self.octaves.each {
             let own =
                 Lattice([0, 1, 2].map(|axis| lattice.0[axis].map(|along| along * frequency + shift[axis])));
             own.0.as_flattened().iter().all(|along| along.abs() < FARTHEST).then_some(())?;
@@ -128,26 +135,21 @@ impl Noise {
                 }
             }
         }
-        let reach: f64 = self.octaves.iter().map(|layer| layer.amplitude.abs()).sum();
+        let reach: f64 = self.octaves.each.iter().map(|layer| layer.amplitude.abs()).sum();
         Estimates { rows, error: 2.0 * ESTIMATE_ERROR * reach, reach }.rounded_again(0.0)
     }
 
     #[inline(always)]
     fn warped(&self, point: DVec3) -> DVec3 {
-        let mut moved = point;
-        let mut axis = 0;
-        self.for_each_raw(&self.warps, point, |layer, raw| {
+        if self.warps.each.is_empty() {
+            return point;
+        }
+        let push = |(mut moved, axis): (DVec3, usize), layer: &Layer, raw: f64| {
             moved[axis] += layer.amplitude * raw;
-            axis += 1;
-        });
-        moved
+            (moved, axis + 1)
+        };
+        self.warps.fold_raw(point, (point, 0), push).0
     }
-}
-
-/// The crate panics on what does not fit an integer.
-#[cold]
-fn brought_near(place: DVec3) -> DVec3 {
-    if place.is_finite() { place % PERIOD } else { DVec3::ZERO }
 }
 
 impl Kind for Noise {
@@ -158,9 +160,7 @@ impl Kind for Noise {
             NoiseStyle::Ridged => 1.0 - 2.0 * raw.abs(),
             NoiseStyle::Billowy => 2.0 * raw.abs() - 1.0,
         };
-        let mut sum = -0.0;
-        self.for_each_raw(&self.octaves, point, |layer, raw| sum += layer.amplitude * styled(raw));
-        sum
+        self.octaves.fold_raw(point, -0.0, |sum, layer, raw| sum + layer.amplitude * styled(raw))
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
@@ -170,9 +170,8 @@ impl Kind for Noise {
         let radius = if solid { size } else { size.with_y(0.0) }.length() / 2.0;
         let radius = radius + 3f64.sqrt() * warp * (steepest * frequency * radius).min(2.0);
         let centre = self.warped(within.centre());
-        let mut sum = Interval::from(0.0);
-        self.for_each_raw(&self.octaves, centre, |layer, raw| {
-            let change = steepest * layer.frequency * radius;
+        let sum = self.octaves.fold_raw(centre, Interval::from(0.0), |sum, layer, raw| {
+            let change = steepest * layer.octave.frequency * radius;
             let raw = Interval::from(if change < 2.0 { raw } else { 0.0 }).widened(change);
             let raw = Interval { low: raw.low.max(-1.0), high: raw.high.min(1.0) };
             let styled = match style {
@@ -180,13 +179,13 @@ impl Kind for Noise {
                 NoiseStyle::Ridged => Interval::from(1.0) - raw.abs() * 2.0,
                 NoiseStyle::Billowy => raw.abs() * 2.0 - 1.0.into(),
             };
-            sum = sum + styled * layer.amplitude;
+            sum + styled * layer.amplitude
         });
         Some(sum.loosened())
     }
 
     fn estimates(&self, lattice: &Lattice, _band: f64) -> Option<Estimates> {
-        if !self.settings.solid || !self.warps.is_empty() {
+        if !self.settings.solid || !self.warps.each.is_empty() {
             return None;
         }
         simd::widest(
@@ -204,7 +203,7 @@ impl Kind for Noise {
     }
 
     fn bytes(&self) -> usize {
-        (self.octaves.len() + self.warps.len()) * size_of::<Layer>()
+        self.octaves.bytes() + self.warps.bytes()
     }
 }
 

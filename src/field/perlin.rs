@@ -2,9 +2,17 @@
 
 use super::lattice::{BLANK, Lattice, Row, SIDE};
 use crate::base::simd;
+use glam::DVec3;
 use noise::permutationtable::{NoiseHasher, PermutationTable};
 use smallvec::SmallVec;
 use std::cell::RefCell;
+use std::mem::replace;
+
+/// Places on the lattice that are farther out than this do not fit an integer exactly.
+pub const FARTHEST: f64 = 1e15;
+
+/// The lattice repeats after this many cells.
+const PERIOD: f64 = 256.0;
 
 /// Brings the values to between −1 and 1: 2 / √3.
 const SCALE: f64 = 1.154_700_538_379_251_5;
@@ -33,6 +41,7 @@ const GRADIENTS: [[f64; 3]; 16] = [
 ];
 
 /// The crate's own table and hash, in a form that can be inlined.
+#[derive(Clone)]
 pub struct Table {
     seed: u32,
     entries: [u8; 256],
@@ -160,6 +169,60 @@ impl Table {
 /// One number for each of four octaves.
 pub type Lanes = [f64; 4];
 
+/// A table, and how its lattice lies in the world.
+#[derive(Clone)]
+pub struct Octave {
+    pub table: Table,
+    pub frequency: f64,
+    pub shift: DVec3,
+}
+
+impl Octave {
+    /// Its coordinates fit an integer; the crate panics on any that do not.
+    #[inline]
+    pub fn place(&self, point: DVec3) -> DVec3 {
+        match point * self.frequency + self.shift {
+            place if place.abs().cmplt(DVec3::splat(FARTHEST)).all() => place,
+            place if place.is_finite() => place % PERIOD,
+            _ => DVec3::ZERO,
+        }
+    }
+}
+
+/// Four octaves, with their numbers side by side as vector instructions want them.
+pub struct FourOctaves {
+    octaves: [Octave; 4],
+    seeds: [u32; 4],
+    frequencies: Lanes,
+    shifts: [Lanes; 3],
+}
+
+impl FourOctaves {
+    pub fn new(octaves: [Octave; 4]) -> Self {
+        Self {
+            seeds: octaves.each_ref().map(|octave| octave.table.seed),
+            frequencies: octaves.each_ref().map(|octave| octave.frequency),
+            shifts: [0, 1, 2].map(|axis| octaves.each_ref().map(|octave| octave.shift[axis])),
+            octaves,
+        }
+    }
+
+    /// Hands their values at a point to `then`, which runs with the same instructions.
+    #[inline(always)]
+    pub fn at<T>(&self, point: DVec3, then: impl FnOnce(Lanes) -> T) -> T {
+        HELD.with_borrow_mut(|all| {
+            let held = &mut all[(self.seeds[0] / 4 + self.seeds[0] / 64) as usize % 8];
+            simd::widest(
+                #[inline(always)]
+                || {
+                    let places = held.follow(self, point);
+                    then(held.at(&places))
+                },
+            )
+        })
+    }
+}
+
 /// The cells that four octaves were last asked about. The next point nearly always lies in the same ones.
 #[derive(Clone, Copy)]
 struct Held {
@@ -175,58 +238,51 @@ thread_local! {
         const { RefCell::new([Held { seeds: [0; 4], cells: [[f64::NAN; 4]; 3], gradients: [[[0.0; 4]; 3]; 8] }; 8]) };
 }
 
-/// Each table's noise at a place of its own, whose coordinates must fit an integer.
-#[inline(always)]
-pub fn four_at(tables: [&Table; 4], places: &[Lanes; 3]) -> Lanes {
-    HELD.with_borrow_mut(|all| {
-        let held = &mut all[(tables[0].seed / 4 + tables[0].seed / 64) as usize % 8];
-        simd::widest(
-            #[inline(always)]
-            || {
-                held.follow(tables, places);
-                held.at(places)
-            },
-        )
-    })
-}
-
 impl Held {
+    /// Gives the point's place on each octave's lattice.
     #[inline(always)]
-    fn follow(&mut self, tables: [&Table; 4], places: &[Lanes; 3]) {
-        let seeds = [tables[0].seed, tables[1].seed, tables[2].seed, tables[3].seed];
-        let mut cells = [[0.0; 4]; 3];
-        let mut has_moved = self.seeds != seeds;
-        for axis in 0..3 {
-            for lane in 0..4 {
-                cells[axis][lane] = cell_of(places[axis][lane]);
-                has_moved |= cells[axis][lane] != self.cells[axis][lane];
+    fn follow(&mut self, four: &FourOctaves, point: DVec3) -> [Lanes; 3] {
+        let mut places = [[0.0; 4]; 3];
+        let mut has_moved = self.seeds != four.seeds;
+        for (axis, places) in places.iter_mut().enumerate() {
+            for (lane, place) in places.iter_mut().enumerate() {
+                *place = point[axis] * four.frequencies[lane] + four.shifts[axis][lane];
+                has_moved |= cell_of(*place) != self.cells[axis][lane];
             }
         }
-        if has_moved {
-            self.move_to(tables, &cells);
-        }
+        // A place that is too far out is in no cell that is held.
+        if has_moved { self.move_to(four, point) } else { places }
     }
 
     #[inline(never)]
-    fn move_to(&mut self, tables: [&Table; 4], cells: &[Lanes; 3]) {
-        for (lane, table) in tables.into_iter().enumerate() {
-            if self.seeds[lane] == table.seed
-                && (0..3).all(|axis| self.cells[axis][lane] == cells[axis][lane])
-            {
-                continue;
+    fn move_to(&mut self, four: &FourOctaves, point: DVec3) -> [Lanes; 3] {
+        let mut places = [[0.0; 4]; 3];
+        for (lane, octave) in four.octaves.iter().enumerate() {
+            let place = octave.place(point);
+            let mut has_moved = replace(&mut self.seeds[lane], octave.table.seed) != octave.table.seed;
+            let mut cell = [0u8; 3];
+            for axis in 0..3 {
+                let own = cell_of(place[axis]);
+                places[axis][lane] = place[axis];
+                has_moved |= replace(&mut self.cells[axis][lane], own) != own;
+                cell[axis] = own as i64 as u8;
             }
-            self.seeds[lane] = table.seed;
-            let [x, y, z] = [0, 1, 2].map(|axis| cells[axis][lane] as i64 as u8);
-            for (gradients, corner) in self.gradients.iter_mut().zip(0u8..) {
-                let own = table.gradient([
-                    x.wrapping_add(corner >> 2),
-                    y.wrapping_add(corner >> 1 & 1),
-                    z.wrapping_add(corner & 1),
-                ]);
-                (0..3).for_each(|axis| gradients[axis][lane] = own[axis]);
+            if has_moved {
+                self.take_gradients(lane, &octave.table, cell);
             }
         }
-        self.cells = *cells;
+        places
+    }
+
+    fn take_gradients(&mut self, lane: usize, table: &Table, [x, y, z]: [u8; 3]) {
+        for (gradients, corner) in self.gradients.iter_mut().zip(0u8..) {
+            let own = table.gradient([
+                x.wrapping_add(corner >> 2),
+                y.wrapping_add(corner >> 1 & 1),
+                z.wrapping_add(corner & 1),
+            ]);
+            (0..3).for_each(|axis| gradients[axis][lane] = own[axis]);
+        }
     }
 
     #[inline(always)]

@@ -176,19 +176,31 @@ impl Qef {
 /// The eigenvalues and eigenvectors of a symmetric matrix, by Jacobi's rotations.
 fn eigen(mut matrix: DMat3) -> (DVec3, DMat3) {
     let mut vectors = DMat3::IDENTITY;
-    for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(15) {
-        let off = matrix.col(p)[q];
-        let [a, b] = [p, q].map(|index| matrix.col(index)[index]);
-        if off.abs() > 1e-12 * (a + b) && off != 0.0 {
-            let ratio = (b - a) / (2.0 * off);
-            let tan = ratio.signum() / (ratio.abs() + (ratio * ratio + 1.0).sqrt());
-            let cos = 1.0 / (tan * tan + 1.0).sqrt();
-            let mut turn = DMat3::IDENTITY;
-            *turn.col_mut(p) = (DVec3::AXES[p] - DVec3::AXES[q] * tan) * cos;
-            *turn.col_mut(q) = (DVec3::AXES[q] + DVec3::AXES[p] * tan) * cos;
-            matrix = turn.transpose() * matrix * turn;
-            vectors *= turn;
-        }
+    for _ in 0..5 {
+        rotate::<0, 1>(&mut matrix, &mut vectors);
+        rotate::<0, 2>(&mut matrix, &mut vectors);
+        rotate::<1, 2>(&mut matrix, &mut vectors);
     }
     (DVec3::new(matrix.x_axis.x, matrix.y_axis.y, matrix.z_axis.z), vectors)
+}
+
+/// Turns the axes `P` and `Q` so that the entry between them is zero. As constants, they keep it all in registers.
+#[inline(always)]
+fn rotate<const P: usize, const Q: usize>(matrix: &mut DMat3, vectors: &mut DMat3) {
+    let off = matrix.col(P)[Q];
+    let [a, b] = [matrix.col(P)[P], matrix.col(Q)[Q]];
+    if off.abs() > 1e-12 * (a + b) && off != 0.0 {
+        let ratio = (b - a) / (2.0 * off);
+        let tan = ratio.signum() / (ratio.abs() + (ratio * ratio + 1.0).sqrt());
+        let cos = 1.0 / (tan * tan + 1.0).sqrt();
+        let sin = tan * cos;
+        let turned = |mut columns: DMat3| {
+            let [p, q] = [columns.col(P), columns.col(Q)];
+            *columns.col_mut(P) = p * cos - q * sin;
+            *columns.col_mut(Q) = p * sin + q * cos;
+            columns
+        };
+        *matrix = turned(turned(matrix.transpose()).transpose());
+        *vectors = turned(*vectors);
+    }
 }

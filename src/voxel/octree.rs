@@ -3,7 +3,7 @@
 use crate::base::memo::Memoised;
 use crate::base::memory;
 use glam::{DVec3, UVec3, Vec3};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// A cell's vertex of the dual mesh, which lies on the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,17 +65,22 @@ impl Signs {
 
     /// The inside corners hang together along edges, and so do the outside ones: one plain sheet parts them.
     pub fn is_simple(self) -> bool {
-        [self.0, !self.0].into_iter().all(|set| {
-            let spread = |bits: u8| {
-                bits | (bits & 0x55) << 1
-                    | bits >> 1 & 0x55
-                    | (bits & 0x33) << 2
-                    | bits >> 2 & 0x33
-                    | bits.rotate_left(4)
-            };
-            (0..7).fold(set & set.wrapping_neg(), |reached, _| spread(reached) & set) == set
-        })
+        static IS_SIMPLE: LazyLock<[bool; 256]> =
+            LazyLock::new(|| std::array::from_fn(|set| is_connected(set as u8) && is_connected(!set as u8)));
+        IS_SIMPLE[usize::from(self.0)]
     }
+}
+
+/// Whether some corners of a cube hang together along its edges.
+fn is_connected(set: u8) -> bool {
+    let spread = |bits: u8| {
+        bits | (bits & 0x55) << 1
+            | bits >> 1 & 0x55
+            | (bits & 0x33) << 2
+            | bits >> 2 & 0x33
+            | bits.rotate_left(4)
+    };
+    (0..7).fold(set & set.wrapping_neg(), |reached, _| spread(reached) & set) == set
 }
 
 /// A cube while the tree is being grown.
