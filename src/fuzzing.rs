@@ -6,6 +6,7 @@ use crate::engine::{Engine, Request};
 use crate::exchange::import::{self, Encoding, MeshOptions, OutlineOptions};
 use crate::expression::{Expression, Formula, Pattern, Template};
 use crate::shape::Scalar;
+use crate::texture::Picture;
 use smol_str::SmolStr;
 
 /// Whatever is read saves to text that reads as the same, and compiles.
@@ -81,8 +82,9 @@ pub fn import(bytes: &[u8]) {
         swap_axes: false,
         defaults: Default::default(),
     };
-    let meshes =
-        MeshOptions { up: None, unit: None, weld: 0.0, decimal_comma: true, companion: &|_| Ok(Vec::new()) };
+    // OBJ and MTL pass over each other's statements, so one text serves as both.
+    let itself = |_: &str| Ok(bytes.to_vec());
+    let meshes = MeshOptions { up: None, unit: None, weld: 0.0, decimal_comma: true, companion: &itself };
     let imported =
         match ["stl", "geojson", "obj", "ply", "dxf", "svg", "gltf", "png"][usize::from(*first) % 8] {
             "png" => return drop(import::read_heightmap(bytes, Encoding::Grey, 100.0, [0.0, 10.0])),
@@ -92,4 +94,11 @@ pub fn import(bytes: &[u8]) {
     for item in imported.iter().flat_map(|imported| &imported.items) {
         assert!(item.area().is_finite() && item.solid().is_none_or(|mesh| mesh.topology().closed));
     }
+}
+
+/// A picture that is taken can be decoded again, at the size that it tells.
+pub fn picture(bytes: &[u8]) {
+    let Ok(picture) = Picture::read("picture", bytes.to_vec()) else { return };
+    let image = picture.decoded();
+    assert_eq!([image.width(), image.height()], picture.size);
 }
