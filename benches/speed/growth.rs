@@ -1,5 +1,5 @@
-//! Each node that works on whole buildings or lists, on 500 different plots and on 5,000. Ten times the plots should
-//! take about ten times as long.
+//! Each node that works on whole buildings or lists, on 200 different plots and on 2,000. Ten times the plots should
+//! take about ten times as long. Many more would pass the limit on items, with `facade`.
 
 use crate::Workload;
 use corbel::Model;
@@ -65,5 +65,5 @@ pub fn all() -> Vec<Workload> {
         let run = move || Ok(Model::parse(&graph)?.evaluate()?.time());
         Workload { name: format!("growth of {name}, {plots} plots"), run: Box::new(run) }
     };
-    NODES.into_iter().flat_map(|node| [500, 5000].map(|plots| workload(node, plots))).collect()
+    NODES.into_iter().flat_map(|node| [200, 2000].map(|plots| workload(node, plots))).collect()
 }

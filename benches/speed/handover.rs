@@ -38,6 +38,11 @@ pub fn all() -> Vec<Workload> {
     WORKLOADS.map(workload).into()
 }
 
+/// Whether a workload runs in yet another process, whose memory is not seen.
+pub fn is_command(name: &str) -> bool {
+    WORKLOADS.iter().any(|workload| workload.0 == name)
+}
+
 fn command(words: &str, out: &str) -> Outcome<Duration> {
     let folder = tempfile::tempdir()?;
     let mut command = Command::new(env!("CARGO_BIN_EXE_corbel"));

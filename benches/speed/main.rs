@@ -55,23 +55,25 @@ fn main() -> Outcome<()> {
     }
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     println!("| Workload | Best, ms | Median, ms | Peak, MB |\n|---|--:|--:|--:|");
+    let mut failed = Vec::new();
     for Workload { name, .. } in workloads {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             // Mesa then takes every call and draws nothing, as if a graphics card did the rest.
             let no_drawing = name.starts_with(ORBITING).then_some(("GALLIUM_NOOP", "true"));
             let status =
                 Command::new(std::env::current_exe()?).env(CHILD, &name).envs(no_drawing).status()?;
-            status.success().then_some(()).ok_or(format!("{name} failed"))?;
+            failed.extend((!status.success()).then_some(name));
         }
     }
-    Ok(())
+    if failed.is_empty() { Ok(()) } else { Err(format!("these failed: {}", failed.join("; ")).into()) }
 }
 
 /// Three runs unless they are very slow, and up to 200 within a second. Memory is read after the first.
 fn measure(mut workload: Workload) -> Outcome<()> {
     let start = Instant::now();
     let mut times = vec![(workload.run)()?];
-    let peak = peak_megabytes().map_or("?".to_owned(), |peak| peak.to_string());
+    let peak = peak_megabytes().filter(|_| !handover::is_command(&workload.name));
+    let peak = peak.map_or("?".to_owned(), |peak| peak.to_string());
     while (times.len() < 3 && start.elapsed().as_secs() < 20)
         || (times.len() < 200 && start.elapsed().as_secs() < 1)
     {
