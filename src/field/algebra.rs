@@ -38,6 +38,10 @@ impl Kind for Ground {
         point.y - self.0[0].value(point)
     }
 
+    fn values(&self, points: &[DVec3]) -> Vec<f64> {
+        self.0[0].values(points).into_iter().zip(points).map(|(height, point)| point.y - height).collect()
+    }
+
     fn range(&self, within: &Bounds) -> Option<Interval> {
         Some(Interval::between(within.min.y, within.max.y) - self.0[0].range(within)?)
     }
@@ -128,6 +132,15 @@ impl Blend {
         Field::derived(("blend", self.operation as u8, self.blend), Self { parts, ..*self })
     }
 
+    /// `own` is the first part's value at the point.
+    fn given_first(&self, point: DVec3, own: f64) -> f64 {
+        let [first, second] = self.signs();
+        if second > 0.0 && self.parts[1].kind.is_above(point, first * own + self.blend) {
+            return own;
+        }
+        self.combined(own, self.parts[1].value(point))
+    }
+
     fn combined(&self, a: f64, b: f64) -> f64 {
         let [first, second] = self.signs();
         let a = first * a;
@@ -145,12 +158,16 @@ impl Blend {
 
 impl Kind for Blend {
     fn value(&self, point: DVec3) -> f64 {
-        let [first, second] = self.signs();
-        let own = self.parts[0].value(point);
-        if second > 0.0 && self.parts[1].kind.is_above(point, first * own + self.blend) {
-            return own;
-        }
-        self.combined(own, self.parts[1].value(point))
+        self.given_first(point, self.parts[0].value(point))
+    }
+
+    fn values(&self, points: &[DVec3]) -> Vec<f64> {
+        self.parts[0]
+            .values(points)
+            .into_iter()
+            .zip(points)
+            .map(|(own, &point)| self.given_first(point, own))
+            .collect()
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {

@@ -24,27 +24,70 @@ pub struct Landing {
     pub has_grazed: bool,
 }
 
+/// A point inside and one outside, each with its value, that close in on the surface between them by false position.
+pub struct Bracket {
+    ends: [(DVec3, f64); 2],
+    /// A value that is so near to zero will do.
+    enough: f64,
+    /// The point that was tried last, with its value.
+    pub root: (DVec3, f64),
+    /// The end that it replaced.
+    last_side: Option<usize>,
+}
+
+impl Bracket {
+    const MOST_TRIES: usize = 40;
+
+    /// The root will be good to about `precision` of the distance between the ends.
+    pub fn new(ends: [(DVec3, f64); 2], precision: f64) -> Self {
+        Self { ends, enough: precision * (ends[1].1 - ends[0].1), root: ends[1], last_side: None }
+    }
+
+    fn is_closed(&self) -> bool {
+        self.root.1.abs() <= self.enough
+    }
+
+    fn guess(&self) -> DVec3 {
+        let [inside, outside] = self.ends;
+        inside.0.lerp(outside.0, inside.1 / (inside.1 - outside.1))
+    }
+
+    fn narrow(&mut self, point: DVec3, value: f64) {
+        self.root = (point, value);
+        let side = usize::from(value >= 0.0);
+        self.ends[side] = (point, value);
+        // The Illinois rule: an end that stays twice counts for half, so that both close in.
+        self.ends[1 - side].1 *= [1.0, 0.5][usize::from(self.last_side.replace(side) == Some(side))];
+    }
+}
+
 impl Field {
-    /// The point between one inside and one outside where the field is zero, given with its value there. It is
-    /// good to about `precision` of their distance.
-    pub fn root(&self, mut ends: [(DVec3, f64); 2], precision: f64) -> Result<(DVec3, f64), FieldError> {
-        let enough = precision * (ends[1].1 - ends[0].1);
-        let mut best = ends[1];
-        let mut last_side = None;
-        for _ in 0..40 {
-            if best.1.abs() <= enough {
+    /// The point where the field is zero, with its value there.
+    pub fn root(&self, mut bracket: Bracket) -> Result<(DVec3, f64), FieldError> {
+        for _ in 0..Bracket::MOST_TRIES {
+            if bracket.is_closed() {
                 break;
             }
-            let point = ends[0].0.lerp(ends[1].0, ends[0].1 / (ends[0].1 - ends[1].1));
-            best = (point, self.sample(point)?);
-            let side = usize::from(best.1 >= 0.0);
-            ends[side] = best;
-            // The Illinois rule: an end that stays twice counts for half, so that both close in.
-            if last_side.replace(side) == Some(side) {
-                ends[1 - side].1 /= 2.0;
+            let point = bracket.guess();
+            bracket.narrow(point, self.sample(point)?);
+        }
+        Ok(bracket.root)
+    }
+
+    /// The same for many, in rounds. Each try waits for the one before it, so the processor can only overlap different ones.
+    pub fn find_roots(&self, brackets: &mut [Bracket]) -> Result<(), FieldError> {
+        let mut open: Vec<&mut Bracket> = brackets.iter_mut().collect();
+        for _ in 0..Bracket::MOST_TRIES {
+            open.retain(|bracket| !bracket.is_closed());
+            if open.is_empty() {
+                break;
+            }
+            let points: Vec<DVec3> = open.iter().map(|bracket| bracket.guess()).collect();
+            for ((bracket, &point), value) in open.iter_mut().zip(&points).zip(self.samples(&points)?) {
+                bracket.narrow(point, value);
             }
         }
-        Ok(best)
+        Ok(())
     }
 
     /// The highest surface under a point, within `depth` of it. Starting inside the body, that is the next floor
@@ -70,7 +113,7 @@ impl Field {
             let ends = [(min, self.sample(min)?), (max, self.sample(max)?)];
             has_grazed |= ends.iter().all(|end| end.1.abs() < FLUSH / 10.0);
             if ends[0].1 < 0.0 && ends[1].1 >= 0.0 {
-                return Ok(Landing { height: Some(self.root(ends, 1e-9)?.0.y), has_grazed });
+                return Ok(Landing { height: Some(self.root(Bracket::new(ends, 1e-9))?.0.y), has_grazed });
             }
             searched += high - low;
         }

@@ -14,6 +14,11 @@ pub trait Kind: Send + Sync {
     /// NaN where it has no value.
     fn value(&self, point: DVec3) -> f64;
 
+    /// Just what `value` gives at each point.
+    fn values(&self, points: &[DVec3]) -> Vec<f64> {
+        points.iter().map(|&point| self.value(point)).collect()
+    }
+
     /// Whether its value is sure to be over a limit, if that is far quicker to tell than the value.
     fn is_above(&self, _point: DVec3, _limit: f64) -> bool {
         false
@@ -109,6 +114,10 @@ impl Field {
         self.kind.value(point)
     }
 
+    pub fn values(&self, points: &[DVec3]) -> Vec<f64> {
+        self.kind.values(points)
+    }
+
     /// A finite value, or why there is none.
     pub fn sample(&self, point: DVec3) -> Result<f64, FieldError> {
         match self.kind.value(point) {
@@ -120,10 +129,25 @@ impl Field {
         }
     }
 
-    /// The way in which it rises, from a value that is known at the point and three more a small step away.
-    pub fn rising(&self, point: DVec3, value: f64, step: DVec3) -> Option<DVec3> {
-        let slope = |axis: usize| (self.value(point + DVec3::AXES[axis] * step) - value) / step[axis];
-        DVec3::new(slope(0), slope(1), slope(2)).try_normalize()
+    /// Finite values, or why the first that lacks one does.
+    pub fn samples(&self, points: &[DVec3]) -> Result<Vec<f64>, FieldError> {
+        let values = self.values(points);
+        if let Some(index) = values.iter().position(|value| !value.is_finite()) {
+            self.sample(points[index])?;
+        }
+        Ok(values)
+    }
+
+    /// The way in which it rises.
+    pub fn rising(&self, probe: Probe) -> Option<DVec3> {
+        let [x, y, z] = probe.steps();
+        probe.rising([self.value(x), self.value(y), self.value(z)])
+    }
+
+    pub fn risings(&self, probes: &[Probe]) -> Vec<Option<DVec3>> {
+        let steps: Vec<[DVec3; 3]> = probes.iter().map(Probe::steps).collect();
+        let values = self.values(steps.as_flattened());
+        probes.iter().zip(values.as_chunks().0).map(|(probe, &values)| probe.rising(values)).collect()
     }
 
     pub fn range(&self, within: &Bounds) -> Option<Interval> {
@@ -145,6 +169,26 @@ impl Field {
     /// Without the parts that make no difference within a box to the values that are within `band` of zero.
     pub fn narrowed(&self, within: &Bounds, band: f64) -> Self {
         self.kind.narrowed(within, band).unwrap_or_else(|| self.clone())
+    }
+}
+
+/// A point whose value is known, and a small step along each axis to find the slopes by.
+pub struct Probe {
+    pub point: DVec3,
+    pub value: f64,
+    pub step: DVec3,
+}
+
+impl Probe {
+    #[inline]
+    fn steps(&self) -> [DVec3; 3] {
+        let along = |axis: DVec3| self.point + axis * self.step;
+        [along(DVec3::X), along(DVec3::Y), along(DVec3::Z)]
+    }
+
+    #[inline]
+    fn rising(&self, at_steps: [f64; 3]) -> Option<DVec3> {
+        ((DVec3::from(at_steps) - self.value) / self.step).try_normalize()
     }
 }
 

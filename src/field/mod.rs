@@ -16,14 +16,16 @@ mod kind;
 pub mod lattice;
 mod level;
 mod noise;
+mod octaves;
 mod perlin;
 #[cfg(test)]
 pub mod tests;
 
 pub use algebra::{Blend, Computed, Ground, Moved, Thickened};
+pub use cast::Bracket;
 pub use distance::{Member, Solids, Tube};
 pub use error::{FieldError, Result};
 pub use heightmap::Heightmap;
-pub use kind::{Field, Kind};
+pub use kind::{Field, Kind, Probe};
 pub use level::Levelled;
 pub use noise::{Noise, NoiseSettings, NoiseStyle};

@@ -2,7 +2,8 @@
 
 use super::kind::Kind;
 use super::lattice::{BLANK, Estimates, Lattice, SIDE};
-use super::perlin::{ESTIMATE_ERROR, FARTHEST, FourOctaves, Octave, Table};
+use super::octaves::{FARTHEST, FourOctaves, Octave};
+use super::perlin::{ESTIMATE_ERROR, Table};
 use crate::base::interval::Interval;
 use crate::base::simd;
 use crate::geometry::Bounds;
@@ -65,15 +66,9 @@ impl Layers {
                 add(sum, layer, perlin_2d(octave.place(point).xz().to_array().into(), &octave.table))
             });
         }
-        let mut sum = start;
-        for (four, layers) in self.fours.iter().zip(self.each.chunks(4)) {
-            sum = four.at(
-                point,
-                #[inline(always)]
-                |raws| layers.iter().zip(&raws).fold(sum, |sum, (layer, &raw)| add(sum, layer, raw)),
-            );
-        }
-        sum
+        self.fours.iter().zip(self.each.chunks(4)).fold(start, |sum, (four, layers)| {
+            layers.iter().zip(&four.at(point)).fold(sum, |sum, (layer, &raw)| add(sum, layer, raw))
+        })
     }
 
     fn bytes(&self) -> usize {
@@ -116,6 +111,19 @@ impl Noise {
         }
     }
 
+    fn is_plain_solid(&self) -> bool {
+        self.settings.solid && self.warps.each.is_empty()
+    }
+
+    #[inline(always)]
+    fn styled(&self, raw: f64) -> f64 {
+        match self.settings.style {
+            NoiseStyle::Smooth => raw,
+            NoiseStyle::Ridged => 1.0 - 2.0 * raw.abs(),
+            NoiseStyle::Billowy => 2.0 * raw.abs() - 1.0,
+        }
+    }
+
     /// `None` if the lattice is too far out.
     #[inline(always)]
     fn summed(&self, lattice: &Lattice) -> Option<Estimates> {
@@ -155,12 +163,23 @@ impl Noise {
 impl Kind for Noise {
     fn value(&self, point: DVec3) -> f64 {
         let point = self.warped(point);
-        let styled = |raw: f64| match self.settings.style {
-            NoiseStyle::Smooth => raw,
-            NoiseStyle::Ridged => 1.0 - 2.0 * raw.abs(),
-            NoiseStyle::Billowy => 2.0 * raw.abs() - 1.0,
-        };
-        self.octaves.fold_raw(point, -0.0, |sum, layer, raw| sum + layer.amplitude * styled(raw))
+        self.octaves.fold_raw(point, -0.0, |sum, layer, raw| sum + layer.amplitude * self.styled(raw))
+    }
+
+    fn values(&self, points: &[DVec3]) -> Vec<f64> {
+        if !self.is_plain_solid() {
+            return points.iter().map(|&point| self.value(point)).collect();
+        }
+        let mut sums = vec![-0.0; points.len()];
+        for (four, layers) in self.octaves.fours.iter().zip(self.octaves.each.chunks(4)) {
+            let raws = four.at_each(points);
+            for (lane, layer) in layers.iter().enumerate() {
+                sums.iter_mut()
+                    .zip(&raws)
+                    .for_each(|(sum, raws)| *sum += layer.amplitude * self.styled(raws[lane]));
+            }
+        }
+        sums
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
@@ -185,7 +204,7 @@ impl Kind for Noise {
     }
 
     fn estimates(&self, lattice: &Lattice, _band: f64) -> Option<Estimates> {
-        if !self.settings.solid || !self.warps.each.is_empty() {
+        if !self.is_plain_solid() {
             return None;
         }
         simd::widest(

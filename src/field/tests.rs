@@ -94,6 +94,19 @@ fn ranges_hold_every_value_and_narrowing_changes_none_near_zero() {
 }
 
 #[test]
+fn many_values_at_once_are_those_of_one_at_a_time() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut around = |reach: f64| (DVec3::new(rng.f64(), rng.f64(), rng.f64()) - 0.5) * reach;
+    let points: Vec<DVec3> = (0..600).map(|index| around([1.0, 16.0, 1e7, 1e18][index / 150])).collect();
+    let many = field(r#""out": (kind: "noise", frequency: 0.3, octaves: 7, style: "ridged", dimensions: 3)"#);
+    for (index, field) in samples().iter().chain([&many]).enumerate() {
+        let each: Vec<u64> = points.iter().map(|&point| field.value(point).to_bits()).collect();
+        let at_once: Vec<u64> = field.values(&points).into_iter().map(f64::to_bits).collect();
+        assert_eq!(at_once, each, "field {index}");
+    }
+}
+
+#[test]
 fn estimates_are_within_their_error_near_the_origin_and_at_map_coordinates() {
     const BAND: f64 = 2.0;
     let mut estimated = 0;

@@ -3,7 +3,7 @@
 use super::contour::Contour;
 use super::crossing::{self, Around, Crossing, LeafEdge};
 use super::fit::Qef;
-use super::octree::{Cube, DualVertex, NO_VERTEX, Octree};
+use super::octree::{Cube, DualVertex, Edges, NO_VERTEX, Node, Octree};
 use super::triangles::{self, Shaded};
 use crate::base::digest::{Digest, Digester};
 use crate::base::memo::Memoised;
@@ -40,13 +40,15 @@ impl Chunk {
         // `None` for an edge on the chunk's faces.
         let mut crossings: Vec<(LeafEdge, Option<Crossing>)> =
             Vec::with_capacity(octree.vertices.len() * 5 / 4);
-        for edge in crossing::crossed_edges(&octree) {
-            match crossing::owned(edge, (edge.leaf, &octree.nodes[edge.leaf as usize]), |corner, size| {
-                finder.around(corner, size)
-            }) {
-                Around::Found(crossing) => crossings.push((edge, Some(crossing))),
-                Around::Outside => crossings.push((edge, None)),
-                Around::Divided => {}
+        for (node, leaf) in octree.nodes.iter().zip(0..) {
+            let Some(signs) = node.signs.filter(|signs| signs.uniform().is_none()) else { continue };
+            for (low, axis) in signs.crossed_edges().less(finder.told_by_others(node)) {
+                let edge = LeafEdge { leaf, low: low as u8, axis: axis as u8 };
+                match crossing::owned(edge, (leaf, node), |corner, size| finder.around(corner, size)) {
+                    Around::Found(crossing) => crossings.push((edge, Some(crossing))),
+                    Around::Outside => crossings.push((edge, None)),
+                    Around::Divided => {}
+                }
             }
         }
         let is_plain =
@@ -122,6 +124,29 @@ impl<'a> Finder<'a> {
         let root = &self.octree.nodes[0];
         let side = root.size >> self.shift;
         ((corner - root.corner) >> self.shift).dot(UVec3::new(1, side, side * side)) as usize
+    }
+
+    /// Edges of a leaf that an equal, earlier one tells of. Three in four are, and this finds them with few branches.
+    fn told_by_others(&self, leaf: &Node) -> Edges {
+        let root = &self.octree.nodes[0];
+        let mut edges = Edges::default();
+        if leaf.size != 1 << self.shift || self.finest.is_empty() {
+            return edges;
+        }
+        let side = (root.size >> self.shift) as usize;
+        let slot = self.slot(leaf.corner);
+        let has_room = leaf.corner.cmpgt(root.corner).bitmask() as usize;
+        // `axes` has a bit for each axis along which to go back.
+        let is_behind = |axes: usize| {
+            let back = (axes & 1) + (axes >> 1 & 1) * side + (axes >> 2) * side * side;
+            has_room & axes == axes && self.finest[slot - back] > 0
+        };
+        for axis in 0..3 {
+            let [u, v] = [1 << ((axis + 1) % 3), 1 << ((axis + 2) % 3)];
+            edges =
+                edges.with(is_behind(u | v), 0, axis).with(is_behind(v), u, axis).with(is_behind(u), v, axis);
+        }
+        edges
     }
 
     fn around(&self, corner: UVec3, size: u32) -> Around<(u32, u32)> {

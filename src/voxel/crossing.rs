@@ -1,6 +1,6 @@
 //! The smallest edges of the octree that cross the surface.
 
-use super::octree::{Node, Octree, corner_offset};
+use super::octree::{Node, corner_offset};
 use glam::UVec3;
 
 /// `Leaf` is how a leaf is named: by its number, within one octree.
@@ -42,14 +42,6 @@ pub enum Around<T> {
     Divided,
     /// It is beyond what was searched.
     Outside,
-}
-
-/// In the order of the leaves. An edge comes once for each leaf that has it.
-pub fn crossed_edges(octree: &Octree) -> impl Iterator<Item = LeafEdge> {
-    let leaves = octree.nodes.iter().zip(0..).filter_map(|(node, leaf)| Some((leaf, node.signs?)));
-    leaves.flat_map(|(leaf, signs)| {
-        signs.crossed_edges().map(move |(low, axis)| LeafEdge { leaf, low: low as u8, axis: axis as u8 })
-    })
 }
 
 /// The crossing on an edge of a leaf, which comes with its name, if it is the one to tell of it. `leaf_around` gives the

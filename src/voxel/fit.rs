@@ -1,7 +1,8 @@
 //! Placing a cell's point from the tangent planes where its edges are crossed.
 
 use super::contour::{Contour, Placement};
-use super::grid::{Grid, HermiteSample};
+use super::grid::Grid;
+use super::hermite::HermiteSample;
 use super::octree::DualVertex;
 use crate::geometry::Bounds;
 use glam::{DMat3, DVec3};
@@ -140,10 +141,10 @@ impl Qef {
 
     /// The best point that is nearest to `start`; along an edge, the nearest that is in `interior`, if any is.
     fn best(&self, grid: &Grid, start: DVec3, interior: &Bounds) -> DVec3 {
-        let free =
-            DVec3::from([0, 1, 2].map(|axis| f64::from((self.cuts | self.cuts >> 3) >> axis & 1 == 0)));
+        let is_free = |axis: u8| f64::from((self.cuts | self.cuts >> 3) >> axis & 1 == 0);
+        let free = DVec3::new(is_free(0), is_free(1), is_free(2));
         let mask = DMat3::from_diagonal(free);
-        let outer = mask * self.outer * mask;
+        let outer = if self.cuts == 0 { self.outer } else { mask * self.outer * mask };
         let pull = (self.moment - self.outer * (start - grid.bounds.min)) * free;
         let mean = (self.normals * free).normalize_or_zero();
         let trace = outer.x_axis.x + outer.y_axis.y + outer.z_axis.z;

@@ -34,15 +34,6 @@ pub fn face_cells(bounds: &Bounds, cell: f64) -> f64 {
         .max(counts.max_element() * limits::VOXEL_CELLS.most as f64 / LONGEST)
 }
 
-/// Where the surface crosses an edge, and its normal there.
-#[derive(Clone, Copy)]
-pub struct HermiteSample {
-    pub point: DVec3,
-    pub normal: DVec3,
-    /// If it is the bounds that cut the body off here: the axis that they lie across.
-    pub cut: Option<u8>,
-}
-
 impl Grid {
     /// Cells that touch a box of `detail` are halved `levels` times.
     pub fn new(bounds: Bounds, cell: f64, detail: &[Bounds], levels: u32) -> Result<Self> {
@@ -127,32 +118,5 @@ impl Grid {
     /// The field's value; past the bounds, where it is not asked, infinity.
     pub fn sample(&self, field: &Field, point: DVec3) -> Result<f64> {
         if self.holds(point) { field.sample(point) } else { Ok(f64::INFINITY) }
-    }
-
-    /// The direction in which a field rises, from samples that stay within the bounds.
-    pub fn normal(&self, field: &Field, point: DVec3, value: f64) -> Option<DVec3> {
-        field.rising(point, value, (self.bounds.centre() - point).signum() * 1e-4 * self.unit)
-    }
-
-    /// Where the surface crosses an edge, from its end that is inside to the one that is not.
-    pub fn hit(
-        &self,
-        field: &Field,
-        axis: usize,
-        [inside, mut outside]: [(DVec3, f64); 2],
-    ) -> Result<HermiteSample> {
-        let outward = DVec3::AXES[axis] * (outside.0[axis] - inside.0[axis]).signum();
-        if outside.1 == f64::INFINITY {
-            outside.0[axis] = if outward[axis] > 0.0 { self.bounds.max[axis] } else { self.bounds.min[axis] };
-            outside.1 = field.sample(outside.0)?;
-            if outside.1 < 0.0 {
-                return Ok(HermiteSample { point: outside.0, normal: outward, cut: Some(axis as u8) });
-            }
-        }
-        let (point, value) = field.root([inside, outside], 1e-4)?;
-        // Where a field jumps, its slope says nothing about the surface.
-        let is_level = value.abs() <= 1e-2 * (outside.1 - inside.1);
-        let normal = self.normal(field, point, value).filter(|_| is_level).unwrap_or(outward);
-        Ok(HermiteSample { point, normal, cut: None })
     }
 }

@@ -78,12 +78,11 @@ fn sew(contour: &Contour, forest: &Forest, chunk: usize) -> Vec<(u32, Stitch)> {
         let Around::Found(crossing) = crossing::owned(edge, (leaf, forest.node(leaf)), leaf_around) else {
             continue;
         };
-        let vertex = |leaf| smooth_vertex(contour, forest, leaf);
-        if crossing.leaves.iter().all(|&leaf| vertex(leaf).is_some()) {
-            let dual = |leaf| forest.dual(leaf).expect("a smooth leaf has a point");
-            let corner = |leaf| vertex(leaf).expect("all four are smooth");
-            let triangles = triangles::of_quad(crossing.leaves, &crossing, dual);
-            stitches.extend(triangles.map(|leaves| (before, Stitch::Triangle(leaves.map(corner)))));
+        let vertices = crossing.leaves.map(|leaf| Some((smooth_vertex(contour, forest, leaf)?, leaf)));
+        if let [Some(a), Some(b), Some(c), Some(d)] = vertices {
+            let dual = |(_, leaf)| forest.dual(leaf).expect("a smooth leaf has a point");
+            let triangles = triangles::of_quad([a, b, c, d], &crossing, dual);
+            stitches.extend(triangles.map(|[a, b, c]| (before, Stitch::Triangle([a.0, b.0, c.0]))));
         } else {
             stitches.push((before, Stitch::Crossing(crossing)));
         }

@@ -1,7 +1,7 @@
 //! From a field to a closed manifold solid, by dual contouring on an octree.
 //!
 //! [`growing`] divides space into a [`forest`] of chunks. [`sampling`] builds each one's [`octree`], from its [`signs`]
-//! where it can and with [`merging`], and [`fit`] places a point in each cell on the surface. Every smallest edge that
+//! where it can and with [`merging`], and [`fit`] places a point in each cell from its [`hermite`] data. Every smallest edge that
 //! crosses the surface is a [`crossing`], and becomes a quad of [`triangles`]: in its [`chunk`], its [`hem`] or the [`seams`].
 //! There, a cell through which several sheets pass gets a point for each, in [`sheets`]; that is what keeps the [`mesh`]
 //! manifold. An edit does less, by [`keeping`] what it does not reach.
@@ -16,6 +16,7 @@ mod forest;
 mod grid;
 mod growing;
 mod hem;
+mod hermite;
 mod keeping;
 mod merging;
 mod mesh;

@@ -18,6 +18,32 @@ pub struct DualVertex {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Signs(pub u8);
 
+/// Some of a cube's edges: a byte for each axis, with a bit for each lower corner.
+#[derive(Clone, Copy, Default)]
+pub struct Edges(u32);
+
+impl Edges {
+    /// With one more, if `wanted`. It does not branch.
+    pub fn with(self, wanted: bool, low: usize, axis: usize) -> Self {
+        Self(self.0 | u32::from(wanted) << (8 * axis + low))
+    }
+
+    pub fn less(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+}
+
+/// Gives each as its lower corner and its axis.
+impl Iterator for Edges {
+    type Item = (usize, usize);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some((next % 8, next / 8))
+    }
+}
+
 pub fn corner_offset(corner: usize) -> UVec3 {
     UVec3::new(corner as u32 & 1, corner as u32 >> 1 & 1, corner as u32 >> 2)
 }
@@ -50,17 +76,12 @@ impl Signs {
         matches!(self.0, 0 | 255).then_some(self.0 > 0)
     }
 
-    /// The edges whose ends differ, each as its lower corner and its axis.
-    pub fn crossed_edges(self) -> impl Iterator<Item = (usize, usize)> {
-        // A byte for each axis, with a bit for each lower corner.
+    /// The edges whose ends differ.
+    pub fn crossed_edges(self) -> Edges {
         let bits = u32::from(self.0);
-        let mut edges =
-            (bits ^ bits >> 1) & 0x55 | ((bits ^ bits >> 2) & 0x33) << 8 | ((bits ^ bits >> 4) & 0x0f) << 16;
-        std::iter::from_fn(move || {
-            let next = (edges != 0).then(|| edges.trailing_zeros() as usize)?;
-            edges &= edges - 1;
-            Some((next % 8, next / 8))
-        })
+        Edges(
+            (bits ^ bits >> 1) & 0x55 | ((bits ^ bits >> 2) & 0x33) << 8 | ((bits ^ bits >> 4) & 0x0f) << 16,
+        )
     }
 
     /// The inside corners hang together along edges, and so do the outside ones: one plain sheet parts them.

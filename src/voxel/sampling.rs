@@ -4,7 +4,7 @@
 use super::chunk::Chunk;
 use super::contour::{Anchors, Contour};
 use super::fit::Qef;
-use super::grid::HermiteSample;
+use super::hermite::{CrossedEdge, HermiteSample};
 use super::keeping::Keeper;
 use super::merging::Grown;
 use super::octree::{Cube, Signs, corner_offset};
@@ -137,25 +137,80 @@ impl<'a> Sampler<'a> {
     }
 
     fn divide(&mut self, field: &Field, corner: UVec3, size: u32, fit: &mut Qef) -> Result<Cube> {
+        if size == PART * self.step && self.step == self.contour.grid.coarse {
+            self.find_hits(field, corner)?;
+        }
         let mut children = [const { Cube::Uniform(false) }; 8];
         let mut fits = [Qef::NONE; 8];
-        for index in 0..8 {
-            children[index] =
-                self.grow(field, corner + corner_offset(index) * (size / 2), size / 2, &mut fits[index])?;
+        let (first, side) = self.place(corner, size);
+        let known = self.signs.as_ref().filter(|_| side == 2).map(|signs| signs.of_eight(first));
+        for (index, (child, fit)) in children.iter_mut().zip(&mut fits).enumerate() {
+            let corner = corner + corner_offset(index) * (size / 2);
+            *child = match known {
+                Some(signs) => self.leaf_with(signs[index], field, corner, size / 2, fit)?,
+                None => self.grow(field, corner, size / 2, fit)?,
+            };
         }
         let merged = Signs::of_all(children.iter().map(Cube::signs))
             .and_then(|each| Contour { field, ..self.contour }.merged(each, fits.iter(), corner, size));
         Ok(merged.map_or_else(|| Cube::Branch(Box::new(children)), |grown| unpacked(grown, fit)))
     }
 
+    /// Finds ahead, and all at once, the plain hits of a part whose leaves are all finest.
+    fn find_hits(&mut self, field: &Field, corner: UVec3) -> Result<()> {
+        self.make_room();
+        let Some(signs) = &self.signs else { return Ok(()) };
+        let grid = self.contour.grid;
+        let point = |place: UVec3| grid.point(self.corner + place * self.step);
+        let mut wanted = Vec::with_capacity(256);
+        signs.for_each_crossed(self.place(corner, 0).0, PART, |low, axis, rises| {
+            if self.hit_at[3 * slot_of(low) + axis] <= self.stale_hits {
+                wanted.push((low, axis, rises));
+            }
+        });
+        let (mut slots, mut points) = (Vec::with_capacity(256), Vec::with_capacity(256));
+        for &(low, axis, _) in &wanted {
+            for end in [low, low + UVec3::AXES[axis]] {
+                let value = &mut self.values[slot_of(end)];
+                if value.is_nan() {
+                    // So that it is listed once.
+                    *value = 0.0;
+                    slots.push(slot_of(end));
+                    points.push(point(end));
+                }
+            }
+        }
+        slots.iter().zip(field.samples(&points)?).for_each(|(&slot, value)| self.values[slot] = value);
+        let mut edges = Vec::with_capacity(wanted.len());
+        for (low, axis, rises) in wanted {
+            let end = |is_upper: bool| {
+                let place = low + UVec3::AXES[axis] * u32::from(is_upper);
+                (point(place), self.values[slot_of(place)])
+            };
+            let edge = CrossedEdge { axis, ends: [end(!rises), end(rises)] };
+            if self.is_true(&edge) {
+                edges.push(edge);
+                self.hit_at[3 * slot_of(low) + axis] = (self.hits.len() + edges.len()) as u32;
+            }
+        }
+        self.hits.extend(grid.hits(field, &edges)?);
+        Ok(())
+    }
+
+    /// A chunk that the surface misses never needs these lists.
+    fn make_room(&mut self) {
+        if self.values.is_empty() {
+            self.values = vec![f64::NAN; SIDE.pow(3)];
+            self.hit_at = vec![0; 3 * SIDE.pow(3)];
+        }
+    }
+
     fn slot(&self, corner: UVec3) -> usize {
-        self.place(corner, 0).0.dot(UVec3::new(1, SIDE as u32, (SIDE * SIDE) as u32)) as usize
+        slot_of(self.place(corner, 0).0)
     }
 
     fn value(&mut self, field: &Field, corner: UVec3) -> Result<f64> {
-        if self.values.is_empty() {
-            self.values = vec![f64::NAN; SIDE.pow(3)];
-        }
+        self.make_room();
         let slot = self.slot(corner);
         if self.values[slot].is_nan() {
             self.values[slot] = self.contour.grid.sample(field, self.contour.grid.point(corner))?;
@@ -175,12 +230,24 @@ impl<'a> Sampler<'a> {
                 Signs((0..8).try_fold(0, add)?)
             }
         };
+        self.leaf_with(signs, field, corner, size, fit)
+    }
+
+    #[inline(always)]
+    fn leaf_with(
+        &mut self,
+        signs: Signs,
+        field: &Field,
+        corner: UVec3,
+        size: u32,
+        fit: &mut Qef,
+    ) -> Result<Cube> {
         if let Some(inside) = signs.uniform() {
             return Ok(Cube::Uniform(inside));
         }
-        if self.hit_at.is_empty() {
-            self.hit_at = vec![0; 3 * SIDE.pow(3)];
-        }
+        let at = |index: usize| corner + corner_offset(index) * size;
+        let (_, side) = self.place(corner, size);
+        self.make_room();
         for (low, axis) in signs.crossed_edges() {
             let slot = 3 * self.slot(at(low)) + axis;
             // Only edges of the chunk's own step are kept.
@@ -215,10 +282,10 @@ impl<'a> Sampler<'a> {
         let grid = self.contour.grid;
         let [inside, outside] = ends.map(|end| grid.point(end));
         let values = [self.value(field, ends[0])?, self.value(field, ends[1])?];
-        let hit = grid.hit(field, axis, [(inside, values[0]), (outside, values[1])])?;
-        let is_true = |value: &f64| value.abs() <= self.contour.band() || *value == f64::INFINITY;
+        let edge = CrossedEdge { axis, ends: [(inside, values[0]), (outside, values[1])] };
+        let hit = grid.hit(field, edge)?;
         let whole = self.whole_field;
-        if hit.cut.is_some() || values.iter().all(is_true) {
+        if hit.cut.is_some() || self.is_true(&edge) {
             return Ok(hit);
         }
         // Even if this is the whole field, another that narrows to it must not take the chunk for its own.
@@ -226,12 +293,19 @@ impl<'a> Sampler<'a> {
         if field.is(whole) {
             return Ok(hit);
         }
-        grid.hit(
-            whole,
-            axis,
-            [(inside, grid.sample(whole, inside)?), (outside, grid.sample(whole, outside)?)],
-        )
+        let ends = [(inside, grid.sample(whole, inside)?), (outside, grid.sample(whole, outside)?)];
+        grid.hit(whole, CrossedEdge { axis, ends })
     }
+
+    /// Whether narrowing has left the values at an edge's ends as they are.
+    fn is_true(&self, edge: &CrossedEdge) -> bool {
+        edge.ends.iter().all(|&(_, value)| value.abs() <= self.contour.band() || value == f64::INFINITY)
+    }
+}
+
+/// For a sample's place in its chunk.
+fn slot_of(place: UVec3) -> usize {
+    place.dot(UVec3::new(1, SIDE as u32, (SIDE * SIDE) as u32)) as usize
 }
 
 fn unpacked((cube, own): Grown, fit: &mut Qef) -> Cube {

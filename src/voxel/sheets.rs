@@ -6,7 +6,7 @@
 use super::contour::Contour;
 use super::crossing::Crossing;
 use super::fit::{CLEARANCE, Qef};
-use super::grid::HermiteSample;
+use super::hermite::{CrossedEdge, HermiteSample};
 use super::octree::{DualVertex, NO_VERTEX, Octree};
 use crate::field::Result;
 use crate::geometry::{Bounds, Partition};
@@ -107,11 +107,8 @@ impl Separator<'_> {
         let Contour { grid, field, .. } = self.contour;
         let crossing = &self.crossings[crossing as usize];
         let [inside, outside] = self.ends(crossing);
-        grid.hit(
-            field,
-            crossing.axis.into(),
-            [(inside, grid.sample(field, inside)?), (outside, grid.sample(field, outside)?)],
-        )
+        let ends = [(inside, grid.sample(field, inside)?), (outside, grid.sample(field, outside)?)];
+        grid.hit(field, CrossedEdge { axis: crossing.axis.into(), ends })
     }
 
     fn cube(&self, leaf: u32) -> Bounds {

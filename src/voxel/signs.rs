@@ -1,7 +1,7 @@
 //! The signs of all the samples of one chunk, as rows of bits, where the field can estimate them at once.
 
 use super::grid::Grid;
-use super::octree::Signs;
+use super::octree::{Signs, corner_offset};
 use crate::field::lattice::{Lattice, SIDE};
 use crate::field::{Field, Result};
 use glam::{UVec3, Vec4};
@@ -67,14 +67,65 @@ impl SignRows {
         (z..=z + side).all(agrees).then_some(wanted != 0)
     }
 
+    /// Visits the crossed edges of a cube that are within the bounds: the lower end, the axis, and whether that end is inside.
+    /// Its side must be under 16.
+    #[inline]
+    pub fn for_each_crossed(&self, first: UVec3, side: u32, mut visit: impl FnMut(UVec3, usize, bool)) {
+        let [xs, ys, zs] = [0, 1, 2].map(|axis| ((2 << side) - 1) << first[axis] & self.held[axis]);
+        let row = |y: u32, z: u32| self.rows[z as usize * SIDE + y as usize];
+        for z in ones(zs) {
+            for y in ones(ys) {
+                let own = row(y, z);
+                let above = row(y + (ys >> (y + 1) & 1) as u32, z);
+                let beyond = row(y, z + (zs >> (z + 1) & 1) as u32);
+                let crossed = [(own ^ own >> 1) & xs >> 1, own ^ above, own ^ beyond];
+                // The three axes in one number, so that one loop serves.
+                let all = (0..3).fold(0, |all, axis| all | (crossed[axis] & xs) >> first.x << (16 * axis));
+                for bit in ones(all) {
+                    let x = first.x + bit % 16;
+                    visit(UVec3::new(x, y, z), bit as usize / 16, own >> x & 1 == 1);
+                }
+            }
+        }
+    }
+
+    /// What `corners` gives for each of the finest cubes in one of side 2.
+    pub fn of_eight(&self, first: UVec3) -> [Signs; 8] {
+        // A bit for each of the 27 samples, with four to a row and sixteen to a layer.
+        let mut block = 0;
+        for z in 0..3 {
+            for y in 0..3 {
+                block |= (self.held_row(first.y + y, first.z + z) >> first.x & 7) << (4 * y + 16 * z);
+            }
+        }
+        std::array::from_fn(|child| {
+            let own = block >> corner_offset(child).dot(UVec3::new(1, 4, 16));
+            Signs((own & 3 | own >> 2 & 0x0c | own >> 12 & 0x30 | own >> 14 & 0xc0) as u8)
+        })
+    }
+
+    /// With the samples past the bounds as outside.
+    fn held_row(&self, y: u32, z: u32) -> u64 {
+        let is_held = self.held[1] >> y & self.held[2] >> z & 1;
+        (self.rows[z as usize * SIDE + y as usize] & self.held[0]) * is_held
+    }
+
     /// Of a cube's corners. Those past the bounds are outside.
     pub fn corners(&self, first: UVec3, side: u32) -> Signs {
         let pair = |y: u32, z: u32| {
-            let is_held = self.held[1] >> y & self.held[2] >> z & 1;
-            let row = (self.rows[z as usize * SIDE + y as usize] & self.held[0]) >> first.x;
-            (((row & 1) | (row >> side & 1) << 1) * is_held) as u8
+            let row = self.held_row(y, z) >> first.x;
+            ((row & 1) | (row >> side & 1) << 1) as u8
         };
         let [near, far] = [first.z, first.z + side].map(|z| pair(first.y, z) | pair(first.y + side, z) << 2);
         Signs(near | far << 4)
     }
+}
+
+/// The places of the bits that are set, rising.
+fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let next = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(next)
+    })
 }

@@ -74,7 +74,8 @@ fn beside_crease(contour: &Contour, corners: [&DualVertex; 3], by_faces: bool) -
     let own = (b - a).cross(c - a).normalize_or(corners[0].normal.as_dvec3());
     let centre = (a + b + c) / 3.0;
     let Contour { grid, field, .. } = contour;
-    let of_field =
-        (!by_faces && grid.holds(centre)).then(|| grid.normal(field, centre, field.value(centre))).flatten();
+    let of_field = (!by_faces && grid.holds(centre))
+        .then(|| field.rising(grid.probe((centre, field.value(centre)))))
+        .flatten();
     of_field.filter(|normal| normal.dot(own) > MIN_NORMAL_COSINE).unwrap_or(own).as_vec3()
 }
