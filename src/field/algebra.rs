@@ -70,7 +70,7 @@ pub struct Computed {
 impl Computed {
     pub const NAMES: &[&str] = &["x", "y", "z", "a", "b"];
 
-    fn values(&self, point: DVec3) -> [f64; 5] {
+    fn arguments(&self, point: DVec3) -> [f64; 5] {
         let part =
             |index: usize| if self.formula.reads(3 + index) { self.parts[index].value(point) } else { 0.0 };
         [point.x, point.y, point.z, part(0), part(1)]
@@ -79,7 +79,7 @@ impl Computed {
 
 impl Kind for Computed {
     fn value(&self, point: DVec3) -> f64 {
-        let values = self.values(point);
+        let values = self.arguments(point);
         if values.iter().any(|value| value.is_nan()) {
             f64::NAN
         } else {
@@ -98,7 +98,7 @@ impl Kind for Computed {
 
     fn fault(&self, point: DVec3) -> Option<String> {
         let of_parts = self.parts.iter().find_map(|part| part.kind.fault(point));
-        of_parts.or_else(|| Some(self.formula.run(&self.values(point)).err()?.to_string()))
+        of_parts.or_else(|| Some(self.formula.run(&self.arguments(point)).err()?.to_string()))
     }
 
     fn ignores_y(&self) -> bool {

@@ -29,7 +29,7 @@ pub struct Bracket {
     ends: [(DVec3, f64); 2],
     /// A value that is so near to zero will do.
     enough: f64,
-    /// The point that was tried last, with its value.
+    /// The best point so far, with its value: the outside end, and then the latest try.
     pub root: (DVec3, f64),
     /// The end that it replaced.
     last_side: Option<usize>,

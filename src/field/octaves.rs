@@ -39,7 +39,7 @@ impl Octave {
 pub struct FourOctaves {
     octaves: [Octave; 4],
     seeds: [u32; 4],
-    /// With `first_slot`, it keeps the noises of one field apart in [`Recent`].
+    /// With `first_slot`, it keeps noises of different seeds apart in [`Recent`].
     track: usize,
     first_slot: usize,
     frequencies: Lanes,
@@ -51,7 +51,7 @@ impl FourOctaves {
         let seeds = octaves.each_ref().map(|octave| octave.table.seed);
         Self {
             seeds,
-            // A noise's octaves have seeds in a row, and the next noise's start 64 later.
+            // A noise's octaves have seeds in a row, and those of the next noise seed start 64 later.
             track: (seeds[0] / 4 + 3 * (seeds[0] / 64)) as usize % Recent::TRACKS,
             first_slot: Digest::of(&seeds[0]).bits() as usize,
             frequencies: octaves.each_ref().map(|octave| octave.frequency),
@@ -90,12 +90,13 @@ impl FourOctaves {
         values
     }
 
+    /// Unlike [`Octave::place`], it does not bring far points near.
     #[inline(always)]
     fn place(&self, point: DVec3, axis: usize, lane: usize) -> f64 {
         point[axis] * self.frequencies[lane] + self.shifts[axis][lane]
     }
 
-    /// It moves on at each border of any octave's cells, so near points share a slot only if they share all four.
+    /// It moves on at each border of any octave's cells, so near points in different cells seldom share a slot.
     #[inline(always)]
     fn slot_for(&self, point: DVec3) -> usize {
         let mut sums = [0.0; 4];

@@ -28,7 +28,7 @@ struct Finder<'a> {
     octree: &'a Octree,
     /// The finest leaves' sides are one shifted by this.
     shift: u32,
-    /// For each finest cell: its leaf if the surface passes through it, and otherwise 0.
+    /// For each finest cell: its leaf if it is one by itself, and otherwise 0.
     finest: Vec<u16>,
 }
 
@@ -126,7 +126,7 @@ impl<'a> Finder<'a> {
         ((corner - root.corner) >> self.shift).dot(UVec3::new(1, side, side * side)) as usize
     }
 
-    /// Edges of a leaf that an equal, earlier one tells of. Three in four are, and this finds them with few branches.
+    /// Edges of a leaf that the first of the four around them tells of. Nearly three in four are, and this takes few branches.
     fn told_by_others(&self, leaf: &Node) -> Edges {
         let root = &self.octree.nodes[0];
         let mut edges = Edges::default();

@@ -30,7 +30,7 @@ pub struct Sampler<'a> {
     corner: UVec3,
     step: u32,
     signs: Option<SignRows>,
-    /// NaN until it is sampled. This and the next are empty until the first is.
+    /// NaN until it is sampled. This and the next are empty until they are needed.
     values: Vec<f64>,
     /// For each point and axis, one more than the index of the hit on the edge that starts there.
     hit_at: Vec<u32>,
@@ -137,7 +137,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn divide(&mut self, field: &Field, corner: UVec3, size: u32, fit: &mut Qef) -> Result<Cube> {
-        if size == PART * self.step && self.step == self.contour.grid.coarse {
+        if size == PART * self.step && self.step == self.contour.grid.coarse && self.signs.is_some() {
             self.find_hits(field, corner)?;
         }
         let mut children = [const { Cube::Uniform(false) }; 8];
@@ -156,7 +156,8 @@ impl<'a> Sampler<'a> {
         Ok(merged.map_or_else(|| Cube::Branch(Box::new(children)), |grown| unpacked(grown, fit)))
     }
 
-    /// Finds ahead, and all at once, the plain hits of a part whose leaves are all finest.
+    /// Finds ahead, and all at once, the hits of a part whose leaves are all finest. It leaves to [`Self::hit`] the edges
+    /// that pass the bounds or the band.
     fn find_hits(&mut self, field: &Field, corner: UVec3) -> Result<()> {
         self.make_room();
         let Some(signs) = &self.signs else { return Ok(()) };
@@ -188,7 +189,7 @@ impl<'a> Sampler<'a> {
                 (point(place), self.values[slot_of(place)])
             };
             let edge = CrossedEdge { axis, ends: [end(!rises), end(rises)] };
-            if self.is_true(&edge) {
+            if self.is_within_band(&edge) {
                 edges.push(edge);
                 self.hit_at[3 * slot_of(low) + axis] = (self.hits.len() + edges.len()) as u32;
             }
@@ -285,7 +286,7 @@ impl<'a> Sampler<'a> {
         let edge = CrossedEdge { axis, ends: [(inside, values[0]), (outside, values[1])] };
         let hit = grid.hit(field, edge)?;
         let whole = self.whole_field;
-        if hit.cut.is_some() || self.is_true(&edge) {
+        if hit.cut.is_some() || self.is_within_band(&edge) {
             return Ok(hit);
         }
         // Even if this is the whole field, another that narrows to it must not take the chunk for its own.
@@ -297,8 +298,8 @@ impl<'a> Sampler<'a> {
         grid.hit(whole, CrossedEdge { axis, ends })
     }
 
-    /// Whether narrowing has left the values at an edge's ends as they are.
-    fn is_true(&self, edge: &CrossedEdge) -> bool {
+    /// If so, narrowing has left the values at the edge's ends as they are.
+    fn is_within_band(&self, edge: &CrossedEdge) -> bool {
         edge.ends.iter().all(|&(_, value)| value.abs() <= self.contour.band() || value == f64::INFINITY)
     }
 }

@@ -44,10 +44,8 @@ impl SignRows {
                 inside |= u64::from(four.cmplt(-error).bitmask()) << shift;
                 outside |= u64::from(four.cmpgt(error).bitmask()) << shift;
             }
-            let mut unsure = !(inside | outside) & ((1 << SIDE) - 1);
-            while unsure != 0 {
-                let x = unsure.trailing_zeros() as usize;
-                unsure &= unsure - 1;
+            let unsure = !(inside | outside) & ((1 << SIDE) - 1);
+            for x in ones(unsure).map(|x| x as usize) {
                 inside |= u64::from(field.sample(lattice.point([x, index % SIDE, index / SIDE]))? < 0.0) << x;
             }
             rows.push(inside);

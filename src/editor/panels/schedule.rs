@@ -67,7 +67,9 @@ impl ScheduleWindow {
             move |cancel: &Cancel| Table::of(&outputs, counts, by, cancel)
         });
         let window = Window::new("Schedule").open(is_open).collapsible(false);
-        window.default_pos([12.0, 70.0]).default_width(540.0).show(ctx, |ui| {
+        // Clear of the model, whose elements its rows highlight, and of the first sliders.
+        let corner = ctx.content_rect().right_bottom() - vec2(8.0, 30.0);
+        window.pivot(Align2::RIGHT_BOTTOM).default_pos(corner).default_width(540.0).show(ctx, |ui| {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut self.counts, Counts::Elements, "Elements");
                 ui.selectable_value(&mut self.counts, Counts::Items, "Items by output");
@@ -203,7 +205,7 @@ fn is_size(schedule: &Schedule, column: &str) -> bool {
 
 impl Line {
     fn cells(&self, is_chosen: bool) -> TableRow {
-        // A room that is only an outline has no volume, which is not one of zero.
+        // A sum of zero is a figure that does not apply, as volume does not to a room's outline.
         let shown = |sum: f64| if sum == 0.0 { String::new() } else { format!("{sum:.2}") };
         let figures = [grouped(self.row.count)].into_iter().chain(self.row.sums.map(shown));
         TableRow {

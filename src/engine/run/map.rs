@@ -221,7 +221,8 @@ impl<'a> Map<'a> {
             for (index, item) in (first..).zip(batch) {
                 if products.error.is_none() {
                     let values = values.get(index).unwrap_or(&no_values);
-                    products.error = self.item(item, index, values, may_pick, arguments, products).err();
+                    products.error =
+                        self.item(item, index, values, may_pick.then_some(first), arguments, products).err();
                 }
             }
             self.advance(batch.len());
@@ -240,13 +241,14 @@ impl<'a> Map<'a> {
         states.map(|state| state.0).reduce_with(Products::followed_by).unwrap_or_default()
     }
 
-    /// Fails only if the whole node does; an item's own fault goes into the products.
+    /// Fails only if the whole node does; an item's own fault goes into the products. If it may be picked rather than
+    /// copied, `batch_start` is the index of the first in its batch.
     fn item(
         &self,
         item: &Item,
         index: usize,
         values: &Result<Varying>,
-        may_pick: bool,
+        batch_start: Option<usize>,
         arguments: &mut [Argument],
         products: &mut Products,
     ) -> Result {
@@ -255,10 +257,13 @@ impl<'a> Map<'a> {
             self.call(item, Some(index), values, arguments, products).and_then(|passage| match passage {
                 None => Ok(()),
                 Some(Passage { output, edit })
-                    if may_pick && edit.as_ref().is_none_or(|edit| !edit.moves()) =>
+                    if let Some(start) = batch_start
+                        && edit.as_ref().is_none_or(|edit| !edit.moves()) =>
                 {
                     let picks = &mut products.outputs[output].picks;
-                    let last = picks.last().and_then(|pick| pick.edit.as_ref());
+                    // Only within a batch, since equal edits may differ in the sign of a zero, and threads must not decide that.
+                    let last =
+                        picks.last().filter(|pick| pick.index >= start).and_then(|pick| pick.edit.as_ref());
                     let edit = edit.map(|edit| {
                         last.filter(|last| ***last == edit).cloned().unwrap_or_else(|| Arc::new(edit))
                     });

@@ -35,7 +35,6 @@ impl Shading {
 }
 
 /// A triangle's chart, which is the same for all copies of an operand that are only moved.
-#[derive(Clone, Copy)]
 struct LooseChart {
     chart: Chart,
     /// The position of its first corner.

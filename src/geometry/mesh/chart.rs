@@ -2,7 +2,6 @@
 
 use glam::{DVec2, DVec3, Vec2};
 
-#[derive(Clone, Copy)]
 pub struct Chart {
     origin: DVec3,
     gradients: [DVec3; 2],
