@@ -42,7 +42,7 @@ impl Chunk {
             Vec::with_capacity(octree.vertices.len() * 5 / 4);
         for (node, leaf) in octree.nodes.iter().zip(0..) {
             let Some(signs) = node.signs.filter(|signs| signs.uniform().is_none()) else { continue };
-            for (low, axis) in signs.crossed_edges().less(finder.told_by_others(node)) {
+            for (low, axis) in signs.crossed_edges().less(finder.told_by_others(node)).iter() {
                 let edge = LeafEdge { leaf, low: low as u8, axis: axis as u8 };
                 match crossing::owned(edge, (leaf, node), |corner, size| finder.around(corner, size)) {
                     Around::Found(crossing) => crossings.push((edge, Some(crossing))),

@@ -47,6 +47,17 @@ impl Grid {
         Probe { point, value, step: (self.bounds.centre() - point).signum() * 1e-4 * self.unit }
     }
 
+    /// For an edge whose ends have not been sampled yet.
+    pub fn hit_between(
+        &self,
+        field: &Field,
+        axis: usize,
+        [inside, outside]: [DVec3; 2],
+    ) -> Result<HermiteSample> {
+        let ends = [(inside, self.sample(field, inside)?), (outside, self.sample(field, outside)?)];
+        self.hit(field, CrossedEdge { axis, ends })
+    }
+
     pub fn hit(&self, field: &Field, mut edge: CrossedEdge) -> Result<HermiteSample> {
         let (axis, outward) = (edge.axis, edge.outward());
         let (point, value) = &mut edge.ends[1];

@@ -31,17 +31,20 @@ impl Edges {
     pub fn less(self, others: Self) -> Self {
         Self(self.0 & !others.0)
     }
+
+    /// Each as its lower corner and its axis.
+    pub fn iter(self) -> impl Iterator<Item = (usize, usize)> {
+        ones(self.0.into()).map(|bit| (bit as usize % 8, bit as usize / 8))
+    }
 }
 
-/// Gives each as its lower corner and its axis.
-impl Iterator for Edges {
-    type Item = (usize, usize);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let next = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
-        self.0 &= self.0 - 1;
-        Some((next % 8, next / 8))
-    }
+/// The places of the bits that are set, rising.
+pub fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let next = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(next)
+    })
 }
 
 pub fn corner_offset(corner: usize) -> UVec3 {

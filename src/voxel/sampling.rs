@@ -249,7 +249,7 @@ impl<'a> Sampler<'a> {
         let at = |index: usize| corner + corner_offset(index) * size;
         let (_, side) = self.place(corner, size);
         self.make_room();
-        for (low, axis) in signs.crossed_edges() {
+        for (low, axis) in signs.crossed_edges().iter() {
             let slot = 3 * self.slot(at(low)) + axis;
             // Only edges of the chunk's own step are kept.
             if self.hit_at[slot] <= self.stale_hits || side > 1 {
@@ -294,8 +294,7 @@ impl<'a> Sampler<'a> {
         if field.is(whole) {
             return Ok(hit);
         }
-        let ends = [(inside, grid.sample(whole, inside)?), (outside, grid.sample(whole, outside)?)];
-        grid.hit(whole, CrossedEdge { axis, ends })
+        grid.hit_between(whole, axis, [inside, outside])
     }
 
     /// If so, narrowing has left the values at the edge's ends as they are.

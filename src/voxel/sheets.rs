@@ -6,7 +6,7 @@
 use super::contour::Contour;
 use super::crossing::Crossing;
 use super::fit::{CLEARANCE, Qef};
-use super::hermite::{CrossedEdge, HermiteSample};
+use super::hermite::HermiteSample;
 use super::octree::{DualVertex, NO_VERTEX, Octree};
 use crate::field::Result;
 use crate::geometry::{Bounds, Partition};
@@ -106,9 +106,7 @@ impl Separator<'_> {
     fn hit(&self, crossing: u32) -> Result<HermiteSample> {
         let Contour { grid, field, .. } = self.contour;
         let crossing = &self.crossings[crossing as usize];
-        let [inside, outside] = self.ends(crossing);
-        let ends = [(inside, grid.sample(field, inside)?), (outside, grid.sample(field, outside)?)];
-        grid.hit(field, CrossedEdge { axis: crossing.axis.into(), ends })
+        grid.hit_between(field, crossing.axis.into(), self.ends(crossing))
     }
 
     fn cube(&self, leaf: u32) -> Bounds {

@@ -1,7 +1,7 @@
 //! The signs of all the samples of one chunk, as rows of bits, where the field can estimate them at once.
 
 use super::grid::Grid;
-use super::octree::{Signs, corner_offset};
+use super::octree::{Signs, corner_offset, ones};
 use crate::field::lattice::{Lattice, SIDE};
 use crate::field::{Field, Result};
 use glam::{UVec3, Vec4};
@@ -117,13 +117,4 @@ impl SignRows {
         let [near, far] = [first.z, first.z + side].map(|z| pair(first.y, z) | pair(first.y + side, z) << 2);
         Signs(near | far << 4)
     }
-}
-
-/// The places of the bits that are set, rising.
-fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let next = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(next)
-    })
 }
