@@ -1,6 +1,6 @@
 //! One evaluation: what is reused from the last, and how it is kept within the limits on work.
 
-use super::compile::Compiler;
+use super::compile::{Compiler, Program};
 use super::plan::{Plan, Port};
 use super::report::Report;
 use super::run::{self, Outcome, Results, Run};
@@ -42,6 +42,8 @@ pub struct Request<'a> {
     pub graph: &'a Graph,
     /// What the graph's file paths are relative to.
     pub folder: &'a Path,
+    /// The graph as the caller has compiled it already, if it has.
+    pub program: Option<&'a Program>,
     /// The group calls that lead to the graph being looked at, outermost first.
     pub trail: &'a [SmolStr],
     /// Of that graph. It is evaluated as well as the outputs.
@@ -57,7 +59,16 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     /// For the outputs, in full.
     pub fn new(graph: &'a Graph, folder: &'a Path) -> Self {
-        Self { graph, folder, trail: &[], preview: None, also: None, is_trial: false, wants_draft: false }
+        Self {
+            graph,
+            folder,
+            program: None,
+            trail: &[],
+            preview: None,
+            also: None,
+            is_trial: false,
+            wants_draft: false,
+        }
     }
 }
 
@@ -120,14 +131,20 @@ impl Engine {
     }
 
     fn evaluate_here(&mut self, request: Request, cancel: &Cancel) -> Result<Report, Cancelled> {
-        let plan = self.compiler.compile(request.graph, request.folder, self.registry);
+        let Program { plan, libraries } = match request.program {
+            Some(program) => {
+                self.compiler.continue_from(program);
+                program.clone()
+            }
+            None => self.compiler.program(request.graph, request.folder, self.registry),
+        };
         self.sources.refresh();
         let (evaluated, mut report, files) = self.run_plan(plan, request, cancel)?;
         if !request.is_trial {
             self.latest = Some(evaluated);
             self.sources.keep_only(&files);
         }
-        report.files = self.compiler.libraries().cloned().chain(files).collect();
+        report.files = libraries.into_iter().chain(files).collect();
         Ok(report)
     }
 

@@ -1,10 +1,9 @@
 //! What an editor must know of a graph's nodes at once, without evaluating them.
 
-use super::compile::Compiler;
+use super::compile::Program;
 use crate::document::Graph;
-use crate::node::{Registry, Spec};
+use crate::node::Spec;
 use smol_str::SmolStr;
-use std::path::Path;
 use std::sync::Arc;
 
 /// A graph with the spec of each node.
@@ -31,17 +30,10 @@ impl TypedGraph {
     }
 }
 
-impl Compiler {
+impl Program {
     /// Follows a trail of group calls, and cuts it short where it no longer leads anywhere.
-    pub fn typed(
-        &mut self,
-        graph: &Graph,
-        folder: &Path,
-        registry: &Registry,
-        trail: &mut Vec<SmolStr>,
-    ) -> TypedGraph {
-        let top = self.compile(graph, folder, registry);
-        let mut plan = &*top;
+    pub fn typed(&self, trail: &mut Vec<SmolStr>) -> TypedGraph {
+        let mut plan = &*self.plan;
         let mut depth = 0;
         while let Some(group) =
             trail.get(depth).and_then(|call| plan.nodes[plan.graph.node_index(call)?].group())

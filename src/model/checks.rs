@@ -1,11 +1,13 @@
 //! Running the checks that a graph carries.
 
+use super::evaluation::flow_of;
 use super::{Error, Fault, Measures, Model, setting};
 use crate::base::{limits, words::Unknown};
-use crate::document::{Check, Graph};
-use crate::engine::Severity;
+use crate::document::{Check, Graph, Value};
+use crate::engine::{Request, Severity};
 use crate::expression::Expression;
 use crate::shape::Scalar;
+use smol_str::SmolStr;
 
 /// What people call the sizes of a model, and how a check writes them.
 const SIZES: [(&str, &str); 3] =
@@ -13,14 +15,15 @@ const SIZES: [(&str, &str); 3] =
 
 #[derive(Default)]
 pub struct Verdict {
-    /// Each combination of a check's `over` counts as one.
+    /// Each set of values that a check is tried with counts as one.
     pub passed: usize,
     pub failures: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Model {
-    /// Runs the graph's own checks. It is an error, which lists them, if any fails.
+    /// Runs the graph's own checks, each with the present values and with those in its `over`. It is an error, which
+    /// lists them, if any fails.
     pub fn check(&mut self) -> Result<(), Error> {
         let failures = run(self, Severity::Warning).failures;
         if failures.is_empty() { Ok(()) } else { Err(Fault::Faulty(failures).into()) }
@@ -44,54 +47,88 @@ pub fn run(model: &mut Model, tolerated: Severity) -> Verdict {
             format!("{}: ", model.path.display())
         };
         let heading = format!("{file}check `{}` on `{}`", check.that(), check.output());
-        let mut measure = |trial: &Graph| {
-            model.graph = trial.clone();
-            model
-                .evaluate_up_to(tolerated)
-                .and_then(|evaluation| evaluation.measure(check.output()))
-                .map_err(|error| error.to_string())
-        };
-        for result in trials(&graph, check, &mut measure) {
+        for result in trials(model, check, tolerated) {
             match result {
                 Ok(()) => verdict.passed += 1,
                 Err(failure) => verdict.failures.push(format!("{heading} {failure}")),
             }
         }
     }
-    model.graph = graph;
     verdict
 }
 
-/// Tries a check with each combination of its `over`. `measure` gives the check's output in a changed graph.
-pub fn trials<'a>(
-    graph: &'a Graph,
-    check: Check<'a>,
-    measure: &'a mut dyn FnMut(&Graph) -> Result<Measures, String>,
+/// Tries a check with the model's own values, unless they are among those of its `over`, and then with each
+/// combination of those. A failure reads on from the check's name.
+pub fn trials(
+    model: &mut Model,
+    check: Check,
+    tolerated: Severity,
 ) -> impl Iterator<Item = Result<(), String>> {
     let over = check.over();
-    let runs = over.iter().fold(1usize, |runs, (_, values)| runs.saturating_mul(values.len()));
-    let allowed = limits::CHECK_RUNS.check(runs);
-    (0..if allowed.is_ok() { runs } else { 1 }).map(move |mut run| {
-        allowed.clone().map_err(|over| format!("is {over}"))?;
-        let mut trial = graph.clone();
-        let mut chosen = Vec::new();
-        for (name, values) in over.iter().rev() {
-            chosen.insert(0, (name, values[run % values.len()]));
-            run /= values.len();
-        }
-        let set = chosen.iter().try_for_each(|(name, value)| setting::set_value(&mut trial, name, value));
-        set.map_err(|fault| fault.to_string())
-            .and_then(|()| holds(&trial, check.that(), &measure(&trial)?))
-            .map_err(|cause| {
-                let with: Vec<_> = chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-                format!(
-                    "fails{}{}: {}",
-                    if with.is_empty() { "" } else { " with " },
-                    with.join(", "),
-                    cause.replace('\n', "; ")
-                )
-            })
-    })
+    let is_own = |name: &str, value: &Value| {
+        let mut trial = model.graph.clone();
+        setting::set_value(&mut trial, name, value).is_ok() && trial.evaluates_like(&model.graph)
+    };
+    let has_own_values = over.iter().all(|(name, values)| values.iter().any(|value| is_own(name, value)));
+    let count = over.iter().fold(1usize, |count, (_, values)| count.saturating_mul(values.len()));
+    let refusal = limits::CHECK_RUNS.check(count).err().map(|over| Err(format!("is {over}")));
+
+    let own_values = (!has_own_values).then(Vec::new);
+    let numbers = if refusal.is_none() { 0..count } else { 0..0 };
+    let combinations = numbers.map(move |number| combination(&over, number));
+    let try_with = move |chosen: Vec<(&SmolStr, &Value)>| {
+        trial(model, check, &chosen, tolerated).map_err(|cause| {
+            let values: Vec<_> = chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+            let with = if !values.is_empty() {
+                format!(" with {}", values.join(", "))
+            } else if check.over().is_empty() {
+                String::new()
+            } else {
+                " with the graph's own values".to_owned()
+            };
+            format!("fails{with}: {}", cause.replace('\n', "; "))
+        })
+    };
+    own_values.into_iter().chain(combinations).map(try_with).chain(refusal)
+}
+
+/// A value for each name. The last name changes fastest.
+fn combination<'a>(
+    over: &[(&'a SmolStr, Vec<&'a Value>)],
+    mut number: usize,
+) -> Vec<(&'a SmolStr, &'a Value)> {
+    let mut chosen = Vec::new();
+    for (name, values) in over.iter().rev() {
+        chosen.insert(0, (*name, values[number % values.len()]));
+        number /= values.len();
+    }
+    chosen
+}
+
+/// With the chosen values, every output must evaluate and the check must hold.
+fn trial(
+    model: &mut Model,
+    check: Check,
+    chosen: &[(&SmolStr, &Value)],
+    tolerated: Severity,
+) -> Result<(), String> {
+    model.cancel.check().map_err(|cancelled| cancelled.to_string())?;
+    let mut graph = model.graph.clone();
+    for (name, value) in chosen {
+        setting::set_value(&mut graph, name, value).map_err(|fault| fault.to_string())?;
+    }
+    let folder = model.folder().to_owned();
+    let request = Request { is_trial: true, ..Request::new(&graph, &folder) };
+    let report = model.report(request).map_err(|cancelled| cancelled.to_string())?;
+    let errors = report.problems.iter().filter(|problem| problem.severity > tolerated);
+    let errors: Vec<String> = errors.map(ToString::to_string).collect();
+    if !errors.is_empty() {
+        return Err(errors.join("; "));
+    }
+    let flow = flow_of(&report, check.output()).map_err(|error| error.to_string())?;
+    let measures =
+        Measures::without_digest(flow, &model.cancel).map_err(|cancelled| cancelled.to_string())?;
+    holds(&graph, check.that(), &measures)
 }
 
 /// If the expression does not hold: the values that it found, or why it has none.
@@ -112,7 +149,7 @@ pub fn holds(graph: &Graph, that: &str, measures: &Measures) -> Result<(), Strin
         return Ok(());
     }
     let used = expression.names().iter().filter_map(|name| names.iter().find(|known| known.0 == name.text));
-    let shown = |(name, value): &(smol_str::SmolStr, Scalar)| match (name.as_str(), graph.parameter(name)) {
+    let shown = |(name, value): &(SmolStr, Scalar)| match (name.as_str(), graph.parameter(name)) {
         (_, Some(parameter)) => format!("{name} = {}", parameter.value()),
         ("closed", None) => format!("closed = {}", measures.closed),
         _ => format!("{name} = {value}"),

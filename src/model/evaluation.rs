@@ -22,9 +22,7 @@ impl Evaluation {
     }
 
     pub(crate) fn flow(&self, output: &str) -> Result<&Flow, Error> {
-        let found =
-            self.report.outputs.iter().find(|(name, _)| name == output).and_then(|(_, flow)| flow.as_ref());
-        Ok(found.ok_or_else(|| Fault::Unknown(Unknown::new("output", output, self.outputs())))?)
+        flow_of(&self.report, output)
     }
 
     /// Measures one output.
@@ -38,9 +36,10 @@ impl Evaluation {
             .map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?)
     }
 
-    /// Writes all outputs in the format that the path's ending names, but never over a file that the model reads.
-    pub fn export(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.export_with(path.as_ref(), exchange::Options::default()).map(drop)
+    /// Writes all outputs in the format that the path's ending names, but never over a file that the graph names.
+    /// Gives warnings of what the file lacks.
+    pub fn export(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+        self.export_with(path.as_ref(), exchange::Options::default())
     }
 
     /// Gives warnings of what the file lacks.
@@ -64,6 +63,12 @@ impl Evaluation {
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(String::as_str)
     }
+}
+
+pub(super) fn flow_of<'a>(report: &'a Report, output: &str) -> Result<&'a Flow, Error> {
+    let found = report.outputs.iter().find(|(name, _)| name == output).and_then(|(_, flow)| flow.as_ref());
+    let names = report.outputs.iter().map(|(name, _)| name.as_str());
+    Ok(found.ok_or_else(|| Fault::Unknown(Unknown::new("output", output, names)))?)
 }
 
 impl fmt::Debug for Evaluation {

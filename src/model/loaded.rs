@@ -1,9 +1,10 @@
 //! A graph that has been loaded, with its engine.
 
 use super::{Error, Evaluation, Fault, setting};
-use crate::base::{cancel::Cancel, files, limits, text::Charset};
+use crate::base::cancel::{Cancel, Cancelled};
+use crate::base::{files, limits, text::Charset};
 use crate::document::Graph;
-use crate::engine::{Engine, Problem, Request, Severity};
+use crate::engine::{Engine, Problem, Report, Request, Severity};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -90,18 +91,26 @@ impl Model {
 
     /// What could be built, with its warnings, and beside it any errors.
     pub(crate) fn attempt(&mut self, tolerated: Severity) -> (Evaluation, Result<(), Error>) {
-        let request = Request::new(&self.graph, self.path.parent().unwrap_or(&self.path));
-        let mut report = self.engine.evaluate(request, &self.cancel).unwrap_or_default();
+        let (graph, folder) = (self.graph.clone(), self.folder().to_owned());
+        let mut report = self.report(Request::new(&graph, &folder)).unwrap_or_default();
         report.files.push(self.path.clone());
         let [errors, warnings]: [Vec<String>; 2] = [true, false].map(|is_error| {
             let problems =
                 report.problems.iter().filter(|problem| (problem.severity > tolerated) == is_error);
             problems.map(|problem| self.locate(problem)).collect()
         });
-        (
-            Evaluation { warnings, report },
-            if errors.is_empty() { Ok(()) } else { Err(Fault::Faulty(errors).into()) },
-        )
+        let verdict = if errors.is_empty() { Ok(()) } else { Err(Fault::Faulty(errors).into()) };
+        (Evaluation { warnings, report }, verdict)
+    }
+
+    /// Evaluates whatever is requested with this model's memo: a preview, a draft or a trial of other values.
+    pub(crate) fn report(&mut self, request: Request) -> Result<Report, Cancelled> {
+        self.engine.evaluate(request, &self.cancel)
+    }
+
+    /// What the graph's file paths are relative to.
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 
     fn locate(&self, problem: &Problem) -> String {

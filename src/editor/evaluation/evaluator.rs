@@ -1,20 +1,19 @@
-//! Doing a job: evaluating the graph and preparing its scene, or trying its checks.
+//! Doing a job: evaluating the graph and preparing its scene, trying its checks, or evaluating it for an export.
 
 use super::evaluated::Evaluated;
 use super::field_preview;
 use super::job::{Finished, Job, Phase, Verdicts};
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::base::guard::guarded;
-use crate::base::limits;
 use crate::document::{Graph, Wire};
-use crate::engine::{Engine, Problem, Report, Request, Severity};
+use crate::engine::{Problem, Report, Request, Severity};
 use crate::field::FieldError;
-use crate::model::{Measures, checks};
+use crate::model::{Model, checks};
 use crate::node::Flow;
 use crate::render::Scene;
 use crate::shape::Shapes;
 use smol_str::SmolStr;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The name of an output, or `None` for the preview.
@@ -60,7 +59,7 @@ impl Shown {
 
 /// What the worker keeps from one job to the next.
 pub struct Evaluator {
-    engine: Engine,
+    model: Model,
     /// The latest, whose patches the next one reuses.
     scene: Arc<Scene>,
     shown: Shown,
@@ -69,7 +68,7 @@ pub struct Evaluator {
 impl Evaluator {
     pub fn new() -> Self {
         Self {
-            engine: Engine::new(crate::kinds::registry(), limits::MEMO_BYTES),
+            model: Model::of(Graph::default(), PathBuf::new()),
             scene: Arc::default(),
             shown: Shown::default(),
         }
@@ -87,23 +86,33 @@ impl Evaluator {
 
     /// `None` if the job was cancelled.
     pub fn run(&mut self, job: &Job, cancel: &Cancel) -> Option<Finished> {
+        self.model.graph = job.graph.clone();
+        self.model.path = job.path.clone();
+        self.model.cancel = cancel.clone();
         match job.phase {
             Phase::Draft | Phase::Full => Some(Finished::Evaluated(Box::new(self.evaluate(job, cancel)?))),
             Phase::Checks => Some(Finished::Checked(job.graph.clone(), self.check(job, cancel)?)),
+            Phase::Export => {
+                let (evaluation, verdict) = self.model.attempt(Severity::Warning);
+                cancel.check().ok()?;
+                Some(Finished::ForExport(Box::new(evaluation), verdict))
+            }
         }
     }
 
     fn evaluate(&mut self, job: &Job, cancel: &Cancel) -> Option<Evaluated> {
+        let folder = self.model.folder().to_owned();
         let request = Request {
             graph: &job.graph,
-            folder: &job.folder,
+            folder: &folder,
+            program: Some(&job.program),
             trail: &job.trail,
             preview: job.preview.as_ref(),
             also: job.also.as_deref(),
             is_trial: false,
             wants_draft: job.phase == Phase::Draft,
         };
-        let report = self.engine.evaluate(request, cancel).ok()?;
+        let report = self.model.report(request).ok()?;
         let mut evaluated =
             Evaluated { document: job.document, graph: job.graph.clone(), report, ..Evaluated::default() };
         let mut flows = Vec::new();
@@ -119,7 +128,7 @@ impl Evaluator {
                 let slot = Some(name.clone());
                 let is_spoilt =
                     self.shown.has(job.document, &slot) && is_spoilt(&wire, &job.graph, &evaluated.report);
-                let flow = flow.filter(|_| !is_spoilt);
+                let flow = if is_spoilt { None } else { flow };
                 flows.push((slot, self.drawable(flow, &wire, &mut evaluated.report, cancel).ok()?));
             }
         }
@@ -163,46 +172,12 @@ impl Evaluator {
         }
     }
 
-    /// Tries the graph's checks, each up to its first failure, and last on the graph as it stands.
+    /// Tries the graph's checks, each up to its first failure.
     fn check(&mut self, job: &Job, cancel: &Cancel) -> Option<Verdicts> {
-        let mut verdicts = Verdicts::new();
-        for check in job.graph.checks() {
-            let mut measure = |trial: &Graph| self.measure(trial, check.output(), &job.folder, cancel);
-            let verdict: Result<(), String> = checks::trials(&job.graph, check, &mut measure).collect();
-            let mut on_show = || {
-                let holds =
-                    measure(&job.graph).and_then(|shown| checks::holds(&job.graph, check.that(), &shown));
-                holds.map_err(|cause| {
-                    format!("holds with its own values, but fails on the model on show: {cause}")
-                })
-            };
-            verdicts.push(if verdict.is_ok() && !check.over().is_empty() { on_show() } else { verdict });
-        }
+        let verdict = |check| checks::trials(&mut self.model, check, Severity::Warning).collect();
+        let verdicts = job.graph.checks().map(verdict).collect();
         cancel.check().ok()?;
         Some(verdicts)
-    }
-
-    /// Evaluates one output of a trial, and nothing else.
-    fn measure(
-        &mut self,
-        trial: &Graph,
-        output: &str,
-        folder: &Path,
-        cancel: &Cancel,
-    ) -> Result<Measures, String> {
-        let mut trial = trial.clone();
-        trial.keep_outputs(&[output.to_owned()]).map_err(|unknown| unknown.to_string())?;
-        let request = Request { is_trial: true, ..Request::new(&trial, folder) };
-        let report = self.engine.evaluate(request, cancel).map_err(|cancelled| cancelled.to_string())?;
-        if let Some(problem) = report.problems.iter().find(|problem| problem.severity > Severity::Warning) {
-            return Err(problem.to_string());
-        }
-        match &report.outputs[..] {
-            [(_, Some(flow))] => {
-                Measures::without_digest(flow, cancel).map_err(|cancelled| cancelled.to_string())
-            }
-            _ => Err(String::new()),
-        }
     }
 }
 

@@ -2,10 +2,12 @@
 
 use super::evaluated::Evaluated;
 use crate::document::{Graph, Wire};
+use crate::engine::Program;
+use crate::model::{Error, Evaluation};
 use smol_str::SmolStr;
 use std::path::PathBuf;
 
-/// A job goes through these in turn, for as long as no other is waiting.
+/// A job goes through `Draft`, `Full` and `Checks` in turn, for as long as no other is waiting.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     /// Slow meshes may be coarse.
@@ -13,6 +15,8 @@ pub enum Phase {
     /// Only if some were.
     Full,
     Checks,
+    /// Just the outputs, as a command evaluates them, for a file that is about to be written.
+    Export,
 }
 
 #[derive(Clone)]
@@ -20,7 +24,9 @@ pub struct Job {
     /// Differs for each document that is opened.
     pub document: u64,
     pub graph: Graph,
-    pub folder: PathBuf,
+    pub program: Program,
+    /// Where the graph's files are found from; empty if it has no file.
+    pub path: PathBuf,
     pub trail: Vec<SmolStr>,
     pub preview: Option<Wire>,
     /// The selected node, which is evaluated even if nothing needs it.
@@ -35,6 +41,8 @@ pub enum Finished {
     Evaluated(Box<Evaluated>),
     /// With the graph whose checks they are.
     Checked(Graph, Verdicts),
+    /// What could be built for an export, and the errors for which a command would refuse it.
+    ForExport(Box<Evaluation>, Result<(), Error>),
     /// The job panicked outside any node, with this message.
     Panicked(Box<Job>, String),
 }

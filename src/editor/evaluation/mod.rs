@@ -1,6 +1,6 @@
 //! Evaluating off the UI thread.
 //!
-//! The session hands a `Job` to the `Worker`, whose thread owns an `Evaluator`. That runs the engine and gives
+//! The session hands a `Job` to the `Worker`, whose thread owns an `Evaluator`. That evaluates its `Model` and gives
 //! back an `Evaluated`: the report, with the drawing and the totals that would take a frame too long.
 
 mod evaluated;

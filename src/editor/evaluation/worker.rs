@@ -111,12 +111,16 @@ impl Worker {
         if !is_newest && matches!(finished, Some(Finished::Panicked(..))) {
             return None;
         }
-        if is_newest && let Some(Finished::Evaluated(evaluated)) = &finished {
-            if evaluated.report.is_draft {
-                self.waiting = Some(Job { phase: Phase::Full, ..job });
-            } else if job.graph.checks().next().is_some() {
-                self.waiting = Some(Job { phase: Phase::Checks, ..job });
+        let next = match &finished {
+            Some(Finished::Evaluated(evaluated)) if evaluated.report.is_draft => Some(Phase::Full),
+            // An export may have interrupted the checks.
+            Some(Finished::Evaluated(_) | Finished::ForExport(..)) => {
+                job.graph.checks().next().map(|_| Phase::Checks)
             }
+            _ => None,
+        };
+        if is_newest && let Some(phase) = next {
+            self.waiting = Some(Job { phase, ..job });
         }
         finished
     }

@@ -17,7 +17,7 @@ const TOO_QUICK: Duration = Duration::from_millis(400);
 
 impl Files {
     pub fn show(&mut self, ctx: &Context, session: &mut Session) {
-        self.exporter.update(session);
+        self.exporter.update(ctx, session);
         let Some(dialog) = self.dialog.take() else { return };
         let width = if matches!(dialog, Dialog::SyntaxError { .. }) { 680.0 } else { 440.0 };
         let shown = widgets::modal(ctx, Id::new("dialog"), width, |ui| match dialog {

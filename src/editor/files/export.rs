@@ -1,69 +1,90 @@
-//! Exports from the window. They are written on another thread, once the model has caught up with the graph.
+//! Exports, drawings and schedules from the window. Each waits for the outputs as a command would evaluate them, is
+//! refused where a command would refuse it, and is written on another thread.
 
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, Session};
-use crate::engine::{Report, Severity};
-use crate::exchange::drawing::{self, Drawing, DrawingError, DrawingFormat};
-use crate::exchange::{self, Format, Grouping, Options, Unit};
-use crate::shape::{CuttingPlane, Shapes};
+use crate::editor::{theme, widgets};
+use crate::engine::Severity;
+use crate::exchange::drawing::{self, Drawing, DrawingFormat};
+use crate::exchange::{Format, Grouping, Options, Unit, quantities::Schedule};
+use crate::model::{Error, Evaluation, Fault};
+use crate::shape::CuttingPlane;
 use clap::ValueEnum;
 use eframe::egui::*;
-use smol_str::SmolStr;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// What a file is to hold.
+pub enum Content {
+    Model(Options),
+    BareCut(CuttingPlane),
+    Drawings(Vec<Arc<Drawing>>),
+    Schedule(Schedule),
+}
+
+struct Export {
+    path: PathBuf,
+    content: Content,
+}
+
+/// How far the export in hand has come.
+enum Step {
+    /// Some items fail, and the user is asked whether to leave them out.
+    Asking(Export, Box<Evaluation>),
+    /// With what is said once it has been written, and the work, which gives warnings.
+    Writing(String, Background<Result<Vec<String>, Error>>),
+}
 
 #[derive(Default)]
 pub struct Exporter {
     pub options: Options,
     /// The view's section plane, which a drawing is cut by.
     pub cut: Option<CuttingPlane>,
-    /// The last export, and the document that it was of.
+    /// The last export of the model, and the document that it was of.
     last: Option<(PathBuf, u64)>,
-    queued: Option<PathBuf>,
-    writing: Option<Background<Notice>>,
+    /// Each with the document that it is of.
+    queued: VecDeque<(Export, u64)>,
+    step: Option<Step>,
+    /// Those of the last file that was written, until they are closed.
+    warnings: Vec<String>,
 }
 
 impl Exporter {
     pub fn is_busy(&self) -> bool {
-        self.queued.is_some() || self.writing.is_some()
+        !self.is_asking() && (!self.queued.is_empty() || self.step.is_some())
+    }
+
+    pub fn is_asking(&self) -> bool {
+        matches!(self.step, Some(Step::Asking(..)))
     }
 
     pub fn last(&self, session: &Session) -> Option<PathBuf> {
         self.last.clone().filter(|(_, document)| *document == session.document).map(|(path, _)| path)
     }
 
-    pub fn queue(&mut self, path: PathBuf, session: &Session) -> Result<(), String> {
-        match (DrawingFormat::of(&path), self.cut) {
+    /// Queues the model, or the bare cut of the section plane if the path is a drawing's.
+    pub fn queue_model(&mut self, path: PathBuf, session: &Session) -> Result<(), String> {
+        let content = match (DrawingFormat::of(&path), self.cut) {
             (Ok(DrawingFormat::Pdf), _) | (Ok(_), None) => {
                 return Err("Drawings are made in File, Drawings. From here, an .svg or a .dxf is the bare cut of the section plane; turn that on first, with C.".to_owned());
             }
-            (Ok(_), Some(_)) => {}
-            (Err(_), _) => _ = Format::of(&path).map_err(|error| error.to_string())?,
-        }
+            (Ok(_), Some(cut)) => Content::BareCut(cut),
+            (Err(_), _) => {
+                Format::of(&path).map_err(|error| error.to_string())?;
+                Content::Model(self.options)
+            }
+        };
         self.last = Some((path.clone(), session.document));
-        self.queued = Some(path);
-        Ok(())
+        self.queue(path, content, session)
     }
 
-    pub fn save_drawings(
-        &mut self,
-        drawings: Vec<Arc<Drawing>>,
-        path: &Path,
-        session: &Session,
-    ) -> Result<(), String> {
-        DrawingFormat::of_set(path, drawings.len()).map_err(|error| error.to_string())?;
-        let report = &session.evaluated.report;
-        crate::base::files::refuse_if_source(path, &report.files)
-            .map_err(|cause| format!("Not saved: {cause}."))?;
-        if self.is_busy() {
-            return Err("The last export is still being written.".to_owned());
+    pub fn queue(&mut self, path: PathBuf, content: Content, session: &Session) -> Result<(), String> {
+        if let Content::Drawings(drawings) = &content {
+            DrawingFormat::of_set(&path, drawings.len()).map_err(|error| error.to_string())?;
         }
-        let is_partial = is_partial(report);
-        let path = path.to_owned();
-        self.writing = Some(Background::spawn(move || {
-            let written = drawing::save(&Vec::from_iter(drawings.iter().map(Arc::as_ref)), &path);
-            notice(written.map(Vec::from_iter).map_err(|error| error.to_string()), &path, is_partial)
-        }));
+        self.queued.retain(|(earlier, _)| earlier.path != path);
+        self.queued.push_back((Export { path, content }, session.document));
         Ok(())
     }
 
@@ -89,75 +110,135 @@ impl Exporter {
         );
     }
 
-    pub fn update(&mut self, session: &mut Session) {
-        if let Some(done) = self.writing.take_if(|export| export.is_finished()) {
-            let notice = done.join().unwrap_or_else(|cause| {
-                Notice::Refused(format!("Not exported, because of a bug in Corbel: {cause}."))
-            });
-            session.notice = Some(notice);
+    pub fn update(&mut self, ctx: &Context, session: &mut Session) {
+        self.step = match self.step.take() {
+            None => self.start_next(session),
+            Some(Step::Asking(export, evaluation)) => ask(ctx, export, evaluation),
+            Some(Step::Writing(done, writing)) if writing.is_finished() => {
+                session.notice = Some(match writing.join() {
+                    Ok(Ok(warnings)) => {
+                        self.warnings = warnings;
+                        Notice::Done(done)
+                    }
+                    Ok(Err(error)) => Notice::Refused(format!("Not exported: {error}.")),
+                    Err(cause) => {
+                        Notice::Refused(format!("Not exported, because of a bug in Corbel: {cause}."))
+                    }
+                });
+                None
+            }
+            writing => writing,
+        };
+        self.show_warnings(ctx);
+    }
+
+    fn start_next(&mut self, session: &mut Session) -> Option<Step> {
+        let (_, document) = self.queued.front()?;
+        if *document != session.document {
+            self.queued.pop_front();
+            session.refuse("Not exported: the graph was closed before its model was built.");
+            return None;
         }
         // Building again would only panic again, for ever.
-        if session.has_panicked() && self.queued.take().is_some() {
-            return session
-                .refuse("Not exported: a bug in Corbel stopped the build. F5 or any edit tries again.");
+        if session.has_panicked() {
+            self.queued.clear();
+            session.refuse("Not exported: a bug in Corbel stopped the build. F5 or any edit tries again.");
+            return None;
         }
-        if self.queued.is_some() && session.is_stopped() {
+        if session.is_stopped() {
             session.rebuild();
         }
-        let Some(path) = self.queued.take_if(|_| session.busy_for().is_none() && self.writing.is_none())
-        else {
+        let (evaluation, verdict) = session.take_for_export()?;
+        let (export, _) = self.queued.pop_front()?;
+        self.warnings.clear();
+        if verdict.is_ok() {
+            return Some(export.start(evaluation, ""));
+        }
+        match evaluation.report.problems.iter().find(|problem| problem.severity == Severity::Error) {
+            Some(error) => {
+                session.refuse(format!("Not exported: {error}."));
+                None
+            }
+            None => Some(Step::Asking(export, Box::new(evaluation))),
+        }
+    }
+
+    fn show_warnings(&mut self, ctx: &Context) {
+        if self.warnings.is_empty() {
             return;
-        };
-        let report = &session.evaluated.report;
-        if report.outputs.iter().any(|(_, flow)| flow.is_none()) {
-            return session.refuse("Not exported: an error blocks an output.");
         }
-        if let Err(cause) = crate::base::files::refuse_if_source(&path, &report.files) {
-            return session.refuse(format!("Not exported: {cause}."));
+        let mut is_open = true;
+        let window = Window::new("Warnings of the last export").open(&mut is_open).collapsible(false);
+        window.anchor(Align2::RIGHT_BOTTOM, [-8.0, -30.0]).default_width(440.0).show(ctx, |ui| {
+            list(ui, self.warnings.iter().cloned(), Severity::Warning);
+        });
+        if !is_open {
+            self.warnings.clear();
         }
-        let is_partial = is_partial(report);
-        let outputs = report.shapes();
-        let options = self.options;
-        let cut = self.cut.filter(|_| DrawingFormat::of(&path).is_ok());
-        let provenance = report.provenance();
-        self.writing = Some(Background::spawn(move || {
-            let written = match cut {
-                Some(cut) => bare_section(&outputs, cut, &path).map_err(|error| error.to_string()),
-                None => exchange::export_model(&outputs, &path, options, &provenance)
-                    .map_err(|error| error.to_string()),
-            };
-            notice(written, &path, is_partial)
-        }));
     }
 
     /// Lets an export that is being written end.
     pub fn finish(&mut self) {
-        self.writing.take().map(Background::join);
+        if let Some(Step::Writing(_, writing)) = self.step.take() {
+            writing.join().ok();
+        }
     }
 }
 
-fn is_partial(report: &Report) -> bool {
-    report.problems.iter().any(|problem| problem.severity == Severity::ItemFault)
+/// Offers what `--keep-going` does.
+fn ask(ctx: &Context, export: Export, evaluation: Box<Evaluation>) -> Option<Step> {
+    let shown = widgets::modal(ctx, Id::new("failed items"), 440.0, |ui| {
+        ui.heading("Not exported: some items fail");
+        let faults =
+            evaluation.report.problems.iter().filter(|problem| problem.severity == Severity::ItemFault);
+        list(ui, faults.map(ToString::to_string), Severity::ItemFault);
+        ui.horizontal(|ui| ["Export without them", "Cancel"].map(|label| ui.button(label).clicked())).inner
+    });
+    let [keeps_going, cancels] = shown.inner;
+    if keeps_going {
+        Some(export.start(*evaluation, " without the items that fail"))
+    } else if cancels || ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+        None
+    } else {
+        Some(Step::Asking(export, evaluation))
+    }
 }
 
-fn bare_section(
-    outputs: &[(SmolStr, Shapes)],
-    cut: CuttingPlane,
-    path: &Path,
-) -> Result<Vec<String>, DrawingError> {
-    let (section, warning) = drawing::plain_section(outputs, cut, drawing::USUAL_SCALE)?;
-    Ok(warning.into_iter().chain(drawing::save(&[&section], path)?).collect())
-}
-
-/// `written` has the warnings, or why nothing was written.
-fn notice(written: Result<Vec<String>, String>, path: &Path, is_partial: bool) -> Notice {
-    let told = |outcome: String, warnings: Vec<String>| [vec![outcome], warnings].concat().join("; ");
-    let path = path.display();
-    match written {
-        Ok(warnings) if is_partial => {
-            Notice::Refused(told(format!("Exported {path} without the items that fail"), warnings))
+fn list(ui: &mut Ui, messages: impl Iterator<Item = String>, severity: Severity) {
+    ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
+        for message in messages {
+            ui.colored_label(theme::severity(severity), widgets::plain(&message));
         }
-        Ok(warnings) => Notice::Done(told(format!("Exported {path}"), warnings)),
-        Err(cause) => Notice::Refused(cause),
+    });
+}
+
+impl Export {
+    /// `remark` follows the path in the status line.
+    fn start(self, evaluation: Evaluation, remark: &str) -> Step {
+        let done = format!("Exported {}{remark}", self.path.display());
+        Step::Writing(done, Background::spawn(move || self.content.write(&evaluation, &self.path)))
+    }
+}
+
+impl Content {
+    /// Gives warnings of what the file lacks.
+    fn write(self, evaluation: &Evaluation, path: &Path) -> Result<Vec<String>, Error> {
+        evaluation.spare(path)?;
+        let save = |drawings: &[&Drawing]| drawing::save(drawings, path).map_err(Fault::Drawing);
+        match self {
+            Self::Model(options) => evaluation.export_with(path, options),
+            Self::BareCut(cut) => {
+                let section = drawing::plain_section(&evaluation.report.shapes(), cut, drawing::USUAL_SCALE);
+                let (section, warning) = section.map_err(Fault::Drawing)?;
+                Ok(warning.into_iter().chain(save(&[&section])?).collect())
+            }
+            Self::Drawings(drawings) => {
+                Ok(Vec::from_iter(save(&Vec::from_iter(drawings.iter().map(Arc::as_ref)))?))
+            }
+            Self::Schedule(schedule) => {
+                schedule.save_csv(path).map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?;
+                Ok(Vec::new())
+            }
+        }
     }
 }

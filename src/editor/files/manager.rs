@@ -1,12 +1,12 @@
 //! Opening, saving and exporting, and which dialog each needs next.
 
-use super::export::Exporter;
+use super::export::{Content, Exporter};
 use super::import::importer;
 use super::picture::PictureExporter;
 use super::purpose::{Leaving, Purpose};
 use crate::document::{Graph, ReadError};
 use crate::editor::background::Background;
-use crate::editor::session::{Notice, OpenError, Session};
+use crate::editor::session::{OpenError, Session};
 use crate::exchange::{drawing::Drawing, quantities::Schedule};
 use crate::model::examples::EXAMPLES;
 use std::path::{Path, PathBuf};
@@ -56,7 +56,7 @@ impl Files {
     }
 
     pub fn is_asking(&self) -> bool {
-        self.dialog.is_some()
+        self.dialog.is_some() || self.exporter.is_asking()
     }
 
     pub fn is_busy(&self) -> bool {
@@ -200,17 +200,13 @@ impl Files {
                 }
                 Err(cause) => Some(format!("Not saved: {cause}. Any earlier file is as it was.")),
             },
-            Purpose::Schedule => match self.schedule.save_csv(&path) {
-                Ok(()) => {
-                    session.notice = Some(Notice::Done(format!("Saved {}", path.display())));
-                    None
-                }
-                Err(cause) => Some(format!("Not saved: {cause}.")),
-            },
-            Purpose::Set | Purpose::Sheet => {
-                self.exporter.save_drawings(self.drawings.clone(), &path, session).err()
+            Purpose::Schedule => {
+                self.exporter.queue(path.clone(), Content::Schedule(self.schedule.clone()), session).err()
             }
-            Purpose::Export => self.exporter.queue(path.clone(), session).err(),
+            Purpose::Set | Purpose::Sheet => {
+                self.exporter.queue(path.clone(), Content::Drawings(self.drawings.clone()), session).err()
+            }
+            Purpose::Export => self.exporter.queue_model(path.clone(), session).err(),
         };
         if let Some(message) = failure {
             self.ask_here(purpose, &path, message);

@@ -3,6 +3,7 @@
 use super::state::Session;
 use crate::editor::evaluation::{Finished, Job, Phase};
 use crate::engine::NodeState;
+use crate::model::{Error, Evaluation};
 use smol_str::SmolStr;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ const NOTICEABLE: Duration = Duration::from_millis(200);
 impl Session {
     /// Takes in a finished evaluation, and starts the next.
     pub fn poll(&mut self) {
+        self.for_export = None;
         self.picked.take_if(|picked| picked.nodes != self.selection);
         let is_unused = |node: &SmolStr| {
             self.evaluated.focus().nodes.get(node).is_none_or(|report| report.state == NodeState::Unused)
@@ -29,9 +31,22 @@ impl Session {
                 self.follow_picked();
             }
             Some(Finished::Checked(graph, verdicts)) => self.checked = Some((graph, verdicts)),
+            Some(Finished::ForExport(evaluation, verdict)) => self.for_export = Some((*evaluation, verdict)),
             Some(Finished::Panicked(job, cause)) => self.report_panic(*job, &cause),
             Some(Finished::Evaluated(_)) | None => {}
         }
+    }
+
+    /// The outputs as a command evaluates them, with no preview or draft, and the errors for which it would refuse them.
+    /// Gives `None`, and asks for them, until they are there.
+    pub fn take_for_export(&mut self) -> Option<(Evaluation, Result<(), Error>)> {
+        if self.for_export.is_none()
+            && self.busy_for().is_none()
+            && let Some(job) = &self.requested
+        {
+            self.worker.request(Job { phase: Phase::Export, ..job.clone() });
+        }
+        self.for_export.take()
     }
 
     /// The document and the last good model stay as they are.

@@ -5,7 +5,8 @@ use super::{paths, scope};
 use crate::base::{files, limits, text::Charset};
 use crate::document::{Graph, History, ReadError, Value, Wire};
 use crate::editor::evaluation::{Evaluated, Job, Phase, Verdicts, Worker};
-use crate::engine::{Compiler, Problem, TypedGraph};
+use crate::engine::{Compiler, Problem, Program, TypedGraph};
+use crate::model::{Error, Evaluation};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use std::io;
@@ -62,6 +63,8 @@ pub struct Session {
     pub evaluated: Evaluated,
     /// The last verdicts on checks, and the graph that they were on.
     pub checked: Option<(Graph, Verdicts)>,
+    /// Kept from one `poll` to the next, so that no export gets an outdated one.
+    pub(super) for_export: Option<(Evaluation, Result<(), Error>)>,
     pub notice: Option<Notice>,
 }
 
@@ -89,6 +92,7 @@ impl Session {
             requested: None,
             has_panicked: false,
             evaluated: Evaluated::default(),
+            for_export: None,
             notice: None,
         };
         session.start(Graph::default(), None, true);
@@ -275,8 +279,12 @@ impl Session {
 
     /// Looks along a trail without going there.
     pub fn typed_along(&mut self, mut trail: Vec<SmolStr>) -> TypedGraph {
+        self.compile().typed(&mut trail)
+    }
+
+    fn compile(&mut self) -> Program {
         let folder = self.folder();
-        self.compiler.typed(self.history.present(), &folder, crate::kinds::registry(), &mut trail)
+        self.compiler.program(self.history.present(), &folder, crate::kinds::registry())
     }
 
     pub fn preview(&self) -> Option<&Wire> {
@@ -306,43 +314,47 @@ impl Session {
         self.selected().filter(|name| self.graph().node(name).is_some_and(|node| node.is_group_call()))
     }
 
-    fn fields_of_call(&mut self) -> Option<Vec<(SmolStr, Value)>> {
-        let (call, outer) = self.trail.split_last().map(|(call, outer)| (call.clone(), outer.to_vec()))?;
-        let caller = self.typed_along(outer).graph;
-        Some(caller.node(&call)?.fields().map(|(name, value)| (name.clone(), value.clone())).collect())
+    fn fields_of_call(&self, program: &Program) -> Option<Vec<(SmolStr, Value)>> {
+        let (call, outer) = self.trail.split_last()?;
+        let caller = program.typed(&mut outer.to_vec()).graph;
+        Some(caller.node(call)?.fields().map(|(name, value)| (name.clone(), value.clone())).collect())
     }
 
     /// Brings all that is derived from the document up to date.
     pub(super) fn refresh(&mut self) {
         let file = self.file().clone();
-        let folder = self.folder();
+        let path = self.location().map(Path::to_owned).unwrap_or_default();
         let is_known = |job: &Job| {
             job.document == self.document
-                && job.folder == folder
+                && job.path == path
                 && job.trail == self.trail
                 && job.graph.evaluates_like(&file)
         };
-        let known = self.requested.as_ref().filter(|job| is_known(job)).map(|job| job.preview.clone());
-        match (&known, &self.typed.path) {
-            (Some(_), Some(path)) => {
+        let known = self.requested.clone().filter(is_known);
+        let program = match (&known, &self.typed.path) {
+            (Some(job), Some(groups)) => {
                 self.typed.graph =
-                    path.iter().try_fold(file.clone(), |graph, name| graph.group(name)).unwrap_or_default()
+                    groups.iter().try_fold(file.clone(), |graph, name| graph.group(name)).unwrap_or_default();
+                job.program.clone()
             }
             _ => {
-                self.typed = self.compiler.typed(&file, &folder, crate::kinds::registry(), &mut self.trail);
-                self.given = self.fields_of_call().unwrap_or_default();
+                let program = self.compile();
+                self.typed = program.typed(&mut self.trail);
+                self.given = self.fields_of_call(&program).unwrap_or_default();
+                program
             }
-        }
+        };
         let graph = &self.typed.graph;
         self.selection.retain(|name| graph.node(name).is_some());
         self.preview.take_if(|wire| graph.node(&wire.node).is_none());
         self.is_dirty = self.saved.as_ref() != Some(&file);
         self.revision += 1;
-        if known.is_none_or(|preview| preview != self.preview) {
+        if known.is_none_or(|job| job.preview != self.preview) {
             let job = Job {
                 document: self.document,
                 graph: file,
-                folder,
+                program,
+                path,
                 trail: self.trail.clone(),
                 preview: self.preview.clone(),
                 also: self.selected(),

@@ -121,8 +121,8 @@ fn a_pinned_result_is_green_until_the_graph_changes_it() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.click("Pin the result of model as a check");
     desk.fill("wide", "6");
-    assert!(desk.shows("check 0 fails") && desk.shows("holds with its own values"));
-    crate::Model::parse(&desk.text()).unwrap().check().unwrap();
+    assert!(desk.shows("check 0 fails") && desk.shows("fails with the graph's own values"));
+    assert!(crate::Model::parse(&desk.text()).unwrap().check().is_err());
     desk.fill("wide", "4");
     assert!(desk.shows("check 0 passes"));
     desk.fill("hole.x", "2");

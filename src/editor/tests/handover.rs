@@ -53,3 +53,39 @@ fn drawings_are_shown_before_they_are_written_and_a_misfit_offers_a_scale() {
     desk.enter(&desk.path("south.svg").display().to_string());
     assert!(read(&desk.path("south.svg")).contains(">South elevation<"));
 }
+
+/// Three posts, of which the first has no height and fails, and a path, which no mesh file holds.
+const FAULTY_ROW: &str = r#"(
+    format: 1,
+    parameters: {"least": (value: 0)},
+    nodes: {
+        "row": (kind: "repeat", count: 3, step: (3, 0, 0)),
+        "posts": (kind: "box", on: (from: "row"), y: "least + i"),
+        "line": (kind: "polyline"),
+        "spare": (kind: "box", x: "nonsense"),
+    },
+    outputs: {"posts": (from: "posts"), "line": (from: "line")},
+)"#;
+
+#[test]
+fn failed_items_are_left_out_of_an_export_only_on_request_and_its_warnings_are_shown() {
+    let mut desk = Desk::new(Some(FAULTY_ROW));
+    let path = desk.path("row.obj");
+    let objects = || read(&path).lines().filter(|line| line.starts_with("o ")).count();
+    desk.key(Modifiers::COMMAND, Key::E);
+    desk.enter(&path.display().to_string());
+    assert!(desk.shows("some items fail"));
+    desk.click("Cancel");
+    assert!(!path.exists());
+
+    desk.press(Key::F6);
+    desk.click("Export without them");
+    assert_eq!(objects(), 2);
+    assert!(desk.shows("left out 1 item with no faces"));
+
+    // A node that no output needs is evaluated while it is selected, and its error stops no export.
+    desk.fill("least", "1");
+    desk.select("spare");
+    desk.press(Key::F6);
+    assert_eq!(objects(), 3);
+}

@@ -18,7 +18,25 @@ pub struct Compiler {
     latest: Option<Arc<Plan>>,
 }
 
+/// A compiled graph, which any engine with the same registry can evaluate.
+#[derive(Clone)]
+pub struct Program {
+    pub(in crate::engine) plan: Arc<Plan>,
+    /// The files that it takes groups from, or tried to.
+    pub(in crate::engine) libraries: Vec<PathBuf>,
+}
+
 impl Compiler {
+    pub fn program(&mut self, graph: &Graph, folder: &Path, registry: &Registry) -> Program {
+        let plan = self.compile(graph, folder, registry);
+        Program { plan, libraries: self.library.opened().cloned().collect() }
+    }
+
+    /// Starts the next compilation from another compiler's program, so that only what differs from it is compiled.
+    pub(in crate::engine) fn continue_from(&mut self, program: &Program) {
+        self.latest = Some(program.plan.clone());
+    }
+
     pub(in crate::engine) fn compile(
         &mut self,
         graph: &Graph,
@@ -37,11 +55,6 @@ impl Compiler {
         let plan = Arc::new(pass.plan(&home, self.latest.as_deref()));
         self.latest = Some(plan.clone());
         plan
-    }
-
-    /// The files that the latest graph takes groups from, or tried to.
-    pub fn libraries(&self) -> impl Iterator<Item = &PathBuf> {
-        self.library.opened()
     }
 }
 

@@ -10,6 +10,6 @@ mod lineage;
 mod link;
 mod node;
 
-pub use compiler::{Compiler, documented};
+pub use compiler::{Compiler, Program, documented};
 pub use group::input_spec;
-pub use library::{BUNDLED, bundled};
+pub use library::{BUNDLED, Library, bundled};
