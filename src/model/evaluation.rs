@@ -1,9 +1,9 @@
 //! What an evaluation gives its caller.
 
-use super::{Error, Fault, Measures};
-use crate::base::{files, words::Unknown};
+use super::{Error, Fault, Measures, NamedFiles};
+use crate::base::words::Unknown;
 use crate::engine::Report;
-use crate::exchange;
+use crate::exchange::{self, Provenance};
 use crate::node::Flow;
 use std::fmt;
 use std::path::Path;
@@ -13,6 +13,7 @@ use std::time::Duration;
 pub struct Evaluation {
     pub(crate) report: Report,
     pub(super) warnings: Vec<String>,
+    pub(super) files: NamedFiles,
 }
 
 impl Evaluation {
@@ -30,10 +31,14 @@ impl Evaluation {
         self.flow(output).map(Measures::of)
     }
 
-    /// Refuses to have a file that the model was made from written over.
+    /// Refuses a path that is the graph's own file, or one that the graph names.
     pub(crate) fn spare(&self, path: &Path) -> Result<(), Error> {
-        Ok(files::refuse_if_source(path, &self.report.files)
-            .map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?)
+        Ok(self.files.spare(path).map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?)
+    }
+
+    /// What the model was made from, with every file that the graph names.
+    pub(crate) fn provenance(&self) -> Provenance {
+        Provenance { files: self.files.to_vec(), ..self.report.provenance() }
     }
 
     /// Writes all outputs in the format that the path's ending names, but never over a file that the graph names.
@@ -45,7 +50,7 @@ impl Evaluation {
     /// Gives warnings of what the file lacks.
     pub(crate) fn export_with(&self, path: &Path, options: exchange::Options) -> Result<Vec<String>, Error> {
         self.spare(path)?;
-        Ok(exchange::export_model(&self.report.shapes(), path, options, &self.report.provenance())
+        Ok(exchange::export_model(&self.report.shapes(), path, options, &self.provenance())
             .map_err(Fault::Export)?)
     }
 

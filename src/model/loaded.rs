@@ -1,6 +1,6 @@
 //! A graph that has been loaded, with its engine.
 
-use super::{Error, Evaluation, Fault, setting};
+use super::{Error, Evaluation, Fault, NamedFiles, setting};
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::base::{files, limits, text::Charset};
 use crate::document::Graph;
@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 /// A graph with a memo. Evaluating it again after a change builds only what has changed.
 pub struct Model {
     pub(crate) graph: Graph,
+    /// The graph before anything was set. The files that it names are spared too.
+    pub(super) opened: Graph,
     /// Empty for a graph from text.
     pub(crate) path: PathBuf,
     charset: Charset,
@@ -41,6 +43,7 @@ impl Model {
     /// `path` is where its files are found from.
     pub(crate) fn of(graph: Graph, path: PathBuf) -> Self {
         Self {
+            opened: graph.clone(),
             graph,
             path,
             charset: Charset::Unicode,
@@ -59,7 +62,8 @@ impl Model {
     /// A graph that was read in a code page is written in the same one, and any other in UTF-8.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        Ok(files::replace_text(path, &self.graph.to_ron(), self.charset)
+        Ok(spare_when_saving(&self.graph, &self.path, path)
+            .and_then(|()| files::replace_text(path, &self.graph.to_ron(), self.charset))
             .map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?)
     }
 
@@ -100,7 +104,8 @@ impl Model {
             problems.map(|problem| self.locate(problem)).collect()
         });
         let verdict = if errors.is_empty() { Ok(()) } else { Err(Fault::Faulty(errors).into()) };
-        (Evaluation { warnings, report }, verdict)
+        let files = NamedFiles::new([&self.opened, &graph], &folder, &report.files);
+        (Evaluation { warnings, report, files }, verdict)
     }
 
     /// Evaluates whatever is requested with this model's memo: a preview, a draft or a trial of other values.
@@ -121,6 +126,14 @@ impl Model {
             (false, None) => format!("{}: {problem}", self.path.display()),
         }
     }
+}
+
+/// A graph that lies at `own_path` may replace its own file, but no other file that it names.
+pub(crate) fn spare_when_saving(graph: &Graph, own_path: &Path, path: &Path) -> std::io::Result<()> {
+    if own_path.canonicalize().ok() == path.canonicalize().ok() {
+        return Ok(());
+    }
+    NamedFiles::new([graph], own_path.parent().unwrap_or(own_path), &[]).spare(path)
 }
 
 impl fmt::Debug for Model {

@@ -164,3 +164,83 @@ fn a_closed_pipe_ends_quietly_and_hides_no_failed_check() {
         assert_eq!((output.status.code(), output.stderr.is_empty()), (Some(status), status == 0), "{words}");
     }
 }
+
+/// A box, with more nodes and more of the graph, beside `tree.obj` and its companions.
+fn beside_a_tree(nodes: &str, rest: &str) -> Folder {
+    let folder = Folder::new(&graph_with(&format!(r#""out": (kind: "box"), {nodes}"#), rest));
+    folder.write("tree.obj", "mtllib bark.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl bark\nf 1 2 3\n");
+    folder.write("bark.mtl", "newmtl bark\nmap_Kd bark.png\n");
+    folder.write("bark.png", "a picture");
+    folder
+}
+
+#[track_caller]
+fn spares(folder: &Folder, words: &str, file: &str) {
+    let before = folder.read(file);
+    let ran = folder.run(&format!("{words} -o {file}"));
+    assert_eq!((ran.status, folder.read(file)), (2, before), "{}", folder.read("model.ron"));
+    mentions(&ran.err, &[file, "choose another name"]);
+}
+
+#[test]
+fn nothing_is_written_over_a_file_that_the_graph_names_but_does_not_read() {
+    let import = |path: &str| format!(r#""tree": (kind: "import_mesh", path: "{path}")"#);
+    let group = |path: &str| {
+        format!(
+            r#"parameters: {{"name": (value: "oak"), "n": (value: 0)}}, nodes: {{{}}}, outputs: {{}}"#,
+            import(path)
+        )
+    };
+    let groups = |path: &str| format!(r#"groups: {{"g": ({})}}"#, group(path));
+    let call = |fields: &str| format!(r#""call": (kind: "group", {fields})"#);
+    for (nodes, rest) in [
+        (import("tree.obj"), String::new()),
+        (import(r#"tree.obj", bypass: true, unit: "m"#), String::new()),
+        (import("tree.obj").replace("mesh", "mseh"), String::new()),
+        (import("tree.obj").replace("path", "pth"), String::new()),
+        (
+            import("{name}.obj"),
+            r#"parameters: {"name": (value: "oak", choices: ["oak", "tree"])}"#.to_owned(),
+        ),
+        (import("t{species}e.obj"), String::new()),
+        (String::new(), groups("tree.obj")),
+        (call(r#"group: "g", name: "tree""#), groups("{name}.obj")),
+        (call(r#"group: "g", n: "1 + 1""#), groups("{if(n == 2, 'tree', 'oak')}.obj")),
+        (call(r#"file: "parts/library.ron", group: "g", name: "tree""#), String::new()),
+        (call(r#"file: "parts/library.ron", name: "tree""#), String::new()),
+    ] {
+        let folder = beside_a_tree(&nodes, &rest);
+        let library = format!("(format: 1, {}, {})", group("../{name}.obj"), groups("../{name}.obj"));
+        folder.write("parts/library.ron", library);
+        spares(&folder, "export model.ron", "tree.obj");
+        // Any other file may be written, and written again.
+        folder.ok("export model.ron -o out.obj");
+        folder.ok("export model.ron -o out.obj");
+    }
+}
+
+#[test]
+fn the_companions_of_a_mesh_that_is_not_read_are_spared() {
+    let folder = beside_a_tree(r#""tree": (kind: "import_mesh", path: "tree.obj")"#, "");
+    let before = folder.read("bark.mtl");
+    folder.ok("export model.ron -o bark.obj");
+    assert_eq!(folder.read("bark.mtl"), before);
+    if cfg!(feature = "editor") {
+        spares(&folder, "render model.ron", "bark.png");
+        spares(&folder, "diff model.ron model.ron", "bark.png");
+    }
+}
+
+#[test]
+fn a_path_that_is_set_aside_and_a_library_are_spared() {
+    let nodes =
+        r#""tree": (kind: "import_mesh", path: "tree.obj"), "call": (kind: "group", file: "parts.ron")"#;
+    let folder = beside_a_tree(nodes, "");
+    spares(&folder, "export model.ron --set tree.path=oak.obj", "tree.obj");
+
+    folder.write("parts.ron", "not yet a graph");
+    let model = Model::open(folder.path("model.ron")).unwrap();
+    assert!(model.save(folder.path("parts.ron")).is_err());
+    assert_eq!(folder.read("parts.ron"), "not yet a graph");
+    model.save(folder.path("model.ron")).unwrap();
+}

@@ -4,6 +4,7 @@ use crate::base::files;
 use crate::document::View;
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, Session};
+use crate::model::NamedFiles;
 use crate::render::{self, Camera, Exposure, Look, RenderError};
 use eframe::egui::*;
 use eframe::glow::{self, HasContext};
@@ -47,7 +48,8 @@ impl PictureExporter {
         if self.is_busy() {
             return Err("The last picture is still being made.".to_owned());
         }
-        files::refuse_if_source(&path, &session.evaluated.report.files)
+        NamedFiles::new([session.file()], &session.folder(), &session.evaluated.report.files)
+            .spare(&path)
             .map_err(|cause| format!("Not saved: {cause}."))?;
         self.stage = Some(Stage::Queued(path));
         Ok(())

@@ -6,7 +6,7 @@ use crate::base::{files, limits, text::Charset};
 use crate::document::{Graph, History, ReadError, Value, Wire};
 use crate::editor::evaluation::{Evaluated, Job, Phase, Verdicts, Worker};
 use crate::engine::{Compiler, Problem, Program, TypedGraph};
-use crate::model::{Error, Evaluation};
+use crate::model::{self, Error, Evaluation};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use std::io;
@@ -172,6 +172,7 @@ impl Session {
     }
 
     pub fn save_to(&mut self, path: &Path) -> io::Result<()> {
+        model::spare_when_saving(self.file(), self.location().unwrap_or(Path::new("")), path)?;
         let from = self.folder();
         let to = path.parent().unwrap_or(path);
         let mut moved = self.file().clone();

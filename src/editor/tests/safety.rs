@@ -199,3 +199,15 @@ fn a_panic_in_the_checks_fails_them_and_keeps_the_new_model() {
 fn a_task_that_panics_gives_the_message() {
     assert_eq!(Background::<()>::spawn(|| panic!("out of mortar")).join(), Err("out of mortar".to_owned()));
 }
+
+#[test]
+fn no_export_replaces_a_file_that_an_unwired_node_names() {
+    let unwired = r#"(kind: "import_mesh", path: "tree.obj")"#;
+    let mut desk = Desk::new(Some(&TWO_BOXES.replace(r#"(kind: "number", value: 2)"#, unwired)));
+    std::fs::write(desk.path("tree.obj"), "# a tree").unwrap();
+    desk.key(Modifiers::COMMAND, Key::E);
+    desk.enter(&desk.path("tree.obj").display().to_string());
+    desk.click("Replace it");
+    assert!(desk.refusal().contains("choose another name"));
+    assert_eq!(read(&desk.path("tree.obj")), "# a tree");
+}

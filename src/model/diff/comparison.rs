@@ -9,7 +9,7 @@ use crate::base::digest::Digest;
 use crate::engine::{Report, Severity};
 use crate::exchange::ExportError;
 use crate::exchange::takeoff::{Detail, Element, Takeoff};
-use crate::model::{Error, Fault, Model};
+use crate::model::{Error, Fault, Model, NamedFiles};
 use crate::node::Flow;
 use crate::shape::{Class, Colour, Item, Material, Materials, Shapes};
 use crate::texture::{Change, Legend};
@@ -28,8 +28,8 @@ pub struct Difference {
     pub(crate) floor_area: [f64; 2],
     /// The newer model, and what has been removed, painted by what has become of each thing.
     pub(crate) picture: Shapes,
-    /// Those that either model reads.
-    pub(crate) files: Vec<std::path::PathBuf>,
+    /// Those that either graph names.
+    pub(crate) files: NamedFiles,
     /// The longitude and the latitude of the newer.
     pub(crate) site: Option<glam::DVec2>,
 }
@@ -99,7 +99,8 @@ impl Model {
         let new = self.evaluate_other(&newer.graph, &newer.path, tolerated)?;
         let mut difference = Difference::between([&old.report, &new.report], &self.cancel)?;
         difference.edits = edits(&renamed, &newer.graph);
-        difference.files = [old.report.files, new.report.files].concat();
+        difference.files =
+            old.files.joined(new.files).joined(NamedFiles::new([&newer.opened], newer.folder(), &[]));
         Ok(difference)
     }
 }
@@ -142,7 +143,7 @@ impl Difference {
             classes: BTreeMap::new(),
             floor_area: [0.0; 2],
             picture: Shapes::default(),
-            files: Vec::new(),
+            files: NamedFiles::default(),
             site: reports[1].site(),
         };
         let paints = [None].into_iter().chain(Change::ALL.map(Some)).map(paint).collect::<Vec<_>>();
