@@ -35,8 +35,13 @@ pub struct Sources {
     pub generation: u64,
 }
 
+/// A file that is changed now gets another time than this one, whether that lies in the past or in the future.
+fn is_far_from_now(time: SystemTime) -> bool {
+    time.elapsed().unwrap_or_else(|ahead| ahead.duration()) > COARSEST_TIME
+}
+
 fn look_at(path: &Path) -> (Known, io::Result<Digest>) {
-    let stamp = stamp(path).filter(|(time, _)| time.elapsed().is_ok_and(|age| age > COARSEST_TIME));
+    let stamp = stamp(path).filter(|(time, _)| is_far_from_now(*time));
     let digest = files::read(path, &limits::IMPORT_BYTES).map(|bytes| Digest::of_bytes(&bytes));
     (Known { stamp, digest: digest.as_ref().ok().copied() }, digest)
 }
@@ -91,5 +96,23 @@ impl Sources {
         } else {
             Err(io::Error::other("it changed while it was being read"))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_is_trusted_unless_it_is_of_about_now() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let is_trusted = |time| {
+            file.as_file().set_modified(time).unwrap();
+            look_at(file.path()).0.stamp.is_some()
+        };
+        let day = Duration::from_secs(86_400);
+        assert!(is_trusted(SystemTime::now() - day));
+        assert!(is_trusted(SystemTime::now() + day));
+        assert!(!is_trusted(SystemTime::now() + COARSEST_TIME));
     }
 }

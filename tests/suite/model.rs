@@ -156,3 +156,26 @@ fn a_chain_of_ten_thousand_nodes_needs_no_stack() {
         10_000.5,
     );
 }
+
+#[test]
+fn a_check_is_tried_once_with_the_graphs_own_values() {
+    let with = |wide: usize, over: &str| {
+        let rest = format!(
+            r#"parameters: {{"wide": (value: {wide})}}, checks: [(output: "model", that: "volume < 10", over: {{"wide": {over}}})]"#
+        );
+        graph_with(r#""out": (kind: "box", x: "wide")"#, &rest)
+    };
+    let error = Model::parse(&with(30, "[1, 2]")).unwrap().check().unwrap_err();
+    mentions(&error.to_string(), &["fails with the graph's own values: found volume = 30"]);
+    mentions(&Folder::new(&with(3, "[1, 2]")).ok("check model.ron"), &["3 passed"]);
+    mentions(&Folder::new(&with(2, "[1, 2.0]")).ok("check model.ron"), &["2 passed"]);
+}
+
+#[test]
+fn an_export_gives_its_warnings() {
+    let nodes = r#""a": (kind: "box"), "b": (kind: "polyline"), "out": (kind: "merge", shapes: [(from: "a"), (from: "b")])"#;
+    let folder = Folder::new(&graph(nodes));
+    let evaluation = Model::open(folder.path("model.ron")).unwrap().evaluate().unwrap();
+    let warnings = evaluation.export(folder.path("model.stl")).unwrap();
+    assert_eq!(warnings, ["left out 1 item with no faces: paths or bare frames"]);
+}
