@@ -19,12 +19,12 @@ mod threads;
 #[cfg(feature = "editor")]
 mod typed;
 
-pub use compile::{BUNDLED, Library, documented};
+pub use compile::{BUNDLED, Library, bundled, documented};
 pub use evaluate::{Engine, Request};
 pub use report::{NodeReport, NodeState, Problem, Report, Severity};
 #[cfg(feature = "editor")]
 pub use {
-    compile::{Compiler, Program, bundled, input_spec},
+    compile::{Compiler, Program, input_spec},
     threads::on_deep_threads,
     typed::TypedGraph,
 };

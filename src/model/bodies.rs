@@ -60,6 +60,12 @@ impl Bodies {
         Self { all, libraries: library.opened().cloned().collect(), called_files }
     }
 
+    /// Those that are not in this library.
+    pub fn outside(&self, library: &Graph) -> impl Iterator<Item = &Body> {
+        let address = library.address();
+        self.all.iter().filter(move |body| self.all[body.file].graph.address() != address)
+    }
+
     /// The calls that name a body, each with the index of the body that it stands in.
     pub fn calls_of(&self, callee: usize) -> Vec<(usize, Node<'_>)> {
         let Body { group, file, .. } = &self.all[callee];

@@ -121,3 +121,39 @@ fn paint_on_other_faces_and_a_sheet_that_is_turned_round_are_differences() {
     };
     assert_eq!(counts(&pane(0), &pane(180)), [0, 0, 0, 1, 0]);
 }
+
+#[test]
+fn labels_are_compared_and_counters_and_measures_are_not() {
+    let tagged = |count: usize, name: &str, value: &str| {
+        posts(count, "").replace(r#""merge""#, &format!(r#""tag", name: "{name}", value: "{value}""#))
+    };
+    let kitchens = tagged(3, "name", "'Kitchen'");
+    assert_eq!(counts(&kitchens, &tagged(3, "name", "if(i == 1, 'Bed', 'Kitchen')")), [2, 0, 0, 0, 1]);
+    assert_eq!(counts(&kitchens, &tagged(4, "name", "'Kitchen'")), [3, 1, 0, 0, 0]);
+    assert_eq!(counts(&kitchens, &posts(3, "")), [0, 0, 0, 0, 3]);
+    assert_eq!(counts(&tagged(3, "fire", "30"), &tagged(3, "fire", "30 + 30 * (i == 0)")), [2, 0, 0, 0, 1]);
+    assert_eq!(counts(&posts(3, ""), &posts(3, "").replace("merge", "inspect")), [3, 0, 0, 0, 0]);
+
+    let room = |name: &str| {
+        graph(&format!(
+            r#""plan": (kind: "rectangle"), "named": (kind: "tag", shapes: (from: "plan"), name: "name", value: "'{name}'"),
+            "out": (kind: "element", shapes: (from: "named"), class: "space")"#
+        ))
+    };
+    assert_eq!(between(&room("Kitchen"), &room("Bed")).elements("space").changed, 1);
+}
+
+#[test]
+fn a_number_that_an_import_brings_is_compared() {
+    let folder = Folder::new(&graph(r#""out": (kind: "import_outlines", path: "lot.geojson", unit: "m")"#));
+    let lot = |price: usize| {
+        format!(
+            r#"{{"type": "Feature", "properties": {{"price": {price}}},
+            "geometry": {{"type": "Polygon", "coordinates": [[[0, 0], [9, 0], [9, 9], [0, 0]]]}}}}"#
+        )
+    };
+    folder.write("lot.geojson", lot(1));
+    folder.write("new/lot.geojson", lot(2));
+    folder.write("new/model.ron", folder.read("model.ron"));
+    mentions(&folder.run("diff model.ron new/model.ron").out, &["1 item changed"]);
+}

@@ -1,6 +1,7 @@
 //! Comparing two models, output by output and element by element.
 
 use super::edits::{edits, side_by_side};
+use super::labels::Labels;
 use super::likeness::Thing;
 use super::matching::{Matching, matched};
 use super::renaming::renamed_like;
@@ -13,6 +14,7 @@ use crate::model::{Error, Fault, Model, NamedFiles};
 use crate::node::Flow;
 use crate::shape::{Class, Colour, Item, Material, Materials, Shapes};
 use crate::texture::{Change, Legend};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 const UNCHANGED: Colour = Colour([0xe4, 0xe2, 0xde]);
@@ -38,7 +40,7 @@ pub struct Difference {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Changes {
-    /// They have the same shape, place and paint. Tags may differ.
+    /// They have the same shape, place, paint and labels. Tags that only count or measure may differ.
     pub same: usize,
     /// They are only in the newer model.
     pub added: usize,
@@ -46,7 +48,7 @@ pub struct Changes {
     pub removed: usize,
     /// Only their place differs.
     pub moved: usize,
-    /// Their shape, paint, class or type differs.
+    /// Their shape, paint, class, type or labels differ.
     pub changed: usize,
 }
 
@@ -97,7 +99,10 @@ impl Model {
             old = self.evaluate_other(&renamed, &self.path.clone(), tolerated)?;
         }
         let new = self.evaluate_other(&newer.graph, &newer.path, tolerated)?;
-        let mut difference = Difference::between([&old.report, &new.report], &self.cancel)?;
+        let mut labels = Labels::default();
+        labels.add(&renamed, self.folder(), &old.report);
+        labels.add(&newer.graph, newer.folder(), &new.report);
+        let mut difference = Difference::between([&old.report, &new.report], &labels, &self.cancel)?;
         difference.edits = edits(&renamed, &newer.graph);
         difference.files =
             old.files.joined(new.files).joined(NamedFiles::new([&newer.opened], newer.folder(), &[]));
@@ -132,11 +137,13 @@ impl Difference {
         self.edits.iter().map(String::as_str)
     }
 
-    fn between(reports: [&Report; 2], cancel: &Cancel) -> Result<Self, Fault> {
+    fn between(reports: [&Report; 2], labels: &Labels, cancel: &Cancel) -> Result<Self, Fault> {
         let flows = reports
             .map(|report| report.outputs.iter().filter_map(|(name, flow)| Some((name, flow.as_ref()?))));
-        let outputs =
-            side_by_side(flows).into_iter().map(|(name, flows)| OutputChange::between(name, flows)).collect();
+        let outputs = side_by_side(flows)
+            .into_iter()
+            .map(|(name, flows)| OutputChange::between(name, flows, labels))
+            .collect();
         let mut difference = Self {
             edits: Vec::new(),
             outputs,
@@ -156,7 +163,7 @@ impl Difference {
             Err(cause) => Err(Fault::Export(ExportError::Unmeasured(cause))),
         };
         let [old, new] = [elements(reports[0])?, elements(reports[1])?];
-        let Matching { changes, removed } = matched(&things(&old), &things(&new));
+        let Matching { changes, removed } = matched(&things(&old, labels), &things(&new, labels));
         let gone = removed.into_iter().map(|index| (&old[index], Some(Change::Removed)));
         let mut picture = Vec::new();
         for (element, change) in new.iter().zip(changes).chain(gone) {
@@ -175,10 +182,10 @@ impl Difference {
 }
 
 impl OutputChange {
-    fn between(name: &str, flows: [Option<&Flow>; 2]) -> Self {
+    fn between(name: &str, flows: [Option<&Flow>; 2], labels: &Labels) -> Self {
         let lists = flows.map(|flow| flow.and_then(Flow::shapes).cloned().unwrap_or_default());
         let [old, new] = lists.each_ref().map(Shapes::items);
-        let Matching { changes, removed } = matched(&items(&old), &items(&new));
+        let Matching { changes, removed } = matched(&items(&old, labels), &items(&new, labels));
         let mut items = Changes { removed: removed.len(), ..Changes::default() };
         changes.into_iter().for_each(|change| items.count(change));
         let value = flows.map(|flow| flow.and_then(Flow::number));
@@ -194,17 +201,17 @@ impl OutputChange {
     }
 }
 
-fn items(items: &[Item]) -> Vec<Thing<'_>> {
+fn items<'a>(items: &'a [Item], labels: &Labels) -> Vec<Thing<'a>> {
     items
-        .iter()
-        .map(|item| Thing { identity: item.identity, frame: item.frame, parts: std::slice::from_ref(item) })
+        .par_iter()
+        .map(|item| Thing::new(item.identity, item.frame, std::slice::from_ref(item), labels))
         .collect()
 }
 
-fn things(elements: &[Element]) -> Vec<Thing<'_>> {
+fn things<'a>(elements: &'a [Element], labels: &Labels) -> Vec<Thing<'a>> {
     elements
-        .iter()
-        .map(|element| Thing { identity: element.identity, frame: element.frame, parts: &element.parts })
+        .par_iter()
+        .map(|element| Thing::new(element.identity, element.frame, &element.parts, labels))
         .collect()
 }
 

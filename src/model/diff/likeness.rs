@@ -1,9 +1,11 @@
 //! Digests that say whether two things look the same.
 
+use super::labels::Labels;
 use crate::base::digest::{Digest, Digester};
 use crate::geometry::{Mesh, triangle};
 use crate::shape::{Geometry, Identity, Item, bucket};
 use glam::{DAffine3, DVec3};
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// In metres, or in square or cubic ones. A smaller difference may go unseen.
@@ -14,10 +16,28 @@ pub struct Thing<'a> {
     pub identity: Identity,
     pub frame: DAffine3,
     pub parts: &'a [Item],
+    /// A digest of its parts' labels.
+    pub labels: u64,
+    /// A digest of the storey that it is tagged with, which may change when it only moves.
+    pub storey: Digest,
 }
 
-impl Thing<'_> {
-    /// Of how it was made and where it is. It costs little, and settles nearly all things.
+impl<'a> Thing<'a> {
+    pub fn new(identity: Identity, frame: DAffine3, parts: &'a [Item], labels: &Labels) -> Self {
+        // However many parts it has, a label that they share counts once.
+        let mut digests: SmallVec<[u64; 4]> = parts.iter().map(|part| labels.digest(&part.tags)).collect();
+        digests.sort_unstable();
+        digests.dedup();
+        let storey = Digest::of(&parts.first().and_then(|part| part.tags.get("storey")));
+        Self { identity, frame, parts, labels: digests.into_iter().fold(0, u64::wrapping_add), storey }
+    }
+
+    /// A digest of all the tags that are compared.
+    pub fn tags(&self) -> Digest {
+        Digest::of(&(self.labels, self.storey))
+    }
+
+    /// A digest of how it was made and where it is. It costs little, and settles nearly all things.
     pub fn making(&self) -> Digest {
         let mut key = Digester::default();
         for part in self.parts {
@@ -26,7 +46,7 @@ impl Thing<'_> {
         key.finish()
     }
 
-    /// Of its corners, its volume and where each paint lies, however it was made and triangulated.
+    /// A digest of its corners, its volume and where each paint lies, however it was made and triangulated.
     pub fn form_in(&self, frame: &DAffine3) -> Digest {
         let back = frame.inverse();
         let forms = self.parts.iter().map(|part| form(part, &(back * part.matrix())));
@@ -34,7 +54,7 @@ impl Thing<'_> {
     }
 }
 
-/// Tags are left out, since a count in one would make every item of a longer row differ.
+/// The class and the type of the element that an item is a part of.
 fn kind(item: &Item) -> Option<(u8, &str)> {
     let record = &item.element.as_ref()?.record;
     Some((record.class? as u8, &record.type_name))

@@ -20,20 +20,24 @@ struct Pairs<'a> {
     partners: [Vec<Option<usize>>; 2],
 }
 
-/// What looks the same is the same, whichever node made it. Only the rest is paired by identity.
+/// What looks the same and has the same labels is the same, whichever node made it. Only the rest is paired by identity.
 pub fn matched(old: &[Thing], new: &[Thing]) -> Matching {
     let mut pairs = Pairs { things: [old, new], partners: [vec![None; old.len()], vec![None; new.len()]] };
-    pairs.pair_by(|thing| Digest::of(&(thing.making(), thing.identity)));
-    pairs.pair_by(|thing| thing.making());
-    pairs.pair_by(|thing| thing.form_in(&DAffine3::IDENTITY));
+    pairs.pair_by(|thing| Digest::of(&(thing.making(), thing.tags(), thing.identity)));
+    pairs.pair_by(|thing| Digest::of(&(thing.making(), thing.tags())));
+    pairs.pair_by(|thing| Digest::of(&(placed_form(thing), thing.tags())));
     let same: Vec<bool> = pairs.partners[1].iter().map(Option::is_some).collect();
+    // What has only been labelled anew has changed, even if another node makes it now.
+    pairs.pair_by(placed_form);
+    let relabelled: Vec<bool> = pairs.partners[1].iter().map(Option::is_some).collect();
     pairs.pair_by_identity();
 
     let change = |(index, partner): (usize, &Option<usize>)| {
-        let own_form = |thing: &Thing| thing.form_in(&thing.frame);
+        let own_form = |thing: &Thing| (thing.form_in(&thing.frame), thing.labels);
         match *partner {
             None => Some(Change::Added),
             Some(_) if same[index] => None,
+            Some(_) if relabelled[index] => Some(Change::Changed),
             Some(earlier) if own_form(&old[earlier]) == own_form(&new[index]) => Some(Change::Moved),
             Some(_) => Some(Change::Changed),
         }
@@ -42,6 +46,10 @@ pub fn matched(old: &[Thing], new: &[Thing]) -> Matching {
         changes: pairs.partners[1].par_iter().enumerate().map(change).collect(),
         removed: pairs.free(0),
     }
+}
+
+fn placed_form(thing: &Thing) -> Digest {
+    thing.form_in(&DAffine3::IDENTITY)
 }
 
 impl Pairs<'_> {

@@ -1,10 +1,12 @@
 //! What differs between two models.
 //!
 //! [`renaming`] pairs the nodes of the two graphs, whatever their names, and [`edits`] lists what then differs in them.
-//! [`matching`] pairs items or elements by their [`likeness`], [`comparison`] counts them, and [`telling`] words the result.
+//! [`matching`] pairs items or elements by their [`likeness`] and their [`labels`],
+//! [`comparison`] counts them, and [`telling`] words the result.
 
 mod comparison;
 mod edits;
+mod labels;
 mod likeness;
 mod matching;
 mod renaming;
