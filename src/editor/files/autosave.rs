@@ -9,6 +9,7 @@ use crate::editor::background::Background;
 use crate::editor::session::Session;
 use crate::editor::widgets;
 use eframe::egui::*;
+use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io;
@@ -18,12 +19,16 @@ use std::time::Duration;
 /// The most seconds of work that a crash may cost.
 const INTERVAL: f64 = 1.0;
 
-/// A backup's contents. A crash may be followed by an upgrade, so its names are fixed.
+/// The ending of a backup, and the one that version 0.1 gave it. A crash may be followed by an upgrade.
+const ENDING: &str = "ron";
+const OLD_ENDING: &str = "json";
+
+/// A backup's contents.
 #[derive(Serialize, Deserialize)]
 struct SavedWork {
     location: Option<PathBuf>,
     /// Whether `location` is the graph's own file, and not only where it came from.
-    #[serde(rename = "has file", default)]
+    #[serde(alias = "has file")]
     has_file: bool,
     /// As RON.
     graph: String,
@@ -40,12 +45,12 @@ impl Backup {
         let (lock, path) =
             tempfile::Builder::new().prefix("work-").suffix(".lock").tempfile_in(folder)?.keep()?;
         lock.lock()?;
-        Ok(Self { path: path.with_extension("json"), lock })
+        Ok(Self { path: path.with_extension(ENDING), lock })
     }
 
     fn remove(self) {
         drop(self.lock);
-        for ending in ["json", "lock"] {
+        for ending in [ENDING, OLD_ENDING, "lock"] {
             fs::remove_file(self.path.with_extension(ending)).ok();
         }
     }
@@ -65,10 +70,15 @@ impl Orphan {
         let lock =
             File::options().read(true).append(true).create(true).open(path.with_extension("lock")).ok()?;
         lock.try_lock().ok()?;
-        let saved: SavedWork = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
+        let bytes = fs::read(&path).ok()?;
+        let saved: SavedWork = if files::has_ending(&path, OLD_ENDING) {
+            serde_json::from_slice(&bytes).ok()?
+        } else {
+            ron::de::from_bytes(&bytes).ok()?
+        };
         let graph = Graph::parse(&saved.graph).ok()?;
         Some(Self {
-            backup: Backup { path, lock },
+            backup: Backup { path: path.with_extension(ENDING), lock },
             graph,
             location: saved.location,
             has_file: saved.has_file,
@@ -92,11 +102,11 @@ impl Autosave {
         let folder = home.map(|home| home.join("unsaved"));
         let paths =
             folder.iter().flat_map(|folder| folder.read_dir()).flatten().flatten().map(|entry| entry.path());
-        Self {
-            orphans: paths.filter(|path| files::has_ending(path, "json")).filter_map(Orphan::claim).collect(),
-            folder,
-            ..Self::default()
-        }
+        // Recovered work may lie under both endings. The newer one comes first, and takes the lock that they share.
+        let mut paths: Vec<PathBuf> = paths.collect();
+        paths.retain(|path| files::has_ending(path, ENDING) || files::has_ending(path, OLD_ENDING));
+        paths.sort_by_key(|path| files::has_ending(path, OLD_ENDING));
+        Self { orphans: paths.into_iter().filter_map(Orphan::claim).collect(), folder, ..Self::default() }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -138,7 +148,7 @@ impl Autosave {
             .take()
             .map_or_else(|| Backup::create(folder), Ok)
             .map(|backup| self.backup.insert(backup).path.clone());
-        // JSON holds only Unicode.
+        // RON holds only Unicode.
         let location = session
             .location()
             .and_then(|path| std::path::absolute(path).ok())
@@ -146,7 +156,9 @@ impl Autosave {
         let graph = session.file().clone();
         let has_file = session.path.is_some();
         let write = move || {
-            let text = serde_json::to_string(&SavedWork { location, has_file, graph: graph.to_ron() })?;
+            let saved = SavedWork { location, has_file, graph: graph.to_ron() };
+            let text =
+                ron::ser::to_string_pretty(&saved, PrettyConfig::default()).map_err(io::Error::other)?;
             files::replace(&backup?, |file| file.write_all(text.as_bytes()))
         };
         self.writing = Some(Background::spawn(write));
@@ -187,7 +199,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn released_backups_are_recovered_and_written_alike() {
+    fn released_backups_are_recovered() {
         let graph = r#""graph":"(format: 1, nodes: {\"wall\": (kind: \"box\")}, outputs: {})\n""#;
         for (fields, location, has_file) in [
             (r#""location":"/work/house.ron","has file":true"#, Some("/work/house.ron"), true),
@@ -201,8 +213,8 @@ mod tests {
             assert_eq!(orphan.location, location.map(PathBuf::from));
             assert_eq!(orphan.has_file, has_file);
             assert!(orphan.graph.node("wall").is_some());
-            let saved: SavedWork = serde_json::from_str(&text).unwrap();
-            assert_eq!(serde_json::to_string(&saved).unwrap(), text);
+            orphan.backup.remove();
+            assert_eq!(home.path().join("unsaved").read_dir().unwrap().count(), 0);
         }
     }
 }

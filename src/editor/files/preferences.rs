@@ -1,42 +1,40 @@
 //! What the editor remembers from one start to the next.
 
 use crate::base::files;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize};
+use ron::ser::PrettyConfig;
+use serde::{Deserialize, Serialize};
+use std::error::Error;
 use std::path::{Path, PathBuf};
 
-const FILE: &str = "preferences.json";
+const FILE: &str = "preferences.ron";
+/// What version 0.1 wrote. The aliases below are its names.
+const OLD_FILE: &str = "preferences.json";
 const MOST_RECENT: usize = 8;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Preferences {
+    #[serde(alias = "dark")]
     pub is_dark: bool,
     pub window: [f32; 2],
+    #[serde(alias = "side width")]
     pub side_width: f32,
     /// The graph's share of the height.
+    #[serde(alias = "graph share")]
     pub graph_share: f32,
     pub recent: Vec<PathBuf>,
 }
 
-/// The file's contents. Released versions read and write it too, so its names are fixed.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct SavedPreferences {
-    #[serde(deserialize_with = "or_default")]
-    dark: Option<bool>,
-    #[serde(deserialize_with = "or_default")]
-    window: [Option<f64>; 2],
-    #[serde(rename = "side width", deserialize_with = "or_default")]
-    side_width: Option<f64>,
-    #[serde(rename = "graph share", deserialize_with = "or_default")]
-    graph_share: Option<f64>,
-    #[serde(deserialize_with = "or_default")]
-    recent: Vec<PathBuf>,
-}
-
-/// One field of the wrong type must not cost the others.
-fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(field: D) -> Result<T, D::Error> {
-    Ok(T::deserialize(serde_json::Value::deserialize(field)?).unwrap_or_default())
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            is_dark: true,
+            window: [1366.0, 768.0],
+            side_width: 310.0,
+            graph_share: 0.48,
+            recent: Vec::new(),
+        }
+    }
 }
 
 /// Where preferences, unsaved work and opened examples are kept.
@@ -47,38 +45,35 @@ pub fn home() -> Option<PathBuf> {
 }
 
 impl Preferences {
-    /// Whatever is missing or unreadable has its default.
+    /// A missing field has its default, and so has every field of an unreadable file.
     pub fn load(home: Option<&Path>) -> Self {
-        let saved: SavedPreferences = home
-            .and_then(|home| serde_json::from_slice(&std::fs::read(home.join(FILE)).ok()?).ok())
-            .unwrap_or_default();
-        let number = |saved: Option<f64>, usual: f32, min: f32, max: f32| {
-            saved.map_or(usual, |number| (number as f32).clamp(min, max))
+        let read = |name: &str| std::fs::read(home?.join(name)).ok();
+        let saved: Option<Self> = match read(FILE) {
+            Some(bytes) => ron::de::from_bytes(&bytes).ok(),
+            None => read(OLD_FILE).and_then(|bytes| serde_json::from_slice(&bytes).ok()),
         };
-        let [width, height] = saved.window;
-        Self {
-            is_dark: saved.dark.unwrap_or(true),
-            window: [number(width, 1366.0, 720.0, 8192.0), number(height, 768.0, 480.0, 8192.0)],
-            side_width: number(saved.side_width, 310.0, 250.0, 600.0),
-            graph_share: number(saved.graph_share, 0.48, 0.1, 0.9),
-            recent: saved.recent.into_iter().take(MOST_RECENT).collect(),
-        }
+        saved.unwrap_or_default().within_bounds()
+    }
+
+    fn within_bounds(mut self) -> Self {
+        let clamp =
+            |number: f32, min: f32, max: f32| if number.is_nan() { min } else { number.clamp(min, max) };
+        self.window = [clamp(self.window[0], 720.0, 8192.0), clamp(self.window[1], 480.0, 8192.0)];
+        self.side_width = clamp(self.side_width, 250.0, 600.0);
+        self.graph_share = clamp(self.graph_share, 0.1, 0.9);
+        self.recent.truncate(MOST_RECENT);
+        self
     }
 
     /// Preferences are a convenience, so a failure is passed over.
     pub fn save(&self, home: &Path) {
-        let saved = SavedPreferences {
-            dark: Some(self.is_dark),
-            window: self.window.map(|side| Some(side.into())),
-            side_width: Some(self.side_width.into()),
-            graph_share: Some(self.graph_share.into()),
-            // JSON holds only Unicode.
-            recent: self.recent.iter().filter(|path| path.to_str().is_some()).cloned().collect(),
-        };
-        let write = || {
-            let text = serde_json::to_string_pretty(&saved)?;
+        let mut saved = self.clone();
+        // RON holds only Unicode.
+        saved.recent.retain(|path| path.to_str().is_some());
+        let write = || -> Result<(), Box<dyn Error>> {
+            let text = ron::ser::to_string_pretty(&saved, PrettyConfig::default())?;
             std::fs::create_dir_all(home)?;
-            files::replace(&home.join(FILE), |file| writeln!(file, "{text}"))
+            Ok(files::replace(&home.join(FILE), |file| writeln!(file, "{text}"))?)
         };
         write().ok();
     }
@@ -109,33 +104,33 @@ mod tests {
 }
 "#;
 
-    fn loaded(text: &str) -> Preferences {
-        let home = tempfile::tempdir().unwrap();
-        std::fs::write(home.path().join(FILE), text).unwrap();
-        Preferences::load(Some(home.path()))
-    }
-
     #[test]
-    fn a_released_file_is_read_and_written_back_unchanged() {
-        let preferences = loaded(RELEASED);
-        let expected = Preferences {
+    fn a_released_file_is_read_until_a_new_one_is_saved() {
+        let home = tempfile::tempdir().unwrap();
+        std::fs::write(home.path().join(OLD_FILE), RELEASED).unwrap();
+        let mut expected = Preferences {
             is_dark: false,
             window: [1500.0, 900.5],
             side_width: 400.0,
             graph_share: 0.3,
             recent: vec!["/work/house.ron".into()],
         };
-        assert!(preferences == expected);
-        let home = tempfile::tempdir().unwrap();
-        preferences.save(home.path());
-        assert_eq!(std::fs::read_to_string(home.path().join(FILE)).unwrap(), RELEASED);
+        assert_eq!(Preferences::load(Some(home.path())), expected);
+        expected.side_width = 500.0;
+        expected.save(home.path());
+        assert_eq!(Preferences::load(Some(home.path())), expected);
     }
 
     #[test]
-    fn a_bad_field_costs_only_itself() {
-        let usual = Preferences::load(None);
-        let text = r#"{"dark": false, "window": "big", "side width": 9000, "graph share": null, "new": 1}"#;
-        assert!(loaded(text) == Preferences { is_dark: false, side_width: 600.0, ..usual.clone() });
-        assert!(loaded("{\"dark\": fal") == usual);
+    fn missing_and_wild_values_are_made_usable() {
+        let loaded = |text: &str| {
+            let home = tempfile::tempdir().unwrap();
+            std::fs::write(home.path().join(FILE), text).unwrap();
+            Preferences::load(Some(home.path()))
+        };
+        let expected =
+            Preferences { is_dark: false, side_width: 600.0, graph_share: 0.1, ..Preferences::default() };
+        assert_eq!(loaded("(is_dark: false, side_width: 9000, graph_share: NaN, new: 1)"), expected);
+        assert_eq!(loaded("(is_dark: fal"), Preferences::default());
     }
 }

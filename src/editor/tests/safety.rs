@@ -10,7 +10,7 @@ fn copies(desk: &Desk) -> usize {
         .read_dir()
         .into_iter()
         .flatten()
-        .filter(|entry| entry.as_ref().unwrap().path().extension().is_some_and(|ending| ending == "json"))
+        .filter(|entry| entry.as_ref().unwrap().path().extension().is_some_and(|ending| ending == "ron"))
         .count()
 }
 
