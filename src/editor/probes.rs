@@ -61,7 +61,7 @@ pub fn painting(models: &[crate::Evaluation]) -> Result<Vec<[usize; 2]>, String>
             let lists: Vec<_> = model.report.shapes().into_iter().map(|(_, shapes)| shapes).collect();
             scene = Arc::new(scene.followed_by(&lists));
             painter.paint(&target, [&scene, &Arc::default()], &Camera::default(), &Look::default());
-            let done = painter.stage.counts.take();
+            let done = painter.gpu_scenes.counts.take();
             counts.push([done.uploads, done.draw_calls]);
         }
         Ok(counts)
@@ -94,7 +94,7 @@ pub fn orbiting(model: &crate::Evaluation, zoom: f64, frames: u32) -> Result<Vec
             camera.orbit(glam::DVec2::X * 360.0 / f64::from(frames));
             let start = Instant::now();
             painter.paint(&target, scenes.each_ref(), &camera, &Look::default());
-            let counts = painter.stage.counts.take();
+            let counts = painter.gpu_scenes.counts.take();
             FrameCost { time: start.elapsed(), draw_calls: counts.draw_calls, triangles: counts.triangles }
         };
         // The first frame uploads the scene.
@@ -122,7 +122,7 @@ pub fn editing(graph: &str, parameter: &str, edits: u32) -> Result<Vec<Duration>
             while session.busy_for().is_some() && woken.recv().is_ok() {
                 session.poll();
             }
-            painter.stage.show([&session.evaluated.scene, &Arc::default()]);
+            painter.gpu_scenes.show([&session.evaluated.scene, &Arc::default()]);
             times.push(start.elapsed());
         }
         Ok(times)
@@ -145,7 +145,7 @@ pub fn dragging(path: &std::path::Path, parameter: &str, values: &[f64]) -> Resu
             while !session.evaluated.graph.evaluates_like(session.file()) && woken.recv().is_ok() {
                 session.poll();
             }
-            painter.stage.show([&session.evaluated.scene, &Arc::default()]);
+            painter.gpu_scenes.show([&session.evaluated.scene, &Arc::default()]);
             start.elapsed()
         };
         wait_for_scene(&mut session);

@@ -4,7 +4,7 @@ use crate::base::angle::sin_cos;
 use crate::geometry::Bounds;
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
-/// Of the film that a lens's focal length is given for, in millimetres.
+/// Half the height of the film that a lens's focal length is given for, in millimetres.
 const HALF_FILM_HEIGHT: f64 = 12.0;
 
 /// The most degrees that a camera can look up or down with its verticals upright.
@@ -17,15 +17,15 @@ const FILLED: f64 = 0.88;
 pub struct Camera {
     pub target: DVec3,
     pub distance: f64,
-    /// In degrees, from south toward east.
+    /// The direction of the eye from the target, in degrees from south toward east.
     pub yaw: f64,
-    /// In degrees above the horizon.
+    /// The eye's height above the horizon, in degrees.
     pub pitch: f64,
     /// The focal length in millimetres.
     pub lens: f64,
     /// An orthographic view, as large as the perspective one is at the target.
     pub is_parallel: bool,
-    /// Keeps verticals upright: it looks level, and shifts its lens up or down to the target.
+    /// Whether verticals stay upright. The camera then looks level, and shifts its lens up or down to the target.
     pub is_upright: bool,
 }
 
@@ -54,7 +54,7 @@ pub fn view_axes(yaw: f64, pitch: f64) -> DMat3 {
 }
 
 impl Camera {
-    /// Takes in a room.
+    /// A focal length that takes in a room.
     pub const WIDE_LENS: f64 = 24.0;
 
     /// The same camera at another place. Straight up or down, north is at the top.
@@ -69,7 +69,7 @@ impl Camera {
         self.is_upright && !self.is_parallel && self.pitch.abs() <= MOST_SHIFT
     }
 
-    /// Of the picture's plane.
+    /// The axes of the image plane: right, up and backward.
     pub fn axes(&self) -> DMat3 {
         view_axes(self.yaw, if self.is_shifted() { 0.0 } else { self.pitch })
     }
@@ -83,7 +83,7 @@ impl Camera {
         HALF_FILM_HEIGHT / self.lens
     }
 
-    /// How far above the picture's plane's own axis its centre lies, at unit depth.
+    /// The lens shift: how far above the optical axis the picture's centre lies, at unit depth.
     fn shift(&self) -> f64 {
         if self.is_shifted() { -self.pitch.to_radians().tan() } else { 0.0 }
     }
@@ -109,7 +109,7 @@ impl Camera {
         self.target += self.axes() * DVec3::new(-by.x, by.y, 0.0) * self.span_at(self.target);
     }
 
-    /// Puts the target as deep as a point in view is, and leaves the picture as it was.
+    /// Moves the target to the depth of a point in view, and leaves the picture as it was.
     pub fn focus_on(&mut self, point: DVec3) {
         let share = self.depth_of(point) / self.depth_of(self.target);
         if !self.is_parallel && share > 0.0 {
@@ -118,7 +118,7 @@ impl Camera {
         }
     }
 
-    /// Moves closer while a place stays still; that is given from the view's centre, in shares of its height.
+    /// Moves closer while the place `toward` stays still. That place is given from the view's centre, in shares of its height.
     pub fn zoom(&mut self, factor: f64, toward: DVec2) {
         self.pan(-toward);
         self.distance = (self.distance / factor).clamp(1e-3, 1e9);
@@ -131,7 +131,7 @@ impl Camera {
         if all.is_empty() {
             return;
         }
-        // Sheared so that a shifted view looks straight ahead.
+        // The axes are sheared so that a shifted view looks straight ahead.
         let backward = DVec3::new(0.0, -self.shift(), 1.0);
         let axes = self.axes() * DMat3::from_cols(DVec3::X, DVec3::Y, backward);
         let into_view = axes.inverse();
@@ -172,7 +172,7 @@ impl Camera {
         (span > 1e-3 * self.distance).then(|| DVec2::new(seen.x, -seen.y - self.shift() * seen.z) / span)
     }
 
-    /// A point and the direction of the line that shows at such a place.
+    /// The origin and the direction of the ray through a place, which is given as [`Self::project`] gives it.
     pub fn ray(&self, place: DVec2) -> (DVec3, DVec3) {
         let through =
             self.target + self.axes() * DVec3::new(place.x, -place.y, 0.0) * self.span_at(self.target);
@@ -183,7 +183,7 @@ impl Camera {
         }
     }
 
-    /// From a place in the view, with each side at 1 and with 1 in z, to the ray through it, one unit deep.
+    /// The transform from normalised device coordinates, with 1 in z, to the ray through them, one unit deep.
     pub fn rays(&self, aspect: f64) -> DMat3 {
         let spread = DVec2::new(aspect, 1.0) * self.half_view();
         self.axes()
@@ -202,7 +202,7 @@ impl Camera {
         [(0.9 * nearest).max((self.distance / 200.0).min((clearance / 2.0).max(0.08))), far]
     }
 
-    /// To clip space from coordinates relative to the eye.
+    /// The transform to clip space from coordinates relative to the eye.
     pub fn clip(&self, aspect: f64, [near, far]: [f64; 2]) -> DMat4 {
         // Its x and y are yet to be divided by its z, which is the depth.
         let to_view = DMat4::from_mat3(self.rays(aspect).inverse());

@@ -1,7 +1,7 @@
-//! One geometry as the vertices that a GPU takes.
+//! One geometry as GPU-ready vertices: an indexed triangle list for each material slot, and a line list of its creases.
 
-use super::block::Block;
-use super::corner::Corner;
+use super::proxy::Proxy;
+use super::vertex::Vertex;
 use crate::base::{angle::sin_cos, digest::Digest};
 use crate::geometry::{Closure, Mesh, planar};
 use crate::shape::{Geometry, Item, quantised_matrix};
@@ -12,36 +12,36 @@ use rayon::prelude::*;
 const CREASE: f64 = 28.0;
 
 /// The normals of the faces on either side of a line, in 127ths. The fourth number is padding.
-pub type Flanks = [[i8; 4]; 2];
+pub type AdjacentNormals = [[i8; 4]; 2];
 
-/// The faces in one slot.
+/// The triangles of one material slot.
 pub struct Faces {
     pub slot: u32,
-    pub corners: Vec<Corner>,
+    pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
-    pub block: Option<Block>,
+    pub proxy: Option<Proxy>,
 }
 
 pub struct Drawable {
     pub key: Digest,
-    /// What was taken off the positions.
+    /// The point that the positions are relative to.
     pub centre: DVec3,
     pub two_sided: bool,
     pub faces: Vec<Faces>,
     /// The ends of creases and borders, or of a path's segments.
     pub lines: Vec<[f32; 3]>,
-    /// For each of those.
-    pub flanks: Vec<Flanks>,
+    /// The normals of the adjacent faces, for each end in `lines`.
+    pub normals: Vec<AdjacentNormals>,
 }
 
-/// An item's stance at the scale that keeps volumes. The shader puts the scale back.
+/// The matrix by which a texture is laid on an item, scaled to keep volumes. The shader puts the scale back.
 fn unscaled_stance(item: &Item) -> Option<DMat3> {
     let matrix = item.stance()?.matrix;
     Some(quantised_matrix(DAffine3::from_mat3(matrix / matrix.determinant().abs().cbrt())).matrix3)
 }
 
 impl Drawable {
-    /// The same for items that can share one: their geometry, and how they stand if a texture is laid on it.
+    /// A key that is equal for items that can share a drawable: of their geometry, and of their orientation if they are textured.
     pub fn key_of(item: &Item) -> Digest {
         match unscaled_stance(item).zip(item.geometry.surface()) {
             Some((stance, mesh)) => {
@@ -52,7 +52,7 @@ impl Drawable {
         }
     }
 
-    /// The triangles of some faces, or else its lines.
+    /// Counts the triangles of one entry of `faces`, or else the lines.
     pub fn count(&self, faces: Option<usize>) -> usize {
         faces.map_or(self.lines.len() / 2, |index| self.faces[index].indices.len() / 3)
     }
@@ -69,8 +69,8 @@ impl Drawable {
                     .collect(),
             };
             let lines = ends.iter().map(|end| (end - ends[0]).as_vec3().to_array()).collect();
-            let flanks = vec![[[0, 127, 0, 0]; 2]; ends.len()];
-            return Self { key, centre: ends[0], two_sided: false, faces: Vec::new(), lines, flanks };
+            let normals = vec![[[0, 127, 0, 0]; 2]; ends.len()];
+            return Self { key, centre: ends[0], two_sided: false, faces: Vec::new(), lines, normals };
         };
         let centre = mesh.far_centre();
         let place = |position: u32| (mesh.positions[position as usize] - centre).as_vec3().to_array();
@@ -81,12 +81,12 @@ impl Drawable {
             let rise = rises.get(index).copied().unwrap_or(0.0);
             [place(vertex.position), vertex.normal.to_array(), vertex.uv.extend(rise).to_array()]
         };
-        let faces = shaded.batches_of(of_face).map(|(slot, corners, indices)| {
-            let block = Block::of(&corners, &indices);
-            Faces { slot, corners, indices, block }
+        let faces = shaded.batches_of(of_face).map(|(slot, vertices, indices)| {
+            let proxy = Proxy::of(&vertices, &indices);
+            Faces { slot, vertices, indices, proxy }
         });
         let creases = creases(mesh);
-        let flank = |vertex: u32| {
+        let face_normal = |vertex: u32| {
             (127.0 * mesh.vertices[vertex as usize].normal.extend(0.0)).to_array().map(|part| part as i8)
         };
         Self {
@@ -95,7 +95,7 @@ impl Drawable {
             two_sided: matches!(mesh.closure, Closure::Sheet | Closure::SelfIntersecting),
             faces: faces.collect(),
             lines: creases.iter().flat_map(|(ends, _)| ends.map(place)).collect(),
-            flanks: creases.iter().flat_map(|(_, sides)| [sides.map(flank); 2]).collect(),
+            normals: creases.iter().flat_map(|(_, sides)| [sides.map(face_normal); 2]).collect(),
         }
     }
 }

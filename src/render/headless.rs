@@ -1,4 +1,4 @@
-//! Drawing with no window on show: through EGL, which needs no display, or else in a hidden window.
+//! A headless OpenGL context: through EGL, which needs no display, or else in a hidden window.
 
 use super::RenderError;
 use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
@@ -19,7 +19,7 @@ struct Current {
     _owners: Box<dyn Any>,
 }
 
-/// Where there is no EGL, as on Windows and macOS, call it once, and on the main thread.
+/// Runs `draw` with a current context. Where there is no EGL, as on Windows and macOS, call this once, on the main thread.
 pub fn with_opengl<T>(draw: impl FnOnce(Context) -> Result<T, RenderError>) -> Result<T, RenderError> {
     let current = through_egl().or_else(|first| {
         in_hidden_window().map_err(|second| if cfg!(target_os = "linux") { first } else { second })

@@ -4,7 +4,7 @@ use super::Camera;
 use crate::document::View;
 use crate::shape::CuttingPlane;
 
-/// The numbers are those that `face.frag` goes by.
+/// How faces are shaded. `face.frag` goes by the variants' numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
     #[default]
@@ -32,7 +32,7 @@ impl Style {
     }
 }
 
-/// An elevation is named for the side of the building that it shows.
+/// A standard view. An elevation is named for the side of the building that it shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Viewpoint {
     #[default]
@@ -54,7 +54,7 @@ impl Viewpoint {
         (Self::West, "west"),
     ];
 
-    /// A camera turned to it, with its target and distance kept.
+    /// A camera turned to this view, with its target and distance kept.
     pub fn turn(self, camera: Camera) -> Camera {
         let (yaw, pitch) = match self {
             Self::Perspective => (Camera::default().yaw, Camera::default().pitch),
@@ -84,7 +84,7 @@ impl Section {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
     pub style: Style,
-    /// Its bearing from north toward east, and its height above the horizon, in degrees.
+    /// The sun's bearing from north toward east, and its height above the horizon, in degrees.
     pub sun: [f64; 2],
     pub section: Option<Section>,
     pub shows_grid: bool,
@@ -92,7 +92,7 @@ pub struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        // From the south-west, so that the two sides that the first view shows are lit differently.
+        // The sun is in the south-west, so that the two sides that the first view shows are lit differently.
         Self { style: Style::default(), sun: [212.0, 42.0], section: None, shows_grid: true }
     }
 }
@@ -107,7 +107,7 @@ impl Look {
         }
     }
 
-    /// As a graph saves it.
+    /// The look and a camera as a graph saves them.
     pub fn with(&self, camera: &Camera) -> View {
         // At the ends of the zoom, the eye would be one that a file may not hold.
         let distance = camera.distance.clamp(2.0 * View::NEAREST, 1e8);

@@ -1,47 +1,48 @@
 //! Drawing a model, for the viewport and for `corbel render` alike.
 //!
-//! A [`Scene`] is made from lists of items on any thread, and a [`Painter`] puts it on the GPU. Both work in patches
-//! of a few hundred items, and keep those that an edit has not changed.
+//! This is a forward renderer for OpenGL 3.3 that draws everything by instancing. A [`Scene`] is prepared from lists of
+//! items on any thread, and a [`Painter`] uploads it. Both work in [`chunk`]s of a few hundred items, and keep those that an
+//! edit has not changed. Small meshes share a [`mesh_pool`], so one call draws a whole [`draw_list`] of different meshes.
 //!
-//! For one [`shot`], the painter chooses the [`detail`], casts [`shadows`], paints the opaque faces into a [`Target`], darkens their corners by
-//! [`occlusion`], and adds lines and glass. An [`Exposure`] makes a large picture of several shots, and adds the
-//! [`legend`].
+//! For each frame the painter culls, chooses a level of detail ([`lod`]), casts cascaded [`shadows`], paints the opaque faces
+//! into a [`Target`], adds ambient [`occlusion`], and then lines and glass. A [`TiledPicture`] makes a large picture of
+//! several frames, and adds the [`legend`].
 
-mod block;
-mod buffers;
 mod camera;
-mod corner;
-mod detail;
+mod chunk;
+mod chunk_tree;
+mod draw_list;
 mod drawable;
-mod exposure;
+mod frame_view;
+mod gpu_scenes;
 mod headless;
 mod legend;
+mod lod;
 mod look;
+mod mesh_pool;
 mod occlusion;
+mod opengl;
 mod painter;
-mod patch;
-mod roster;
+mod proxy;
 mod scene;
 mod shadows;
-mod shot;
-mod stage;
-mod store;
 mod target;
 #[cfg(test)]
 mod tests;
 mod textures;
-mod tile;
+mod tiled_picture;
+mod vertex;
 
 pub use camera::Camera;
-pub use exposure::{Exposure, to_png};
+#[cfg(test)]
+pub use chunk::SceneLayer;
 pub use headless::with_opengl;
 pub use legend::legend_picture;
 pub use look::{Look, Section, Style, Viewpoint};
 pub use painter::Painter;
-#[cfg(test)]
-pub use patch::SceneLayer;
 pub use scene::{Additions, Scene};
 pub use target::Target;
+pub use tiled_picture::{TiledPicture, TiledPicture as Exposure, to_png};
 
 const ADVICE: &str = if cfg!(target_os = "linux") {
     "; on Debian or Ubuntu, install libegl1, libegl-mesa0 and libgl1-mesa-dri"

@@ -1,6 +1,6 @@
-//! Darkening corners and reveals, by what the picture's own depth shows around each pixel.
+//! Screen-space ambient occlusion, which darkens corners and reveals by the depth around each pixel.
 
-use super::shot::{Shot, infallibly, matrix};
+use super::frame_view::{FrameView, infallibly, matrix};
 use super::target::Target;
 use three_d::core::BlendMultiplierType::{DstAlpha, One, OneMinusDstAlpha, Zero};
 use three_d::core::*;
@@ -15,9 +15,9 @@ pub struct Occlusion {
 }
 
 /// One triangle that covers the view.
-pub struct WholeView(VertexBuffer<[f32; 2]>);
+pub struct FullScreenTriangle(VertexBuffer<[f32; 2]>);
 
-impl WholeView {
+impl FullScreenTriangle {
     pub fn new(context: &Context) -> Self {
         Self(VertexBuffer::new_with_data(context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]))
     }
@@ -47,9 +47,9 @@ pub fn blend(colour: [BlendMultiplierType; 2], alpha: [BlendMultiplierType; 2]) 
 }
 
 /// Gives a program the uniforms of `depth.glsl`.
-pub fn read_depth(program: &Program, target: &Target, shot: &Shot) {
+pub fn read_depth(program: &Program, target: &Target, view: &FrameView) {
     program.use_depth_texture("depth_map", &target.depth);
-    program.use_uniform("from_clip", matrix(shot.clip.inverse()));
+    program.use_uniform("from_clip", matrix(view.clip.inverse()));
 }
 
 impl Occlusion {
@@ -63,30 +63,30 @@ impl Occlusion {
         })
     }
 
-    /// In place of [`Self::darken`], it only makes the target's alpha 1.
-    pub fn skip(&self, target: &Target, shot: &Shot, whole_view: &WholeView) {
-        let draw = || whole_view.draw(&self.white, blend([Zero, One], [One, Zero]), shot.viewport());
+    /// Sets the target's alpha to 1, as [`Self::darken`] would, and darkens nothing.
+    pub fn skip(&self, target: &Target, view: &FrameView, full_screen: &FullScreenTriangle) {
+        let draw = || full_screen.draw(&self.white, blend([Zero, One], [One, Zero]), view.viewport());
         let Ok(_) = target.samples.write(infallibly(draw));
     }
 
-    /// The target's alpha must hold the share of each sample's light that may be taken. It is 1 afterwards.
-    pub fn darken(&self, target: &Target, shot: &Shot, whole_view: &WholeView) {
-        let height = shot.crop.whole.y as f32;
+    /// Darkens the target. Its alpha must hold the share of each sample's light that may be taken, and is 1 afterwards.
+    pub fn darken(&self, target: &Target, view: &FrameView, full_screen: &FullScreenTriangle) {
+        let height = view.tile.whole.y as f32;
         let small = target.occlusion.as_color_target(None);
         let Ok(_) = small.write(infallibly(|| {
-            read_depth(&self.estimate, target, shot);
+            read_depth(&self.estimate, target, view);
             self.estimate.use_uniform(
                 "reach",
                 Vec2::from([height / 90.0, height / 8.0].map(|pixels| pixels.min(REACH as f32))),
             );
-            whole_view.draw(&self.estimate, Blend::Disabled, small.viewport());
+            full_screen.draw(&self.estimate, Blend::Disabled, small.viewport());
         }));
         // Blending can multiply by only one thing at a time.
         let Ok(_) = target.samples.write(infallibly(|| {
-            read_depth(&self.shade, target, shot);
+            read_depth(&self.shade, target, view);
             self.shade.use_texture("occlusion_map", &target.occlusion);
-            whole_view.draw(&self.shade, blend([Zero, One], [DstAlpha, Zero]), shot.viewport());
-            whole_view.draw(&self.white, blend([Zero, OneMinusDstAlpha], [One, Zero]), shot.viewport());
+            full_screen.draw(&self.shade, blend([Zero, One], [DstAlpha, Zero]), view.viewport());
+            full_screen.draw(&self.white, blend([Zero, OneMinusDstAlpha], [One, Zero]), view.viewport());
         }));
     }
 }

@@ -1,14 +1,14 @@
-//! The passes that make a picture.
+//! The render passes: shadows, backdrop, opaque faces, ambient occlusion, lines, glass and the selection's outline.
 
 use super::camera::Camera;
-use super::detail::{Budget, Sight};
+use super::chunk::{Batch, SceneLayer};
+use super::frame_view::{FrameView, NO_CUT, Tile, infallibly, linear, place, vector};
+use super::gpu_scenes::{GpuScenes, VisibleSet};
+use super::lod::{Budget, Frustum};
 use super::look::{Look, Style};
-use super::occlusion::{Occlusion, WholeView, blend, read_depth};
-use super::patch::{Batch, SceneLayer};
+use super::occlusion::{FullScreenTriangle, Occlusion, blend, read_depth};
 use super::scene::Scene;
 use super::shadows::Shadows;
-use super::shot::{Crop, NO_CUT, Shot, infallibly, linear, place, vector};
-use super::stage::{Seen, Stage};
 use super::target::Target;
 use glam::{DMat4, DVec3, DVec4};
 use std::sync::Arc;
@@ -32,7 +32,7 @@ const OVER: RenderStates = RenderStates {
 };
 
 struct Quality {
-    /// For the camera's view. Shadows may take as much again.
+    /// The budget for the camera's view. Shadows may take as much again.
     budget: Budget,
     shadow_texels: u32,
     anisotropy: u32,
@@ -47,31 +47,31 @@ impl Quality {
 
 pub struct Painter {
     context: Context,
-    /// Without textures, and with them.
+    /// The programs for faces without textures, and with them.
     faces: [Program; 2],
     lines: Program,
     depth: Program,
     backdrop: Program,
-    whole_view: WholeView,
+    full_screen: FullScreenTriangle,
     shadows: Shadows,
     occlusion: Occlusion,
-    pub stage: Stage,
+    pub gpu_scenes: GpuScenes,
     budget: Budget,
     /// In the last picture, what was smaller than this many pixels was simplified.
     pub least_pixels: f32,
-    /// Whether it runs on the processor, and so is worth hurrying.
+    /// Whether OpenGL runs on the processor, so that frames are worth hurrying.
     pub is_slow: bool,
-    /// Leaves out ambient occlusion.
+    /// Whether ambient occlusion is left out.
     pub is_hurried: bool,
 }
 
 impl Painter {
-    /// For pictures that may take their time.
+    /// A painter for still pictures, which has no budget.
     pub fn new(context: Context) -> Result<Self, CoreError> {
         Self::with_quality(context, &Quality::STILL)
     }
 
-    /// For a window, which must stay live.
+    /// A painter for a window, which must stay responsive.
     pub fn live(context: Context) -> Result<Self, CoreError> {
         // SAFETY: the context is current, and this only reads its name.
         let renderer = unsafe { context.get_parameter_string(gl::RENDERER) }.to_lowercase();
@@ -80,7 +80,7 @@ impl Painter {
         Ok(Self { is_slow: is_software, ..Self::with_quality(context, quality)? })
     }
 
-    /// For a window on a graphics card, whatever the renderer is.
+    /// A painter with the budget of a graphics card, whatever the renderer is.
     #[cfg(feature = "probes")]
     pub fn as_on_a_card(context: Context) -> Result<Self, CoreError> {
         Self::with_quality(context, &Quality::LIVE)
@@ -106,10 +106,10 @@ impl Painter {
             lines: instanced("#define LINES\n", &line)?,
             depth: instanced("", &["void main() { cut_away(); }"])?,
             backdrop: Program::from_source(&context, include_str!("shaders/backdrop.vert"), &backdrop)?,
-            whole_view: WholeView::new(&context),
+            full_screen: FullScreenTriangle::new(&context),
             shadows: Shadows::new(&context, quality.shadow_texels),
             occlusion: Occlusion::new(&context)?,
-            stage: Stage::new(context.clone(), quality.anisotropy),
+            gpu_scenes: GpuScenes::new(context.clone(), quality.anisotropy),
             budget: quality.budget,
             least_pixels: 0.0,
             is_slow: false,
@@ -124,79 +124,87 @@ impl Painter {
 
     /// Paints the model and what is laid over it.
     pub fn paint(&mut self, target: &Target, scenes: [&Arc<Scene>; 2], camera: &Camera, look: &Look) {
-        self.paint_crop(target, scenes, camera, look, Crop::all_of(target.size()));
+        self.paint_tile(target, scenes, camera, look, Tile::all_of(target.size()));
     }
 
-    pub(super) fn paint_crop(
+    pub(super) fn paint_tile(
         &mut self,
         target: &Target,
         scenes: [&Arc<Scene>; 2],
         camera: &Camera,
         look: &Look,
-        crop: Crop,
+        tile: Tile,
     ) {
-        if !Arc::ptr_eq(scenes[0], self.stage.scenes()[0]) {
+        if !Arc::ptr_eq(scenes[0], self.gpu_scenes.scenes()[0]) {
             self.shadows.forget();
         }
-        self.stage.show(scenes);
-        let shot = Shot::new(scenes.map(Arc::as_ref), camera, look, crop);
-        self.shadows.update(&self.stage, &self.depth, self.budget, &shot);
-        let seen = self.stage.seen(&Sight::new(shot.to_clip(), crop.size.x), self.budget, |_| true);
-        self.least_pixels = seen.least_pixels;
+        self.gpu_scenes.show(scenes);
+        let view = FrameView::new(scenes.map(Arc::as_ref), camera, look, tile);
+        self.shadows.update(&self.gpu_scenes, &self.depth, self.budget, &view);
+        let visible =
+            self.gpu_scenes.visible(&Frustum::new(view.to_clip(), tile.size.x), self.budget, |_| true);
+        self.least_pixels = visible.least_pixels;
 
         let opaque = || {
-            self.paint_backdrop(&shot);
+            self.paint_backdrop(&view);
             for layer in [SceneLayer::Model, SceneLayer::Prop, SceneLayer::Cap] {
-                self.paint_faces(&seen, &shot, layer, false, RenderStates::default());
+                self.paint_faces(&visible, &view, layer, false, RenderStates::default());
             }
         };
         let blank = ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0);
         let Ok(_) = target.samples.clear(blank).write(infallibly(opaque));
         target.samples.resolve_depth_to(&target.depth.as_depth_target());
         match self.is_hurried {
-            true => self.occlusion.skip(target, &shot, &self.whole_view),
-            false => self.occlusion.darken(target, &shot, &self.whole_view),
+            true => self.occlusion.skip(target, &view, &self.full_screen),
+            false => self.occlusion.darken(target, &view, &self.full_screen),
         }
-        let Ok(_) = target.samples.write(infallibly(|| self.paint_over(&seen, target, &shot)));
+        let Ok(_) = target.samples.write(infallibly(|| self.paint_over(&visible, target, &view)));
     }
 
-    fn paint_backdrop(&self, shot: &Shot) {
+    fn paint_backdrop(&self, view: &FrameView) {
         let program = &self.backdrop;
-        let camera = shot.camera;
+        let camera = view.camera;
         self.shadows.light(program);
-        program.use_uniform("eye", vector(shot.eye()));
-        program.use_uniform("to_world", linear(shot.rays));
+        program.use_uniform("eye", vector(view.eye()));
+        program.use_uniform("to_world", linear(view.rays));
         program.use_uniform("ahead", vector(-camera.axes().z_axis));
         program.use_uniform("parallel", if camera.is_parallel { camera.distance as f32 } else { 0.0 });
-        program.use_uniform("ground_level", -shot.origin.y as f32);
-        program.use_uniform("shows_grid", f32::from(shot.look.shows_grid));
+        program.use_uniform("ground_level", -view.origin.y as f32);
+        program.use_uniform("shows_grid", f32::from(view.look.shows_grid));
         let cells_in_view = if camera.is_parallel { 12.0 } else { 20.0 };
         program.use_uniform("spacing", 10f32.powf((camera.distance as f32 / cells_in_view).log10().floor()));
-        let haze = (3.0 * camera.distance).max(2.0 * shot.depths[1]) + camera.eye().y.abs();
+        let haze = (3.0 * camera.distance).max(2.0 * view.depths[1]) + camera.eye().y.abs();
         program.use_uniform("haze", haze as f32);
-        self.whole_view.draw(program, Blend::Disabled, shot.viewport());
+        self.full_screen.draw(program, Blend::Disabled, view.viewport());
     }
 
-    /// Where things are seen from, and the share of the way there by which a line is lifted off its faces.
-    fn eye_and_lift(shot: &Shot) -> (DVec3, f64) {
-        let camera = shot.camera;
+    /// The eye's position, and the depth bias: the share of the way to the eye by which a line is lifted off its faces.
+    fn eye_and_lift(view: &FrameView) -> (DVec3, f64) {
+        let camera = view.camera;
         // A parallel view is seen from far behind the camera.
         let farther = if camera.is_parallel { 1000.0 } else { 1.0 };
-        let pixel = camera.span_at(camera.target) / camera.distance / f64::from(shot.crop.whole.y);
-        (camera.target.lerp(camera.eye(), farther) - shot.origin, 0.75 * pixel / farther)
+        let pixel = camera.span_at(camera.target) / camera.distance / f64::from(view.tile.whole.y);
+        (camera.target.lerp(camera.eye(), farther) - view.origin, 0.75 * pixel / farther)
     }
 
-    fn cut_of(shot: &Shot, layer: SceneLayer) -> DVec4 {
+    fn cut_of(view: &FrameView, layer: SceneLayer) -> DVec4 {
         match layer {
-            SceneLayer::Model | SceneLayer::Map | SceneLayer::Highlight | SceneLayer::Hover => shot.cut,
+            SceneLayer::Model | SceneLayer::Map | SceneLayer::Highlight | SceneLayer::Hover => view.cut,
             _ => NO_CUT,
         }
     }
 
-    fn paint_faces(&self, seen: &Seen, shot: &Shot, layer: SceneLayer, clear: bool, states: RenderStates) {
-        let (eye, lift) = Self::eye_and_lift(shot);
+    fn paint_faces(
+        &self,
+        visible: &VisibleSet,
+        view: &FrameView,
+        layer: SceneLayer,
+        clear: bool,
+        states: RenderStates,
+    ) {
+        let (eye, lift) = Self::eye_and_lift(view);
         let style = match layer {
-            SceneLayer::Model => shot.look.style as i32,
+            SceneLayer::Model => view.look.style as i32,
             SceneLayer::Prop => Style::Shaded as i32,
             _ => UNLIT,
         };
@@ -204,13 +212,13 @@ impl Painter {
             self.shadows.light(program);
             place(
                 program,
-                shot.to_clip(),
+                view.to_clip(),
                 eye,
                 if layer.is_lit() { 0.0 } else { lift / 2.0 },
-                Self::cut_of(shot, layer),
+                Self::cut_of(view, layer),
             );
             program.use_uniform("style", style);
-            seen.draw(program, states, shot.viewport(), |batch| {
+            visible.draw(program, states, view.viewport(), |batch| {
                 batch.layer == layer
                     && !batch.is_lines
                     && batch.clear == clear
@@ -219,24 +227,24 @@ impl Painter {
         }
     }
 
-    /// Maps, lines, glass, and what marks the selection.
-    fn paint_over(&self, seen: &Seen, target: &Target, shot: &Shot) {
-        self.paint_faces(seen, shot, SceneLayer::Map, false, RenderStates::default());
-        let camera = shot.camera;
-        let (eye, lift) = Self::eye_and_lift(shot);
+    /// Paints what follows the opaque pass: study maps, lines, glass, and the marks of the selection.
+    fn paint_over(&self, visible: &VisibleSet, target: &Target, view: &FrameView) {
+        self.paint_faces(visible, view, SceneLayer::Map, false, RenderStates::default());
+        let camera = view.camera;
+        let (eye, lift) = Self::eye_and_lift(view);
         let lines = |layer: SceneLayer, states: RenderStates, wanted: fn(&Batch) -> bool| {
-            read_depth(&self.lines, target, shot);
-            self.lines.use_uniform("camera", vector(shot.eye()));
-            place(&self.lines, shot.to_clip(), eye, lift, Self::cut_of(shot, layer));
-            seen.draw(&self.lines, states, shot.viewport(), |batch| batch.layer == layer && wanted(batch));
+            read_depth(&self.lines, target, view);
+            self.lines.use_uniform("camera", vector(view.eye()));
+            place(&self.lines, view.to_clip(), eye, lift, Self::cut_of(view, layer));
+            visible.draw(&self.lines, states, view.viewport(), |batch| batch.layer == layer && wanted(batch));
         };
         let edges = |batch: &Batch| batch.is_lines;
-        let pixels_per_metre = f64::from(shot.crop.whole.y) / camera.span_at(camera.target);
+        let pixels_per_metre = f64::from(view.tile.whole.y) / camera.span_at(camera.target);
         let strength =
             if camera.is_parallel { 1.2 } else { (pixels_per_metre / 25.0).clamp(0.3, 1.0) as f32 };
         self.lines.use_uniform("strength", strength);
-        self.lines.use_uniform("wires", f32::from(shot.look.style == Style::Wireframe));
-        if shot.look.style == Style::Wireframe {
+        self.lines.use_uniform("wires", f32::from(view.look.style == Style::Wireframe));
+        if view.look.style == Style::Wireframe {
             // SAFETY: these only set a state of the current context, and then set it back.
             unsafe { self.context.polygon_mode(gl::FRONT_AND_BACK, gl::LINE) };
             lines(SceneLayer::Model, OVER, |batch| !batch.is_lines);
@@ -246,42 +254,42 @@ impl Painter {
         }
         [SceneLayer::Model, SceneLayer::Cap].into_iter().for_each(|layer| lines(layer, OVER, edges));
         let premultiplied = RenderStates { blend: blend([One, OneMinusSrcAlpha], [Zero, One]), ..OVER };
-        self.paint_faces(seen, shot, SceneLayer::Model, true, premultiplied);
+        self.paint_faces(visible, view, SceneLayer::Model, true, premultiplied);
 
         // Creases in orange would hide the colour of fine work, so they only stand in for an outline that costs too much.
-        let overlay = self.stage.scenes()[1];
+        let overlay = self.gpu_scenes.scenes()[1];
         let is_outlined =
-            overlay.patches.iter().map(|patch| patch.cost).sum::<usize>() <= self.budget.triangles / 4;
+            overlay.chunks.iter().map(|chunk| chunk.cost).sum::<usize>() <= self.budget.triangles / 4;
         self.lines.use_uniform("strength", f32::from(!is_outlined));
         lines(SceneLayer::Highlight, OVER, edges);
         for (layer, depth_test) in
             [(SceneLayer::Hover, DepthTest::LessOrEqual), (SceneLayer::Ghost, DepthTest::Always)]
         {
-            self.paint_faces(seen, shot, layer, true, RenderStates { depth_test, ..premultiplied });
+            self.paint_faces(visible, view, layer, true, RenderStates { depth_test, ..premultiplied });
             lines(layer, RenderStates { depth_test, ..OVER }, edges);
         }
         if is_outlined {
-            self.paint_outline(seen, shot);
+            self.paint_outline(visible, view);
         }
     }
 
-    /// Draws the selection a little to each side of itself, wherever it is not itself. It spoils the depth buffer.
-    fn paint_outline(&self, seen: &Seen, shot: &Shot) {
-        let (eye, lift) = Self::eye_and_lift(shot);
+    /// Outlines the selection by drawing it shifted to four sides, masked by its own depth. This spoils the depth buffer.
+    fn paint_outline(&self, visible: &VisibleSet, view: &FrameView) {
+        let (eye, lift) = Self::eye_and_lift(view);
         let is_selected = |batch: &Batch| batch.layer == SceneLayer::Highlight && !batch.is_lines;
         let in_front = DMat4::from_cols(DVec4::X, DVec4::Y, DVec4::ZERO, DVec4::new(0.0, 0.0, -0.9999, 1.0));
-        place(&self.depth, in_front * shot.to_clip(), eye, 0.0, shot.cut);
+        place(&self.depth, in_front * view.to_clip(), eye, 0.0, view.cut);
         let mask = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
-        seen.draw(&self.depth, mask, shot.viewport(), is_selected);
+        visible.draw(&self.depth, mask, view.viewport(), is_selected);
 
         let [program, _] = &self.faces;
         self.shadows.light(program);
         program.use_uniform("style", UNLIT);
-        let step = 2.0 * OUTLINE_PIXELS / shot.crop.size.as_dvec2().extend(1.0);
+        let step = 2.0 * OUTLINE_PIXELS / view.tile.size.as_dvec2().extend(1.0);
         for [x, y] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
             let aside = DMat4::from_translation(step * DVec3::new(x, y, 0.0));
-            place(program, aside * shot.to_clip(), eye, 4.0 * OUTLINE_PIXELS * lift, shot.cut);
-            seen.draw(program, RenderStates::default(), shot.viewport(), is_selected);
+            place(program, aside * view.to_clip(), eye, 4.0 * OUTLINE_PIXELS * lift, view.cut);
+            visible.draw(program, RenderStates::default(), view.viewport(), is_selected);
         }
     }
 }

@@ -1,41 +1,41 @@
-//! The model's depth as the sun and the zenith see it.
+//! Cascaded shadow maps for the sun, and one depth map from the zenith for the sky's light.
 //!
 //! One map for the sun covers the whole model. Finer ones, the cascades, cover what is near the camera. Each is cast
 //! again only when the model changes or the camera has left it.
 
 use super::camera::view_axes;
-use super::detail::{Budget, Sight};
-use super::patch::{Batch, SceneLayer};
-use super::shot::{Shot, infallibly, matrix, place, vector};
-use super::stage::Stage;
+use super::chunk::{Batch, SceneLayer};
+use super::frame_view::{FrameView, infallibly, matrix, place, vector};
+use super::gpu_scenes::GpuScenes;
+use super::lod::{Budget, Frustum};
 use crate::geometry::Bounds;
 use glam::{DMat3, DMat4, DVec3, DVec4};
 use three_d::core::*;
 
-/// As in `light.glsl`.
+/// The number of shadow maps for the sun, as in `light.glsl`.
 const CASCADES: usize = 4;
 const SKY_TEXELS: u32 = 1024;
 
 /// A cascade is this many times finer than the last, or else it is not worth casting.
 const LEAST_GAIN: f64 = 1.6;
 
-/// A box along the axes of a light.
+/// The box that a shadow map covers, along the axes of its light.
 #[derive(Clone, Copy, PartialEq)]
-struct Coverage {
+struct LightBox {
     axes: DMat3,
     bounds: Bounds,
     cut: DVec4,
 }
 
-impl Coverage {
-    fn of_model(stage: &Stage, axes: DMat3, cut: DVec4) -> Self {
-        let model = stage.scenes()[0];
+impl LightBox {
+    fn of_model(gpu_scenes: &GpuScenes, axes: DMat3, cut: DVec4) -> Self {
+        let model = gpu_scenes.scenes()[0];
         let bounds = if model.bounds.is_empty() { Bounds::of([DVec3::ZERO]) } else { model.bounds };
         let seen = Bounds::of(bounds.corners().map(|corner| axes.transpose() * (corner - model.origin)));
         Self { axes, bounds: seen.grown(0.01 + 0.01 * seen.size().max_element()), cut }
     }
 
-    /// The part that holds some points, in round steps so that a small move of the camera changes nothing.
+    /// The part of the box that holds some points, in round steps so that a small move of the camera changes nothing.
     fn around(self, points: impl Iterator<Item = DVec3>) -> Self {
         let seen = Bounds::of(points.map(|point| self.axes.transpose() * point));
         let step = (seen.size().truncate().max_element() / 8.0).log2().ceil().exp2();
@@ -44,7 +44,7 @@ impl Coverage {
         Self { bounds: Bounds { min, max }, ..self }
     }
 
-    /// In metres.
+    /// The width across the light, in metres.
     fn width(&self) -> f64 {
         self.bounds.size().truncate().max_element()
     }
@@ -55,11 +55,11 @@ impl Coverage {
             * DMat4::from_mat3(self.axes.transpose())
     }
 
-    fn cast(self, stage: &Stage, program: &Program, budget: Budget, target: &DepthTarget) {
+    fn cast(self, gpu_scenes: &GpuScenes, program: &Program, budget: Budget, target: &DepthTarget) {
         place(program, self.to_clip(), DVec3::ZERO, 0.0, self.cut);
         let states = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
         let casts = |batch: &Batch| batch.layer == SceneLayer::Model && !batch.is_lines && !batch.clear;
-        let seen = stage.seen(&Sight::new(self.to_clip(), target.width()), budget, casts);
+        let seen = gpu_scenes.visible(&Frustum::new(self.to_clip(), target.width()), budget, casts);
         let draw = || seen.draw(program, states, target.viewport(), |_| true);
         let Ok(_) = target.clear(ClearState::depth(1.0)).write(infallibly(draw));
     }
@@ -69,8 +69,8 @@ pub struct Shadows {
     sun_maps: DepthTexture2DArray,
     sky_map: DepthTexture2D,
     /// What each map holds of the present model.
-    sun: [Option<Coverage>; CASCADES],
-    sky: Option<Coverage>,
+    sun: [Option<LightBox>; CASCADES],
+    sky: Option<LightBox>,
 }
 
 impl Shadows {
@@ -84,33 +84,33 @@ impl Shadows {
         }
     }
 
-    /// For when the model has changed.
+    /// Marks every map as out of date, for when the model has changed.
     pub fn forget(&mut self) {
         self.sun = [None; CASCADES];
         self.sky = None;
     }
 
-    pub fn update(&mut self, stage: &Stage, program: &Program, budget: Budget, shot: &Shot) {
-        let patches = &stage.scenes()[0].patches;
-        let heaviest = patches.iter().map(|patch| patch.heaviest).fold(1, usize::max);
+    pub fn update(&mut self, gpu_scenes: &GpuScenes, program: &Program, budget: Budget, view: &FrameView) {
+        let chunks = &gpu_scenes.scenes()[0].chunks;
+        let heaviest = chunks.iter().map(|chunk| chunk.heaviest).fold(1, usize::max);
         // Each cascade draws the whole of a mesh once more, however little of it is in view.
         let count = (budget.triangles / heaviest / 2).clamp(1, CASCADES);
         // A model that fits the budget casts whole shadows. For a larger one, the maps share it.
-        let fits = patches.iter().map(|patch| patch.cost).sum::<usize>() <= budget.triangles;
+        let fits = chunks.iter().map(|chunk| chunk.cost).sum::<usize>() <= budget.triangles;
         let share = budget.divided_by(CASCADES + 1);
         let budget =
             Budget { triangles: if fits { usize::MAX } else { share.triangles + heaviest }, ..share };
-        let sky = Coverage::of_model(stage, view_axes(0.0, 90.0), shot.cut);
+        let sky = LightBox::of_model(gpu_scenes, view_axes(0.0, 90.0), view.cut);
         if self.sky.replace(sky) != Some(sky) {
-            sky.cast(stage, program, budget, &self.sky_map.as_depth_target());
+            sky.cast(gpu_scenes, program, budget, &self.sky_map.as_depth_target());
         }
-        let [bearing, height] = shot.look.sun;
-        let whole = Coverage::of_model(stage, view_axes(180.0 - bearing, height), shot.cut);
-        let mut wanted = cascades(whole, shot, count).into_iter();
+        let [bearing, height] = view.look.sun;
+        let whole = LightBox::of_model(gpu_scenes, view_axes(180.0 - bearing, height), view.cut);
+        let mut wanted = cascades(whole, view, count).into_iter();
         for (layer, held) in (0..).zip(&mut self.sun) {
             let wanted = wanted.next();
-            if let Some(coverage) = wanted.filter(|_| *held != wanted) {
-                coverage.cast(stage, program, budget, &self.sun_maps.as_depth_target(layer));
+            if let Some(light_box) = wanted.filter(|_| *held != wanted) {
+                light_box.cast(gpu_scenes, program, budget, &self.sun_maps.as_depth_target(layer));
             }
             *held = wanted;
         }
@@ -121,11 +121,11 @@ impl Shadows {
         let (Some(whole), Some(sky)) = (self.sun[0], self.sky) else { return };
         let texels = self
             .sun
-            .map(|coverage| coverage.map_or(0.0, |own| own.width() as f32 / self.sun_maps.width() as f32));
+            .map(|light_box| light_box.map_or(0.0, |own| own.width() as f32 / self.sun_maps.width() as f32));
         program.use_uniform("sun", vector(whole.axes.z_axis));
         program.use_uniform_array(
             "to_sun",
-            &self.sun.map(|coverage| matrix(coverage.unwrap_or(whole).to_clip())),
+            &self.sun.map(|light_box| matrix(light_box.unwrap_or(whole).to_clip())),
         );
         program.use_uniform("shadow_texels", Vec4::from(texels));
         program.use_depth_texture_array("shadow_maps", &self.sun_maps);
@@ -136,18 +136,18 @@ impl Shadows {
     }
 }
 
-/// At most `count`, from the coarsest. Their depths rise by equal factors, as the size of a pixel does.
-fn cascades(whole: Coverage, shot: &Shot, count: usize) -> Vec<Coverage> {
-    let [near, far] = shot.depths;
+/// At most `count` cascades, from the coarsest. Their depths rise by equal factors, as the size of a pixel does.
+fn cascades(whole: LightBox, view: &FrameView, count: usize) -> Vec<LightBox> {
+    let [near, far] = view.depths;
     // What is nearer than the ground below the eye is seldom seen, so it gets no map of its own.
-    let first = near.max(shot.camera.eye().y - shot.bounds.min.y).max(far / 500.0).min(far);
+    let first = near.max(view.camera.eye().y - view.bounds.min.y).max(far / 500.0).min(far);
     let mut cascades = vec![whole];
     for step in (1..count).rev() {
-        let depth = match shot.camera.is_parallel {
+        let depth = match view.camera.is_parallel {
             true => far,
             false => first * (far / first).powf(step as f64 / count as f64),
         };
-        let finer = whole.around([near, depth].into_iter().flat_map(|depth| shot.corners_at(depth)));
+        let finer = whole.around([near, depth].into_iter().flat_map(|depth| view.corners_at(depth)));
         let is_finer = cascades.last().is_some_and(|last| LEAST_GAIN * finer.width() < last.width());
         if is_finer && finer.bounds.size().min_element() > 0.0 {
             cascades.push(finer);

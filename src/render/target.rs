@@ -1,13 +1,13 @@
-//! What a picture is painted into.
+//! The render target: a multisampled framebuffer, with the depth and occlusion textures that later passes read.
 
 use three_d::context::{self as gl, HasContext};
 use three_d::core::*;
 
 pub struct Target {
     pub samples: RenderTargetMultisample<[u8; 4], f32>,
-    /// Of the opaque surfaces, one sample to a pixel.
+    /// The depth of the opaque surfaces, one sample to a pixel.
     pub(super) depth: DepthTexture2D,
-    /// At half the size.
+    /// The ambient occlusion, at half the size.
     pub(super) occlusion: Texture2D,
 }
 
@@ -37,7 +37,7 @@ impl Target {
         [self.samples.width(), self.samples.height()]
     }
 
-    /// From the top row down.
+    /// The resolved pixels, from the top row down.
     pub fn pixels(&self) -> Vec<[u8; 4]> {
         self.samples.resolve_color().as_color_target(None).read()
     }

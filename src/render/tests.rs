@@ -1,5 +1,5 @@
-use super::detail::{Budget, Coarse, InView, Sight, Span, Spread};
 use super::drawable::Drawable;
+use super::lod::{Budget, Cluster, ClusterBounds, CoarseLod, Frustum, VisibleClusters};
 use super::*;
 use crate::Model;
 use crate::shape::{CuttingPlane, Edit, Shapes};
@@ -20,9 +20,9 @@ fn shapes(model: &mut Model) -> Shapes {
 }
 
 fn count(scene: &Scene, layer: SceneLayer) -> usize {
-    let copies = scene.patches.iter().flat_map(|patch| &patch.copies);
-    let lines = copies.filter(|copies| copies.batch.layer == layer && copies.batch.is_lines);
-    lines.map(|copies| copies.instances.len()).sum()
+    let group = scene.chunks.iter().flat_map(|chunk| &chunk.groups);
+    let lines = group.filter(|group| group.batch.layer == layer && group.batch.is_lines);
+    lines.map(|group| group.instances.len()).sum()
 }
 
 #[test]
@@ -31,14 +31,14 @@ fn an_edit_prepares_one_patch_and_copies_share_a_drawable() {
     let before = Scene::default().followed_by(&[shapes(&mut model)]);
     model.set("height", 3).unwrap();
     let after = before.followed_by(&[shapes(&mut model)]);
-    let is_new = |patch: &&Arc<_>| !before.patches.iter().any(|old| Arc::ptr_eq(old, patch));
-    assert_eq!(after.patches.iter().filter(is_new).count(), 1);
+    let is_new = |chunk: &&Arc<_>| !before.chunks.iter().any(|old| Arc::ptr_eq(old, chunk));
+    assert_eq!(after.chunks.iter().filter(is_new).count(), 1);
     assert_eq!(count(&after, SceneLayer::Model), 2000);
     assert_eq!(after.bounds.size(), DVec3::new(89.0, 3.0, 89.0));
 
-    let post = &before.patches[0].copies[0].drawable;
+    let post = &before.chunks[0].group[0].drawable;
     assert_eq!(post.lines.len(), 24);
-    assert!(after.patches.iter().all(|patch| Arc::ptr_eq(&patch.copies[0].drawable, post)));
+    assert!(after.chunks.iter().all(|chunk| Arc::ptr_eq(&chunk.groups[0].drawable, post)));
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_stage_that_has_followed_edits_paints_what_a_new_one_does() {
         for (parameter, value) in edits {
             model.set(parameter, value).unwrap();
             scene = Arc::new(scene.followed_by(&[shapes(&mut model)]));
-            painter.stage.counts.take();
+            painter.gpu_scenes.counts.take();
             let followed = picture(&mut painter, &scene);
             let fresh = picture(&mut Painter::new(context.clone())?, &scene);
             // Lines are blended, so their order may change a channel by a step or two.
@@ -99,7 +99,7 @@ fn a_stage_that_has_followed_edits_paints_what_a_new_one_does() {
             assert!(!differs(&followed), "after {parameter} = {value}");
             assert!(parameter == "east" || differs(&last), "{parameter} = {value} changed nothing");
             if parameter == "height" {
-                assert!(painter.stage.counts.get().instances <= 2 * Shapes::SHORT);
+                assert!(painter.gpu_scenes.counts.get().instances <= 2 * Shapes::SHORT);
             }
             last = followed;
         }
@@ -153,48 +153,49 @@ fn the_block_of_a_turned_wall_is_its_box_and_a_frame_has_none() {
     };
     for turn in [0.0, 20.0, 45.0, 133.0] {
         let (sin, cos) = f64::to_radians(turn).sin_cos();
-        let corners = [(-6.0, -2.0), (6.0, -2.0), (6.0, 2.0), (-6.0, 2.0)];
+        let vertices = [(-6.0, -2.0), (6.0, -2.0), (6.0, 2.0), (-6.0, 2.0)];
         let points =
-            corners.map(|(x, z)| format!("({}, {})", x * cos - z * sin, x * sin + z * cos)).join(",");
+            vertices.map(|(x, z)| format!("({}, {})", x * cos - z * sin, x * sin + z * cos)).join(",");
         let wall = faces(&format!(
             r#""plan": (kind: "polygon", points: [{points}]), "cut": (kind: "wall", shapes: (from: "plan"), height: 3)"#
         ));
-        let corners: Vec<_> =
-            wall.block.unwrap().corners(&wall.corners).map(|corner| Vec3::from(corner[0])).collect();
-        let volume: f32 = corners.as_chunks().0.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum();
+        let vertices: Vec<_> =
+            wall.proxy.unwrap().vertices(&wall.vertices).map(|corner| Vec3::from(corner[0])).collect();
+        let volume: f32 = vertices.as_chunks().0.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum();
         assert!((volume - 12.0 * 4.0 * 3.0).abs() < 1e-3, "{turn}: {volume}");
     }
     let hall = r#""plan": (kind: "rectangle", width: 60, height: 60), "cut": (kind: "wall", shapes: (from: "plan"))"#;
     let disc = r#""cut": (kind: "circle", plane: "wall", segments: 64)"#;
-    assert!(faces(hall).block.is_some() && faces(disc).block.is_some());
+    assert!(faces(hall).proxy.is_some() && faces(disc).proxy.is_some());
     let frame = r#""pane": (kind: "box", x: 2, y: 2, z: 0.1), "hole": (kind: "box", x: 1.8, y: 1.8, at: (0, 0.1, 0)),
         "cut": (kind: "subtract", shapes: (from: "pane"), cutters: (from: "hole"))"#;
-    assert!(faces(frame).block.is_none());
+    assert!(faces(frame).proxy.is_none());
 }
 
 #[test]
 fn a_budget_simplifies_what_is_smallest_and_never_what_is_near() {
     // Houses of 10 m and 1,000 triangles. House n is 10 n metres ahead, and 1,000 / n pixels across.
-    let spans: Vec<Span> = (0..2000_u32)
+    let clusters: Vec<Cluster> = (0..2000_u32)
         .map(|n| {
             let centre = Vec3::new(if n == 20 { 900.0 } else { 0.0 }, 0.0, -10.0 * n as f32);
-            Span {
+            Cluster {
                 instances: n..n + 1,
-                spread: Spread { centre, radius: 0.0, size: 10.0, coarse: Coarse::Block },
+                bounds: ClusterBounds { centre, radius: 0.0, size: 10.0, coarse: CoarseLod::Proxy },
             }
         })
         .collect();
-    let sight = Sight::new(DMat4::from_cols(DVec4::X, DVec4::Y, -DVec4::W, DVec4::Z), 2000);
-    let runs = |triangles| {
-        let (_, runs) = Budget { triangles, calls: 100 }.spend(&[InView::new(&spans, 1000, &sight)]);
-        runs.into_iter().flatten().map(|run| (run.instances, run.is_blocks)).collect::<Vec<_>>()
+    let frustum = Frustum::new(DMat4::from_cols(DVec4::X, DVec4::Y, -DVec4::W, DVec4::Z), 2000);
+    let ranges = |triangles| {
+        let (_, ranges) =
+            Budget { triangles, calls: 100 }.spend(&[VisibleClusters::new(&clusters, 1000, &frustum)]);
+        ranges.into_iter().flatten().map(|range| (range.instances, range.is_proxies)).collect::<Vec<_>>()
     };
     // The one that is out of view is not worth a call.
-    assert_eq!(runs(usize::MAX), [(0..2000, false)]);
-    // Whole from 5 pixels, and there from a quarter of that.
-    assert_eq!(runs(220_000), [(0..201, false), (201..801, true)]);
-    // Whole from 32 pixels, and there from 3.
-    assert_eq!(runs(1), [(0..32, false), (32..334, true)]);
+    assert_eq!(ranges(usize::MAX), [(0..2000, false)]);
+    // Full detail from 5 pixels, and a proxy from a quarter of that.
+    assert_eq!(ranges(220_000), [(0..201, false), (201..801, true)]);
+    // Full detail from 32 pixels, and a proxy from 3.
+    assert_eq!(ranges(1), [(0..32, false), (32..334, true)]);
 }
 
 #[test]
@@ -210,10 +211,10 @@ fn different_meshes_share_draw_calls_and_a_budget_leaves_the_near_ones_whole() {
             let target = painter.target([240, 240]);
             // The second time, the shadows are there already.
             for _ in 0..2 {
-                painter.stage.counts.take();
+                painter.gpu_scenes.counts.take();
                 painter.paint(&target, [&scene, &Arc::default()], camera, &Look::default());
             }
-            (target.pixels(), painter.stage.counts.get())
+            (target.pixels(), painter.gpu_scenes.counts.get())
         };
         let (whole, all) = picture(&ahead, usize::MAX);
         let (simplified, few) = picture(&ahead, 10_000);

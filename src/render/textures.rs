@@ -4,7 +4,7 @@ use crate::texture::{Maps, Source, Texture};
 use image::{ImageBuffer, Pixel};
 use three_d::core::*;
 
-/// What changes nothing, for a map that a texture lacks.
+/// Neutral texels, for a map that a texture lacks.
 const WHITE: [u8; 4] = [255; 4];
 const FLAT: [u8; 3] = [128, 128, 255];
 

@@ -60,7 +60,7 @@ impl Shown {
 /// What the worker keeps from one job to the next.
 pub struct Evaluator {
     model: Model,
-    /// The latest, whose patches the next one reuses.
+    /// The latest, whose chunks the next one reuses.
     scene: Arc<Scene>,
     shown: Shown,
 }

@@ -1,11 +1,11 @@
-//! Exporting the view as a PNG. One piece is painted on each frame, and the file is written on another thread.
+//! Exporting the view as a PNG. One tile is painted on each frame, and the file is written on another thread.
 
 use crate::base::files;
 use crate::document::View;
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, Session};
 use crate::model::NamedFiles;
-use crate::render::{self, Camera, Exposure, Look, RenderError};
+use crate::render::{self, Camera, Look, RenderError, TiledPicture};
 use eframe::egui::*;
 use eframe::glow::{self, HasContext};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -17,7 +17,7 @@ const USUAL_SIZES: [(&str, [u32; 2]); 4] =
 
 enum Stage {
     Queued(PathBuf),
-    Painting(PathBuf, Box<Exposure>),
+    Painting(PathBuf, Box<TiledPicture>),
     Writing(Background<Notice>),
 }
 
@@ -80,8 +80,7 @@ impl PictureExporter {
         let Some(gl) = gl else { return session.notice = Some(refusal("there is no OpenGL")) };
         match self.advanced(stage, session, gl, camera, look) {
             Ok(Continue(stage)) => {
-                let done =
-                    if let Stage::Painting(_, exposure) = &stage { exposure.share_done() } else { 0.0 };
+                let done = if let Stage::Painting(_, picture) = &stage { picture.share_done() } else { 0.0 };
                 let doing = match stage {
                     Stage::Writing(_) => "Writing the picture…".to_owned(),
                     _ => format!("Painting the picture: {:.0}%. Esc stops it.", 100.0 * done),
@@ -108,14 +107,14 @@ impl PictureExporter {
         Ok(Continue(match stage {
             Stage::Queued(path) if session.busy_for().is_none() => {
                 let context = three_d::Context::from_gl_context(gl.clone())?;
-                let exposure =
-                    Exposure::new(context, session.evaluated.scene.clone(), camera, look, self.size);
-                Stage::Painting(path, Box::new(exposure?))
+                let picture =
+                    TiledPicture::new(context, session.evaluated.scene.clone(), camera, look, self.size);
+                Stage::Painting(path, Box::new(picture?))
             }
-            Stage::Painting(path, mut exposure) => match exposure.advance() {
-                true => Stage::Painting(path, exposure),
+            Stage::Painting(path, mut picture) => match picture.advance() {
+                true => Stage::Painting(path, picture),
                 false => {
-                    let image = exposure.finish();
+                    let image = picture.finish();
                     Stage::Writing(Background::spawn(move || save(&image, &path)))
                 }
             },

@@ -189,8 +189,8 @@ impl Desk {
 
     /// Of what is drawn over the model.
     fn layers(&self) -> Vec<crate::render::SceneLayer> {
-        let patches = &self.workspace().viewport.overlay.scene.patches;
-        let mut layers: Vec<_> = patches.iter().map(|patch| patch.copies[0].batch.layer).collect();
+        let chunks = &self.workspace().viewport.overlay.scene.chunks;
+        let mut layers: Vec<_> = chunks.iter().map(|chunk| chunk.groups[0].batch.layer).collect();
         layers.dedup();
         layers
     }

@@ -30,7 +30,7 @@ pub struct Gpu {
     target: Option<Target>,
     /// What the texture holds, so that it is not painted again while only the panels change.
     painted: Option<Painted>,
-    /// It has a stage of its own, so that the model stays on the first.
+    /// Thumbnails have their own painter, so that the model stays uploaded in the first.
     for_thumbnails: Option<Painter>,
 }
 

@@ -88,7 +88,7 @@ impl Overlay {
             false => vec![highlighted.clone()],
         };
         if selected.is_empty() && hovered.is_empty() && cut.is_none() && !shows_figure {
-            if !self.scene.patches.is_empty() {
+            if !self.scene.chunks.is_empty() {
                 self.scene = Arc::default();
             }
             return;

@@ -41,8 +41,8 @@ pub fn item_at(
             bounds.corners().map(|corner| projection.metres_at(corner)).into_iter().fold(0.0, f64::max);
         ray_box(&bounds.grown(f64::from(REACH) * metres), from, direction)
     };
-    let patches = scene.patches.iter().filter(|patch| entry(&patch.bounds).is_some());
-    for item in patches.flat_map(|patch| patch.items.iter()).filter(|item| !item.is_air()) {
+    let chunks = scene.chunks.iter().filter(|chunk| entry(&chunk.bounds).is_some());
+    for item in chunks.flat_map(|chunk| chunk.items.iter()).filter(|item| !item.is_air()) {
         if entry(&item.rough_bounds()).is_none_or(|distance| distance > nearest) {
             continue;
         }
@@ -85,9 +85,9 @@ pub fn item_at(
 /// Of the highest surface straight under a point.
 pub fn height_below(scene: &Scene, point: DVec3) -> Option<f64> {
     let plumb_line = Bounds::of([point, point.with_y(scene.bounds.min.y.min(point.y))]).grown(FLUSH);
-    let patches = scene.patches.iter().filter(|patch| patch.bounds.touches(&plumb_line));
+    let chunks = scene.chunks.iter().filter(|chunk| chunk.bounds.touches(&plumb_line));
     let mut least_drop = f64::INFINITY;
-    for item in patches.flat_map(|patch| patch.items.near(&plumb_line)) {
+    for item in chunks.flat_map(|chunk| chunk.items.near(&plumb_line)) {
         let Some(mesh) = item.geometry.surface() else { continue };
         let to_local = item.matrix().inverse();
         let (from, down) = (to_local.transform_point3(point), to_local.transform_vector3(DVec3::NEG_Y));

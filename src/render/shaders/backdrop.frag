@@ -6,7 +6,7 @@ uniform float shows_grid;
 // The camera's distance in a parallel view, and otherwise zero.
 uniform float parallel;
 uniform float ground_level;
-// Of the finest grid, in metres.
+// The spacing of the finest grid, in metres.
 uniform float spacing;
 // How far away the ground fades into the sky.
 uniform float haze;

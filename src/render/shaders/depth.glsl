@@ -1,6 +1,6 @@
 // The opaque surface, read back from its depth.
 uniform sampler2D depth_map;
-// To the world, less the eye.
+// The transform from clip space to the world, relative to the eye.
 uniform mat4 from_clip;
 
 float depth_at(ivec2 spot) {
@@ -16,7 +16,7 @@ vec3 surface_at(ivec2 spot) {
     return point_at(spot, depth_at(spot));
 }
 
-// How wide a pixel is there, in metres.
+// How wide a pixel is at a place, in metres.
 float pixel_at(ivec2 spot) {
     float depth = depth_at(spot);
     return distance(point_at(spot, depth), point_at(spot + ivec2(16, 0), depth)) / 16.0;

@@ -1,4 +1,4 @@
-// Places a vertex of one instance. Faces and lines share it. `buffers.rs` knows the locations.
+// Places a vertex of one instance. Faces and lines share this shader. `opengl.rs` knows the attribute locations.
 layout(location = 0) in vec3 own_position;
 layout(location = 1) in vec3 own_normal;
 // A face's UV and its rise. For a line, the normal of its second face.
@@ -10,9 +10,9 @@ layout(location = 6) in vec4 instance_colour;
 layout(location = 7) in vec4 instance_finish;
 layout(location = 8) in float first_texel;
 
-// Small meshes lie on a shelf, as `store.rs` packs them: a corner in two texels, and the end of a line in one.
-uniform isamplerBuffer shelf;
-// Zero if the mesh has buffers of its own.
+// Small meshes lie in a pool, as `mesh_pool.rs` packs them: a face's vertex in two texels, and the end of a line in one.
+uniform isamplerBuffer pool;
+// The texels for each vertex, or zero if the mesh has buffers of its own.
 uniform int texels_each;
 
 uniform mat4 to_clip;
@@ -35,7 +35,7 @@ out vec2 texel;
 uniform vec2 repeat;
 #endif
 
-vec3 flank(int bytes) {
+vec3 face_normal(int bytes) {
     return vec3(ivec3(bytes, bytes << 8, bytes << 16) >> 24);
 }
 
@@ -43,11 +43,11 @@ void main() {
     vec3 position = own_position, normal = own_normal, detail = own_detail;
     if (texels_each > 0) {
         int at = int(first_texel) + gl_VertexID * texels_each;
-        ivec4 even = texelFetch(shelf, at & ~1), odd = texelFetch(shelf, at | 1);
+        ivec4 even = texelFetch(pool, at & ~1), odd = texelFetch(pool, at | 1);
         position = intBitsToFloat((at & 1) == 0 ? even.xyz : odd.xyz);
 #ifdef LINES
-        normal = flank(even.w);
-        detail = flank(odd.w);
+        normal = face_normal(even.w);
+        detail = face_normal(odd.w);
 #else
         normal = vec3(ivec3(even.w, even.w << 16, odd.w) >> 16);
         detail = intBitsToFloat(odd.xyz);

@@ -2,10 +2,10 @@
 uniform vec3 eye;
 uniform vec3 sun;
 
-// From the whole model to the smallest part of it.
+// The transforms to the cascades, from the one for the whole model to the smallest.
 const int CASCADES = 4;
 uniform mat4 to_sun[CASCADES];
-// The width of a texel of each, in metres. Zero if it is not in use.
+// The width of a texel of each cascade, in metres. Zero if the cascade is not in use.
 uniform vec4 shadow_texels;
 uniform sampler2DArray shadow_maps;
 

@@ -8,7 +8,7 @@ flat in vec4 finish;
 uniform float strength;
 // One while the edges of triangles are drawn, whose colour is their paint's.
 uniform float wires;
-// What `from_clip` leaves out.
+// The camera's position, which `from_clip` leaves out.
 uniform vec3 camera;
 
 out vec4 pixel;

@@ -1,10 +1,10 @@
 // How much of the sky nearby surfaces hide from each pixel, at half the picture's size.
-// The least and the most pixels within which they are sought.
+// The least and the most pixels within which occluders are sought.
 uniform vec2 reach;
 
 out vec4 pixel;
 
-// In metres: about a deep reveal.
+// The radius of the occlusion in metres, which is about a deep reveal.
 const float RADIUS = 0.6;
 const int TAPS = 12;
 

@@ -3,7 +3,7 @@
 uniform sampler2D colour_map;
 uniform sampler2D normal_map;
 uniform sampler2D finish_map;
-// In linear light.
+// The mortar's colour, in linear light.
 uniform vec3 mortar;
 uniform int anisotropy;
 uniform int is_pattern;

@@ -1,8 +1,8 @@
-//! A short list of items as instances, sorted into batches.
+//! A chunk: a few hundred items as GPU instances, grouped by submesh and by batch.
 
-use super::block::FEW_TRIANGLES;
-use super::detail::{Coarse, Span, Spread};
 use super::drawable::Drawable;
+use super::lod::{Cluster, ClusterBounds, CoarseLod};
+use super::proxy::FEW_TRIANGLES;
 use crate::base::digest::Digest;
 use crate::geometry::Bounds;
 use crate::shape::{Colour, Geometry, Item, Shapes, quantised_matrix};
@@ -14,12 +14,12 @@ use smallvec::SmallVec;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-/// A texture shows the form by itself, and strong lines would make a drawing of it.
+/// The opacity of creases on textured faces. A texture shows the form by itself, and strong lines would make a drawing of it.
 const FAINTNESS_ON_TEXTURES: f32 = 0.35;
-/// Dark lines would turn a slender white frame grey.
+/// The opacity of creases on painted faces. Dark lines would turn a slender white frame grey.
 const FAINTNESS_ON_PAINT: f32 = 0.55;
 
-/// Card, as an architect's model is made of. The grey of exports would be lost against the ground.
+/// The colour of card, as in an architect's model. The grey of exports would be lost against the ground.
 const UNPAINTED: Colour = Colour([0xd6, 0xb4, 0x86]);
 
 const EDGES_OF_AIR: [f32; 4] = [0.1, 0.2, 0.35, 0.3];
@@ -30,34 +30,34 @@ pub enum SceneLayer {
     Model,
     /// The cells of a study, in the very colours of its legend.
     Map,
-    /// Lit like the model, but no part of it.
+    /// Objects that are lit like the model but are no part of it, such as the figure for scale.
     Prop,
-    /// Closes the model where a section cuts it.
+    /// The faces that close the model where a section cuts it.
     Cap,
-    /// Outlines a part of the model, and leaves its colours as they are.
+    /// The selected part of the model, which is outlined and keeps its colours.
     Highlight,
-    /// Lightens what is under the pointer.
+    /// The item under the pointer, which is lightened.
     Hover,
-    /// Shows through everything.
+    /// Translucent items that show through everything.
     Ghost,
 }
 
 impl SceneLayer {
-    /// Whether it shows materials as they are.
+    /// Whether the layer is shaded with its own materials.
     pub fn is_lit(self) -> bool {
         matches!(self, Self::Model | Self::Prop)
     }
 }
 
-/// The faces in one slot of a drawable, or its lines.
+/// Names a submesh: the faces in one material slot of a drawable, or its lines.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Part {
+pub struct Submesh {
     pub drawable: Digest,
-    /// An index into the drawable's faces.
+    /// An index into the drawable's faces, or `None` for its lines.
     pub faces: Option<usize>,
 }
 
-/// What the instances of one draw call have in common.
+/// The render state that the instances of one draw call share.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Batch {
     pub is_lines: bool,
@@ -71,11 +71,11 @@ pub struct Batch {
 /// Three rows of a matrix; the colour and opacity; emission, roughness, metalness and the height for its texture.
 pub type Instance = [[f32; 4]; 5];
 
-/// What one patch has of one part in one batch.
-pub struct Copies {
-    pub part: Part,
-    /// Of its own instances, relative to the patch's origin.
-    pub spans: SmallVec<[Span; 1]>,
+/// The instances that one chunk has of one submesh in one batch.
+pub struct InstanceGroup {
+    pub submesh: Submesh,
+    /// The instances in clusters, whose bounds are relative to the chunk's origin.
+    pub clusters: SmallVec<[Cluster; 1]>,
     pub batch: Batch,
     pub drawable: Arc<Drawable>,
     pub texture: Option<Arc<Texture>>,
@@ -83,35 +83,35 @@ pub struct Copies {
 }
 
 /// The unit in which a scene is prepared and uploaded, and so the least that an edit costs.
-pub struct Patch {
+pub struct Chunk {
     pub items: Shapes,
     pub bounds: Bounds,
     /// Instances are placed relative to this, so that `f32` serves at map coordinates too.
     pub origin: DVec3,
-    pub copies: Box<[Copies]>,
-    /// One for each distinct set of maps, under its key.
+    pub groups: Box<[InstanceGroup]>,
+    /// One texture for each distinct set of maps, under that set's key.
     pub textures: FxHashMap<Digest, Arc<Texture>>,
-    /// Each once.
+    /// The distinct legends of the items.
     pub legends: Vec<Legend>,
-    /// Of drawing all its instances, in triangles. A line counts as one.
+    /// The cost of drawing all the instances, in triangles. A line counts as one.
     pub cost: usize,
-    /// The most triangles that one of its instances has.
+    /// The most triangles that any one instance has.
     pub heaviest: usize,
     placements: OnceLock<Box<[u64]>>,
 }
 
-/// [`Copies`] in the making.
-struct Gathered {
-    /// The first item that is among them.
+/// Collects the instances of an [`InstanceGroup`].
+struct GroupBuilder {
+    /// The index of the first item that has an instance here.
     first: usize,
     instances: Vec<Instance>,
-    /// Of instances that lie together: their numbers, and the box round them.
+    /// For each run of instances that lie together, their indices and their bounding box.
     clusters: SmallVec<[(Range<u32>, Bounds); 1]>,
-    /// The diagonal of the largest.
+    /// The diagonal of the largest instance.
     size: f64,
 }
 
-impl Gathered {
+impl GroupBuilder {
     fn add(&mut self, instance: Instance, bounds: Bounds) {
         // Where a list jumps, as from the end of one street to the start of the next, one box would take in all between.
         let is_near = |(own, around): &&mut (Range<u32>, Bounds)| {
@@ -128,32 +128,32 @@ impl Gathered {
 
     fn finish(
         self,
-        part: Part,
+        submesh: Submesh,
         batch: Batch,
         item: &Item,
         drawable: &Arc<Drawable>,
         origin: DVec3,
-    ) -> Copies {
-        let is_small = drawable.count(part.faces) <= FEW_TRIANGLES;
-        let coarse = match part.faces.map(|index| &drawable.faces[index]) {
+    ) -> InstanceGroup {
+        let is_small = drawable.count(submesh.faces) <= FEW_TRIANGLES;
+        let coarse = match submesh.faces.map(|index| &drawable.faces[index]) {
             _ if matches!(batch.layer, SceneLayer::Map | SceneLayer::Prop | SceneLayer::Hover) => {
-                Coarse::Never
+                CoarseLod::Never
             }
             // A path's lines are all that there is of it.
-            None if drawable.faces.is_empty() => Coarse::Itself,
-            Some(faces) if faces.block.is_some() => Coarse::Block,
-            Some(_) if is_small => Coarse::Itself,
-            _ => Coarse::Nothing,
+            None if drawable.faces.is_empty() => CoarseLod::Itself,
+            Some(faces) if faces.proxy.is_some() => CoarseLod::Proxy,
+            Some(_) if is_small => CoarseLod::Itself,
+            _ => CoarseLod::Nothing,
         };
-        let span = |(instances, bounds): (Range<u32>, Bounds)| {
+        let cluster = |(instances, bounds): (Range<u32>, Bounds)| {
             let centre = (bounds.centre() - origin).as_vec3();
-            // With a margin for rounding.
+            // The radius has a margin for rounding.
             let radius = 0.501 * bounds.size().length() as f32 + 1e-5 * centre.length();
-            Span { instances, spread: Spread { centre, radius, size: self.size as f32, coarse } }
+            Cluster { instances, bounds: ClusterBounds { centre, radius, size: self.size as f32, coarse } }
         };
-        Copies {
-            part,
-            spans: self.clusters.into_iter().map(span).collect(),
+        InstanceGroup {
+            submesh,
+            clusters: self.clusters.into_iter().map(cluster).collect(),
             batch,
             drawable: drawable.clone(),
             texture: item.materials.textures().find(|texture| Some(texture.key) == batch.texture).cloned(),
@@ -162,39 +162,39 @@ impl Gathered {
     }
 }
 
-impl Patch {
+impl Chunk {
     /// `items` are those of `list`, each with its drawable.
     pub fn new(list: &Shapes, items: &[(&Item, &Arc<Drawable>)], layer: SceneLayer) -> Self {
         let boxes: Vec<Bounds> = items.iter().map(|(item, _)| drawn_bounds(item)).collect();
         let bounds = boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union);
         let origin = origin_of(&bounds);
-        let mut gathered: IndexMap<(Part, Batch), Gathered, FxBuildHasher> = IndexMap::default();
+        let mut builders: IndexMap<(Submesh, Batch), GroupBuilder, FxBuildHasher> = IndexMap::default();
         for (first, ((item, drawable), bounds)) in items.iter().zip(boxes).enumerate() {
             let layers = layers_of(item, layer).into_iter().flatten();
             for (faces, batch, instance) in layers.flat_map(|layer| instances(item, drawable, layer, origin))
             {
-                let entry = gathered.entry((Part { drawable: drawable.key, faces }, batch));
+                let entry = builders.entry((Submesh { drawable: drawable.key, faces }, batch));
                 let none_yet =
-                    Gathered { first, instances: Vec::new(), clusters: SmallVec::new(), size: 0.0 };
+                    GroupBuilder { first, instances: Vec::new(), clusters: SmallVec::new(), size: 0.0 };
                 entry.or_insert(none_yet).add(instance, bounds);
             }
         }
-        let copies = gathered.into_iter().map(|((part, batch), own)| {
+        let groups = builders.into_iter().map(|((submesh, batch), own)| {
             let (item, drawable) = items[own.first];
-            own.finish(part, batch, item, drawable, origin)
+            own.finish(submesh, batch, item, drawable, origin)
         });
-        let copies: Box<[Copies]> = copies.collect();
-        let textures = copies.iter().filter_map(|copies| copies.texture.clone());
+        let groups: Box<[InstanceGroup]> = groups.collect();
+        let textures = groups.iter().filter_map(|group| group.texture.clone());
         let textures = textures.map(|texture| (texture.source.maps_key(), texture)).collect();
-        let cost_of_each = |copies: &Copies| copies.drawable.count(copies.part.faces);
-        let cost = copies.iter().map(|copies| copies.instances.len() * cost_of_each(copies)).sum();
-        let heaviest = copies.iter().map(cost_of_each).max().unwrap_or(0);
+        let cost_of_each = |group: &InstanceGroup| group.drawable.count(group.submesh.faces);
+        let cost = groups.iter().map(|group| group.instances.len() * cost_of_each(group)).sum();
+        let heaviest = groups.iter().map(cost_of_each).max().unwrap_or(0);
         let legends = distinct(items.iter().filter_map(|(item, _)| item.legend()));
         Self {
             items: list.clone(),
             bounds,
             origin,
-            copies,
+            groups,
             textures,
             legends,
             cost,
@@ -220,7 +220,7 @@ pub fn distinct(legends: impl Iterator<Item = Legend>) -> Vec<Legend> {
     found
 }
 
-/// What a comparison has found shows through the rest, and what it has found removed hides nothing.
+/// The layers that an item is drawn in. In a diff, changed items also show through the rest, and removed ones hide nothing.
 fn layers_of(item: &Item, layer: SceneLayer) -> [Option<SceneLayer>; 2] {
     match item.legend().filter(|_| layer == SceneLayer::Model) {
         Some(Legend::Scale(_)) => [Some(SceneLayer::Map), None],
@@ -231,17 +231,17 @@ fn layers_of(item: &Item, layer: SceneLayer) -> [Option<SceneLayer>; 2] {
     }
 }
 
-/// With room for the axes that stand for a bare frame.
+/// An item's bounds, with room for the axes that stand for a bare frame.
 pub fn drawn_bounds(item: &Item) -> Bounds {
     item.rough_bounds().grown(if matches!(item.geometry, Geometry::None) { 0.5 } else { 0.0 })
 }
 
-/// A whole number of kilometres keeps the ground's grid in step with the world.
+/// A local origin near some bounds. A whole number of kilometres keeps the ground's grid in step with the world.
 pub fn origin_of(bounds: &Bounds) -> DVec3 {
     if bounds.is_empty() { DVec3::ZERO } else { (bounds.centre() / 1000.0).round() * 1000.0 }
 }
 
-/// One for the faces in each slot, with their index, and one for the lines.
+/// An item's instances: one for the faces of each material slot, with their index, and one for the lines.
 fn instances(
     item: &Item,
     drawable: &Drawable,
@@ -267,7 +267,7 @@ fn instances(
         let batch = Batch { is_lines: false, mirrored, two_sided, clear: colour[3] < 1.0, texture, layer };
         (Some(index), batch, [x, y, z, colour, finish])
     });
-    // As `line.frag` reads them.
+    // `line.frag` reads these two flags from the instance's last row.
     let may_be_buried = layer == SceneLayer::Model && matches!(item.geometry, Geometry::Mesh(_));
     let is_textured = may_be_buried && item.materials.textures().next().is_some();
     let mut colour = match item.legend() {

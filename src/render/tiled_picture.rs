@@ -1,6 +1,6 @@
-//! A picture of any size, painted in pieces that any GPU can hold.
+//! Tiled rendering: a picture of any size, painted in tiles that any GPU can hold.
 
-use super::shot::Crop;
+use super::frame_view::Tile;
 use super::{Camera, Look, Painter, RenderError, Scene, Target, legend_picture, occlusion};
 use glam::UVec2;
 use image::{ImageFormat, Rgb, RgbImage};
@@ -8,10 +8,10 @@ use std::io::Cursor;
 use std::sync::Arc;
 use three_d::Context;
 
-/// The most pixels along a side of a piece.
-const PIECE: u32 = 2048;
+/// The most pixels along a side of a tile.
+const TILE_SIDE: u32 = 2048;
 
-pub struct Exposure {
+pub struct TiledPicture {
     painter: Painter,
     target: Target,
     /// The model, and a section's caps.
@@ -19,13 +19,13 @@ pub struct Exposure {
     camera: Camera,
     look: Look,
     image: RgbImage,
-    /// Each piece is painted this much larger all round, so that what lies just outside it shades it.
+    /// Each tile is painted this much larger all round, so that what lies just outside it shades it.
     margin: u32,
-    /// The top left corners of the pieces that are yet to be painted.
+    /// The top left corners of the tiles that are yet to be painted.
     pending: Vec<UVec2>,
 }
 
-impl Exposure {
+impl TiledPicture {
     pub fn new(
         context: Context,
         model: Arc<Scene>,
@@ -35,10 +35,10 @@ impl Exposure {
     ) -> Result<Self, RenderError> {
         let cut = look.section.map(|section| section.cutting_plane(&camera));
         let caps = Arc::new(model.overlay(&super::Additions { cut, ..Default::default() }));
-        let margin = if size.iter().all(|&side| side <= PIECE) { 0 } else { occlusion::REACH + 8 };
-        let starts = |side: u32| (0..side).step_by(PIECE as usize);
+        let margin = if size.iter().all(|&side| side <= TILE_SIDE) { 0 } else { occlusion::REACH + 8 };
+        let starts = |side: u32| (0..side).step_by(TILE_SIDE as usize);
         Ok(Self {
-            target: Target::new(&context, size.map(|side| side.min(PIECE) + 2 * margin)),
+            target: Target::new(&context, size.map(|side| side.min(TILE_SIDE) + 2 * margin)),
             painter: Painter::new(context)?,
             scenes: [model, caps],
             camera,
@@ -49,17 +49,17 @@ impl Exposure {
         })
     }
 
-    /// Paints one more piece. Gives whether any are left.
+    /// Paints one more tile. Gives whether any are left.
     pub fn advance(&mut self) -> bool {
         let Some(start) = self.pending.pop() else { return false };
         let whole = UVec2::from(self.image.dimensions());
         let size = UVec2::from(self.target.size());
         let top_left = start.as_ivec2() - self.margin as i32;
         let corner = top_left.with_y(whole.y as i32 - top_left.y - size.y as i32);
-        let crop = Crop { whole, corner, size };
-        self.painter.paint_crop(&self.target, self.scenes.each_ref(), &self.camera, &self.look, crop);
+        let tile = Tile { whole, corner, size };
+        self.painter.paint_tile(&self.target, self.scenes.each_ref(), &self.camera, &self.look, tile);
         let pixels = self.target.pixels();
-        let used = (whole - start).min(UVec2::splat(PIECE));
+        let used = (whole - start).min(UVec2::splat(TILE_SIDE));
         for (x, y) in (0..used.y).flat_map(|y| (0..used.x).map(move |x| (x, y))) {
             let [red, green, blue, _] = pixels[((y + self.margin) * size.x + x + self.margin) as usize];
             self.image.put_pixel(start.x + x, start.y + y, Rgb([red, green, blue]));
@@ -68,11 +68,11 @@ impl Exposure {
     }
 
     pub fn share_done(&self) -> f64 {
-        let pieces = self.image.width().div_ceil(PIECE) * self.image.height().div_ceil(PIECE);
-        1.0 - self.pending.len() as f64 / f64::from(pieces)
+        let tiles = self.image.width().div_ceil(TILE_SIDE) * self.image.height().div_ceil(TILE_SIDE);
+        1.0 - self.pending.len() as f64 / f64::from(tiles)
     }
 
-    /// Paints whatever is left.
+    /// Paints the remaining tiles and the legend.
     pub fn finish(mut self) -> RgbImage {
         while self.advance() {}
         let [width, height] = [self.image.width(), self.image.height()];

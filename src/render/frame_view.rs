@@ -1,4 +1,4 @@
-//! What every pass needs to know of one picture.
+//! The view of one frame: the camera's matrices, the depth range and the section plane, which every pass needs.
 
 use super::camera::Camera;
 use super::look::Look;
@@ -12,19 +12,19 @@ pub const NO_CUT: DVec4 = DVec4::W;
 
 /// The part of a picture that one target holds, in pixels.
 #[derive(Clone, Copy)]
-pub struct Crop {
+pub struct Tile {
     pub whole: UVec2,
-    /// The lower left one. It may lie outside the picture.
+    /// The lower left pixel. It may lie outside the picture.
     pub corner: IVec2,
     pub size: UVec2,
 }
 
-impl Crop {
+impl Tile {
     pub fn all_of(size: [u32; 2]) -> Self {
         Self { whole: size.into(), corner: IVec2::ZERO, size: size.into() }
     }
 
-    /// From the crop's own clip space to the whole picture's.
+    /// The transform from the tile's own clip space to the whole picture's.
     fn placing(&self) -> DMat3 {
         let whole = self.whole.as_dvec2();
         let centre = 2.0 * self.corner.as_dvec2() + self.size.as_dvec2() - whole;
@@ -32,50 +32,50 @@ impl Crop {
     }
 }
 
-/// Its coordinates are relative to `origin`.
-pub struct Shot<'a> {
+/// The view of one frame, in coordinates relative to `origin`.
+pub struct FrameView<'a> {
     pub camera: &'a Camera,
     pub look: &'a Look,
-    pub crop: Crop,
+    pub tile: Tile,
     pub origin: DVec3,
-    /// Of all that is shown, in the world.
+    /// The bounds of all that is shown, in the world.
     pub bounds: Bounds,
     pub depths: [f64; 2],
-    /// Of the section plane.
+    /// The normal and the level of the section plane.
     pub cut: DVec4,
-    /// From a place in the crop, as [`Camera::rays`].
+    /// The transform from a place in the tile to the ray through it, as [`Camera::rays`].
     pub rays: DMat3,
-    /// To clip space from coordinates relative to the camera.
+    /// The transform to clip space from coordinates relative to the camera.
     pub clip: DMat4,
 }
 
-impl<'a> Shot<'a> {
-    pub fn new([model, overlay]: [&Scene; 2], camera: &'a Camera, look: &'a Look, crop: Crop) -> Self {
+impl<'a> FrameView<'a> {
+    pub fn new([model, overlay]: [&Scene; 2], camera: &'a Camera, look: &'a Look, tile: Tile) -> Self {
         let origin = if model.bounds.is_empty() { overlay.origin } else { model.origin };
         let bounds = model.bounds.union(overlay.bounds);
         let bounds = if bounds.is_empty() { Bounds::of([camera.target]) } else { bounds };
         let eye = camera.eye();
-        let gaps = model.patches.iter().chain(&overlay.patches).map(|patch| patch.bounds.gap_squared(eye));
+        let gaps = model.chunks.iter().chain(&overlay.chunks).map(|chunk| chunk.bounds.gap_squared(eye));
         let depths = camera.depth_range(&bounds, gaps.fold(f64::INFINITY, f64::min).sqrt());
-        // Just past the plane, so that faces in it are not half gone.
+        // The cut lies just past the plane, so that faces in the plane are not half gone.
         let cut = look.section.map(|section| section.cutting_plane(camera)).map_or(NO_CUT, |cut| {
             cut.normal().extend(cut.normal().dot(cut.frame.translation - origin) - 500.0 * FLUSH)
         });
-        let aspect = f64::from(crop.whole.x) / f64::from(crop.whole.y);
-        let into_crop = crop.placing().inverse();
-        let into_crop =
-            DMat4::from_translation(into_crop.z_axis.with_z(0.0)) * DMat4::from_scale(into_crop.diagonal());
-        let rays = camera.rays(aspect) * crop.placing();
+        let aspect = f64::from(tile.whole.x) / f64::from(tile.whole.y);
+        let into_tile = tile.placing().inverse();
+        let into_tile =
+            DMat4::from_translation(into_tile.z_axis.with_z(0.0)) * DMat4::from_scale(into_tile.diagonal());
+        let rays = camera.rays(aspect) * tile.placing();
         Self {
             camera,
             look,
-            crop,
+            tile,
             origin,
             bounds,
             depths,
             cut,
             rays,
-            clip: into_crop * camera.clip(aspect, depths),
+            clip: into_tile * camera.clip(aspect, depths),
         }
     }
 
@@ -88,10 +88,10 @@ impl<'a> Shot<'a> {
     }
 
     pub fn viewport(&self) -> Viewport {
-        Viewport::new_at_origo(self.crop.size.x, self.crop.size.y)
+        Viewport::new_at_origo(self.tile.size.x, self.tile.size.y)
     }
 
-    /// The corners of what the crop shows at a depth.
+    /// The corners of what the tile shows at a depth.
     pub fn corners_at(&self, depth: f64) -> [DVec3; 4] {
         let ahead = -self.camera.axes().z_axis;
         [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|corner| {

@@ -1,10 +1,11 @@
-//! OpenGL's buffers and vertex arrays, which are freed when dropped. three-d's own cannot be written in part.
+//! All raw OpenGL calls: vertex buffers, buffer textures and vertex arrays, which are freed when dropped, and a few queries.
+//! three-d's own buffers cannot be written in part.
 //!
 //! The context must be current on this thread for as long as any of them lives.
 
-use super::corner::Corner;
-use super::drawable::Flanks;
-use super::patch::Instance;
+use super::chunk::Instance;
+use super::drawable::AdjacentNormals;
+use super::vertex::Vertex;
 use bytemuck::{Pod, Zeroable, cast_slice};
 use std::cell::Cell;
 use std::ops::Range;
@@ -12,18 +13,18 @@ use three_d::Context;
 use three_d::context::{self as gl, HasContext};
 
 /// The locations of the inputs of `instance.vert`.
-const FIRST_OF_CORNER: u32 = 0;
+const FIRST_OF_VERTEX: u32 = 0;
 const FIRST_OF_INSTANCE: u32 = 3;
 const FIRST_TEXEL: u32 = 8;
 
-/// The texture unit of a shelf. three-d counts its own up from 0.
-pub const SHELF_UNIT: u32 = 15;
+/// The texture unit of a mesh pool. three-d counts its own up from 0.
+pub const POOL_UNIT: u32 = 15;
 
 pub type Texel = [u32; 4];
 
 pub struct Buffer {
     context: Context,
-    /// `None` if the driver gave none; nothing is drawn from it then.
+    /// OpenGL's handle, or `None` if the driver gave none. Nothing is drawn from the buffer then.
     name: Option<gl::Buffer>,
 }
 
@@ -38,7 +39,7 @@ impl Buffer {
         }
     }
 
-    /// Forgets what it holds, and makes room for so many values.
+    /// Discards the buffer's contents, and makes room for `count` values.
     fn reserve<T>(&self, count: usize) {
         // SAFETY: the context is current, and no data is passed.
         unsafe {
@@ -61,24 +62,24 @@ impl Buffer {
     }
 
     fn feed_instances(&self, first: usize) {
-        let stride = size_of::<Placed>();
+        let stride = size_of::<PooledInstance>();
         let offsets = (first * stride..).step_by(size_of::<[f32; 4]>());
         for (location, offset) in (FIRST_OF_INSTANCE..FIRST_TEXEL).zip(offsets) {
             self.feed(location, 4, gl::FLOAT, stride, offset);
         }
-        // A shelf has fewer texels than a float can count exactly.
+        // A pool has fewer texels than a float can count exactly.
         self.feed(FIRST_TEXEL, 1, gl::UNSIGNED_INT, stride, first * stride + size_of::<Instance>());
     }
 
-    fn feed_corners(&self) {
+    fn feed_vertices(&self) {
         for (location, offset) in
-            (FIRST_OF_CORNER..).zip((0..size_of::<Corner>()).step_by(size_of::<[f32; 3]>()))
+            (FIRST_OF_VERTEX..).zip((0..size_of::<Vertex>()).step_by(size_of::<[f32; 3]>()))
         {
-            self.feed(location, 3, gl::FLOAT, size_of::<Corner>(), offset);
+            self.feed(location, 3, gl::FLOAT, size_of::<Vertex>(), offset);
         }
     }
 
-    /// Feeds an input of the bound vertex array with `count` numbers from each stride. Bytes become shares of 127.
+    /// Points an attribute of the bound vertex array at `count` numbers in each stride. Bytes are normalised to ±1.
     fn feed(&self, location: u32, count: i32, kind: u32, stride: usize, offset: usize) {
         // SAFETY: the context is current, and the offset is into the buffer that is bound here.
         unsafe {
@@ -105,7 +106,7 @@ impl Drop for Buffer {
     }
 }
 
-/// A buffer that a shader reads as it likes.
+/// A buffer that a shader reads at any index.
 pub struct BufferTexture {
     buffer: Buffer,
     name: Option<gl::Texture>,
@@ -134,7 +135,7 @@ impl BufferTexture {
         let context = &self.buffer.context;
         // SAFETY: the context is current, and the texture is ours.
         unsafe {
-            context.active_texture(gl::TEXTURE0 + SHELF_UNIT);
+            context.active_texture(gl::TEXTURE0 + POOL_UNIT);
             context.bind_texture(gl::TEXTURE_BUFFER, self.name);
             context.active_texture(gl::TEXTURE0);
         }
@@ -151,44 +152,44 @@ impl Drop for BufferTexture {
 }
 
 pub enum Vertices {
-    Faces { corners: Buffer, indices: Buffer },
-    Lines { ends: Buffer, flanks: Buffer },
-    Shelf(BufferTexture),
+    Faces { vertices: Buffer, indices: Buffer },
+    Lines { ends: Buffer, normals: Buffer },
+    Pool(BufferTexture),
 }
 
 impl Vertices {
     /// How many texels the shader fetches for a vertex.
     pub fn texels_each(&self, is_lines: bool) -> i32 {
         match self {
-            Self::Shelf(_) if is_lines => 1,
-            Self::Shelf(_) => 2,
+            Self::Pool(_) if is_lines => 1,
+            Self::Pool(_) => 2,
             _ => 0,
         }
     }
 
-    /// Fills a slot of a shelf.
+    /// Fills a slot of a mesh pool.
     pub fn write(&self, first: usize, texels: &[Texel]) {
-        if let Self::Shelf(shelf) = self {
-            shelf.buffer.write(first, texels);
+        if let Self::Pool(pool) = self {
+            pool.buffer.write(first, texels);
         }
     }
 }
 
-/// An instance, and where on a shelf its mesh lies.
+/// An instance, and where in a pool its mesh lies.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Placed {
+pub struct PooledInstance {
     pub instance: Instance,
     pub first_texel: u32,
 }
 
-impl Placed {
-    /// It has no size, and covers no pixel.
+impl PooledInstance {
+    /// An instance of zero size, which covers no pixel.
     pub const BLANK: Self = Self { instance: [[0.0; 4]; 5], first_texel: 0 };
 }
 
-/// Room for instances of some vertices.
-pub struct Instanced {
+/// A buffer of instances, with the vertex array that joins it to some vertices.
+pub struct InstanceBuffer {
     array: Option<gl::VertexArray>,
     instances: Buffer,
     capacity: usize,
@@ -196,25 +197,27 @@ pub struct Instanced {
     first: Cell<u32>,
 }
 
-impl Instanced {
+impl InstanceBuffer {
     pub fn new(context: &Context, vertices: &Vertices) -> Self {
-        let instances = Buffer::new::<Placed>(context, &[]);
+        let instances = Buffer::new::<PooledInstance>(context, &[]);
         // SAFETY: the context is current, and these calls take no pointers.
         unsafe {
             let array = context.create_vertex_array().ok();
             context.bind_vertex_array(array);
             match vertices {
-                Vertices::Faces { corners, indices } => {
-                    corners.feed_corners();
+                Vertices::Faces { vertices, indices } => {
+                    vertices.feed_vertices();
                     context.bind_buffer(gl::ELEMENT_ARRAY_BUFFER, indices.name);
                 }
-                Vertices::Lines { ends, flanks } => {
-                    ends.feed(FIRST_OF_CORNER, 3, gl::FLOAT, 0, 0);
-                    for (location, offset) in (FIRST_OF_CORNER + 1..).zip([0, size_of::<Flanks>() / 2]) {
-                        flanks.feed(location, 3, gl::BYTE, size_of::<Flanks>(), offset);
+                Vertices::Lines { ends, normals } => {
+                    ends.feed(FIRST_OF_VERTEX, 3, gl::FLOAT, 0, 0);
+                    for (location, offset) in
+                        (FIRST_OF_VERTEX + 1..).zip([0, size_of::<AdjacentNormals>() / 2])
+                    {
+                        normals.feed(location, 3, gl::BYTE, size_of::<AdjacentNormals>(), offset);
                     }
                 }
-                Vertices::Shelf(_) => {}
+                Vertices::Pool(_) => {}
             }
             instances.feed_instances(0);
             (FIRST_OF_INSTANCE..=FIRST_TEXEL).for_each(|location| context.vertex_attrib_divisor(location, 1));
@@ -227,21 +230,21 @@ impl Instanced {
         self.capacity
     }
 
-    /// Forgets its instances, and makes room for so many.
+    /// Discards the instances, and makes room for `capacity` of them.
     pub fn reserve(&mut self, capacity: usize) {
         // OpenGL counts bytes in an `i32`.
-        self.capacity = capacity.min(i32::MAX as usize / size_of::<Placed>());
-        self.instances.reserve::<Placed>(self.capacity);
+        self.capacity = capacity.min(i32::MAX as usize / size_of::<PooledInstance>());
+        self.instances.reserve::<PooledInstance>(self.capacity);
     }
 
-    /// What would lie past the capacity is left out.
-    pub fn write(&self, first: usize, instances: &[Placed]) {
+    /// Writes instances from index `first` on. Those that would lie past the capacity are left out.
+    pub fn write(&self, first: usize, instances: &[PooledInstance]) {
         if let Some(room) = self.capacity.checked_sub(first) {
             self.instances.write(first, &instances[..instances.len().min(room)]);
         }
     }
 
-    /// Draws with the program that is in use. `range` is of the `vertices` that it was made for.
+    /// Draws with the program that is in use. `range` indexes `vertices`, which must be those that the buffer was made for.
     pub fn draw(&self, vertices: &Vertices, is_lines: bool, range: Range<usize>, instances: Range<u32>) {
         let context = &self.instances.context;
         let copies = instances.end.min(self.capacity as u32).saturating_sub(instances.start) as i32;
@@ -256,8 +259,8 @@ impl Instanced {
             if self.first.replace(instances.start) != instances.start {
                 self.instances.feed_instances(instances.start as usize);
             }
-            if let Vertices::Shelf(shelf) = vertices {
-                shelf.bind();
+            if let Vertices::Pool(pool) = vertices {
+                pool.bind();
             }
             match vertices {
                 Vertices::Faces { .. } => {
@@ -270,7 +273,7 @@ impl Instanced {
     }
 }
 
-impl Drop for Instanced {
+impl Drop for InstanceBuffer {
     fn drop(&mut self) {
         if let Some(array) = self.array {
             // SAFETY: the context is current, and the array is ours alone.
@@ -280,12 +283,12 @@ impl Drop for Instanced {
 }
 
 /// A vertex array with nothing in it. three-d switches off the inputs of whichever is bound when it has drawn.
-pub struct Scratch {
+pub struct EmptyVertexArray {
     context: Context,
     array: Option<gl::VertexArray>,
 }
 
-impl Scratch {
+impl EmptyVertexArray {
     pub fn new(context: &Context) -> Self {
         // SAFETY: the context is current, and this call takes no pointers.
         Self { context: context.clone(), array: unsafe { context.create_vertex_array() }.ok() }
@@ -297,7 +300,7 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+impl Drop for EmptyVertexArray {
     fn drop(&mut self) {
         if let Some(array) = self.array {
             // SAFETY: the context is current, and the array is ours alone.

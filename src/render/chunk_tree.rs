@@ -1,7 +1,7 @@
-//! Dividing a list into patches, of which all but those that an edit changed are found ready.
+//! Dividing a list into a tree of chunks, with a cache, so that an edit prepares only the chunks that it changes.
 
+use super::chunk::{Chunk, SceneLayer};
 use super::drawable::Drawable;
-use super::patch::{Patch, SceneLayer};
 use crate::base::digest::Digest;
 use crate::shape::Shapes;
 use crate::texture::{Maps, Source};
@@ -13,63 +13,65 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 const MOST_FINE_MAPS: usize = 48;
 
 /// A list, divided as [`Shapes::parts`] does.
-pub enum Tile {
-    Parts(Vec<Arc<Tile>>),
-    Patch(Arc<Patch>),
+pub enum ChunkTree {
+    Parts(Vec<Arc<ChunkTree>>),
+    Chunk(Arc<Chunk>),
 }
 
-impl Tile {
-    /// In the order of their items.
-    pub fn list_patches(&self, into: &mut Vec<Arc<Patch>>) {
+impl ChunkTree {
+    /// Appends the tree's chunks in the order of their items.
+    pub fn list_chunks(&self, into: &mut Vec<Arc<Chunk>>) {
         match self {
-            Self::Parts(parts) => parts.iter().for_each(|part| part.list_patches(into)),
-            Self::Patch(patch) => into.push(patch.clone()),
+            Self::Parts(parts) => parts.iter().for_each(|part| part.list_chunks(into)),
+            Self::Chunk(chunk) => into.push(chunk.clone()),
         }
     }
 }
 
-/// Finds the tiles, drawables and maps that some scene still holds. It keeps none alive itself.
+/// Finds the trees, drawables and maps that some scene still holds. It keeps none alive itself.
 #[derive(Default)]
-pub struct Tiler {
-    tiles: Living<Tile>,
-    drawables: Living<Drawable>,
-    maps: Living<Maps>,
+pub struct ChunkCache {
+    trees: WeakCache<ChunkTree>,
+    drawables: WeakCache<Drawable>,
+    maps: WeakCache<Maps>,
 }
 
-impl Tiler {
-    pub fn tile(&self, list: &Shapes, layer: SceneLayer) -> Arc<Tile> {
-        self.tile_made_from(list.digest(), layer, || list.clone())
+impl ChunkCache {
+    pub fn tree(&self, list: &Shapes, layer: SceneLayer) -> Arc<ChunkTree> {
+        self.tree_made_from(list.digest(), layer, || list.clone())
     }
 
-    /// Of a list that is costly to make. `source` stands for all that it depends on.
-    pub fn tile_made_from(
+    /// The tree of a list that is costly to make. `source` is a digest of all that the list depends on.
+    pub fn tree_made_from(
         &self,
         source: Digest,
         layer: SceneLayer,
         make: impl FnOnce() -> Shapes,
-    ) -> Arc<Tile> {
+    ) -> Arc<ChunkTree> {
         let key = Digest::of(&(source, layer as u8));
-        self.tiles.get(key).unwrap_or_else(|| {
+        self.trees.get(key).unwrap_or_else(|| {
             let list = make();
-            let tile = match list.parts() {
-                Some(parts) => Tile::Parts(parts.par_iter().map(|part| self.tile(part, layer)).collect()),
-                None if list.is_empty() => Tile::Parts(Vec::new()),
+            let tree = match list.parts() {
+                Some(parts) => {
+                    ChunkTree::Parts(parts.par_iter().map(|part| self.tree(part, layer)).collect())
+                }
+                None if list.is_empty() => ChunkTree::Parts(Vec::new()),
                 None => {
                     let items = list.items();
                     let keys: Vec<Digest> = items.iter().map(Drawable::key_of).collect();
                     let drawables = self.drawables.all(keys.iter().copied().zip(items.iter()), Drawable::of);
                     let drawn: Vec<_> = items.iter().zip(keys.iter().map(|key| &drawables[key])).collect();
-                    Tile::Patch(Arc::new(Patch::new(&list, &drawn, layer)))
+                    ChunkTree::Chunk(Arc::new(Chunk::new(&list, &drawn, layer)))
                 }
             };
-            self.tiles.insert(key, tile)
+            self.trees.insert(key, tree)
         })
     }
 
-    /// By their keys. Patches do not make them, since many would make the same ones at once.
-    pub fn maps_of(&self, patches: &[Arc<Patch>]) -> FxHashMap<Digest, Arc<Maps>> {
+    /// The texture maps of some chunks, by their keys. Chunks do not make their own, since many would make the same ones at once.
+    pub fn maps_of(&self, chunks: &[Arc<Chunk>]) -> FxHashMap<Digest, Arc<Maps>> {
         let sources =
-            patches.iter().flat_map(|patch| &patch.textures).map(|(key, texture)| (*key, &texture.source));
+            chunks.iter().flat_map(|chunk| &chunk.textures).map(|(key, texture)| (*key, &texture.source));
         let sources: FxHashMap<Digest, &Source> = sources.collect();
         let make = if sources.len() > MOST_FINE_MAPS { Maps::coarse } else { Maps::of };
         self.maps.all(sources.into_iter(), make)
@@ -77,15 +79,15 @@ impl Tiler {
 }
 
 /// Values by key, for as long as something else holds them.
-struct Living<T>(Mutex<FxHashMap<Digest, Weak<T>>>);
+struct WeakCache<T>(Mutex<FxHashMap<Digest, Weak<T>>>);
 
-impl<T> Default for Living<T> {
+impl<T> Default for WeakCache<T> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<T: Send + Sync> Living<T> {
+impl<T: Send + Sync> WeakCache<T> {
     /// One value for each distinct key. Those that are missing are made from what comes with their keys.
     fn all<'a, S: Sync + 'a>(
         &self,
@@ -114,7 +116,7 @@ impl<T: Send + Sync> Living<T> {
         if let Some(first) = values.get(&key).and_then(Weak::upgrade) {
             return first;
         }
-        // The dead make room before the table grows.
+        // Entries whose values have been dropped make room before the table grows.
         if values.len() == values.capacity() {
             values.retain(|_, value| value.strong_count() > 0);
             let living = values.len();
