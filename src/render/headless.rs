@@ -1,5 +1,7 @@
 //! A headless OpenGL context: through EGL, which needs no display, or else in a hidden window.
 
+#![allow(unsafe_code, reason = "creating an OpenGL context is unsafe")]
+
 use super::RenderError;
 use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
 use glutin::display::GetGlDisplay;

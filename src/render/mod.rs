@@ -39,6 +39,7 @@ pub use chunk::SceneLayer;
 pub use headless::with_opengl;
 pub use legend::legend_picture;
 pub use look::{Look, Section, Style, Viewpoint};
+pub use opengl::{ViewTexture, bind_window_framebuffer};
 pub use painter::Painter;
 pub use scene::{Additions, Scene};
 pub use target::Target;

@@ -3,6 +3,8 @@
 //!
 //! The context must be current on this thread for as long as any of them lives.
 
+#![allow(unsafe_code, reason = "every call into OpenGL is unsafe")]
+
 use super::chunk::Instance;
 use super::drawable::AdjacentNormals;
 use super::vertex::Vertex;
@@ -21,6 +23,72 @@ const FIRST_TEXEL: u32 = 8;
 pub const POOL_UNIT: u32 = 15;
 
 pub type Texel = [u32; 4];
+
+pub fn renderer_name(context: &Context) -> String {
+    // SAFETY: the context is current, and this only reads its name.
+    unsafe { context.get_parameter_string(gl::RENDERER) }
+}
+
+/// The most samples that a pixel of a multisampled target may have.
+pub fn most_samples(context: &Context) -> i32 {
+    // SAFETY: the context is current, and this only reads a limit.
+    unsafe { context.get_parameter_i32(gl::MAX_SAMPLES) }
+}
+
+/// Runs `draw` with triangles drawn as their edges.
+pub fn as_wireframe(context: &Context, draw: impl FnOnce()) {
+    // SAFETY: the context is current, and this only sets a state of it.
+    let set_mode = |mode| unsafe { context.polygon_mode(gl::FRONT_AND_BACK, mode) };
+    set_mode(gl::LINE);
+    draw();
+    set_mode(gl::FILL);
+}
+
+/// Gives the window's own framebuffer back to egui, which would otherwise draw into the last one that was painted.
+pub fn bind_window_framebuffer(context: &gl::Context) {
+    // SAFETY: the context is current, and the default framebuffer always exists.
+    unsafe { context.bind_framebuffer(gl::FRAMEBUFFER, None) };
+}
+
+/// A texture that egui can show, with a framebuffer that draws into it. Both last as long as the context.
+pub struct ViewTexture {
+    pub texture: gl::Texture,
+    pub framebuffer: gl::Framebuffer,
+}
+
+impl ViewTexture {
+    pub fn new(context: &Context) -> Result<Self, String> {
+        // SAFETY: the context is current, and these calls take no pointers.
+        let (texture, framebuffer) = unsafe { (context.create_texture(), context.create_framebuffer()) };
+        Ok(Self { texture: texture?, framebuffer: framebuffer? })
+    }
+
+    /// Discards the texture's pixels, and gives it this size.
+    pub fn resize(&self, context: &Context, size: [u32; 2]) {
+        let [width, height] = size.map(|side| side as i32);
+        let (flat, texture) = (gl::TEXTURE_2D, Some(self.texture));
+        let none = gl::PixelUnpackData::Slice(None);
+        // SAFETY: the context is current, the texture and framebuffer are ours, and no pixels are passed.
+        unsafe {
+            context.bind_texture(flat, texture);
+            context.tex_image_2d(
+                flat,
+                0,
+                gl::RGBA8 as i32,
+                width,
+                height,
+                0,
+                gl::RGBA,
+                gl::UNSIGNED_BYTE,
+                none,
+            );
+            context.tex_parameter_i32(flat, gl::TEXTURE_MIN_FILTER, gl::NEAREST as i32);
+            context.tex_parameter_i32(flat, gl::TEXTURE_MAG_FILTER, gl::NEAREST as i32);
+            context.bind_framebuffer(gl::FRAMEBUFFER, Some(self.framebuffer));
+            context.framebuffer_texture_2d(gl::FRAMEBUFFER, gl::COLOR_ATTACHMENT0, flat, texture, 0);
+        }
+    }
+}
 
 pub struct Buffer {
     context: Context,

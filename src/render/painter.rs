@@ -7,12 +7,12 @@ use super::gpu_scenes::{GpuScenes, VisibleSet};
 use super::lod::{Budget, Frustum};
 use super::look::{Look, Style};
 use super::occlusion::{FullScreenTriangle, Occlusion, blend, read_depth};
+use super::opengl;
 use super::scene::Scene;
 use super::shadows::Shadows;
 use super::target::Target;
 use glam::{DMat4, DVec3, DVec4};
 use std::sync::Arc;
-use three_d::context::{self as gl, HasContext};
 use three_d::core::BlendMultiplierType::{One, OneMinusSrcAlpha, Zero};
 use three_d::core::*;
 
@@ -73,8 +73,7 @@ impl Painter {
 
     /// A painter for a window, which must stay responsive.
     pub fn live(context: Context) -> Result<Self, CoreError> {
-        // SAFETY: the context is current, and this only reads its name.
-        let renderer = unsafe { context.get_parameter_string(gl::RENDERER) }.to_lowercase();
+        let renderer = opengl::renderer_name(&context).to_lowercase();
         let is_software = SOFTWARE_RENDERERS.iter().any(|name| renderer.contains(name));
         let quality = if is_software { &Quality::LIVE_IN_SOFTWARE } else { &Quality::LIVE };
         Ok(Self { is_slow: is_software, ..Self::with_quality(context, quality)? })
@@ -245,11 +244,7 @@ impl Painter {
         self.lines.use_uniform("strength", strength);
         self.lines.use_uniform("wires", f32::from(view.look.style == Style::Wireframe));
         if view.look.style == Style::Wireframe {
-            // SAFETY: these only set a state of the current context, and then set it back.
-            unsafe { self.context.polygon_mode(gl::FRONT_AND_BACK, gl::LINE) };
-            lines(SceneLayer::Model, OVER, |batch| !batch.is_lines);
-            // SAFETY: as above.
-            unsafe { self.context.polygon_mode(gl::FRONT_AND_BACK, gl::FILL) };
+            opengl::as_wireframe(&self.context, || lines(SceneLayer::Model, OVER, |batch| !batch.is_lines));
             self.lines.use_uniform("wires", 0.0_f32);
         }
         [SceneLayer::Model, SceneLayer::Cap].into_iter().for_each(|layer| lines(layer, OVER, edges));

@@ -1,6 +1,6 @@
 //! The render target: a multisampled framebuffer, with the depth and occlusion textures that later passes read.
 
-use three_d::context::{self as gl, HasContext};
+use super::opengl;
 use three_d::core::*;
 
 pub struct Target {
@@ -13,8 +13,7 @@ pub struct Target {
 
 impl Target {
     pub fn new(context: &Context, [width, height]: [u32; 2]) -> Self {
-        // SAFETY: it only reads a limit of the current context.
-        let most_samples = unsafe { context.get_parameter_i32(gl::MAX_SAMPLES) };
+        let most_samples = opengl::most_samples(context);
         let edge = Wrapping::ClampToEdge;
         let exact = Interpolation::Nearest;
         Self {

@@ -7,7 +7,7 @@ use crate::editor::session::{Notice, Session};
 use crate::model::NamedFiles;
 use crate::render::{self, Camera, Look, RenderError, TiledPicture};
 use eframe::egui::*;
-use eframe::glow::{self, HasContext};
+use eframe::glow;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -91,8 +91,7 @@ impl PictureExporter {
             Ok(Break(notice)) => session.notice = Some(notice),
             Err(cause) => session.notice = Some(refusal(cause)),
         }
-        // SAFETY: eframe's context is current, and this only gives the window's own framebuffer back to egui.
-        unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
+        render::bind_window_framebuffer(gl);
     }
 
     /// Ends with what the user is told.

@@ -1,8 +1,10 @@
 //! Painting the model into a texture that egui can show.
 
-use crate::render::{Camera, Look, Painter, RenderError, Scene, Target};
+use crate::render::{
+    Camera, Look, Painter, RenderError, Scene, Target, ViewTexture, bind_window_framebuffer,
+};
 use eframe::egui::{ColorImage, TextureId};
-use eframe::glow::{self, HasContext};
+use eframe::glow;
 use std::sync::{Arc, Weak};
 
 /// All that a picture depends on, besides its size.
@@ -24,8 +26,7 @@ impl Painted {
 pub struct Gpu {
     context: three_d::Context,
     pub painter: Painter,
-    texture: glow::Texture,
-    framebuffer: glow::Framebuffer,
+    texture: ViewTexture,
     pub shown_as: TextureId,
     target: Option<Target>,
     /// What the texture holds, so that it is not painted again while only the panels change.
@@ -38,16 +39,12 @@ impl Gpu {
     pub fn new(gl: Arc<glow::Context>, frame: &mut eframe::Frame) -> Result<Self, RenderError> {
         let context = three_d::Context::from_gl_context(gl)?;
         let painter = Painter::live(context.clone())?;
-        // SAFETY: eframe's context is current while it runs the app, and this call takes no pointers.
-        let texture = unsafe { context.create_texture() }.map_err(RenderError::NoOpenGl)?;
-        // SAFETY: as above.
-        let framebuffer = unsafe { context.create_framebuffer() }.map_err(RenderError::NoOpenGl)?;
+        let texture = ViewTexture::new(&context).map_err(RenderError::NoOpenGl)?;
         Ok(Self {
-            shown_as: frame.register_native_glow_texture(texture),
+            shown_as: frame.register_native_glow_texture(texture.texture),
             context,
             painter,
             texture,
-            framebuffer,
             target: None,
             painted: None,
             for_thumbnails: None,
@@ -69,8 +66,7 @@ impl Gpu {
         painter.paint(&target, [scene, &Arc::default()], &camera, &look);
         let pixels: Vec<u8> =
             target.pixels().into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
-        // SAFETY: it only gives the window's own framebuffer back to egui.
-        unsafe { self.context.bind_framebuffer(glow::FRAMEBUFFER, None) };
+        bind_window_framebuffer(&self.context);
         Ok(ColorImage::from_rgb(size.map(|side| side as usize), &pixels))
     }
 
@@ -97,42 +93,16 @@ impl Gpu {
         }
         let gl = &self.context;
         let target = self.target.get_or_insert_with(|| {
-            // SAFETY: the context is current, the texture and framebuffer are ours, and no pixels are passed.
-            unsafe {
-                gl.bind_texture(glow::TEXTURE_2D, Some(self.texture));
-                let none = glow::PixelUnpackData::Slice(None);
-                gl.tex_image_2d(
-                    glow::TEXTURE_2D,
-                    0,
-                    glow::RGBA8 as i32,
-                    width as i32,
-                    height as i32,
-                    0,
-                    glow::RGBA,
-                    glow::UNSIGNED_BYTE,
-                    none,
-                );
-                gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
-                gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
-                gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
-                gl.framebuffer_texture_2d(
-                    glow::FRAMEBUFFER,
-                    glow::COLOR_ATTACHMENT0,
-                    glow::TEXTURE_2D,
-                    Some(self.texture),
-                    0,
-                );
-            }
+            self.texture.resize(gl, size);
             self.painter.target(size)
         });
 
         self.painter.paint(target, scenes, &camera, &look);
-        let resolved = three_d::RenderTarget::from_framebuffer(gl, width, height, self.framebuffer);
+        let resolved = three_d::RenderTarget::from_framebuffer(gl, width, height, self.texture.framebuffer);
         target.samples.resolve_to(&resolved);
         // Dropping it would delete the framebuffer.
         resolved.into_framebuffer();
-        // SAFETY: it only gives the window's own framebuffer back to egui, which would otherwise draw into ours.
-        unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
+        bind_window_framebuffer(gl);
         self.painted = Some(Painted {
             scenes: scenes.map(Arc::downgrade),
             camera,
