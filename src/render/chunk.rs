@@ -222,7 +222,10 @@ pub fn distinct(legends: impl Iterator<Item = Legend>) -> Vec<Legend> {
 
 /// The layers that an item is drawn in. In a diff, changed items also show through the rest, and removed ones hide nothing.
 fn layers_of(item: &Item, layer: SceneLayer) -> [Option<SceneLayer>; 2] {
-    match item.legend().filter(|_| layer == SceneLayer::Model) {
+    if layer != SceneLayer::Model {
+        return [Some(layer), None];
+    }
+    match item.legend() {
         Some(Legend::Scale(_)) => [Some(SceneLayer::Map), None],
         Some(Legend::Change(change)) => {
             [(change != Change::Removed).then_some(layer), Some(SceneLayer::Ghost)]
@@ -262,7 +265,8 @@ fn instances(
         let colour = face_colour(item, faces.slot, layer).map(|channel| channel as f32);
         let finish =
             [material.emissive, material.roughness, material.metallic, height].map(|number| number as f32);
-        let texture = material.texture.as_ref().filter(|_| layer.is_lit()).map(|texture| texture.key);
+        let texture =
+            if layer.is_lit() { material.texture.as_ref().map(|texture| texture.key) } else { None };
         let two_sided = drawable.two_sided;
         let batch = Batch { is_lines: false, mirrored, two_sided, clear: colour[3] < 1.0, texture, layer };
         (Some(index), batch, [x, y, z, colour, finish])

@@ -81,9 +81,12 @@ impl GpuScenes {
     fn replace(&mut self, uploaded: &mut GpuScene, scene: &Arc<Scene>) {
         let old = std::mem::replace(&mut uploaded.scene, scene.clone());
         // Instances are placed relative to the origin, so none serves if that has moved.
-        let [had, wanted] = [&old, scene].map(|own| match old.origin == scene.origin {
-            true => own.chunks.iter().map(Arc::as_ptr).collect(),
-            false => FxHashSet::default(),
+        let [had, wanted] = [&old, scene].map(|own| {
+            if old.origin == scene.origin {
+                own.chunks.iter().map(Arc::as_ptr).collect()
+            } else {
+                FxHashSet::default()
+            }
         });
         let gone = old.chunks.iter().filter(|chunk| !wanted.contains(&Arc::as_ptr(chunk)));
         let gone: Vec<_> = gone.flat_map(|chunk| &chunk.groups).collect();

@@ -144,11 +144,10 @@ impl VisibleClusters {
                 continue;
             }
             // A range of proxies never bridges instances at full detail, which it would hide.
-            let (before, cost) = match is_proxies {
-                true => {
-                    (ranges.len().checked_sub(1).filter(|&last| ranges[last].is_proxies), PROXY_TRIANGLES)
-                }
-                false => (last_whole, self.cost),
+            let (before, cost) = if is_proxies {
+                (ranges.len().checked_sub(1).filter(|&last| ranges[last].is_proxies), PROXY_TRIANGLES)
+            } else {
+                (last_whole, self.cost)
             };
             match before
                 .filter(|&range| (instances.start - ranges[range].instances.end) as usize * cost <= bridged)

@@ -153,9 +153,10 @@ impl Painter {
         let blank = ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0);
         let Ok(_) = target.samples.clear(blank).write(infallibly(opaque));
         target.samples.resolve_depth_to(&target.depth.as_depth_target());
-        match self.is_hurried {
-            true => self.occlusion.skip(target, &view, &self.full_screen),
-            false => self.occlusion.darken(target, &view, &self.full_screen),
+        if self.is_hurried {
+            self.occlusion.skip(target, &view, &self.full_screen)
+        } else {
+            self.occlusion.darken(target, &view, &self.full_screen)
         }
         let Ok(_) = target.samples.write(infallibly(|| self.paint_over(&visible, target, &view)));
     }

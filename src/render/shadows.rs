@@ -109,7 +109,9 @@ impl Shadows {
         let mut wanted = cascades(whole, view, count).into_iter();
         for (layer, held) in (0..).zip(&mut self.sun) {
             let wanted = wanted.next();
-            if let Some(light_box) = wanted.filter(|_| *held != wanted) {
+            if *held != wanted
+                && let Some(light_box) = wanted
+            {
                 light_box.cast(gpu_scenes, program, budget, &self.sun_maps.as_depth_target(layer));
             }
             *held = wanted;
@@ -143,9 +145,10 @@ fn cascades(whole: LightBox, view: &FrameView, count: usize) -> Vec<LightBox> {
     let first = near.max(view.camera.eye().y - view.bounds.min.y).max(far / 500.0).min(far);
     let mut cascades = vec![whole];
     for step in (1..count).rev() {
-        let depth = match view.camera.is_parallel {
-            true => far,
-            false => first * (far / first).powf(step as f64 / count as f64),
+        let depth = if view.camera.is_parallel {
+            far
+        } else {
+            first * (far / first).powf(step as f64 / count as f64)
         };
         let finer = whole.around([near, depth].into_iter().flat_map(|depth| view.corners_at(depth)));
         let is_finer = cascades.last().is_some_and(|last| LEAST_GAIN * finer.width() < last.width());

@@ -20,8 +20,8 @@ fn shapes(model: &mut Model) -> Shapes {
 }
 
 fn count(scene: &Scene, layer: SceneLayer) -> usize {
-    let group = scene.chunks.iter().flat_map(|chunk| &chunk.groups);
-    let lines = group.filter(|group| group.batch.layer == layer && group.batch.is_lines);
+    let groups = scene.chunks.iter().flat_map(|chunk| &chunk.groups);
+    let lines = groups.filter(|group| group.batch.layer == layer && group.batch.is_lines);
     lines.map(|group| group.instances.len()).sum()
 }
 
@@ -36,7 +36,7 @@ fn an_edit_prepares_one_patch_and_copies_share_a_drawable() {
     assert_eq!(count(&after, SceneLayer::Model), 2000);
     assert_eq!(after.bounds.size(), DVec3::new(89.0, 3.0, 89.0));
 
-    let post = &before.chunks[0].group[0].drawable;
+    let post = &before.chunks[0].groups[0].drawable;
     assert_eq!(post.lines.len(), 24);
     assert!(after.chunks.iter().all(|chunk| Arc::ptr_eq(&chunk.groups[0].drawable, post)));
 }
