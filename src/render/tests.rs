@@ -26,7 +26,7 @@ fn count(scene: &Scene, layer: SceneLayer) -> usize {
 }
 
 #[test]
-fn an_edit_prepares_one_patch_and_copies_share_a_drawable() {
+fn an_edit_prepares_one_chunk_and_copies_share_a_drawable() {
     let mut model = Model::parse(FIELD).unwrap();
     let before = Scene::default().followed_by(&[shapes(&mut model)]);
     model.set("height", 3).unwrap();
@@ -65,7 +65,7 @@ fn a_section_caps_the_solids_that_it_cuts() {
 
 #[test]
 #[ignore = "needs OpenGL"]
-fn a_stage_that_has_followed_edits_paints_what_a_new_one_does() {
+fn a_painter_that_has_followed_edits_paints_what_a_new_one_does() {
     let edits = [
         ("height", 9.0),
         ("chosen", 1500.0),
@@ -145,7 +145,7 @@ const STREET: &str = r#"(format: 1, outputs: {"all": (from: "pierced")}, nodes: 
         "cut": (kind: "subtract", shapes: (from: "mass"), cutters: (from: "holes"))})})"#;
 
 #[test]
-fn the_block_of_a_turned_wall_is_its_box_and_a_frame_has_none() {
+fn the_proxy_of_a_turned_wall_is_its_box_and_a_frame_has_none() {
     let faces = |nodes: &str| {
         let graph = format!(r#"(format: 1, outputs: {{"all": (from: "cut")}}, nodes: {{{nodes}}})"#);
         let item = shapes(&mut Model::parse(&graph).unwrap()).iter().next().unwrap();

@@ -9,7 +9,7 @@ fn a_check_is_red_when_the_model_on_show_breaks_it() {
     desk.fill("check 0", "max_x < 3");
     assert!(desk.shows("check 0 passes") && desk.shows("Run on the model on show, and with wide = 4"));
     desk.fill("wide", "8");
-    assert!(desk.shows("check 0 fails") && desk.shows("fails on the model on show: found max_x = 4"));
+    assert!(desk.shows("check 0 fails") && desk.shows("fails with the graph's own values: found max_x = 4"));
     desk.fill("check 0", "height < 12");
     assert!(desk.shows("did you mean “max_y - min_y”?"));
 }
