@@ -1,13 +1,17 @@
 //! What solids are built from: a [`Path`] is a polyline in space, and a [`Region`] a flat area with holes.
 //!
-//! [`curves`] makes and rounds their points, [`corners`] tells which of those matter, and
-//! [`sampling`] spreads points along and within them.
+//! [`curves`] makes and rounds their points. [`corners`] tells corners from survey noise, [`bends`] tells them from the
+//! points of a coarse curve, and [`runs`] groups the facets of a curve. [`sampling`] spreads points along a path and
+//! within a region.
 
+mod bends;
 mod corners;
 pub mod curves;
 mod path;
 mod region;
+mod runs;
 pub mod sampling;
 
 pub use path::{Path, cumulative_shares};
 pub use region::{Region, corners_of, direction};
+pub use runs::{GENTLE_TURN, Run};

@@ -30,19 +30,30 @@ pub enum Division {
     Steps(usize),
 }
 
-/// Divides each stretch between corners, which are the points that turn by more than `corner` degrees.
+/// A curve's facets are too short for a step each if they are under this share of the spacing.
+const SHORT_FACET: f64 = 0.7;
+
+/// Divides each stretch between corners, which are the points that turn by more than `corner` degrees. The points of a
+/// rounded corner or a coarse circle are not corners if they lie closer than the spacing.
 pub fn divide(path: &Path, division: Division, corner: f64) -> Result<Vec<PathSample>> {
+    let longest_facet = match division {
+        // A spacing that is longer than the whole path asks for its corners alone.
+        Division::Spacing(spacing) if spacing < path.length() => SHORT_FACET * spacing,
+        _ => 0.0,
+    };
+    let mut is_corner = path.corners(corner, longest_facet);
     let mut segments: Vec<[DVec3; 2]> = path.segments().collect();
     let way = |[from, to]: &[DVec3; 2]| (to - from).normalize();
-    let turns = |a: &[DVec3; 2], b: &[DVec3; 2]| way(a).angle_between(way(b)).to_degrees() > corner + 1e-6;
     let count = segments.len();
-    let first_corner = (0..count)
-        .find(|&index| path.closed && turns(&segments[(index + count - 1) % count], &segments[index]));
+    let first_corner = is_corner.iter().position(|&is_corner| path.closed && is_corner);
     segments.rotate_left(first_corner.unwrap_or(0));
+    is_corner.rotate_left(first_corner.unwrap_or(0));
+    let stretch_ends: Vec<usize> =
+        (0..=count).filter(|&at| at == 0 || at == count || is_corner[at]).collect();
     let mut samples = Vec::new();
     let mut travelled = 0.0;
     let mut way_in = segments.last().filter(|_| path.closed).map(way);
-    for stretch in segments.chunk_by(|a, b| !turns(a, b)) {
+    for stretch in stretch_ends.windows(2).map(|ends| &segments[ends[0]..ends[1]]) {
         let length_of = |[from, to]: &[DVec3; 2]| from.distance(*to);
         let length: f64 = stretch.iter().map(length_of).sum();
         let steps = match division {
@@ -142,4 +153,65 @@ pub fn scatter(
         misses = 0;
     }
     Ok(points)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Plane;
+    use glam::dvec2;
+    use std::f64::consts::PI;
+
+    fn ring(points: &[(f64, f64)]) -> Path {
+        Path::new(points.iter().map(|&(x, z)| DVec3::new(x, 0.0, z)).collect(), true).unwrap()
+    }
+
+    fn circle(radius: f64, segments: usize) -> Path {
+        Region::circle(Plane::Plan, radius, segments).outlines().remove(0)
+    }
+
+    fn corner_count(path: &Path, spacing: f64, corner: f64) -> usize {
+        let samples = divide(path, Division::Spacing(spacing), corner).unwrap();
+        samples.iter().filter(|sample| sample.is_corner).count()
+    }
+
+    /// Whichever point the ring starts at.
+    #[track_caller]
+    fn is_even(mut path: Path, spacing: f64, length: f64) {
+        let steps = (length / spacing).round();
+        for _ in 0..path.points.len() {
+            path.points.rotate_left(1);
+            let samples = divide(&path, Division::Spacing(spacing), 20.0).unwrap();
+            assert_eq!(samples.len(), steps as usize);
+            assert!(samples.iter().all(|sample| (sample.gap - length / steps).abs() < 1e-9));
+        }
+    }
+
+    #[test]
+    fn steps_are_even_round_rounded_corners_and_coarse_circles() {
+        let plan = Region::rectangle(Plane::Plan, dvec2(20.0, 12.0)).outlines().remove(0);
+        for segments in 2..=4 {
+            let chords = 4.0 * segments as f64;
+            is_even(plan.rounded(0.5, segments).unwrap(), 1.6, 60.0 + chords * (PI / chords).sin());
+        }
+        for segments in [8, 12, 16] {
+            is_even(circle(2.0, segments), 3.0, 4.0 * segments as f64 * (PI / segments as f64).sin());
+        }
+    }
+
+    #[test]
+    fn real_corners_stay_however_close_they_are() {
+        let pilaster = [(0.0, 0.0), (4.0, 0.0), (4.0, -0.2), (4.3, -0.2), (4.3, 0.0), (9.0, 0.0), (9.0, 5.0)];
+        assert_eq!(corner_count(&ring(&pilaster), 3.0, 20.0), 7);
+        let bay = [(0.0, 0.0), (4.0, 0.0), (4.5, -0.5), (5.5, -0.5), (6.0, 0.0), (9.0, 0.0), (9.0, 5.0)];
+        assert_eq!(corner_count(&ring(&bay), 3.0, 20.0), 7);
+        assert_eq!(corner_count(&circle(1.0, 6), 3.0, 20.0), 6);
+        assert_eq!(corner_count(&circle(5.0, 8), 3.0, 20.0), 8);
+    }
+
+    #[test]
+    fn every_point_of_a_curve_can_still_be_asked_for() {
+        assert_eq!(corner_count(&circle(2.0, 12), 3.0, 0.0), 12);
+        assert_eq!(corner_count(&circle(2.0, 12), 100.0, 20.0), 12);
+    }
 }
