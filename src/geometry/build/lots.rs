@@ -6,13 +6,11 @@
 use crate::base::cancel::Cancel;
 use crate::base::limits;
 use crate::geometry::boolean::{Operation, combine_figures};
+use crate::geometry::outline::GENTLE_TURN;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::skeleton::Wavefront;
 use crate::geometry::{FLUSH, Region, Result};
 use glam::DVec2;
-
-/// A street ends where the outline turns by more. It is just over 30°, so that rounding does not decide a dodecagon.
-const CORNER: f64 = 30.0001_f64.to_radians();
 
 pub struct Lot {
     pub region: Region,
@@ -88,10 +86,10 @@ impl Ring {
     /// Where lots end, in order round the ring.
     fn cuts(&self, layout: &Layout) -> Vec<f64> {
         let corners: Vec<usize> =
-            (0..self.sides.len()).filter(|&side| self.turn(side).abs() > CORNER).collect();
+            (0..self.sides.len()).filter(|&side| self.turn(side).abs() > GENTLE_TURN).collect();
         // A corner lot reaches to where the next one has its whole depth, within reason.
         let reach = |corner: usize| match self.turn(corner) {
-            turn if turn > CORNER => {
+            turn if turn > GENTLE_TURN => {
                 let mitre = layout.depth * (turn / 2.0).tan();
                 mitre.clamp(layout.width / 2.0, layout.depth.max(1.5 * layout.width))
             }
@@ -136,22 +134,25 @@ impl Ring {
         for step in first..2 * count {
             let side = step % count;
             let start = self.starts[side] + self.length() * (step / count) as f64;
-            if start > to - 10.0 * FLUSH {
-                break;
-            }
             let [origin, end] = self.sides[side];
             let (along, length) = (end - origin).normalize_and_length();
-            let span = [(from - start).max(0.0), (to - start).min(length)];
-            is_corner |= step > first && self.turn(side) > CORNER;
+            // A side that is too short to reach past the cut still has a strip, which goes to the lot before the cut.
+            if start > to - 10.0 * FLUSH && start + length >= to + 10.0 * FLUSH {
+                break;
+            }
+            let span = [(from - start).max(0.0), (to - start).clamp(0.0, length)];
+            is_corner |= step > first && self.turn(side) > GENTLE_TURN;
             fronts.push(span.map(|distance| origin + along * distance));
-            // Behind a corner that stands back from the street, the strip is wider than its side.
-            let far = self.length() + skeleton.time();
+            // Behind a corner that stands back from the street, the strip is wider than its side. At the tip of a
+            // sliver of a hole, it may reach right across the block.
+            let strip = strip(skeleton, self.first_side + side);
+            let reach = strip.0.iter().map(|point| point.distance(origin)).fold(0.0, f64::max);
+            let far = (self.length() + skeleton.time()).max(reach + 1.0);
             let low = if span[0] < 10.0 * FLUSH { -far } else { span[0] };
             let high = if span[1] > length - 10.0 * FLUSH { length + far } else { span[1] };
             let corner = |(x, y): (f64, f64)| origin + along * x + along.perp() * y;
             let window = [(low, -1.0), (high, -1.0), (high, far), (low, far)].map(corner).into();
-            let figures =
-                [strip(skeleton, self.first_side + side), (window, planar::ring_edges(0, 4).collect())];
+            let figures = [strip, (window, planar::ring_edges(0, 4).collect())];
             pieces.extend(combine_figures(block.plane, figures, Operation::Intersect)?);
         }
         let region = combine_figures(block.plane, pieces.iter().map(Region::figure), Operation::Union)?;
@@ -169,4 +170,79 @@ fn strip(skeleton: &Wavefront, side: usize) -> (Vec<DVec2>, Vec<Edge>) {
     let edges = &skeleton.faces[side].edges;
     let ends = edges.iter().flatten().map(|&node| skeleton.nodes[node as usize].truncate() + skeleton.centre);
     (ends.collect(), (0..edges.len() as u32).map(|edge| [2 * edge, 2 * edge + 1]).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Plane;
+    use crate::geometry::boolean::combine_regions;
+    use crate::geometry::skeleton::offset;
+    use fastrand::Rng;
+    use glam::{DAffine2, dvec2};
+
+    /// A skewed block with up to three holes, from 2 µm to 10 cm wide, each in its own third.
+    fn cracked_block(rng: &mut Rng) -> Region {
+        let outer = [(0.0, 0.0), (45.0, 0.0), (45.0 + rng.f64(), 14.0 + 9.0 * rng.f64()), (-rng.f64(), 14.0)];
+        let sliver = |third: u8| {
+            let middle = dvec2(15.0 * f64::from(third) + 3.0 + 9.0 * rng.f64(), 2.1 + 9.8 * rng.f64());
+            let angle = if rng.bool() { 0.0 } else { 7.0 * rng.f64() };
+            let along = DVec2::from_angle(angle) * (0.2 + 1.8 * rng.f64());
+            let across = along.perp().normalize() * 2e-6 * 5e4_f64.powf(rng.f64());
+            let [tip, butt] = [middle - along, middle + along];
+            match rng.u8(..3) {
+                0 => vec![tip, butt, butt + across],
+                1 => vec![tip, butt, middle + across],
+                _ => vec![tip, butt, butt + across, tip + across],
+            }
+        };
+        let holes = (0..3).map(sliver).collect::<Vec<_>>()[rng.usize(..3)..].to_vec();
+        let block = Region::new(Plane::Plan, outer.map(DVec2::from).into(), holes).unwrap();
+        let mirror = dvec2(if rng.bool() { -1.0 } else { 1.0 }, 1.0);
+        let origin = if rng.bool() { dvec2(500_000.1, 4_000_000.7) } else { DVec2::ZERO };
+        let frame = DAffine2::from_scale_angle_translation(mirror, f64::from(rng.u8(..3)), origin);
+        block.mapped(|point| frame.transform_point2(point)).unwrap().without_collinear_points().unwrap()
+    }
+
+    #[track_caller]
+    fn near(got: f64, want: f64, seed: u64) {
+        assert!((got - want).abs() < 1e-3, "seed {seed}: {got} should be {want}");
+    }
+
+    fn seeds() -> std::ops::Range<u64> {
+        0..std::env::var("CORBEL_TEST_SEEDS").map_or(60, |count| count.parse().unwrap())
+    }
+
+    #[test]
+    fn lots_and_court_cover_a_block_with_slivers_of_holes_once() {
+        let cancel = &Cancel::default();
+        for seed in seeds() {
+            let mut rng = Rng::with_seed(seed);
+            let block = cracked_block(&mut rng);
+            let chance = &|street: usize, cut: usize| Rng::with_seed((100 * street + cut) as u64).f64();
+            let layout =
+                Layout { width: 4.0 + 8.0 * rng.f64(), depth: 1.0 + 7.0 * rng.f64(), jitter: 0.3, chance };
+            let mut parts: Vec<Region> =
+                lots(&block, &layout, cancel).unwrap().into_iter().map(|lot| lot.region).collect();
+            parts.extend(offset(&block, -layout.depth, cancel).unwrap());
+            near(parts.iter().map(Region::area).sum(), block.area(), seed);
+            let all = combine_regions(&parts, Operation::Union).unwrap().unwrap();
+            let covered = combine_regions(&[block.clone(), all], Operation::Intersect).unwrap().unwrap();
+            near(covered.area(), block.area(), seed);
+        }
+    }
+
+    #[test]
+    fn the_whole_skeleton_covers_such_a_block_as_a_roof_needs() {
+        for seed in seeds() {
+            let block = cracked_block(&mut Rng::with_seed(seed));
+            let mut front = Wavefront::new(&block, false).unwrap();
+            front
+                .finish(&block, 0.0, &Cancel::default())
+                .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            let faces = (0..front.faces.len()).map(|face| strip(&front, face));
+            let covered = combine_figures(block.plane, faces, Operation::Union).unwrap().unwrap();
+            near(covered.area(), block.area(), seed);
+        }
+    }
 }
