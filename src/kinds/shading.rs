@@ -1,6 +1,7 @@
 //! Normals and texture coordinates.
 
 use super::operands::remake;
+use crate::geometry::finish;
 use crate::geometry::mesh::normals::smoothed;
 use crate::node::{Context, Result, Spec, node};
 use crate::shape::Item;
@@ -25,7 +26,7 @@ fn smooth(cx: &mut Context, SmoothInputs { shapes, crease }: SmoothInputs) -> Re
 }
 
 node! {
-    /// Lays UVs out by true size, for textures that another program adds; `paint` lays its own. In each item's frame
+    /// Lays UVs out by true size as `paint` does, for textures that another program adds. In each item's frame
     /// u runs level, and v up each face.
     Each "tile" ["uv", "texture", "unwrap", "metres"] => tile;
     struct TileInputs<'a> {
@@ -37,5 +38,5 @@ node! {
 }
 
 fn tile(cx: &mut Context, TileInputs { shapes, size }: TileInputs) -> Result {
-    remake(cx, shapes, |mesh| Ok(mesh.tiled(size)))
+    remake(cx, shapes, |mesh| Ok(finish::tile(mesh, size)))
 }

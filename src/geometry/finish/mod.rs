@@ -14,4 +14,4 @@ pub use bevel::{Bevel, bevel};
 pub use hull::{hull, hull_of_points};
 pub use simplify::simplify;
 pub use tangents::tangents;
-pub use unwrap::{Unwrapped, unwrap};
+pub use unwrap::{Unwrapped, tile, unwrap};

@@ -1,7 +1,7 @@
 //! The triangle mesh: flat faces over shared positions.
 //!
 //! [`data`] defines it, and [`builder`] makes one of faces and [`facet`]s. It never changes after that, so [`derived`]
-//! caches its measures and its [`topology`]. [`normals`], [`uv`], [`refine`] and [`displace`] each make a new mesh from
+//! caches its measures and its [`topology`]. [`normals`], [`refine`] and [`displace`] each make a new mesh from
 //! an old one, [`parts`] takes one apart, and [`half_edges`] walks over it. A [`chart`] finds UVs between its points.
 
 mod builder;
@@ -16,7 +16,6 @@ pub mod normals;
 mod parts;
 mod refine;
 mod topology;
-mod uv;
 
 pub use builder::MeshBuilder;
 pub use chart::Chart;

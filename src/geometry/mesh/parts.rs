@@ -34,7 +34,7 @@ impl Crease {
 }
 
 /// For each edge of any of the outlines, which one it is in.
-pub(super) fn owners<'a>(outlines: impl Iterator<Item = &'a Vec<Edge>>) -> FxHashMap<Edge, usize> {
+fn owners<'a>(outlines: impl Iterator<Item = &'a Vec<Edge>>) -> FxHashMap<Edge, usize> {
     outlines.enumerate().flat_map(|(owner, edges)| edges.iter().map(move |&edge| (edge, owner))).collect()
 }
 

@@ -81,9 +81,9 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn of(mesh: &'a Mesh, stance: &DMat3) -> Self {
-        let centre = mesh.far_centre();
-        let cofactors = stance.inverse().transpose() * stance.determinant().abs();
+    /// `linear` stretches and turns the mesh about `centre`, into a frame whose +Y is up.
+    pub fn of(mesh: &'a Mesh, linear: &DMat3, centre: DVec3) -> Self {
+        let cofactors = linear.inverse().transpose() * linear.determinant().abs();
         let facet = |face: usize| {
             let (normal, area) = (cofactors * mesh.face_centre(face).1).normalize_and_length();
             let attitude = match normal.y.abs() {
@@ -96,7 +96,7 @@ impl<'a> Survey<'a> {
         let mut survey = Self {
             mesh,
             edges: HalfEdges::of(mesh),
-            points: mesh.positions.iter().map(|&point| *stance * (point - centre)).collect(),
+            points: mesh.positions.iter().map(|&point| *linear * (point - centre)).collect(),
             facets: (0..mesh.faces.len()).map(facet).collect(),
             patches: Vec::new(),
             is_rough: vec![true; mesh.faces.len()],
