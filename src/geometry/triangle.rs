@@ -38,11 +38,20 @@ pub fn overlaps(corners: [DVec3; 3], bounds: &Bounds) -> bool {
         && !(is_apart_by(b - a) || is_apart_by(c - b) || is_apart_by(a - c))
 }
 
+pub fn nearest_on_segment(point: DVec3, [from, to]: [DVec3; 2]) -> DVec3 {
+    from.lerp(to, share_along(point - from, to - from))
+}
+
+/// How far along a segment its nearest point to another lies, from 0 to 1. Both vectors are from its start.
+#[inline]
+pub fn share_along(offset: DVec3, along: DVec3) -> f64 {
+    (offset.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
 pub fn to_segment_squared(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
     let along = to - from;
     let offset = point - from;
-    (offset - along * (offset.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
-        .length_squared()
+    (offset - along * share_along(offset, along)).length_squared()
 }
 
 pub fn to_triangle_squared(point: DVec3, corners @ [a, b, c]: &[DVec3; 3]) -> f64 {

@@ -7,9 +7,6 @@ use crate::node::{Context, NodeError, Result, Spec, node};
 use crate::shape::{Geometry, Item};
 use glam::DVec2;
 
-/// Of a volume. Past it, a lighter copy is another shape.
-const MOST_HARMLESS_CHANGE: f64 = 0.4;
-
 pub fn specs() -> Vec<Spec> {
     [BevelInputs::spec, HullInputs::spec, SimplifyInputs::spec].map(|spec| spec("Finishing")).into()
 }
@@ -70,23 +67,20 @@ node! {
     struct SimplifyInputs<'a> {
         /// Meshes; other items pass through.
         shapes: &'a Item = shapes().passed_on(),
-        /// The most of its triangles that each keeps, as far as its topology allows.
+        /// The most of its triangles that each keeps, as far as `error` and its topology allow.
         ratio: f64 = share(0.5),
+        /// No surface moves further than this, whatever `ratio` asks.
+        error: f64 = size_or_zero(0.001),
     }
 }
 
-fn simplify(cx: &mut Context, SimplifyInputs { shapes, ratio }: SimplifyInputs) -> Result {
+fn simplify(cx: &mut Context, SimplifyInputs { shapes, ratio, error }: SimplifyInputs) -> Result {
     if ratio == 1.0 {
         return cx.emit(shapes.clone());
     }
     let cancel = cx.cancel();
-    let light = operands::remade(cx, shapes, |mesh| {
+    operands::remake(cx, shapes, |mesh| {
         let most = (mesh.triangles.len() as f64 * ratio + 1e-9) as usize;
-        finish::simplify(mesh, most.max(if mesh.closure == Closure::Sheet { 1 } else { 4 }), cancel)
-    })?;
-    let change = (light.volume() / shapes.volume() - 1.0).abs();
-    if change > MOST_HARMLESS_CHANGE {
-        cx.warn(format_args!("so few triangles change its volume by {:.0}%; raise `ratio`", 100.0 * change));
-    }
-    cx.emit(light)
+        finish::simplify(mesh, most.max(if mesh.closure == Closure::Sheet { 1 } else { 4 }), error, cancel)
+    })
 }

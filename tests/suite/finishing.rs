@@ -99,7 +99,7 @@ fn roofs_on_surveyed_plans_and_voxel_hills_stay_sound() {
             let node = format!(r#"kind: "bevel", width: 0.05, segments: {}"#, 1 + seed % 3);
             let [before, after] = before_and_after(&source, &node);
             assert!(after.triangles > before.triangles && (after.volume / before.volume - 1.0).abs() < 0.03);
-            let [_, light] = before_and_after(&source, r#"kind: "simplify", ratio: 0.2"#);
+            let [_, light] = before_and_after(&source, r#"kind: "simplify", ratio: 0.2, error: 1000"#);
             assert!(light.triangles <= (before.triangles / 5).max(40), "{light:?} from {before:?}");
         }
     }
@@ -116,10 +116,46 @@ fn a_second_bevel_leaves_the_flat_faces_where_they_are() {
 }
 
 #[test]
-fn too_few_triangles_for_the_shape_are_warned_of() {
-    let nodes = r#""plan": (kind: "polygon", points: [(0, 0), (4, 0), (4, 2), (2, 2), (2, 4), (0, 4)]),
-        "roof": (kind: "roof", shapes: (from: "plan")), "out": (kind: "simplify", shapes: (from: "roof"), ratio: 0.3)"#;
-    anywhere::warned(nodes, &["change its volume by", "raise `ratio`"]);
+fn no_error_is_large_enough_to_flatten_a_solid_or_turn_it_inside_out() {
+    let plan = r#""plan": (kind: "polygon", points: [(0, 0), (13.9, 0), (13.9, 4.2), (4.9, 4.2), (4.9, 9.5), (0, 9.5)])"#;
+    for solid in [r#""extrude", profile: (from: "plan"), height: 9"#, r#""roof", shapes: (from: "plan")"#] {
+        for ratio in [0.0, 0.25, 0.4] {
+            let node = format!(r#"kind: "simplify", ratio: {ratio}, error: 1000000"#);
+            let [before, light] = before_and_after(&format!(r#"{plan}, "in": (kind: {solid})"#), &node);
+            assert!(light.triangles < before.triangles && light.volume >= before.volume / 4.0, "{light:?}");
+        }
+    }
+}
+
+#[test]
+fn a_building_without_a_floor_keeps_most_of_its_skin() {
+    let folder = Folder::new(&graph(
+        r#""in": (kind: "import_mesh", path: "block.obj"), "out": (kind: "simplify", shapes: (from: "in"), ratio: 0, error: 1000000)"#,
+    ));
+    let corners: String =
+        (0..8).map(|at| format!("v {} {} {}\n", at / 4 * 10, at / 2 % 2 * 9, at % 2 * 8)).collect();
+    folder.write("block.obj", corners + "f 1 2 4 3\nf 5 7 8 6\nf 1 3 7 5\nf 2 6 8 4\nf 3 4 8 7\n");
+    assert!(measured(&mut Model::open(folder.path("model.ron")).unwrap()).area >= 404.0 * 2.0 / 3.0);
+}
+
+#[test]
+fn simplify_leaves_walls_and_thin_glass_as_they_are_by_default() {
+    let light = r#""out": (kind: "simplify", shapes: (from: "in"), ratio: 0)"#;
+    solid_everywhere(&format!("{PIERCED}, {light}"), 4.95, 39.9, 1);
+    solid_everywhere(
+        &format!(r#""in": (kind: "box", HERE, x: 1, y: 2, z: 0.004), {light}"#),
+        0.008,
+        4.024,
+        0,
+    );
+}
+
+#[test]
+fn the_error_stops_a_sphere_short_of_the_ratio() {
+    let ball = r#""in": (kind: "sphere", radius: 5, segments: 64)"#;
+    let [before, light] = before_and_after(ball, r#"kind: "simplify", ratio: 0, error: 0.1"#);
+    assert!(light.triangles < before.triangles / 4, "{light:?}");
+    within(light.volume, before.volume, 0.1 * before.area);
 }
 
 #[test]
@@ -151,14 +187,15 @@ fn a_hull_spans_the_notch_with_the_fewest_triangles() {
 #[test]
 fn a_lighter_ring_keeps_its_hole_its_volume_and_its_area() {
     let ring = r#""in": (kind: "torus", HERE, major: 3, minor: 1, segments: 96, sides: 48)"#;
-    for light in
-        everywhere(&format!(r#"{ring}, "out": (kind: "simplify", shapes: (from: "in"), ratio: 0.15)"#))
-    {
+    for light in everywhere(&format!(
+        r#"{ring}, "out": (kind: "simplify", shapes: (from: "in"), ratio: 0.15, error: 1000)"#
+    )) {
         assert!(light.closed && light.genus == 1 && (1370..=1382).contains(&light.triangles), "{light:?}");
         within(light.volume / (6.0 * PI * PI), 1.0, 0.01);
         within(light.area / (12.0 * PI * PI), 1.0, 0.01);
     }
-    let [_, least] = before_and_after(&ring.replace("HERE, ", ""), r#"kind: "simplify", ratio: 0"#);
+    let [_, least] =
+        before_and_after(&ring.replace("HERE, ", ""), r#"kind: "simplify", ratio: 0, error: 1000"#);
     assert!(least.triangles < 60, "{least:?}");
 }
 
@@ -170,7 +207,7 @@ fn flat_faces_go_first_and_a_thin_shell_does_not_pass_through_itself() {
     near(light.area, 52.0);
     let shell = r#""a": (kind: "sphere", radius: 1, segments: 32), "b": (kind: "icosphere", radius: 0.98, level: 3),
         "in": (kind: "subtract", shapes: (from: "a"), cutters: (from: "b"))"#;
-    let [before, light] = before_and_after(shell, r#"kind: "simplify", ratio: 0.1"#);
+    let [before, light] = before_and_after(shell, r#"kind: "simplify", ratio: 0.1, error: 1000"#);
     // A tenth would not fit between the two.
     assert!(light.volume > 0.0 && light.triangles <= before.triangles / 2, "{light:?}");
 }

@@ -1,20 +1,28 @@
-//! Fewer triangles, by collapsing the edges that matter least (Garland and Heckbert, 1997).
+//! Simplification by edge collapse, after Garland and Heckbert, "Surface Simplification Using Quadric Error Metrics"
+//! (1997).
 //!
-//! A [`quadric`] at each point measures how far the [`surface`] has strayed there. Each [`pass`] sorts the edges by
-//! that, and collapses the cheapest that leave the topology as it is. Looking for crossings costs more than a pass, so
-//! it is done once at the end. Only if there is one are the last passes run again, each with that test.
+//! The result has the mesh's topology, and lies within a given Hausdorff distance of it. No shell is flattened or turned
+//! inside out, and a mesh that did not cross itself still does not.
+//!
+//! A [`quadric`] at each point of the [`surface`] prices its edges. Each [`pass`] collapses the cheapest edges that
+//! keep the topology, the bound on the [`deviation`] and the size of the [`shells`]. Looking for crossings costs more
+//! than a pass, so it is done once at the end. Only if there is one are the last passes run again, each with that test.
 //!
 //! meshoptimizer is quicker, but it may change the genus, pinch an edge or cross itself.
 
+mod deviation;
 mod pass;
 mod quadric;
+mod shells;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 use crate::base::cancel::Cancel;
 use crate::geometry::planar::Edge;
 use crate::geometry::{Closure, Mesh, Result};
 use rustc_hash::FxHashSet;
-use surface::Surface;
+use surface::{Limit, Surface};
 
 /// A surface with no more than this many times the triangles wanted is kept to go back to.
 const NEARLY_DONE: usize = 3;
@@ -22,30 +30,47 @@ const NEARLY_DONE: usize = 3;
 /// Banned edges are tried again if no more than this share of the triangles is left since they last were.
 const WORTH_RETRYING: f64 = 0.95;
 
-/// Stops short of `most_triangles` only where no edge can go.
-pub fn simplify(mesh: &Mesh, most_triangles: usize, cancel: &Cancel) -> Result<Mesh> {
-    let mut surface = Surface::of(mesh);
+/// Once the error stops most edges, a pass tries them all. It must collapse one for so many surplus triangles.
+const TRIANGLES_PER_COLLAPSE: usize = 200;
+
+/// No surface moves further than `error`, so it may stop short of `most_triangles`.
+pub fn simplify(mesh: &Mesh, most_triangles: usize, error: f64, cancel: &Cancel) -> Result<Mesh> {
+    let limit = Limit::new(mesh, error);
+    let mut surface = Surface::of(mesh, limit);
     let mut earlier = Vec::new();
     while surface.triangles.len() > most_triangles {
         cancel.check()?;
         if surface.triangles.len() <= NEARLY_DONE * most_triangles.max(1000) {
             earlier.push(surface.clone());
         }
-        if pass::collapse_cheapest(&mut surface, most_triangles, &FxHashSet::default()).is_empty() {
+        let collapses = pass::collapse_cheapest(&mut surface, most_triangles, &FxHashSet::default());
+        if !collapses.is_empty() {
+            surface.compact();
+        }
+        if has_stalled(&surface, most_triangles, &collapses) {
             break;
         }
-        surface.compact();
     }
     if mesh.closure == Closure::SelfIntersecting || surface.crossing_points(cancel)?.is_empty() {
         return Ok(surface.into_mesh(mesh));
     }
-    for sound in earlier.into_iter().rev().chain(std::iter::once_with(|| Surface::of(mesh))) {
+    for sound in earlier.into_iter().rev().chain(std::iter::once_with(|| Surface::of(mesh, limit))) {
         if sound.crossing_points(cancel)?.is_empty() {
             return Ok(carefully(sound, most_triangles, cancel)?.into_mesh(mesh));
         }
     }
     // It crossed itself before.
     Ok(surface.into_mesh(mesh))
+}
+
+/// Whether a pass has done so little that another is not worth its time.
+fn has_stalled(surface: &Surface, most_triangles: usize, collapses: &[Edge]) -> bool {
+    match surface.limit {
+        Limit::Radius(_) => collapses.is_empty(),
+        Limit::Deviation(_) => {
+            collapses.len() * TRIANGLES_PER_COLLAPSE <= surface.triangles.len().saturating_sub(most_triangles)
+        }
+    }
 }
 
 /// From a surface that does not cross itself.
@@ -55,7 +80,7 @@ fn carefully(mut surface: Surface, most_triangles: usize, cancel: &Cancel) -> Re
     while surface.triangles.len() > most_triangles {
         let mut trial = surface.clone();
         let mut collapses = pass::collapse_cheapest(&mut trial, most_triangles, &banned);
-        if collapses.is_empty() {
+        if has_stalled(&surface, most_triangles, &collapses) {
             // What stood in an edge's way may have gone since.
             if surface.triangles.len() as f64 > WORTH_RETRYING * count_at_first_ban as f64 {
                 break;

@@ -1,9 +1,10 @@
 //! One round of collapses, no two of which share a point.
 
-use super::surface::{Freedom, GONE, Surface};
+use super::deviation::{Deviation, Star};
+use super::surface::{Freedom, GONE, Limit, Surface};
 use crate::geometry::FLUSH;
 use crate::geometry::planar::Edge;
-use crate::geometry::triangle::cross;
+use crate::geometry::triangle::{cross, share_along};
 use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -105,11 +106,40 @@ impl<'a> Pass<'a> {
     fn priced_edges(&self) -> Vec<(u32, Edge)> {
         let from = |point: u32| {
             let later = self.neighbours(point).into_iter().filter(move |&other| other > point);
-            later.map(move |other| {
-                ((self.meeting([point, other]).1 as f32).to_bits() & COARSE, [point, other])
+            later.filter_map(move |other| {
+                let edge = [point, other];
+                let (meeting, cost) = self.meeting(edge);
+                self.may_be_within_limit(edge, meeting).then_some(((cost as f32).to_bits() & COARSE, edge))
             })
         };
         (0..self.surface.points.len() as u32).into_par_iter().with_min_len(2048).flat_map_iter(from).collect()
+    }
+
+    /// Rules an edge out early, by the meeting point's mean distance from the planes that it stands for.
+    fn may_be_within_limit(&self, edge: Edge, meeting: DVec3) -> bool {
+        let Limit::Deviation(most) = self.surface.limit else { return true };
+        let quadric = self.surface.quadrics[edge[0] as usize] + self.surface.quadrics[edge[1] as usize];
+        // The quadric squares its coordinates, so its rounding grows with them.
+        let rounding = 64.0 * f64::EPSILON * meeting.length_squared();
+        quadric.error(meeting) <= quadric.weight() * (most * most + rounding)
+    }
+
+    /// The meeting point of a collapse that keeps within the limit.
+    fn meeting_within_limit(&self, star: Star) -> Option<(DVec3, Option<Deviation>)> {
+        let (best, _) = self.meeting(star.edge);
+        let most = match self.surface.limit {
+            Limit::Radius(radius) => {
+                return (best.length_squared() <= radius * radius).then_some((best, None));
+            }
+            Limit::Deviation(most) => most,
+        };
+        // A border moves least if one of its points stays.
+        let ends = star.edge.into_iter().filter(|&end| self.surface.freedoms[end as usize] != Freedom::Inner);
+        let ends = ends.map(|end| self.surface.points[end as usize]).filter(|&end| end != best);
+        std::iter::once(best).chain(ends).find_map(|meeting| {
+            let deviation = star.deviation(meeting);
+            (deviation.at_meeting <= most).then_some((meeting, Some(deviation)))
+        })
     }
 
     /// Where the ends of an edge would meet, and at what cost.
@@ -133,14 +163,22 @@ impl<'a> Pass<'a> {
         let (shared, mut others): (Few, Few) =
             self.fan(kept).partition(|&triangle| self.corners(triangle).contains(&lost));
         others.extend(self.fan(lost).filter(|&triangle| !self.corners(triangle).contains(&kept)));
-        let (meeting, _) = self.meeting(edge);
+        let star = Star { surface: self.surface, edge, shared: &shared, others: &others };
+        let (meeting, deviation) = self.meeting_within_limit(star)?;
         if !self.keeps_topology(edge, &shared, &others)
             || others.iter().any(|&triangle| self.spoils(triangle, edge, meeting))
+            || !self.resize_shells(edge, meeting, shared.iter().chain(&others))
         {
             return None;
         }
         self.blend_shading(edge, meeting, &shared, &others);
-        let Surface { points, quadrics, freedoms, triangles, .. } = &mut *self.surface;
+        let Surface { points, quadrics, freedoms, deviations, triangles, .. } = &mut *self.surface;
+        if let Some(Deviation { at_meeting, on_rim }) = deviation {
+            for corner in others.iter().flat_map(|&triangle| triangles[triangle as usize]) {
+                deviations[corner as usize] = deviations[corner as usize].max(on_rim);
+            }
+            deviations[kept as usize] = deviations[kept as usize].max(at_meeting);
+        }
         shared.iter().for_each(|&triangle| triangles[triangle as usize] = GONE);
         for &triangle in &others {
             triangles[triangle as usize] =
@@ -175,11 +213,38 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Whether a triangle would be tipped over or flattened to a line.
-    fn spoils(&self, triangle: u32, edge: Edge, meeting: DVec3) -> bool {
+    /// A triangle's corners before and after a collapse.
+    #[inline]
+    fn before_and_after(&self, triangle: u32, edge: Edge, meeting: DVec3) -> [[DVec3; 3]; 2] {
         let corners = self.corners(triangle);
         let before = corners.map(|corner| self.surface.points[corner as usize]);
-        let after = [0, 1, 2].map(|at| if edge.contains(&corners[at]) { meeting } else { before[at] });
+        [before, [0, 1, 2].map(|at| if edge.contains(&corners[at]) { meeting } else { before[at] })]
+    }
+
+    /// Books a collapse's change to the shells of its triangles, unless one would be flattened. Gives whether it has.
+    fn resize_shells<'t>(
+        &mut self,
+        edge: Edge,
+        meeting: DVec3,
+        triangles: impl Iterator<Item = &'t u32>,
+    ) -> bool {
+        // There are several only where shells touch at a point.
+        let mut gains: SmallVec<[(u32, f64); 2]> = SmallVec::new();
+        for &triangle in triangles {
+            let [before, after] = self.before_and_after(triangle, edge, meeting);
+            let gain = self.surface.shells.gain(before, after, meeting);
+            let shell = self.surface.shadings[triangle as usize].shell;
+            match gains.iter_mut().find(|(known, _)| *known == shell) {
+                Some((_, total)) => *total += gain,
+                None => gains.push((shell, gain)),
+            }
+        }
+        self.surface.shells.try_resize(&gains)
+    }
+
+    /// Whether a triangle would be tipped over or flattened to a line.
+    fn spoils(&self, triangle: u32, edge: Edge, meeting: DVec3) -> bool {
+        let [before, after] = self.before_and_after(triangle, edge, meeting);
         let [old, new] = [before, after].map(cross);
         let span = after[0].distance_squared(after[1]) + after[0].distance_squared(after[2]);
         let is_sliver = new.length_squared() < (span * (10.0 * FLUSH).powi(2)).min(old.length_squared());
@@ -189,8 +254,7 @@ impl<'a> Pass<'a> {
     /// A normal or a UV that runs on from a collapsing triangle is taken along the edge to the meeting point.
     fn blend_shading(&mut self, edge: Edge, meeting: DVec3, shared: &[u32], others: &[u32]) {
         let [from, to] = edge.map(|end| self.surface.points[end as usize]);
-        let share = ((meeting - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE))
-            .clamp(0.0, 1.0) as f32;
+        let share = share_along(meeting - from, to - from) as f32;
         for &gone in shared {
             let ends =
                 edge.map(|end| self.corners(gone).iter().position(|&corner| corner == end).unwrap_or(0));

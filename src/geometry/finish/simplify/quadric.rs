@@ -30,9 +30,14 @@ impl Quadric {
         point.dot(self.diagonal * point + 2.0 * (self.mixed * point.yzx() + self.linear)) + self.constant
     }
 
+    /// The sum of the planes' weights.
+    pub fn weight(&self) -> f64 {
+        self.diagonal.element_sum()
+    }
+
     /// The point of least error. Along a plane or a crease, where any would do, it stays by `near`.
     pub fn least(&self, near: DVec3) -> DVec3 {
-        let pull = 1e-4 * self.diagonal.element_sum();
+        let pull = 1e-4 * self.weight();
         let DVec3 { x: xx, y: yy, z: zz } = self.diagonal + pull;
         let DVec3 { x: xy, y: yz, z: zx } = self.mixed;
         let matrix = DMat3::from_cols_array(&[xx, xy, zx, xy, yy, yz, zx, yz, zz]);

@@ -1,12 +1,13 @@
 //! A mesh while it is being simplified.
 
 use super::quadric::Quadric;
+use super::shells::Shells;
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::geometry::mesh::HalfEdges;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::query::crossing_triangles;
 use crate::geometry::triangle::cross;
-use crate::geometry::{Closure, Mesh, MeshBuilder, Vertex};
+use crate::geometry::{Closure, FLUSH, Mesh, MeshBuilder, Vertex};
 use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,6 +20,8 @@ pub const GONE: [u32; 3] = [u32::MAX; 3];
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Freedom {
     Inner,
+    /// On the border of a paint or of a UV island.
+    Seam,
     /// On the border of a sheet.
     Border,
     /// On an edge along which a solid touches itself.
@@ -32,6 +35,26 @@ pub struct Shading {
     pub normals: [Vec3; 3],
     pub uvs: [Vec2; 3],
     slot: u32,
+    pub shell: u32,
+}
+
+/// How far the surface may move.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    /// No point's deviation may exceed this.
+    Deviation(f64),
+    /// The error that is allowed dwarfs the mesh, so points need only stay this near to its centre.
+    Radius(f64),
+}
+
+impl Limit {
+    pub fn new(mesh: &Mesh, error: f64) -> Self {
+        if error > 2.0 * mesh.bounds().size().length() {
+            Self::Radius(error / 2.0)
+        } else {
+            Self::Deviation(error.max(FLUSH))
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -40,26 +63,36 @@ pub struct Surface {
     pub points: Vec<DVec3>,
     pub quadrics: Vec<Quadric>,
     pub freedoms: Vec<Freedom>,
+    /// For each point, as [`deviation`](super::deviation) defines it. They stay zero under [`Limit::Radius`].
+    pub deviations: Vec<f64>,
     /// For each point, its index in the mesh.
     names: Vec<u32>,
     pub triangles: Vec<[u32; 3]>,
     pub shadings: Vec<Shading>,
+    pub shells: Shells,
+    pub limit: Limit,
+    is_mapped: bool,
 }
 
 impl Surface {
-    pub fn of(mesh: &Mesh) -> Self {
+    pub fn of(mesh: &Mesh, limit: Limit) -> Self {
         let centre = mesh.bounds().centre();
         let count = mesh.positions.len();
+        let edges = HalfEdges::of(mesh);
+        let (shells, shell_of) = Shells::of(mesh, &edges);
         let mut surface = Self {
             points: mesh.positions.iter().map(|point| point - centre).collect(),
             quadrics: vec![Quadric::default(); count],
             freedoms: vec![Freedom::Inner; count],
+            deviations: vec![0.0; count],
             names: (0..count as u32).collect(),
             triangles: (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)).collect(),
             shadings: Vec::with_capacity(mesh.triangles.len()),
+            shells,
+            limit,
+            is_mapped: mesh.is_mapped,
         };
-        let edges = HalfEdges::of(mesh);
-        for triangle in 0..mesh.triangles.len() {
+        for (triangle, shell) in shell_of.into_iter().enumerate() {
             let (normal, twice_area) = mesh.cross(triangle).normalize_and_length();
             let corners = surface.triangles[triangle];
             let plane = Quadric::of_plane(normal, surface.points[corners[0] as usize], twice_area);
@@ -73,21 +106,27 @@ impl Surface {
                 normals: vertices.map(|vertex| if is_flat { Vec3::ZERO } else { vertex.normal }),
                 uvs: vertices.map(|vertex| vertex.uv),
                 slot: mesh.faces[edges.face(3 * triangle)].slot,
+                shell,
             });
         }
         surface
     }
 
-    /// The border of a sheet, of a paint or of a picture's island is held by a plane that stands square on it.
+    /// The border of a sheet, of a paint or of a UV island is held by a plane that stands square on it.
     fn hold_if_border(&mut self, mesh: &Mesh, edges: &HalfEdges, edge: usize, normal: DVec3) {
         let slot = |edge: usize| mesh.faces[edges.face(edge)].slot;
-        let uv = |edge: usize| mesh.vertices[edges.vertex(edge)].uv;
-        let is_seam =
-            |twin: usize| uv(edge) != uv(HalfEdges::next(twin)) || uv(twin) != uv(HalfEdges::next(edge));
+        let uvs = |edge: usize| {
+            let next = HalfEdges::next(edge);
+            [edge, next, HalfEdges::next(next)].map(|edge| mesh.vertices[edges.vertex(edge)].uv)
+        };
+        let is_seam = |twin: usize| {
+            let [to, from, apex] = uvs(twin);
+            is_uv_seam(uvs(edge), [from, to, apex])
+        };
         let freedom = match edges.twin(edge) {
             None if mesh.closure == Closure::Sheet => Freedom::Border,
             None => Freedom::Fixed,
-            Some(twin) if slot(edge) != slot(twin) || (mesh.is_mapped && is_seam(twin)) => Freedom::Inner,
+            Some(twin) if slot(edge) != slot(twin) || (mesh.is_mapped && is_seam(twin)) => Freedom::Seam,
             Some(_) => return,
         };
         let ends = edges.ends(edge).map(|end| end as usize);
@@ -100,6 +139,18 @@ impl Surface {
                 self.freedoms[end] = freedom;
             }
         }
+    }
+
+    /// Whether the two triangles on an edge have different paints, or are in different UV islands.
+    pub fn is_seam(&self, [from, to]: Edge, triangles: [u32; 2]) -> bool {
+        let [left, right] = triangles.map(|triangle| triangle as usize);
+        let uvs = |triangle: usize| {
+            let corner = |end| self.triangles[triangle].iter().position(|&corner| corner == end).unwrap_or(0);
+            let [from, to] = [from, to].map(corner);
+            [from, to, 3 - from - to].map(|corner| self.shadings[triangle].uvs[corner])
+        };
+        self.shadings[left].slot != self.shadings[right].slot
+            || (self.is_mapped && is_uv_seam(uvs(left), uvs(right)))
     }
 
     /// What an edge is called however the points are renumbered.
@@ -121,6 +172,7 @@ impl Surface {
         keep(&mut self.points, &is_used);
         keep(&mut self.quadrics, &is_used);
         keep(&mut self.freedoms, &is_used);
+        keep(&mut self.deviations, &is_used);
         keep(&mut self.names, &is_used);
     }
 
@@ -175,6 +227,12 @@ impl Surface {
         }
         builder.finish_like(source)
     }
+}
+
+/// Whether a picture jumps or is mirrored at an edge. Each triangle's UVs are at the edge's start, its end and the apex.
+fn is_uv_seam(left: [Vec2; 3], right: [Vec2; 3]) -> bool {
+    let side = |[from, to, apex]: [Vec2; 3]| (to - from).perp_dot(apex - from);
+    left[..2] != right[..2] || side(left) * side(right) > 0.0
 }
 
 fn keep<T>(values: &mut Vec<T>, wanted: &[bool]) {
