@@ -51,21 +51,34 @@ fn what_is_no_solid_is_refused_by_input_and_item() {
 }
 
 #[test]
-fn a_sweep_that_crosses_itself_warns_is_refused_and_can_be_repaired() {
-    let knot = r#""path": (kind: "polyline", points: [(0, 0, 0), (6, 0, 0), (6, 0, 3), (3, 0, 3), (3, 0, -3)]), "section": (kind: "rectangle"),
-        "knot": (kind: "sweep", path: (from: "path"), profile: (from: "section")), "box": (kind: "box")"#;
-    let repaired = format!(r#"{knot}, "out": (kind: "repair", shapes: (from: "knot"))"#);
-    mentions(
-        Model::parse(&graph(&repaired)).unwrap().evaluate().unwrap().warnings().next().unwrap(),
-        &["`knot`", "`repair`"],
-    );
-    solid(&repaired, 17.0, 68.0, 1);
-    refused(
-        &graph(&format!(
-            r#"{knot}, "out": (kind: "subtract", shapes: (from: "box"), cutters: (from: "knot"))"#
-        )),
-        &["crosses itself"],
-    );
+fn a_solid_that_crosses_itself_is_refused_and_can_be_repaired() {
+    // A band of 1 by 1 m that runs round three corners, and then across its own start.
+    let outer = [(0.0, -0.5), (6.5, -0.5), (6.5, 3.5), (2.5, 3.5), (2.5, -3.0)];
+    let inner = [(0.0, 0.5), (5.5, 0.5), (5.5, 2.5), (3.5, 2.5), (3.5, -3.0)];
+    let mut text = String::new();
+    for (outer, inner) in outer.into_iter().zip(inner) {
+        for ((x, z), y) in [(outer, 0), (outer, 1), (inner, 1), (inner, 0)] {
+            text += &format!("v {x} {y} {z}\n");
+        }
+    }
+    for corner in 1..=16 {
+        let next = if corner % 4 == 0 { corner - 3 } else { corner + 1 };
+        text += &format!("f {corner} {next} {} {}\n", next + 4, corner + 4);
+    }
+    let folder = Folder::new("");
+    folder.write("knot.obj", text + "f 4 3 2 1\nf 17 18 19 20\n");
+    let with_knot = |node: &str| {
+        let nodes = format!(
+            r#""knot": (kind: "import_mesh", path: "knot.obj"), "box": (kind: "box"), "out": ({node})"#
+        );
+        folder.write("model.ron", graph(&nodes));
+        Model::open(folder.path("model.ron")).unwrap()
+    };
+    let repaired = measured(&mut with_knot(r#"kind: "repair", shapes: (from: "knot")"#));
+    near(repaired.volume, 17.0);
+    near(repaired.area, 68.0);
+    let cut = with_knot(r#"kind: "subtract", shapes: (from: "box"), cutters: (from: "knot")"#).evaluate();
+    mentions(&cut.unwrap_err().to_string(), &["crosses itself"]);
 }
 
 #[test]

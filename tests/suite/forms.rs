@@ -1,7 +1,7 @@
 //! Lofts, sweeps and walls that twist, slope and step.
 
 use crate::*;
-use std::f64::consts::PI;
+use std::f64::consts::{PI, SQRT_2};
 
 /// Through these regions, each given by its fields.
 fn loft(sections: &[&str]) -> String {
@@ -154,4 +154,49 @@ fn a_loft_round_a_tight_ring_crosses_itself_and_says_so() {
     let nodes = r#""plan": (kind: "rectangle", width: 4, height: 3), "sides": (kind: "sides", shapes: (from: "plan")),
         "ring": (kind: "ring", shapes: (from: "sides"), radius: 0.5), "out": (kind: "loft", sections: (from: "ring"))"#;
     crate::anywhere::warned(nodes, &["crosses itself"]);
+}
+
+/// A bar 0.6 m wide and 0.2 m high along a path.
+fn moulding(path: &str) -> String {
+    format!(
+        r#""path": (kind: {path}, HERE), "bar": (kind: "rectangle", width: 0.6, height: 0.2, plane: "wall"),
+        "out": (kind: "sweep", path: (from: "path"), profile: (from: "bar"))"#
+    )
+}
+
+#[test]
+fn a_sweep_round_a_tight_corner_is_the_union_of_its_segments() {
+    // An L, less the outer corner that the splay cuts off.
+    let leg = 0.7 - 0.3 * SQRT_2;
+    let plan = 0.6 * 6.1 - leg * leg / 2.0;
+    let outline = 13.4 - leg * (2.0 - SQRT_2);
+    let nodes = moulding(r#""polyline", points: [(0, 0, 0), (3, 0, 0), (3.1, 0, 0.1), (3.1, 0, 3)]"#);
+    crate::anywhere::solid_everywhere(&nodes, 0.2 * plan, 2.0 * plan + 0.2 * outline, 0);
+}
+
+#[test]
+fn a_ring_that_is_smaller_than_its_profile_has_no_hole() {
+    crate::anywhere::solid_everywhere(&moulding(r#""rectangle", width: 0.4, height: 0.4"#), 0.2, 2.8, 0);
+    let apothem = 0.2 * (PI / 24.0).cos() + 0.3;
+    let outline = 48.0 * apothem * (PI / 24.0).tan();
+    let plan = outline * apothem / 2.0;
+    let nodes = moulding(r#""circle", radius: 0.2, segments: 24"#);
+    crate::anywhere::solid_everywhere(&nodes, 0.2 * plan, 2.0 * plan + 0.2 * outline, 0);
+}
+
+#[test]
+fn a_sweep_that_crosses_its_own_path_is_one_solid() {
+    let nodes = moulding(r#""polyline", points: [(0, 0, 0), (6, 0, 0), (6, 0, 3), (3, 0, 3), (3, 0, -3)]"#);
+    let plan = 18.0 * 0.6 - 0.36;
+    crate::anywhere::solid_everywhere(&nodes, 0.2 * plan, 2.0 * plan + 0.2 * (37.2 - 4.0 * 0.6), 1);
+}
+
+#[test]
+fn a_helix_whose_turns_overlap_is_a_tube() {
+    let nodes =
+        moulding(r#""helix", radius: 2, height: 0.3, angle: 1080, segments: 48"#).replace(", HERE", "");
+    let tube = sound(&nodes);
+    assert_eq!((tube.closed, tube.shells, tube.genus), (true, 1, 1));
+    // Its three turns stand 0.1 m apart.
+    within(tube.volume, 0.6 * 64.0 * (PI / 16.0).sin() * 0.4, 0.01);
 }

@@ -1,7 +1,7 @@
 //! Where a swept profile lies at each point of its path.
 
 use crate::geometry::{GeometryError, Path, Result};
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 
 /// A roll at one corner that is too large to spread over the segments beside it.
 const SUDDEN_ROLL: f64 = 30_f64.to_radians();
@@ -29,6 +29,25 @@ pub struct CrossSection {
     pub v: DVec3,
 }
 
+impl CrossSection {
+    /// Where a point of the profile lies.
+    pub fn place(&self, point: DVec2) -> DVec3 {
+        self.origin + self.u * point.x + self.v * point.y
+    }
+
+    /// This section carried without twist to the origin of the next, and cut by that one's plane.
+    pub fn carried_to(&self, next: &Self) -> Self {
+        let way = next.origin - self.origin;
+        let normal = next.u.cross(next.v);
+        Self { origin: next.origin, u: skewed(self.u, way, normal), v: skewed(self.v, way, normal) }
+    }
+}
+
+/// An axis moved along a direction into the plane with this normal.
+fn skewed(axis: DVec3, direction: DVec3, normal: DVec3) -> DVec3 {
+    axis - direction * (axis.dot(normal) / direction.dot(normal))
+}
+
 /// A direction of travel with the profile's u axis.
 #[derive(Clone, Copy)]
 struct Heading {
@@ -54,8 +73,8 @@ impl Heading {
 
     /// The profile's prism along this heading, cut by the plane through `origin` with this normal.
     fn section(self, origin: DVec3, normal: DVec3) -> CrossSection {
-        let skewed = |axis: DVec3| axis - self.tangent * (axis.dot(normal) / self.tangent.dot(normal));
-        CrossSection { origin, u: skewed(self.u), v: skewed(self.tangent.cross(self.u)) }
+        let [u, v] = [self.u, self.tangent.cross(self.u)].map(|axis| skewed(axis, self.tangent, normal));
+        CrossSection { origin, u, v }
     }
 }
 

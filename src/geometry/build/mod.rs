@@ -1,9 +1,9 @@
 //! Solids made from numbers, regions and paths.
 //!
 //! [`extrude`], [`revolve`], [`sweep`] and [`loft`] are the general operations. The [`primitives`] mostly call the first
-//! two, and [`wall`], [`roof`] and [`lots`] add the straight skeleton. A sweep is skinned over its [`cross_sections`]. What cannot
-//! be one skin is made in parts, which [`fuse`] joins. [`panels`] divides a skin or a face for cladding, and
-//! [`junctions`] ends one wall against another.
+//! two, and [`wall`], [`roof`] and [`lots`] add the straight skeleton. A sweep skins a [`profile`] over its
+//! [`cross_sections`]. What cannot be one skin is made in parts, which [`fuse`] joins. [`panels`] divides a skin or a face
+//! for cladding, and [`junctions`] ends one wall against another.
 
 mod cross_sections;
 pub mod extrude;
@@ -13,6 +13,7 @@ pub mod loft;
 pub mod lots;
 pub mod panels;
 pub mod primitives;
+mod profile;
 pub mod revolve;
 pub mod roof;
 pub mod sweep;

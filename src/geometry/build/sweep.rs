@@ -3,61 +3,44 @@
 pub use super::cross_sections::Options;
 use super::cross_sections::{CrossSection, mitred, squared};
 use super::fuse::fuse;
+pub use super::profile::Profile;
 use crate::base::cancel::Cancel;
 use crate::base::limits;
-use crate::geometry::boolean::Operation;
+use crate::geometry::boolean::{self, Operation};
 use crate::geometry::mesh::{Warped, shortfall};
 use crate::geometry::outline::cumulative_shares;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::query::mark_self_intersection;
-use crate::geometry::{
-    Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Partition, Path, Plane, Region, Result,
-};
+use crate::geometry::{Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Partition, Path, Plane, Result};
 use glam::{DVec2, DVec3};
+use std::ops::RangeInclusive;
 
 /// A warp is slight if no choice of diagonals moves a segment's volume by more than this share.
 const SLIGHT: f64 = 5e-4;
 
-/// The cross-section: the outline of a region, or an open line that sweeps a sheet.
-pub struct Profile {
-    points: Vec<DVec2>,
-    edges: Vec<Edge>,
-    closed: bool,
-}
-
-impl Profile {
-    pub fn of_region(region: &Region) -> Self {
-        let (points, edges) = region.figure();
-        Self { points, edges, closed: true }
-    }
-
-    pub fn of_line(points: Vec<DVec2>) -> Self {
-        let edges = (1..points.len() as u32).map(|end| [end - 1, end]).collect();
-        Self { points, edges, closed: false }
-    }
-
-    fn area(&self) -> f64 {
-        let about_first = |point: u32| self.points[point as usize] - self.points[0];
-        self.edges.iter().map(|&[from, to]| about_first(from).perp_dot(about_first(to))).sum::<f64>().abs()
-            / 2.0
-    }
-}
-
-/// One mesh for all the paths. It is marked as self-intersecting if it passes through itself.
+/// One mesh for all the paths. A solid never crosses itself: where its parts overlap, it is their union.
 pub fn sweep(paths: &[Path], profile: &Profile, options: Options, cancel: &Cancel) -> Result<Mesh> {
     let options = Options { up: options.up.try_normalize().ok_or(GeometryError::Zero("up"))?, ..options };
     limits::TRIANGLES
         .check(2 * profile.edges.len() * paths.iter().map(|path| path.points.len()).sum::<usize>())?;
-    let solid = profile.closed && (options.cap_ends || paths.iter().all(|path| path.closed));
+    let is_solid = profile.closed && (options.cap_ends || paths.iter().all(|path| path.closed));
     let height = profile.points.iter().fold(0.0, |most, point| point.y.abs().max(most));
     let mut tubes = Vec::new();
     for path in paths {
-        let runs =
-            if options.mitre { mitred(path, options, height, solid)? } else { vec![squared(path, options)?] };
+        let runs = if options.mitre {
+            mitred(path, options, height, is_solid)?
+        } else {
+            vec![squared(path, options)?]
+        };
         let ring = path.closed && runs.len() == 1 && runs[0].len() == path.points.len();
         for run in runs {
             cancel.check()?;
-            tubes.push(mark_self_intersection(tube(&run, ring, profile, solid), cancel)?);
+            let along = shares_along(&run, ring);
+            tubes.push(if is_solid {
+                solid(&run, &along, profile, cancel)?
+            } else {
+                tube(&run, &along, profile, false)
+            });
         }
     }
     fuse(tubes, Operation::Union, cancel)
@@ -67,15 +50,119 @@ pub fn sweep(paths: &[Path], profile: &Profile, options: Options, cancel: &Cance
 pub fn plumb(path: &Path, across: &[DVec2], profile: &Profile, cancel: &Cancel) -> Result<Mesh> {
     let section = |(&origin, &step)| CrossSection { origin, u: Plane::Plan.lift(step), v: DVec3::Y };
     let sections: Vec<CrossSection> = path.points.iter().zip(across).map(section).collect();
-    Ok(mark_self_intersection(tube(&sections, path.closed, profile, true), cancel)?)
+    let along = shares_along(&sections, path.closed);
+    Ok(mark_self_intersection(tube(&sections, &along, profile, true), cancel)?)
 }
 
-fn tube(sections: &[CrossSection], ring: bool, profile: &Profile, solid: bool) -> Mesh {
+/// The sections at the two ends of each segment.
+fn segments(sections: &[CrossSection], ring: bool) -> impl Iterator<Item = [CrossSection; 2]> {
+    planar::around(sections).take(sections.len() - usize::from(!ring))
+}
+
+/// How far along the path each section is, from 0 to 1. On a ring, the first is at the end too.
+fn shares_along(sections: &[CrossSection], ring: bool) -> Vec<f64> {
+    cumulative_shares(segments(sections, ring).map(|[from, to]| from.origin.distance(to.origin)))
+}
+
+/// How far a point of the profile moves along a segment. On the inside of a tight corner two mitres cross, and the
+/// profile runs backward between them.
+fn advance([from, to]: [CrossSection; 2], point: DVec2) -> f64 {
+    (to.place(point) - from.place(point)).dot((to.origin - from.origin).normalize_or_zero())
+}
+
+fn runs_backward(segment: [CrossSection; 2], profile: &Profile) -> bool {
+    profile.points.iter().any(|&point| advance(segment, point) < -FLUSH)
+}
+
+/// The solid through some sections, unless it is inside out anywhere or crosses itself.
+fn sound_tube(
+    sections: &[CrossSection],
+    along: &[f64],
+    profile: &Profile,
+    cancel: &Cancel,
+) -> Result<Option<Mesh>> {
+    if planar::around(sections).take(along.len() - 1).any(|segment| runs_backward(segment, profile)) {
+        return Ok(None);
+    }
+    let mesh = mark_self_intersection(tube(sections, along, profile, true), cancel)?;
+    Ok((mesh.closure == Closure::Solid).then_some(mesh))
+}
+
+/// The union of the segments, each without what runs backward. Repairing the whole tube is slower, and lets those
+/// parts cancel their neighbours, which leaves a hole in a small ring. So it is the last resort.
+fn solid(sections: &[CrossSection], along: &[f64], profile: &Profile, cancel: &Cancel) -> Result<Mesh> {
+    if let Some(mesh) = sound_tube(sections, along, profile, cancel)? {
+        return Ok(mesh);
+    }
+    let opened: Vec<CrossSection> = sections.iter().cycle().take(along.len()).copied().collect();
+    match untangled(&opened, along, profile, cancel) {
+        Ok(Some(mesh)) if !mesh.triangles.is_empty() => Ok(mesh),
+        Ok(_) | Err(GeometryError::TooFine | GeometryError::SelfIntersecting) => {
+            boolean::repair(&tube(sections, along, profile, true), cancel)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// The union of the halves of an open tube that is unsound. Halving keeps its sound stretches whole, so the cost
+/// follows the tangles. `None` if some segment cannot be made sound.
+fn untangled(
+    sections: &[CrossSection],
+    along: &[f64],
+    profile: &Profile,
+    cancel: &Cancel,
+) -> Result<Option<Mesh>> {
+    if let &[from, to] = sections {
+        return forward_part([from, to], along, profile, cancel);
+    }
+    let half = |range: RangeInclusive<usize>| {
+        let (sections, along) = (&sections[range.clone()], &along[range]);
+        match sound_tube(sections, along, profile, cancel)? {
+            None => untangled(sections, along, profile, cancel),
+            sound => Ok(sound),
+        }
+    };
+    let middle = sections.len() / 2;
+    let (first, second) = rayon::join(|| half(0..=middle), || half(middle..=sections.len() - 1));
+    let (Some(first), Some(second)) = (first?, second?) else { return Ok(None) };
+    let mut halves = vec![first, second];
+    halves.retain(|half| !half.triangles.is_empty());
+    if halves.is_empty() {
+        return Ok(Some(Mesh::default()));
+    }
+    fuse(halves, Operation::Union, cancel).map(Some)
+}
+
+/// The wedge of an unsound segment in which the profile runs forward. It does not twist, so that its two ends meet in
+/// a line. `None` if it is unsound even so.
+fn forward_part(
+    [from, to]: [CrossSection; 2],
+    along: &[f64],
+    profile: &Profile,
+    cancel: &Cancel,
+) -> Result<Option<Mesh>> {
+    let segment @ [_, end] = [from, from.carried_to(&to)];
+    if !end.u.is_finite() || !end.v.is_finite() {
+        return Ok(None);
+    }
+    if !runs_backward(segment, profile) {
+        return sound_tube(&segment, along, profile, cancel);
+    }
+    if profile.points.iter().all(|&point| advance(segment, point) < FLUSH) {
+        return Ok(Some(Mesh::default()));
+    }
+    match profile.where_positive(|point| advance(segment, point))? {
+        Some(part) => sound_tube(&segment, along, &part, cancel),
+        None => Ok(Some(Mesh::default())),
+    }
+}
+
+/// `along` is the v of each section's UVs. It has one more for a ring.
+fn tube(sections: &[CrossSection], along: &[f64], profile: &Profile, solid: bool) -> Mesh {
+    let ring = along.len() > sections.len();
     let mut builder = MeshBuilder::default();
     for section in sections {
-        builder.positions.extend(
-            profile.points.iter().map(|point| section.origin + section.u * point.x + section.v * point.y),
-        );
+        builder.positions.extend(profile.points.iter().map(|&point| section.place(point)));
     }
     // The inside of a mitre may shrink a segment to nothing.
     let width = profile.points.len();
@@ -90,19 +177,10 @@ fn tube(sections: &[CrossSection], ring: bool, profile: &Profile, solid: bool) -
     let names: Vec<u32> = (0..count as u32).map(|position| same.first(position)).collect();
     let at = |section: usize, point: u32| names[section % sections.len() * width + point as usize];
     let steps = sections.len() - usize::from(!ring);
-    let along = cumulative_shares(
-        planar::around(sections).take(steps).map(|[from, to]| from.origin.distance(to.origin)),
-    );
-    let around = cumulative_shares(
-        profile
-            .edges
-            .iter()
-            .map(|&[from, to]| profile.points[from as usize].distance(profile.points[to as usize])),
-    );
     let facet =
         |step: usize, [from, to]: Edge| [at(step, from), at(step, to), at(step + 1, to), at(step + 1, from)];
     let area = profile.area();
-    let segments = planar::around(sections).take(steps).enumerate().map(|(step, [from, to])| {
+    let segments = segments(sections, ring).enumerate().map(|(step, [from, to])| {
         let corners = move |&edge| facet(step, edge);
         let shortfalls = profile
             .edges
@@ -114,8 +192,8 @@ fn tube(sections: &[CrossSection], ring: bool, profile: &Profile, solid: bool) -
     let warped = if solid { cut_for(segments) } else { Warped::RoundCentre };
     for step in 0..steps {
         for (side, &edge) in profile.edges.iter().enumerate() {
-            let uvs =
-                [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(u, v)| DVec2::new(around[side + u], along[step + v]));
+            let uvs = [(0, 0), (1, 0), (1, 1), (0, 1)]
+                .map(|(u, v)| DVec2::new(profile.around[side][u], along[step + v]));
             builder.sharp_facet_cut(facet(step, edge), uvs, warped);
         }
     }
