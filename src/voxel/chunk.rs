@@ -1,10 +1,11 @@
-//! A part of the octree with the triangles that it alone decides. Chunks are kept, so an edit contours only those it reaches.
+//! A subtree of the octree, with the triangles that depend on it alone. Chunks are cached, so an edit contours only
+//! those that it reaches.
 
 use super::contour::Contour;
 use super::crossing::{self, Around, Crossing, LeafEdge};
-use super::fit::Qef;
 use super::octree::{Cube, DualVertex, Edges, NO_VERTEX, Node, Octree};
-use super::triangles::{self, Shaded};
+use super::qef::Qef;
+use super::triangles::{self, Submesh};
 use crate::base::digest::{Digest, Digester};
 use crate::base::memo::Memoised;
 use crate::base::memory;
@@ -12,37 +13,37 @@ use glam::UVec3;
 use std::sync::Arc;
 
 pub struct Chunk {
-    /// Stands for it, where there is a memo.
+    /// The chunk's key in the memo, if there is a memo.
     pub key: Digest,
     pub octree: Octree,
-    /// Of its root, if that is a leaf.
-    pub fit: Qef,
-    /// Its positions are the octree's vertices.
-    pub shaded: Shaded,
-    /// The crossed edges that are left to its hem, each with the number of triangles that come before its own.
+    /// The QEF of the root, if the root is a leaf.
+    pub qef: Qef,
+    /// The chunk's own triangles, whose positions are the octree's dual vertices.
+    pub submesh: Submesh,
+    /// The crossed edges that are left to the chunk's boundary, each with how many triangles come before its quad.
     pub open_edges: Vec<(LeafEdge, u32)>,
 }
 
 /// Finds the leaves of one chunk.
-struct Finder<'a> {
+struct LeafFinder<'a> {
     octree: &'a Octree,
-    /// The finest leaves' sides are one shifted by this.
+    /// The base-2 logarithm of the side of the finest leaves.
     shift: u32,
-    /// For each finest cell: its leaf if it is one by itself, and otherwise 0.
+    /// For each finest cell that is a leaf, the leaf's index; for other cells, 0.
     finest: Vec<u16>,
 }
 
 impl Chunk {
-    /// `step` is the side of its finest leaves.
-    pub fn new(contour: &Contour, (root, fit): (Cube, Qef), corner: UVec3, size: u32, step: u32) -> Self {
+    /// `step` is the side of the chunk's finest leaves.
+    pub fn new(contour: &Contour, (root, qef): (Cube, Qef), corner: UVec3, size: u32, step: u32) -> Self {
         let octree = Octree::new(&root, corner, size);
-        let finder = Finder::new(&octree, step);
-        // `None` for an edge on the chunk's faces.
+        let finder = LeafFinder::new(&octree, step);
+        // An edge on the chunk's faces has no crossing yet.
         let mut crossings: Vec<(LeafEdge, Option<Crossing>)> =
             Vec::with_capacity(octree.vertices.len() * 5 / 4);
         for (node, leaf) in octree.nodes.iter().zip(0..) {
             let Some(signs) = node.signs.filter(|signs| signs.uniform().is_none()) else { continue };
-            for (low, axis) in signs.crossed_edges().less(finder.told_by_others(node)).iter() {
+            for (low, axis) in signs.crossed_edges().less(finder.owned_by_others(node)).iter() {
                 let edge = LeafEdge { leaf, low: low as u8, axis: axis as u8 };
                 match crossing::owned(edge, (leaf, node), |corner, size| finder.around(corner, size)) {
                     Around::Found(crossing) => crossings.push((edge, Some(crossing))),
@@ -51,12 +52,17 @@ impl Chunk {
                 }
             }
         }
-        let is_plain =
-            plain_leaves(contour, &octree, crossings.iter().filter_map(|(_, crossing)| crossing.as_ref()));
+        let has_single_vertex = single_vertex_leaves(
+            contour,
+            &octree,
+            crossings.iter().filter_map(|(_, crossing)| crossing.as_ref()),
+        );
         let mut corners = Vec::with_capacity(2 * crossings.len());
         let mut open_edges = Vec::new();
         for (edge, crossing) in crossings {
-            match crossing.filter(|crossing| crossing.leaves.iter().all(|&leaf| is_plain[leaf as usize])) {
+            match crossing
+                .filter(|crossing| crossing.leaves.iter().all(|&leaf| has_single_vertex[leaf as usize]))
+            {
                 Some(crossing) => {
                     let quad = crossing.leaves.map(|leaf| octree.nodes[leaf as usize].link);
                     corners
@@ -65,16 +71,16 @@ impl Chunk {
                 None => open_edges.push((edge, corners.len() as u32)),
             }
         }
-        let shaded = triangles::shaded(contour, &octree.vertices, corners);
-        Self { key: Digest::default(), octree, fit, shaded, open_edges }
+        let submesh = triangles::shaded(contour, &octree.vertices, corners);
+        Self { key: Digest::default(), octree, qef, submesh, open_edges }
     }
 
     /// One leaf as a chunk.
-    pub fn lone(contour: &Contour, leaf: (Cube, Qef), corner: UVec3, size: u32) -> Self {
+    pub fn single_leaf(contour: &Contour, leaf: (Cube, Qef), corner: UVec3, size: u32) -> Self {
         let chunk = Self::new(contour, leaf, corner, size, size);
         let signs = chunk.octree.nodes[0].signs.map_or(0, |signs| signs.0);
         let mut key = Digester::default();
-        key.add(&("lone leaf", (corner.to_array(), size), signs));
+        key.add(&("single leaf", (corner.to_array(), size), signs));
         for DualVertex { point, normal, is_crease } in &chunk.octree.vertices {
             key.add(&(point, normal.to_array(), is_crease));
         }
@@ -82,30 +88,30 @@ impl Chunk {
     }
 }
 
-/// Whether each leaf is sure to have just its own vertex. Beside finer cells, its corners do not tell all that crosses it.
-fn plain_leaves<'a>(
+/// Whether each leaf is sure to have just one vertex. Beside finer cells, its corners do not show every sheet in it.
+fn single_vertex_leaves<'a>(
     contour: &Contour,
     octree: &Octree,
     crossings: impl Iterator<Item = &'a Crossing>,
 ) -> Vec<bool> {
-    let mut is_plain: Vec<bool> = octree.nodes.iter().map(|node| node.link != NO_VERTEX).collect();
+    let mut has_single_vertex: Vec<bool> = octree.nodes.iter().map(|node| node.link != NO_VERTEX).collect();
     if contour.grid.coarse > 1 {
         let root = octree.nodes[0];
-        for (node, is_plain) in octree.nodes.iter().zip(&mut is_plain) {
+        for (node, has_single_vertex) in octree.nodes.iter().zip(&mut has_single_vertex) {
             let is_on_face =
                 node.corner.cmpeq(root.corner) | (node.corner + node.size).cmpeq(root.corner + root.size);
-            *is_plain &= node.size == 1 || !is_on_face.any();
+            *has_single_vertex &= node.size == 1 || !is_on_face.any();
         }
         for crossing in crossings {
             for leaf in crossing.leaves.map(|leaf| leaf as usize) {
-                is_plain[leaf] &= octree.nodes[leaf].size == crossing.length;
+                has_single_vertex[leaf] &= octree.nodes[leaf].size == crossing.length;
             }
         }
     }
-    is_plain
+    has_single_vertex
 }
 
-impl<'a> Finder<'a> {
+impl<'a> LeafFinder<'a> {
     fn new(octree: &'a Octree, step: u32) -> Self {
         let shift = step.trailing_zeros();
         let side = (octree.nodes[0].size >> shift) as usize;
@@ -126,8 +132,8 @@ impl<'a> Finder<'a> {
         ((corner - root.corner) >> self.shift).dot(UVec3::new(1, side, side * side)) as usize
     }
 
-    /// Edges of a leaf that the first of the four around them tells of. Nearly three in four are, and this takes few branches.
-    fn told_by_others(&self, leaf: &Node) -> Edges {
+    /// The edges of a leaf that an earlier neighbour owns. Nearly three in four are such, and this test rarely branches.
+    fn owned_by_others(&self, leaf: &Node) -> Edges {
         let root = &self.octree.nodes[0];
         let mut edges = Edges::default();
         if leaf.size != 1 << self.shift || self.finest.is_empty() {
@@ -163,10 +169,10 @@ impl<'a> Finder<'a> {
 
 impl Memoised for Arc<Chunk> {
     fn claim_bytes(&self) -> usize {
-        let Chunk { octree, shaded, open_edges, .. } = &**self;
-        let mesh = memory::of_vec(&shaded.vertices)
-            + memory::of_vec(&shaded.triangles)
-            + memory::of_vec(&shaded.latest);
+        let Chunk { octree, submesh, open_edges, .. } = &**self;
+        let mesh = memory::of_vec(&submesh.vertices)
+            + memory::of_vec(&submesh.triangles)
+            + memory::of_vec(&submesh.latest);
         memory::of_arc(self) + octree.bytes() + mesh + memory::of_vec(open_edges)
     }
 }

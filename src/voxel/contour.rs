@@ -31,24 +31,25 @@ pub struct Contour<'a> {
     pub tolerance: f64,
     /// Points that a cell takes as its own, if it holds no other.
     pub anchors: &'a [DVec3],
-    /// Where chunks are kept. The field's key must then stand for it, and there must be no anchors.
+    /// Where chunks are cached. The field's key must then identify the field, and there must be no anchors.
     pub memo: Option<&'a Memo>,
     pub cancel: &'a Cancel,
     pub task: &'a Task<'a>,
 }
 
 impl Contour<'_> {
-    /// At the ends of a crossed edge, a field that is anything like a distance is nearer to zero than this.
+    /// The half-width of the narrow band. At the ends of a crossed edge, a field that is anything like a distance is
+    /// nearer to zero than this.
     pub(super) fn band(&self) -> f64 {
         4.0 * self.grid.unit * f64::from(self.grid.coarse)
     }
 
-    /// The blocks of `centre` are nothing like the field.
+    /// Whether triangles take their own normals. The field's normals do not suit the cubes that `Centre` makes.
     pub(super) fn is_shaded_by_faces(&self) -> bool {
         self.normals == Normals::Faces || self.placement == Placement::Centre
     }
 
-    /// A field as it matters to the surface in a cube.
+    /// The field without the solids that are too far away to change the surface in a cube.
     pub(super) fn narrowed(&self, field: &Field, corner: UVec3, size: u32) -> Field {
         // A sharp corner may be sought in the next cell.
         let margin = 1.1 * self.grid.unit * f64::from(self.grid.coarse);

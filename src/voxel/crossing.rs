@@ -1,9 +1,9 @@
-//! The smallest edges of the octree that cross the surface.
+//! The octree's minimal edges that cross the surface. A minimal edge contains no edge of a smaller leaf.
 
 use super::octree::{Node, corner_offset};
 use glam::UVec3;
 
-/// `Leaf` is how a leaf is named: by its number, within one octree.
+/// A minimal edge whose ends differ in sign. `Leaf` names a leaf: within one octree, by its index.
 #[derive(Clone, Copy)]
 pub struct Crossing<Leaf = u32> {
     /// The leaves around the edge, counter-clockwise from outside and starting with a smallest. A large one may
@@ -13,7 +13,7 @@ pub struct Crossing<Leaf = u32> {
     pub start: UVec3,
     pub length: u32,
     pub axis: u8,
-    /// Its lower end is the one inside.
+    /// Whether the edge's lower end is the one inside the body.
     pub rises: bool,
     /// The second and the fourth leaf are both longer than the edge, so they may meet on another too.
     pub may_repeat: bool,
@@ -30,22 +30,22 @@ impl<Leaf> Crossing<Leaf> {
 #[derive(Clone, Copy)]
 pub struct LeafEdge {
     pub leaf: u32,
-    /// The number of its lower corner.
+    /// The index of the edge's lower corner.
     pub low: u8,
     pub axis: u8,
 }
 
-/// What a search beside a leaf comes to.
+/// The outcome of a search among a leaf's neighbours.
 pub enum Around<T> {
     Found(T),
-    /// Another leaf tells of it: a smaller one, or an equal earlier one.
+    /// Another leaf owns the edge: a smaller one, or an earlier one of the same size.
     Divided,
-    /// It is beyond what was searched.
+    /// A neighbour lies outside the tree that was searched.
     Outside,
 }
 
-/// The crossing on an edge of a leaf, which comes with its name, if it is the one to tell of it. `leaf_around` gives the
-/// leaf that holds a cube, and its size.
+/// The crossing on an edge of a leaf, if that leaf owns the edge. Each edge has one owner, so it makes one quad.
+/// `leaf_around` gives the leaf that holds a cube, and its size.
 #[inline]
 pub fn owned<Leaf: Copy>(
     edge: LeafEdge,

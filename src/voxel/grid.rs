@@ -20,7 +20,7 @@ pub struct Grid {
     pub unit: f64,
     /// The side of an ordinary cell, in finest ones.
     pub coarse: u32,
-    /// The side of the whole octree, likewise.
+    /// The side of the whole octree, in finest cells.
     pub size: u32,
     /// Where cells are to be finest.
     detail: Bvh,
@@ -84,7 +84,7 @@ impl Grid {
         Bounds { min: self.point(corner), max: self.point(corner + size) }
     }
 
-    /// Stands for the grid within a cube.
+    /// A digest of all that the grid decides within a cube.
     pub fn key_within(&self, cube: &Bounds) -> Digest {
         let mut near = Vec::new();
         self.detail.touching(cube, |index| near.push(index));

@@ -1,4 +1,4 @@
-//! Where the surface crosses the grid's edges.
+//! Hermite data: where the surface crosses the grid's edges, and its normals there.
 
 use super::grid::Grid;
 use crate::field::{Bracket, Field, Probe, Result};
@@ -12,7 +12,7 @@ const PRECISION: f64 = 1e-4;
 pub struct HermiteSample {
     pub point: DVec3,
     pub normal: DVec3,
-    /// If it is the bounds that cut the body off here: the axis that they lie across.
+    /// The axis that the grid's bounds lie across, if they and not the field end the body here.
     pub cut: Option<u8>,
 }
 
@@ -20,7 +20,7 @@ pub struct HermiteSample {
 #[derive(Clone, Copy)]
 pub struct CrossedEdge {
     pub axis: usize,
-    /// The one inside and the one outside, with their values.
+    /// The end that is inside and the end that is outside, with the field's values.
     pub ends: [(DVec3, f64); 2],
 }
 
@@ -42,12 +42,12 @@ impl CrossedEdge {
 }
 
 impl Grid {
-    /// Its steps stay within the bounds.
+    /// A probe for the gradient, whose finite differences stay within the bounds.
     pub fn probe(&self, (point, value): (DVec3, f64)) -> Probe {
         Probe { point, value, step: (self.bounds.centre() - point).signum() * 1e-4 * self.unit }
     }
 
-    /// For an edge whose ends have not been sampled yet.
+    /// As [`Self::hit`], for an edge whose ends have not been sampled yet.
     pub fn hit_between(
         &self,
         field: &Field,
@@ -72,7 +72,7 @@ impl Grid {
         Ok(edge.hit(root, field.rising(self.probe(root))))
     }
 
-    /// The same for many edges, and sooner. They must be within the bounds.
+    /// As [`Self::hit`] for many edges at once, which is quicker. The edges must be within the bounds.
     pub fn hits(&self, field: &Field, edges: &[CrossedEdge]) -> Result<Vec<HermiteSample>> {
         let mut brackets: Vec<_> = edges.iter().map(|edge| Bracket::new(edge.ends, PRECISION)).collect();
         field.find_roots(&mut brackets)?;

@@ -1,8 +1,8 @@
-//! Cubes that need no samples, and eight cubes that can be one.
+//! Octree simplification: cubes that need no samples, and the topology-safe merging of eight leaves into one.
 
 use super::contour::{Contour, Placement};
-use super::fit::Qef;
 use super::octree::{Cube, Signs, corner_offset};
+use super::qef::Qef;
 use crate::field::Field;
 use crate::geometry::Bounds;
 use glam::UVec3;
@@ -10,12 +10,12 @@ use glam::UVec3;
 /// The greatest distance from a merged point to its planes is about this many times the mean.
 const PEAK_TO_MEAN: f64 = 3.0;
 
-/// A cube, with what is needed to merge it.
-pub type Grown = (Cube, Qef);
+/// A cube with its QEF, which merging it further needs.
+pub type FittedCube = (Cube, Qef);
 
 impl Contour<'_> {
-    /// The cube, if the field's bounds tell it.
-    pub(super) fn settled(&self, field: &Field, corner: UVec3, size: u32) -> Option<Grown> {
+    /// The cube as a leaf, if the field's bounds prove that it is all inside or all outside.
+    pub(super) fn classified(&self, field: &Field, corner: UVec3, size: u32) -> Option<FittedCube> {
         let grid = self.grid;
         let cube = grid.cube(corner, size);
         if !cube.touches(&grid.interior()) {
@@ -27,32 +27,33 @@ impl Contour<'_> {
         if is_inside { self.cut_only(corner, size) } else { Some((Cube::Uniform(false), Qef::NONE)) }
     }
 
-    /// A cube that is inside as far as the bounds. It is flat, so it is one leaf whatever the tolerance.
-    pub(super) fn cut_only(&self, corner: UVec3, size: u32) -> Option<Grown> {
+    /// The leaf for a cube that the body fills as far as the grid's bounds. Its surface is flat, so it is one leaf
+    /// whatever the tolerance.
+    pub(super) fn cut_only(&self, corner: UVec3, size: u32) -> Option<FittedCube> {
         let grid = self.grid;
         match Signs::of(|index| grid.holds(grid.point(corner + corner_offset(index) * size))) {
             Signs(0) => None,
             Signs(255) => Some((Cube::Uniform(true), Qef::NONE)),
             signs => {
-                let (fit, vertex) = Qef::of_cut(grid, &grid.cube(corner, size));
-                Some((Cube::Surface(signs, Some(vertex)), fit))
+                let (qef, vertex) = Qef::of_cut(grid, &grid.cube(corner, size));
+                Some((Cube::Surface(signs, Some(vertex)), qef))
             }
         }
     }
 
-    /// `each` has the signs of eight leaves, and `fits` their planes.
+    /// Eight leaves as one, if that keeps the topology and the tolerance. `each` has their signs.
     pub(super) fn merged<'f>(
         &self,
         each: [Signs; 8],
-        fits: impl Iterator<Item = &'f Qef> + Clone,
+        qefs: impl Iterator<Item = &'f Qef> + Clone,
         corner: UVec3,
         size: u32,
-    ) -> Option<Grown> {
+    ) -> Option<FittedCube> {
         if let Some(inside) = each[0].uniform().filter(|_| each.iter().all(|signs| *signs == each[0])) {
             return Some((Cube::Uniform(inside), Qef::NONE));
         }
-        let is_free = fits.clone().any(|fit| fit.is_free);
-        if is_free && (self.tolerance == 0.0 || self.placement == Placement::Centre) {
+        let has_field_plane = qefs.clone().any(|qef| qef.has_field_plane);
+        if has_field_plane && (self.tolerance == 0.0 || self.placement == Placement::Centre) {
             return None;
         }
         let signs = Signs::of(|index| each[index].is_inside(index));
@@ -69,15 +70,15 @@ impl Contour<'_> {
         {
             return None;
         }
-        if !is_free {
+        if !has_field_plane {
             return self.cut_only(corner, size);
         }
-        let mut fit = Qef::NONE;
-        fits.for_each(|child| fit.join(child));
+        let mut qef = Qef::NONE;
+        qefs.for_each(|child| qef.join(child));
         let cube = self.grid.cube(corner, size);
-        let vertex = fit.vertex(self, &cube);
-        let is_close = PEAK_TO_MEAN * fit.error(self.grid, vertex.point) < self.tolerance
+        let vertex = qef.vertex(self, &cube);
+        let is_close = PEAK_TO_MEAN * qef.error(self.grid, vertex.point) < self.tolerance
             && cube.gap_squared(vertex.point) == 0.0;
-        is_close.then_some((Cube::Surface(signs, Some(vertex)), fit))
+        is_close.then_some((Cube::Surface(signs, Some(vertex)), qef))
     }
 }

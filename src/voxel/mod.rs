@@ -1,30 +1,34 @@
-//! From a field to a closed manifold solid, by dual contouring on an octree.
+//! Dual contouring on an octree, after Ju, Losasso, Schaefer and Warren, "Dual Contouring of Hermite Data" (2002). A
+//! cell gets one vertex for each sheet of surface in it, as in Schaefer, Ju and Warren, "Manifold Dual Contouring" (2007).
 //!
-//! [`growing`] divides space into a [`forest`] of chunks. [`sampling`] builds each one's [`octree`], from its [`signs`]
-//! where it can and with [`merging`], and [`fit`] places a point in each cell from its [`hermite`] data. Every smallest edge that
-//! crosses the surface is a [`crossing`], and becomes a quad of [`triangles`]: in its [`chunk`], its [`hem`] or the [`seams`].
-//! There, a cell through which several sheets pass gets a point for each, in [`sheets`]; that is what keeps the [`mesh`]
-//! manifold. An edit does less, by [`keeping`] what it does not reach.
+//! The mesh is closed and manifold for every field, and no two of its positions coincide. It does not depend on the
+//! threads, the processor or what was cached. Triangles may cross where the surface is rougher than the grid.
 //!
-//! The merging test is that of Ju, Losasso, Schaefer and Warren, "Dual Contouring of Hermite Data" (2002).
+//! | Step | Files |
+//! |---|---|
+//! | Divide the grid into chunks, and reuse those that an edit has not reached | [`grid`], [`subdivision`], [`chunk_tree`], [`cache`] |
+//! | Build each chunk's octree from the signs of the field | [`sampling`], [`signs`], [`octree`] |
+//! | Place a vertex in each leaf by its quadratic error function (QEF), and merge flat leaves | [`hermite`], [`qef`], [`merging`] |
+//! | Make a quad round each minimal edge that crosses the surface | [`crossing`], [`triangles`], [`chunk`] |
+//! | Stitch the chunks together, and split the leaves that hold several sheets | [`boundary`], [`seams`], [`sheets`], [`mesh`] |
 
+mod boundary;
+mod cache;
 mod chunk;
+mod chunk_tree;
 mod contour;
 mod crossing;
-mod fit;
-mod forest;
 mod grid;
-mod growing;
-mod hem;
 mod hermite;
-mod keeping;
 mod merging;
 mod mesh;
 mod octree;
+mod qef;
 mod sampling;
 mod seams;
 mod sheets;
 mod signs;
+mod subdivision;
 #[cfg(test)]
 mod tests;
 mod triangles;
@@ -37,7 +41,7 @@ use crate::geometry::Mesh;
 use contour::Anchors;
 
 impl Contour<'_> {
-    /// It has no triangles if the field has no inside within the grid.
+    /// The mesh has no triangles if the field has no inside within the grid.
     pub fn mesh(&self) -> Result<Mesh> {
         let mut anchors = Anchors::default();
         for &point in self.anchors {
@@ -46,7 +50,7 @@ impl Contour<'_> {
                 .and_modify(|anchor| *anchor = None)
                 .or_insert(Some(point));
         }
-        let forest = growing::grow(self, &anchors)?;
-        mesh::assemble(self, &forest)
+        let chunk_tree = subdivision::subdivide(self, &anchors)?;
+        mesh::assemble(self, &chunk_tree)
     }
 }

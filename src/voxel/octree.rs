@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 pub struct DualVertex {
     pub point: DVec3,
     pub normal: Vec3,
-    /// It lies on an edge or a corner, so no one normal suits it.
+    /// Whether the vertex lies on an edge or a corner of the surface, where no one normal suits it.
     pub is_crease: bool,
 }
 
@@ -23,7 +23,7 @@ pub struct Signs(pub u8);
 pub struct Edges(u32);
 
 impl Edges {
-    /// With one more, if `wanted`. It does not branch.
+    /// These edges and one more, if it is `wanted`. The test does not branch.
     pub fn with(self, wanted: bool, low: usize, axis: usize) -> Self {
         Self(self.0 | u32::from(wanted) << (8 * axis + low))
     }
@@ -32,7 +32,7 @@ impl Edges {
         Self(self.0 & !others.0)
     }
 
-    /// Each as its lower corner and its axis.
+    /// Each edge as its lower corner and its axis.
     pub fn iter(self) -> impl Iterator<Item = (usize, usize)> {
         ones(self.0.into()).map(|bit| (bit as usize % 8, bit as usize / 8))
     }
@@ -57,7 +57,7 @@ pub fn child_towards(point: UVec3, size: u32) -> u32 {
 }
 
 impl Signs {
-    /// Those of eight cubes, if all are leaves.
+    /// The signs of eight cubes, if all are leaves.
     pub fn of_all(cubes: impl Iterator<Item = Option<Self>>) -> Option<[Self; 8]> {
         let mut each = [Self(0); 8];
         for (signs, own) in each.iter_mut().zip(cubes) {
@@ -87,7 +87,7 @@ impl Signs {
         )
     }
 
-    /// The inside corners hang together along edges, and so do the outside ones: one plain sheet parts them.
+    /// Whether one sheet parts the corners: the inside ones are connected along edges, and so are the outside ones.
     pub fn is_simple(self) -> bool {
         static IS_SIMPLE: LazyLock<[bool; 256]> =
             LazyLock::new(|| std::array::from_fn(|set| is_connected(set as u8) && is_connected(!set as u8)));
@@ -95,7 +95,7 @@ impl Signs {
     }
 }
 
-/// Whether some corners of a cube hang together along its edges.
+/// Whether some corners of a cube are connected along its edges.
 fn is_connected(set: u8) -> bool {
     let spread = |bits: u8| {
         bits | (bits & 0x55) << 1
@@ -107,16 +107,16 @@ fn is_connected(set: u8) -> bool {
     (0..7).fold(set & set.wrapping_neg(), |reached, _| spread(reached) & set) == set
 }
 
-/// A cube while the tree is being grown.
+/// A cube while the tree is being built.
 pub enum Cube {
     Uniform(bool),
-    /// There is no vertex if the signs are not simple.
+    /// A leaf on the surface. It has no vertex if its signs are not simple.
     Surface(Signs, Option<DualVertex>),
     Branch(Box<[Cube; 8]>),
 }
 
 impl Cube {
-    /// `None` for a branch.
+    /// The signs of a leaf's corners. A branch has none.
     pub fn signs(&self) -> Option<Signs> {
         match self {
             Self::Uniform(inside) => Some(Signs(if *inside { 255 } else { 0 })),
@@ -126,14 +126,14 @@ impl Cube {
     }
 }
 
-/// The vertex of a leaf that has none.
+/// The `link` of a leaf that has no vertex.
 pub const NO_VERTEX: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Node {
     pub corner: UVec3,
     pub size: u32,
-    /// `None` for a branch.
+    /// The signs of a leaf's corners. A branch has none.
     pub signs: Option<Signs>,
     /// A branch's first child, or a leaf's vertex.
     pub link: u32,
@@ -193,13 +193,13 @@ impl Octree {
         }
     }
 
-    /// The leaf that holds such a cube, and its size; unless that cube is divided.
+    /// The leaf that holds the cube of this size at this corner, and the leaf's size, unless that cube is divided.
     pub fn leaf_around(&self, corner: UVec3, size: u32) -> Option<(u32, u32)> {
         let (index, node) = self.node_around(corner, size);
         node.signs.map(|_| (index, node.size))
     }
 
-    /// Such a cube as it was grown, if it is divided.
+    /// The subtree of the cube of this size at this corner, if that cube is divided.
     pub fn branch(&self, corner: UVec3, size: u32) -> Option<Cube> {
         let (_, node) = self.node_around(corner, size);
         node.signs.is_none().then(|| self.cube(node))

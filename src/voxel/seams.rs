@@ -1,34 +1,34 @@
-//! The triangles that neither a chunk nor its hem can make: those at creases between chunks, and those of leaves with
+//! The triangles that are stitched anew for every mesh: those at creases between chunks, and those of leaves with
 //! several sheets.
 
+use super::boundary::{ChunkBoundary, Stitch};
+use super::chunk_tree::{ChunkTree, InChunk};
 use super::contour::Contour;
 use super::crossing::Crossing;
-use super::forest::{Forest, InChunk};
-use super::hem::{Hem, Stitch};
 use super::octree::{DualVertex, NO_VERTEX, Node, Octree};
 use super::sheets::{self, Sheets};
-use super::triangles::{self, Shaded};
+use super::triangles::{self, Submesh};
 use crate::field::Result;
 use crate::geometry::planar;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub struct Seams {
-    /// One for each chunk.
-    pub hems: Vec<Hem>,
+    /// The boundary of each chunk.
+    pub boundaries: Vec<ChunkBoundary>,
     pub duals: Vec<DualVertex>,
-    /// The list of duals starts with copies of the chunks' own. These are where they come from.
-    pub homes: Vec<InChunk>,
-    pub shaded: Shaded,
-    /// For each of the hems' crossings, how many triangles it has become.
+    /// `duals` starts with copies of the chunks' own dual vertices. This is where each copy comes from.
+    pub sources: Vec<InChunk>,
+    pub submesh: Submesh,
+    /// For each crossing that the boundaries leave to the seams, how many triangles it has become.
     pub counts: Vec<usize>,
 }
 
-pub fn stitch(contour: &Contour, forest: &Forest) -> Result<Seams> {
-    let hem = |chunk| Hem::of(contour, forest, chunk);
-    let hems: Vec<Hem> = (0..forest.chunks.len()).into_par_iter().map(hem).collect();
+pub fn stitch(contour: &Contour, chunk_tree: &ChunkTree) -> Result<Seams> {
+    let boundary = |chunk| ChunkBoundary::of(contour, chunk_tree, chunk);
+    let boundaries: Vec<ChunkBoundary> = (0..chunk_tree.chunks.len()).into_par_iter().map(boundary).collect();
     contour.cancel.check()?;
-    let (leaves, homes, crossings) = gather_leaves(forest, &hems);
+    let (leaves, sources, crossings) = gather_leaves(chunk_tree, &boundaries);
     let sheets = sheets::separate(contour, &leaves, &crossings)?;
 
     let mut corners = Vec::with_capacity(2 * crossings.len());
@@ -38,22 +38,26 @@ pub fn stitch(contour: &Contour, forest: &Forest) -> Result<Seams> {
         fill(&sheets, index, crossing, &mut corners);
         counts.push(corners.len() - before);
     }
-    let shaded = triangles::shaded(contour, &sheets.vertices, corners);
-    Ok(Seams { hems, duals: sheets.vertices, homes, shaded, counts })
+    let submesh = triangles::shaded(contour, &sheets.vertices, corners);
+    Ok(Seams { boundaries, duals: sheets.vertices, sources, submesh, counts })
 }
 
-/// Just the leaves around the hems' crossings, the home of each one's vertex, and the crossings in terms of them.
-fn gather_leaves(forest: &Forest, hems: &[Hem]) -> (Octree, Vec<InChunk>, Vec<Crossing>) {
+/// The leaves around the boundaries' crossings, the source of each leaf's vertex, and the crossings with the leaves
+/// renumbered.
+fn gather_leaves(
+    chunk_tree: &ChunkTree,
+    boundaries: &[ChunkBoundary],
+) -> (Octree, Vec<InChunk>, Vec<Crossing>) {
     let mut leaves = Octree { nodes: Vec::new(), vertices: Vec::new() };
-    let mut homes = Vec::new();
+    let mut sources = Vec::new();
     let mut numbers = FxHashMap::default();
     let mut number = |leaf: InChunk| {
         *numbers.entry(leaf).or_insert_with(|| {
-            let node = forest.node(leaf);
-            let vertex = forest.dual(leaf);
-            leaves.nodes.push(Node { link: vertex.map_or(NO_VERTEX, |_| homes.len() as u32), ..*node });
+            let node = chunk_tree.node(leaf);
+            let vertex = chunk_tree.dual(leaf);
+            leaves.nodes.push(Node { link: vertex.map_or(NO_VERTEX, |_| sources.len() as u32), ..*node });
             leaves.vertices.extend(vertex);
-            homes.extend(vertex.map(|_| InChunk { index: node.link, ..leaf }));
+            sources.extend(vertex.map(|_| InChunk { index: node.link, ..leaf }));
             leaves.nodes.len() as u32 - 1
         })
     };
@@ -61,8 +65,8 @@ fn gather_leaves(forest: &Forest, hems: &[Hem]) -> (Octree, Vec<InChunk>, Vec<Cr
         Stitch::Crossing(crossing) => Some(crossing.renamed(&mut number)),
         Stitch::Triangle(_) => None,
     };
-    let crossings = hems.iter().flat_map(Hem::stitches).filter_map(crossing).collect();
-    (leaves, homes, crossings)
+    let crossings = boundaries.iter().flat_map(ChunkBoundary::stitches).filter_map(crossing).collect();
+    (leaves, sources, crossings)
 }
 
 fn fill(sheets: &Sheets, index: usize, crossing: &Crossing, corners: &mut Vec<[u32; 3]>) {

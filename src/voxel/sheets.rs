@@ -5,9 +5,9 @@
 
 use super::contour::Contour;
 use super::crossing::Crossing;
-use super::fit::{CLEARANCE, Qef};
 use super::hermite::HermiteSample;
 use super::octree::{DualVertex, NO_VERTEX, Octree};
+use super::qef::{CLEARANCE, Qef};
 use crate::field::Result;
 use crate::geometry::{Bounds, Partition};
 use glam::{DVec3, UVec3};
@@ -31,17 +31,17 @@ struct LeafVisit {
     slot: u8,
 }
 
-/// What one leaf holds.
+/// The sheets that pass through one leaf.
 struct LeafSheets {
-    /// Empty if the leaf's own vertex serves.
+    /// A vertex for each sheet. There are none if the leaf's own vertex serves.
     vertices: Vec<DualVertex>,
-    /// For each visit, which of those.
+    /// For each visit, the index of its sheet.
     sheet_of: SmallVec<[u32; 12]>,
     /// The segments of faces that have several: the visit whose quad leaves the leaf there, and the one that enters.
     shared: Vec<[LeafVisit; 2]>,
 }
 
-struct Separator<'a> {
+struct SheetSeparator<'a> {
     contour: &'a Contour<'a>,
     octree: &'a Octree,
     crossings: &'a [Crossing],
@@ -54,7 +54,7 @@ pub fn separate(contour: &Contour, octree: &Octree, crossings: &[Crossing]) -> R
         quads: crossings.par_iter().map(own_vertices).collect(),
         fans: FxHashMap::default(),
     };
-    // Beside finer cells, a leaf's corners do not tell all that crosses it.
+    // Beside finer cells, the signs of a leaf's corners do not show every sheet in it.
     let mut may_have_several = vec![false; octree.nodes.len()];
     for (crossing, quad) in crossings.iter().zip(&sheets.quads) {
         for (&leaf, &vertex) in crossing.leaves.iter().zip(quad) {
@@ -72,7 +72,7 @@ pub fn separate(contour: &Contour, octree: &Octree, crossings: &[Crossing]) -> R
         );
     }
     visits.par_sort_unstable();
-    let separator = Separator { contour, octree, crossings };
+    let separator = SheetSeparator { contour, octree, crossings };
     let by_leaf = visits.chunk_by(|a, b| a.leaf == b.leaf).collect::<Vec<_>>();
     let separated: Vec<Result<LeafSheets>> =
         by_leaf.par_iter().map(|visits| separator.leaf(visits)).collect();
@@ -91,7 +91,7 @@ pub fn separate(contour: &Contour, octree: &Octree, crossings: &[Crossing]) -> R
     Ok(sheets)
 }
 
-impl Separator<'_> {
+impl SheetSeparator<'_> {
     fn ends(&self, crossing: &Crossing) -> [DVec3; 2] {
         let ends =
             [crossing.start, crossing.start + UVec3::AXES[usize::from(crossing.axis)] * crossing.length];
@@ -147,18 +147,18 @@ impl Separator<'_> {
         let mut vertices = Vec::new();
         let has_its_vertex = loops.len() == 1 && self.octree.nodes[leaf as usize].link != NO_VERTEX;
         for (sheet, members) in (0u32..).zip(&loops).filter(|_| !has_its_vertex) {
-            let mut fit = Qef::NONE;
+            let mut qef = Qef::NONE;
             let mut middle = DVec3::ZERO;
             for &member in members {
                 sheet_of[member as usize] = sheet;
-                fit.add(self.contour.grid, &self.hit(visits[member as usize].crossing)?);
+                qef.add(self.contour.grid, &self.hit(visits[member as usize].crossing)?);
                 middle += self.middle(visits[member as usize]) / members.len() as f64;
             }
             // Each vertex leans toward its own edges, so sheets that touch in the field stay apart in the mesh.
             let cube = self.cube(leaf);
             let lean = 20.0 * CLEARANCE * f64::from(sheet + 1);
-            let mut vertex = fit.vertex(self.contour, &cube);
-            vertex.point = fit.pinned(
+            let mut vertex = qef.vertex(self.contour, &cube);
+            vertex.point = qef.pinned(
                 self.contour.grid,
                 vertex.point.lerp(middle.lerp(cube.centre(), 0.25), lean.min(0.5)),
             );

@@ -7,14 +7,14 @@ use crate::field::{Field, Result};
 use glam::{UVec3, Vec4};
 
 pub struct SignRows {
-    /// At `z * SIDE + y`, a bit for each x that is inside the body. Past the bounds it tells of the point on them.
+    /// At `z * SIDE + y`, a bit for each x that is inside the body. A sample past the bounds is taken on the bounds.
     rows: Vec<u64>,
     /// For each axis, a bit for each place that is within the bounds.
     held: [u64; 3],
 }
 
 impl SignRows {
-    /// The samples start at `corner`, and are `step` apart.
+    /// `None` if the field has no estimates. The samples start at `corner`, and are `step` apart.
     pub fn of(field: &Field, grid: &Grid, corner: UVec3, step: u32) -> Result<Option<Self>> {
         let interior = grid.interior();
         let mut lattice = Lattice([[0.0; SIDE]; 3]);
@@ -65,8 +65,8 @@ impl SignRows {
         (z..=z + side).all(agrees).then_some(wanted != 0)
     }
 
-    /// Visits the crossed edges of a cube that are within the bounds: the lower end, the axis, and whether that end is inside.
-    /// Its side must be under 16.
+    /// Visits each crossed edge of a cube that is within the bounds, with its lower end, its axis, and whether that
+    /// end is inside. The cube's side must be under 16.
     #[inline]
     pub fn for_each_crossed(&self, first: UVec3, side: u32, mut visit: impl FnMut(UVec3, usize, bool)) {
         let [xs, ys, zs] = [0, 1, 2].map(|axis| ((2 << side) - 1) << first[axis] & self.held[axis]);
@@ -102,13 +102,13 @@ impl SignRows {
         })
     }
 
-    /// With the samples past the bounds as outside.
+    /// A row of signs, in which the samples past the bounds are outside.
     fn held_row(&self, y: u32, z: u32) -> u64 {
         let is_held = self.held[1] >> y & self.held[2] >> z & 1;
         (self.rows[z as usize * SIDE + y as usize] & self.held[0]) * is_held
     }
 
-    /// Of a cube's corners. Those past the bounds are outside.
+    /// The signs of a cube's corners. Corners past the bounds are outside.
     pub fn corners(&self, first: UVec3, side: u32) -> Signs {
         let pair = |y: u32, z: u32| {
             let row = self.held_row(y, z) >> first.x;

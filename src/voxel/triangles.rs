@@ -10,10 +10,10 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 const MIN_NORMAL_COSINE: f64 = 0.866;
 
 /// A part of a mesh, whose positions are some dual vertices.
-pub struct Shaded {
+pub struct Submesh {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
-    /// For each dual vertex, the last vertex that was made of it, if any. One that is on no crease has no other.
+    /// For each dual vertex, the last mesh vertex that was made from it, if any. Only a crease makes more than one.
     pub latest: Vec<u32>,
 }
 
@@ -43,8 +43,8 @@ fn prefers_second_diagonal([a, b, c, d]: [&DualVertex; 4], outward: DVec3) -> bo
     merit([b, c, d, a]) > merit([a, b, c, d])
 }
 
-/// The triangles' corners are given as dual vertices.
-pub fn shaded(contour: &Contour, duals: &[DualVertex], mut triangles: Vec<[u32; 3]>) -> Shaded {
+/// Gives normals and UVs to triangles whose corners are indices into `duals`.
+pub fn shaded(contour: &Contour, duals: &[DualVertex], mut triangles: Vec<[u32; 3]>) -> Submesh {
     let bounds = contour.grid.bounds;
     let by_faces = contour.is_shaded_by_faces();
     let is_sharp = |dual: u32| by_faces || duals[dual as usize].is_crease;
@@ -66,7 +66,7 @@ pub fn shaded(contour: &Contour, duals: &[DualVertex], mut triangles: Vec<[u32; 
             *corner = *latest;
         }
     }
-    Shaded { vertices, triangles, latest }
+    Submesh { vertices, triangles, latest }
 }
 
 fn beside_crease(contour: &Contour, corners: [&DualVertex; 3], by_faces: bool) -> Vec3 {

@@ -1,5 +1,9 @@
-//! The straight skeleton, found by moving every side of a region inward, at one metre per unit of time or at a
-//! speed of its own.
+//! The straight skeleton by wavefront propagation, after Aichholzer, Aurenhammer, Alberts and Gärtner, "A Novel Type
+//! of Skeleton for Polygons" (1995). Every side of a region moves inward, at one metre per unit of time or at a speed
+//! of its own.
+//!
+//! The faces that the sides sweep cover the region once, holes allowed for, and the front at any time is the mitred
+//! offset. Points within `FLUSH` are one. If rounding keeps the front from finishing, the result is an error.
 //!
 //! Edge events and split events are resolved alike. Whatever meets at a point, however much, is disconnected there and
 //! joined up again by direction, so simultaneous events need no cases of their own. Sides that meet head on leave a

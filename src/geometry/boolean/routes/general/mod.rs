@@ -1,4 +1,8 @@
-//! The route for any two closed meshes. Only the faces that meet the other mesh are taken apart.
+//! The route for any two closed meshes: a boolean by winding numbers, with exact predicates. A tiny shift of one operand
+//! removes degenerate cases, in the spirit of Edelsbrunner and Mücke, "Simulation of Simplicity" (1990).
+//!
+//! The result is watertight, or else an error. Faces within `FLUSH` of each other are coplanar, and leave no skin
+//! or sliver. Only the faces that meet the other mesh are taken apart.
 //!
 //! [`contact`] finds the triangles that are near each other, and snaps nearly coplanar faces together. [`crossing`] finds
 //! where the surfaces cross. What each face keeps then follows from winding numbers.

@@ -1,4 +1,4 @@
-//! Placing a cell's point from the tangent planes where its edges are crossed.
+//! Placing a cell's vertex by minimising its quadratic error function (QEF).
 
 use super::contour::{Contour, Placement};
 use super::grid::Grid;
@@ -27,8 +27,8 @@ pub struct Qef {
     count: f64,
     /// A bit for the lower bound of each axis that cuts the body here, then three for the upper.
     cuts: u8,
-    /// Some plane is the field's own.
-    pub is_free: bool,
+    /// Whether any plane comes from the field, and not from the grid's bounds.
+    pub has_field_plane: bool,
 }
 
 impl Qef {
@@ -40,7 +40,7 @@ impl Qef {
         normals: DVec3::ZERO,
         count: 0.0,
         cuts: 0,
-        is_free: false,
+        has_field_plane: false,
     };
 
     pub fn add(&mut self, grid: &Grid, &HermiteSample { point, normal, cut }: &HermiteSample) {
@@ -54,7 +54,7 @@ impl Qef {
             normals: normal,
             count: 1.0,
             cuts: cut.map_or(0, |axis| 1 << (axis + 3 * u8::from(normal[axis as usize] > 0.0))),
-            is_free: cut.is_none(),
+            has_field_plane: cut.is_none(),
         });
     }
 
@@ -66,10 +66,10 @@ impl Qef {
         self.normals += other.normals;
         self.count += other.count;
         self.cuts |= other.cuts;
-        self.is_free |= other.is_free;
+        self.has_field_plane |= other.has_field_plane;
     }
 
-    /// Of a cube that only the bounds pass through, with its vertex. It takes no samples.
+    /// The QEF and the vertex of a cube that only the grid's bounds pass through. No samples are taken.
     pub fn of_cut(grid: &Grid, cube: &Bounds) -> (Self, DualVertex) {
         let interior = grid.interior();
         let mut point = cube.centre();
@@ -79,13 +79,13 @@ impl Qef {
             grid.bounds.max,
             DVec3::select(sides.cmplt(DVec3::ZERO), grid.bounds.min, point),
         );
-        let mut fit = Self::NONE;
+        let mut qef = Self::NONE;
         for axis in (0..3).filter(|&axis| sides[axis] != 0.0) {
-            fit.add(grid, &HermiteSample { point, normal: DVec3::AXES[axis] * sides, cut: Some(axis as u8) });
+            qef.add(grid, &HermiteSample { point, normal: DVec3::AXES[axis] * sides, cut: Some(axis as u8) });
         }
         (
-            fit,
-            DualVertex { point, normal: sides.normalize_or(DVec3::Y).as_vec3(), is_crease: fit.count > 1.0 },
+            qef,
+            DualVertex { point, normal: sides.normalize_or(DVec3::Y).as_vec3(), is_crease: qef.count > 1.0 },
         )
     }
 
@@ -109,7 +109,7 @@ impl Qef {
         let interior = cube.grown(-CLEARANCE * grid.unit);
         let within = |point: DVec3| self.pinned(grid, point.clamp(interior.min, interior.max));
         let average = self.pinned(grid, grid.bounds.min + self.points / self.count);
-        let is_crease = mean.length() < CREASE || (self.is_free && self.cuts != 0);
+        let is_crease = mean.length() < CREASE || (self.has_field_plane && self.cuts != 0);
         let point = match contour.placement {
             Placement::Centre => within(cube.centre()),
             Placement::Average => within(average),
@@ -139,7 +139,7 @@ impl Qef {
             }
     }
 
-    /// The best point that is nearest to `start`; along an edge, the nearest that is in `interior`, if any is.
+    /// The minimiser that is nearest to `start`. Where the minimisers are a line, one in `interior` is preferred.
     fn best(&self, grid: &Grid, start: DVec3, interior: &Bounds) -> DVec3 {
         let is_free = |axis: u8| f64::from((self.cuts | self.cuts >> 3) >> axis & 1 == 0);
         let free = DVec3::new(is_free(0), is_free(1), is_free(2));
@@ -185,7 +185,7 @@ fn eigen(mut matrix: DMat3) -> (DVec3, DMat3) {
     (DVec3::new(matrix.x_axis.x, matrix.y_axis.y, matrix.z_axis.z), vectors)
 }
 
-/// Turns the axes `P` and `Q` so that the entry between them is zero. As constants, they keep it all in registers.
+/// Turns the axes `P` and `Q` so that the entry between them is zero. As constants, they keep the matrix in registers.
 #[inline(always)]
 fn rotate<const P: usize, const Q: usize>(matrix: &mut DMat3, vectors: &mut DMat3) {
     let off = matrix.col(P)[Q];

@@ -6,9 +6,9 @@ use super::octree::{DualVertex, Node, child_towards, corner_offset};
 use glam::UVec3;
 use std::sync::Arc;
 
-pub enum Top {
+pub enum Subtree {
     Chunk(Arc<Chunk>),
-    Branch(Box<[Top; 8]>),
+    Branch(Box<[Subtree; 8]>),
 }
 
 /// A node or a vertex of some chunk.
@@ -24,32 +24,32 @@ enum Link {
     Branch(u32),
 }
 
-pub struct Forest {
+pub struct ChunkTree {
     size: u32,
     root: Link,
     branches: Vec<[Link; 8]>,
-    /// In the order of their triangles in the mesh.
+    /// The chunks, in the order of their triangles in the mesh.
     pub chunks: Vec<Arc<Chunk>>,
 }
 
-impl Forest {
-    pub fn new(top: Top, size: u32) -> Self {
-        let mut forest = Self { size, root: Link::Chunk(0), branches: Vec::new(), chunks: Vec::new() };
-        forest.root = forest.add(top);
-        forest
+impl ChunkTree {
+    pub fn new(top: Subtree, size: u32) -> Self {
+        let mut chunk_tree = Self { size, root: Link::Chunk(0), branches: Vec::new(), chunks: Vec::new() };
+        chunk_tree.root = chunk_tree.add(top);
+        chunk_tree
     }
 
     /// `faces` numbers its results by the order of triangles, so that is part of the format: leaves first, then branches.
-    fn add(&mut self, top: Top) -> Link {
+    fn add(&mut self, top: Subtree) -> Link {
         match top {
-            Top::Chunk(chunk) => {
+            Subtree::Chunk(chunk) => {
                 self.chunks.push(chunk);
                 Link::Chunk(self.chunks.len() as u32 - 1)
             }
-            Top::Branch(children) => {
-                let mut children: Vec<(usize, Top)> = (*children).into_iter().enumerate().collect();
+            Subtree::Branch(children) => {
+                let mut children: Vec<(usize, Subtree)> = (*children).into_iter().enumerate().collect();
                 children.sort_by_key(
-                    |(_, child)| !matches!(child, Top::Chunk(chunk) if chunk.octree.nodes.len() == 1),
+                    |(_, child)| !matches!(child, Subtree::Chunk(chunk) if chunk.octree.nodes.len() == 1),
                 );
                 let mut links = [Link::Chunk(0); 8];
                 children.into_iter().for_each(|(place, child)| links[place] = self.add(child));
@@ -80,7 +80,7 @@ impl Forest {
         }
     }
 
-    /// The chunks that touch one, with itself, in an order that depends only on their places.
+    /// A chunk and those that touch it, in an order that depends only on their places.
     pub fn neighbours(&self, chunk: &Chunk) -> Vec<u32> {
         let own = chunk.octree.nodes[0];
         let mut found = Vec::with_capacity(27);
@@ -106,7 +106,7 @@ impl Forest {
         &self.chunks[leaf.chunk as usize].octree.nodes[leaf.index as usize]
     }
 
-    /// `None` for a leaf with several sheets.
+    /// A leaf's dual vertex. A leaf with several sheets has none.
     pub fn dual(&self, leaf: InChunk) -> Option<&DualVertex> {
         self.chunks[leaf.chunk as usize].octree.vertices.get(self.node(leaf).link as usize)
     }
