@@ -12,6 +12,7 @@ import bpy
 import ezdxf
 import lib3mf
 import numpy
+import shapely
 from outside_ifc import ifc_faults
 
 Bounds = list[float]
@@ -30,7 +31,7 @@ def expected(corbel: str, graph: Path) -> tuple[Bounds, int]:
     """The bounds with Z up, as Blender and 3MF have them, and the number of triangles."""
     figures = json.loads(run(corbel, "stats", graph, "--json"))["outputs"]
     # The examples' spaces are in outputs of their own, and mesh exports leave them out.
-    rows = csv.DictReader(run(corbel, "schedule", graph, "--elements", "--by", "output").splitlines())
+    rows = csv.DictReader(run(corbel, "schedule", graph, "--by", "output").splitlines())
     spaces = {row["output"] for row in rows if row["class"] == "space"}
     outputs = [output for name, output in figures.items() if output["min"] and name not in spaces]
     low = [min(output["min"][axis] for output in outputs) for axis in range(3)]
@@ -82,6 +83,11 @@ def dxf_faults(path: Path) -> list[str]:
     return [entry.message for entry in audit.errors + audit.fixes] + empty
 
 
+def geojson_faults(path: Path) -> list[str]:
+    shapes = (shapely.geometry.shape(feature["geometry"]) for feature in json.loads(path.read_text())["features"])
+    return [shapely.is_valid_reason(shape) for shape in shapes if not shape.is_valid]
+
+
 def faults(corbel: str, graph: Path, folder: Path) -> list[str]:
     (bounds, triangles), found = expected(corbel, graph), []
     for name, flags in [("a.glb", []), ("merged.glb", ["--merge"]), ("joined.glb", ["--join"]), ("a.obj", []), ("a.ply", []), ("a.stl", []), ("a.3mf", [])]:
@@ -95,9 +101,11 @@ def faults(corbel: str, graph: Path, folder: Path) -> list[str]:
         if not is_whole or not all(math.isclose(a, b, abs_tol=1e-3) for a, b in zip(seen, bounds)):
             found.append(f"{name}: {count} triangles in {seen}, not {triangles} in {bounds}")
     plan = ["--plan", (bounds[2] + bounds[5]) / 2]
-    for view in [plan, [*plan, "--beyond"], ["--elevation", "south"]]:
+    for view in [[*plan, "--bare"], plan, [*plan, "--beyond"], ["--elevation", "south"]]:
         run(corbel, "section", graph, *view, "-o", folder / "a.dxf")
         found += [f"a.dxf, {view}: {fault}" for fault in dxf_faults(folder / "a.dxf")]
+    run(corbel, "export", graph, "-o", folder / "a.geojson")
+    found += [f"a.geojson: {fault}" for fault in geojson_faults(folder / "a.geojson")]
     run(corbel, "export", graph, "-o", folder / "a.ifc")
     return found + [f"a.ifc: {fault}" for fault in ifc_faults(folder / "a.ifc")]
 

@@ -48,7 +48,7 @@ def computed(corbel: str, latitude: float, month: int, turn: str, blocks: list[t
         for index, (centre, size) in enumerate(blocks)
     )
     wires = ",".join(f'(from: "b{index}")' for index in range(len(blocks)))
-    graph = f"""(format: 1, nodes: {{{nodes}
+    graph = f"""(format: 2, nodes: {{{nodes}
         "pane": (kind: "rectangle", plane: "wall"), "turned": (kind: "transform", shapes: (from: "pane"), rotate: {turn}),
         "sun": (kind: "sun_hours", shapes: (from: "turned"), context: [{wires}], latitude: {latitude}, month: {month}),
         "sky": (kind: "sky", shapes: (from: "turned"), context: [{wires}])}},

@@ -3,7 +3,7 @@
 use crate::base::{digest::Digest, interval::Interval};
 use crate::document::Graph;
 use crate::engine::{Engine, Request};
-use crate::exchange::import::{self, Encoding, MeshOptions, OutlineOptions};
+use crate::exchange::import::{self, Anchor, Encoding, MeshOptions, OutlineOptions};
 use crate::expression::{Expression, Formula, Pattern, Template};
 use crate::shape::Scalar;
 use crate::texture::Picture;
@@ -76,7 +76,8 @@ pub fn import(bytes: &[u8]) {
     let outlines = OutlineOptions {
         unit: None,
         scale: 1.0,
-        origin: None,
+        anchor: Anchor::Graph(None),
+        numbers_features: false,
         tolerance: 0.002,
         decimal_comma: true,
         swap_axes: false,

@@ -83,7 +83,7 @@ fn each_edit(series: impl Fn() -> Outcome<Vec<Duration>> + 'static) -> Run {
 /// pass: faces, lines, and up to five depth maps.
 fn painting() -> Outcome<Duration> {
     let mut model = Model::parse(
-        r#"(format: 1, outputs: {"posts": (from: "row"), "ball": (from: "ball")}, nodes: {
+        r#"(format: 2, outputs: {"posts": (from: "row"), "ball": (from: "ball")}, nodes: {
         "post": (kind: "box"), "row": (kind: "repeat", shapes: (from: "post"), count: 100000, step: (2, 0, 0)), "ball": (kind: "cylinder")})"#,
     )?;
     let before = model.evaluate()?;

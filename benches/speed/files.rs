@@ -6,7 +6,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 /// About a million triangles.
-const BALL: &str = r#"(format: 1, nodes: {"ball": (kind: "sphere", segments: 1001, smooth: true)}, outputs: {"ball": (from: "ball")})"#;
+const BALL: &str = r#"(format: 2, nodes: {"ball": (kind: "sphere", segments: 1001, smooth: true)}, outputs: {"ball": (from: "ball")})"#;
 
 pub fn all() -> Vec<Workload> {
     let workloads: [(&str, fn() -> _); 3] = [
@@ -27,7 +27,7 @@ fn to_glb() -> Outcome<Duration> {
 
 fn import(kind: &str, path: &std::path::Path) -> Outcome<Duration> {
     let graph = format!(
-        r#"(format: 1, nodes: {{"in": (kind: "{kind}", path: {path:?})}}, outputs: {{"in": (from: "in")}})"#
+        r#"(format: 2, nodes: {{"in": (kind: "{kind}", path: {path:?})}}, outputs: {{"in": (from: "in")}})"#
     );
     Ok(Model::parse(&graph)?.evaluate()?.time())
 }

@@ -37,7 +37,7 @@ fn last_node(source: &str, node: &str) -> Outcome<Duration> {
         "out": (kind: "switch", when: false, then: (from: "last"), otherwise: (from: "in"))"#
     );
     let mut model =
-        Model::parse(&format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"out": (from: "out")}})"#))?;
+        Model::parse(&format!(r#"(format: 2, nodes: {{{nodes}}}, outputs: {{"out": (from: "out")}})"#))?;
     model.evaluate()?;
     model.set("out.when", true)?;
     Ok(model.evaluate()?.time())

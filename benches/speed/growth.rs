@@ -16,7 +16,7 @@ const PLOTS: &str = r#"
     "balls": (kind: "sphere", on: (from: "plans"), radius: "random(1, 2)", segments: 16),
     "cube": (kind: "box"),"#;
 
-const NODES: [(&str, &str); 30] = [
+const NODES: [(&str, &str); 29] = [
     ("bays", r#"floors: (from: "floors")"#),
     ("bevel", r#"shapes: (from: "masses")"#),
     ("chimney", r#"roof: (from: "roofs")"#),
@@ -31,7 +31,6 @@ const NODES: [(&str, &str); 30] = [
     ("fit", r#"on: (from: "sides"), shapes: (from: "cube")"#),
     ("hull", r#"shapes: (from: "masses")"#),
     ("inspect", r#"shapes: (from: "masses")"#),
-    ("joined_walls", r#"shapes: (from: "plans")"#),
     ("loft_panels", r#"sections: (from: "floors"), by: "i", width: 6"#),
     ("lots", r#"shapes: (from: "plans"), width: 6, depth: 6"#),
     ("near", r#"shapes: (from: "sides"), to: (from: "roofs")"#),
@@ -59,7 +58,7 @@ pub fn all() -> Vec<Workload> {
             false => format!("{name:?}"),
         };
         let graph = format!(
-            r#"(format: 1, parameters: {{"plots": (value: {plots})}}, outputs: {{"out": (from: "out")}},
+            r#"(format: 2, parameters: {{"plots": (value: {plots})}}, outputs: {{"out": (from: "out")}},
             nodes: {{{PLOTS} "out": (kind: {kind}, {inputs})}})"#
         );
         let run = move || Ok(Model::parse(&graph)?.evaluate()?.time());

@@ -40,7 +40,7 @@ pub fn all() -> Vec<Workload> {
     let evaluated = |nodes: &'static str| {
         Box::new(move || {
             Ok(Model::parse(&format!(
-                r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"out": (from: "out")}})"#
+                r#"(format: 2, nodes: {{{nodes}}}, outputs: {{"out": (from: "out")}})"#
             ))?
             .evaluate()?
             .time())

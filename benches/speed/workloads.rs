@@ -65,7 +65,7 @@ fn ragged_roof(corners: u32) -> Outcome<Model> {
     let nodes = format!(
         r#""plan": (kind: "polygon", points: [{points}]), "roof": (kind: "roof", shapes: (from: "plan"))"#
     );
-    Ok(Model::parse(&format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"roof": (from: "roof")}})"#))?)
+    Ok(Model::parse(&format!(r#"(format: 2, nodes: {{{nodes}}}, outputs: {{"roof": (from: "roof")}})"#))?)
 }
 
 pub fn open(path: &str, settings: &str) -> Outcome<Model> {
@@ -121,7 +121,7 @@ pub fn many_nodes(count: usize) -> String {
     let nodes: Vec<_> = (0..count).map(node).collect();
     let ends: String = (19..count).step_by(20).map(|end| format!(r#"(from: "n{end}"),"#)).collect();
     format!(
-        r#"(format: 1, nodes: {{{} "all": (kind: "merge", shapes: [{ends}])}}, outputs: {{"all": (from: "all")}})"#,
+        r#"(format: 2, nodes: {{{} "all": (kind: "merge", shapes: [{ends}])}}, outputs: {{"all": (from: "all")}})"#,
         nodes.join("\n")
     )
 }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
 use super::limits::Limit;
-use super::text::{Charset, Decoded};
+use super::text::Decoded;
 
 /// Reads an ordinary file: a pipe or a device might never end.
 pub fn read(path: &Path, limit: &'static Limit) -> io::Result<Vec<u8>> {
@@ -37,18 +37,19 @@ pub fn read_text(path: &Path, limit: &'static Limit) -> io::Result<String> {
     Ok(Decoded::western(&read(path, limit)?).text.into_owned())
 }
 
-/// Also gives what [`replace_text`] needs to save it again.
-pub fn read_with_charset(path: &Path, limit: &'static Limit) -> io::Result<(String, Charset)> {
-    let bytes = read(path, limit)?;
-    let decoded = Decoded::western(&bytes);
-    let charset = decoded.charset(&bytes);
-    Ok((decoded.text.into_owned(), charset))
-}
-
-/// Replaces a file with text that was read in this charset.
-pub fn replace_text(path: &Path, text: &str, charset: Charset) -> io::Result<()> {
-    let bytes = charset.encode(text).map_err(io::Error::other)?;
-    replace(path, |file| file.write_all(&bytes))
+/// Replaces a file with text in UTF-8. If the old file's encoding could only be guessed, its letters may have been
+/// misread, so its bytes are first kept beside it.
+pub fn replace_text(path: &Path, text: &str) -> io::Result<()> {
+    let staged = Staged::write(path, |file| file.write_all(text.as_bytes()))?;
+    if let Ok(old) = fs::read(path)
+        && Decoded::western(&old).doubtful_encoding().is_some()
+    {
+        let numbered = (2..).map(|number| path.with_added_extension(format!("original{number}")));
+        let mut copies = [path.with_added_extension("original")].into_iter().chain(numbered);
+        let copy = copies.find(|copy| !copy.exists()).unwrap_or_default();
+        replace(&copy, |file| file.write_all(&old))?;
+    }
+    staged.commit()
 }
 
 /// A new file, complete on disk beside the one that it will replace. Dropping it leaves the old one.
@@ -185,6 +186,21 @@ pub fn has_ending(path: &Path, ending: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn text_is_saved_as_utf_8_with_a_copy_of_what_was_guessed_at() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("model.ron");
+        for (old, copy) in
+            [(&b"T\xfcr"[..], "model.ron.original"), (b"\xef\xbb\xbfa\xff", "model.ron.original2")]
+        {
+            fs::write(&path, old).unwrap();
+            (0..2).for_each(|_| replace_text(&path, "Tür 窓").unwrap());
+            assert_eq!(fs::read(&path).unwrap(), "Tür 窓".as_bytes());
+            assert_eq!(fs::read(folder.path().join(copy)).unwrap(), old);
+        }
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_no_litter() {

@@ -2,6 +2,8 @@
 //!
 //! The code is the same for all of them, and Rust fuses no multiplication with an addition, so the results are too.
 
+#![allow(unsafe_code, reason = "vector instructions, which the processor is first asked about")]
+
 /// Only what is inlined into `work` gains: mark it, and what it calls, `#[inline(always)]`.
 #[inline(always)]
 pub fn widest<T>(work: impl FnOnce() -> T) -> T {

@@ -45,7 +45,7 @@ pub enum Command {
         #[command(flatten)]
         comparing: Comparing,
     },
-    /// Bake the outputs to a mesh file, or to IFC
+    /// Bake the outputs to a mesh file, to IFC or to GeoJSON
     Export {
         /// The graph
         file: PathBuf,
@@ -109,16 +109,19 @@ pub enum Command {
         #[command(flatten)]
         evaluating: Evaluating,
     },
-    /// Sum count, length, area and volume, as CSV
+    /// Sum the count, length, area and volume of the elements, as CSV
     Schedule {
         /// The graph
         file: PathBuf,
         /// Where to write [default: standard output]
         #[arg(short, long)]
         out: Option<PathBuf>,
-        /// Count whole elements by class, with the area of one side, rather than items by output
+        /// Count whole elements by class, with the area of one side. This is the default
         #[arg(long)]
         elements: bool,
+        /// Count items by output, with their whole surface
+        #[arg(long, conflicts_with = "elements")]
+        items: bool,
         /// Tags to group by, or `material`; joined by commas. Elements also have type, mark, width, height, building and output
         #[arg(long, value_name = "NAMES", value_delimiter = ',')]
         by: Vec<String>,
@@ -169,7 +172,7 @@ pub struct Evaluating {
 
 #[derive(Args)]
 pub struct Exporting {
-    /// Where to write: .glb, .obj, .ply, .stl, .3mf or .ifc. {NAME} is filled in for each --vary
+    /// Where to write: .glb, .obj, .ply, .stl, .3mf, .ifc or .geojson. {NAME} is filled in for each --vary
     #[arg(short, long)]
     pub out: PathBuf,
     /// Bake only this output; may be repeated
@@ -235,6 +238,9 @@ pub struct Looking {
     /// Also draw what is seen past the cut
     #[arg(long)]
     pub beyond: bool,
+    /// Draw only the model's own lines, with no notes and no border
+    #[arg(long, conflicts_with_all = ["project", "date"])]
+    pub bare: bool,
 }
 
 #[derive(Args)]
@@ -242,7 +248,7 @@ pub struct Drafting {
     /// Where to write; its ending names the format
     #[arg(short, long)]
     pub out: PathBuf,
-    /// 100, or 1:100 [default: 100; for a set, the largest that fits]
+    /// 100, or 1:100 [default: 100, or the largest that fits the paper if that does not; for a set, the largest that fits]
     #[arg(long, value_parser = scale)]
     pub scale: Option<f64>,
     /// The size of the sheet [default: A3 for a PDF, and otherwise that of the drawing]

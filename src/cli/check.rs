@@ -1,7 +1,7 @@
 //! `corbel check`, for graphs and folders of them.
 
 use super::arguments::Evaluating;
-use super::output::{print, tell};
+use super::output::{print_if_read, tell};
 use super::progress::with_progress;
 use super::text::printable;
 use crate::base::files;
@@ -40,18 +40,16 @@ pub fn run(paths: &[PathBuf], evaluating: &Evaluating) -> Result<(), Error> {
         for failure in &verdict.failures {
             tell("error", failure);
         }
-        // A closed pipe must not turn a failure into a success, so the verdict does not depend on printing.
-        print(&match verdict.failures.len() {
+        print_if_read(&match verdict.failures.len() {
             0 => format!("ok      {name}: {}", counted(verdict.passed, "check")),
             failures => {
                 format!("FAILED  {name}: {failures} of {}", counted(verdict.passed + failures, "check"))
             }
-        })
-        .ok();
+        })?;
         passed += verdict.passed;
         failed += verdict.failures.len();
     }
-    print(&format!("{passed} passed, {failed} failed")).ok();
+    print_if_read(&format!("{passed} passed, {failed} failed"))?;
     match (unreadable, failed) {
         (0, 0) => Ok(()),
         (0, _) => Err(Fault::Faulty(Vec::new()).into()),

@@ -2,7 +2,7 @@
 
 use super::arguments::{Arguments, Command, Evaluating, Reporting};
 use super::evaluating::assign;
-use super::output::{print, tell};
+use super::output::{print, tell, unprinted};
 use super::{check, json, summary};
 use crate::base::{cancel::Cancel, files};
 use crate::engine;
@@ -50,18 +50,18 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
         }
         #[cfg(not(feature = "editor"))]
         Command::Render { .. } => edit(None),
-        Command::Schedule { file, out, elements, by, output, evaluating } => {
+        Command::Schedule { file, out, items, by, output, evaluating, .. } => {
             let by: Vec<SmolStr> = by.iter().map(|column| column.trim().into()).collect();
             let outputs = evaluating.shapes(&file, &output, out.as_deref())?;
-            let schedule = match elements {
-                true => schedule_of_elements(&outputs, &by)?,
-                false => Schedule::new(&outputs, &by).map_err(Fault::Unknown)?,
+            let schedule = if items {
+                Schedule::new(&outputs, &by).map_err(Fault::Unknown)?
+            } else {
+                schedule_of_elements(&outputs, &by)?
             };
-            let written = match &out {
-                Some(out) => schedule.save_csv(out),
-                None => schedule.write_csv(&mut std::io::stdout()),
-            };
-            written.map_err(|cause| Fault::Unwritable(out.unwrap_or("standard output".into()), cause).into())
+            match out {
+                Some(out) => schedule.save_csv(&out).map_err(|cause| Fault::Unwritable(out, cause).into()),
+                None => schedule.write_csv(&mut std::io::stdout()).map_err(unprinted),
+            }
         }
         Command::Fmt { files } => files.iter().try_for_each(|file| format(file)),
         Command::Nodes { kind: None } => print(&engine::documented(registry()).reference()),
@@ -118,10 +118,11 @@ fn new(file: &Path, example: Option<&str>) -> Result<(), Error> {
 
 fn format(file: &Path) -> Result<(), Error> {
     let model = Model::open(file)?;
-    if std::fs::read(file).is_ok_and(|old| old == model.graph.to_ron().as_bytes()) {
+    let text = model.to_save();
+    if std::fs::read(file).is_ok_and(|old| old == text.as_bytes()) {
         Ok(())
     } else {
-        model.save(file)
+        model.write(&text, file)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::arguments::{Comparing, Evaluating};
 use super::evaluating::assign;
 use super::json;
-use super::output::print;
+use super::output::print_if_read;
 use super::progress::with_progress;
 use super::text::printable;
 use crate::document::Graph;
@@ -49,8 +49,7 @@ impl Comparing {
         // git compares one file after another, and names none.
         let heading = self.r#as.as_ref().filter(|_| !self.json).map(|path| path.display().to_string());
         let text = heading.map(|name| format!("{}\n", printable(&name))).unwrap_or_default() + &text;
-        // A reader who has seen enough must still get the right status.
-        print(&text).ok();
+        print_if_read(&text)?;
         Ok(difference.is_empty())
     }
 

@@ -18,15 +18,17 @@ impl Drafting {
             Some(side) => View::outside(side),
             None => View::cut(looking.upright.unwrap_or_else(level), looking.beyond),
         };
-        let scale = self.scale.unwrap_or(drawing::USUAL_SCALE);
-        let layout = Layout { scale: Some(scale), ..self.layout(file, format) };
-        let asks_for_notes = !self.without.is_empty() || self.project.is_some() || self.date.is_some();
-        let drawn = match view.shows_beyond || layout.paper.is_some() || asks_for_notes {
-            true => Subject::new(outputs, &Cancel::default())
-                .and_then(|model| model.drawing(&view.sheet(), &layout)),
-            false => drawing::plain_section(&outputs, view.plane, scale),
+        let layout = Layout {
+            largest_scale: Some(drawing::USUAL_SCALE),
+            is_bare: looking.bare,
+            ..self.layout(file, format)
         };
-        let (drawing, warning) = drawn.map_err(Fault::Drawing)?;
+        let subject = if looking.bare {
+            Subject::bare(outputs, &Cancel::default())
+        } else {
+            Subject::new(outputs, &Cancel::default()).map_err(Fault::Drawing)?
+        };
+        let (drawing, warning) = subject.drawing(&view.sheet(), &layout).map_err(Fault::Drawing)?;
         self.save(&[drawing], warning)
     }
 
@@ -49,6 +51,7 @@ impl Drafting {
             without: self.without.clone(),
             project: self.project.clone().unwrap_or_else(|| Layout::project_of(file)),
             date: self.date.clone().unwrap_or_default(),
+            ..Layout::default()
         }
     }
 

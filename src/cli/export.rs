@@ -1,7 +1,7 @@
 //! `corbel export`, for one model or for every combination of some values.
 
 use super::arguments::{Evaluating, Exporting};
-use super::output::{print, tell};
+use super::output::{print_if_read, tell};
 use super::progress::with_progress;
 use super::text::printable;
 use crate::base::limits;
@@ -62,7 +62,9 @@ impl Exporting {
             _ => Grouping::Item,
         };
         let options = exchange::Options { up: self.up, unit: self.unit, grouping };
-        if let Some(folder) = path.parent().filter(|_| !self.varying.vary.is_empty()) {
+        if !self.varying.vary.is_empty()
+            && let Some(folder) = path.parent()
+        {
             std::fs::create_dir_all(folder).map_err(|cause| Fault::Unwritable(folder.to_owned(), cause))?;
         }
         let warnings = evaluation.export_with(path, options)?;
@@ -94,10 +96,7 @@ impl Exporting {
                 chosen.iter().try_for_each(|(name, value)| model.set(name, value))?;
                 let path = self.path(&chosen);
                 match self.write(&mut model, evaluating, &path) {
-                    // The files matter more than the list of them, so a closed pipe stops nothing.
-                    Ok(()) => {
-                        print(&printable(&path.display().to_string())).ok();
-                    }
+                    Ok(()) => print_if_read(&printable(&path.display().to_string()))?,
                     Err(error) if error.is_the_graphs() => {
                         failed += 1;
                         tell(

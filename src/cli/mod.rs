@@ -23,18 +23,31 @@ mod text;
 mod values;
 mod variants;
 
-use crate::model::Fault;
+use crate::model::{Error, Fault};
 use arguments::{Arguments, Command};
 use clap::Parser;
-use output::tell;
-use std::io;
+use output::{is_closed_pipe, tell, unprinted};
 use std::process::ExitCode;
 
 const FAULTY_GRAPH: u8 = 1;
 const WRONG_CALL: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let done = match Arguments::try_parse() {
+        Ok(arguments) => start(arguments),
+        Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),
+        // Clap's own exit would pass over a failure to print the help or the version.
+        Err(help) => help.print().map_err(unprinted),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading has all that they wanted.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => fail(&error),
+    }
+}
+
+fn start(arguments: Arguments) -> Result<(), Error> {
     let threads = arguments.command.as_ref().and_then(Command::threads).unwrap_or(0);
     signals::clean_up_on_signals();
     // A panic within a node is told as that node's error, so it is not told here as well.
@@ -46,13 +59,12 @@ pub fn main() -> ExitCode {
     }));
     // The engine takes as many threads as this pool has.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-    let done = pool
-        .map_err(|cause| Fault::Unavailable(format!("cannot start threads: {cause}")).into())
-        .and_then(|()| commands::run(arguments));
-    let Err(error) = done else { return ExitCode::SUCCESS };
+    pool.map_err(|cause| Fault::Unavailable(format!("cannot start threads: {cause}")))?;
+    commands::run(arguments)
+}
+
+fn fail(error: &Error) -> ExitCode {
     match &*error.0 {
-        // Whoever was reading has all that they wanted.
-        Fault::Unwritable(_, cause) if cause.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Fault::Faulty(problems) => {
             for problem in problems {
                 tell("error", problem);

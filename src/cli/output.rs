@@ -11,6 +11,21 @@ pub fn tell(label: &str, message: &str) {
 }
 
 pub fn print(text: &str) -> Result<(), Error> {
-    progress::aside(|| writeln!(io::stdout(), "{}", text.trim_end()))
-        .map_err(|cause| Fault::Unwritable("standard output".into(), cause).into())
+    progress::aside(|| writeln!(io::stdout(), "{}", text.trim_end())).map_err(unprinted)
+}
+
+/// For a command whose status or files matter even when nobody reads on: a closed pipe is then no error.
+pub fn print_if_read(text: &str) -> Result<(), Error> {
+    match print(text) {
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        printed => printed,
+    }
+}
+
+pub fn unprinted(cause: io::Error) -> Error {
+    Fault::Unwritable("standard output".into(), cause).into()
+}
+
+pub fn is_closed_pipe(error: &Error) -> bool {
+    matches!(&*error.0, Fault::Unwritable(_, cause) if cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -6,20 +6,24 @@ use crate::base::files::abandon;
 
 /// Shells report a death by signal as this plus the signal's number.
 const SIGNALLED: i32 = 128;
-const INTERRUPT: i32 = 2;
 
+#[cfg(not(unix))]
 pub fn clean_up_on_signals() {
+    const INTERRUPT: i32 = 2;
     ctrlc::set_handler(|| abandon(SIGNALLED + INTERRUPT)).ok();
-    #[cfg(unix)]
-    clean_up_on_termination().ok();
 }
 
 #[cfg(unix)]
-fn clean_up_on_termination() -> std::io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGTERM};
+pub fn clean_up_on_signals() {
+    watch_signals().ok();
+}
+
+#[cfg(unix)]
+fn watch_signals() -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     // A handler would undo `nohup`.
     let hang_up = (is_ignored(SIGHUP) == Some(false)).then_some(SIGHUP);
-    let mut signals = signal_hook::iterator::Signals::new([SIGTERM].into_iter().chain(hang_up))?;
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
             abandon(SIGNALLED + signal);

@@ -1,7 +1,7 @@
 //! Reading `--vary`, and `corbel stats --csv`.
 
 use super::arguments::{Evaluating, Varying};
-use super::output::tell;
+use super::output::{is_closed_pipe, tell, unprinted};
 use super::progress::{aside, with_progress};
 use super::values::length;
 use crate::base::limits;
@@ -61,11 +61,12 @@ impl Varying {
             }
             print_record(row(&variant, &columns))
         };
-        with_progress(model.cancel.clone().progress(), || {
+        let done = with_progress(model.cancel.clone().progress(), || {
             model.for_variants(&variations, numbers.clone(), evaluating.tolerated(), |_| (), take)
-        })?;
-        match failed {
-            0 => Ok(()),
+        });
+        match done {
+            Err(error) if !is_closed_pipe(&error) => Err(error),
+            _ if failed == 0 => Ok(()),
             _ => {
                 Err(Fault::Faulty(vec![format!("{failed} of {} failed", counted(numbers.len(), "variant"))])
                     .into())
@@ -106,7 +107,7 @@ fn print_record(cells: Vec<String>) -> Result<(), Error> {
         writer.write_record(cells)?;
         io::stdout().write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
     };
-    Ok(aside(print).map_err(|cause| Fault::Unwritable("standard output".into(), cause))?)
+    aside(print).map_err(unprinted)
 }
 
 /// Each an output and a figure. They follow from the graph alone, so every shard has the same.

@@ -268,7 +268,7 @@ impl Graph {
         }
     }
 
-    fn change_checks(&mut self, change: impl Fn(&mut Table)) {
+    pub(super) fn change_checks(&mut self, change: impl Fn(&mut Table)) {
         if let Some(Value::List(checks)) = Arc::make_mut(&mut self.table).get_mut("checks") {
             for check in &mut Arc::make_mut(checks).entries {
                 if let Some(fields) = check.value.as_table_mut() {
@@ -310,7 +310,7 @@ impl Graph {
         let has_same_group = |name: &str| {
             self.group(name).zip(other.group(name)).is_some_and(|(ours, theirs)| ours.evaluates_like(&theirs))
         };
-        ["parameters", "nodes", "outputs", "checks"].into_iter().all(is_same)
+        ["random", "origin", "parameters", "nodes", "outputs", "checks"].into_iter().all(is_same)
             && self.group_names().eq(other.group_names())
             && self.group_names().all(has_same_group)
     }

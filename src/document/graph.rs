@@ -1,21 +1,22 @@
 //! The parts of a graph, as views of its values. Reading has checked their shape.
 
-use super::parse::{self, ReadError};
-use super::print;
+use super::key::KeyPart;
 use super::schema::{self, FORMAT, SECTIONS};
 use super::value::{Bracket, Comments, Formatting, Table, Value};
 use super::views::View;
 use super::wire::Wire;
+use super::{origin, print};
 use crate::base::words::Unknown;
+use crate::exchange::MapOrigin;
 use crate::exchange::drawing::SavedSection;
-use crate::shape::CuttingPlane;
+use crate::shape::{CuttingPlane, Seed};
 use smol_str::SmolStr;
 use std::sync::{Arc, LazyLock};
 
 /// The fields that mean the same on every node, besides those that start with `_`.
 pub const RESERVED: [&str; 6] = ["kind", "group", "for_each", "file", "bypass", "salt"];
 
-/// The field that tells a node's items from all others. A group's parameter may have the same name, and then wins.
+/// The field that stands for a node in place of its name. A group's parameter may have the same name, and then wins.
 pub const KEY: &str = "key";
 
 /// A file's graph, or a group within it.
@@ -38,12 +39,6 @@ impl Default for Graph {
 }
 
 impl Graph {
-    pub fn parse(text: &str) -> Result<Self, ReadError> {
-        let mut file = parse::parse(text)?;
-        let table = schema::file(&mut file)?;
-        Ok(Self { table, comments: file.comments.map_or_else(Arc::default, Arc::from) })
-    }
-
     pub fn to_ron(&self) -> String {
         print::print(&Value::Table(self.table.clone()), &self.comments)
     }
@@ -119,6 +114,15 @@ impl Graph {
         self.section("outputs").iter().filter_map(|(name, value)| Some((name, Wire::of(value)?)))
     }
 
+    pub fn origin(&self) -> Option<MapOrigin> {
+        origin::read(self.table.get("origin")?).ok()
+    }
+
+    /// Writes down an origin, unless the graph has one.
+    pub fn fix_origin(&mut self, origin: MapOrigin) {
+        self.field_mut("origin", || origin::written(origin));
+    }
+
     pub fn checks(&self) -> impl Iterator<Item = Check<'_>> {
         self.table.get("checks").into_iter().flat_map(Value::parts).filter_map(Value::as_table).map(Check)
     }
@@ -154,6 +158,16 @@ impl Graph {
     /// What a group is for.
     pub fn help(&self) -> &str {
         self.table.get("help").and_then(Value::as_text).map_or("", SmolStr::as_str)
+    }
+
+    /// Other words by which the palette finds a group.
+    pub fn synonyms(&self) -> impl Iterator<Item = &SmolStr> {
+        self.table.get("synonyms").into_iter().flat_map(Value::parts).filter_map(Value::as_text)
+    }
+
+    /// The seed from which all of its random numbers come.
+    pub fn seed(&self) -> Seed {
+        if self.table.get("random").is_some() { Seed::FORMAT_1 } else { Seed::default() }
     }
 
     /// The input for whose items a group runs, unless its call says otherwise.
@@ -223,13 +237,17 @@ impl<'a> Node<'a> {
         std::ptr::eq(self.0, other.0)
     }
 
-    /// Its [`KEY`], if that is a number or a list of them.
-    pub fn key(self) -> Option<Vec<f64>> {
+    /// The parts of its [`KEY`], if it has one that is well formed.
+    pub fn key(self) -> Option<Vec<KeyPart>> {
         let value = self.get(KEY)?;
         match value.as_list() {
-            Some(parts) => parts.map(Value::as_number).collect(),
-            None => Some(vec![value.as_number()?]),
+            Some(parts) => parts.map(KeyPart::of).collect(),
+            None => Some(vec![KeyPart::of(value)?]),
         }
+    }
+
+    pub fn calls_random(self) -> bool {
+        self.fields().any(|(_, value)| value.calls_random())
     }
 
     pub fn get(self, field: &str) -> Option<&'a Value> {

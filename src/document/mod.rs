@@ -3,14 +3,18 @@
 //! The data is the file's own tree of [`value`]s, comments included, so whatever this version does not understand
 //! survives a save. [`parse`] and [`print`](mod@print) go between that tree and text, and [`schema`] checks its shape.
 //! [`Graph`] gives it meaning, [`edit`] and [`notes`] change it, and [`history`] undoes the changes.
-//! [`views`] reads and writes a saved view.
+//! [`views`] and [`origin`] read and write those fields. [`read`] opens a file, which [`format_1`] rewrites if it is of that format.
 
 mod edit;
+mod format_1;
 mod graph;
 mod history;
+mod key;
 mod notes;
+mod origin;
 mod parse;
 mod print;
+mod read;
 mod schema;
 #[cfg(test)]
 mod tests;
@@ -21,6 +25,7 @@ mod wire;
 pub use edit::free_name;
 pub use graph::{Check, Graph, KEY, Node, Parameter, RESERVED};
 pub use history::History;
+pub use key::KeyPart;
 pub use notes::Note;
 pub use parse::ReadError;
 pub use schema::UNITS;

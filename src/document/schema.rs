@@ -1,6 +1,7 @@
 //! Checking that a file's values have the shape of a graph. What a node's fields mean is the engine's concern,
 //! so a graph with a faulty node still opens.
 
+use super::origin;
 use super::parse::ReadError;
 use super::value::{Bracket, Entry, Formatting, Table, Value};
 use super::views::View;
@@ -11,28 +12,42 @@ use crate::shape::Scalar;
 use std::sync::Arc;
 
 /// The version of the file format that is written, and the newest that is read.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// The fields of a graph, in the order in which new ones are put.
-pub(super) const SECTIONS: [&str; 9] =
-    ["format", "parameters", "nodes", "outputs", "checks", "views", "groups", "notes", "layout"];
+pub(super) const SECTIONS: [&str; 11] = [
+    "format",
+    "random",
+    "origin",
+    "parameters",
+    "nodes",
+    "outputs",
+    "checks",
+    "views",
+    "groups",
+    "notes",
+    "layout",
+];
+
+/// The one value of a graph's field `random`, which only the migration writes.
+pub(super) const RANDOM_OF_FORMAT_1: &str = "format 1";
 
 /// What a parameter's `unit` may be.
 pub const UNITS: [&str; 5] = ["m", "m²", "m³", "°", "%"];
 
 type Checked<T = ()> = Result<T, ReadError>;
 
-const GROUP_SECTIONS: [&str; 8] =
-    ["help", "for_each", "parameters", "nodes", "outputs", "groups", "notes", "layout"];
+const GROUP_SECTIONS: [&str; 9] =
+    ["help", "synonyms", "for_each", "parameters", "nodes", "outputs", "groups", "notes", "layout"];
 
 /// Checks a whole file, and puts its sections one entry to a line.
 pub fn file(file: &mut Entry) -> Checked<Arc<Table>> {
     let place = file.place;
     let format =
-        table(file, "a graph such as (format: 1, nodes: {}, outputs: {})")?.entries.get_mut("format");
-    let format = format.ok_or_else(|| place.error("the graph has no `format`; start it with `format: 1`"))?;
+        table(file, "a graph such as (format: 2, nodes: {}, outputs: {})")?.entries.get_mut("format");
+    let format = format.ok_or_else(|| place.error("the graph has no `format`; start it with `format: 2`"))?;
     match number(format, "`format`")? {
-        version if version == f64::from(FORMAT) => {}
+        version if version == 1.0 || version == f64::from(FORMAT) => {}
         version if version > f64::from(FORMAT) => {
             let cause =
                 format!("format {} is newer than this Corbel, which reads format {FORMAT}", exact(version));
@@ -58,6 +73,18 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
             "groups" => |_, group| graph(group, &GROUP_SECTIONS),
             "help" | "for_each" if section.value.as_text().is_none() => {
                 return Err(section.place.error(format!("`{name}` must be text")));
+            }
+            "synonyms" if !is_list_of_texts(&section.value) => {
+                return Err(section.place.error("`synonyms` must be a list of texts"));
+            }
+            "random" if section.value != RANDOM_OF_FORMAT_1.into() => {
+                return Err(section
+                    .place
+                    .error(format!("`random` must be {RANDOM_OF_FORMAT_1:?}, or left out")));
+            }
+            "origin" => {
+                origin::read(&section.value).map_err(|cause| section.place.error(cause))?;
+                continue;
             }
             "checks" => {
                 let Value::List(list) = &mut section.value else {
@@ -104,6 +131,10 @@ fn record<'a>(entry: &'a mut Entry, what: &str, required: &[&str], known: &[&str
     }
 }
 
+fn is_list_of_texts(value: &Value) -> bool {
+    value.as_list().is_some_and(|mut list| list.all(|part| part.as_text().is_some()))
+}
+
 /// A number, which may have been written as text such as `"90cm"`.
 fn number(entry: &mut Entry, what: &str) -> Checked<f64> {
     if let Some(Scalar::Number(number)) = entry.value.as_text().and_then(|text| Expression::constant(text)) {
@@ -125,14 +156,7 @@ fn parameter(name: &str, entry: &mut Entry) -> Checked {
                 continue;
             }
             "value" if entry.value.as_scalar().is_none() => "a finite number, true, false or text",
-            "choices"
-                if !entry
-                    .value
-                    .as_list()
-                    .is_some_and(|mut list| list.all(|choice| choice.as_text().is_some())) =>
-            {
-                "a list of texts"
-            }
+            "choices" if !is_list_of_texts(&entry.value) => "a list of texts",
             "help" if entry.value.as_text().is_none() => "text",
             "unit" if !entry.value.as_text().is_some_and(|unit| UNITS.contains(&unit.as_str())) => {
                 &format!("one of {}", UNITS.map(|unit| format!("\"{unit}\"")).join(", "))
@@ -174,14 +198,12 @@ fn note(name: &str, entry: &mut Entry) -> Checked {
     let fields =
         record(entry, &format!("the note `{}`", shortened(name)), &["text"], &["text", "at", "around"])?;
     for (field, entry) in &mut fields.entries {
-        let is_texts =
-            entry.value.as_list().is_some_and(|mut list| list.all(|node| node.as_text().is_some()));
         match field.as_str() {
             "at" => position(name, entry)?,
             "text" if entry.value.as_text().is_none() => {
                 return Err(entry.place.error("a note's `text` must be text"));
             }
-            "around" if !is_texts => {
+            "around" if !is_list_of_texts(&entry.value) => {
                 return Err(entry.place.error("a note's `around` must be a list of nodes' names"));
             }
             _ => {}

@@ -4,7 +4,7 @@ const TIDY: &str = r#"// A wall.
 
 // With windows.
 (
-    format: 1,
+    format: 2,
     parameters: {
         "windows": (value: 4, min: 0, max: 10, step: 1), // Per row.
     },
@@ -53,7 +53,7 @@ fn an_untidy_file_keeps_every_comment_and_settles_at_once() {
 
 #[test]
 fn faults_give_their_place_and_cause() {
-    let graph = |body: &str| format!("(format: 1, outputs: {{}},\n{body})");
+    let graph = |body: &str| format!("(format: 2, outputs: {{}},\n{body})");
     for (text, words) in [
         (graph("nodes: {\"é\": (kind: \"box\" x: 1)}"), "line 2, column 27: expected `,`"),
         (graph("nodes: {\"a\": (kind: \"box\"), \"a\": (kind: \"box\")}"), "`a` appears twice"),

@@ -1,6 +1,7 @@
 //! The tree of values in a file. Branches are shared, so a copy is cheap and an edit copies only its path.
 
 use crate::base::digest::{Content, Digester};
+use crate::expression::{Expression, Template};
 use crate::shape::Scalar;
 use indexmap::IndexMap;
 use smol_str::SmolStr;
@@ -211,6 +212,33 @@ impl Value {
             entries.insert(index.min(entries.len()), part.into());
         }
         changed
+    }
+
+    /// What an input that is left empty holds.
+    pub fn empty() -> Self {
+        "".into()
+    }
+
+    /// Blank text, or RON's `None`.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Text(text) => text.trim().is_empty(),
+            Self::Word(word) => word == "None",
+            _ => false,
+        }
+    }
+
+    /// Whether `test` holds for some expression in it, be that a whole text or a part of one in braces.
+    pub fn has_expression(&self, test: &impl Fn(&Expression) -> bool) -> bool {
+        let in_text = |text: &SmolStr| {
+            Expression::parse(text).is_ok_and(|expression| test(&expression))
+                || Template::parse(text).is_ok_and(|template| template.expressions().any(test))
+        };
+        self.as_text().is_some_and(in_text) || self.parts().any(|part| part.has_expression(test))
+    }
+
+    pub fn calls_random(&self) -> bool {
+        self.has_expression(&Expression::calls_random)
     }
 
     pub fn as_scalar(&self) -> Option<Scalar> {

@@ -6,7 +6,7 @@ use crate::document::{Value, Wire};
 use crate::expression::{Expression, Formula, Template};
 use crate::field::Field;
 use crate::node::{Argument, Flow, Input, InputType, NodeError, PortType, Result};
-use crate::shape::{Colour, Item, Scalar, Shapes};
+use crate::shape::{Colour, Item, Scalar, Seed, Shapes};
 use glam::{DMat4, DVec3};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -48,6 +48,8 @@ pub struct Surroundings<'a> {
     pub folder: &'a Path,
     pub label: &'a str,
     pub salt: f64,
+    /// The node's.
+    pub seed: Seed,
     pub locals: &'a [(SmolStr, Scalar)],
 }
 
@@ -62,6 +64,7 @@ impl Reader<'_> {
     fn read(&mut self, value: &Value) -> Result<Binding> {
         let numbers = |terms| Binding::Terms(terms, Vec::new());
         match self.input.takes {
+            _ if self.input.may_be_empty && value.is_empty() => Ok(Binding::Fixed(Argument::Empty)),
             InputType::Shapes { .. } => {
                 let wires = value.parts().chain(value.as_list().is_none().then_some(value));
                 wires
@@ -83,7 +86,7 @@ impl Reader<'_> {
                 let text = self.text(value)?;
                 Ok(Binding::Formula(Expression::parse(&text)?, text, names))
             }
-            InputType::Text | InputType::File { .. } | InputType::Colour | InputType::Choice(_) => {
+            InputType::Text | InputType::File | InputType::Colour | InputType::Choice(_) => {
                 let text = if let Value::Word(word) = value { word.clone() } else { self.text(value)? };
                 Ok(Binding::Text(Template::parse(&text)?))
             }
@@ -166,6 +169,7 @@ impl Binding {
             folder: Path::new(""),
             label: "",
             salt: 0.0,
+            seed: Seed::default(),
             locals: &[],
         };
         binding.work_out(input, nothing).map(Self::Fixed)
@@ -204,8 +208,12 @@ impl Binding {
             Self::Terms(terms, _) if input.takes == InputType::Scalar => {
                 around.scalar(input, 0, &terms[0]).map(Argument::Scalar)
             }
+            Self::Terms(terms, _) if input.may_be_empty => match around.scalar(input, 0, &terms[0])? {
+                empty if empty == Scalar::EMPTY => Ok(Argument::Empty),
+                value => Ok(Argument::Scalar(in_range(input, &value)?.into())),
+            },
             Self::Terms(terms, lengths) => {
-                let number = |(component, term)| around.number(input, component, term);
+                let number = |(component, term)| in_range(input, &around.scalar(input, component, term)?);
                 let numbers = terms.iter().enumerate().map(number).collect::<Result<SmallVec<[f64; 4]>>>()?;
                 Ok(numeric_argument(input, &numbers, lengths))
             }
@@ -215,7 +223,8 @@ impl Binding {
 
 impl<'a> Surroundings<'a> {
     fn site(self, input: &'a Input, component: usize) -> ItemScope<'a> {
-        let site = Site { input: &input.name, component, label: self.label, salt: self.salt };
+        let site =
+            Site { input: &input.name, component, label: self.label, salt: self.salt, node: self.seed };
         ItemScope { scope: self.scope, item: self.item, site, locals: self.locals }
     }
 
@@ -224,19 +233,9 @@ impl<'a> Surroundings<'a> {
             Term::Number(number) => Ok(Scalar::Number(*number)),
             Term::Expression(expression) => Ok(expression.run(&self.site(input, component))?),
             Term::Wire(inlet) => match (self.flow)(*inlet) {
-                Some(Flow::Number(number)) => Ok(Scalar::Number(number)),
-                _ => Ok(Scalar::Number(0.0)),
+                Some(flow) => Ok(flow.number().map_or(Scalar::EMPTY, Scalar::Number)),
+                None => Ok(Scalar::Number(0.0)),
             },
-        }
-    }
-
-    fn number(self, input: &'a Input, component: usize, term: &Term) -> Result<f64> {
-        let number = self.scalar(input, component, term)?.number()?;
-        let number = if input.takes == InputType::Whole { number.round() } else { number };
-        if input.range.contains(number) {
-            Ok(number)
-        } else {
-            Err(NodeError::OutOfRange(number, input.range))
         }
     }
 
@@ -260,6 +259,13 @@ impl<'a> Surroundings<'a> {
     }
 }
 
+/// The number that an input takes a value for.
+fn in_range(input: &Input, value: &Scalar) -> Result<f64> {
+    let number = value.number()?;
+    let number = if input.takes == InputType::Whole { number.round() } else { number };
+    if input.range.contains(number) { Ok(number) } else { Err(NodeError::OutOfRange(number, input.range)) }
+}
+
 /// `lengths` are those of its lists of points, if it has any.
 fn numeric_argument(input: &Input, numbers: &[f64], lengths: &[usize]) -> Argument {
     match input.takes {
@@ -275,13 +281,11 @@ fn numeric_argument(input: &Input, numbers: &[f64], lengths: &[usize]) -> Argume
 
 fn text_argument(input: &Input, text: SmolStr, folder: &Path) -> Result<Argument> {
     match &input.takes {
-        InputType::File { optional: true } if text.trim().is_empty() => {
-            Ok(Argument::Scalar(Scalar::Text(text)))
-        }
-        InputType::File { .. } if text.trim().is_empty() || text.contains("://") => {
+        InputType::File if input.may_be_empty && text.trim().is_empty() => Ok(Argument::Empty),
+        InputType::File if text.trim().is_empty() || text.contains("://") => {
             Err(NodeError::Expected { expected: "the path of a file".to_owned(), found: format!("{text:?}") })
         }
-        InputType::File { .. } => Ok(Argument::File(files::resolve(folder, &text).into())),
+        InputType::File => Ok(Argument::File(files::resolve(folder, &text).into())),
         InputType::Colour => Colour::parse(&text)
             .map(Argument::Colour)
             .ok_or_else(|| NodeError::Expected { expected: input.expects(), found: format!("{text:?}") }),

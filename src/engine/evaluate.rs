@@ -9,6 +9,7 @@ use super::threads;
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::base::{digest::Digest, limits::OverLimit, memo::Memo, sources::Sources};
 use crate::document::{Graph, Wire};
+use crate::exchange::{Location, MapOrigin};
 use crate::node::{Allowance, Flow, Ledger, Meter, NodeError, PortType, Registry, Resources, Work};
 use crate::shape::{Edit, Host, Numbering};
 use indexmap::IndexSet;
@@ -34,8 +35,13 @@ pub struct Engine {
 /// A plan, and the outcome of each node that was needed.
 struct Evaluated {
     plan: Arc<Plan>,
-    outcomes: Vec<Option<Arc<Outcome>>>,
+    outcomes: Outcomes,
+    /// Those of the nodes that ran to find the graph's location.
+    locating: Outcomes,
 }
+
+/// One for each node of a plan, or none at all.
+type Outcomes = Vec<Option<Arc<Outcome>>>;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -92,6 +98,21 @@ impl Engine {
             // What was finished before a cancellation is in the memo, which must keep to its budget all the same.
             self.memo.trim();
             Ok(Report { time: start.elapsed(), ..report? })
+        })
+    }
+
+    /// The origin that the graph's first map chooses, if the graph names none.
+    pub fn chosen_origin(&mut self, graph: &Graph, folder: &Path) -> Option<MapOrigin> {
+        if graph.origin().is_some() {
+            return None;
+        }
+        threads::on_deep_threads(|| {
+            let plan = self.compiler.compile(graph, folder, self.registry);
+            self.sources.refresh();
+            let cancel = Cancel::default();
+            let mut evaluation = Evaluation::new(self, Request::new(graph, folder), &cancel);
+            evaluation.locate(&plan, &Scope::of(graph), &|_| None);
+            evaluation.location?.chosen_origin()
         })
     }
 
@@ -156,23 +177,43 @@ impl Engine {
         cancel: &Cancel,
     ) -> Result<(Evaluated, Report, IndexSet<PathBuf>), Cancelled> {
         let scope = Scope::of(request.graph);
-        let earlier = |node: usize| self.latest.as_ref()?.outcome_of(node, &plan);
-        let mut evaluation = Evaluation { engine: self, request, cancel, files: IndexSet::new() };
-        let (run, report) = evaluation.report(&plan, &scope, request.trail, &earlier);
+        let place = |node: usize| {
+            self.latest.as_ref().and_then(|latest| Some((latest, latest.place_of(node, &plan)?)))
+        };
+        let earlier = |node| place(node).and_then(|(latest, at)| latest.outcomes.get(at)?.as_ref());
+        let earlier_locating = |node| place(node).and_then(|(latest, at)| latest.locating.get(at)?.as_ref());
+
+        let mut evaluation = Evaluation::new(self, request, cancel);
+        let must_locate = evaluation.location.is_none() && reads_location(&plan, request);
+        let locating =
+            if must_locate { evaluation.locate(&plan, &scope, &earlier_locating) } else { Vec::new() };
+        let (run, mut report) = evaluation.report(&plan, &scope, request.trail, &earlier);
+        report.location = evaluation.location;
         cancel.check()?;
-        Ok((Evaluated { outcomes: run.into_outcomes(), plan: plan.clone() }, report, evaluation.files))
+        let evaluated = Evaluated { outcomes: run.into_outcomes(), locating, plan: plan.clone() };
+        Ok((evaluated, report, evaluation.files))
+    }
+}
+
+/// Whether any node that may run asks where the graph is.
+fn reads_location(plan: &Plan, request: Request) -> bool {
+    let mut readers = (0..plan.nodes.len()).filter(|&node| plan.nodes[node].needs.reads_location).peekable();
+    let goes_beyond_outputs =
+        request.preview.is_some() || request.also.is_some() || !request.trail.is_empty();
+    readers.peek().is_some() && {
+        let needed = plan.needed();
+        goes_beyond_outputs || readers.any(|node| needed[node])
     }
 }
 
 impl Evaluated {
     /// Of a node of a later plan.
-    fn outcome_of(&self, node: usize, later: &Plan) -> Option<&Arc<Outcome>> {
+    fn place_of(&self, node: usize, later: &Plan) -> Option<usize> {
         // Plans that share their wiring have their nodes in the same places, which spares reading every name.
-        let place = match Arc::ptr_eq(&self.plan.links, &later.links) {
-            true => node,
-            false => self.plan.graph.node_near(node, &later.nodes[node].name)?.0,
-        };
-        self.outcomes[place].as_ref()
+        if Arc::ptr_eq(&self.plan.links, &later.links) {
+            return Some(node);
+        }
+        Some(self.plan.graph.node_near(node, &later.nodes[node].name)?.0)
     }
 }
 
@@ -185,9 +226,35 @@ struct Evaluation<'a> {
     cancel: &'a Cancel,
     /// Those that nodes have read.
     files: IndexSet<PathBuf>,
+    location: Option<Location>,
 }
 
 impl<'a> Evaluation<'a> {
+    fn new(engine: &'a Engine, request: Request<'a>, cancel: &'a Cancel) -> Self {
+        Self {
+            engine,
+            request,
+            cancel,
+            files: IndexSet::new(),
+            location: request.graph.origin().map(Location::at),
+        }
+    }
+
+    /// Takes the location from the first import in the file that is a map. It need not lead to an output, so that
+    /// each output lies in the same place whichever others are asked for.
+    fn locate(&mut self, plan: &Plan, scope: &Scope, earlier: Earlier) -> Outcomes {
+        let mut run = Run::new(plan, scope);
+        for node in (0..plan.nodes.len()).filter(|&node| plan.nodes[node].needs.may_locate) {
+            run = self.run(run, &[node], earlier);
+            self.location = Ledger::locations(ledgers(&run)).first().copied();
+            if self.location.is_some() {
+                break;
+            }
+        }
+        self.files.extend(Ledger::files(ledgers(&run)));
+        run.into_outcomes()
+    }
+
     /// Runs a plan, and the body at the end of a trail from it.
     fn report<'p>(
         &mut self,
@@ -210,7 +277,7 @@ impl<'a> Evaluation<'a> {
         let is_reused =
             |node: usize, outcome: &Outcome| earlier(node).is_some_and(|old| old.key == outcome.key);
         let mut report = Report::new(&run, preview, is_reused);
-        report.map_positions = Ledger::map_positions(ledgers(&run));
+        report.import_locations = Ledger::locations(ledgers(&run));
         report.inner = call.and_then(|call| self.look_inside(&run, call, &trail[1..])).map(Box::new);
         report.is_draft |= report.inner.as_ref().is_some_and(|inner| inner.is_draft);
         (run, report)
@@ -224,7 +291,7 @@ impl<'a> Evaluation<'a> {
         let scope = first
             .as_ref()
             .and_then(|(item, arguments)| {
-                run::scope_of_call(group, run.scope, node.subject, item, arguments).ok()
+                run::scope_of_call(group, run.scope, node.subject, item, run.seed(call), arguments).ok()
             })
             .unwrap_or_else(|| Scope::of(&group.plan.graph));
         // Its nodes are looked at one by one, so their tags are settled and they are timed.
@@ -243,9 +310,9 @@ impl<'a> Evaluation<'a> {
                     element: None,
                     frame: host.frame,
                     tags: host.tags,
-                    id: host.id,
+                    seed: host.seed,
                     identity: host.identity,
-                    numbering: Numbering::Position(0),
+                    numbering: Numbering::Identity(host.identity),
                     turn: None,
                 }));
             }
@@ -255,7 +322,14 @@ impl<'a> Evaluation<'a> {
 
     fn resources<'r>(&'r self, meter: &'r Meter) -> Resources<'r> {
         let Engine { memo, sources, .. } = self.engine;
-        Resources { memo, cancel: self.cancel, sources, meter, wants_draft: self.request.wants_draft }
+        Resources {
+            memo,
+            cancel: self.cancel,
+            sources,
+            meter,
+            wants_draft: self.request.wants_draft,
+            location: self.location.as_ref(),
+        }
     }
 
     /// Runs in parallel first. Only if that goes over a limit is it done again in order, to find whom to blame.
@@ -296,7 +370,7 @@ impl<'a> Evaluation<'a> {
     }
 
     fn key(&self, run: &Run, node: usize) -> Digest {
-        run.key(node, &self.engine.sources)
+        run.key(node, &self.engine.sources, self.location.as_ref())
     }
 
     fn step(&self, run: &Run, node: usize, meter: &Meter) -> Arc<Outcome> {

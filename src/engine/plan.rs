@@ -3,9 +3,9 @@
 use super::binding::{Binding, Inlet};
 use crate::base::digest::Digest;
 use crate::base::words::Unknown;
-use crate::document::{Graph, Wire};
-use crate::node::{Lineage, NodeError, PortType, Result, Spec};
-use crate::shape::{Identity, Tags};
+use crate::document::{Graph, KeyPart, Wire};
+use crate::node::{Lineage, Needs, NodeError, PortType, Result, Spec};
+use crate::shape::Identity;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 use std::path::PathBuf;
@@ -44,9 +44,9 @@ pub struct Compiled {
     pub named: Vec<usize>,
     /// The input whose items it works on one by one.
     pub subject: Option<usize>,
-    pub salt: f64,
-    /// Its `key`; empty if it has none.
-    pub key: Vec<f64>,
+    pub salt: Option<f64>,
+    /// What stands for it in identities and seeds: its `key`, or else its name.
+    pub key: Vec<KeyPart>,
     /// Those that its expressions read.
     pub parameters: Vec<SmolStr>,
     pub needs: Needs,
@@ -82,22 +82,6 @@ pub enum Callee {
     },
 }
 
-/// What results depend on, besides arguments. A run of a group is keyed by no more than this.
-#[derive(Default)]
-pub struct Needs {
-    /// The names in expressions that are not parameters.
-    pub tags: Vec<SmolStr>,
-    /// Some tag's name is worked out, so `tags` may lack it.
-    pub reads_any_tag: bool,
-    /// It copies tags from item to item under a prefix.
-    pub prefixes_tags: bool,
-    pub calls_random: bool,
-    pub reads_files: bool,
-    pub may_draft: bool,
-    pub sets_compass_tags: bool,
-    pub reads_compass_tags: bool,
-}
-
 /// A node's place among the others.
 #[derive(Default)]
 pub struct Link {
@@ -106,6 +90,8 @@ pub struct Link {
     /// A wire that leads nowhere, carries the wrong thing or closes a loop.
     pub fault: Option<NodeError>,
     pub lineage: Lineage,
+    /// An earlier node has the same key, so its name must tell it apart.
+    pub shares_key: bool,
     /// A bit for each of its first outputs that a wire takes.
     pub taken: u64,
     /// Of the fault, the lineage and the marks.
@@ -116,8 +102,16 @@ pub struct Link {
 #[derive(Clone, Copy)]
 pub struct Source {
     pub port: Port,
-    /// Tells its items from their twins on an earlier wire into the same input.
-    pub mark: Option<Identity>,
+    /// Set if its items may have twins on an earlier wire into the same input.
+    pub twin: Option<Twin>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Twin {
+    /// For the items' identities.
+    pub mark: Identity,
+    /// Counts the wires from this very port that have been marked, from 1.
+    pub number: usize,
 }
 
 /// An output of a node.
@@ -195,32 +189,6 @@ impl Callee {
         match self {
             Self::Local(name) | Self::File(name) | Self::InFile { group: name, .. } => name,
         }
-    }
-}
-
-impl Needs {
-    pub fn add(&mut self, other: &Self) {
-        self.tags.extend_from_slice(&other.tags);
-        self.reads_any_tag |= other.reads_any_tag;
-        self.prefixes_tags |= other.prefixes_tags;
-        self.calls_random |= other.calls_random;
-        self.reads_files |= other.reads_files;
-        self.may_draft |= other.may_draft;
-        self.sets_compass_tags |= other.sets_compass_tags;
-        self.reads_compass_tags |= other.reads_compass_tags;
-    }
-
-    /// For a whole body: if it reads `near_use`, that may be a copy of `use`.
-    pub fn add_unprefixed_tags(&mut self) {
-        let names = if self.prefixes_tags { self.tags.clone() } else { Vec::new() };
-        for name in names {
-            self.tags.extend(name.match_indices('_').map(|(at, _)| SmolStr::new(&name[at + 1..])));
-        }
-    }
-
-    /// Those that a run can tell.
-    pub fn among(&self, tags: &Tags) -> Tags {
-        if self.reads_any_tag { tags.clone() } else { tags.only(&self.tags) }
     }
 }
 

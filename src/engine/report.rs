@@ -2,7 +2,7 @@
 
 use super::plan::Port;
 use super::run::{Outcome, Run};
-use crate::exchange::{MapPosition, Provenance};
+use crate::exchange::{Location, Provenance};
 use crate::geometry::boolean::Routes;
 use crate::node::Flow;
 use crate::shape::Shapes;
@@ -88,8 +88,10 @@ pub struct Report {
     pub arguments: Vec<(SmolStr, crate::shape::Scalar)>,
     /// The files that the graph reads, or tried to.
     pub files: Vec<std::path::PathBuf>,
-    /// Where its imports have put the model.
-    pub map_positions: Vec<MapPosition>,
+    /// The graph's own.
+    pub location: Option<Location>,
+    /// Where each of its imports has put the model.
+    pub import_locations: Vec<Location>,
     pub problems: Vec<Problem>,
     /// Meshes that were not in the memo.
     pub built: usize,
@@ -144,12 +146,15 @@ impl Report {
     }
 
     pub fn provenance(&self) -> Provenance {
-        Provenance { files: self.files.clone(), map_positions: self.map_positions.clone() }
+        let locations =
+            if self.import_locations.is_empty() { self.location.as_slice() } else { &self.import_locations };
+        let map_positions = locations.iter().filter_map(|location| location.position).collect();
+        Provenance { files: self.files.clone(), map_positions }
     }
 
-    /// The longitude and the latitude that an import has given.
+    /// The longitude and the latitude of the site, if it is on a known map.
     pub fn site(&self) -> Option<glam::DVec2> {
-        self.map_positions.iter().find_map(|position| position.degrees)
+        self.location.iter().chain(&self.import_locations).find_map(Location::degrees)
     }
 
     /// The outputs that carry shapes.

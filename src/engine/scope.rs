@@ -4,7 +4,7 @@ use crate::base::digest::Digest;
 use crate::document::Graph;
 use crate::expression::{self, Name};
 use crate::node::Flow;
-use crate::shape::{Id, Item, Scalar, Tags};
+use crate::shape::{Chance, Item, Scalar, Seed, Tags};
 use glam::DMat3;
 use smol_str::SmolStr;
 
@@ -28,7 +28,8 @@ impl Scope {
         let values = graph
             .parameters()
             .filter_map(|(name, parameter)| Some((name.clone(), parameter.value().as_scalar()?)));
-        Self { parameters: values.collect(), to_model: Some(DMat3::IDENTITY), ..Self::default() }
+        let origin = Item { seed: graph.seed(), ..Item::default() };
+        Self { parameters: values.collect(), origin, to_model: Some(DMat3::IDENTITY), ..Self::default() }
     }
 
     pub fn input(&self, name: &str) -> Option<&Flow> {
@@ -52,6 +53,8 @@ pub struct Site<'a> {
     pub component: usize,
     pub label: &'a str,
     pub salt: f64,
+    /// The node's seed.
+    pub node: Seed,
 }
 
 impl expression::Scope for ItemScope<'_> {
@@ -68,8 +71,8 @@ impl expression::Scope for ItemScope<'_> {
         parameters.chain(self.item.tags.names()).chain(self.scope.outer_tags.names()).collect()
     }
 
-    fn chance(&self) -> (Id, Digest) {
-        let Site { input, component, label, salt } = self.site;
-        (self.item.id, Digest::of(&((input, component), label, salt)))
+    fn chance(&self) -> (Chance, Digest) {
+        let Site { input, component, label, salt, node } = self.site;
+        (self.item.seed.chance(node), Digest::of(&((input, component), label, salt)))
     }
 }

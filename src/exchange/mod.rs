@@ -2,11 +2,15 @@
 //!
 //! [`import`] reads meshes, drawings and heightmaps. [`export`] writes meshes (and tells how to add a format),
 //! [`drawing`] plans, sections and elevations, and [`quantities`] schedules. Those two and IFC
-//! read the outputs through a [`takeoff`].
+//! read the outputs through a [`takeoff`]. A graph's [`location`] and its [`map_position`] tie the model to the earth,
+//! by way of [`geodesy`].
 
+mod air;
 pub mod drawing;
 mod export;
+mod geodesy;
 pub mod import;
+mod location;
 mod map_position;
 pub mod quantities;
 pub mod takeoff;
@@ -14,5 +18,6 @@ mod units;
 mod xml;
 
 pub use export::{ExportError, Format, Grouping, Options, Provenance, export_model};
+pub use location::{Location, MapOrigin};
 pub use map_position::MapPosition;
 pub use units::{Unit, Up};

@@ -68,6 +68,7 @@ impl Formula {
                     let value = stack.pop()?.interval()?;
                     Bound::Within(verdict(value == 0.0.into(), !value.contains(0.0)))
                 }
+                Step::NonZero => return None,
                 Step::Binary(operator) => {
                     let right = stack.pop()?;
                     let left = stack.pop()?;

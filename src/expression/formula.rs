@@ -5,7 +5,7 @@ use super::program::{Expression, Name, Step};
 use super::run::Scope;
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::Unknown;
-use crate::shape::{Id, Scalar};
+use crate::shape::{Chance, Scalar};
 use smol_str::SmolStr;
 
 #[derive(Clone)]
@@ -13,7 +13,7 @@ pub struct Formula {
     pub(super) expression: Expression,
     /// What each of the expression's names stands for.
     pub(super) bindings: Vec<Binding>,
-    pub(super) chance: (Id, Digest),
+    pub(super) chance: (Chance, Digest),
     /// Of the text and of every value that it has taken from its scope.
     pub key: Digest,
 }
@@ -59,7 +59,7 @@ impl Formula {
             expression: expression.clone(),
             bindings,
             chance,
-            key: key.add(text).add(&chance).finish(),
+            key: key.add(text).add(&(chance.0.own, chance.0.shared, chance.1)).finish(),
         })
     }
 
@@ -92,7 +92,7 @@ impl Scope for Filled<'_> {
         Vec::new()
     }
 
-    fn chance(&self) -> (Id, Digest) {
+    fn chance(&self) -> (Chance, Digest) {
         self.formula.chance
     }
 }

@@ -286,6 +286,10 @@ impl<'a> Parser<'a> {
                     _ => Err(ExpressionError::Arguments("random", "a low, a high and perhaps a seed")),
                 }
             }
+            "nonzero" => match self.arguments()? {
+                1 => self.emit([Step::NonZero]),
+                _ => Err(ExpressionError::Arguments("nonzero", "one number")),
+            },
             "contains" => self.search(Operator::Contains, "contains"),
             "starts_with" => self.search(Operator::StartsWith, "starts_with"),
             name => {

@@ -29,6 +29,8 @@ pub enum Step {
     ReadOr(usize, usize),
     Negate,
     Not,
+    /// Turns zero into the empty value.
+    NonZero,
     Binary(Operator),
     Call(&'static Function, usize),
     /// The call's place among the `random` calls, and whether it has a seed.

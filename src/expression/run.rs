@@ -4,7 +4,7 @@ use super::error::ExpressionError;
 use super::program::{Expression, Name, Operator, Step};
 use crate::base::words::{Unknown, readable};
 use crate::base::{digest::Digest, limits};
-use crate::shape::{Id, Scalar};
+use crate::shape::{Chance, Scalar};
 use smallvec::SmallVec;
 use smol_str::{SmolStr, format_smolstr};
 
@@ -15,8 +15,8 @@ pub trait Scope {
     /// Every name in reach, to suggest one.
     fn known(&self) -> Vec<SmolStr>;
 
-    /// The item's id, and a digest of where the expression stands.
-    fn chance(&self) -> (Id, Digest) {
+    /// What `random` draws from, and a digest of where in its node the expression stands.
+    fn chance(&self) -> (Chance, Digest) {
         Default::default()
     }
 }
@@ -65,6 +65,10 @@ impl Expression {
                 }
                 Step::Negate => (-stack.number()?).into(),
                 Step::Not => (stack.number()? == 0.0).into(),
+                Step::NonZero => match stack.number()? {
+                    0.0 => Scalar::EMPTY,
+                    number => number.into(),
+                },
                 Step::Binary(operator) => {
                     let right = stack.pop();
                     let left = stack.pop();
@@ -106,8 +110,11 @@ impl Expression {
 }
 
 /// The share from 0 to 1 behind a call of `random`. This is part of the file format.
-pub(super) fn draw((id, site): (Id, Digest), place: u32, seed: Option<Scalar>) -> f64 {
-    seed.map_or_else(|| Digest::of(&(id, site, place)), |seed| Digest::of(&(id, seed))).share()
+pub(super) fn draw((chance, site): (Chance, Digest), place: u32, seed: Option<Scalar>) -> f64 {
+    match seed {
+        Some(seed) => Digest::of(&(chance.shared, seed)).share(),
+        None => Digest::of(&(chance.own, site, place)).share(),
+    }
 }
 
 fn finite(number: f64, sum: impl FnOnce() -> String) -> Result<Scalar, ExpressionError> {

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 /// The field of the node `out`.
 pub fn field(nodes: &str) -> Field {
-    let text = format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"f": (from: "out")}})"#);
+    let text = format!(r#"(format: 2, nodes: {{{nodes}}}, outputs: {{"f": (from: "out")}})"#);
     match crate::Model::parse(&text).unwrap().evaluate().unwrap().flow("f").unwrap() {
         Flow::Field(field) => field.clone(),
         _ => panic!("no field"),

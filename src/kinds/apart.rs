@@ -1,11 +1,11 @@
 //! Taking shapes apart into faces, edges and pieces.
 
-use super::operands;
 use super::parts::{self, Part, Parts};
+use super::{landmarks, operands};
 use crate::base::digest::Digest;
 use crate::geometry::mesh::{Crease, FlatFace};
 use crate::geometry::{Mesh, Path, Plane, Region, planar};
-use crate::node::{Context, NodeError, Result, Spec, node};
+use crate::node::{Compass, Context, NodeError, OutputId, Result, Spec, node};
 use crate::shape::{Geometry, Item, Keyed, Tags, quantised_matrix};
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -13,9 +13,7 @@ use glam::{DAffine3, DMat3, DVec3};
 const LEVEL: f64 = 1e-6;
 
 pub fn specs() -> Vec<Spec> {
-    [|family| FacesInputs::spec(family).uses_north(), EdgesInputs::spec, PiecesInputs::spec]
-        .map(|spec| spec("Taking apart"))
-        .into()
+    [FacesInputs::spec, EdgesInputs::spec, PiecesInputs::spec].map(|spec| spec("Taking apart")).into()
 }
 
 node! {
@@ -27,15 +25,18 @@ node! {
         /// Solids or sheets.
         shapes: &'a Item = shapes(),
     }
+    reads {
+        compass: Compass,
+    }
 }
 
-fn faces(cx: &mut Context, FacesInputs { shapes }: FacesInputs) -> Result {
+fn faces(cx: &mut Context, FacesInputs { shapes, compass }: FacesInputs) -> Result {
     let upright = Upright::of(shapes)?;
     let faces = Parts::remembered(cx, &upright.key(), || {
         let mesh = upright.mesh();
         Ok(mesh.flat_faces().iter().flat_map(|face| regions_of(&mesh, face)).collect())
     })?;
-    faces.emit(cx, 0, shapes, &upright.frame)
+    faces.emit_facing(cx, shapes, &upright.frame, compass)
 }
 
 fn regions_of(mesh: &Mesh, face: &FlatFace) -> Vec<Part> {
@@ -96,7 +97,7 @@ fn edges(cx: &mut Context, EdgesInputs { shapes, crease }: EdgesInputs) -> Resul
         let creases = upright.mesh().creases();
         creases.iter().filter(|found| found.angle().abs() > crease + 1e-6).map(path_of).collect()
     })?;
-    edges.emit(cx, 0, shapes, &upright.frame)
+    edges.emit(cx, OutputId::FIRST, shapes, &upright.frame)
 }
 
 fn path_of(crease: &Crease) -> Result<Part> {
@@ -149,7 +150,8 @@ impl<'a> Upright<'a> {
 }
 
 node! {
-    /// One item for each connected part. A solid keeps its cavities.
+    /// One item for each connected part. A solid keeps its cavities. Each is known by where it lies, so it keeps its
+    /// random numbers when others come and go.
     Each "pieces" ["separate", "islands", "components", "disjoint"] => pieces;
     struct PiecesInputs<'a> {
         /// Anything. A path or a bare frame is one piece.
@@ -158,17 +160,29 @@ node! {
 }
 
 fn pieces(cx: &mut Context, PiecesInputs { shapes }: PiecesInputs) -> Result {
-    let mesh = match &shapes.geometry {
-        Geometry::Region(_) => return operands::emit_pieces(cx, 0, shapes, &shapes.geometry),
-        Geometry::Mesh(mesh) if mesh.topology().shells > 1 => mesh,
+    let pieces = match &shapes.geometry {
+        Geometry::Region(_) => operands::pieces_of(&shapes.geometry),
+        Geometry::Mesh(mesh) if mesh.topology().shells > 1 => {
+            shells(cx, shapes, mesh)?.geometries().cloned().collect()
+        }
+        Geometry::Mesh(_) if !shapes.seed.is_of_format_1() => {
+            let key = landmarks::distinct([landmarks::of_bounds(shapes.rough_bounds())].into_iter()).next();
+            return cx.emit(
+                shapes.copy(0, shapes.frame, &Tags::default()).known_as(shapes, key.unwrap_or_default()),
+            );
+        }
         _ => return cx.emit(shapes.copy(0, shapes.frame, &Tags::default())),
     };
-    let pieces = Parts::remembered(cx, &shapes.shape_key(), || {
+    // Not the item's own frame: a union has that of its first part, which may be the one that goes.
+    operands::emit_by_landmarks(cx, OutputId::FIRST, shapes, &pieces, &shapes.frame)
+}
+
+fn shells(cx: &mut Context, item: &Item, mesh: &Mesh) -> Result<Parts> {
+    Parts::remembered(cx, &item.shape_key(), || {
         let part = |(index, piece): (usize, Mesh)| {
-            let key = Digest::of(&("piece", shapes.shape_key(), index));
+            let key = Digest::of(&("piece", item.shape_key(), index));
             Part { geometry: Geometry::Mesh(Keyed::new(key, piece)), ..Part::default() }
         };
-        Ok(mesh.transformed(&shapes.stretching()).pieces().into_iter().enumerate().map(part).collect())
-    })?;
-    pieces.emit(cx, 0, shapes, &shapes.frame)
+        Ok(mesh.transformed(&item.stretching()).pieces().into_iter().enumerate().map(part).collect())
+    })
 }

@@ -68,7 +68,7 @@ fn transform(cx: &mut Context, inputs: TransformInputs) -> Result {
         Space::World => Edit::Move(change),
         Space::Local => Edit::MoveLocally(change),
     };
-    cx.pass_on(0, Some(edit))
+    cx.pass_on(edit)
 }
 
 node! {
@@ -91,21 +91,17 @@ fn mirror(cx: &mut Context, MirrorInputs { shapes, axis, offset, keep }: MirrorI
     let reflection =
         DAffine3::from_mat3_translation(DMat3::from_diagonal(1.0 - 2.0 * way), 2.0 * offset * way);
     cx.announce(1 + usize::from(keep))?;
-    let mut original = shapes.clone();
-    original.id.was_mirrored = true;
-    let mut id = shapes.id.child(1);
-    // An earlier mirror may have given that id to the item's first reflection.
-    if keep && shapes.id.was_mirrored {
-        let list = cx.whole_list();
-        id = (1..).map(|index| shapes.id.child(index)).find(|id| !list.has_id(*id)).unwrap_or(id);
-    }
-    id.was_mirrored = true;
+    let [kept, seed] = if shapes.seed.is_of_format_1() {
+        shapes.seed.mirrored_in_format_1(|family| keep && cx.whole_list().has_family(family))
+    } else {
+        [shapes.seed, shapes.seed.child(cx.setting.seed_mark)]
+    };
     if keep {
-        cx.emit(original)?;
+        cx.emit(Item { seed: kept, ..shapes.clone() })?;
     }
     let identity = shapes.identity.child(cx.setting.lineage.label);
     let element = shapes.element.as_ref().map(|element| element.copy(cx.setting.lineage.label));
-    cx.emit(Item { frame: reflection * shapes.frame, id, identity, element, ..shapes.clone() })
+    cx.emit(Item { frame: reflection * shapes.frame, seed, identity, element, ..shapes.clone() })
 }
 
 node! {
@@ -118,7 +114,7 @@ node! {
 }
 
 fn merge(cx: &mut Context, MergeInputs { shapes }: MergeInputs) -> Result {
-    cx.emit_list(0, shapes)
+    cx.emit_list(shapes)
 }
 
 node! {
@@ -131,12 +127,12 @@ node! {
 }
 
 fn reroute(cx: &mut Context, RerouteInputs { shapes }: RerouteInputs) -> Result {
-    cx.emit_list(0, shapes)
+    cx.emit_list(shapes)
 }
 
 node! {
     /// Copies each item along a line.
-    Each "repeat" ["array", "copy", "duplicate", "series"] => repeat;
+    Each "repeat" ["array", "copy", "duplicate", "series", "row"] => repeat;
     struct RepeatInputs<'a> {
         /// What to copy; bare frames if unwired.
         shapes: &'a Item = optional_shapes(),
@@ -191,7 +187,7 @@ node! {
 
 fn place(cx: &mut Context, PlaceInputs { shapes, .. }: PlaceInputs) -> Result {
     cx.announce(shapes.len())?;
-    cx.emit_children(0, shapes, 0, None)
+    cx.emit_children(shapes)
 }
 
 node! {
@@ -203,16 +199,16 @@ node! {
         /// Worked out for each item, as in `i % 2 == 0`.
         keep: bool = condition(),
     }
-    outputs {
+    outputs FilterOutput {
         /// Those for which it holds.
-        shapes: Shapes,
+        Shapes: Shapes,
         /// The others.
-        rest: Shapes,
+        Rest: Shapes,
     }
 }
 
 fn filter(cx: &mut Context, FilterInputs { keep, .. }: FilterInputs) -> Result {
-    cx.pass_on(usize::from(!keep), None)
+    cx.pass_to(if keep { FilterOutput::Shapes } else { FilterOutput::Rest })
 }
 
 /// Scales, then rotates about X, Y and Z in turn, then translates.

@@ -2,7 +2,7 @@
 
 use super::sets;
 use crate::expression::ExpressionError;
-use crate::node::{Context, Result, Spec, choices, node};
+use crate::node::{Context, Result, Spec, TagNames, choices, node};
 use crate::shape::{Item, Scalar, Shapes, Tags, quantised};
 use rayon::prelude::*;
 use smol_str::{SmolStr, format_smolstr};
@@ -70,19 +70,19 @@ node! {
         /// Worked out for each item. Left at 1, it counts them.
         value: &'a [Scalar] = number(1.0).for_each_of("shapes"),
         /// The tags to share, with commas between them. With none, all the items count.
-        by: &'a SmolStr = tag_name(),
+        by: TagNames<'a> = text(""),
         /// A `running` sum goes up to the item, and includes it.
         how: How = choice::<How>(),
         /// The tag to set.
         name: &'a SmolStr = text("total"),
     }
-    outputs {
+    outputs TotalOutput {
         /// The items, in their order.
-        shapes: Shapes,
+        Shapes: Shapes,
         /// The total over all the items.
-        value: Number,
+        Value: Number,
         /// How many sets of items share their tags.
-        groups: Number,
+        Groups: Number,
     }
 }
 
@@ -100,8 +100,8 @@ fn total(cx: &mut Context, TotalInputs { shapes, value, by, how, name }: TotalIn
             tags[index] = if how == How::Running { tag(so_far) } else { shared.clone() };
         }
     }
-    cx.emit_number(1, how.over(values.iter().copied())?);
-    cx.emit_number(2, sets.len() as f64);
+    cx.emit_number(TotalOutput::Value, how.over(values.iter().copied())?);
+    cx.emit_number(TotalOutput::Groups, sets.len() as f64);
     items.iter().zip(&tags).try_for_each(|(item, tags)| cx.emit(item.tagged(tags)))
 }
 

@@ -4,10 +4,9 @@ use super::{fabric, operands, sets};
 use crate::base::limits;
 use crate::geometry::boolean::{self, Combined, INHERITED_SLOT, Method, Operand, Operation};
 use crate::geometry::{Closure, FLUSH, GeometryError, Plane};
-use crate::node::{Context, NodeError, Result, Spec, choices, node};
+use crate::node::{Context, NodeError, OutputId, Result, Spec, TagNames, choices, node};
 use crate::shape::{CuttingPlane, Geometry, Identity, Item, Material, Materials, Shapes, seen_from};
 use glam::{DAffine3, DVec2, DVec3};
-use smol_str::SmolStr;
 
 choices!(Method { "auto" => Auto, "grid" => Grid, "general" => General });
 
@@ -35,7 +34,7 @@ node! {
         /// `grid` insists on the box grid, and `general` on the mesh kernel.
         method: Method = choice::<Method>(),
         /// Gives one result for each value of this tag.
-        by: &'a SmolStr = tag_name().unkeyed(),
+        by: TagNames<'a> = text("").unkeyed(),
     }
 }
 
@@ -66,8 +65,7 @@ fn unite(cx: &mut Context, items: &[(usize, &Item)], identity: Identity, method:
         }
     }
     let Some((first, others)) = parts.split_first() else { return Ok(()) };
-    // The union stays the same thing whichever part comes first.
-    let first = Item { identity, ..Item::clone(first) };
+    let first = sets::as_joined(cx, Item::clone(first), identity);
     if others.is_empty() {
         cx.emit(first)
     } else {
@@ -86,7 +84,7 @@ node! {
         /// `grid` insists on the box grid, and `general` on the mesh kernel.
         method: Method = choice::<Method>(),
         /// Each item is cut only by those with its value of this tag.
-        by: &'a SmolStr = tag_name().unkeyed(),
+        by: TagNames<'a> = text("").unkeyed(),
     }
 }
 
@@ -110,7 +108,7 @@ node! {
         /// `grid` insists on the box grid, and `general` on the mesh kernel.
         method: Method = choice::<Method>(),
         /// Each item meets only those with its value of this tag.
-        by: &'a SmolStr = tag_name().unkeyed(),
+        by: TagNames<'a> = text("").unkeyed(),
     }
 }
 
@@ -140,7 +138,7 @@ fn slice(cx: &mut Context, SliceInputs { shapes, origin, normal }: SliceInputs) 
     let section = cx.remember(&(&shapes.geometry, matrix, plane == Plane::Plan), |_| {
         Ok(boolean::slice(&Operand { matrix, ..Operand::plain(mesh) }, plane)?.into())
     })?;
-    operands::emit_pieces(cx, 0, &Item { frame, ..shapes.clone() }, &section)
+    operands::emit_pieces(cx, OutputId::FIRST, &Item { frame, ..shapes.clone() }, &section)
 }
 
 node! {
@@ -204,7 +202,7 @@ fn within_reach(
     item: &Item,
     input: &'static str,
     others: &Shapes,
-    by: &str,
+    by: TagNames,
 ) -> Result<Vec<Item>> {
     let is_region = matches!(item.geometry, Geometry::Region(_));
     let (expected, misfit) = match item.solid() {
@@ -217,9 +215,8 @@ fn within_reach(
     }
     let mut near = others.near(&item.rough_bounds().grown(2.0 * FLUSH));
     if !by.is_empty() {
-        let own = sets::values_of(item, "by", by)?;
-        let theirs =
-            near.iter().map(|other| sets::values_of(other, input, by)).collect::<Result<Vec<_>>>()?;
+        let own = by.values_of(item, "by")?;
+        let theirs = near.iter().map(|other| by.values_of(other, input)).collect::<Result<Vec<_>>>()?;
         let mut theirs = theirs.into_iter();
         near.retain(|_| theirs.next() == Some(own));
     }

@@ -9,22 +9,15 @@ use crate::geometry::build::extrude::extrude;
 use crate::geometry::build::panels::{self, Cells, Quad};
 use crate::geometry::mesh::cuboid;
 use crate::geometry::{Bounds, FLUSH, GeometryError, Region, SURVEY, planar};
-use crate::node::{Context, NodeError, Result, Spec, node};
+use crate::node::{Compass, Context, ModelAxes, NodeError, Result, Spec, TagNames, node};
 use crate::shape::{Flat, Geometry, Identity, Item, Keyed, Scalar, Shapes, Tags, quantised};
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 use std::sync::{Arc, LazyLock};
 
-const MULLIONS: usize = 1;
-
 pub fn specs() -> Vec<Spec> {
-    [
-        |family| PanelsInputs::spec(family).with_outputs_on_demand().uses_model_axes(),
-        |family| LoftPanelsInputs::spec(family).with_outputs_on_demand().uses_model_axes().uses_north(),
-    ]
-    .map(|spec: fn(&'static str) -> Spec| spec("Buildings"))
-    .into()
+    [PanelsInputs::spec, LoftPanelsInputs::spec].map(|spec| spec("Buildings").with_outputs_on_demand()).into()
 }
 
 node! {
@@ -46,26 +39,37 @@ node! {
         mullion_depth: f64 = size(0.15),
         /// Corners are rounded to this when panels are compared.
         tolerance: f64 = size(0.001).rare(),
+        /// On a plan that is drawn askew, the rows follow its longest side and not its frame.
+        align: bool = flag(true).rare(),
     }
-    outputs {
+    reads {
+        axes: ModelAxes,
+    }
+    outputs PanelsOutput {
         /// The panels, row by row, each with its frame at its bottom centre on a wall, or its centre in plan.
-        shapes: Shapes,
+        Shapes: Shapes,
         /// One solid for each face: the bars between its panels and round its edge.
-        mullions: Shapes,
+        Mullions: Shapes,
     }
 }
 
 fn panels(cx: &mut Context, inputs: PanelsInputs) -> Result {
-    let PanelsInputs { shapes, width, height, thickness, mullion_width, mullion_depth, tolerance } = inputs;
+    let PanelsInputs { shapes, width, height, thickness, mullion_width, mullion_depth, tolerance, .. } =
+        inputs;
     if matches!(shapes.geometry, Geometry::Mesh(_)) {
         return Err(NodeError::wrong_item("shapes", "a region (`faces` gives those of a solid)", shapes));
     }
-    let face = operands::region("shapes", shapes)?;
-    let cells = Cells::over(&face, DVec2::new(width, height))?;
-    let is_mirrored = cx.is_mirrored(&shapes.frame);
+    let drawn = operands::region("shapes", shapes)?;
+    let aligned = if inputs.align { parts::aligned(&drawn)? } else { None };
+    let (face, frame) = match &aligned {
+        Some((face, turn)) => (face, shapes.frame * *turn),
+        None => (&*drawn, shapes.frame),
+    };
+    let cells = Cells::over(face, DVec2::new(width, height))?;
+    let is_mirrored = inputs.axes.is_mirrored(&shapes.frame);
     let cancel = cx.cancel();
     let panels = Parts::remembered(cx, &(&shapes.geometry, is_mirrored), || {
-        let searchable = Flat::from(face.clone().into_owned());
+        let searchable = Flat::from(face.clone());
         let mut solids = FxHashMap::default();
         let mut panels = Vec::new();
         let least_width = SURVEY.min(width.min(height) / 100.0);
@@ -90,20 +94,20 @@ fn panels(cx: &mut Context, inputs: PanelsInputs) -> Result {
                     geometry: solids.entry(key).or_insert_with(solid).clone(),
                     frame: DAffine3::from_translation(face.plane.lift(origin)),
                     tags: place_tags.under(&panel_tags(&corners, region.area(), 0.0, tolerance)),
-                    identity: Some(Identity::of(&(place, index))),
+                    key: Some(Identity::of(&(place, index))),
                     ..Part::default()
                 });
             }
         }
         Ok(panels)
     })?;
-    panels.emit(cx, 0, shapes, &shapes.frame)?;
-    if cx.is_wanted(MULLIONS) {
+    panels.emit(cx, PanelsOutput::Shapes, shapes, &frame)?;
+    if cx.is_wanted(PanelsOutput::Mullions) {
         let bars = cx.mesh(&("mullions", &shapes.geometry), || {
-            let bars = cells.bars(&face, mullion_width, cancel)?.ok_or(GeometryError::NoArea)?;
+            let bars = cells.bars(face, mullion_width, cancel)?.ok_or(GeometryError::NoArea)?;
             Ok::<_, GeometryError>(extrude(&bars, -mullion_depth / 2.0, mullion_depth / 2.0))
         })?;
-        cx.emit_to(MULLIONS, shapes.holding(bars))?;
+        cx.emit_to(PanelsOutput::Mullions, Item { frame, ..shapes.holding(bars) })?;
     }
     Ok(())
 }
@@ -159,13 +163,17 @@ node! {
         /// Corners are rounded to this when panels are compared.
         tolerance: f64 = size(0.001).rare(),
         /// Gives one skin for each value of this tag.
-        by: &'a SmolStr = tag_name().unkeyed(),
+        by: TagNames<'a> = text("").unkeyed(),
     }
-    outputs {
+    reads {
+        axes: ModelAxes,
+        compass: Compass,
+    }
+    outputs LoftPanelsOutput {
         /// The panels, row by row, each with its frame at its bottom centre and +Z out.
-        shapes: Shapes,
+        Shapes: Shapes,
         /// A bar on each joint, tagged `row`, `column` and `part`, which is `'mullion'` or `'transom'`.
-        mullions: Shapes,
+        Mullions: Shapes,
     }
 }
 
@@ -189,16 +197,16 @@ fn loft_panels(cx: &mut Context, inputs: LoftPanelsInputs) -> Result {
                 identity: identity.child(index),
                 ..below.child(index, Geometry::None, base * within, &tags)
             };
-            let is_mirrored = cx.is_mirrored(&base);
+            let is_mirrored = inputs.axes.is_mirrored(&base);
             let panels = Parts::remembered(cx, &("panels", &joints, is_mirrored), || {
                 Ok(panels_of_row(&joints, is_mirrored, &inputs))
             })?;
-            panels.emit(cx, 0, &whole, &whole.frame)?;
-            if cx.is_wanted(MULLIONS) {
+            panels.emit_facing(cx, &whole, &whole.frame, inputs.compass)?;
+            if cx.is_wanted(LoftPanelsOutput::Mullions) {
                 let bars = Parts::remembered(cx, &("bars", &joints, row.is_last), || {
                     Ok(bars_of_row(&joints, row.is_last, &inputs))
                 })?;
-                bars.emit(cx, MULLIONS, &whole, &whole.frame)?;
+                bars.emit(cx, LoftPanelsOutput::Mullions, &whole, &whole.frame)?;
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Making items building elements.
 
-use super::sets;
 use crate::base::digest::Digest;
-use crate::node::{Context, Result, Spec, choices, node};
+use crate::node::input::Choice;
+use crate::node::{Argument, Call, Context, FromArgument, Result, Spec, TagNames, node};
 use crate::shape::{Class, Item, Membership, Record, seen_from};
 use glam::DAffine3;
 use smol_str::SmolStr;
@@ -11,11 +11,15 @@ pub fn specs() -> Vec<Spec> {
     vec![ElementInputs::spec("Buildings")]
 }
 
-choices!(Class {
-    "wall" => Wall, "slab" => Slab, "roof" => Roof, "window" => Window, "door" => Door, "column" => Column,
-    "beam" => Beam, "stair" => Stair, "railing" => Railing, "balcony" => Balcony, "space" => Space,
-    "terrain" => Terrain, "other" => Other, "opening" => Opening
-});
+impl Choice for Class {
+    const NAMES: &[&str] = Class::NAMES;
+}
+
+impl<'a> FromArgument<'a> for Class {
+    fn from_argument(argument: &'a Argument, call: Call<'a>) -> Option<Self> {
+        Self::named(<&SmolStr>::from_argument(argument, call)?)
+    }
+}
 
 node! {
     /// Makes each item a building element, which schedules count, drawings annotate and IFC names. Items that are
@@ -29,7 +33,7 @@ node! {
         /// Its name in a schedule, as in `Brick 300`; of a space, its name in a plan.
         _type: &'a SmolStr = text(""),
         /// The items that share a value of this tag are one element.
-        by: &'a SmolStr = tag_name(),
+        by: TagNames<'a> = text(""),
         /// All the items are one element, which stands on the origin. It suits a `for_each` group.
         together: bool = flag(false),
     }
@@ -38,15 +42,10 @@ node! {
 fn element(cx: &mut Context, inputs: ElementInputs) -> Result {
     let ElementInputs { shapes, class, _type: type_name, by, together } = inputs;
     let earlier = shapes.element.clone().unwrap_or_default();
-    let set = match by.is_empty() {
-        true => together.then(Digest::default),
-        false => Some(sets::values_of(shapes, "by", by)?),
-    };
+    let set = if by.is_empty() { together.then(Digest::default) } else { Some(by.values_of(shapes, "by")?) };
     let stays_grouped = set.is_none() && earlier.record.class == Some(class);
-    let foot = match stays_grouped {
-        true => earlier.record.foot,
-        false => together.then(|| seen_from(&shapes.frame, &DAffine3::IDENTITY).translation),
-    };
+    let origin = || seen_from(&shapes.frame, &DAffine3::IDENTITY).translation;
+    let foot = if stays_grouped { earlier.record.foot } else { together.then(origin) };
     let record = Record::new(Some(class), type_name.clone(), foot)
         .with_fabric(earlier.record.fabric.clone(), earlier.record.fabric_key());
     let label = cx.setting.lineage.label;

@@ -1,5 +1,6 @@
 //! Fitting a module into bays.
 
+use super::parts;
 use crate::geometry::{self, FLUSH};
 use crate::node::{Context, NodeError, Result, Spec, choices, node};
 use crate::shape::{Figures, Geometry, Item, Shapes};
@@ -41,10 +42,12 @@ node! {
         anchor: Anchor = choice::<Anchor>(),
         /// Kept clear all round.
         margin: f64 = distance(0.0),
+        /// On a plan that is drawn askew, the shapes follow its longest side and not its frame.
+        align: bool = flag(true).rare(),
     }
 }
 
-fn fit(cx: &mut Context, FitInputs { on, shapes, size, anchor, margin }: FitInputs) -> Result {
+fn fit(cx: &mut Context, FitInputs { on, shapes, size, anchor, margin, align }: FitInputs) -> Result {
     let facing = match &on.geometry {
         Geometry::Region(region) => region.plane.facing(),
         Geometry::Mesh(_) => DVec3::ZERO,
@@ -54,7 +57,14 @@ fn fit(cx: &mut Context, FitInputs { on, shapes, size, anchor, margin }: FitInpu
         return Ok(());
     }
     let module = cx.remember(shapes, |_| Ok(Figures::of(shapes)))?.bounds;
-    let bay = on.own_bounds();
+    let aligned = match on.geometry.region() {
+        Some(region) if align => parts::aligned(region)?,
+        _ => None,
+    };
+    let (bay, turn) = match aligned {
+        Some((region, turn)) => (Geometry::from(region).bounds(), turn),
+        None => (on.own_bounds(), DAffine3::IDENTITY),
+    };
     let is_across = facing.cmpeq(DVec3::ZERO);
     let room = bay.size() - 2.0 * margin;
     if (is_across & room.cmplt(DVec3::splat(FLUSH))).any() {
@@ -74,10 +84,10 @@ fn fit(cx: &mut Context, FitInputs { on, shapes, size, anchor, margin }: FitInpu
         Anchor::Front => module.max,
     };
     let centred = DAffine3::from_translation(-DVec3::select(is_across, module.centre(), on_plane));
-    let into_bay = DAffine3::from_translation(bay.centre()) * DAffine3::from_scale(scale);
+    let into_bay = turn * DAffine3::from_translation(bay.centre()) * DAffine3::from_scale(scale);
     cx.announce(shapes.len())?;
     let fitted = shapes.iter().map(|item| item.placed(into_bay * (centred * item.frame)));
-    cx.emit_children(0, &fitted.collect::<geometry::Result<Shapes>>()?, 0, None)
+    cx.emit_children(&fitted.collect::<geometry::Result<Shapes>>()?)
 }
 
 /// `filling` is the scale that would fill the bay, along the axes where that has a meaning.

@@ -4,11 +4,10 @@ use super::operands::{self, Drawn, Profile};
 use super::sets;
 use crate::geometry::build::revolve::{self, Turn};
 use crate::geometry::build::{self, sweep};
-use crate::geometry::{FLUSH, GeometryError, boolean};
-use crate::node::{Context, NodeError, Result, Spec, node};
+use crate::geometry::{FLUSH, GeometryError};
+use crate::node::{Context, NodeError, Result, Spec, TagNames, node};
 use crate::shape::{Identity, Item, Shapes, quantised_matrix};
 use glam::{DAffine3, DVec3};
-use smol_str::SmolStr;
 
 pub fn specs() -> Vec<Spec> {
     [ExtrudeInputs::spec, LatheInputs::spec, LoftInputs::spec, SweepInputs::spec]
@@ -77,7 +76,7 @@ node! {
         /// Two or more regions, with as many holes as each other between steps. The result has the first one's frame and tags.
         sections: &'a Shapes = shapes(),
         /// Gives one solid for each value of this tag.
-        by: &'a SmolStr = tag_name().unkeyed(),
+        by: TagNames<'a> = text("").unkeyed(),
     }
 }
 
@@ -101,11 +100,12 @@ fn loft_through(cx: &mut Context, sections: &[(usize, &Item)], identity: Identit
         build::loft::loft(&sections, cancel)
     })?;
     operands::warn_if_self_intersecting(cx, &solid);
-    cx.emit(Item { identity, ..first.holding(solid) })
+    cx.emit(sets::as_joined(cx, first.holding(solid), identity))
 }
 
 node! {
     /// Carries each profile along each path. The profile's u runs along up × tangent, and its v along tangent × u.
+    /// Where the solid would run into itself, as in a tight corner, it is fused.
     Each "sweep" ["rail", "moulding", "cornice", "follow"] => sweep;
     struct SweepInputs<'a> {
         /// Paths, or regions whose outlines are followed. A closed one gives a ring.
@@ -120,13 +120,11 @@ node! {
         mitre: bool = flag(true),
         /// Keeps the profile upright. Without it, `up` only starts it off, and it then twists as little as it can.
         upright: bool = flag(true),
-        /// Where the solid would cross itself, as in a tight corner, makes it sound as `repair` does.
-        repair: bool = flag(false).rare(),
     }
 }
 
 fn sweep(cx: &mut Context, inputs: SweepInputs) -> Result {
-    let SweepInputs { path, profile, cap_ends, up, mitre, upright, repair } = inputs;
+    let SweepInputs { path, profile, cap_ends, up, mitre, upright } = inputs;
     let paths = operands::paths("path", path)?;
     let up =
         quantised_matrix(DAffine3::from_translation(path.frame.matrix3.transpose() * up.normalize_or_zero()))
@@ -141,16 +139,15 @@ fn sweep(cx: &mut Context, inputs: SweepInputs) -> Result {
                 Drawn::Closed(region) => sweep::Profile::of_region(&region),
                 Drawn::Open(points) => sweep::Profile::of_line(points),
             };
-            let swept =
-                sweep::sweep(&paths, &section, sweep::Options { up, mitre, cap_ends, upright }, cancel)?;
-            if repair && swept.is_self_intersecting() { boolean::repair(&swept, cancel) } else { Ok(swept) }
+            sweep::sweep(&paths, &section, sweep::Options { up, mitre, cap_ends, upright }, cancel)
         })?;
-        operands::warn_if_self_intersecting(cx, &swept);
+
         let materials =
             if path.materials.paint(0).is_some() { &path.materials } else { &item.materials }.clone();
-        let id = if index == 0 { path.id } else { path.id.child(index) };
+        let is_numbered = path.seed.is_of_format_1() && index > 0;
+        let seed = if is_numbered { path.seed.child(index) } else { path.seed.marked(item.seed.as_mark()) };
         let identity = path.identity.child(item.identity);
-        cx.emit(Item { materials, id, identity, ..path.holding(swept) })?;
+        cx.emit(Item { materials, seed, identity, ..path.holding(swept) })?;
     }
     Ok(())
 }

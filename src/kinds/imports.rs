@@ -3,21 +3,18 @@
 use super::files::load;
 use crate::base::{digest::Digest, files, limits, memo::Memoised, memory, words::shortened};
 use crate::exchange::import::{
-    self, DrawingUnit, Encoding, ImportError, Imported, MeshOptions, OutlineOptions,
+    self, Anchor, DrawingUnit, Encoding, ImportError, Imported, MeshOptions, OutlineOptions,
 };
 use crate::exchange::{Unit, Up};
 use crate::expression::Expression;
 use crate::field::Field;
-use crate::node::{Context, NodeError, Result, Spec, Work, choices, node};
-use crate::shape::{Geometry, Identity, Item, Tags};
+use crate::node::{Context, GraphOrigin, NodeError, Result, Spec, Work, choices, node};
+use crate::shape::{Geometry, Identity, Item, Seed, Tags};
 use glam::dvec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use std::path::Path;
 use std::sync::Arc;
-
-/// Among the outputs of `import_outlines`.
-const LATITUDE: usize = 3;
 
 #[derive(Clone, Copy)]
 enum UnitChoice {
@@ -72,14 +69,14 @@ node! {
         unit: UnitChoice = choice::<UnitChoice>(),
         /// Multiplies every length: 100 for a page that is drawn at 1:100.
         scale: f64 = number(1.0).within(1e-6, 1e6),
-        /// The point to bring to the origin, in the file's coordinates. With both at zero, map coordinates are centred.
-        east: f64 = number(0.0).within(-1e12, 1e12),
-        /// See `east`. Wire both from another import to line the two up.
-        north: f64 = number(0.0).within(-1e12, 1e12),
+        /// The point to bring to the origin, in the file's coordinates. If both are empty, it is the graph's own origin.
+        east: Option<f64> = number(0.0).within(-1e12, 1e12).or_empty().rare(),
+        /// See `east`.
+        north: Option<f64> = number(0.0).within(-1e12, 1e12).or_empty().rare(),
         /// Tags for the features that lack them, as in `storeys = 2; use = 'house'`.
         defaults: &'a SmolStr = text(""),
-        /// Turned off, projected coordinates stay as they are.
-        centre: bool = flag(true).rare(),
+        /// Brings the middle of a map's own contents to the origin, wherever the graph's origin is.
+        centre: bool = flag(false).rare(),
         /// How far a curve's straight pieces may stray from it, and how far apart loose ends may be and still be joined.
         tolerance: f64 = size(0.002).rare(),
         /// Reads `3,5` as 3.5.
@@ -87,15 +84,18 @@ node! {
         /// For GeoJSON that gives latitude or north first.
         swap_axes: bool = flag(false).rare(),
     }
-    outputs {
+    reads {
+        origin: GraphOrigin,
+    }
+    outputs OutlinesOutput {
         /// With properties, or `layer`, as tags.
-        shapes: Shapes,
+        Shapes: Shapes,
         /// The point that was brought to the origin.
-        east: Number,
+        East: Number,
         /// Likewise.
-        north: Number,
-        /// Of that point, for `sun_hours`. The file must be in degrees, or name its grid.
-        latitude: Number,
+        North: Number,
+        /// Of the site. The file must be in degrees, or name its grid.
+        Latitude: Number,
     }
 }
 
@@ -111,33 +111,52 @@ fn import_outlines(cx: &mut Context, inputs: ImportOutlinesInputs) -> Result {
         tolerance,
         decimal_comma,
         swap_axes,
+        origin,
     } = inputs;
     let unit = if let UnitChoice::Degrees = unit {
         Some(DrawingUnit::Degrees)
     } else {
         unit.length().map(DrawingUnit::Length)
     };
-    let origin = (east != 0.0 || north != 0.0 || !centre).then_some(dvec2(east, north));
+    let anchor = match (east, north) {
+        (None, None) if centre => Anchor::Middle,
+        (None, None) => Anchor::Graph(origin.get()),
+        _ => Anchor::Point(dvec2(east.unwrap_or_default(), north.unwrap_or_default())),
+    };
     let options = OutlineOptions {
         unit,
         scale,
-        origin,
+        anchor,
+        numbers_features: cx.item.seed.is_of_format_1(),
         tolerance,
         decimal_comma,
         swap_axes,
         defaults: tags_in(defaults).map_err(|error| error.in_input("defaults"))?,
     };
-    let (imported, _) = load(cx, path, &(), |bytes, ending, _| {
-        import::read_outlines(&bytes, ending, &options).map(Arc::new)
-    })?;
-    imported.map_position.iter().for_each(|position| cx.products.record(Work::Located(Arc::new(*position))));
-    let degrees = imported.map_position.and_then(|position| position.degrees);
-    if degrees.is_none() && cx.is_wanted(LATITUDE) {
+    let imported = load_outlines(cx, path, &options)?;
+    imported.location.iter().for_each(|location| cx.products.record(Work::Located(Arc::new(*location))));
+    let degrees = imported.location.and_then(|location| location.degrees());
+    if degrees.is_none() && cx.is_wanted(OutlinesOutput::Latitude) {
         let cause = "the file does not say where on the earth it lies, so it has no `latitude`; type one where that is wired";
         return Err(NodeError::Other(cause.to_owned()));
     }
-    cx.emit_numbers(&[0.0, imported.origin[0], imported.origin[1], degrees.unwrap_or_default().y])?;
+    cx.emit_number(OutlinesOutput::East, imported.origin[0]);
+    cx.emit_number(OutlinesOutput::North, imported.origin[1]);
+    cx.emit_number(OutlinesOutput::Latitude, degrees.unwrap_or_default().y);
     emit(cx, path, &imported)
+}
+
+fn load_outlines(cx: &mut Context, path: &Path, options: &OutlineOptions) -> Result<Arc<Imported>> {
+    let origin = if let Anchor::Graph(origin) = options.anchor { origin } else { None };
+    let (imported, is_new) = load(cx, path, &(origin, options.numbers_features), |bytes, ending, _| {
+        import::read_outlines(&bytes, ending, options).map(Arc::new)
+    })?;
+    // The node runs again once the graph has taken the origin that it chose, and need not parse the file again then.
+    if let Some(chosen) = imported.location.and_then(|location| location.chosen_origin()).filter(|_| is_new) {
+        let same = |_, _: &str, _| Ok::<_, ImportError>(imported.clone());
+        load(cx, path, &(Some(chosen), options.numbers_features), same)?;
+    }
+    Ok(imported)
 }
 
 node! {
@@ -151,8 +170,8 @@ node! {
         up: UpChoice = choice::<UpChoice>(),
         /// Of the file's coordinates; `auto` is metres.
         unit: UnitChoice = choice::<UnitChoice>().without("degrees"),
-        /// Cracks narrower than this are closed. Zero takes a millionth of the model's size.
-        weld: f64 = size_or_zero(0.0).rare(),
+        /// Cracks narrower than this are closed. If it is empty, that is a millionth of the model's size.
+        weld: Option<f64> = size(0.0).within(1e-12, 1e6).or_empty().rare(),
         /// Reads `3,5` as 3.5.
         decimal_comma: bool = flag(false).rare(),
     }
@@ -173,7 +192,7 @@ fn import_mesh(cx: &mut Context, inputs: ImportMeshInputs) -> Result {
     let options = MeshOptions {
         up: [None, Some(Up::Y), Some(Up::Z)][up as usize],
         unit: unit.length(),
-        weld,
+        weld: weld.unwrap_or_default(),
         decimal_comma,
         companion: &|name| sources.read(&beside(name)),
     };
@@ -229,13 +248,17 @@ fn emit(cx: &mut Context, path: &Path, imported: &Imported) -> Result {
     warn(cx, path, &imported.warnings);
     limits::ITEMS.check(imported.items.len())?;
     // A file may give one name to several things.
-    let mut namesakes = FxHashMap::<u64, usize>::default();
+    let mut namesakes = FxHashMap::<Identity, usize>::default();
     for item in &imported.items {
-        let earlier = namesakes.entry(item.id.bits()).or_default();
-        let identity = Identity::of(&(item.id, *earlier));
+        let earlier = namesakes.entry(item.identity).or_default();
+        let identity = item.identity.child(*earlier);
         *earlier += 1;
-        let id = if cx.setting.lineage.key.is_some() { cx.item.id.named_child(&item.id) } else { item.id };
-        cx.emit(Item { id, identity, ..item.clone() })?;
+        let seed = match cx.setting.lineage.key {
+            _ if !cx.item.seed.is_of_format_1() => cx.item.seed.child(identity),
+            Some(_) => cx.item.seed.named_child(item.identity),
+            None => Seed::imported_in_format_1(item.identity),
+        };
+        cx.emit(Item { seed, identity, ..item.clone() })?;
     }
     Ok(())
 }

@@ -3,8 +3,8 @@
 use super::files::load;
 use crate::base::memo::Memoised;
 use crate::node::input::Choice;
-use crate::node::{Argument, Context, FromArgument, NodeError, Result};
-use crate::shape::{Item, Material};
+use crate::node::{Argument, Call, Context, FromArgument, NodeError, Result};
+use crate::shape::Material;
 use crate::texture::{Colour, Pattern, PatternKind, Picture, PictureError, Pictures, Source, Texture};
 use glam::DVec2;
 use smol_str::SmolStr;
@@ -35,15 +35,15 @@ macro_rules! painting_node {
                 /// Chooses among 32 different draws of the pattern.
                 seed: usize = whole(0, 0, 1_000_000_000).rare().unkeyed().only_with("pattern"),
                 /// A PNG or JPEG file, in place of a pattern. It has holes where it is transparent.
-                texture: Option<&$life std::path::Path> = optional_file().rare().unkeyed(),
+                texture: Option<&$life std::path::Path> = file().rare().unkeyed(),
                 /// A picture of normals, with green upward as in OpenGL.
-                normal_map: Option<&$life std::path::Path> = optional_file().rare().unkeyed(),
+                normal_map: Option<&$life std::path::Path> = file().rare().unkeyed(),
                 /// A grey picture, in place of `roughness`.
-                roughness_map: Option<&$life std::path::Path> = optional_file().rare().unkeyed(),
-                /// The length in which a pattern or a picture repeats. At 1, a pattern has its real dimensions.
+                roughness_map: Option<&$life std::path::Path> = file().rare().unkeyed(),
+                /// The width in which a pattern or a picture repeats. At 1, a pattern has its real dimensions.
                 size: f64 = size(1.0).within(0.001, 100_000.0).rare().unkeyed(),
-                /// `size` is then only the picture's width, and its height follows.
-                keep_shape: bool = flag(false).rare().unkeyed().only_with("texture"),
+                /// Turned off, a picture is stretched to repeat every `size` both ways.
+                keep_shape: bool = flag(true).rare().unkeyed().only_with("texture"),
                 /// How strongly it glows in its own colour.
                 emissive: f64 = number(0.0).within(0.0, 1000.0).rare().unkeyed(),
                 /// From a mirror's 0 to chalk's 1.
@@ -150,7 +150,7 @@ impl Choice for Option<PatternKind> {
 }
 
 impl<'a> FromArgument<'a> for Option<PatternKind> {
-    fn from_argument(argument: &'a Argument, item: &'a Item) -> Option<Self> {
-        <&SmolStr>::from_argument(argument, item).map(|name| PatternKind::named(name))
+    fn from_argument(argument: &'a Argument, call: Call<'a>) -> Option<Self> {
+        <&SmolStr>::from_argument(argument, call).map(|name| PatternKind::named(name))
     }
 }

@@ -3,10 +3,21 @@
 //! A kind is a `node!` declaration, a plain function, and an entry in its file's `specs`, which names its family in
 //! the palette. A new file also goes into [`registry`].
 //!
-//! Eight files declare no kind. `operands` checks what an item is, `sets` groups items by their tags, `chosen` finds the
-//! sides that panels stand on, `parts` keeps what an item falls into, `files` reads what a node names,
-//! `materials` makes one of a node's inputs, `fabric` carries walls' lines and openings through booleans, and
-//! `surveying` does the work of the studies.
+//! Some files declare no kind:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `operands` | Checks that an item has the geometry that a node needs |
+//! | `sets` | Groups items by their tags |
+//! | `chosen` | Finds the sides of a plan that panels stand on |
+//! | `parts` | Keeps the parts that an item is cut into |
+//! | `landmarks` | Gives pieces and lots keys that do not depend on each other |
+//! | `files` | Reads the files that a node names |
+//! | `materials` | Makes a material from a node's inputs |
+//! | `fabric` | Carries walls' lines and openings through booleans |
+//! | `surveying` | Samples the items of a study |
+
+#![deny(clippy::disallowed_methods, reason = "a kind must declare what it reads; see `node::reads`")]
 
 mod apart;
 mod arrange;
@@ -16,12 +27,13 @@ mod chosen;
 mod cladding;
 mod elements;
 mod fabric;
-mod facades;
+
 mod fields;
 mod files;
 mod fit;
 mod forms;
 mod imports;
+mod landmarks;
 mod materials;
 mod neighbours;
 mod operands;
@@ -33,7 +45,9 @@ mod reshape;
 mod roofs;
 mod sets;
 mod shading;
+mod sides;
 mod solids;
+mod split;
 mod spread;
 mod studies;
 mod surveying;
@@ -60,7 +74,8 @@ pub fn registry() -> &'static Registry {
             apart::specs,
             plans::specs,
             walls::specs,
-            facades::specs,
+            sides::specs,
+            split::specs,
             cladding::specs,
             roofs::specs,
             elements::specs,

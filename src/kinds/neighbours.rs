@@ -1,6 +1,5 @@
 //! What an item can learn of the items around it.
 
-use super::sets;
 use crate::base::digest::Digest;
 use crate::base::memo::Memoised;
 use crate::base::memory;
@@ -8,7 +7,7 @@ use crate::geometry::boolean::cover::{self, Cover};
 use crate::geometry::boolean::{self, Method, Operand, Operation};
 use crate::geometry::query::proximity::gap_squared;
 use crate::geometry::{Bounds, Bvh, FLUSH, SURVEY};
-use crate::node::{Context, NodeError, Result, Spec, node};
+use crate::node::{Context, NodeError, Result, Spec, TagCopier, TagNames, node};
 use crate::shape::{Geometry, Item, Shapes, Tags, quantised};
 use smol_str::SmolStr;
 use std::sync::{Arc, OnceLock};
@@ -17,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 const NOWHERE: f64 = 1e9;
 
 pub fn specs() -> Vec<Spec> {
-    vec![NearInputs::spec("Asking").prefixes_tags(), CoveredInputs::spec("Asking")]
+    vec![NearInputs::spec("Asking"), CoveredInputs::spec("Asking")]
 }
 
 node! {
@@ -30,21 +29,24 @@ node! {
         /// Anything. Of those that are equally near, the first counts.
         to: &'a Shapes = shapes(),
         /// Those with the item's own value of this tag are ignored.
-        except: &'a SmolStr = tag_name(),
-        /// Unless it is 0, those that are further off are ignored, which is quicker.
-        within: f64 = size_or_zero(0.0).rare().unkeyed(),
+        except: TagNames<'a> = text(""),
+        /// Those that are further off are ignored, which is quicker.
+        within: Option<f64> = size_or_zero(0.0).or_empty().rare().unkeyed(),
         /// The tag to set, and the start of the names of the others. Give a second `near` another one.
         name: &'a SmolStr = text("near"),
     }
+    reads {
+        copier: TagCopier,
+    }
 }
 
-fn near(cx: &mut Context, NearInputs { shapes, to, except, within, name }: NearInputs) -> Result {
-    let own = (!except.is_empty()).then(|| sets::values_of(shapes, "except", except)).transpose()?;
+fn near(cx: &mut Context, NearInputs { shapes, to, except, within, name, copier }: NearInputs) -> Result {
+    let own = (!except.is_empty()).then(|| except.values_of(shapes, "except")).transpose()?;
     let Neighbours(neighbours) = cx.remember(to, |_| Ok(Neighbours::among(to, except)))?;
     let (members, tree) = &*neighbours;
     let bounds = shapes.rough_bounds();
     let figure = (shapes.geometry.figure(), shapes.stretching());
-    let mut nearest = (if within > 0.0 { within } else { f64::INFINITY }, usize::MAX);
+    let mut nearest = (within.unwrap_or(f64::INFINITY), usize::MAX);
     let at_least = |other: &Bounds| other.gap_to_squared(&bounds).sqrt();
     tree.least(at_least, nearest.0 + FLUSH, |index| {
         let member = &members[index];
@@ -60,7 +62,7 @@ fn near(cx: &mut Context, NearInputs { shapes, to, except, within, name }: NearI
     });
     let distance = |gap: f64| Tags::from([(name.clone(), gap.into())]);
     let Some(member) = members.get(nearest.1) else { return cx.emit(shapes.tagged(&distance(NOWHERE))) };
-    let theirs = member.tags.get_or_init(|| member.item.tags.prefixed(&format!("{name}_")));
+    let theirs = member.tags.get_or_init(|| copier.prefixed(&member.item, &format!("{name}_")));
     cx.emit(shapes.tagged(&distance(nearest.0).under(theirs)))
 }
 
@@ -76,12 +78,9 @@ struct Member {
 struct Neighbours(Arc<(Vec<Member>, Bvh)>);
 
 impl Neighbours {
-    fn among(shapes: &Shapes, except: &str) -> Self {
-        let member = |item: Item| Member {
-            set: sets::values_of(&item, "except", except).ok(),
-            item,
-            tags: OnceLock::new(),
-        };
+    fn among(shapes: &Shapes, except: TagNames) -> Self {
+        let member =
+            |item: Item| Member { set: except.values_of(&item, "except").ok(), item, tags: OnceLock::new() };
         let members: Vec<Member> = shapes.iter().map(member).collect();
         let tree = Bvh::new(members.iter().map(|member| member.item.rough_bounds()));
         Self(Arc::new((members, tree)))

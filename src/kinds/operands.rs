@@ -1,8 +1,9 @@
 //! Reading items as the kinds of geometry that nodes need.
 
-use crate::base::limits;
+use super::landmarks;
+use crate::base::{digest::Digest, limits};
 use crate::geometry::{self, Closure, Mesh, Path, Plane, Region};
-use crate::node::{Context, NodeError, Result};
+use crate::node::{Context, NodeError, OutputId, Result};
 use crate::shape::{Geometry, Item, Tags, quantised_matrix};
 use glam::{DAffine3, DVec2};
 use std::borrow::Cow;
@@ -107,17 +108,75 @@ pub fn plan<'a>(input: &str, item: &'a Item) -> Result<Cow<'a, Region>> {
     }
 }
 
-/// Emits each piece of a region, if it is one, as a child of an item.
-pub fn emit_pieces(cx: &mut Context, output: usize, parent: &Item, geometry: &Geometry) -> Result {
-    let pieces = match geometry.region() {
+/// The connected pieces of a region; none if it is no region.
+pub fn pieces_of(geometry: &Geometry) -> Vec<Geometry> {
+    match geometry.region() {
         Some(region) if region.rings.len() > 1 => region.pieces().into_iter().map(Geometry::from).collect(),
         Some(_) => vec![geometry.clone()],
         None => Vec::new(),
+    }
+}
+
+/// Emits each piece of a region as a child of an item. An only piece stays itself however its shape changes.
+pub fn emit_pieces(
+    cx: &mut Context,
+    output: impl Into<OutputId>,
+    parent: &Item,
+    geometry: &Geometry,
+) -> Result {
+    match &pieces_of(geometry)[..] {
+        [only] => {
+            cx.announce(1)?;
+            cx.emit_to(output, parent.child(0, only.clone(), parent.frame, &Tags::default()))
+        }
+        pieces => emit_by_landmarks(cx, output.into(), parent, pieces, &DAffine3::IDENTITY),
+    }
+}
+
+/// Emits pieces as the children of an item. `matrix` leads from its frame to the coordinates of their landmarks.
+pub fn emit_by_landmarks(
+    cx: &mut Context,
+    output: OutputId,
+    parent: &Item,
+    pieces: &[Geometry],
+    matrix: &DAffine3,
+) -> Result {
+    let landmark = |piece: &Geometry| match piece.region() {
+        Some(region) => landmarks::of_region(region, matrix),
+        None => landmarks::of_bounds(piece.bounds().transformed(matrix)),
     };
     cx.announce(pieces.len())?;
-    let mut pieces = pieces.into_iter().enumerate();
-    pieces.try_for_each(|(index, piece)| {
-        cx.emit_to(output, parent.child(index, piece, parent.frame, &Tags::default()))
+    for (index, (piece, key)) in
+        pieces.iter().zip(landmarks::distinct(pieces.iter().map(landmark))).enumerate()
+    {
+        let child = parent.child(index, piece.clone(), parent.frame, &Tags::default());
+        cx.emit_to(output, if parent.seed.is_of_format_1() { child } else { child.known_as(parent, key) })?;
+    }
+    Ok(())
+}
+
+/// A path or a region without the points that a survey has left along its straight sides.
+pub fn straightened(geometry: &Geometry) -> Result<Geometry> {
+    Ok(match geometry {
+        Geometry::Region(region) => region.straightened().into(),
+        Geometry::Path(path) => {
+            let corners = path.true_corners().into_iter().map(|index| path.points[index]);
+            Path::new(corners.collect(), path.closed)?.into()
+        }
+        Geometry::None | Geometry::Mesh(_) => geometry.clone(),
+    })
+}
+
+/// An item [`straightened`], if that is wanted. The result is kept for all nodes and all equal items.
+pub fn straight<'a>(cx: &Context, item: &'a Item, is_wanted: bool) -> Result<Cow<'a, Item>> {
+    if !is_wanted || item.geometry.point_count() == 0 {
+        return Ok(Cow::Borrowed(item));
+    }
+    let geometry = cx.share(Digest::of(&("straight", &item.geometry)), || straightened(&item.geometry))?;
+    Ok(if geometry.key() == item.geometry.key() {
+        Cow::Borrowed(item)
+    } else {
+        Cow::Owned(item.holding(geometry))
     })
 }
 
@@ -150,9 +209,4 @@ pub fn remade(
 pub fn remake(cx: &mut Context, item: &Item, change: impl Fn(&Mesh) -> geometry::Result<Mesh>) -> Result {
     let item = remade(cx, item, change)?;
     cx.emit(item)
-}
-
-/// An input of 0 means that there is no limit, and no corner can be cut off nearer than its sides.
-pub fn mitre_limit(input: f64) -> f64 {
-    if input == 0.0 { f64::INFINITY } else { input.max(1.0) }
 }

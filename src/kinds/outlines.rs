@@ -1,5 +1,6 @@
 //! Regions and paths.
 
+use super::operands;
 use crate::geometry::{self, Path, Plane, Region, outline::curves};
 use crate::node::{Context, NodeError, Result, Spec, choices, flat, node};
 use crate::shape::{Geometry, Item};
@@ -27,7 +28,7 @@ pub fn specs() -> Vec<Spec> {
 
 node! {
     /// A region inside some points, which may run either way and must not cross.
-    Make "polygon" ["footprint", "outline", "profile"] => polygon;
+    Make "polygon" ["footprint", "outline", "profile", "plan"] => polygon;
     struct PolygonInputs<'a> {
         /// The corners.
         points: &'a [DVec3] = points(&[[0.0, 0.0], [4.0, 0.0], [4.0, 3.0], [0.0, 3.0]]),
@@ -215,15 +216,11 @@ node! {
 }
 
 fn straighten(cx: &mut Context, StraightenInputs { shapes }: StraightenInputs) -> Result {
-    let geometry = cx.remember(&shapes.geometry, |_| match &shapes.geometry {
-        Geometry::Region(region) => Ok(Geometry::from(region.straightened())),
-        Geometry::Path(path) => {
-            let corners = path.true_corners().into_iter().map(|index| path.points[index]);
-            Ok(Path::new(corners.collect(), path.closed)?.into())
-        }
-        _ => Err(NodeError::wrong_item("shapes", "a path or a region", shapes)),
-    })?;
-    cx.emit(shapes.holding(geometry))
+    if shapes.geometry.point_count() == 0 {
+        return Err(NodeError::wrong_item("shapes", "a path or a region", shapes));
+    }
+    let straight = operands::straight(cx, shapes, true)?;
+    cx.emit(straight.into_owned())
 }
 
 /// Applies a change of path to a path, or to each ring of a region.

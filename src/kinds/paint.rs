@@ -27,7 +27,7 @@ painting_node! {
 
 fn paint(cx: &mut Context, inputs: PaintInputs) -> Result {
     let material = inputs.paint().material(cx)?;
-    cx.pass_on(0, Some(Edit::Paint(Materials::new([Some(material)]))))
+    cx.pass_on(Edit::Paint(Materials::new([Some(material)])))
 }
 
 painting_node! {

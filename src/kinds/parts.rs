@@ -1,8 +1,8 @@
 //! What one item falls into, kept in the memo for all items of its shape.
 
 use crate::base::{digest::Content, memo::Memoised, memory};
-use crate::geometry::{Plane, Region};
-use crate::node::{Context, Result};
+use crate::geometry::{FLUSH, Plane, Region, SURVEY, planar};
+use crate::node::{Compass, Context, OutputId, Result};
 use crate::shape::{Geometry, Identity, Item, Materials, Scalar, Tags, quantised};
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use std::sync::Arc;
@@ -15,11 +15,11 @@ pub struct Part {
     /// Within the frame of the whole.
     pub frame: DAffine3,
     pub tags: Tags,
-    /// Stands for it among the parts, if something steadier than its place does.
-    pub identity: Option<Identity>,
+    /// Stands for it among the parts, if something steadier than its position does.
+    pub key: Option<Identity>,
     /// It takes the paint of just this slot of the whole.
     pub slot: Option<u32>,
-    /// In the frame of the whole. With one, it is tagged `bearing` and `facing`.
+    /// In the frame of the whole, for the tags `bearing` and `facing`.
     pub facing: Option<DVec3>,
 }
 
@@ -37,16 +37,38 @@ impl Parts {
     }
 
     /// As the children of an item, with this frame for the whole.
-    pub fn emit(&self, cx: &mut Context, output: usize, whole: &Item, frame: &DAffine3) -> Result {
+    pub fn emit(
+        &self,
+        cx: &mut Context,
+        output: impl Into<OutputId>,
+        whole: &Item,
+        frame: &DAffine3,
+    ) -> Result {
+        self.emit_tagged(cx, output.into(), whole, frame, |part| part.tags.clone())
+    }
+
+    /// As [`Self::emit`], with the tags of the way that each faces.
+    pub fn emit_facing(&self, cx: &mut Context, whole: &Item, frame: &DAffine3, compass: Compass) -> Result {
+        self.emit_tagged(cx, OutputId::FIRST, whole, frame, |part| match part.facing {
+            Some(direction) => part.tags.under(&compass.tags(frame.transform_vector3(direction))),
+            None => part.tags.clone(),
+        })
+    }
+
+    fn emit_tagged(
+        &self,
+        cx: &mut Context,
+        output: OutputId,
+        whole: &Item,
+        frame: &DAffine3,
+        tags: impl Fn(&Part) -> Tags,
+    ) -> Result {
         cx.announce(self.0.len())?;
         for (index, part) in self.0.iter().enumerate() {
-            let compass =
-                part.facing.map(|way| Tags::compass(frame.transform_vector3(way), cx.setting.to_model));
-            let tags = part.tags.under(&compass.unwrap_or_default());
-            let mut child = whole.child(index, part.geometry.clone(), *frame * part.frame, &tags);
+            let mut child = whole.child(index, part.geometry.clone(), *frame * part.frame, &tags(part));
             child.stretch.clone_from(&part.stretch);
-            if let Some(identity) = part.identity {
-                child.identity = whole.identity.child(identity);
+            if let Some(key) = part.key {
+                child = child.known_as(whole, key);
             }
             if let Some(slot) = part.slot {
                 child.materials = Materials::new([whole.materials.paint(slot).cloned()]);
@@ -54,6 +76,10 @@ impl Parts {
             cx.emit_to(output, child)?;
         }
         Ok(())
+    }
+
+    pub fn geometries(&self) -> impl Iterator<Item = &Geometry> {
+        self.0.iter().map(|part| &part.geometry)
     }
 }
 
@@ -84,4 +110,42 @@ pub fn origin_and_size(region: &Region) -> (DVec2, [(&'static str, Scalar); 2]) 
     let centre = min.midpoint(max);
     let origin = if region.plane == Plane::Wall { centre.with_y(min.y) } else { centre };
     (origin, [("width", quantised(max.x - min.x).into()), ("height", quantised(max.y - min.y).into())])
+}
+
+/// A region as it lies in a frame whose u runs along a direction, and that frame.
+pub fn turned_along(region: &Region, direction: DVec2) -> Result<(Region, DAffine3)> {
+    let [u, v] = [direction, direction.perp()].map(|axis| region.plane.lift(axis));
+    let frame = match region.plane {
+        Plane::Plan => DAffine3::from_cols(u, DVec3::Y, v, DVec3::ZERO),
+        Plane::Wall => DAffine3::from_cols(u, v, DVec3::Z, DVec3::ZERO),
+    };
+    let back = direction.with_y(-direction.y);
+    Ok((region.mapped(|point| back.rotate(point))?, frame))
+}
+
+/// A plan that is drawn askew, as [`turned_along`] gives it after the least turn that makes its longest side square to
+/// the frame. `None` for a wall region, a round plan, or one with a long side that is square already.
+pub fn aligned(region: &Region) -> Result<Option<(Region, DAffine3)>> {
+    /// Of the perimeter. A shorter side may be a facet of a curve, or a splayed corner.
+    const LONG_SIDE: f64 = 0.1;
+    if region.plane != Plane::Plan {
+        return Ok(None);
+    }
+    let straight = region.straightened();
+    let least = LONG_SIDE * straight.perimeter();
+    let sides = || straight.sides().map(|[from, to]| to - from);
+    let is_round =
+        straight.sides().count() > 8 && sides().all(|side| side.length() < least) && is_convex(&straight);
+    if is_round || sides().any(|side| side.length() >= least && side.abs().min_element() < SURVEY) {
+        return Ok(None);
+    }
+    let longest = straight.longest_side();
+    let quarters = [longest, longest.perp(), -longest, -longest.perp()];
+    let direction = quarters.into_iter().max_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or(longest);
+    if direction.y.abs() < FLUSH { Ok(None) } else { turned_along(region, direction).map(Some) }
+}
+
+fn is_convex(region: &Region) -> bool {
+    let sides: Vec<DVec2> = planar::around(&region.rings[0]).map(|[from, to]| to - from).collect();
+    planar::around(&sides).all(|[before, after]| before.perp_dot(after) >= 0.0)
 }

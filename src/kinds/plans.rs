@@ -1,14 +1,15 @@
 //! Plans from plans: offsets, storeys and lots.
 
+use super::chosen::Panels;
 use super::parts::{self, Part, Parts};
-use super::{chosen, operands};
+use super::{landmarks, operands};
 use crate::base::digest::Digest;
 use crate::base::limits;
 use crate::geometry::boolean::{self, Operand, Operation, combine_regions};
 use crate::geometry::build::lots::{self, Layout, Lot};
 use crate::geometry::build::wall;
-use crate::geometry::{FLUSH, Mesh, Path, Plane, Region, skeleton};
-use crate::node::{Context, NodeError, Result, Spec, node};
+use crate::geometry::{Bounds, FLUSH, Mesh, Path, Plane, Region, skeleton};
+use crate::node::{Context, Dice, NodeError, Result, Spec, Tag, node};
 use crate::shape::{Geometry, Item, Scalar, Shapes, Tags, quantised};
 use glam::{DAffine3, DVec2, DVec3};
 use std::ops::Range;
@@ -17,7 +18,7 @@ const USUAL_STOREYS: usize = 3;
 
 pub fn specs() -> Vec<Spec> {
     vec![
-        OffsetInputs::spec("Buildings").reviewed_by(chosen::review),
+        OffsetInputs::spec("Buildings").reviewed_by(|cx| Panels::of_review(cx).review(cx)),
         StoreysInputs::spec("Buildings").with_outputs_on_demand(),
         LotsInputs::spec("Buildings"),
     ]
@@ -35,20 +36,24 @@ node! {
         distance: f64 = distance(-0.3),
         /// Worked out for each panel.
         side_distance: &'a [Scalar] = distance(0.0).for_each_of("sides").only_with("sides"),
-        /// Unless it is 0, a corner is cut off at so many times the distance.
-        mitre_limit: f64 = mitre_limit(),
+        /// A sharp corner is cut off at so many times the distance.
+        mitre_limit: Option<f64> = mitre_limit(),
     }
-    outputs {
+    reads {
+        storey: Tag,
+        storey_count: Tag,
+    }
+    outputs OffsetOutput {
         /// The new regions or paths.
-        shapes: Shapes,
+        Shapes: Shapes,
         /// The strip between the old outline and the new.
-        band: Shapes,
+        Band: Shapes,
     }
 }
 
 fn offset(cx: &mut Context, inputs: OffsetInputs) -> Result {
-    let OffsetInputs { shapes, sides, distance, side_distance, mitre_limit } = inputs;
-    let mitre_limit = operands::mitre_limit(mitre_limit);
+    let OffsetInputs { shapes, sides, distance, side_distance, mitre_limit, storey, storey_count } = inputs;
+    let mitre_limit = mitre_limit.unwrap_or(f64::INFINITY);
     if let Geometry::Path(path) = &shapes.geometry
         && !path.closed
     {
@@ -58,13 +63,14 @@ fn offset(cx: &mut Context, inputs: OffsetInputs) -> Result {
     let mut own = Vec::new();
     if !sides.is_empty() {
         let outline = region.without_collinear_points()?;
-        own = chosen::values_by_side(shapes, &outline, sides, side_distance)?;
+        own =
+            Panels { panels: sides, storey, storey_count }.values_by_side(shapes, &outline, side_distance)?;
         if !own.is_empty() {
             *region.to_mut() = outline;
         }
     }
     let cancel = cx.cancel();
-    let made = cx.remember(&(&shapes.geometry, &own), |_| {
+    let [moved, band] = cx.remember(&(&shapes.geometry, &own), |_| {
         let of_side = |side: usize| own.get(side).copied().flatten().unwrap_or(distance);
         let distances: Vec<f64> = (0..region.points().count()).map(of_side).collect();
         let moved =
@@ -72,9 +78,8 @@ fn offset(cx: &mut Context, inputs: OffsetInputs) -> Result {
         let band = band_between(&region, moved.as_ref(), &distances)?;
         Ok([moved, band].map(Geometry::from))
     })?;
-    made.iter()
-        .enumerate()
-        .try_for_each(|(output, geometry)| operands::emit_pieces(cx, output, shapes, geometry))
+    operands::emit_pieces(cx, OffsetOutput::Shapes, shapes, &moved)?;
+    operands::emit_pieces(cx, OffsetOutput::Band, shapes, &band)
 }
 
 /// What is in just one of the two.
@@ -104,13 +109,13 @@ fn offset_path(cx: &mut Context, item: &Item, path: &Path, distance: f64, mitre_
     })?;
     cx.emit(item.holding(moved))?;
     let frame = item.frame * DAffine3::from_translation(DVec3::Y * path.points[0].y);
-    operands::emit_pieces(cx, 1, &Item { frame, ..item.clone() }, &band)
+    operands::emit_pieces(cx, OffsetOutput::Band, &Item { frame, ..item.clone() }, &band)
 }
 
 node! {
     /// The floors of each plan region or solid, as plan regions. Each is tagged `storey` (from 0), `storey_count`,
     /// `storey_height`, and `level`, its height above the lowest.
-    Each "storeys" ["floors", "levels", "stories", "stack"] => storeys;
+    Each "storeys" ["floors", "levels", "stories", "stack", "floor", "storey", "story", "level"] => storeys;
     struct StoreysInputs<'a> {
         /// Plan regions, or solids, which are sliced just above each floor.
         shapes: &'a Item = shapes(),
@@ -118,21 +123,21 @@ node! {
         count: usize = count(USUAL_STOREYS),
         /// From one floor to the next.
         height: f64 = size(3.0),
-        /// Unless it is 0, the height of the lowest storey.
-        first: f64 = size_or_zero(0.0),
+        /// The height of the lowest storey, if it differs.
+        first: Option<f64> = size(0.0).or_empty(),
     }
-    outputs {
+    outputs StoreysOutput {
         /// The floors.
-        shapes: Shapes,
+        Shapes: Shapes,
         /// The plan on which the roof stands.
-        top: Shapes,
+        Top: Shapes,
         /// Where a solid steps back: what the next floor leaves of each storey's ceiling, with that floor's tags.
-        terraces: Shapes,
+        Terraces: Shapes,
     }
 }
 
 fn storeys(cx: &mut Context, StoreysInputs { shapes, count, height, first }: StoreysInputs) -> Result {
-    let stack = Stack { count, height, first: if first > 0.0 { first } else { height } };
+    let stack = Stack { count, height, first: first.unwrap_or(height) };
     if let Some(mesh) = shapes.solid() {
         if count != USUAL_STOREYS {
             cx.warn("`count` has no effect on a solid, which has as many storeys as fit");
@@ -152,8 +157,8 @@ fn storeys(cx: &mut Context, StoreysInputs { shapes, count, height, first }: Sto
         let frame = base * DAffine3::from_translation(DVec3::Y * stack.level(storey));
         let floor = shapes.child(storey, geometry.clone(), frame, &stack.tags(storey));
         // The top stays itself when a storey is added.
-        let top = || Item { id: shapes.id, identity: shapes.identity, ..floor.clone() };
-        if storey < count { cx.emit(floor)? } else { cx.emit_to(1, top())? }
+        let top = || Item { seed: shapes.seed, identity: shapes.identity, ..floor.clone() };
+        if storey < count { cx.emit(floor)? } else { cx.emit_to(StoreysOutput::Top, top())? }
     }
     Ok(())
 }
@@ -206,27 +211,28 @@ fn storeys_of_solid(cx: &mut Context, item: &Item, mesh: &Mesh, stack: Stack) ->
         let both: Vec<Region> = [below].into_iter().chain(floor(storey)?).collect();
         Ok(combine_regions(&both, Operation::Subtract)?)
     };
-    let mut emit = |output: usize, storeys: Range<usize>, plan: &dyn Fn(usize) -> Result<Option<Region>>| {
-        if !cx.is_wanted(output) {
-            return Ok(());
-        }
-        let plans = Parts::remembered(cx, &(&item.geometry, matrix, output), || {
-            let mut parts = Vec::new();
-            for storey in storeys {
-                parts.extend(plan(storey)?.map(|region| Part {
-                    geometry: parts::about(&region, DVec2::ZERO),
-                    frame: DAffine3::from_translation(DVec3::Y * (bounds.min.y + stack.level(storey))),
-                    tags: stack.tags(storey),
-                    ..Part::default()
-                }));
+    let mut emit =
+        |output: StoreysOutput, storeys: Range<usize>, plan: &dyn Fn(usize) -> Result<Option<Region>>| {
+            if !cx.is_wanted(output) {
+                return Ok(());
             }
-            Ok(parts)
-        })?;
-        plans.emit(cx, output, item, &frame)
-    };
-    emit(0, 0..stack.count, &floor)?;
-    emit(1, stack.count..stack.count + 1, &floor)?;
-    emit(2, 1..stack.count, &terrace)
+            let plans = Parts::remembered(cx, &(&item.geometry, matrix, output as usize), || {
+                let mut parts = Vec::new();
+                for storey in storeys {
+                    parts.extend(plan(storey)?.map(|region| Part {
+                        geometry: parts::about(&region, DVec2::ZERO),
+                        frame: DAffine3::from_translation(DVec3::Y * (bounds.min.y + stack.level(storey))),
+                        tags: stack.tags(storey),
+                        ..Part::default()
+                    }));
+                }
+                Ok(parts)
+            })?;
+            plans.emit(cx, output, item, &frame)
+        };
+    emit(StoreysOutput::Shapes, 0..stack.count, &floor)?;
+    emit(StoreysOutput::Top, stack.count..stack.count + 1, &floor)?;
+    emit(StoreysOutput::Terraces, 1..stack.count, &terrace)
 }
 
 node! {
@@ -243,29 +249,48 @@ node! {
         /// How unequal the widths are.
         jitter: f64 = share(0.0),
         /// Another number gives other widths. Each block draws its own.
-        seed: f64 = seed().only_with("jitter"),
+        seed: Dice = seed().only_with("jitter"),
+        /// First takes out the points that a survey has left within 1 cm of a straight side.
+        straighten: bool = flag(true).rare(),
     }
-    outputs {
+    outputs LotsOutput {
         /// The lots, in order round the block.
-        shapes: Shapes,
+        Shapes: Shapes,
         /// What is left within them.
-        court: Shapes,
+        Court: Shapes,
     }
 }
 
-fn lots(cx: &mut Context, LotsInputs { shapes, width, depth, jitter, seed }: LotsInputs) -> Result {
+fn lots(cx: &mut Context, inputs: LotsInputs) -> Result {
+    let LotsInputs { shapes, width, depth, jitter, seed, straighten } = inputs;
+    let shapes = &*operands::straight(cx, shapes, straighten)?;
     let block = operands::plan("shapes", shapes)?;
     let cancel = cx.cancel();
-    let chance = &|street: usize, cut: usize| Digest::of(&(shapes.id, seed, [street, cut])).share();
-    let lots = Parts::remembered(cx, &(&shapes.geometry, (jitter > 0.0).then_some(shapes.id)), || {
-        let lots =
-            lots::lots(&block.without_collinear_points()?, &Layout { width, depth, jitter, chance }, cancel)?;
-        lots.iter().map(on_its_front).collect()
-    })?;
-    lots.emit(cx, 0, shapes, &shapes.frame)?;
+    let goes_by_position = shapes.seed.is_of_format_1();
+    let lots =
+        Parts::remembered(cx, &(&shapes.geometry, (jitter > 0.0).then_some(seed), goes_by_position), || {
+            let outline = block.without_collinear_points()?;
+            let streets: Vec<[DVec2; 2]> = outline.sides().collect();
+            let chance = &|street: usize, cut: usize| {
+                if goes_by_position {
+                    return Digest::of(&(seed, street, cut)).share();
+                }
+                let bounds = Bounds::of(streets[street].map(|end| Plane::Plan.lift(end))).grown(width);
+                Digest::of(&(seed, landmarks::of_bounds(bounds), cut)).share()
+            };
+            let lots = lots::lots(&outline, &Layout { width, depth, jitter, chance }, cancel)?;
+            let keys = landmarks::distinct(
+                lots.iter().map(|lot| landmarks::of_region(&lot.region, &DAffine3::IDENTITY)),
+            );
+            lots.iter()
+                .zip(keys)
+                .map(|(lot, key)| Ok(Part { key: (!goes_by_position).then_some(key), ..on_its_front(lot)? }))
+                .collect()
+        })?;
+    lots.emit(cx, LotsOutput::Shapes, shapes, &shapes.frame)?;
     let court: Geometry =
         cx.remember(&("court", &shapes.geometry), |_| Ok(skeleton::offset(&block, -depth, cancel)?.into()))?;
-    operands::emit_pieces(cx, 1, shapes, &court)
+    operands::emit_pieces(cx, LotsOutput::Court, shapes, &court)
 }
 
 fn on_its_front(lot: &Lot) -> Result<Part> {

@@ -1,26 +1,29 @@
 //! Roofs.
 
+use super::chosen::Panels;
 use super::parts::{Part, Parts};
-use super::{chosen, elements, operands};
-use crate::geometry::build::roof::{self, Design, Lines, Style};
-use crate::geometry::{FLUSH, Path};
-use crate::node::{Context, Result, Spec, choices, node};
+use super::{elements, operands};
+use crate::geometry::Path;
+use crate::geometry::build::roof::{self, Design, Lines, Ridge, Style};
+use crate::node::{Context, Result, Spec, Tag, choices, node};
 use crate::shape::{Class, Item, Record, Scalar, Shapes};
 use glam::{DAffine3, DVec3};
 
 choices!(Style { "hip" => Hip, "gable" => Gable, "mansard" => Mansard, "shed" => Shed, "flat" => Flat });
+
+choices!(Ridge { "auto" => Auto, "east_west" => EastWest, "north_south" => NorthSouth, "longest" => Longest });
 
 const ON_A_SKELETON: &[&str] = &["hip", "gable", "mansard"];
 const SLOPING: &[&str] = &["hip", "gable", "mansard", "shed"];
 
 const USUAL_THICKNESS: f64 = 0.25;
 
-const ATTIC: usize = 1;
-/// The eaves, the verges and the ridges.
-const LINES: [usize; 3] = [2, 3, 4];
-
 pub fn specs() -> Vec<Spec> {
-    vec![RoofInputs::spec("Buildings").reviewed_by(chosen::review).with_outputs_on_demand()]
+    vec![
+        RoofInputs::spec("Buildings")
+            .reviewed_by(|cx| Panels::of_review(cx).review(cx))
+            .with_outputs_on_demand(),
+    ]
 }
 
 node! {
@@ -39,8 +42,8 @@ node! {
         overhang: f64 = size_or_zero(0.0),
         /// `gable` stands the triangular faces of a `hip` upright.
         style: Style = choice::<Style>(),
-        /// Above 0, the roof is a skin of this depth, measured vertically, that lies on the slopes.
-        covering: f64 = size_or_zero(0.0).unkeyed(),
+        /// Makes the roof a skin of this depth, measured vertically, that lies on the slopes.
+        covering: Option<f64> = size(0.0).or_empty().unkeyed(),
         /// How far above the region the roof stands.
         lift: f64 = distance(0.0).unkeyed(),
         /// The lower pitch of a mansard.
@@ -51,39 +54,48 @@ node! {
         turn: f64 = angle(0.0, -360.0, 360.0).rare().only_when("style", &["shed"]),
         /// Of a flat roof without a covering.
         thickness: f64 = size(USUAL_THICKNESS).rare().only_when("style", &["flat"]),
-        /// Unless it is 0, a corner of the eaves is cut off at so many times the overhang.
-        mitre_limit: f64 = mitre_limit().only_with("overhang"),
+        /// On a plan of four sides, in its own frame. `auto` runs the long way, or east to west if the plan is square to
+        /// within 2 cm; `longest` goes by the least difference.
+        ridge: Ridge = choice::<Ridge>().only_when("style", &["gable"]),
+        /// A sharp corner of the eaves is cut off at so many times the overhang.
+        mitre_limit: Option<f64> = mitre_limit().only_with("overhang"),
     }
-    outputs {
+    reads {
+        storey: Tag,
+        storey_count: Tag,
+    }
+    outputs RoofOutput {
         /// The solid roof, or its covering.
-        shapes: Shapes,
+        Shapes: Shapes,
         /// The solid under the slopes, within the outline. A flat roof has none.
-        attic: Shapes,
+        Attic: Shapes,
         /// Paths along the foot of the slopes, with the roof on their right.
-        eaves: Shapes,
+        Eaves: Shapes,
         /// Paths up and over the gables, likewise.
-        verges: Shapes,
+        Verges: Shapes,
         /// A path for each ridge and hip, for a mansard's knees, and for a shed's top edge.
-        ridges: Shapes,
+        Ridges: Shapes,
     }
 }
 
 fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
     let RoofInputs { shapes, sides, pitch, side_pitch, overhang, style, covering, lift, .. } = inputs;
-    let RoofInputs { steep, knee, turn, thickness, mitre_limit, .. } = inputs;
+    let RoofInputs { steep, knee, turn, thickness, ridge, mitre_limit, storey, storey_count, .. } = inputs;
     let plan = operands::plan("shapes", shapes)?;
     let outline = || roof::outline(&plan, style);
-    let side_pitches = &match sides.is_empty() {
-        true => Vec::new(),
-        false => chosen::values_by_side(shapes, &outline()?, sides, side_pitch)?,
+    let side_pitches = &if sides.is_empty() {
+        Vec::new()
+    } else {
+        Panels { panels: sides, storey, storey_count }.values_by_side(shapes, &outline()?, side_pitch)?
     };
-    let mitre_limit = operands::mitre_limit(mitre_limit);
-    let has_covering = covering >= 2.0 * FLUSH;
-    if has_covering && style == Style::Flat && thickness != USUAL_THICKNESS {
+    let mitre_limit = mitre_limit.unwrap_or(f64::INFINITY);
+    if covering.is_some() && style == Style::Flat && thickness != USUAL_THICKNESS {
         cx.warn("`thickness` has no effect where there is a `covering`");
     }
-    let thickness = if has_covering && style == Style::Flat { covering } else { thickness };
-    let design = Design { style, pitch, overhang, steep, knee, turn, thickness, side_pitches, mitre_limit };
+    let (thickness, covering) =
+        if style == Style::Flat { (covering.unwrap_or(thickness), None) } else { (thickness, covering) };
+    let design =
+        Design { style, pitch, overhang, steep, knee, turn, thickness, side_pitches, ridge, mitre_limit };
     let cancel = cx.cancel();
     let solid_with = |cx: &mut Context, overhang: f64| {
         let key = (&shapes.geometry, side_pitches, [overhang, thickness]);
@@ -94,17 +106,18 @@ fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
     let solid = solid_with(cx, overhang)?;
     operands::warn_if_self_intersecting(cx, &solid);
     let Some(mesh) = solid.surface() else { return Ok(()) };
-    let shown = match has_covering && style != Style::Flat {
-        true => cx.mesh(&(&solid, covering), || roof::covering(mesh, covering, cancel))?,
-        false => solid.clone(),
+    let shown = match covering {
+        Some(covering) => cx.mesh(&(&solid, covering), || roof::covering(mesh, covering, cancel))?,
+        None => solid.clone(),
     };
     let record = Record::new(Some(Class::Roof), Default::default(), None);
     elements::emit_whole(cx, Item { frame, ..shapes.holding(shown) }, record)?;
-    if cx.is_wanted(ATTIC) && style != Style::Flat {
+    if cx.is_wanted(RoofOutput::Attic) && style != Style::Flat {
         let attic = solid_with(cx, 0.0)?;
-        cx.emit_to(ATTIC, Item { frame, element: None, ..shapes.holding(attic) })?;
+        cx.emit_to(RoofOutput::Attic, Item { frame, element: None, ..shapes.holding(attic) })?;
     }
-    for (kind, output) in LINES.into_iter().enumerate() {
+    for (kind, output) in [RoofOutput::Eaves, RoofOutput::Verges, RoofOutput::Ridges].into_iter().enumerate()
+    {
         if cx.is_wanted(output) {
             let lines = Parts::remembered(cx, &(&solid, kind), || {
                 let Lines { eaves, verges, ridges } = Lines::of(mesh);

@@ -1,11 +1,11 @@
 //! Frames along paths, on grids and at random, and what is put in them.
 
-use super::{operands, sets};
+use super::operands;
 use crate::base::words::grouped;
-use crate::base::{digest::Digest, memo::Memoised, memory};
+use crate::base::{digest::Digest, limits, memo::Memoised, memory};
 use crate::geometry::Plane;
 use crate::geometry::outline::sampling::{self, Division};
-use crate::node::{Context, NodeError, Result, Spec, node};
+use crate::node::{Context, Dice, NodeError, Result, Spec, Tag, TagNames, node};
 use crate::shape::{Geometry, Item, Scalar, Shapes, Tags, quantised};
 use glam::{DAffine3, DVec3, dvec2};
 use indexmap::IndexMap;
@@ -27,8 +27,8 @@ node! {
         shapes: &'a Item = shapes(),
         /// Each stretch between corners has equal steps, as near to this as fit.
         spacing: f64 = size(1.0),
-        /// Unless it is zero, each stretch has this many steps instead.
-        steps: usize = count(0),
+        /// Gives each stretch this many steps instead.
+        steps: Option<usize> = whole(0, 1, limits::ITEMS.most).or_empty(),
         /// A point that turns by more is a corner.
         corner: f64 = angle(20.0, 0.0, 180.0).rare(),
         /// Keeps +Y up on a slope.
@@ -46,7 +46,7 @@ fn divide(cx: &mut Context, inputs: DivideInputs) -> Result {
     if shapes.geometry.region().is_some_and(|region| region.plane == Plane::Plan) {
         paths.to_mut().iter_mut().for_each(|path| path.points[1..].reverse());
     }
-    let division = if steps == 0 { Division::Spacing(spacing) } else { Division::Steps(steps) };
+    let division = steps.map_or(Division::Spacing(spacing), Division::Steps);
     let mut all = Vec::new();
     for path in paths.iter() {
         let samples = sampling::divide(path, division, corner)?;
@@ -98,11 +98,11 @@ fn grid(cx: &mut Context, inputs: GridInputs) -> Result {
         let row = index / columns;
         let place = plane.lift(dvec2(centred(column, columns) * column_step, centred(row, rows) * row_step));
         let tags = on.tags.under(&Tags::from([("column", column.into()), ("row", row.into())]));
-        // An id by row and column stays the same when the grid grows.
-        let id = on.id.child(row).child(column);
+        // Going by row and column, it stays the same when the grid grows.
+        let seed = on.seed.child(row).child(column);
         let identity = on.identity.child((row, column));
         let frame = on.frame * DAffine3::from_translation(place);
-        cx.emit(Item { frame, tags, id, identity, ..Item::default() })
+        cx.emit(Item { frame, tags, seed, identity, ..Item::default() })
     })
 }
 
@@ -117,7 +117,7 @@ node! {
         /// No two are nearer than this. Where there is no more room, there are fewer.
         spacing: f64 = size_or_zero(0.0),
         /// Another number gives other places.
-        seed: f64 = seed(),
+        seed: Dice = seed(),
         /// Each frame gets its index in this tag.
         tag: &'a SmolStr = text("i"),
     }
@@ -126,13 +126,8 @@ node! {
 fn scatter(cx: &mut Context, ScatterInputs { shapes, count, spacing, seed, tag }: ScatterInputs) -> Result {
     let region = operands::region("shapes", shapes)?;
     cx.announce(count)?;
-    let points = sampling::scatter(
-        &region,
-        count,
-        spacing,
-        |draw| Digest::of(&(shapes.id, seed, draw)).share(),
-        cx.cancel(),
-    )?;
+    let points =
+        sampling::scatter(&region, count, spacing, |draw| Digest::of(&(seed, draw)).share(), cx.cancel())?;
     if points.len() < count {
         cx.warn(format_args!("at this `spacing` there was room for only {}", grouped(points.len())));
     }
@@ -147,20 +142,23 @@ node! {
     Each "pick" ["random choice", "variants", "choose"] => pick;
     struct PickInputs<'a> {
         /// Where to put them.
-        on: &'a Item = shapes(),
+        _on: () = shapes(),
         /// What to choose from. A tag `weight` makes one more or less likely than the usual 1.
         shapes: &'a Shapes = shapes(),
         /// Another number gives other choices.
-        seed: f64 = seed().unkeyed(),
+        seed: Dice = seed().unkeyed(),
         /// Items with the same value of this tag are chosen together.
-        by: &'a SmolStr = tag_name().rare(),
+        by: TagNames<'a> = text("").rare(),
+    }
+    reads {
+        weight: Tag,
     }
 }
 
-fn pick(cx: &mut Context, PickInputs { on, shapes, seed, by }: PickInputs) -> Result {
-    let Choices(choices) = cx.remember(shapes, |_| Choices::among(shapes, by))?;
+fn pick(cx: &mut Context, PickInputs { shapes, seed, by, weight, .. }: PickInputs) -> Result {
+    let Choices(choices) = cx.remember(shapes, |_| Choices::among(shapes, by, weight))?;
     let total = choices.last().map_or(0.0, |choice| choice.weight_so_far);
-    let drawn = Digest::of(&("pick", on.id, seed)).share() * total;
+    let drawn = Digest::of(&("pick", seed)).share() * total;
     let Some(chosen) = choices.get(choices.partition_point(|choice| choice.weight_so_far <= drawn)) else {
         if !shapes.is_empty() {
             cx.warn("every `weight` is zero, so nothing is picked");
@@ -168,7 +166,7 @@ fn pick(cx: &mut Context, PickInputs { on, shapes, seed, by }: PickInputs) -> Re
         return Ok(());
     };
     cx.announce(chosen.items.len())?;
-    cx.emit_children(0, &chosen.items, 0, None)
+    cx.emit_children(&chosen.items)
 }
 
 /// Items that are picked together.
@@ -183,17 +181,17 @@ struct Choice {
 struct Choices(Arc<[Choice]>);
 
 impl Choices {
-    fn among(shapes: &Shapes, by: &str) -> Result<Self> {
+    fn among(shapes: &Shapes, by: TagNames, weight: Tag) -> Result<Self> {
         let items = shapes.items();
-        if let Some(first) = items.first()
-            && !by.is_empty()
-            && items.iter().all(|item| item.tags.get(by).is_none())
+        let sets: Vec<Result<Digest>> = items.iter().map(|item| by.values_of(item, "by")).collect();
+        if let Some(Err(unknown)) = sets.first()
+            && sets.iter().all(Result::is_err)
         {
-            return Err(sets::lacks_tag(first, "by", by));
+            return Err(unknown.clone());
         }
         let mut weighed: IndexMap<Digest, (f64, Vec<Item>)> = IndexMap::new();
         for (index, item) in items.iter().enumerate() {
-            let weight = match item.tags.get("weight") {
+            let weight = match weight.of(item) {
                 None => 1.0,
                 Some(Scalar::Number(weight @ 0.0..1e100)) => weight,
                 Some(_) => {
@@ -207,7 +205,10 @@ impl Choices {
                     ));
                 }
             };
-            let key = item.tags.get(by).map_or(Digest::of(&index), |value| Digest::of(&value));
+            let key = match sets[index] {
+                Ok(set) if !by.is_empty() => set,
+                _ => Digest::of(&index),
+            };
             weighed.entry(key).or_insert((weight, Vec::new())).1.push(item.clone());
         }
         let mut weight_so_far = 0.0;

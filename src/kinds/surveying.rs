@@ -4,7 +4,7 @@ use crate::base::digest::Digest;
 use crate::base::memo::Memoised;
 use crate::base::{limits, memory};
 use crate::geometry::Mesh;
-use crate::node::{Context, NodeError, Result};
+use crate::node::{Context, Draft, ModelAxes, NodeError, Result, outputs};
 use crate::shape::{Item, Material, Materials, Shapes, Tags, quantised};
 use crate::study::{Cells, Light, Sample, Shade};
 use crate::texture::{Legend, Quantity, Scale};
@@ -17,21 +17,44 @@ const DRAFT_RAYS: f64 = 150_000.0;
 /// A sample that is nearer to its surface could be shaded by it, through rounding.
 const LEAST_LIFT: f64 = 0.001;
 
-/// Outputs, after `shapes`.
-const MAP: usize = 1;
-const MEAN: usize = 2;
-const SHARE: usize = 3;
-const LEAST: usize = 4;
+/// How many cells a study aims for if it is given no `cell`.
+const USUAL_CELLS: f64 = 1024.0;
+/// How many it then gives even a small item, so that a garden beside a park has more than one.
+const CELLS_OF_SMALL_ITEM: f64 = 32.0;
+/// In metres. It chooses no smaller cell.
+const LEAST_USUAL_CELL: f64 = 0.25;
+
+outputs! {
+    StudyOutput {
+        /// The items, in their order.
+        Shapes: Shapes,
+        /// A coloured item for each cell, with the same tag.
+        Map: Shapes,
+        /// Over the whole area.
+        Mean: Number,
+        /// How much of that area reaches `threshold`, from 0 to 1.
+        Share: Number,
+        /// Of the item that gets least.
+        Least: Number,
+    }
+}
 
 pub struct Study<'a> {
     pub quantity: Quantity,
+    pub latitude: f64,
+    /// In degrees clockwise from the model's −Z.
+    pub true_north: f64,
     pub shapes: &'a Shapes,
     pub context: &'a Shapes,
-    pub cell: f64,
+    pub cell: Option<f64>,
+    pub per_face: bool,
+    pub self_shade: bool,
     pub lift: f64,
     pub threshold: f64,
-    pub top: f64,
+    pub top: Option<f64>,
     pub name: &'a SmolStr,
+    pub axes: ModelAxes,
+    pub draft: Draft,
 }
 
 pub struct Survey {
@@ -80,27 +103,29 @@ impl Survey {
         light: Light,
         coarse_light: impl FnOnce() -> Light,
     ) -> Result<Self> {
-        let to_model = cx.setting.to_model.unwrap_or(DMat3::IDENTITY);
-        let key = |is_draft: bool| ((study.shapes, study.context), to_model, is_draft);
+        let to_compass = DMat3::from_rotation_y(study.true_north.to_radians()) * study.axes.to_model;
+        let key = |is_draft: bool| ((study.shapes, study.context), (to_compass, study.latitude), is_draft);
         let extent = Extent::of(study)?;
         // Before any draft, which must not hide a refusal.
         let rays = extent.cells * light.direction_count() as f64;
         limits::STUDY_CELLS.check(extent.cells as usize)?;
         limits::STUDY_RAYS.check(rays as usize)?;
 
-        let is_draft = rays > 2.0 * DRAFT_RAYS && cx.settles_for_draft_of::<Values>(&key(false));
-        let light = if is_draft { coarse_light() } else { light }.turned(to_model.transpose());
-        let size = if is_draft { extent.draft_size(&light).max(study.cell) } else { study.cell };
-        let (cells, samples) = sampled(cx, study, size)?;
+        let is_draft = rays > 2.0 * DRAFT_RAYS && cx.settles_for_draft_of::<Values>(study.draft, &key(false));
+        let light = if is_draft { coarse_light() } else { light }.turned(to_compass.transpose());
+        let least_size = if is_draft { extent.draft_size(&light) } else { 0.0 };
+        let (cells, samples) = sampled(cx, study, extent.sizes.iter().map(|size| size.max(least_size)))?;
         limits::STUDY_RAYS.check(samples.len().saturating_mul(light.direction_count()))?;
 
-        let shade =
-            cx.share(Digest::of(&("shade", study.context)), || Ok(Arc::new(Shade::of(study.context))))?;
+        let mut obstacles = vec![study.context.clone()];
+        obstacles.extend(study.self_shade.then(|| study.shapes.clone()));
+        let obstacles = Shapes::of_runs(obstacles);
+        let shade = cx.share(Digest::of(&("shade", &obstacles)), || Ok(Arc::new(Shade::of(&obstacles))))?;
         let cancel = cx.cancel();
         let task = cx.task();
         let values =
             cx.remember(&key(is_draft), |_| Ok(Values(light.on(&samples, &shade, cancel, &task)?.into())))?;
-        let up = to_model.transpose() * DVec3::Y;
+        let up = to_compass.transpose() * DVec3::Y;
         let flattest =
             samples.iter().map(|sample| sample.normal).max_by(|a, b| a.dot(up).total_cmp(&b.dot(up)));
         Ok(Self { cells, values, most: light.most(flattest.unwrap_or(up)) })
@@ -122,17 +147,16 @@ impl Survey {
             cx.emit(item.tagged(&names.clone().into_iter().zip(figures.map(Into::into)).collect()))?;
         }
         let [mean, share] = all.mean_and_share();
-        cx.emit_number(MEAN, mean);
-        cx.emit_number(SHARE, share);
-        cx.emit_number(LEAST, least.unwrap_or_default());
-        if cx.is_wanted(MAP) { self.emit_map(cx, study) } else { Ok(()) }
+        cx.emit_number(StudyOutput::Mean, mean);
+        cx.emit_number(StudyOutput::Share, share);
+        cx.emit_number(StudyOutput::Least, least.unwrap_or_default());
+        if cx.is_wanted(StudyOutput::Map) { self.emit_map(cx, study) } else { Ok(()) }
     }
 
     /// The scale depends on no result, so that maps of two designs can be compared.
     fn emit_map(&self, cx: &mut Context, study: &Study) -> Result {
         let round = if study.quantity == Quantity::Sky { 20.0 } else { 2.0 };
-        let top =
-            if study.top > 0.0 { study.top } else { (self.most / round - 0.05).ceil().max(1.0) * round };
+        let top = study.top.unwrap_or((self.most / round - 0.05).ceil().max(1.0) * round);
         let scale = Scale { quantity: study.quantity, top };
         let paint = |step: usize| {
             let legend = Some(Legend::Scale(scale));
@@ -156,7 +180,7 @@ impl Survey {
                 let tags: Tags = names.iter().map(|name| (name.clone(), value.into())).collect();
                 let cell = item.child(index, geometry, item.frame * place * lift, &tags);
                 cx.emit_to(
-                    MAP,
+                    StudyOutput::Map,
                     Item { materials: paints[scale.step_of(value)].clone(), element: None, ..cell },
                 )?;
             }
@@ -170,16 +194,26 @@ struct Extent {
     area: f64,
     /// About so many.
     cells: f64,
+    /// Of the cells of each item; 0 for one on each face.
+    sizes: Vec<f64>,
 }
 
 impl Extent {
     fn of(study: &Study) -> Result<Self> {
-        let mut extent = Self { area: 0.0, cells: 0.0 };
-        for (index, item) in study.shapes.iter().enumerate() {
+        let areas: Vec<f64> = study.shapes.iter().map(|item| item.area()).collect();
+        let area: f64 = areas.iter().sum();
+        let least_cells = (4.0 * USUAL_CELLS / areas.len() as f64).clamp(1.0, CELLS_OF_SMALL_ITEM);
+        // A power of two, so that the cells stay put while a slider moves.
+        let usual_size = |own_area: f64| {
+            let cell_area = (area / USUAL_CELLS).min(own_area / least_cells);
+            cell_area.sqrt().log2().round().exp2().max(LEAST_USUAL_CELL)
+        };
+        let mut extent = Self { area, cells: 0.0, sizes: Vec::with_capacity(areas.len()) };
+        for ((index, item), own_area) in study.shapes.iter().enumerate().zip(areas.iter().copied()) {
             let faces = surface(index, &item)?.faces.len() as f64;
-            extent.area += item.area();
-            extent.cells +=
-                if study.cell == 0.0 { faces } else { (item.area() / (study.cell * study.cell)).max(1.0) };
+            let size = study.cell.unwrap_or(if study.per_face { 0.0 } else { usual_size(own_area) });
+            extent.cells += if size == 0.0 { faces } else { (own_area / (size * size)).max(1.0) };
+            extent.sizes.push(size);
         }
         Ok(extent)
     }
@@ -197,11 +231,15 @@ fn surface(index: usize, item: &Item) -> Result<&Mesh> {
 }
 
 /// The cells of each item, and all their samples in the world.
-fn sampled(cx: &mut Context, study: &Study, size: f64) -> Result<(Vec<Arc<Cells>>, Vec<Sample>)> {
+fn sampled(
+    cx: &mut Context,
+    study: &Study,
+    sizes: impl Iterator<Item = f64>,
+) -> Result<(Vec<Arc<Cells>>, Vec<Sample>)> {
     let cancel = cx.cancel();
     let mut cells = Vec::with_capacity(study.shapes.len());
     let mut samples = Vec::new();
-    for (index, item) in study.shapes.iter().enumerate() {
+    for ((index, item), size) in study.shapes.iter().enumerate().zip(sizes) {
         let mesh = surface(index, &item)?;
         let key = Digest::of(&("cells", item.shape_key(), size));
         let own = cx.share(key, || Ok(Arc::new(Cells::of(mesh, &item.stretching(), size, key, cancel)?)))?;

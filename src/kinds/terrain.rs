@@ -5,7 +5,7 @@ use crate::base::{digest::Digest, limits};
 use crate::field::{Field, Member, Solids};
 use crate::geometry::query::{Shadow, mark_self_intersection};
 use crate::geometry::{Bounds, FLUSH, Mesh, mesh::normals::smoothed, planar};
-use crate::node::{Context, NodeError, Result, Spec, choices, node};
+use crate::node::{Context, Draft, NodeError, Result, Spec, choices, node};
 use crate::shape::{Geometry, Item, Shapes, Tags, quantised, quantised_matrix};
 use crate::voxel::{self, Contour, Grid, Normals, Placement};
 use glam::{DAffine3, DVec2, DVec3, dvec2};
@@ -43,7 +43,7 @@ node! {
         /// The greatest.
         max: DVec3 = corner([32.0, 16.0, 32.0]),
         /// The side of a voxel. Anything thinner may be lost.
-        cell: f64 = size(0.5).drafts(),
+        cell: f64 = size(0.5),
         /// Cells merge where the surface moves by less than this. The topology stays.
         tolerance: f64 = size_or_zero(0.0),
         /// `sharp` keeps edges and corners, `average` softens them, and `centre` gives blocks.
@@ -55,10 +55,13 @@ node! {
         /// How often those cells are halved.
         levels: usize = whole(2, 0, 6).rare(),
     }
+    reads {
+        draft: Draft,
+    }
 }
 
 fn voxel_mesh(cx: &mut Context, inputs: VoxelMeshInputs) -> Result {
-    let VoxelMeshInputs { field, min, max, cell, tolerance, points, normals, detail, levels } = inputs;
+    let VoxelMeshInputs { field, min, max, cell, tolerance, points, normals, detail, levels, draft } = inputs;
     let bounds = Bounds { min, max };
     let cancel = cx.cancel();
     let task = cx.task();
@@ -66,7 +69,7 @@ fn voxel_mesh(cx: &mut Context, inputs: VoxelMeshInputs) -> Result {
     let key: Vec<_> = detail.iter().map(|bounds| [bounds.min, bounds.max]).collect();
     let mut grid = Grid::new(bounds, cell, &detail, levels as u32)?;
     let coarser = (voxel::face_cells(&bounds, cell) / DRAFT_CELLS).sqrt();
-    let is_draft = coarser > 1.4 && cx.settles_for_draft(&(&key, false));
+    let is_draft = coarser > 1.4 && cx.settles_for_draft(draft, &(&key, false));
     if is_draft {
         grid = Grid::new(bounds, cell * coarser, &[], 0)?;
     }

@@ -2,7 +2,7 @@
 
 use crate::base::digest::Digest;
 use crate::base::memo::{Memo, Memoised};
-use crate::node::{Context, Result, Spec, node};
+use crate::node::{Context, Flow, Result, Spec, node};
 use crate::shape::{Edit, Figures, Scalar, Shapes, Tags};
 use rayon::prelude::*;
 use smol_str::SmolStr;
@@ -18,20 +18,21 @@ node! {
     Once "number" ["value", "constant", "math"] => number;
     struct NumberInputs {
         /// A number, or an expression over the parameters.
-        value: f64 = number(1.0),
+        value: Option<f64> = number(1.0),
         /// Once it is wired, `value` can read it as `a`.
         _a: () = number(0.0).a_name(),
         /// Likewise, as `b`.
         _b: () = number(0.0).a_name(),
     }
-    outputs {
+    outputs NumberOutput {
         /// The value.
-        value: Number,
+        Value: Number,
     }
 }
 
 fn number(cx: &mut Context, NumberInputs { value, .. }: NumberInputs) -> Result {
-    cx.emit_numbers(&[value])
+    cx.emit_number(NumberOutput::Value, value.unwrap_or(Flow::EMPTY_NUMBER));
+    Ok(())
 }
 
 node! {
@@ -48,7 +49,7 @@ node! {
 }
 
 fn tag(cx: &mut Context, TagInputs { name, value, .. }: TagInputs) -> Result {
-    cx.pass_on(0, Some(Edit::Tag(Tags::from([(name.clone(), value.clone())]))))
+    cx.pass_on(Edit::Tag(Tags::from([(name.clone(), value.clone())])))
 }
 
 node! {
@@ -58,25 +59,25 @@ node! {
         /// Anything.
         shapes: &'a Shapes = shapes(),
     }
-    outputs {
+    outputs MeasureOutput {
         /// Of the solids, in m³.
-        volume: Number,
+        Volume: Number,
         /// All round solids, and one side of sheets and regions, in m².
-        area: Number,
+        Area: Number,
         /// How many items.
-        count: Number,
+        Count: Number,
         /// Along paths and around regions, in m.
-        length: Number,
+        Length: Number,
         /// Of the bounds, along X.
-        width: Number,
+        Width: Number,
         /// Of the bounds, along Y.
-        height: Number,
+        Height: Number,
         /// Of the bounds, along Z.
-        depth: Number,
+        Depth: Number,
         /// The least y.
-        bottom: Number,
+        Bottom: Number,
         /// The greatest y.
-        top: Number,
+        Top: Number,
     }
 }
 
@@ -86,7 +87,19 @@ fn measure(cx: &mut Context, MeasureInputs { shapes }: MeasureInputs) -> Result 
         return Ok(());
     }
     let size = bounds.size();
-    cx.emit_numbers(&[volume, area, items as f64, length, size.x, size.y, size.z, bounds.min.y, bounds.max.y])
+    let figures = [
+        (MeasureOutput::Volume, volume),
+        (MeasureOutput::Area, area),
+        (MeasureOutput::Count, items as f64),
+        (MeasureOutput::Length, length),
+        (MeasureOutput::Width, size.x),
+        (MeasureOutput::Height, size.y),
+        (MeasureOutput::Depth, size.z),
+        (MeasureOutput::Bottom, bounds.min.y),
+        (MeasureOutput::Top, bounds.max.y),
+    ];
+    figures.into_iter().for_each(|(output, figure)| cx.emit_number(output, figure));
+    Ok(())
 }
 
 /// They are kept for each part of a long list, so that after an edit only the new parts are measured.
@@ -119,5 +132,5 @@ node! {
 }
 
 fn switch(cx: &mut Context, SwitchInputs { when, then, otherwise }: SwitchInputs) -> Result {
-    cx.emit_list(0, if when { then } else { otherwise })
+    cx.emit_list(if when { then } else { otherwise })
 }

@@ -1,14 +1,15 @@
-//! Walls, alone and joined.
+//! Walls along lines, joined where they meet.
 
 use super::{booleans, elements, operands};
 use crate::geometry::boolean::{Method, Operation};
 use crate::geometry::build::extrude::extrude;
 use crate::geometry::build::junctions::{FreeEnd, WallLines};
 use crate::geometry::build::wall::{self, Design, EndCut};
-use crate::geometry::{Bounds, Bvh, FLUSH, GeometryError, SURVEY};
-use crate::node::{Context, Result, Spec, choices, node};
-use crate::shape::{Class, Fabric, Geometry, Item, Placed, Record, Scalar, Shapes, WallLine, quantised};
+use crate::geometry::{Bounds, Bvh, FLUSH, GeometryError, Path, SURVEY};
+use crate::node::{Call, Context, Result, Spec, choices, node};
+use crate::shape::{Class, Fabric, Geometry, Identity, Item, Placed, Record, WallLine, quantised};
 use glam::DVec3;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -32,33 +33,52 @@ impl Side {
 }
 
 pub fn specs() -> Vec<Spec> {
-    [WallInputs::spec, JoinedWallsInputs::spec].map(|spec| spec("Buildings")).into()
+    vec![WallInputs::spec("Buildings")]
 }
 
 node! {
-    /// An upright wall with mitred corners, around each plan region or along each path.
-    Each "wall" ["partition", "parapet", "kerb"] => wall;
+    /// An upright wall with mitred corners, around each plan region or along each path. A wall that ends on another
+    /// stops at its face, and two that end together fill their corner. Where walls would overlap, the earlier one goes
+    /// through.
+    Each "wall" ["partition", "parapet", "kerb", "junction", "floor plan"] => wall;
     struct WallInputs<'a> {
-        /// Plan regions or paths.
+        /// Plan regions or paths. An end meets a wall that it lies in, or within 1 cm of.
         shapes: &'a Item = shapes(),
         /// Square to the line.
-        thickness: f64 = size(0.3),
+        thickness: f64 = size(0.3).unkeyed(),
         /// Above the line, which may slope and step.
-        height: f64 = size(3.0),
+        height: f64 = size(3.0).unkeyed(),
         /// Where it lies. The inside of a path is on its right.
-        side: Side = choice::<Side>(),
-        /// Unless it is 0, a corner is cut off at so many times the distance from the line.
-        mitre_limit: f64 = mitre_limit(),
+        side: Side = choice::<Side>().unkeyed(),
+        /// A sharp corner is cut off at so many times the distance from the line.
+        mitre_limit: Option<f64> = mitre_limit().unkeyed(),
+        /// Turned off, the wall takes no notice of the others, and may overlap them.
+        join: bool = flag(true).rare().unkeyed(),
+        /// First takes out the points that a survey has left within 1 cm of a straight side, as `sides` does.
+        straighten: bool = flag(true).rare().unkeyed(),
     }
 }
 
-fn wall(cx: &mut Context, WallInputs { shapes, thickness, height, side, mitre_limit }: WallInputs) -> Result {
-    let mitre_limit = operands::mitre_limit(mitre_limit);
-    let design = Design { faces: side.faces(thickness), height, mitre_limit, cuts: [None; 2] };
-    let solid = build(cx, shapes, design)?;
-    if let Some(warning) = plumb_end(shapes) {
+impl WallInputs<'_> {
+    /// With both ends square.
+    fn design(&self) -> Design {
+        let mitre_limit = self.mitre_limit.unwrap_or(f64::INFINITY);
+        Design { faces: self.side.faces(self.thickness), height: self.height, mitre_limit, cuts: [None; 2] }
+    }
+}
+
+fn wall(cx: &mut Context, inputs: WallInputs) -> Result {
+    let line = operands::straight(cx, inputs.shapes, inputs.straighten)?;
+    if let Some(warning) = plumb_end(&line) {
         cx.warn(warning);
     }
+    if inputs.join && cx.setting.subject.len() > 1 {
+        let network = cx.survey(Member::of, Network::new);
+        if let Some(&index) = network.index_of.get(&line.identity) {
+            return network.emit(cx, index);
+        }
+    }
+    let solid = build(cx, &line, inputs.design())?;
     cx.emit(solid)
 }
 
@@ -69,7 +89,7 @@ fn build(cx: &mut Context, line: &Item, design: Design) -> Result<Item> {
     let design = Design { cuts: design.cuts.map(|cut| cut.map(rounded)), ..design };
     let Design { faces, height, mitre_limit, cuts } = design;
     let ends = cuts.map(|cut| cut.map(|cut| [cut.point, cut.along]));
-    let key = (&line.geometry, (faces, height), ends);
+    let key = (&line.geometry, (faces, height, mitre_limit), ends);
     let solid = match &line.geometry {
         Geometry::Path(path) => cx.mesh(&key, || wall::along(path, &design, cancel))?,
         _ => {
@@ -94,82 +114,92 @@ fn plumb_end(line: &Item) -> Option<GeometryError> {
     [0, path.points.len() - 2].into_iter().find(is_plumb).map(GeometryError::PathIsPlumb)
 }
 
-node! {
-    /// As `wall`, for lines that meet or cross. A wall that ends on another stops at its face, and two that end together
-    /// fill their corner. Where walls would overlap, the earlier one goes through.
-    Once "joined_walls" ["partitions", "junction", "floor plan"] => joined_walls;
-    struct JoinedWallsInputs<'a> {
-        /// Plan regions or paths. An end meets a wall that it lies in, or within 1 cm of.
-        shapes: &'a Shapes = shapes(),
-        /// Square to the line.
-        thickness: &'a [Scalar] = size(0.3).for_each_of("shapes").unkeyed(),
-        /// Above the line, which may slope and step.
-        height: &'a [Scalar] = size(3.0).for_each_of("shapes").unkeyed(),
-        /// Where it lies. The inside of a path is on its right.
-        side: Side = choice::<Side>(),
-        /// Unless it is 0, a corner is cut off at so many times the distance from the line.
-        mitre_limit: f64 = mitre_limit(),
+/// The walls of one node that may join.
+struct Network {
+    members: Vec<Member>,
+    index_of: FxHashMap<Identity, usize>,
+    /// Over the members' reaches.
+    tree: Bvh,
+}
+
+struct Member {
+    line: Item,
+    paths: Vec<Path>,
+    design: Design,
+}
+
+impl Member {
+    fn of(call: Call) -> Option<Self> {
+        let inputs = WallInputs::of(call);
+        if !inputs.join {
+            return None;
+        }
+        let mut line = inputs.shapes.clone();
+        if inputs.straighten {
+            line.geometry = operands::straightened(&line.geometry).ok()?;
+        }
+        let paths = operands::paths("shapes", &line).ok()?.into_owned();
+        Some(Self { line, paths, design: inputs.design() })
+    }
+
+    fn lines(&self) -> WallLines<'_> {
+        WallLines { paths: &self.paths, faces: self.design.faces, height: self.design.height }
+    }
+
+    fn reach(&self) -> Bounds {
+        let Design { faces, height, .. } = self.design;
+        let Bounds { min, max } = self.line.rough_bounds().grown(faces[1] - faces[0] + SURVEY);
+        Bounds { min, max: max + DVec3::Y * height }
     }
 }
 
-fn joined_walls(cx: &mut Context, inputs: JoinedWallsInputs) -> Result {
-    let JoinedWallsInputs { shapes, thickness, height, side, mitre_limit } = inputs;
-    let mitre_limit = operands::mitre_limit(mitre_limit);
-    let items = shapes.items();
-    operands::check_segments(items.iter())?;
-    let paths: Vec<_> =
-        items.iter().map(|item| operands::paths("shapes", item).unwrap_or_default()).collect();
-    let mut lines = Vec::new();
-    for (index, paths) in paths.iter().enumerate() {
-        lines.push(WallLines {
-            paths,
-            faces: side.faces(thickness[index].number()?),
-            height: height[index].number()?,
-        });
+impl Network {
+    fn new(members: Vec<Member>) -> Self {
+        let index_of = members.iter().map(|member| member.line.identity).zip(0..).collect();
+        Self { tree: Bvh::new(members.iter().map(Member::reach)), index_of, members }
     }
-    let reach = |(item, lines): (&Item, &WallLines)| {
-        let Bounds { min, max } = item.rough_bounds().grown(lines.faces[1] - lines.faces[0] + SURVEY);
-        Bounds { min, max: max + DVec3::Y * lines.height }
-    };
-    let reaches: Vec<Bounds> = items.iter().zip(&lines).map(reach).collect();
-    let tree = Bvh::new(reaches.iter().copied());
 
-    let mut walls: Vec<Option<Item>> = Vec::new();
-    for (index, item) in items.iter().enumerate() {
-        cx.cancel().check()?;
+    /// The others that may meet a member, in order.
+    fn near(&self, index: usize) -> Vec<usize> {
         let mut near = Vec::new();
-        tree.touching(&reaches[index], |other| near.extend((other != index).then_some(other)));
+        self.tree
+            .touching(&self.members[index].reach(), |other| near.extend((other != index).then_some(other)));
         near.sort_unstable();
-        let WallLines { faces, height, paths } = lines[index];
-        let others = || near.iter().map(|&other| (&lines[other], items[other].matrix_in(&item.frame)));
-        let ends = paths.first().and_then(|path| FreeEnd::both(path, height));
-        let cuts = ends.map_or([None; 2], |ends| ends.map(|end| end.cut_by(others())));
-        let wall = match build(cx, item, Design { faces, height, mitre_limit, cuts }) {
-            Err(error) if !error.fails_whole_node() => {
-                cx.reject(index, item, &error);
-                None
-            }
-            other => Some(other?),
-        };
-        if let Some(warning) = plumb_end(item) {
-            cx.warn_of(index, item, warning);
-        }
-        if let Some(wall) = &wall {
-            emit_less(cx, wall, near.iter().filter_map(|&other| walls.get(other)?.as_ref()))?;
-        }
-        walls.push(wall);
+        near
     }
-    Ok(())
-}
 
-fn emit_less<'a>(cx: &mut Context, wall: &Item, earlier: impl Iterator<Item = &'a Item>) -> Result {
-    // Walls that only touch, as those of two storeys do, need no boolean.
-    let within = wall.rough_bounds().grown(-FLUSH);
-    let overlapping = earlier.filter(|other| other.rough_bounds().touches(&within));
-    let cutters: Vec<Item> =
-        overlapping.map(|other| Item { materials: Default::default(), ..other.clone() }).collect();
-    if cutters.is_empty() {
-        return cx.emit(wall.clone());
+    /// A member's wall, with its ends cut to the walls that they meet.
+    fn build(&self, cx: &mut Context, index: usize) -> Result<Item> {
+        let Member { line, paths, design } = &self.members[index];
+        let Some(ends) = paths.first().and_then(|path| FreeEnd::both(path, design.height)) else {
+            return build(cx, line, *design);
+        };
+        let placed =
+            |other: usize| (self.members[other].lines(), self.members[other].line.matrix_in(&line.frame));
+        let others: Vec<_> = self.near(index).into_iter().map(placed).collect();
+        let cuts = ends.map(|end| end.cut_by(others.iter().map(|(lines, matrix)| (lines, *matrix))));
+        build(cx, line, Design { cuts, ..*design })
     }
-    booleans::combine(cx, wall, &cutters, Operation::Subtract, Method::Auto)
+
+    /// Emits a member's wall, less the earlier walls that it overlaps.
+    fn emit(&self, cx: &mut Context, index: usize) -> Result {
+        let wall = self.build(cx, index)?;
+        // Walls that only touch, as those of two storeys do, need no boolean.
+        let within = wall.rough_bounds().grown(-FLUSH);
+        let mut cutters = Vec::new();
+        for earlier in self.near(index).into_iter().take_while(|&other| other < index) {
+            match self.build(cx, earlier) {
+                Ok(other) if other.rough_bounds().touches(&within) => {
+                    cutters.push(Item { materials: Default::default(), ..other });
+                }
+                Err(error) if error.fails_whole_node() => return Err(error),
+                // A faulty wall is told of when its own turn comes.
+                Ok(_) | Err(_) => {}
+            }
+        }
+        if cutters.is_empty() {
+            return cx.emit(wall);
+        }
+        booleans::combine(cx, &wall, &cutters, Operation::Subtract, Method::Auto)
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{Error, Evaluation, Fault, NamedFiles, setting};
 use crate::base::cancel::{Cancel, Cancelled};
-use crate::base::{files, limits, text::Charset};
+use crate::base::{files, limits};
 use crate::document::Graph;
 use crate::engine::{Engine, Problem, Report, Request, Severity};
 use std::fmt;
@@ -15,7 +15,6 @@ pub struct Model {
     pub(super) opened: Graph,
     /// Empty for a graph from text.
     pub(crate) path: PathBuf,
-    charset: Charset,
     pub(super) engine: Engine,
     /// The command line watches its progress, and only the editor sets it.
     pub(crate) cancel: Cancel,
@@ -25,9 +24,9 @@ impl Model {
     /// Reads a graph file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let (text, charset) = files::read_with_charset(path, &limits::FILE_BYTES)
+        let text = files::read_text(path, &limits::FILE_BYTES)
             .map_err(|cause| Fault::Unreadable(path.to_owned(), cause))?;
-        Ok(Self { charset, ..Self::read(&text, path)? })
+        Self::read(&text, path)
     }
 
     /// Reads a graph from RON text. Its file paths are relative to the current folder.
@@ -46,7 +45,6 @@ impl Model {
             opened: graph.clone(),
             graph,
             path,
-            charset: Charset::Unicode,
             engine: Engine::new(crate::kinds::registry(), limits::MEMO_BYTES),
             cancel: Cancel::default(),
         }
@@ -59,11 +57,24 @@ impl Model {
     }
 
     /// Writes the graph as the editor would, with whatever has been set. Paths in it are not changed.
-    /// A graph that was read in a code page is written in the same one, and any other in UTF-8.
+    /// It is written in UTF-8; a file that it replaces is first copied to `NAME.original` if its encoding was a guess.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
+        self.write(&self.to_save(), path.as_ref())
+    }
+
+    /// The text of the graph, with the origin that its first map chooses written down.
+    pub(crate) fn to_save(&self) -> String {
+        let mut graph = self.graph.clone();
+        let mut engine = Engine::new(crate::kinds::registry(), limits::MEMO_BYTES);
+        if let Some(origin) = engine.chosen_origin(&graph, self.folder()) {
+            graph.fix_origin(origin);
+        }
+        graph.to_ron()
+    }
+
+    pub(crate) fn write(&self, text: &str, path: &Path) -> Result<(), Error> {
         Ok(spare_when_saving(&self.graph, &self.path, path)
-            .and_then(|()| files::replace_text(path, &self.graph.to_ron(), self.charset))
+            .and_then(|()| files::replace_text(path, text))
             .map_err(|cause| Fault::Unwritable(path.to_owned(), cause))?)
     }
 

@@ -60,7 +60,7 @@ impl Measures {
             min: corner(bounds.min),
             max: corner(bounds.max),
             digest: String::new(),
-            value: if let Flow::Number(number) = flow { Some(*number) } else { None },
+            value: flow.number(),
         })
     }
 

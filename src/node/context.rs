@@ -1,76 +1,22 @@
 //! What a node's function is handed: its arguments, the memo, and a place for its results.
 
-use super::{Argument, FromArgument, Input, Meter, NodeError, Output, Products, Result, Work};
+use super::{Argument, Call, Draft, Lineage, NodeError, OutputId, Products, Result, Setting, Work};
 use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::limits;
-use crate::base::memo::{Memo, Memoised};
-use crate::base::{progress::Task, sources::Sources};
+use crate::base::memo::Memoised;
+use crate::base::progress::Task;
 use crate::field::{Field, Kind};
 use crate::geometry::{self, Mesh, boolean::Routes};
-use crate::shape::{Edit, Geometry, Host, Identity, Item, Keyed, Materials, Numbering, Shapes, Turn};
-use glam::{DAffine3, DMat3};
-use smol_str::SmolStr;
+use crate::shape::{Edit, Geometry, Host, Identity, Item, Keyed, Materials, Numbering, Seed, Shapes, Turn};
+use std::any::Any;
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-/// What all the nodes of one evaluation share.
-#[derive(Clone, Copy)]
-pub struct Resources<'a> {
-    pub memo: &'a Memo,
-    pub cancel: &'a Cancel,
-    pub sources: &'a Sources,
-    pub meter: &'a Meter,
-    /// A quick, coarse result is wanted first.
-    pub wants_draft: bool,
-}
-
-/// How a node tells its items from those of other nodes.
-#[derive(Clone, Default)]
-pub struct Lineage {
-    /// Stands for the node: its `key`, or else its name.
-    pub label: Identity,
-    /// For each output, what it adds to its items' identities; none if the node passes items on.
-    pub marks: smallvec::SmallVec<[Identity; 2]>,
-    /// The last part of its `key`. With one, the ids of what it places follow their identities and not their order.
-    pub key: Option<Identity>,
-}
-
-impl Content for Lineage {
-    fn feed(&self, digester: &mut Digester) {
-        digester.add(&self.label).add(&self.marks[..]).add(&self.key);
-    }
-}
-
-/// What is the same for all the items of one node.
-pub struct Setting<'a> {
-    pub name: &'a SmolStr,
-    pub kind: &'a SmolStr,
-    pub inputs: &'a [Input],
-    pub outputs: &'a [Output],
-    pub lineage: &'a Lineage,
-    pub resources: Resources<'a>,
-    /// From the axes in which it runs to the model's, unless it is in a group that never asks.
-    pub to_model: Option<DMat3>,
-    /// The list that it works on item by item.
-    pub subject: &'a Shapes,
-    /// A bit for each output that it must make.
-    pub demand: u64,
-    /// How many items it has announced so far.
-    pub announced: AtomicUsize,
-}
-
-impl Setting<'_> {
-    pub fn announce(&self, count: usize) -> Result {
-        limits::ITEMS.check(self.announced.fetch_add(count, Relaxed) + count).map_err(NodeError::TooMuch)
-    }
-}
 
 /// Where a `Pass` node sends its item, and how it changes it.
 pub struct Passage {
-    pub output: usize,
+    pub output: OutputId,
     pub edit: Option<Edit>,
 }
 
@@ -87,8 +33,8 @@ pub struct Context<'a, 'b> {
 
 /// What a node reads.
 impl<'a> Context<'a, '_> {
-    pub fn argument<T: FromArgument<'a>>(&self, index: usize) -> T {
-        T::from_argument(&self.arguments[index], self.item).expect("a test runs every declaration")
+    pub fn call(&self) -> Call<'a> {
+        Call { setting: self.setting, arguments: self.arguments, item: self.item }
     }
 
     pub fn cancel(&self) -> &'a Cancel {
@@ -96,13 +42,8 @@ impl<'a> Context<'a, '_> {
     }
 
     /// For a node that makes its outputs on demand.
-    pub fn is_wanted(&self, output: usize) -> bool {
-        self.setting.demand >> output & 1 == 1
-    }
-
-    /// Whether a frame is mirrored in the model, for a node that declares `uses_model_axes`.
-    pub fn is_mirrored(&self, frame: &DAffine3) -> bool {
-        (self.setting.to_model.unwrap_or(DMat3::IDENTITY) * frame.matrix3).determinant() < 0.0
+    pub fn is_wanted(&self, output: impl Into<OutputId>) -> bool {
+        self.setting.demand >> output.into().0 & 1 == 1
     }
 
     /// Lists the node as at work, for as long as the task lives.
@@ -116,6 +57,26 @@ impl<'a> Context<'a, '_> {
         self.setting.subject
     }
 
+    /// Something that is worked out once from the [whole list](Self::whole_list), for all its items. `read` is given
+    /// each item whose arguments are sound.
+    pub fn survey<Row, T: Any + Send + Sync>(
+        &mut self,
+        read: impl Fn(Call) -> Option<Row>,
+        gather: impl FnOnce(Vec<Row>) -> T,
+    ) -> &'a T {
+        let setting = self.setting;
+        let list = self.whole_list();
+        let row = |item: Item| {
+            read(Call { setting, arguments: &(setting.arguments_for)(&item).ok()?, item: &item })
+        };
+        // No thread waits for another, since under work stealing that could deadlock.
+        let survey = setting.survey.get().unwrap_or_else(|| {
+            let survey = Box::new(gather(list.iter().filter_map(row).collect()));
+            setting.survey.get_or_init(|| survey)
+        });
+        survey.downcast_ref().expect("a kind makes one type of survey")
+    }
+
     /// Of a file's bytes. The model is then known to read that file.
     pub fn digest_of_file(&mut self, path: &Path) -> std::io::Result<Digest> {
         self.products.record(Work::File(path.into()));
@@ -123,14 +84,13 @@ impl<'a> Context<'a, '_> {
     }
 
     /// Whether to make a draft: one is wanted, and the full mesh for `rest` is not at hand.
-    pub fn settles_for_draft(&mut self, rest: &impl Content) -> bool {
-        self.settles_for_draft_of::<Built>(rest)
+    pub fn settles_for_draft(&mut self, draft: Draft, rest: &impl Content) -> bool {
+        self.settles_for_draft_of::<Built>(draft, rest)
     }
 
     /// The same, for any result that is remembered.
-    pub fn settles_for_draft_of<T: Memoised>(&mut self, rest: &impl Content) -> bool {
-        let Resources { memo, wants_draft, .. } = self.setting.resources;
-        let settles = wants_draft && memo.get::<T>(self.key(rest)).is_none();
+    pub fn settles_for_draft_of<T: Memoised>(&mut self, draft: Draft, rest: &impl Content) -> bool {
+        let settles = draft.is_wanted && self.setting.resources.memo.get::<T>(self.key(rest)).is_none();
         self.products.tally.is_draft |= settles;
         settles
     }
@@ -146,14 +106,16 @@ impl Context<'_, '_> {
     }
 
     pub fn emit(&mut self, item: Item) -> Result {
-        self.emit_to(0, item)
+        self.emit_to(OutputId::FIRST, item)
     }
 
     /// The items that it gives for one item must differ in their identities, as [`Item::child`] sees to.
-    pub fn emit_to(&mut self, output: usize, mut item: Item) -> Result {
+    pub fn emit_to(&mut self, output: impl Into<OutputId>, mut item: Item) -> Result {
+        let OutputId(output) = output.into();
         limits::COORDINATE.check(item.frame.translation.abs().max_element() as usize)?;
         if let Some(mark) = self.setting.lineage.marks.get(output) {
             item.identity = item.identity.child(mark);
+            item.seed = self.seed_of_new(item.seed, output);
         }
         // What is shared has been counted where it was made.
         if let points @ 1.. = item.geometry.triangles_worth()
@@ -165,39 +127,54 @@ impl Context<'_, '_> {
         Ok(())
     }
 
-    /// Gives a whole list without copying it.
-    pub fn emit_list(&mut self, output: usize, shapes: &Shapes) -> Result {
-        let mark = self.setting.lineage.marks.get(output);
-        let marked = mark.map_or_else(|| shapes.clone(), |mark| shapes.edited(Edit::Mark(*mark)));
-        self.products.outputs[output].add_run(marked);
+    /// The seed of a thing that the node has made from one with this seed.
+    fn seed_of_new(&self, seed: Seed, output: usize) -> Seed {
+        let mark = self.setting.seed_mark.within(Identity::numbered(output));
+        let is_made_from_nothing = self.index.is_none() && !seed.is_of_format_1();
+        if is_made_from_nothing { seed.child(mark) } else { seed.marked(mark) }
+    }
+
+    /// For a node that passes a whole list on, which is not copied.
+    pub fn emit_list(&mut self, shapes: &Shapes) -> Result {
+        self.products.outputs[0].add_run(shapes.clone());
         Ok(())
     }
 
     /// Gives what a group that runs once has made.
-    pub fn emit_returned(&mut self, output: usize, shapes: &Shapes) {
+    pub fn emit_returned(&mut self, OutputId(output): OutputId, shapes: &Shapes) {
         let Lineage { label, marks, .. } = self.setting.lineage;
         let edit = Edit::Return { mark: marks[output], call: *label };
         self.products.outputs[output].add_run(shapes.edited(edit));
     }
 
-    /// Puts a list in the frame of the item being worked on, as its children. `earlier` is how many it has already.
-    pub fn emit_children(
+    /// Puts a list in the frame of the item being worked on, as its children.
+    pub fn emit_children(&mut self, shapes: &Shapes) -> Result {
+        self.emit_children_to(OutputId::FIRST, shapes, 0, None)
+    }
+
+    /// `earlier` is how many children the item has already, and `turn` settles their compass tags.
+    pub fn emit_children_to(
         &mut self,
-        output: usize,
+        OutputId(output): OutputId,
         shapes: &Shapes,
         earlier: usize,
         turn: Option<Arc<Turn>>,
     ) -> Result {
         let Lineage { label, marks, key } = self.setting.lineage;
         let part = &self.setting.outputs[output].name;
+        let numbering = if self.item.seed.is_of_format_1() {
+            key.map_or(Numbering::Position(earlier), |key| Numbering::Identity(key.child(part)))
+        } else {
+            Numbering::Identity(self.setting.seed_mark.child(part))
+        };
         let edit = Edit::PutOn(Host {
             frame: self.item.frame,
             tags: self.item.tags.clone(),
-            id: self.item.id,
+            seed: self.item.seed,
             identity: self.item.identity.child(marks[output]),
             call: self.item.identity.child(label),
             element: self.item.element.clone().map(Box::new),
-            numbering: key.map_or(Numbering::Position(earlier), |key| Numbering::Identity(key.child(part))),
+            numbering,
             turn,
         });
         let product = &mut self.products.outputs[output];
@@ -217,22 +194,19 @@ impl Context<'_, '_> {
     }
 
     /// For a `Pass` node.
-    pub fn pass_on(&mut self, output: usize, edit: Option<Edit>) -> Result {
-        self.passage = Some(Passage { output, edit });
+    pub fn pass_on(&mut self, edit: Edit) -> Result {
+        self.passage = Some(Passage { output: OutputId::FIRST, edit: Some(edit) });
         Ok(())
     }
 
-    pub fn emit_numbers(&mut self, numbers: &[f64]) -> Result {
-        self.products
-            .outputs
-            .iter_mut()
-            .zip(numbers)
-            .for_each(|(output, number)| output.numbers.push(*number));
+    /// For a `Pass` node that leaves its item as it is.
+    pub fn pass_to(&mut self, output: impl Into<OutputId>) -> Result {
+        self.passage = Some(Passage { output: output.into(), edit: None });
         Ok(())
     }
 
-    pub fn emit_number(&mut self, output: usize, number: f64) {
-        self.products.outputs[output].numbers.push(number);
+    pub fn emit_number(&mut self, output: impl Into<OutputId>, number: f64) {
+        self.products.outputs[output.into().0].numbers.push(number);
     }
 
     /// For a `Field` node. `make` may use only the arguments and `rest`.
@@ -249,7 +223,7 @@ impl Context<'_, '_> {
     /// For a `Make` node: emits new geometry in the item's frame, moved by `at`.
     pub fn make(&mut self, geometry: Geometry) -> Result {
         let mut frame = self.item.frame;
-        frame.translation = frame.transform_point3(self.argument(self.arguments.len() - 1));
+        frame.translation = frame.transform_point3(self.call().argument(self.arguments.len() - 1));
         self.emit(Item {
             frame,
             materials: Materials::default(),

@@ -1,6 +1,6 @@
 //! The macros that declare nodes.
 
-/// Declares a kind of node: a struct of its inputs, whose `spec` describes it and calls its function.
+/// Declares a kind of node: a struct of all that its function may read, whose `spec` describes the kind.
 ///
 /// ```text
 /// node! {
@@ -10,30 +10,24 @@
 ///         /// Help for this input.
 ///         name: Type = declaration(),
 ///     }
-///     outputs {
+///     reads {
+///         storey: Tag,
+///     }
+///     outputs Outputs {
 ///         /// Needed only if they are not just `shapes`.
-///         name: PortType,
+///         Name: PortType,
 ///     }
 /// }
 ///
-/// fn function(cx: &mut Context, Inputs { name }: Inputs) -> Result { … }
+/// fn function(cx: &mut Context, Inputs { name, storey }: Inputs) -> Result { … cx.emit_to(Outputs::Name, item) }
 /// ```
 ///
-/// An input that only the engine reads, as the list of a `Pass` node is, is declared as `_name: ()`.
+/// The modes are those of [`Mode`](super::Mode), the declarations those of [`input`](super::input), and the types under
+/// `reads` those of [`reads`](super::reads). An input whose type is an `Option` may be left empty. An input that only
+/// the engine reads, as the list of a `Pass` node is, is declared as `_name: ()`.
 ///
-/// The modes are those of [`Mode`](super::Mode), and the declarations those of [`input`](super::input).
-///
-/// A run of a group is told only what its nodes declare that they need, so leaving one of these out is a silent fault:
-///
-/// | If the function | Declare |
-/// |---|---|
-/// | Reads a tag that an input names | that input as `tag_name()` |
-/// | Draws numbers from its item's id | a `seed()` |
-/// | Sets `bearing` or `facing` | `.uses_north()` on its spec |
-/// | Tells left from right, or looks at the sun | `.uses_model_axes()` |
-/// | Copies tags under a prefix | `.prefixes_tags()` |
-/// | Gives back the items that it takes, changed | their input as `.passed_on()`, to keep their identities |
-/// | Builds the same mesh whatever an input is | that input as `.unkeyed()`, to spare rebuilding |
+/// A list whose items are given back changed is `.passed_on()`, so that they keep their identities. An input that has
+/// no bearing on the mesh is `.unkeyed()`, which spares building that again.
 macro_rules! node {
     (
         $(#[doc = $summary:literal])+
@@ -41,43 +35,80 @@ macro_rules! node {
         struct $inputs:ident $(<$life:lifetime>)? {
             $($(#[doc = $help:literal])+ $input:ident: $type:ty = $declared:expr,)+
         }
-        $(outputs {
-            $($(#[doc = $output_help:literal])+ $output:ident: $carries:ident,)+
+        $(reads {
+            $($read:ident: $read_type:ty,)+
         })?
+        $(outputs $outputs:ident $({ $($declared_outputs:tt)+ })?)?
     ) => {
         struct $inputs $(<$life>)? {
             $($input: $type,)+
+            $($($read: $read_type,)+)?
         }
 
-        impl $(<$life>)? $inputs $(<$life>)? {
+        $($crate::node::outputs! { $outputs $({ $($declared_outputs)+ })? })?
+
+        impl<'a> $inputs $(<$life>)? {
+            fn of(call: $crate::node::Call<'a>) -> Self {
+                let mut index = 0..;
+                Self {
+                    $($input: call.argument(index.next().unwrap_or_default()),)+
+                    $($($read: $crate::node::Read::read(stringify!($read), call),)+)?
+                }
+            }
+
             fn spec(family: &'static str) -> $crate::node::Spec {
+                let declare: &[fn(&mut $crate::node::Needs)] =
+                    &[$($(|needs| <$read_type as $crate::node::Read>::declare(stringify!($read), needs)),+)?];
+                let mut needs = $crate::node::Needs::default();
+                declare.iter().for_each(|declare| declare(&mut needs));
                 $crate::node::Spec {
                     kind: $kind.into(),
                     family,
                     summary: concat!($($summary),+).trim().into(),
-                    synonyms: &[$($synonym),*],
+                    synonyms: vec![$($synonym.into()),*],
                     inputs: {
-                        use $crate::node::input::*;
-                        vec![$($declared.named(stringify!($input).trim_start_matches('_'), concat!($($help),+))),+]
+                        use $crate::node::{FromArgument, input::*};
+                        vec![$(
+                            <$type as FromArgument>::declare($declared)
+                                .named(stringify!($input).trim_start_matches('_'), concat!($($help),+))
+                        ),+]
                     },
-                    outputs: vec![$($($crate::node::Output {
-                        name: stringify!($output).into(),
-                        help: concat!($($output_help),+).trim().into(),
-                        carries: $crate::node::PortType::$carries,
-                    }),+)?],
+                    outputs: std::iter::empty()$(.chain($outputs::declared()))?.collect(),
                     mode: $crate::node::Mode::$mode,
-                    run: |cx| {
-                        let mut index = 0..;
-                        let inputs = $inputs { $($input: cx.argument(index.next().unwrap_or_default()),)+ };
-                        $function(cx, inputs)
-                    },
-                    uses_north: false,
-                    uses_model_axes: false,
-                    prefixes_tags: false,
+                    run: |cx| $function(cx, $inputs::of(cx.call())),
+                    needs,
                     review: None,
                     makes_outputs_on_demand: false,
                 }
                 .completed()
+            }
+        }
+    };
+}
+
+/// Declares an enum of a kind's outputs, each named as its variant is, in lower case. With no variants, it stands for an
+/// enum that has been declared elsewhere.
+macro_rules! outputs {
+    ($outputs:ident) => {};
+    ($outputs:ident { $($(#[doc = $help:literal])+ $output:ident: $carries:ident,)+ }) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(super) enum $outputs {
+            $($output,)+
+        }
+
+        impl $outputs {
+            pub(super) fn declared() -> Vec<$crate::node::Output> {
+                vec![$($crate::node::Output {
+                    name: format!("{:?}", Self::$output).to_lowercase().into(),
+                    help: concat!($($help),+).trim().into(),
+                    carries: $crate::node::PortType::$carries,
+                }),+]
+            }
+        }
+
+        impl From<$outputs> for $crate::node::OutputId {
+            fn from(output: $outputs) -> Self {
+                Self(output as usize)
             }
         }
     };
@@ -91,8 +122,8 @@ macro_rules! choices {
         }
 
         impl<'a> $crate::node::FromArgument<'a> for $type {
-            fn from_argument(argument: &'a $crate::node::Argument, item: &'a $crate::shape::Item) -> Option<Self> {
-                match <&smol_str::SmolStr>::from_argument(argument, item)?.as_str() {
+            fn from_argument(argument: &'a $crate::node::Argument, call: $crate::node::Call<'a>) -> Option<Self> {
+                match <&smol_str::SmolStr>::from_argument(argument, call)?.as_str() {
                     $($name => Some(Self::$variant),)+
                     _ => None,
                 }
@@ -101,4 +132,4 @@ macro_rules! choices {
     };
 }
 
-pub(crate) use {choices, node};
+pub(crate) use {choices, node, outputs};

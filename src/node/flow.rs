@@ -14,6 +14,9 @@ pub enum Flow {
 }
 
 impl Flow {
+    /// What a wire carries from a number that has been left empty. No expression can give it otherwise.
+    pub const EMPTY_NUMBER: f64 = f64::NAN;
+
     pub fn shapes(&self) -> Option<&Shapes> {
         if let Self::Shapes(shapes) = self { Some(shapes) } else { None }
     }
@@ -22,8 +25,12 @@ impl Flow {
         if let Self::Shapes(shapes) = self { Some(shapes) } else { None }
     }
 
+    /// `None` also if it has been left empty.
     pub fn number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
+        match self {
+            Self::Number(number) if !number.is_nan() => Some(*number),
+            _ => None,
+        }
     }
 }
 
@@ -63,4 +70,12 @@ pub struct Output {
     pub name: SmolStr,
     pub help: SmolStr,
     pub carries: PortType,
+}
+
+/// The place of an output among a node's. A kind names it by a variant of the enum that its `node!` block declares.
+#[derive(Clone, Copy, PartialEq)]
+pub struct OutputId(pub usize);
+
+impl OutputId {
+    pub const FIRST: Self = Self(0);
 }

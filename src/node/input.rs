@@ -73,9 +73,7 @@ pub enum InputType {
     Formula(&'static [&'static str]),
     Text,
     /// A path from the graph's folder.
-    File {
-        optional: bool,
-    },
+    File,
     Colour,
     Choice(Arc<[SmolStr]>),
 }
@@ -86,6 +84,8 @@ pub struct Input {
     pub help: SmolStr,
     pub takes: InputType,
     pub default: Value,
+    /// It may be left empty, as by `""`. A kind declares that by making its variable an `Option`.
+    pub may_be_empty: bool,
     /// Of every number in it.
     pub range: Range,
     /// What a group's parameter is meant for. A call may go past it.
@@ -97,16 +97,14 @@ pub struct Input {
     pub keys_random: bool,
     /// It has no bearing on geometry, so it stays out of memo keys.
     pub unkeyed: bool,
-    /// The node draws by it and by the item's id.
+    /// The node draws random numbers by it.
     pub is_seed: bool,
-    /// The node may coarsen it for a draft.
-    pub drafts: bool,
     /// A flag that is nearly always an expression, and so is not shown as a tick box.
     pub is_condition: bool,
     /// The node gives these same items back, perhaps moved, painted or cut, and at most once in each output.
     pub is_passed_on: bool,
-    /// Its text is the name of a tag that the node reads.
-    pub names_tag: bool,
+    /// Its text names tags that the node reads.
+    pub names_tags: bool,
     /// It is worked out for each item of this other input, and the node gets all the values.
     pub for_each_of: Option<&'static str>,
     /// Once it is given, the node's other inputs can read it by its name.
@@ -129,10 +127,10 @@ impl Input {
             keys_random: false,
             unkeyed: false,
             is_seed: false,
-            drafts: false,
+            may_be_empty: false,
             is_condition: false,
             is_passed_on: false,
-            names_tag: false,
+            names_tags: false,
             for_each_of: None,
             is_name: false,
             needs: None,
@@ -179,8 +177,9 @@ impl Input {
         Self { is_name: true, ..self }
     }
 
-    pub fn drafts(self) -> Self {
-        Self { drafts: true, ..self }
+    /// For an input that may be left empty, and is so unless it is given.
+    pub fn or_empty(self) -> Self {
+        Self { default: Value::empty(), ..self }
     }
 
     /// Takes one of a choice's names away.
@@ -197,7 +196,7 @@ impl Input {
 
     /// Whether, with this value, it has a node look for a file.
     pub fn names_file(&self, value: &Value) -> bool {
-        matches!(self.takes, InputType::File { optional } if !optional || *value != self.default)
+        self.takes == InputType::File && !(self.may_be_empty && value.is_empty())
     }
 
     /// The range that people are shown, and can drag within.
@@ -232,7 +231,7 @@ impl Input {
             InputType::Points(_) => "a list of points, as in [(0, 0, 0), (4, 0, 3)]",
             InputType::Rings => "a list of lists of points, as in [[(1, 1), (2, 1), (2, 2)]]",
             InputType::Scalar | InputType::Formula(_) => "a number, or an expression in double quotes",
-            InputType::Text | InputType::File { .. } => "text in double quotes",
+            InputType::Text | InputType::File => "text in double quotes",
             InputType::Colour => "a colour such as \"#c8bfa8\"",
             InputType::Choice(choices) => return format!("one of {}", choices.join(", ")),
         }
@@ -279,9 +278,9 @@ pub fn distance(default: f64) -> Input {
     placed(number(default))
 }
 
-/// Zero stands for none.
+/// In multiples of the distance by which the sides move.
 pub fn mitre_limit() -> Input {
-    number(0.0).within(0.0, 1000.0).rare()
+    number(4.0).within(1.0, 1000.0).rare()
 }
 
 pub fn angle(default: f64, min: f64, max: f64) -> Input {
@@ -348,24 +347,15 @@ pub fn formula(default: &str, names: &'static [&'static str]) -> Input {
 }
 
 pub fn seed() -> Input {
-    Input { is_seed: true, ..Input::new(InputType::Whole, 0.0.into()).within(-1e9, 1e9) }
+    Input::new(InputType::Whole, 0.0.into()).within(-1e9, 1e9)
 }
 
 pub fn text(default: &str) -> Input {
     Input::new(InputType::Text, default.into())
 }
 
-/// The name of a tag to read, by default none.
-pub fn tag_name() -> Input {
-    Input { names_tag: true, ..text("") }
-}
-
 pub fn file() -> Input {
-    Input::new(InputType::File { optional: false }, "".into())
-}
-
-pub fn optional_file() -> Input {
-    Input::new(InputType::File { optional: true }, "".into())
+    Input::new(InputType::File, Value::empty())
 }
 
 pub fn colour(default: &str) -> Input {

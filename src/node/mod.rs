@@ -3,24 +3,32 @@
 //! One declaration gives the palette, the inspector, range checks and the reference.
 
 mod argument;
+mod call;
 mod context;
 mod declare;
 mod error;
 mod flow;
 pub mod input;
+mod needs;
 mod products;
+mod reads;
 mod reference;
 mod registry;
 mod spec;
 mod work;
 
-pub use argument::{Argument, FromArgument, flat};
-pub use context::{Context, Lineage, Passage, Resources, Setting};
-pub(crate) use declare::{choices, node};
+mod conversion;
+pub use argument::Argument;
+pub use call::{Call, Environment, Lineage, Resources, Setting};
+pub use context::{Context, Passage};
+pub use conversion::{FromArgument, flat};
+pub(crate) use declare::{choices, node, outputs};
 pub use error::{NodeError, Result};
-pub use flow::{Flow, Output, PortType};
+pub use flow::{Flow, Output, OutputId, PortType};
 pub use input::{Input, InputType, Range};
+pub use needs::Needs;
 pub use products::{Product, Products, Remarks, Tally};
+pub use reads::{Compass, Dice, Draft, GraphOrigin, ModelAxes, Read, Site, Tag, TagCopier, TagNames};
 pub use registry::Registry;
 pub use spec::{Mode, Spec};
 pub use work::{Allowance, Ledger, Meter, Work};

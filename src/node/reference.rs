@@ -24,19 +24,20 @@ impl Input {
             InputType::Rings => "lists of (u, v)",
             InputType::Scalar | InputType::Formula(_) => "expression",
             InputType::Text => "text",
-            InputType::File { .. } => "file",
+            InputType::File => "file",
             InputType::Colour => "colour",
             InputType::Choice(choices) => return choices.join(", "),
         };
         // A range that only keeps absurd values out is no news.
         let range = self.shown_range();
         let is_telling = range != Range::ANY && range.min > -1e6;
-        match (is_telling, self.unit) {
+        let described = match (is_telling, self.unit) {
             (true, "" | "°") => format!("{name}, {}{}", range, self.unit),
             (true, unit) => format!("{name}, {} {unit}", range),
             (false, "") => name.to_owned(),
             (false, unit) => format!("{name}, {unit}"),
-        }
+        };
+        if self.may_be_empty { described + ", or empty" } else { described }
     }
 }
 

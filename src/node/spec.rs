@@ -1,8 +1,9 @@
 //! What is declared of a kind of node.
 
 use super::input::{self, Input, InputType};
-use super::{Context, Output, PortType, Result};
+use super::{Context, Needs, Output, PortType, Result};
 use crate::base::words::Unknown;
+use crate::document::{Node, Value};
 use smol_str::SmolStr;
 
 /// How the engine calls a node's function.
@@ -28,17 +29,13 @@ pub struct Spec {
     pub kind: SmolStr,
     pub family: &'static str,
     pub summary: SmolStr,
-    pub synonyms: &'static [&'static str],
+    pub synonyms: Vec<SmolStr>,
     pub inputs: Vec<Input>,
     pub outputs: Vec<Output>,
     pub mode: Mode,
     pub run: fn(&mut Context) -> Result,
-    /// Its results depend on where north is.
-    pub uses_north: bool,
-    /// Its geometry or its figures depend on how it is turned or mirrored in the model.
-    pub uses_model_axes: bool,
-    /// It gives items the tags of others, under a prefix.
-    pub prefixes_tags: bool,
+    /// What it declares under `reads`.
+    pub needs: Needs,
     /// Looks over the whole list after its items are done, to warn of what no one of them can tell.
     pub review: Option<fn(&mut Context) -> Result>,
     /// Its later outputs are costly, so it makes only those that are taken.
@@ -65,18 +62,6 @@ impl Spec {
                 .push(input::offset().unkeyed().named("at", "Moves the new shape along its frame's axes."));
         }
         self
-    }
-
-    pub fn uses_north(self) -> Self {
-        Self { uses_north: true, ..self }
-    }
-
-    pub fn uses_model_axes(self) -> Self {
-        Self { uses_model_axes: true, ..self }
-    }
-
-    pub fn prefixes_tags(self) -> Self {
-        Self { prefixes_tags: true, ..self }
     }
 
     pub fn reviewed_by(self, review: fn(&mut Context) -> Result) -> Self {
@@ -124,18 +109,17 @@ impl Spec {
         })
     }
 
-    /// Whether a node's other inputs leave this one without effect. An expression might not.
-    #[cfg(feature = "editor")]
-    pub fn is_idle(&self, input: &Input, node: crate::document::Node) -> bool {
+    /// Whether the file alone shows that a node's other inputs leave this one without effect.
+    pub fn is_idle(&self, input: &Input, node: Node) -> bool {
         let Some((other, choices)) = input.needs else { return false };
         let Some(default) = self.input(other).map(|other| &other.default) else { return false };
         let value = node.get(other).unwrap_or(default);
-        match value.as_text() {
+        match value {
             _ if choices.is_empty() => value == default,
-            Some(text) => {
-                !text.contains('{') && !choices.iter().any(|choice| choice.eq_ignore_ascii_case(text))
+            Value::Text(text) | Value::Word(text) => {
+                !text.contains('{') && !choices.iter().any(|choice| choice.eq_ignore_ascii_case(text.trim()))
             }
-            None => false,
+            _ => false,
         }
     }
 

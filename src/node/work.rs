@@ -6,7 +6,7 @@
 use crate::base::digest::Digest;
 use crate::base::limits::{self, Limit, OverLimit};
 use crate::base::memory;
-use crate::exchange::MapPosition;
+use crate::exchange::Location;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
@@ -52,7 +52,7 @@ pub enum Work {
     Outline(usize),
     File(Arc<Path>),
     /// Where an import has put the model. It costs nothing, but like a file is wanted when the result is reused.
-    Located(Arc<MapPosition>),
+    Located(Arc<Location>),
     /// Of a group's body.
     Run {
         key: Digest,
@@ -143,9 +143,9 @@ impl Ledger {
     }
 
     /// Those of the imports behind these results, the first node's first.
-    pub fn map_positions<'a>(ledgers: impl Iterator<Item = &'a Self>) -> Vec<MapPosition> {
-        let position = |work: &Work| if let Work::Located(position) = work { Some(**position) } else { None };
-        Self::reading(ledgers).into_iter().rev().filter_map(position).collect()
+    pub fn locations<'a>(ledgers: impl Iterator<Item = &'a Self>) -> Vec<Location> {
+        let location = |work: &Work| if let Work::Located(location) = work { Some(**location) } else { None };
+        Self::reading(ledgers).into_iter().rev().filter_map(location).collect()
     }
 
     /// The entries of every ledger that has files, the last ledger first.

@@ -2,16 +2,19 @@
 
 use crate::base::words::rounded;
 use crate::texture::{Change, Colour, Legend, Scale};
-use ab_glyph::{Font, FontRef, ScaleFont, point};
+use ab_glyph_rasterizer::{Point, Rasterizer, point};
 use glam::{Vec2, vec2};
 use image::{Rgb, RgbImage};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::outline::OutlinePen;
+use skrifa::{FontRef, MetadataProvider};
 
 /// These are in points.
 const MARGIN: f32 = 12.0;
 const BAR: Vec2 = vec2(220.0, 12.0);
 const LINE: f32 = 19.0;
 const SWATCH: f32 = 13.0;
-const TEXT_SIZE: f32 = 14.0;
+const TEXT_SIZE: f32 = 12.5;
 
 const PAPER: Rgb<u8> = Rgb([0xfc; 3]);
 
@@ -23,6 +26,9 @@ struct Card {
 
 /// `None` if there is nothing to explain.
 pub fn legend_picture(legends: &[Legend], pixels_per_point: f32) -> Option<RgbImage> {
+    if legends.is_empty() {
+        return None;
+    }
     let scales: Vec<Scale> = legends
         .iter()
         .filter_map(|legend| if let Legend::Scale(scale) = legend { Some(*scale) } else { None })
@@ -32,8 +38,7 @@ pub fn legend_picture(legends: &[Legend], pixels_per_point: f32) -> Option<RgbIm
     let width = if scales.is_empty() { 76.0 } else { BAR.x };
     let height = LINE * (3 * scales.len() + changes.len()) as f32;
     let size = ((vec2(width, height - 6.0) + 2.0 * MARGIN) * pixels_per_point).as_uvec2();
-    let font =
-        FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).ok().filter(|_| !legends.is_empty())?;
+    let font = FontRef::new(epaint_default_fonts::UBUNTU_LIGHT).ok()?;
     let mut card = Card { image: RgbImage::from_pixel(size.x, size.y, PAPER), pixels_per_point, font };
     let mut corner = Vec2::splat(MARGIN);
     for scale in scales {
@@ -74,25 +79,81 @@ impl Card {
 
     /// `before` is the share of the text that lies to the left of its place.
     fn write(&mut self, place: Vec2, before: f32, text: &str) {
-        let font = self.font.as_scaled(TEXT_SIZE * self.pixels_per_point);
-        let advance = |letter: char| font.h_advance(font.glyph_id(letter));
-        let mut pen = place * self.pixels_per_point
-            + vec2(-before * text.chars().map(advance).sum::<f32>(), font.ascent());
-        for letter in text.chars() {
-            let glyph = font
-                .glyph_id(letter)
-                .with_scale_and_position(font.scale(), point(pen.x.round(), pen.y.round()));
-            pen.x += advance(letter);
-            let Some(outline) = font.outline_glyph(glyph) else { continue };
-            let start = outline.px_bounds().min;
-            outline.draw(|x, y, cover| {
-                if let Some(pixel) = self.image.get_pixel_mut_checked(start.x as u32 + x, start.y as u32 + y)
-                {
-                    // The font is light, and would look grey at its true weight.
-                    pixel.0 =
-                        pixel.0.map(|channel| (f32::from(channel) * (1.0 - cover).max(0.0).powf(1.5)) as u8);
-                }
-            });
+        let size = Size::new(TEXT_SIZE * self.pixels_per_point);
+        let metrics = self.font.glyph_metrics(size, LocationRef::default());
+        let glyphs: Vec<_> = text.chars().filter_map(|letter| self.font.charmap().map(letter)).collect();
+        let advance = |glyph| metrics.advance_width(glyph).unwrap_or(0.0);
+        let width: f32 = glyphs.iter().copied().map(advance).sum();
+        let ascent = self.font.metrics(size, LocationRef::default()).ascent;
+        let mut origin = place * self.pixels_per_point + vec2(-before * width, ascent);
+        let mut pen = Pen::new(self.image.dimensions());
+        for glyph in glyphs {
+            pen.origin = origin.round();
+            origin.x += advance(glyph);
+            if let Some(outline) = self.font.outline_glyphs().get(glyph) {
+                outline.draw(size, &mut pen).ok();
+            }
         }
+        pen.coverage.for_each_pixel_2d(|x, y, cover| {
+            // The font is light, and would look grey at its true weight.
+            let light = (1.0 - cover).max(0.0).powf(1.5);
+            let pixel = self.image.get_pixel_mut(x, y);
+            pixel.0 = pixel.0.map(|channel| (f32::from(channel) * light).round() as u8);
+        });
+    }
+}
+
+/// Fills the outlines of glyphs.
+struct Pen {
+    coverage: Rasterizer,
+    /// Of the glyph, in pixels.
+    origin: Vec2,
+    start: Point,
+    last: Point,
+}
+
+impl Pen {
+    fn new((width, height): (u32, u32)) -> Self {
+        let coverage = Rasterizer::new(width as usize, height as usize);
+        Self { coverage, origin: Vec2::ZERO, start: Point::default(), last: Point::default() }
+    }
+
+    /// A glyph's y runs up, and the picture's down. The rasteriser takes no point outside the picture.
+    fn pixel(&self, x: f32, y: f32) -> Point {
+        let (width, height) = self.coverage.dimensions();
+        let pixel = (self.origin + vec2(x, -y)).min(vec2(width as f32, height as f32) - 1.0).max(Vec2::ZERO);
+        point(pixel.x, pixel.y)
+    }
+
+    /// Gives the two ends of the step.
+    fn step_to(&mut self, x: f32, y: f32) -> [Point; 2] {
+        let to = self.pixel(x, y);
+        [std::mem::replace(&mut self.last, to), to]
+    }
+}
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.start = self.pixel(x, y);
+        self.last = self.start;
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        let [from, to] = self.step_to(x, y);
+        self.coverage.draw_line(from, to);
+    }
+
+    fn quad_to(&mut self, control_x: f32, control_y: f32, x: f32, y: f32) {
+        let [from, to] = self.step_to(x, y);
+        self.coverage.draw_quad(from, self.pixel(control_x, control_y), to);
+    }
+
+    fn curve_to(&mut self, first_x: f32, first_y: f32, second_x: f32, second_y: f32, x: f32, y: f32) {
+        let [from, to] = self.step_to(x, y);
+        self.coverage.draw_cubic(from, self.pixel(first_x, first_y), self.pixel(second_x, second_y), to);
+    }
+
+    fn close(&mut self) {
+        self.coverage.draw_line(self.last, self.start);
     }
 }

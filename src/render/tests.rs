@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat4, DVec3, DVec4, Vec3};
 use std::sync::Arc;
 
 /// Posts in a square, of which the one numbered `chosen` is `height` tall.
-const FIELD: &str = r#"(format: 1, outputs: {"all": (from: "moved")},
+const FIELD: &str = r#"(format: 2, outputs: {"all": (from: "moved")},
     parameters: {"height": (value: 1), "chosen": (value: 700), "count": (value: 2000), "east": (value: 0)}, nodes: {
     "spot": (kind: "box"),
     "row": (kind: "repeat", shapes: (from: "spot"), count: "count", step: (0, 0, 0)),
@@ -111,7 +111,7 @@ fn a_painter_that_has_followed_edits_paints_what_a_new_one_does() {
 #[test]
 #[ignore = "needs OpenGL"]
 fn a_selection_keeps_its_colour_and_gets_an_outline() {
-    let ball = r##"(format: 1, outputs: {"all": (from: "blue")}, nodes: {
+    let ball = r##"(format: 2, outputs: {"all": (from: "blue")}, nodes: {
         "ball": (kind: "sphere", smooth: true), "blue": (kind: "paint", shapes: (from: "ball"), colour: "#2040d0")})"##;
     let ball = shapes(&mut Model::parse(ball).unwrap());
     let scene = Arc::new(Scene::default().followed_by(std::slice::from_ref(&ball)));
@@ -135,7 +135,7 @@ fn a_selection_keeps_its_colour_and_gets_an_outline() {
 }
 
 /// A street of walls with three windows each. No two are alike, and the first is at the origin.
-const STREET: &str = r#"(format: 1, outputs: {"all": (from: "pierced")}, nodes: {
+const STREET: &str = r#"(format: 2, outputs: {"all": (from: "pierced")}, nodes: {
     "row": (kind: "repeat", count: 600, step: (0, 0, -12)),
     "pierced": (kind: "group", group: "hut", for_each: "lot", lot: (from: "row"), wide: "8 + i / 1000")},
     groups: {"hut": (parameters: {"wide": (value: 8)}, outputs: {"walls": (from: "cut")}, nodes: {
@@ -147,7 +147,7 @@ const STREET: &str = r#"(format: 1, outputs: {"all": (from: "pierced")}, nodes: 
 #[test]
 fn the_proxy_of_a_turned_wall_is_its_box_and_a_frame_has_none() {
     let faces = |nodes: &str| {
-        let graph = format!(r#"(format: 1, outputs: {{"all": (from: "cut")}}, nodes: {{{nodes}}})"#);
+        let graph = format!(r#"(format: 2, outputs: {{"all": (from: "cut")}}, nodes: {{{nodes}}})"#);
         let item = shapes(&mut Model::parse(&graph).unwrap()).iter().next().unwrap();
         Drawable::of(&item).faces.remove(0)
     };

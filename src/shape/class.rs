@@ -1,31 +1,46 @@
 //! What a building element is.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Class {
-    Wall,
-    Slab,
-    Roof,
-    Window,
-    Door,
-    Column,
-    Beam,
-    Stair,
-    Railing,
-    Balcony,
-    Space,
-    Terrain,
-    Other,
-    /// A cutter that leaves an opening in whatever it is subtracted from. It is not built, and so not counted.
-    Opening,
+/// Declares the enum and its names from one list.
+macro_rules! classes {
+    ($($(#[$comment:meta])* $variant:ident = $name:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Class {
+            $($(#[$comment])* $variant,)+
+        }
+
+        impl Class {
+            /// In the order of the variants.
+            pub const NAMES: &[&str] = &[$($name),+];
+
+            pub fn named(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$variant),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+classes! {
+    Wall = "wall",
+    Slab = "slab",
+    Roof = "roof",
+    Window = "window",
+    Door = "door",
+    Column = "column",
+    Beam = "beam",
+    Stair = "stair",
+    Railing = "railing",
+    Balcony = "balcony",
+    Space = "space",
+    Terrain = "terrain",
+    Other = "other",
+    /// A cutter that leaves an opening in whatever it is subtracted from. It is not built, and so is no element.
+    Opening = "opening",
 }
 
 impl Class {
-    /// In the order of the variants.
-    pub const NAMES: &[&str] = &[
-        "wall", "slab", "roof", "window", "door", "column", "beam", "stair", "railing", "balcony", "space",
-        "terrain", "other", "opening",
-    ];
-
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }

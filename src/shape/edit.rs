@@ -1,7 +1,7 @@
 //! A change that is the same for every item of a list, and so can wait until an item is read.
 
 use super::frame::{is_rigid, seen_from_about};
-use super::{Id, Identity, Item, Materials, Membership, Tags, Turn};
+use super::{Identity, Item, Materials, Membership, Seed, Tags, Turn};
 use crate::base::digest::{Content, Digester};
 use crate::base::memory;
 use crate::geometry::Result;
@@ -16,8 +16,13 @@ pub enum Edit {
     MoveLocally(DAffine3),
     Paint(Materials),
     Tag(Tags),
-    /// Makes each item another thing than it was.
+    /// Gives each item another identity.
     Mark(Identity),
+    /// Tells each item from its twin on another wire, by a mark for its identity and one for its seed.
+    MarkTwin {
+        identity: Identity,
+        seed: Identity,
+    },
     /// Hands items to a group that runs once.
     Lend,
     /// Takes the results of such a group: it marks the items, and gives the call's own elements to the caller.
@@ -35,7 +40,7 @@ pub enum Edit {
 pub struct Host {
     pub frame: DAffine3,
     pub tags: Tags,
-    pub id: Id,
+    pub seed: Seed,
     pub identity: Identity,
     /// Like `identity`, but the same for all outputs, since the parts of an element may leave by several.
     pub call: Identity,
@@ -46,13 +51,13 @@ pub struct Host {
     pub turn: Option<Arc<Turn>>,
 }
 
-/// What a child's [`Id`] is made of, besides its host's.
+/// What a child's [`Seed`] is made of, besides its host's.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Numbering {
-    /// Its place in its list, counted from this number.
-    Position(usize),
-    /// Its identity within this part of the host, which other children do not bear on.
+    /// Its identity, under this mark. Other children do not bear on that.
     Identity(Identity),
+    /// Its position in its list, counted from this number. Only format 1 does that.
+    Position(usize),
 }
 
 impl Edit {
@@ -80,7 +85,12 @@ impl Edit {
                 frame.translation.length()
             }
             Self::PutOn(host) => host.frame.translation.length(),
-            Self::Paint(_) | Self::Tag(_) | Self::Mark(_) | Self::Lend | Self::Return { .. } => 0.0,
+            Self::Paint(_)
+            | Self::Tag(_)
+            | Self::Mark(_)
+            | Self::MarkTwin { .. }
+            | Self::Lend
+            | Self::Return { .. } => 0.0,
         }
     }
 
@@ -90,9 +100,12 @@ impl Edit {
             Self::Move(frame) | Self::PutOn(Host { frame, .. }) => Some(frame.inverse()),
             Self::SeenFrom(frame) => Some(*frame),
             Self::MoveLocally(_) => None,
-            Self::Paint(_) | Self::Tag(_) | Self::Mark(_) | Self::Lend | Self::Return { .. } => {
-                Some(DAffine3::IDENTITY)
-            }
+            Self::Paint(_)
+            | Self::Tag(_)
+            | Self::Mark(_)
+            | Self::MarkTwin { .. }
+            | Self::Lend
+            | Self::Return { .. } => Some(DAffine3::IDENTITY),
         }
     }
 
@@ -127,6 +140,10 @@ impl Edit {
             Self::Paint(materials) => items.iter_mut().for_each(|item| item.materials = materials.clone()),
             Self::Tag(tags) => retag(items, |own| own.under(tags)),
             Self::Mark(mark) => items.iter_mut().for_each(|item| item.identity = item.identity.child(mark)),
+            Self::MarkTwin { identity, seed } => {
+                Self::Mark(*identity).apply(items, first);
+                items.iter_mut().for_each(|item| item.seed = item.seed.marked(*seed));
+            }
             Self::Lend => elements(items).for_each(|element| element.enter_group(true)),
             Self::Return { mark, call } => {
                 Self::Mark(*mark).apply(items, first);
@@ -160,9 +177,9 @@ impl Host {
     fn adopt(&self, items: &mut [Item], first: usize) {
         for (place, item) in (first..).zip(&mut *items) {
             item.frame = self.frame * item.frame;
-            item.id = match self.numbering {
-                Numbering::Position(start) => self.id.child(start + place),
-                Numbering::Identity(part) => self.id.named_child(&(part, item.identity)),
+            item.seed = match self.numbering {
+                Numbering::Position(start) => self.seed.child(start + place),
+                Numbering::Identity(part) => self.seed.named_child((part, item.identity)),
             };
             item.identity = self.identity.child(item.identity);
         }
@@ -195,14 +212,15 @@ impl Content for Edit {
             Self::Tag(tags) => digester.add(&3u8).add(tags),
             Self::Mark(mark) => digester.add(&4u8).add(mark),
             Self::SeenFrom(frame) => digester.add(&5u8).add(frame),
+            Self::MarkTwin { identity, seed } => digester.add(&9u8).add(identity).add(seed),
             Self::Lend => digester.add(&7u8),
             Self::Return { mark, call } => digester.add(&8u8).add(mark).add(call),
-            Self::PutOn(Host { frame, tags, id, identity, call, element, numbering, turn }) => {
+            Self::PutOn(Host { frame, tags, seed, identity, call, element, numbering, turn }) => {
                 digester
                     .add(&6u8)
                     .add(frame)
                     .add(tags)
-                    .add(id)
+                    .add(seed)
                     .add(identity)
                     .add(call)
                     .add(&element.as_deref())

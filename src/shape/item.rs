@@ -1,7 +1,7 @@
 //! One thing in a model.
 
 use super::frame::{is_rigid, quantised_matrix, seen_from_about};
-use super::{Class, Geometry, Id, Identity, Materials, Membership, Tags};
+use super::{Class, Geometry, Identity, Materials, Membership, Seed, Tags};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::{limits, memo::Memoised, memory};
 use crate::geometry::{Bounds, Closure, GeometryError, Mesh, Path, Plane, Result};
@@ -19,7 +19,7 @@ pub struct Item {
     pub frame: DAffine3,
     pub materials: Materials,
     pub tags: Tags,
-    pub id: Id,
+    pub seed: Seed,
     pub identity: Identity,
     pub element: Option<Membership>,
 }
@@ -27,7 +27,7 @@ pub struct Item {
 impl Content for Item {
     fn feed(&self, digester: &mut Digester) {
         digester.add(&self.shape_key()).add(&self.frame).add(&self.materials).add(&self.tags);
-        digester.add(&self.id).add(&self.id.was_mirrored).add(&self.identity).add(&self.element);
+        digester.add(&self.seed).add(&self.identity).add(&self.element);
     }
 }
 
@@ -42,7 +42,7 @@ impl Item {
             frame: self.frame,
             materials: self.materials.clone(),
             tags: self.tags.clone(),
-            id: self.id,
+            seed: self.seed,
             identity: self.identity,
         }
     }
@@ -57,9 +57,21 @@ impl Item {
             frame,
             materials: self.materials.clone(),
             tags: self.tags.under(tags),
-            id: self.id.child(index),
+            seed: self.seed.child(index),
             identity: self.identity.child(index),
         }
+    }
+
+    /// Makes this child of `parent` go by a key that is steadier than its position.
+    pub fn known_as(mut self, parent: &Self, key: Identity) -> Self {
+        self.identity = parent.identity.child(key);
+        if !parent.seed.is_of_format_1() {
+            self.seed = parent.seed.child(key);
+        }
+        if self.element.is_some() {
+            self.element = parent.element.as_ref().map(|element| element.copy(key));
+        }
+        self
     }
 
     /// One of several copies of this item, with more tags.

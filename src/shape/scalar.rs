@@ -48,6 +48,9 @@ impl fmt::Display for Scalar {
 }
 
 impl Scalar {
+    /// What an expression gives to leave an input empty.
+    pub const EMPTY: Self = Self::Text(SmolStr::new_static(""));
+
     /// `None` unless the text is a number. One with leading zeros is only a code.
     pub fn numeral(text: &str) -> Option<Self> {
         let is_code = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);

@@ -57,12 +57,12 @@ fn each_style_of_roof_has_its_volume_and_area() {
 fn check_roofs(nodes: &str) {
     let rest = r#""hip": (kind: "roof", shapes: (from: "plan"), pitch: 60), "gable": (kind: "roof", shapes: (from: "plan"), style: "gable", pitch: 60),
         "mansard": (kind: "roof", shapes: (from: "plan"), style: "mansard", steep: 60, knee: "sqrt(3) / 2", pitch: 60),
-        "eaves": (kind: "roof", shapes: (from: "plan"), overhang: 0.5, pitch: 60), "grown": (kind: "offset", shapes: (from: "plan"), distance: 0.5), "shed": (kind: "roof", shapes: (from: "plan"), style: "shed"),
-        "cut": (kind: "slice", shapes: (from: "hip"), origin: (0, "0.3 * sqrt(3)", 0)), "inset": (kind: "offset", shapes: (from: "plan"), distance: -0.3)"#;
+        "eaves": (kind: "roof", shapes: (from: "plan"), overhang: 0.5, pitch: 60, mitre_limit: ""), "grown": (kind: "offset", shapes: (from: "plan"), distance: 0.5, mitre_limit: ""), "shed": (kind: "roof", shapes: (from: "plan"), style: "shed"),
+        "cut": (kind: "slice", shapes: (from: "hip"), origin: (0, "0.3 * sqrt(3)", 0)), "inset": (kind: "offset", shapes: (from: "plan"), distance: -0.3, mitre_limit: "")"#;
     let names = ["plan", "hip", "gable", "mansard", "eaves", "shed", "cut", "inset", "grown"];
     let outputs = names.map(|name| format!(r#""{name}": (from: "{name}")"#)).join(", ");
     let evaluation =
-        Model::parse(&format!("(format: 1, nodes: {{{nodes}, {rest}}}, outputs: {{{outputs}}})"))
+        Model::parse(&format!("(format: 2, nodes: {{{nodes}, {rest}}}, outputs: {{{outputs}}})"))
             .unwrap()
             .evaluate();
     let evaluation = evaluation.unwrap_or_else(|error| panic!("{error} in {nodes}"));
@@ -262,7 +262,7 @@ fn only_the_chosen_faces_are_painted_and_a_new_colour_builds_nothing() {
     let folder = Folder::new(&graph(nodes));
     assert_eq!(
         folder.ok("schedule model.ron --by material"),
-        "output,material,count,length,area,volume\nmodel,'=cmd,0,0,20,0\nmodel,unpainted,1,0,32,24\n"
+        "class,material,count,length,area,volume\nitem,'=cmd,0,0,20,0\nitem,unpainted,1,0,32,24\n"
     );
     assert!(
         folder

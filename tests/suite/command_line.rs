@@ -26,7 +26,7 @@ fn replay_reports_each_step_with_one_memo() {
 #[test]
 fn statuses_tell_a_faulty_graph_from_a_wrong_call() {
     let folder = balls();
-    folder.write("broken.ron", "(format: 1,\n nodes: {\"a\": (kind: \"box\" x: 1)})");
+    folder.write("broken.ron", "(format: 2,\n nodes: {\"a\": (kind: \"box\" x: 1)})");
     for (words, status, message) in [
         (
             "stats model.ron --set count=9",
@@ -137,33 +137,28 @@ fn variants_cover_every_combination_once_and_stay_in_their_folder() {
 }
 
 #[test]
-fn a_graph_in_a_code_page_is_saved_with_the_same_bytes() {
+fn a_graph_in_a_code_page_is_saved_in_utf_8_beside_its_original() {
     let folder = balls();
-    for (comment, code_page) in
-        [("Несущая стена", encoding_rs::WINDOWS_1251), ("„Fuß“", encoding_rs::WINDOWS_1252)]
+    let graph = folder.read("model.ron");
+    let in_code_page = [b"// \x84Fu\xdf\x93\r\n", graph.as_bytes()].concat();
+    let damaged = [b"\xef\xbb\xbf// \xff\n", graph.as_bytes()].concat();
+    for (bytes, comment, copy) in
+        [(in_code_page, "// „Fuß“\n", "old.ron.original"), (damaged, "// \u{fffd}\n", "old.ron.original2")]
     {
-        let comment = code_page.encode(comment).0;
-        folder
-            .write("old.ron", [b"// ", &comment[..], b"\r\n", folder.read("model.ron").as_bytes()].concat());
+        folder.write("old.ron", &bytes);
         folder.ok("fmt old.ron");
-        let mut model = Model::open(folder.path("old.ron")).unwrap();
-        assert_eq!(measured(&mut model).volume, 3.0);
-        model.save(folder.path("copy.ron")).unwrap();
-        let saved = std::fs::read(folder.path("old.ron")).unwrap();
-        assert!(saved[3..].starts_with(&comment) && saved == std::fs::read(folder.path("copy.ron")).unwrap());
+        assert!(folder.read("old.ron").starts_with(comment));
+        assert_eq!(std::fs::read(folder.path(copy)).unwrap(), bytes);
+        assert_eq!(measured(&mut Model::open(folder.path("old.ron")).unwrap()).volume, 3.0);
     }
-    let damaged = [b"\xef\xbb\xbf// \xff\n", folder.read("model.ron").as_bytes()].concat();
-    folder.write("old.ron", &damaged);
-    mentions(&folder.run("fmt old.ron").err, &["would be lost", "UTF-8"]);
-    assert_eq!(std::fs::read(folder.path("old.ron")).unwrap(), damaged);
 }
 
 #[test]
 fn only_a_schedule_file_with_accents_gets_a_byte_order_mark() {
     for (output, mark) in [("walls", ""), ("Wände", "\u{feff}")] {
         let folder = Folder::new(&graph(r#""out": (kind: "box")"#).replace("model", output));
-        folder.ok("schedule model.ron -o a.csv");
-        let printed = folder.ok("schedule model.ron");
+        folder.ok("schedule model.ron --items -o a.csv");
+        let printed = folder.ok("schedule model.ron --items");
         assert!(printed.starts_with("output,"));
         assert_eq!(folder.read("a.csv"), format!("{mark}{printed}"));
     }
@@ -183,4 +178,35 @@ fn a_long_schedule_into_a_closed_pipe_ends_quietly() {
         .output()
         .unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_an_error_but_a_closed_pipe_keeps_the_status() {
+    let rest = r#"parameters: {"n": (value: 1)}, checks: [(output: "model", that: "volume < 2")]"#;
+    let folder = Folder::new(&graph_with(r#""out": (kind: "box", x: "n")"#, rest));
+    folder.write("other.ron", graph(r#""out": (kind: "box", x: 5)"#));
+    for (words, status) in [
+        ("check model.ron", 0),
+        ("check model.ron --set n=3", 1),
+        ("diff model.ron model.ron", 0),
+        ("diff model.ron other.ron", 1),
+        ("export model.ron --vary n=1,2 -o {n}.stl", 0),
+        ("stats model.ron --vary n=1,2", 0),
+        ("stats model.ron", 0),
+        ("schedule model.ron", 0),
+        ("nodes box", 0),
+        ("--version", 0),
+    ] {
+        let run = |out: std::process::Stdio| {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_corbel"));
+            let ran =
+                command.args(words.split(' ')).current_dir(folder.path("")).stdout(out).output().unwrap();
+            (ran.status.code(), String::from_utf8_lossy(&ran.stderr).contains("cannot write standard output"))
+        };
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        assert_eq!(run(full.into()), (Some(2), true), "{words}");
+        let (_, closed) = std::io::pipe().unwrap();
+        assert_eq!(run(closed.into()), (Some(status), false), "{words}");
+    }
 }

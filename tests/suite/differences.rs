@@ -82,7 +82,7 @@ fn a_change_is_told_by_class_wherever_the_building_stands() {
 fn the_command_has_the_statuses_of_diff_and_serves_git() {
     let with = |wide: usize| {
         format!(
-            r#"(format: 1, parameters: {{"wide": (value: {wide})}},
+            r#"(format: 2, parameters: {{"wide": (value: {wide})}},
             nodes: {{"a": (kind: "import_mesh", path: "a.obj"), "n": (kind: "number", value: "wide")}},
             outputs: {{"model": (from: "a"), "size": (from: "n")}})"#
         )

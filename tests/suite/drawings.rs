@@ -13,7 +13,7 @@ fn sections_are_to_scale_and_read_back() {
         ("--upright z=-20", "b.svg", "scale: 100", 6.0),
         ("--upright 0,-10,20,-30", "b.dxf", "", 3.0 * 2f64.sqrt()),
     ] {
-        folder.ok(&format!("section model.ron {cut} -o {name}"));
+        folder.ok(&format!("section model.ron {cut} --bare -o {name}"));
         let (mut model, _folder) = importing("import_outlines", name, folder.read(name), fields);
         let found = measured(&mut model);
         let layer = if name.ends_with("svg") { "tag('layer') != ''" } else { "layer == 'a_b__&'" };
@@ -31,7 +31,7 @@ fn sections_are_to_scale_and_read_back() {
 fn cuts(nodes: &str, plane: &str) -> [(Measures, String); 2] {
     let folder = Folder::new(&graph(nodes));
     [("a.dxf", ""), ("a.svg", "scale: 100")].map(|(name, fields)| {
-        let ran = folder.run(&format!("section model.ron {plane} -o {name}"));
+        let ran = folder.run(&format!("section model.ron {plane} --bare -o {name}"));
         assert_eq!(ran.status, 0, "{}", ran.err);
         let (mut model, _folder) = importing("import_outlines", name, folder.read(name), fields);
         (measured(&mut model), ran.err)
@@ -80,7 +80,7 @@ fn a_path_that_only_pierces_the_plane_is_counted() {
 fn everything_in_a_dxf_has_its_own_handle_and_an_owner_that_is_there() {
     let outputs = r#""Wall": (from: "out"), "wall""#;
     let folder = Folder::new(&graph(r#""out": (kind: "box")"#).replace(r#""model""#, outputs));
-    folder.ok("section model.ron --plan 0 -o a.dxf");
+    folder.ok("section model.ron --plan 0 --bare -o a.dxf");
     let text = folder.read("a.dxf");
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let values = |codes: &[&str]| -> Vec<&str> {

@@ -15,7 +15,7 @@ type Row = (String, [f64; 4]);
 
 #[track_caller]
 fn schedule(graph: &str, flags: &str) -> Vec<Row> {
-    let table = Folder::new(graph).ok(&format!("schedule model.ron --elements{flags}"));
+    let table = Folder::new(graph).ok(&format!("schedule model.ron{flags}"));
     let row = |line: &str| {
         let cells: Vec<&str> = line.split(',').collect();
         let (names, figures) = cells.split_last_chunk().unwrap();
@@ -157,11 +157,15 @@ fn the_apartments_have_their_true_counts() {
 }
 
 #[test]
-fn what_is_no_element_is_named_and_so_is_an_unknown_column() {
+fn what_is_no_element_counts_as_itself_and_an_unknown_column_is_named() {
     let nodes = r#""lump": (kind: "box"), "plan": (kind: "rectangle"), "roof": (kind: "roof", shapes: (from: "plan")),
-        "out": (kind: "merge", shapes: [(from: "lump"), (from: "roof")])"#;
+        "line": (kind: "polyline", points: [(0, 0, 0), (3, 0, 4)]), "spot": (kind: "repeat", count: 1),
+        "kerb": (kind: "tag", shapes: (from: "line"), name: "type", value: "'kerb'"),
+        "out": (kind: "merge", shapes: [(from: "lump"), (from: "roof"), (from: "kerb"), (from: "spot")])"#;
     let folder = Folder::new(&graph(nodes));
-    mentions(&folder.run("schedule model.ron --elements").err, &["left out 1 item", "`model`"]);
+    assert_eq!(folder.ok("schedule model.ron --elements"), folder.ok("schedule model.ron"));
+    has(&schedule(&graph(nodes), ""), "item", &[3.0, 5.0, 6.0, 1.0], 1e-9);
+    has(&schedule(&graph(nodes), " --by type"), "item,kerb", &[1.0, 5.0, 0.0, 0.0], 1e-9);
     let refusal = folder.run("schedule model.ron --elements --by story");
     assert_ne!(refusal.status, 0);
     mentions(&refusal.err, &["story", "storey"]);

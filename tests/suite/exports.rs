@@ -120,7 +120,7 @@ fn every_format_is_named_in_the_help_and_the_manual() {
     let refusal = folder.run("export model.ron -o out.unknown").err;
     let (_, endings) = refusal.trim().split_once("end its name in one of .").unwrap();
     let help = folder.ok("export --help");
-    let manual = read("docs/formats.md");
+    let manual = read("docs/formats.md").to_uppercase();
     for ending in endings.split(", .") {
         folder.ok(&format!("export model.ron -o out.{ending}"));
         mentions(&help, &[&format!(".{ending}")]);
@@ -195,5 +195,79 @@ fn a_3mf_has_two_triangles_on_every_edge_where_solids_touch() {
         assert!(
             (volume(faces.iter().map(|face| face.map(|index| points[index].into()))) - wanted).abs() < 1e-4
         );
+    }
+}
+
+pub fn features(folder: &Folder) -> Vec<serde_json::Value> {
+    folder.ok("export model.ron -o out.geojson");
+    let mut file: serde_json::Value = serde_json::from_str(&folder.read("out.geojson")).unwrap();
+    serde_json::from_value(file["features"].take()).unwrap()
+}
+
+#[test]
+fn geojson_has_each_kind_of_item_with_its_tags() {
+    let folder = Folder::new(&graph(
+        r#""spot": (kind: "repeat", count: 1), "moved": (kind: "transform", shapes: (from: "spot"), translate: (1, 2, 3)),
+        "tagged": (kind: "tag", shapes: (from: "moved"), name: "output", value: 7),
+        "path": (kind: "polyline", points: [(0, 0, 0), (3, 2, 4)]),
+        "pane": (kind: "rectangle", width: 4, height: 2, plane: "wall", at: (0, 5, 1)),
+        "out": (kind: "merge", shapes: [(from: "tagged"), (from: "path"), (from: "pane")])"#,
+    ));
+    let found = features(&folder);
+    assert_eq!(
+        (&found[0]["properties"]["output"], &found[0]["properties"]["tag:output"]),
+        (&"model".into(), &7.into())
+    );
+    let geometries = serde_json::json!([
+        {"type": "Point", "coordinates": [1.0, -3.0, 2.0]},
+        {"type": "LineString", "coordinates": [[0.0, 0.0, 0.0], [3.0, -4.0, 2.0]]},
+        {"type": "LineString", "coordinates": [[-2.0, -1.0, 4.0], [2.0, -1.0, 4.0]]},
+    ]);
+    assert_eq!(
+        found.iter().map(|feature| feature["geometry"].clone()).collect::<serde_json::Value>(),
+        geometries
+    );
+}
+
+#[test]
+fn geojson_rings_run_anticlockwise_and_holes_clockwise_wherever_they_stand() {
+    let court = r#""court": (kind: "polygon", HERE, points: [(0, 0), (8, 0), (8, 6), (0, 6)], holes: [[(1, 1), (3, 1), (3, 3)]])"#;
+    for out in [r#""merge", shapes: (from: "court")"#, r#""extrude", profile: (from: "court"), height: 3"#] {
+        for graph in crate::anywhere::graphs_everywhere(&format!(r#"{court}, "out": (kind: {out})"#)) {
+            let geometry = &features(&Folder::new(&graph))[0]["geometry"];
+            let rings: Vec<Vec<[f64; 3]>> = serde_json::from_value(geometry["coordinates"].clone()).unwrap();
+            assert_eq!(rings.len(), 2);
+            for (ring, area) in rings.iter().zip([48.0, -2.0]) {
+                let from_first = |point: &[f64; 3]| glam::dvec2(point[0] - ring[0][0], point[1] - ring[0][1]);
+                let twice: f64 =
+                    ring.array_windows().map(|[a, b]| from_first(a).perp_dot(from_first(b))).sum();
+                within(twice / 2.0, area, 1e-6);
+                assert_eq!(ring.first(), ring.last());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_shadow_of_an_upright_sheet_is_a_line() {
+    let fence = "v 0 0 0\nv 4 0 0\nv 4 0 3\nv 0 2 0\nv 4 2 0\nv 4 2 3\nf 1 2 5 4\nf 2 3 6 5\n";
+    let (_, folder) = crate::imports::importing("import_mesh", "a.obj", fence, "");
+    let mut line: Vec<[f64; 3]> =
+        serde_json::from_value(features(&folder)[0]["geometry"]["coordinates"].clone()).unwrap();
+    if line[0][0] > 0.0 {
+        line.reverse();
+    }
+    assert_eq!(line, [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [4.0, -3.0, 0.0]]);
+}
+
+#[test]
+fn the_shadow_of_a_tube_has_its_outer_ring_first() {
+    for turn in [0, 10, 100, 200] {
+        let nodes = format!(
+            r#""tube": (kind: "tube", radius: 2, thickness: 1), "out": (kind: "transform", shapes: (from: "tube"), rotate: (0, {turn}, 0))"#
+        );
+        let rings = features(&Folder::new(&graph(&nodes)))[0]["geometry"]["coordinates"].clone();
+        let rings: Vec<Vec<[f64; 3]>> = serde_json::from_value(rings).unwrap();
+        assert_eq!(Vec::from_iter(rings.iter().map(|ring| ring[0][0].hypot(ring[0][1]).round())), [2.0, 1.0]);
     }
 }

@@ -9,7 +9,7 @@ fn joined(first: &str, second: &str, footprint: f64, perimeter: f64) {
     let walls = |kind: &str| {
         format!(
             r#""a": (kind: "polyline", HERE, points: [{first}]), "b": (kind: "polyline", HERE, points: [{second}]),
-            "walls": (kind: "joined_walls", shapes: [(from: "a"), (from: "b")], thickness: 0.2, side: "centre"),
+            "walls": (kind: "wall", shapes: [(from: "a"), (from: "b")], thickness: 0.2, side: "centre"),
             "out": (kind: "{kind}", shapes: (from: "walls"))"#
         )
     };

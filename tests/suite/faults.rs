@@ -210,7 +210,7 @@ fn nothing_is_written_over_a_file_that_the_graph_names_but_does_not_read() {
         (call(r#"file: "parts/library.ron", name: "tree""#), String::new()),
     ] {
         let folder = beside_a_tree(&nodes, &rest);
-        let library = format!("(format: 1, {}, {})", group("../{name}.obj"), groups("../{name}.obj"));
+        let library = format!("(format: 2, {}, {})", group("../{name}.obj"), groups("../{name}.obj"));
         folder.write("parts/library.ron", library);
         spares(&folder, "export model.ron", "tree.obj");
         // Any other file may be written, and written again.

@@ -93,7 +93,7 @@ fn roofs_on_surveyed_plans_and_voxel_hills_stay_sound() {
         let roof = format!(
             r#""plan": (kind: "polygon", points: {surveyed:?}), "in": (kind: "roof", shapes: (from: "plan"), pitch: {}, covering: {})"#,
             rng.u8(15..50),
-            0.2 * f64::from(rng.u8(..2))
+            [r#""""#, "0.2"][usize::from(rng.u8(..2))]
         );
         for source in [roof, HILLS.replace("SEED", &seed.to_string())] {
             let node = format!(r#"kind: "bevel", width: 0.05, segments: {}"#, 1 + seed % 3);

@@ -100,7 +100,9 @@ fn the_temple_has_one_column_mesh_and_the_street_no_two_equal_houses() {
 #[test]
 fn a_schedule_sums_by_tags_in_order() {
     let folder = Folder::new(&read("graphs/tower.ron"));
-    folder.ok("schedule model.ron -o areas.csv --output plates --by floor --set floors=11 --set taper=1");
+    folder.ok(
+        "schedule model.ron -o areas.csv --items --output plates --by floor --set floors=11 --set taper=1",
+    );
     let text = folder.read("areas.csv");
     assert!(
         text.starts_with("output,floor,count,length,area,volume\nplates,0,1,0,2664,648\n")

@@ -1,7 +1,6 @@
 //! Elevations, held against closed forms and against rays cast at boxes.
 
 use crate::*;
-use dxf::entities::EntityType;
 use glam::{DAffine3, DQuat, DVec2, DVec3};
 
 /// The lines on the layer `model-beyond`.
@@ -9,11 +8,14 @@ fn lines(nodes: &str, flags: &str) -> Vec<[DVec2; 2]> {
     let folder = Folder::new(&graph(nodes));
     folder.ok(&format!("section model.ron {flags} -o a.dxf"));
     let mut lines = Vec::new();
-    for entity in dxf::Drawing::load_file(folder.path("a.dxf")).unwrap().entities() {
-        if let ("model-beyond", EntityType::LwPolyline(line)) = (&*entity.common.layer, &entity.specific) {
-            let mut points: Vec<DVec2> =
-                line.vertices.iter().map(|point| DVec2::new(point.x, point.y)).collect();
-            points.extend(line.is_closed().then_some(points[0]));
+    let text = folder.read("a.dxf");
+    let words: Vec<&str> = text.lines().map(str::trim).collect();
+    for entity in words.as_chunks().0.chunk_by(|_, [code, _]| *code != "0") {
+        if entity[0] == ["0", "LWPOLYLINE"] && entity.contains(&["8", "model-beyond"]) {
+            let numbers =
+                |code| entity.iter().filter(move |pair| pair[0] == code).map(|pair| pair[1].parse().unwrap());
+            let mut points: Vec<DVec2> = numbers("10").zip(numbers("20")).map(DVec2::from).collect();
+            points.extend(entity.contains(&["70", "1"]).then_some(points[0]));
             lines.extend(points.array_windows().copied());
         }
     }

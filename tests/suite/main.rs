@@ -5,6 +5,7 @@ mod asking;
 mod booleans;
 mod buildings;
 mod command_line;
+mod defaults;
 mod differences;
 mod drawings;
 mod elements;
@@ -39,7 +40,7 @@ use std::process::Command;
 
 /// A graph of these nodes whose output `model` is the node `out`, with more fields of the file after them.
 fn graph_with(nodes: &str, rest: &str) -> String {
-    format!("(format: 1, nodes: {{{nodes}}}, outputs: {{\"model\": (from: \"out\")}}, {rest})")
+    format!("(format: 2, nodes: {{{nodes}}}, outputs: {{\"model\": (from: \"out\")}}, {rest})")
 }
 
 fn graph(nodes: &str) -> String {

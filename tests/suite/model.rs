@@ -83,9 +83,13 @@ fn towers(count: u32, name: &str, fields: &str) -> Measures {
 }
 
 #[test]
-fn chance_is_keyed_by_id_input_and_salt_and_not_by_names_or_counts() {
+fn chance_goes_by_item_node_input_and_salt_and_not_by_counts() {
     let height = |fields| towers(9, "a", fields).volume;
-    assert_eq!(towers(9, "a", r#"y: "random(1, 9)""#), towers(30, "renamed", r#"y: "random(1, 9)""#));
+    assert_eq!(
+        towers(9, "a", r#"y: "random(1, 9)""#),
+        towers(30, "renamed", r#"key: "a", y: "random(1, 9)""#)
+    );
+    assert_ne!(height(r#"y: "random(1, 9)""#), towers(9, "b", r#"y: "random(1, 9)""#).volume);
     assert_ne!(height(r#"y: "random(1, 9)""#), height(r#"x: "random(1, 9)""#));
     assert_ne!(height(r#"y: "random(1, 9)""#), height(r#"y: "random(1, 9)", salt: 1"#));
     near(height(r#"y: "random(1, 9, 5)""#), height(r#"x: "random(1, 9, 5)", salt: 1"#));
@@ -95,8 +99,14 @@ fn chance_is_keyed_by_id_input_and_salt_and_not_by_names_or_counts() {
 /// Saved graphs depend on these values. They were worked out with the reference C library of XXH3.
 #[test]
 fn the_values_of_random_are_part_of_the_format() {
-    let drawn = |value| measure(&format!(r#""out": (kind: "number", value: "{value}")"#)).value.unwrap();
-    assert_eq!([drawn("random(0, 1)"), drawn("random(0, 1, 7)")], [0.24636711390916288, 0.7877525683269877]);
+    let drawn = |format: &str, value: &str| {
+        let text =
+            graph(&format!(r#""out": (kind: "number", value: "{value}")"#)).replace("format: 2", format);
+        measured(&mut Model::parse(&text).unwrap()).value.unwrap()
+    };
+    let both = |format| ["random(0, 1)", "random(0, 1, 7)"].map(|value| drawn(format, value));
+    assert_eq!(both("format: 1"), [0.24636711390916288, 0.7877525683269877]);
+    assert_eq!(both("format: 2"), [0.3855823508646148, 0.7877525683269877]);
     near(towers(1, "a", r#"y: "random(0, 1, 7)""#).volume, 0.5416315687925574);
 }
 

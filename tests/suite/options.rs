@@ -3,7 +3,7 @@
 use crate::*;
 use corbel::Tag;
 
-const BLOCK: &str = r#"(format: 1,
+const BLOCK: &str = r#"(format: 2,
     parameters: {"wide": (value: 2, max: 9), "tall": (value: 1), "note": (value: "a")},
     nodes: {"block": (kind: "box", x: "wide", y: "tall"), "double": (kind: "number", value: "2 * wide")},
     outputs: {"a, b": (from: "block"), "=n": (from: "double")},

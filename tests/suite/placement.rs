@@ -57,7 +57,7 @@ const STEPS: &[(Carries, &str)] = &[
     (Other, r#""edges", shapes: $solid"#),
     (Other, r#""pieces", shapes: $solid"#),
     (Other, r#""storeys", shapes: $solid, height: 0.77"#),
-    (Other, r#""joined_walls", shapes: [$path, $path], side: "centre""#),
+    (Other, r#""wall", shapes: [$path, $path], side: "centre""#),
     (Frames, r#""divide", shapes: $path, spacing: 1.37"#),
     (Frames, r#""grid", on: (from: "primitive")"#),
     (Region, r#""offset", shapes: $region, distance: -0.45"#),

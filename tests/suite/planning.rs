@@ -76,7 +76,7 @@ fn lots_share_out_the_strip_of_any_block() {
             70.0 + noise(),
         );
         let area = |node: &str| everywhere(&format!(r#"{block}, "out": (kind: {node})"#));
-        let whole = area(r#""merge", shapes: (from: "block")"#)[0].area;
+        let whole = area(r#""straighten", shapes: (from: "block")"#)[0].area;
         // Equal sums and unions leave room for neither a gap nor an overlap.
         for kind in ["merge", "union"] {
             let parts =
@@ -129,13 +129,13 @@ fn a_mitre_limit_cuts_off_a_sharp_corner() {
     for node in
         [r#""offset", distance: 1"#, r#""wall", side: "outside", thickness: 1"#, r#""roof", overhang: 1"#]
     {
-        let tip = |limit: f64| {
+        let tip = |limit: &str| {
             let out =
                 format!(r#"{spike}, "out": (kind: {node}, shapes: (from: "plan"), mitre_limit: {limit})"#);
             sound(&out).max.unwrap()[0]
         };
-        near(tip(0.0), 20.0 + 401f64.sqrt());
-        near(tip(2.0), 22.0);
+        near(tip(r#""""#), 20.0 + 401f64.sqrt());
+        near(tip("2"), 22.0);
     }
 }
 
@@ -169,7 +169,7 @@ fn equal_turns_make_all_lots_corners_or_none() {
 /// A plan whose sides of one width move by a distance, and its others by another.
 fn set_back(points: &str, width: f64, own: f64, others: f64) -> String {
     format!(
-        r#""plan": (kind: "polygon", HERE, points: [{points}]), "sides": (kind: "sides", shapes: (from: "plan")),
+        r#""plan": (kind: "polygon", HERE, points: [{points}]), "sides": (kind: "sides", shapes: (from: "plan"), straighten: false),
         "some": (kind: "filter", shapes: (from: "sides"), keep: "abs(width - {width}) < 0.01"),
         "out": (kind: "offset", shapes: (from: "plan"), distance: {others}, sides: (from: "some"), side_distance: {own})"#
     )

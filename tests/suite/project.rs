@@ -50,7 +50,7 @@ fn every_input_of_a_bundled_group_has_help_and_every_number_a_range() {
 }
 
 fn pages() -> impl Iterator<Item = PathBuf> {
-    files_under(Path::new("docs")).into_iter().chain(["README.md".into()])
+    files_under(Path::new("docs")).into_iter().chain(["README.md".into(), "CHANGELOG.md".into()])
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn the_graphs_in_the_documents_pass_their_checks() {
         .split("```ron\n")
         .skip(1)
         .filter_map(|rest| rest.split("```").next())
-        .filter(|block| block.contains("format: 1"))
+        .filter(|block| block.contains("format: 2"))
         .collect();
     assert!(graphs.len() > 1);
     graphs.into_iter().for_each(|graph| Model::parse(graph).unwrap().check().unwrap());

@@ -61,7 +61,8 @@ fn each_note_can_be_left_out_and_a_bare_section_has_none() {
         for note in notes {
             assert_ne!(svg(&folder, &format!("{view} --beyond --without {note}")), whole, "{note}");
         }
-        let bare = svg(&folder, view);
+        assert!(svg(&folder, view).contains("<text"));
+        let bare = svg(&folder, &format!("{view} --bare"));
         assert!(!bare.contains("<text") && !bare.contains("beyond"), "{bare}");
     }
 }
@@ -95,5 +96,25 @@ fn a_drawing_that_does_not_fit_is_refused_with_a_scale_that_does() {
             .take_while(char::is_ascii_digit)
             .collect();
         folder.ok(&format!("{command} --paper A4 --scale {scale} -o a.pdf"));
+    }
+}
+
+#[test]
+fn a_section_too_large_for_the_usual_scale_takes_the_next_that_fits() {
+    for (width, scale) in [(10, "1:100"), (60, "1:200")] {
+        let folder = Folder::new(&graph(&format!(r#""out": (kind: "box", x: {width})"#)));
+        mentions(&svg(&folder, "--plan 0 --paper A3"), &[&format!("at {scale}</title>")]);
+    }
+}
+
+#[test]
+fn a_painted_space_is_cut_and_one_with_no_paint_is_air() {
+    let nodes = r##""post": (kind: "box", at: (5, 0, 0)), "mass": (kind: "box"),
+        "air": (kind: "element", shapes: (from: "mass"), class: "space"),
+        "painted": (kind: "paint", shapes: (from: "air"), colour: "#c03020")"##;
+    for (shown, outlines) in [(["post", "air"], 1), (["post", "painted"], 2), (["air", "air"], 2)] {
+        let wires = shown.map(|node| format!(r#"(from: "{node}")"#)).join(", ");
+        let folder = Folder::new(&graph(&format!(r#"{nodes}, "out": (kind: "merge", shapes: [{wires}])"#)));
+        assert_eq!(svg(&folder, "--plan 0 --bare").matches("<path").count(), outlines, "{shown:?}");
     }
 }

@@ -11,7 +11,7 @@ const TROPIC: f64 = 23.4375;
 fn graph_of_study(nodes: &str) -> String {
     let outputs = ["shapes", "map", "mean", "share", "least"]
         .map(|name| format!(r#""{name}": (from: "study", output: "{name}")"#));
-    format!("(format: 1, nodes: {{{nodes}}}, outputs: {{{}}})", outputs.join(", "))
+    format!("(format: 2, nodes: {{{nodes}}}, outputs: {{{}}})", outputs.join(", "))
 }
 
 #[track_caller]
@@ -90,7 +90,7 @@ fn the_floor_of_a_round_well_sees_the_sky_that_it_should_anywhere_and_at_any_siz
         let nodes = format!(
             r#""floor": (kind: "rectangle", HERE), "ring": (kind: "circle", HERE, radius: {radius}, segments: 256),
             "well": (kind: "wall", shapes: (from: "ring"), side: "outside", height: {radius}.1),
-            "sky": (kind: "sky", shapes: (from: "floor"), context: (from: "well")),
+            "sky": (kind: "sky", shapes: (from: "floor"), context: (from: "well"), per_face: true),
             "out": (kind: "number", value: "a", a: (from: "sky", output: "mean"))"#
         );
         everywhere(&nodes).iter().for_each(|measures| within(measures.value.unwrap(), want, 0.1));
@@ -98,7 +98,7 @@ fn the_floor_of_a_round_well_sees_the_sky_that_it_should_anywhere_and_at_any_siz
 }
 
 #[test]
-fn a_mesh_has_the_mean_of_its_faces_and_shades_itself_only_if_asked() {
+fn a_mesh_has_the_mean_of_its_faces_and_shades_itself() {
     let cube =
         r#""cube": (kind: "box"), "long": (kind: "transform", shapes: (from: "cube"), scale: (4, 1, 1))"#;
     let wall = 100.0 * (3.0 * std::f64::consts::PI + 8.0) / (14.0 * std::f64::consts::PI);
@@ -112,7 +112,7 @@ fn a_mesh_has_the_mean_of_its_faces_and_shades_itself_only_if_asked() {
         );
         value(&study(&nodes), "mean")
     };
-    assert!(well(r#"context: (from: "tube")"#) < 0.8 * well(""));
+    assert!(well("") < 0.8 * well("self_shade: false"));
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn absurd_studies_and_dates_are_refused() {
 #[test]
 fn an_imported_site_gives_its_latitude_or_says_that_it_has_none() {
     let folder = Folder::new(
-        r#"(format: 1, nodes: {"site": (kind: "import_outlines", path: "a.geojson")}, outputs: {"at": (from: "site", output: "latitude")})"#,
+        r#"(format: 2, nodes: {"site": (kind: "import_outlines", path: "a.geojson")}, outputs: {"at": (from: "site", output: "latitude")})"#,
     );
     folder.write(
         "a.geojson",
@@ -188,21 +188,21 @@ fn an_imported_site_gives_its_latitude_or_says_that_it_has_none() {
 
 #[test]
 fn a_garden_round_a_tower_is_not_sampled_inside_it_in_silence() {
-    let garden = |cell: usize| {
+    let garden = |sampling: &str| {
         study(&format!(
             r#""lawn": (kind: "rectangle", width: 30, height: 30), "foot": (kind: "rectangle", width: 4, height: 4),
             "garden": (kind: "subtract", shapes: (from: "lawn"), cutters: (from: "foot")), "tower": (kind: "extrude", profile: (from: "foot")),
-            "study": (kind: "sun_hours", shapes: (from: "garden"), context: (from: "tower"), cell: {cell})"#
+            "study": (kind: "sun_hours", shapes: (from: "garden"), context: (from: "tower"), {sampling})"#
         ))
     };
-    assert!(value(&garden(40), "mean") > 10.0);
-    mentions(&garden(0).warnings().collect::<String>(), &["centroid", "set `cell`"]);
+    assert!(["", "cell: 40"].iter().all(|sampling| value(&garden(sampling), "mean") > 10.0));
+    mentions(&garden("per_face: true").warnings().collect::<String>(), &["centroid", "set `cell`"]);
 }
 
 #[test]
 fn a_sample_on_the_face_of_a_wall_is_shaded_by_it_anywhere() {
     let nodes = r#""ground": (kind: "rectangle", HERE), "wall": (kind: "box", HERE, x: 4, at: (0, 0, 0.5)),
-        "sun": (kind: "sun_hours", shapes: (from: "ground"), context: (from: "wall"), month: 6),
+        "sun": (kind: "sun_hours", shapes: (from: "ground"), context: (from: "wall"), month: 6, per_face: true),
         "out": (kind: "number", value: "a", a: (from: "sun", output: "mean"))"#;
     everywhere(nodes).iter().for_each(|measures| assert_eq!(measures.value, Some(0.0)));
 }

@@ -6,8 +6,12 @@ use glam::{Vec2, Vec3};
 use image::{Rgb, RgbImage};
 use std::collections::{HashMap, HashSet};
 
-/// Paints the node `in` with a small picture, which is quicker to export than a pattern.
+/// Paints the node `in` with a small picture, which is quicker to export than a pattern. It is stretched square.
 fn pictured(nodes: &str, fields: &str) -> Folder {
+    with_picture(nodes, &format!("keep_shape: false, {fields}"))
+}
+
+fn with_picture(nodes: &str, fields: &str) -> Folder {
     let paint = format!(r#""out": (kind: "paint", shapes: (from: "in"), texture: "old wall.png", {fields})"#);
     let folder = Folder::new(&graph(&format!("{nodes}, {paint}")));
     picture(0).save(folder.path("old wall.png")).unwrap();
@@ -222,7 +226,7 @@ fn an_import_keeps_its_pictures_and_their_uvs_through_a_cut() {
 #[test]
 fn joined_outputs_keep_their_names_and_no_two_materials_share_one() {
     let folder = Folder::new(
-        r#"(format: 1, nodes: {"row": (kind: "repeat", count: 4, step: (2, 0, 0)), "box": (kind: "box", on: (from: "row")),
+        r#"(format: 2, nodes: {"row": (kind: "repeat", count: 4, step: (2, 0, 0)), "box": (kind: "box", on: (from: "row")),
         "near": (kind: "paint", shapes: (from: "box"), name: "stone", colour: "{if(i % 2, '#999', '#888')}"),
         "far": (kind: "paint", shapes: (from: "box"), name: "stone_2")},
         outputs: {"wall_LOD0": (from: "near"), "wall_LOD1": (from: "far")})"#,
@@ -237,4 +241,13 @@ fn joined_outputs_keep_their_names_and_no_two_materials_share_one() {
     folder.ok("export model.ron -o out.obj --join");
     assert_eq!(folder.read("out.obj").lines().filter(|line| line.starts_with("o ")).count(), 2);
     assert!(names.iter().all(|name| folder.read("out.mtl").contains(&format!("newmtl {name}\n"))));
+}
+
+#[test]
+fn a_picture_keeps_its_proportions() {
+    let folder = with_picture(r#""in": (kind: "quad", x: 2, y: 2)"#, "size: 2");
+    let uvs: Vec<Vec2> = corners(&folder).iter().flatten().map(|corner| corner.uv).collect();
+    let span = uvs.iter().fold(Vec2::MIN, |most, &uv| most.max(uv))
+        - uvs.iter().fold(Vec2::MAX, |least, &uv| least.min(uv));
+    assert!(span.abs_diff_eq(Vec2::new(1.0, 2.0), 1e-4), "{span}");
 }

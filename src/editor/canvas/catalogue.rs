@@ -11,24 +11,6 @@ use smol_str::SmolStr;
 /// The family of the bundled groups and of what is made from several nodes.
 const PARTS: &str = "Building parts";
 
-/// The words that designers use, for each kind or bundled group that its own synonyms leave out.
-const SYNONYMS: [(&str, &[&str]); 14] = [
-    ("storeys", &["floor", "storey", "story", "level"]),
-    ("facade", &["walls", "windows", "elevation", "front", "envelope"]),
-    ("slabs", &["floor", "ceiling", "deck", "floor plate"]),
-    ("finished_roof", &["roof", "tiles", "gutter", "eaves"]),
-    ("house", &["building", "home", "block", "dwelling"]),
-    ("gable", &["gable end", "pediment"]),
-    ("door", &["entrance", "doorway", "gate"]),
-    ("window", &["glazing", "casement"]),
-    ("balcony", &["terrace", "loggia"]),
-    ("railing", &["handrail", "balustrade", "fence"]),
-    ("column", &["pillar", "post"]),
-    ("straight_stair", &["stairs", "steps", "staircase"]),
-    ("polygon", &["footprint", "plan"]),
-    ("repeat", &["row"]),
-];
-
 /// What choosing an entry does.
 #[derive(Clone)]
 pub enum Addition {
@@ -57,7 +39,7 @@ pub struct Entry {
     pub name: SmolStr,
     pub family: &'static str,
     pub summary: SmolStr,
-    synonyms: &'static [&'static str],
+    synonyms: Vec<SmolStr>,
     pub takes: Vec<PortType>,
     pub gives: Vec<PortType>,
     /// It works on something, so it is wired after the selected node.
@@ -71,12 +53,16 @@ impl Entry {
             name: name.into(),
             family: PARTS,
             summary: summary.into(),
-            synonyms: &[],
+            synonyms: Vec::new(),
             takes: vec![PortType::Shapes],
             gives: Vec::new(),
             follows: true,
             addition,
         }
+    }
+
+    fn also_found_as(self, synonyms: &[&str]) -> Self {
+        Self { synonyms: synonyms.iter().map(SmolStr::new).collect(), ..self }
     }
 
     fn of_spec(spec: &Spec) -> Self {
@@ -85,7 +71,7 @@ impl Entry {
             name: spec.kind.clone(),
             family: spec.family,
             summary: spec.summary.clone(),
-            synonyms: spec.synonyms,
+            synonyms: spec.synonyms.clone(),
             takes: spec.inputs.iter().filter_map(|input| input.port()).collect(),
             gives: spec.outputs.iter().map(|output| output.carries).collect(),
             follows: spec.mode != Mode::Make && first_port.is_some_and(|port| port != PortType::Number),
@@ -99,6 +85,7 @@ impl Entry {
         let fields = if file.is_some() { bundled_call(name) } else { own() };
         Self {
             family: if file.is_some() { PARTS } else { "Groups" },
+            synonyms: body.synonyms().cloned().collect(),
             follows: has_input,
             gives: vec![PortType::Shapes],
             takes: [PortType::Number].into_iter().chain(has_input.then_some(PortType::Shapes)).collect(),
@@ -109,15 +96,13 @@ impl Entry {
     /// Lower is better; `None` is no match.
     pub fn rank(&self, query: &str) -> Option<usize> {
         let name = self.name.replace('_', " ").to_lowercase();
-        let more = SYNONYMS.iter().filter(|(of, _)| *of == self.name).flat_map(|(_, words)| *words);
-        let synonyms: Vec<&str> = self.synonyms.iter().chain(more).copied().collect();
         let mut letters = name.chars();
         let tests = [
             name == query,
             name.starts_with(query),
-            synonyms.contains(&query),
+            self.synonyms.iter().any(|synonym| synonym == query),
             name.contains(query),
-            synonyms.iter().any(|synonym| synonym.starts_with(query)),
+            self.synonyms.iter().any(|synonym| synonym.starts_with(query)),
             query.chars().all(|wanted| letters.any(|letter| letter == wanted)),
             strsim::normalized_damerau_levenshtein(query, &name) > 0.65,
             self.summary.replace('_', " ").to_lowercase().contains(query)
@@ -140,12 +125,14 @@ pub fn additions(session: &Session) -> Vec<Entry> {
             "house",
             "Storeys, a facade, slabs and a roof, on the selected plan or on a new one.",
             Addition::House,
-        ),
+        )
+        .also_found_as(&["building", "home", "block", "dwelling"]),
         Entry::of_shapes(
             "gable",
             "Stands the roof upright over the side that you have clicked.",
             Addition::Gable,
-        ),
+        )
+        .also_found_as(&["gable end", "pediment"]),
     ]);
     let entered = session.typed.path.as_deref().unwrap_or_default();
     for (graph, file) in [(session.file(), None), (bundled(), Some(BUNDLED))] {

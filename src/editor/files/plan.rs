@@ -6,7 +6,7 @@ use crate::document::Table;
 use crate::editor::background::Background;
 use crate::editor::{theme, widgets};
 use crate::exchange::Unit;
-use crate::exchange::import::{self, DrawingUnit, OutlineOptions};
+use crate::exchange::import::{self, Anchor, DrawingUnit, OutlineOptions};
 use crate::expression::quoted;
 use crate::geometry::Bounds;
 use crate::shape::Tags;
@@ -38,7 +38,8 @@ impl Survey {
         let options = OutlineOptions {
             unit,
             scale: 1.0,
-            origin: None,
+            anchor: Anchor::Graph(None),
+            numbers_features: false,
             tolerance: 0.002,
             decimal_comma: false,
             swap_axes: false,

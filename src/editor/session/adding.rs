@@ -20,7 +20,7 @@ fn stands_in(spec: &Spec) -> bool {
 }
 
 fn makes_solids(spec: &Spec) -> bool {
-    let makers = ["wall", "joined_walls", "roof", "panels", "loft_panels", "voxel_mesh", "import_mesh"];
+    let makers = ["wall", "roof", "panels", "loft_panels", "voxel_mesh", "import_mesh"];
     let is_outline = ["bays", "opening"].contains(&spec.kind.as_str());
     !is_outline
         && (["Solids", "Solids from outlines", "Groups"].contains(&spec.family)

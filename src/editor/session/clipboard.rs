@@ -59,7 +59,7 @@ impl Session {
 
     /// Adds the nodes of a graph's text, or of just some lines of its `nodes`, with their corner at a place.
     pub fn paste(&mut self, text: &str, at: [f64; 2]) {
-        let lines = || Graph::parse(&format!("(format: 1, outputs: {{}}, nodes: {{\n{text}\n}})"));
+        let lines = || Graph::parse(&format!("(format: 2, outputs: {{}}, nodes: {{\n{text}\n}})"));
         let Ok(mut copy) = Graph::parse(text).or_else(|_| lines()) else {
             return self.refuse("The clipboard holds no nodes.");
         };

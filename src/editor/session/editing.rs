@@ -1,24 +1,15 @@
 //! Renaming, copying and deleting nodes, and setting their inputs and the outputs.
 
-use super::names::calls_random;
+use super::keys::keep_name_as_key;
 use super::state::Session;
-use crate::document::{Graph, KEY, Node, Value, Wire, free_name};
+use crate::document::{Graph, Node, Value, Wire, free_name};
 use smol_str::SmolStr;
 
 impl Session {
-    /// Sets an input. A node that first calls `random` gets a salt of its own, so that it differs from its like.
     pub fn set_input(&mut self, node: &str, input: &str, value: Option<Value>) {
-        let needs_salt = value.as_ref().is_some_and(calls_random)
-            && self.graph().node(node).is_some_and(|node| {
-                node.get("salt").is_none() && !node.fields().any(|(_, value)| calls_random(value))
-            });
-        self.edit(|graph| {
-            graph.put_input(node, input, value);
-            if needs_salt {
-                salt(graph, node);
-            }
-        });
-        let is_unkeyed_call = |node: Node| node.is_group_call() && node.get(KEY).is_none();
+        self.edit(|graph| graph.put_input(node, input, value));
+        let is_unkeyed_call =
+            |node: Node| node.is_group_call() && node.key().is_none_or(|key| key.is_empty());
         if input == "for_each" && self.graph().node(node).is_some_and(is_unkeyed_call) {
             self.give_keys(&[node.into()]);
         }
@@ -35,7 +26,13 @@ impl Session {
                     .preview()
                     .filter(|wire| wire.node == *old)
                     .map(|wire| Wire { node: new.into(), ..wire.clone() });
-                self.edit(|graph| graph.rename_node(old, new));
+                let goes_by_key = self.goes_by_key(old);
+                self.edit(|graph| {
+                    if goes_by_key {
+                        keep_name_as_key(graph, old);
+                    }
+                    graph.rename_node(old, new);
+                });
                 self.selection = self.graph().node(new).map(|_| new.into()).into_iter().collect();
                 if preview.is_some() {
                     self.set_preview(preview);
@@ -52,9 +49,6 @@ impl Session {
             names = graph.copy_nodes(&from, &names);
             for (copy, position) in names.iter().zip(positions) {
                 graph.set_position(copy, *position);
-                if graph.node(copy).is_some_and(|node| node.fields().any(|(_, value)| calls_random(value))) {
-                    salt(graph, copy);
-                }
             }
         });
         self.give_keys(&names);
@@ -135,9 +129,4 @@ impl Session {
             self.edit_file(|file| file.edit_group(path, |home| home.edit_all(&follow)));
         }
     }
-}
-
-fn salt(graph: &mut Graph, node: &str) {
-    let highest = graph.nodes().filter_map(|(_, node)| node.get("salt")?.as_number()).fold(0.0, f64::max);
-    graph.set_input(node, "salt", (highest + 1.0).into());
 }

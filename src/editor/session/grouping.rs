@@ -3,7 +3,7 @@
 use super::names::{given, is_usable, reference, renamed, usable_name};
 use super::scope::is_unused;
 use super::state::{Positions, Session};
-use crate::document::{Graph, Table, Wire, free_name};
+use crate::document::{Graph, KEY, Table, Value, Wire, free_name};
 use crate::node::PortType;
 use indexmap::{IndexMap, IndexSet};
 use smol_str::SmolStr;
@@ -92,6 +92,10 @@ impl Session {
             body.set_position(&stand_in.node, [left - 260.0, top + 130.0 * index as f64]);
             body.rewire(|other| vec![if other == wire { &stand_in } else { other }.clone()]);
             call.set(&port, wire.into());
+        }
+        // An empty key adds nothing to those of the nodes within, so they draw the same numbers as before.
+        if call.get(KEY).is_none() {
+            call.set(KEY, Value::list([]));
         }
         let mut outputs: IndexMap<SmolStr, &Wire> = IndexMap::new();
         for wire in &outbound {

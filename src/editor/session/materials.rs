@@ -114,7 +114,7 @@ impl Session {
                 .iter()
                 .for_each(|input| graph.clear_input(node, input));
             graph.set_input(node, "texture", written.as_str().into());
-            graph.set_input(node, "keep_shape", true.into());
+            graph.clear_input(node, "keep_shape");
             if SWATCHES.iter().any(|swatch| name.as_deref() == Some(swatch.name)) {
                 ["name", "roughness", "metallic", "opacity"]
                     .iter()

@@ -21,7 +21,7 @@ pub fn usable_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> SmolStr {
 }
 
 pub fn is_text(input: &Input) -> bool {
-    matches!(input.takes, InputType::Text | InputType::File { .. } | InputType::Colour | InputType::Choice(_))
+    matches!(input.takes, InputType::Text | InputType::File | InputType::Colour | InputType::Choice(_))
 }
 
 /// How an input refers to a parameter.
@@ -49,15 +49,6 @@ pub fn given<'a>(spec: Option<&'a Spec>, node: Node<'a>) -> impl Iterator<Item =
     spec.into_iter()
         .flat_map(|spec| &spec.inputs)
         .filter_map(move |input| Some((input, node.get(&input.name)?)))
-}
-
-pub fn calls_random(value: &Value) -> bool {
-    let in_text = |text: &SmolStr| {
-        Expression::parse(text).is_ok_and(|expression| expression.calls_random())
-            || Template::parse(text)
-                .is_ok_and(|template| template.expressions().any(Expression::calls_random))
-    };
-    value.as_text().is_some_and(in_text) || value.parts().any(calls_random)
 }
 
 impl Session {

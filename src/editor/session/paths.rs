@@ -17,7 +17,7 @@ pub fn rebase(file: &mut Graph, from: &Path, to: &Path) {
                 .find(node.kind())
                 .into_iter()
                 .flat_map(|spec| &spec.inputs)
-                .filter(|input| matches!(input.takes, InputType::File { .. }));
+                .filter(|input| input.takes == InputType::File);
             for field in inputs.map(|input| input.name.as_str()).chain(node.is_group_call().then_some("file"))
             {
                 let written = node

@@ -2,7 +2,7 @@
 
 use super::picked::Picked;
 use super::{paths, scope};
-use crate::base::{files, limits, text::Charset};
+use crate::base::{files, limits};
 use crate::document::{Graph, History, ReadError, Value, Wire};
 use crate::editor::evaluation::{Evaluated, Job, Phase, Verdicts, Worker};
 use crate::engine::{Compiler, Problem, Program, TypedGraph};
@@ -35,8 +35,6 @@ pub struct Session {
     /// As it is on disk.
     saved: Option<Graph>,
     pub path: Option<PathBuf>,
-    /// Of the file at `path`, when it was last read.
-    charset: Charset,
     /// For a document that has no file yet: the path whose name it goes by, and beside which its files lie.
     origin: Option<PathBuf>,
     /// Differs for each document that is opened.
@@ -74,7 +72,7 @@ impl Session {
             history: History::default(),
             saved: None,
             path: None,
-            charset: Charset::Unicode,
+
             origin: None,
             checked: None,
             document: 0,
@@ -101,22 +99,14 @@ impl Session {
 
     /// Replaces the document. `is_saved` says that nothing would be lost by dropping it.
     pub fn start(&mut self, graph: Graph, path: Option<PathBuf>, is_saved: bool) {
-        let charset = charset_of(path.as_deref());
-        self.begin(graph, path, None, charset, is_saved);
+        self.begin(graph, path, None, is_saved);
     }
 
-    fn begin(
-        &mut self,
-        graph: Graph,
-        path: Option<PathBuf>,
-        origin: Option<PathBuf>,
-        charset: Charset,
-        is_saved: bool,
-    ) {
+    fn begin(&mut self, graph: Graph, path: Option<PathBuf>, origin: Option<PathBuf>, is_saved: bool) {
         self.saved = is_saved.then(|| graph.clone());
         self.path = path;
         self.origin = origin;
-        self.charset = charset;
+
         self.history = History::new(graph);
         self.evaluated = Evaluated::default();
         self.trail = Vec::new();
@@ -131,7 +121,7 @@ impl Session {
 
     /// Starts a document with no file of its own, from a graph that lay at `origin`.
     pub fn start_from(&mut self, graph: Graph, origin: Option<PathBuf>, is_saved: bool) {
-        self.begin(graph, None, origin, Charset::default(), is_saved);
+        self.begin(graph, None, origin, is_saved);
     }
 
     /// Where the document's files are found from.
@@ -152,9 +142,7 @@ impl Session {
     /// Takes note that the file now holds this, and with `load` makes it the document. Undo brings back what was there.
     pub fn changed_on_disk(&mut self, graph: Graph, load: bool) {
         self.saved = Some(graph.clone());
-        if load {
-            self.charset = charset_of(self.path.as_deref());
-        }
+
         self.end_gesture();
         let document = if load { graph } else { self.file().clone() };
         self.edit_file(|file| *file = document);
@@ -164,10 +152,9 @@ impl Session {
     }
 
     pub fn open(&mut self, path: &Path) -> Result<(), OpenError> {
-        let (text, charset) =
-            files::read_with_charset(path, &limits::FILE_BYTES).map_err(OpenError::Unreadable)?;
+        let text = files::read_text(path, &limits::FILE_BYTES).map_err(OpenError::Unreadable)?;
         let graph = Graph::parse(&text).map_err(|error| OpenError::Malformed(text, error))?;
-        self.begin(graph, Some(path.to_owned()), None, charset, true);
+        self.begin(graph, Some(path.to_owned()), None, true);
         Ok(())
     }
 
@@ -175,9 +162,12 @@ impl Session {
         model::spare_when_saving(self.file(), self.location().unwrap_or(Path::new("")), path)?;
         let from = self.folder();
         let to = path.parent().unwrap_or(path);
+        if let Some(origin) = self.evaluated.report.location.and_then(|location| location.chosen_origin()) {
+            self.history.change_all(|graph| graph.fix_origin(origin));
+        }
         let mut moved = self.file().clone();
         paths::rebase(&mut moved, &from, to);
-        files::replace_text(path, &moved.to_ron(), self.charset)?;
+        files::replace_text(path, &moved.to_ron())?;
         self.history.change_all(|graph| paths::rebase(graph, &from, to));
         self.saved = Some(self.file().clone());
         self.path = Some(path.to_owned());
@@ -369,9 +359,4 @@ impl Session {
             self.worker.request(job);
         }
     }
-}
-
-fn charset_of(path: Option<&Path>) -> Charset {
-    let read = path.and_then(|path| files::read_with_charset(path, &limits::FILE_BYTES).ok());
-    read.map(|(_, charset)| charset).unwrap_or_default()
 }

@@ -39,8 +39,8 @@ impl Document {
 
     fn with_library(sections: &str, library: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("lib.ron"), format!("(format: 1, {library})")).unwrap();
-        let graph = Graph::parse(&format!("(format: 1, {sections})")).unwrap();
+        std::fs::write(folder.path().join("lib.ron"), format!("(format: 2, {library})")).unwrap();
+        let graph = Graph::parse(&format!("(format: 2, {sections})")).unwrap();
         let mut session = Session::new(|| {});
         session.start(graph, Some(folder.path().join("model.ron")), true);
         Self { session, folder }
@@ -285,13 +285,16 @@ fn a_field_that_is_wired_into_a_new_group_stays_a_field() {
 }
 
 #[test]
-fn a_graph_in_a_code_page_is_saved_in_it() {
+fn a_graph_in_a_code_page_is_saved_in_utf_8_with_any_letters() {
     let folder = tempfile::tempdir().unwrap();
     let [old, copy] = ["old.ron", "copy.ron"].map(|name| folder.path().join(name));
-    let comment = b"// \xd1\xf2\xe5\xed\xe0\n";
-    std::fs::write(&old, [&comment[..], b"(format: 1, nodes: {}, outputs: {})"].concat()).unwrap();
+    let comment = b"// T\xfcr\n";
+    std::fs::write(&old, [&comment[..], b"(format: 2, nodes: {}, outputs: {})"].concat()).unwrap();
     let mut session = Session::new(|| {});
     assert!(session.open(&old).is_ok());
+    session
+        .edit(|graph| drop(graph.add_node("窓", crate::document::Table::record([("kind", "box".into())]))));
     session.save_to(&copy).unwrap();
-    assert!(std::fs::read(&copy).unwrap().starts_with(comment));
+    let saved = std::fs::read_to_string(&copy).unwrap();
+    assert!(saved.starts_with("// Tür\n") && saved.contains("窓"), "{saved}");
 }

@@ -1,10 +1,10 @@
 //! Putting a group's nodes in the place of its call. It does not change the model.
 
-use super::keys::{composed, takes_key};
-use super::names::{calls_random, given, is_text, is_usable, renamed};
+use super::keys::{goes_by_key, key_of};
+use super::names::{given, is_text, is_usable, renamed};
 use super::scope::{carry_groups, point_calls_at, scope_at};
 use super::state::{Positions, Session};
-use crate::document::{KEY, Node, Value, Wire};
+use crate::document::{KEY, KeyPart, Node, Value, Wire};
 use crate::expression::{Expression, Name, quoted};
 use crate::node::Input;
 use smol_str::SmolStr;
@@ -34,18 +34,14 @@ impl Session {
             Some([outer @ .., _]) => scope_at(self.file(), outer),
             _ => Vec::new(),
         };
+        let call_key =
+            if spec.input(KEY).is_some() { vec![KeyPart::Name(name.clone())] } else { key_of(&name, call) };
         let mut unwritable = None;
         for ((member, node), member_spec) in inner.graph.nodes().zip(&inner.specs) {
-            let starts_from_origin = inner.subject(member).is_none()
-                && (member_spec.as_deref().is_some_and(takes_key)
-                    || node.fields().any(|(_, value)| calls_random(value)));
-            let has_own_key = member_spec.as_ref().is_some_and(|spec| spec.input(KEY).is_some());
-            if (starts_from_origin || node.key().is_some())
-                && !has_own_key
-                && spec.input(KEY).is_none()
-                && let Some(key) = composed(call, node)
-            {
-                body.set_input(member, KEY, key);
+            // Within the call it went by the call's key and then its own, and so draws the same numbers with both.
+            if member_spec.as_ref().is_some_and(|spec| goes_by_key(node, spec)) {
+                let own = key_of(member, node);
+                body.set_input(member, KEY, KeyPart::written(&[&call_key[..], &own].concat()));
             }
             for (input, value) in given(member_spec.as_deref(), node) {
                 let argument = |name: &str| {
@@ -64,7 +60,7 @@ impl Session {
                     None => graph.parameter(&name.text).map(|_| format!("tag('{}')", name.text)),
                 };
                 let written = match alone
-                    .filter(|(own, value)| is_text(own) == is_text(input) && !calls_random(value))
+                    .filter(|(own, value)| is_text(own) == is_text(input) && !value.calls_random())
                 {
                     Some((_, argument)) if !argument.wires().is_empty() => Value::from(&Wire {
                         node: format!("\0{}", value.as_text().map_or("", SmolStr::as_str)).into(),
@@ -150,7 +146,7 @@ impl Session {
 /// An argument as a part of an expression, if it can be one.
 fn as_expression(input: &Input, value: &Value) -> Option<String> {
     match value {
-        _ if calls_random(value) => None,
+        _ if value.calls_random() => None,
         Value::Text(text) if !is_text(input) => {
             Some(if is_usable(text) { text.to_string() } else { format!("({text})") })
         }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const PAINTED: &str = r##"(format: 1, outputs: {"all": (from: "paint")}, nodes: {
+const PAINTED: &str = r##"(format: 2, outputs: {"all": (from: "paint")}, nodes: {
     "floor": (kind: "box", x: 8, y: 0.4, z: 8, at: (0, 0.2, 0)),
     "paint": (kind: "paint", shapes: (from: "floor"), colour: "#123456", opacity: 0.5)})"##;
 
@@ -21,7 +21,7 @@ fn a_swatch_or_a_picture_sets_the_whole_material_in_one_step() {
     image::RgbImage::new(2, 2).save(desk.path("oak.jpg")).unwrap();
     desk.click("Paint with a picture…");
     desk.enter(&desk.path("oak.jpg").display().to_string());
-    assert!(desk.text().contains(r##""#9c5238", texture: "oak.jpg", keep_shape: true)"##), "{}", desk.text());
+    assert!(desk.text().contains(r##""#9c5238", texture: "oak.jpg")"##), "{}", desk.text());
     assert!(desk.workspace().session.evaluated.report.problems.is_empty());
     (0..2).for_each(|_| desk.key(Modifiers::COMMAND, Key::Z));
     assert_eq!(desk.input("paint", "opacity"), "0.5");
@@ -65,7 +65,7 @@ fn a_walker_stands_on_the_floor_that_was_clicked_and_steps_down_from_it() {
 #[test]
 fn paint_goes_on_the_output_that_is_on_show() {
     let mut desk = Desk::new(Some(
-        r#"(format: 1, outputs: {"band": (from: "grown", output: "band")}, nodes: {
+        r#"(format: 2, outputs: {"band": (from: "grown", output: "band")}, nodes: {
         "plan": (kind: "rectangle"), "grown": (kind: "offset", shapes: (from: "plan"))})"#,
     ));
     desk.select("grown");

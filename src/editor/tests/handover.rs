@@ -4,7 +4,7 @@ use super::*;
 
 /// A wall of 10 by 6, with a window in each side.
 const HUT: &str = r#"(
-    format: 1,
+    format: 2,
     nodes: {
         "plan": (kind: "rectangle", width: 10, height: 6),
         "sides": (kind: "sides", shapes: (from: "plan")),
@@ -56,7 +56,7 @@ fn drawings_are_shown_before_they_are_written_and_a_misfit_offers_a_scale() {
 
 /// Three posts, of which the first has no height and fails, and a path, which no mesh file holds.
 const FAULTY_ROW: &str = r#"(
-    format: 1,
+    format: 2,
     parameters: {"least": (value: 0)},
     nodes: {
         "row": (kind: "repeat", count: 3, step: (3, 0, 0)),

@@ -14,7 +14,7 @@ fn a_check_is_red_when_the_model_on_show_breaks_it() {
     assert!(desk.shows("did you mean “max_y - min_y”?"));
 }
 
-const ROW: &str = r#"(format: 1, outputs: {"model": (from: "call")},
+const ROW: &str = r#"(format: 2, outputs: {"model": (from: "call")},
     nodes: {"row": (kind: "repeat", count: 6), "call": (kind: "group", group: "g", for_each: "on", on: (from: "row"), tall: 2)},
     groups: {"g": (parameters: {"tall": (value: 1)}, outputs: {"post": (from: "post")},
         nodes: {"on": (kind: "input", name: "on"), "post": (kind: "box", y: "tall")})})"#;
@@ -127,7 +127,7 @@ fn a_wire_whose_node_is_deleted_in_mid_drag_is_dropped() {
 
 #[test]
 fn a_field_as_an_output_is_shown_and_can_be_made_a_solid() {
-    let text = r#"(format: 1, nodes: {"ball": (kind: "formula", value: "hypot(x, y, z) - 4")}, outputs: {"ball": (from: "ball")})"#;
+    let text = r#"(format: 2, nodes: {"ball": (kind: "formula", value: "hypot(x, y, z) - 4")}, outputs: {"ball": (from: "ball")})"#;
     let mut desk = Desk::new(Some(text));
     let is_a_ball = |desk: &Desk| (desk.volume() / (256.0 / 3.0 * std::f64::consts::PI) - 1.0).abs() < 0.05;
     assert!(is_a_ball(&desk), "{}", desk.volume());

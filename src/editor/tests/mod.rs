@@ -29,7 +29,7 @@ struct Desk {
 
 const TWO_BOXES: &str = r#"// Two boxes.
 (
-    format: 1,
+    format: 2,
     parameters: {
         "wide": (value: 4, min: 2, max: 12, step: 1),
     },

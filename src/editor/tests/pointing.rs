@@ -4,7 +4,7 @@ use super::*;
 use crate::render::SceneLayer;
 
 /// Three storeys on 12 m by 8, whose south side at z = 8 has four bays.
-const BLOCK: &str = r#"(format: 1, parameters: {"long": (value: 12), "floors": (value: 3)},
+const BLOCK: &str = r#"(format: 2, parameters: {"long": (value: 12), "floors": (value: 3)},
     nodes: {
         "plan": (kind: "polygon", points: [(0, 0), ("long", 0), ("long", 8), (0, 8)]),
         "storeys": (kind: "storeys", shapes: (from: "plan"), count: "floors"),
@@ -12,7 +12,7 @@ const BLOCK: &str = r#"(format: 1, parameters: {"long": (value: 12), "floors": (
         "roof": (kind: "roof", shapes: (from: "storeys", output: "top"), pitch: 30)},
     outputs: {"facade": (from: "facade"), "roof": (from: "roof")})"#;
 
-const POSTS: &str = r#"(format: 1, outputs: {"posts": (from: "row")},
+const POSTS: &str = r#"(format: 2, outputs: {"posts": (from: "row")},
     nodes: {"post": (kind: "box", y: 3), "row": (kind: "repeat", shapes: (from: "post"), count: 4, step: (2, 0, 0))})"#;
 
 impl Desk {
@@ -131,7 +131,7 @@ fn hovering_highlights_and_a_click_picks_that_item_with_its_tags() {
 
 #[test]
 fn items_without_tags_are_numbered() {
-    let text = r#"(format: 1, outputs: {"both": (from: "both")}, nodes: {"a": (kind: "box"),
+    let text = r#"(format: 2, outputs: {"both": (from: "both")}, nodes: {"a": (kind: "box"),
         "b": (kind: "box", at: (3, 0, 0)), "both": (kind: "merge", shapes: [(from: "a"), (from: "b")])})"#;
     let mut desk = Desk::new(Some(text));
     desk.point_at([3.0, 0.0, 0.5]);
@@ -178,7 +178,7 @@ fn a_door_takes_the_place_of_a_picked_window_on_a_turned_building_at_map_coordin
 
 #[test]
 fn a_door_cuts_a_wall_that_was_built_by_hand() {
-    let text = r#"(format: 1, outputs: {"wall": (from: "wall"), "sides": (from: "sides")}, nodes: {
+    let text = r#"(format: 2, outputs: {"wall": (from: "wall"), "sides": (from: "sides")}, nodes: {
         "plan": (kind: "rectangle", width: 6, height: 4),
         "wall": (kind: "wall", shapes: (from: "plan"), thickness: 0.5), "sides": (kind: "sides", shapes: (from: "plan"))})"#;
     let mut desk = Desk::new(Some(text));
@@ -190,7 +190,7 @@ fn a_door_cuts_a_wall_that_was_built_by_hand() {
 
 #[test]
 fn handles_drive_heights_offsets_and_pitches_and_their_parameters() {
-    let text = r#"(format: 1, parameters: {"tall": (value: 3)}, outputs: {"mass": (from: "mass"), "roof": (from: "roof")},
+    let text = r#"(format: 2, parameters: {"tall": (value: 3)}, outputs: {"mass": (from: "mass"), "roof": (from: "roof")},
         nodes: {"plan": (kind: "rectangle", width: 8, height: 6), "inner": (kind: "offset", shapes: (from: "plan"), distance: -1),
         "mass": (kind: "extrude", profile: (from: "inner"), height: "tall"), "wall": (kind: "wall", shapes: (from: "plan")),
         "roof": (kind: "roof", shapes: (from: "plan"), lift: "tall", pitch: 30)})"#;

@@ -3,7 +3,7 @@
 use super::*;
 
 const GARDEN: &str = r#"(
-    format: 1,
+    format: 2,
     parameters: {"tall": (value: 2, min: 1, max: 3, step: 1)},
     nodes: {
         "lawn": (kind: "rectangle", width: 8, height: 8),

@@ -134,7 +134,7 @@ fn the_tape_snaps_to_corners_and_the_compass_turns_the_view() {
 
 #[test]
 fn the_wheel_comes_ever_nearer_to_what_is_pointed_at_and_never_passes_it() {
-    let row = r#"(format: 1, outputs: {"row": (from: "boxes")}, nodes: {
+    let row = r#"(format: 2, outputs: {"row": (from: "boxes")}, nodes: {
         "row": (kind: "repeat", count: 9, step: (0, 0, -5)), "boxes": (kind: "box", on: (from: "row"), x: 3, y: 3, z: 3)})"#;
     let mut desk = Desk::new(Some(row));
     let place = [0.0, 0.0, 1.5];

@@ -173,7 +173,9 @@ fn same_shape(session: &Session, wires: &[Wire], item: &Item) -> Option<(Wire, I
     };
     find(session, wires, |other| other.geometry.key() == key && other.identity == item.identity)
         .or_else(|| find(session, wires, |other| other.geometry.key() == key && has_its_tags(other)))
-        .or_else(|| find(session, wires, |other| other.geometry.key() == key && other.id == item.id))
+        .or_else(|| {
+            find(session, wires, |other| other.geometry.key() == key && other.seed.is_related_to(item.seed))
+        })
         .or_else(|| find(session, wires, |other| other.geometry.key() == key))
 }
 
@@ -187,7 +189,9 @@ pub fn maker(session: &Session, hit: &RayHit) -> Option<SmolStr> {
         let wires = graph.node(&wire.node)?.wires();
         let only_finishes = session.typed.spec(&wire.node).is_some_and(|spec| spec.family == "Finishing");
         let same_item = || {
-            find(session, &wires, |other| only_finishes && other.id == item.id && other.frame == item.frame)
+            find(session, &wires, |other| {
+                only_finishes && other.seed.is_related_to(item.seed) && other.frame == item.frame
+            })
         };
         let Some(earlier) = same_shape(session, &wires, &item).or_else(same_item) else { break };
         (wire, item) = earlier;

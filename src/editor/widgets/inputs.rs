@@ -79,7 +79,10 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
             | InputType::Field
             | InputType::Formula(_),
             _,
-        ) => numbers::number(ui, rect, id, label, value, Scrub::of(input), &input.default),
+        ) => {
+            let when_cleared = if input.may_be_empty { &Value::empty() } else { &input.default };
+            numbers::number(ui, rect, id, label, value, Scrub::of(input), when_cleared)
+        }
         (InputType::Vector, _) if value.parts().count() == 3 => {
             numbers::tuple(ui, rect, id, label, value, input)
         }
@@ -93,7 +96,7 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
         {
             colour(ui, rect, id, label, &text)
         }
-        (InputType::Text | InputType::File { .. } | InputType::Choice(_), _) => {
+        (InputType::Text | InputType::File | InputType::Choice(_), _) => {
             let field = EditField {
                 colour: if text.contains('{') { theme::expression() } else { theme::text() },
                 ..EditField::text(id, label, &text)

@@ -62,14 +62,18 @@ pub fn number(
     let text = value.as_text().map_or_else(|| value.to_string(), ToString::to_string);
     let number = value.as_number();
     let shown = number.map_or_else(
-        || text.clone(),
+        || if value.is_empty() { "none".to_owned() } else { text.clone() },
         |number| match scrub.unit {
             _ if rect.width() < 2.8 * rect.height() => rounded(number, 3),
             unit @ ("" | "°") => readable(number) + unit,
             unit => format!("{} {unit}", readable(number)),
         },
     );
-    let colour = if number.is_some() { theme::text() } else { theme::expression() };
+    let colour = match number {
+        Some(_) => theme::text(),
+        None if value.is_empty() => theme::faint(),
+        None => theme::expression(),
+    };
     match (EditField {
         id,
         label,

@@ -3,9 +3,9 @@
 use crate::base::digest::{Digest, Digester};
 use crate::document::{Node, Parameter, RESERVED, Value};
 use crate::engine::binding::Binding;
-use crate::engine::plan::{Group, Needs, Plan, Role};
+use crate::engine::plan::{Group, Plan, Role};
 use crate::node::input::{self, Input, InputType};
-use crate::node::{Mode, NodeError, Output, PortType, Range, Result, Spec};
+use crate::node::{Mode, Needs, NodeError, Output, PortType, Range, Result, Spec};
 use smol_str::SmolStr;
 use std::sync::{Arc, LazyLock};
 
@@ -57,14 +57,12 @@ fn spec(kind: &str, summary: &str, inputs: Vec<Input>, outputs: Vec<Output>) -> 
         kind: kind.into(),
         family: "Groups",
         summary: summary.into(),
-        synonyms: &[],
+        synonyms: Vec::new(),
         inputs,
         outputs,
         mode: Mode::Once,
         run: |_| Ok(()),
-        uses_north: false,
-        uses_model_axes: false,
-        prefixes_tags: false,
+        needs: Needs::default(),
         review: None,
         makes_outputs_on_demand: false,
     }
@@ -138,7 +136,10 @@ fn interface(name: &str, plan: &Plan, wired: &[(SmolStr, PortType)]) -> Result<S
         let carries = source.map_or(PortType::Shapes, |spec| spec.outputs[port.output].carries);
         outputs.push(Output { name: output.clone(), help: "".into(), carries });
     }
-    Ok(spec(name, plan.graph.help(), inputs, outputs))
+    Ok(Spec {
+        synonyms: plan.graph.synonyms().cloned().collect(),
+        ..spec(name, plan.graph.help(), inputs, outputs)
+    })
 }
 
 /// A parameter has no effect if all that it does is fill an input that has none, and the group hands on the choice

@@ -3,7 +3,8 @@
 //! A node that makes new things marks them as its own. One that passes things on does not, so a list that forks and
 //! is joined again would hold twins: a box, and the same box moved. The later wire of such a pair marks its items.
 
-use crate::engine::plan::{Compiled, Link, Port};
+use crate::document::KeyPart;
+use crate::engine::plan::{Compiled, Link, Port, Twin};
 use crate::node::{Lineage, PortType};
 use crate::shape::Identity;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,14 +33,22 @@ pub fn trace(nodes: &[Arc<Compiled>], links: &mut [Link], order: &[usize]) {
 fn label(nodes: &[Arc<Compiled>], links: &mut [Link]) {
     let mut taken = FxHashSet::default();
     for (node, link) in nodes.iter().zip(links) {
+        let by_name = |name| Identity::of(&("name", name));
+        let by_key = match &node.key[..] {
+            [] => by_name(&node.name),
+            [KeyPart::Name(name)] => by_name(name),
+            parts => Identity::of(&("key", parts)),
+        };
         // A node that was copied in a text editor has the key of its original.
-        let by_key = (!node.key.is_empty()).then(|| Identity::of(&("key", &node.key)));
-        let label = by_key
-            .filter(|label| taken.insert(*label))
-            .unwrap_or_else(|| Identity::of(&("name", &node.name)));
+        let label = [by_key, by_name(&node.name), by_name(&node.name).child("again")]
+            .into_iter()
+            .find(|label| taken.insert(*label))
+            .unwrap_or(by_key);
+        link.shares_key = label != by_key;
         let outputs = node.spec.iter().flat_map(|spec| &spec.outputs).filter(|_| node.makes_identities());
         let marks = outputs.map(|output| label.child(&output.name)).collect();
-        link.lineage = Lineage { label, marks, key: node.key.last().map(Identity::of) };
+        let key = node.key.last().filter(|part| matches!(part, KeyPart::Number(_))).map(Identity::of);
+        link.lineage = Lineage { label, marks, key };
     }
 }
 
@@ -107,7 +116,8 @@ impl Walk<'_> {
             *times += 1;
             let output = self.nodes[port.node].spec.as_ref().map(|spec| &spec.outputs[port.output].name);
             let wire = (links[port.node].lineage.label, output, *times);
-            links[node].sources[inlet].mark = Some(links[node].lineage.label.child(wire));
+            links[node].sources[inlet].twin =
+                Some(Twin { mark: links[node].lineage.label.child(wire), number: *times });
         }
         joined
     }

@@ -32,8 +32,11 @@ pub fn link(graph: &Graph, nodes: &[Arc<Compiled>]) -> Vec<Link> {
     for link in &mut links {
         let mut digester = Digester::default();
         digester.add(&link.fault.as_ref().map(NodeError::to_string)).add(&link.lineage);
-        link.digest =
-            link.sources.iter().fold(&mut digester, |digester, source| digester.add(&source.mark)).finish();
+        link.digest = link
+            .sources
+            .iter()
+            .fold(&mut digester, |digester, source| digester.add(&source.twin.map(|twin| twin.mark)))
+            .finish();
     }
     links
 }
@@ -45,7 +48,7 @@ fn source(graph: &Graph, nodes: &[Arc<Compiled>], Inlet { wire, wants, .. }: &In
             expected: format!("a {wants} wire"),
             found: format!("`{wire}`, which carries {carries}"),
         }),
-        _ => Ok(Source { port, mark: None }),
+        _ => Ok(Source { port, twin: None }),
     }
 }
 

@@ -3,11 +3,11 @@
 use super::{group, library};
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::Unknown;
-use crate::document::{Graph, KEY, Node, Value};
+use crate::document::{Graph, KEY, KeyPart, Node, Value};
 use crate::engine::binding::{Binding, Inlet};
 use crate::engine::plan::{Callee, Compiled, Group, Role};
 use crate::node::{Argument, Input, InputType, Mode, NodeError, PortType, Registry, Result, Spec};
-use crate::shape::{Scalar, is_compass_tag, tag_names};
+use crate::shape::{Scalar, tag_names};
 use smol_str::SmolStr;
 use std::path::Path;
 use std::sync::Arc;
@@ -23,7 +23,8 @@ pub struct Place<'a> {
 
 /// `group` is what its [`callee`] came to.
 pub fn compile(name: &SmolStr, node: Node, group: Option<Result<Arc<Group>>>, place: &Place) -> Compiled {
-    let mut compiled = Compiled { name: name.clone(), ..Compiled::default() };
+    let mut compiled =
+        Compiled { name: name.clone(), key: vec![KeyPart::Name(name.clone())], ..Compiled::default() };
     compiled.fault = identify(&mut compiled, node, group, place).err();
     if let Some(spec) = compiled.spec.clone() {
         if node.is_bypassed() {
@@ -112,7 +113,7 @@ fn identify_call(compiled: &mut Compiled, node: Node, group: &Group) -> Result {
 fn read_fields(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
     for (field, value) in node.fields() {
         match (field.as_str(), value) {
-            ("salt", Value::Number(salt)) => compiled.salt = *salt,
+            ("salt", Value::Number(salt)) => compiled.salt = Some(*salt),
             ("salt", _) => return Err(misfit(field, "a number", value)),
             ("bypass", Value::Flag(_)) => {}
             ("bypass", _) => return Err(misfit(field, "true or false", value)),
@@ -120,7 +121,7 @@ fn read_fields(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
             _ if compiled.is_bypassed || spec.input(field).is_some() => {}
             (KEY, _) => {
                 compiled.key =
-                    node.key().ok_or_else(|| misfit(field, "a number, or a list of them", value))?
+                    node.key().ok_or_else(|| misfit(field, "a number or a text, or a list of them", value))?
             }
             _ => {
                 return Err(Unknown::new(
@@ -159,30 +160,24 @@ fn bind(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
     }
     if !compiled.is_bypassed {
         let idle: Vec<String> =
-            spec.inputs.iter().filter_map(|input| why_idle(input, compiled, spec, node)).collect();
+            spec.inputs.iter().filter_map(|input| idle_warning(input, spec, node)).collect();
         compiled.warnings.extend(idle);
     }
     Ok(())
 }
 
-/// Why an input that was set has no effect, if the file alone shows that.
-fn why_idle(input: &Input, compiled: &Compiled, spec: &Spec, node: Node) -> Option<String> {
+/// For an input that was set and has no effect.
+fn idle_warning(input: &Input, spec: &Spec, node: Node) -> Option<String> {
     let (other, choices) = input.needs?;
-    node.get(&input.name).filter(|value| **value != input.default)?;
+    if *node.get(&input.name)? == input.default || !spec.is_idle(input, node) {
+        return None;
+    }
     let name = &input.name;
     if choices.is_empty() {
-        let default = &spec.input(other)?.default;
-        return node
-            .get(other)
-            .is_none_or(|value| value == default)
-            .then(|| format!("`{name}` has no effect without `{other}`"));
+        return Some(format!("`{name}` has no effect without `{other}`"));
     }
-    match &compiled.bindings[spec.position(other)?] {
-        Binding::Fixed(Argument::Scalar(Scalar::Text(choice))) if !choices.contains(&choice.as_str()) => {
-            Some(format!("`{name}` has no effect where `{other}` is \"{choice}\""))
-        }
-        _ => None,
-    }
+    let choice = node.get(other).unwrap_or(&spec.input(other)?.default);
+    Some(format!("`{name}` has no effect where `{other}` is {choice}"))
 }
 
 fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
@@ -190,44 +185,34 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
         compiled.needs.add(&group.needs);
     }
     let needs = &mut compiled.needs;
-    // Only a run that knows the model's axes knows whether it is mirrored.
-    needs.sets_compass_tags |= spec.uses_north || spec.uses_model_axes;
-    needs.reads_compass_tags |= spec.uses_model_axes;
-    needs.prefixes_tags |= spec.prefixes_tags;
-    for input in &spec.inputs {
-        needs.calls_random |= input.is_seed;
-        needs.may_draft |= input.drafts;
-    }
+    needs.add(&spec.needs);
+    needs.draws_numbers |= spec.inputs.iter().any(|input| input.is_seed);
     for (index, (input, binding)) in spec.inputs.iter().zip(&compiled.bindings).enumerate() {
         let calls_random = binding.expressions().any(|expression| expression.calls_random());
         let mut varies = calls_random;
         for name in binding.expressions().flat_map(|expression| expression.names()) {
             if name.tag_only || graph.parameter(&name.text).is_none() {
                 varies = true;
-                needs.reads_compass_tags |= is_compass_tag(&name.text);
-                needs.tags.push(name.text.clone());
+                needs.add_tag(&name.text);
             } else {
                 compiled.parameters.push(name.text.clone());
             }
         }
-        needs.calls_random |= calls_random;
-        needs.reads_files |=
-            matches!(input.takes, InputType::File { .. }) && !matches!(binding, Binding::Fixed(_));
-        if input.names_tag {
-            let named = tags_named_by(binding);
-            needs.reads_any_tag |= named.is_none();
-            needs.reads_compass_tags |=
-                named.as_ref().is_none_or(|names| names.iter().any(|name| is_compass_tag(name)));
-            needs.tags.extend(named.into_iter().flatten());
+        needs.draws_numbers |= calls_random;
+        needs.reads_files |= input.takes == InputType::File && !matches!(binding, Binding::Fixed(_));
+        if input.names_tags {
+            match binding {
+                Binding::Fixed(Argument::Scalar(Scalar::Text(names))) => {
+                    tag_names(names).for_each(|name| needs.add_tag(name))
+                }
+                _ => {
+                    needs.reads_any_tag = true;
+                    needs.reads_compass_tags = true;
+                }
+            }
         }
         compiled.varying.extend((varies && input.for_each_of.is_none()).then_some(index));
     }
-}
-
-/// `None` if the file alone does not show which they are.
-fn tags_named_by(binding: &Binding) -> Option<Vec<SmolStr>> {
-    let Binding::Fixed(Argument::Scalar(Scalar::Text(names))) = binding else { return None };
-    Some(tag_names(names).map(SmolStr::new).collect())
 }
 
 fn digest(compiled: &Compiled, node: Node, folder: &Path) -> Digest {

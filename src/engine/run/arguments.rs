@@ -3,14 +3,16 @@
 use super::outcome::Outcome;
 use crate::base::digest::{Digest, Digester};
 use crate::base::sources::Sources;
+use crate::document::KeyPart;
 use crate::engine::binding::Surroundings;
 use crate::engine::plan::{Compiled, Plan, Port};
 use crate::engine::scope::Scope;
-use crate::node::{Argument, Flow, Mode, Result, Spec};
-use crate::shape::{Edit, Item, Keyed, Scalar, Shapes};
+use crate::exchange::Location;
+use crate::node::{Argument, Flow, Mode, Remarks, Result, Spec};
+use crate::shape::{Edit, Identity, Item, Keyed, Scalar, Seed, Shapes};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
-use std::borrow::Cow;
+
 use std::sync::{Arc, OnceLock};
 
 /// One for each input.
@@ -99,11 +101,12 @@ impl<'a> Run<'a> {
     }
 
     /// Of a node and everything upstream of it, once its inputs have their outcomes.
-    pub fn key(&self, node: usize, sources: &Sources) -> Digest {
+    pub fn key(&self, node: usize, sources: &Sources, location: Option<&Location>) -> Digest {
         let compiled = &self.plan.nodes[node];
         let mut key = Digester::default();
         key.add(&self.plan.links[node].digest).add(&compiled.needs.reads_files.then_some(sources.generation));
-        key.add(&self.demand(node));
+        key.add(&location.filter(|_| compiled.needs.reads_location));
+        key.add(&self.demand(node)).add(&self.scope.origin.seed);
         self.feed_definition(compiled, &mut key);
         for input in self.needed_by(node).nodes {
             key.add(&self.outcome(input).map(|outcome| outcome.key));
@@ -119,19 +122,37 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// What a node works on when it has no list. Its `key` gives it random numbers of its own.
-    pub fn origin(&self, node: usize) -> Cow<'a, Item> {
-        let mut origin = Cow::Borrowed(&self.scope.origin);
-        for part in &self.plan.nodes[node].key {
-            origin.to_mut().id = origin.id.named_child(part);
-        }
-        origin
+    /// The seed of a node, which gives it random numbers of its own.
+    pub fn seed(&self, node: usize) -> Seed {
+        let compiled = &self.plan.nodes[node];
+        let with_part = |seed: Seed, part: &KeyPart| match part {
+            KeyPart::Number(number) if seed.is_of_format_1() => seed.named_child(number),
+            _ => seed.marked(Identity::of(part)),
+        };
+        let seed = compiled.key.iter().fold(self.scope.origin.seed, with_part);
+        if self.plan.links[node].shares_key { seed.marked(Identity::of(&compiled.name)) } else { seed }
+    }
+
+    /// What a node works on when it has no list.
+    pub fn origin(&self, node: usize) -> Item {
+        Item { seed: self.seed(node), ..Item::default() }
+    }
+
+    /// In format 1 a node's seed has no bearing on what it draws for the items of a list. The migration gives each node that
+    /// draws a `salt`, so a node without one is newer, and is told from the others by its name or key.
+    fn salt(&self, node: usize) -> f64 {
+        let is_newer = self.scope.origin.seed.is_of_format_1();
+        let usual = || if is_newer { Digest::of(&self.plan.nodes[node].key).share() } else { 0.0 };
+        self.plan.nodes[node].salt.unwrap_or_else(usual)
     }
 
     fn inlet(&self, node: usize, inlet: usize) -> Option<Flow> {
         let source = self.plan.links[node].sources.get(inlet)?;
-        match (self.flow(source.port)?, source.mark) {
-            (Flow::Shapes(shapes), Some(mark)) => Some(Flow::Shapes(shapes.edited(Edit::Mark(mark)))),
+        match (self.flow(source.port)?, source.twin) {
+            (Flow::Shapes(shapes), Some(twin)) => {
+                let seed = self.seed(source.port.node).as_mark().child((source.port.output, twin.number));
+                Some(Flow::Shapes(shapes.edited(Edit::MarkTwin { identity: twin.mark, seed })))
+            }
             (flow, _) => Some(flow.clone()),
         }
     }
@@ -152,36 +173,53 @@ impl<'a> Run<'a> {
                 locals.push((spec.inputs[named].name.clone(), value));
             }
         }
-        let work_out = |item: &Item| {
-            let around = Surroundings {
-                scope: self.scope,
-                item,
-                flow: &|inlet| self.inlet(node, inlet),
-                folder: &self.plan.folder,
-                label,
-                salt: compiled.salt,
-                locals: &locals,
-            };
-            compiled.bindings[index].work_out(input, around)
+        let binding = &compiled.bindings[index];
+        let draws = compiled.needs.draws_numbers;
+        let around = Surroundings {
+            scope: self.scope,
+            item,
+            flow: &|inlet| self.inlet(node, inlet),
+            folder: &self.plan.folder,
+            label,
+            salt: if draws { self.salt(node) } else { 0.0 },
+            seed: if draws { self.seed(node) } else { Seed::default() },
+            locals: &locals,
         };
-        let list = input.for_each_of.and_then(|list| spec.position(list));
-        let argument = match list.map(|list| self.argument(node, spec, list, item, label)).transpose()? {
-            Some(Argument::Shapes(list)) => column(&list, work_out),
-            _ => work_out(item),
-        };
-        argument.map_err(|error| if error.fails_whole_node() { error } else { error.in_input(&input.name) })
+        binding
+            .work_out(input, around)
+            .map_err(|error| if error.fails_whole_node() { error } else { error.in_input(&input.name) })
     }
 
-    /// The arguments that all items share, with stand-ins for the others.
-    pub fn shared_arguments(&self, node: usize, spec: &Spec) -> Result<Arguments> {
-        let shared = |index: usize| {
-            if self.plan.nodes[node].varying.contains(&index) {
-                Ok(Argument::Scalar(0.0.into()))
-            } else {
-                self.argument(node, spec, index, &self.scope.origin, "")
-            }
-        };
-        (0..spec.inputs.len()).map(shared).collect()
+    /// The arguments that all items share, with stand-ins for the others. An input that is worked out for each item of
+    /// a list gives a column of values; an item whose value is faulty is taken out of that list, and noted in `faults`.
+    pub fn shared_arguments(&self, node: usize, spec: &Spec, faults: &mut Remarks) -> Result<Arguments> {
+        let mut arguments = Arguments::with_capacity(spec.inputs.len());
+        for (index, input) in spec.inputs.iter().enumerate() {
+            let list = input.for_each_of.and_then(|list| spec.position(list));
+            let argument = match list.map(|list| &mut arguments[list]) {
+                Some(Argument::Shapes(list)) => {
+                    column(list, faults, |item| self.argument(node, spec, index, item, ""))?
+                }
+                _ if self.plan.nodes[node].varying.contains(&index) => Argument::Empty,
+                _ => self.argument(node, spec, index, &self.scope.origin, "")?,
+            };
+            arguments.push(argument);
+        }
+        Ok(arguments)
+    }
+
+    /// All the arguments for one item.
+    pub fn arguments_for(
+        &self,
+        node: usize,
+        spec: &Spec,
+        shared: &[Argument],
+        item: &Item,
+    ) -> Result<Vec<Argument>> {
+        let mut arguments = shared.to_vec();
+        let values = self.varying_arguments(node, spec, shared, item)?;
+        self.plan.nodes[node].varying.iter().zip(values).for_each(|(&index, value)| arguments[index] = value);
+        Ok(arguments)
     }
 
     pub fn varying_arguments(
@@ -208,27 +246,41 @@ impl<'a> Run<'a> {
     }
 
     /// The first item that a node works on and all the arguments for it, if it has such.
-    pub fn first_call(&self, node: usize) -> Option<(Item, Arguments)> {
+    pub fn first_call(&self, node: usize) -> Option<(Item, Vec<Argument>)> {
         let compiled = &self.plan.nodes[node];
         let spec = compiled.spec.as_deref().filter(|_| self.plan.fault(node).is_none())?;
-        let mut arguments = self.shared_arguments(node, spec).ok()?;
-        let item = match compiled.subject.map(|subject| &arguments[subject]) {
+        let shared = self.shared_arguments(node, spec, &mut Remarks::default()).ok()?;
+        let item = match compiled.subject.map(|subject| &shared[subject]) {
             Some(Argument::Shapes(items)) => items.first()?,
-            _ => self.origin(node).into_owned(),
+            _ => self.origin(node),
         };
-        let values = self.varying_arguments(node, spec, &arguments, &item).ok()?;
-        compiled.varying.iter().zip(values).for_each(|(&index, value)| arguments[index] = value);
+        let arguments = self.arguments_for(node, spec, &shared, &item).ok()?;
         Some((item, arguments))
     }
 }
 
-/// A scalar input's value for each item of a list.
-fn column(list: &Shapes, work_out: impl Fn(&Item) -> Result<Argument>) -> Result<Argument> {
+/// A scalar input's value for each item of a list, which loses the items that have none.
+fn column(
+    list: &mut Shapes,
+    faults: &mut Remarks,
+    work_out: impl Fn(&Item) -> Result<Argument>,
+) -> Result<Argument> {
     let mut values = Vec::with_capacity(list.len());
+    let mut faulty = Vec::new();
     for (index, item) in list.iter().enumerate() {
-        if let Argument::Scalar(value) = work_out(&item).map_err(|error| error.in_item(index, &item))? {
-            values.push(value);
+        match work_out(&item) {
+            Ok(Argument::Scalar(value)) => values.push(value),
+            Ok(_) => values.push(Scalar::EMPTY),
+            Err(error) if error.fails_whole_node() => return Err(error),
+            Err(error) => {
+                faults.push(Some((index, &item)), error);
+                faulty.push(index);
+            }
         }
+    }
+    if !faulty.is_empty() {
+        let sound = list.iter().enumerate().filter(|(index, _)| faulty.binary_search(index).is_err());
+        *list = sound.map(|(_, item)| item).collect();
     }
     Ok(Argument::Column(Keyed::new(Digest::of(&values), values)))
 }

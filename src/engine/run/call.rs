@@ -7,9 +7,9 @@ use crate::base::digest::{Digest, Digester};
 use crate::engine::plan::Group;
 use crate::engine::scope::Scope;
 use crate::node::{
-    Argument, Context, Flow, Ledger, NodeError, Range, Remarks, Resources, Result, Tally, Work,
+    Argument, Context, Flow, Ledger, NodeError, OutputId, Range, Remarks, Resources, Result, Tally, Work,
 };
-use crate::shape::{Edit, Id, Identity, Item, Membership, Scalar, Shapes, Turn, quantised_matrix};
+use crate::shape::{Edit, Identity, Item, Membership, Scalar, Seed, Shapes, Turn, quantised_matrix};
 use glam::{DAffine3, DMat3};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -20,15 +20,16 @@ const MOST_TOLD: usize = 4;
 /// Runs the nodes that a body's outputs need, and gives them in the order in which one thread would.
 pub type RunBody = fn(&Run, Resources) -> Vec<usize>;
 
-/// Runs the body for the context's item, or once if `subject` is `None`.
+/// Runs the body for the context's item, or once if `subject` is `None`. `seed` is the call's own.
 pub fn call(
     cx: &mut Context,
     group: &Group,
     outer: &Scope,
     subject: Option<usize>,
+    seed: Seed,
     run_body: RunBody,
 ) -> Result {
-    let scope = scope_of_call(group, outer, subject, cx.item, cx.arguments)?;
+    let scope = scope_of_call(group, outer, subject, cx.item, seed, cx.arguments)?;
     let results = find_or_run(cx, group, &scope, run_body)?;
     if let Some(error) = &results.error {
         return Err(error.clone());
@@ -44,10 +45,10 @@ pub fn call(
         match flow {
             Flow::Shapes(shapes) if subject.is_some() => {
                 let turn = shapes.awaits_north().then(|| north_turn(outer, cx.item));
-                cx.emit_children(output, shapes, children, turn)?;
+                cx.emit_children_to(OutputId(output), shapes, children, turn)?;
                 children += shapes.len();
             }
-            Flow::Shapes(shapes) => cx.emit_returned(output, shapes),
+            Flow::Shapes(shapes) => cx.emit_returned(OutputId(output), shapes),
             Flow::Field(_) | Flow::Number(_) => cx.products.outputs[output].add_flow(flow.clone()),
         }
     }
@@ -60,12 +61,21 @@ pub fn scope_of_call(
     outer: &Scope,
     subject: Option<usize>,
     item: &Item,
+    call_seed: Seed,
     arguments: &[Argument],
 ) -> Result<Scope> {
     let needs = &group.needs;
-    // A call that runs once, and has a `key`, hands that on to whatever the body makes.
-    let is_keyed = subject.is_none() && item.id != outer.origin.id;
-    let id = if needs.calls_random || is_keyed { item.id } else { Id::default() };
+    // The results of a run for an item are seeded as they are put in place. So unless the run itself draws numbers it
+    // needs no seeds, and serves all equal items.
+    let (item_seed, origin_seed) = match subject {
+        // Format 1 told such a run its seed only if the run drew numbers, or the call had a key.
+        None if item.seed.is_of_format_1() && !needs.draws_numbers && call_seed == outer.origin.seed => {
+            (item.seed, call_seed.root())
+        }
+        None => (item.seed, call_seed),
+        Some(_) if needs.draws_numbers => (item.seed, item.seed.marked(call_seed.as_mark())),
+        Some(_) => (item.seed.root(), item.seed.root()),
+    };
     let tags = needs.among(&item.tags);
     let (wired, values) = arguments.split_at(group.inputs.len());
 
@@ -76,7 +86,8 @@ pub fn scope_of_call(
                 let frame = DAffine3::IDENTITY;
                 let identity = Identity::default();
                 let element = item.element.as_ref().map(Membership::as_subject);
-                let own = Item { frame, tags: tags.clone(), id, identity, element, ..item.clone() };
+                let own =
+                    Item { frame, tags: tags.clone(), seed: item_seed, identity, element, ..item.clone() };
                 Flow::Shapes(vec![own].into())
             }
             Argument::Shapes(shapes) if subject.is_some() => {
@@ -98,7 +109,7 @@ pub fn scope_of_call(
         parameters: group.plan.graph.parameters().zip(values).filter_map(parameter).collect(),
         inputs,
         outer_tags: needs.among(&outer.outer_tags).under(&tags),
-        origin: Item { id, ..Item::default() },
+        origin: Item { seed: origin_seed, ..Item::default() },
         to_model: outer
             .to_model
             .filter(|_| must_know_north)
@@ -118,11 +129,10 @@ fn rounded(turn: DMat3) -> DMat3 {
 }
 
 fn key(cx: &Context, group: &Group, scope: &Scope) -> Digest {
-    let Resources { sources, wants_draft, .. } = cx.setting.resources;
     let mut key = Digester::default();
-    key.add(&group.digest).add(&group.needs.reads_files.then_some(sources.generation));
-    key.add(&(group.needs.may_draft && wants_draft));
-    key.add(&scope.outer_tags).add(&scope.origin.id).add(&scope.to_model);
+    key.add(&group.digest);
+    cx.setting.resources.feed_needed(&group.needs, &mut key);
+    key.add(&scope.outer_tags).add(&scope.origin.seed).add(&scope.to_model);
     for (_, input) in &scope.inputs {
         key.add(input);
     }

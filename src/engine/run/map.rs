@@ -10,7 +10,8 @@ use crate::base::digest::{Digest, Digester};
 use crate::base::{guard::guarded, progress::Task};
 use crate::engine::plan::Compiled;
 use crate::node::{
-    Argument, Context, Mode, NodeError, Passage, Product, Products, Resources, Result, Setting, Spec, Work,
+    Argument, Context, Environment, Mode, NodeError, Passage, Product, Products, Resources, Result, Setting,
+    Spec, Work,
 };
 use crate::shape::{Item, Pick, Shapes};
 use rayon::prelude::*;
@@ -65,6 +66,8 @@ impl<'a> Map<'a> {
             Some(Argument::Shapes(items)) => items,
             _ => &none,
         };
+        let seed = run.seed(index);
+        let arguments_for = |item: &Item| run.arguments_for(index, spec, shared, item);
         let setting = Setting {
             name: &node.name,
             kind: &spec.kind,
@@ -72,10 +75,13 @@ impl<'a> Map<'a> {
             outputs: &spec.outputs,
             lineage: &run.plan.links[index].lineage,
             resources,
-            to_model: run.scope.to_model,
+            environment: Environment::new(seed, run.scope.to_model, resources),
+            seed_mark: seed.as_mark(),
             subject,
             demand: run.demand(index),
             announced: 0.into(),
+            arguments_for: &arguments_for,
+            survey: Default::default(),
         };
         let mut map = Map { run, index, node, spec, shared, setting, function, task: None, keys: None };
         if node.subject.is_none() {
@@ -100,7 +106,13 @@ impl<'a> Map<'a> {
         if let Some(review) = self.spec.review.filter(|_| results.error.is_none()) {
             let mut products = Products::new(self.spec.outputs.len());
             match review(&mut self.context(&self.run.scope.origin, None, self.shared, &mut products)) {
-                Ok(()) => results.warnings.append(&products.warnings, 0),
+                Ok(()) => {
+                    // A run for one item cannot tell that a remark about the whole list is true.
+                    if !self.run.scope.is_for_each {
+                        results.warnings.append(&products.warnings, 0);
+                    }
+                    results.faults.append(&products.faults, 0);
+                }
                 Err(error) => results = Results { ledger: results.ledger, ..Results::failed(error) },
             }
         }
@@ -129,21 +141,19 @@ impl<'a> Map<'a> {
             Some(edit) => subject.can_defer(&edit).then(|| subject.edited(edit))?,
             None => subject.clone(),
         };
-        products.outputs[output].add_run(list);
+        products.outputs[output.0].add_run(list);
         Some(self.finish(products, subject))
     }
 
     fn keys(&self) -> Keys {
-        let Resources { sources, wants_draft, .. } = self.setting.resources;
         let mut key = Digester::default();
         key.add("part").add(&self.spec.kind).add(&self.node.group().map(|group| group.digest));
         key.add(&self.setting.demand)
             .add(self.setting.lineage)
             .add(&self.node.subject)
             .add(&self.node.varying);
-        key.add(&self.run.scope.outer_tags).add(&self.run.scope.to_model);
-        key.add(&self.node.needs.reads_files.then_some(sources.generation));
-        key.add(&(self.node.needs.may_draft && wants_draft));
+        key.add(&self.run.scope.outer_tags).add(&self.run.scope.to_model).add(&self.run.seed(self.index));
+        self.setting.resources.feed_needed(&self.node.needs, &mut key);
         for (_, argument) in
             self.shared.iter().enumerate().filter(|(index, _)| Some(*index) != self.node.subject)
         {
@@ -260,7 +270,7 @@ impl<'a> Map<'a> {
                     if let Some(start) = batch_start
                         && edit.as_ref().is_none_or(|edit| !edit.moves()) =>
                 {
-                    let picks = &mut products.outputs[output].picks;
+                    let picks = &mut products.outputs[output.0].picks;
                     // Only within a batch, since equal edits may differ in the sign of a zero, and threads must not decide that.
                     let last =
                         picks.last().filter(|pick| pick.index >= start).and_then(|pick| pick.edit.as_ref());

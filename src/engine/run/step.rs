@@ -5,7 +5,9 @@ use super::map::Map;
 use super::outcome::{Outcome, Results};
 use super::{call, schedule};
 use crate::engine::plan::Role;
-use crate::node::{Argument, Context, Flow, Ledger, NodeError, Products, Resources, Result, Spec, Work};
+use crate::node::{
+    Argument, Context, Flow, Ledger, NodeError, Products, Remarks, Resources, Result, Spec, Work,
+};
 use crate::shape::{Edit, Shapes};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -52,12 +54,15 @@ fn produce(run: &Run, node: usize, spec: &Spec, resources: Resources) -> Result<
     if compiled.subject.is_some_and(|subject| is_empty(run, node, subject)) {
         return giving(None);
     }
-    let shared = run.shared_arguments(node, spec)?;
+    let mut faults = Remarks::default();
+    let shared = run.shared_arguments(node, spec, &mut faults)?;
+    let seed = run.seed(node);
     let function = |cx: &mut Context| match compiled.group() {
-        Some(group) => call::call(cx, group, run.scope, compiled.subject, run_body),
+        Some(group) => call::call(cx, group, run.scope, compiled.subject, seed, run_body),
         None => (spec.run)(cx),
     };
     let mut results = Map::over_subject(run, node, spec, &shared, resources, &function);
+    results.faults.append(&faults, 0);
     // What a library's groups do is not for their user to mend.
     if run.plan.path.is_some() {
         for name in hidden_tags(run, node, spec, &shared) {

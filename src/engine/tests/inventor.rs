@@ -35,7 +35,7 @@ pub fn hasty_engine() -> Engine {
 }
 
 /// What a model grows from. `lots` are few, and `many` are too many for a short list.
-const SEEDLING: &str = r#"(format: 1, outputs: {}, parameters: {"p": (value: 2), "gone": (value: -1)}, nodes: {
+const SEEDLING: &str = r#"(format: 2, outputs: {}, parameters: {"p": (value: 2), "gone": (value: -1)}, nodes: {
     "plan": (kind: "rectangle", width: 4, height: 3, key: 901),
     "ring": (kind: "ring", shapes: (from: "plan"), count: 3, radius: 5, key: 902),
     "row": (kind: "repeat", count: 270, step: (0.1, 0, 0), key: 903),
@@ -47,7 +47,7 @@ const SEEDLING: &str = r#"(format: 1, outputs: {}, parameters: {"p": (value: 2),
     "lots": (kind: "filter", shapes: (from: "ring"), keep: "i != gone")})"#;
 
 /// What a group grows from. Each node stands in for the input of its name.
-const STAND_INS: &str = r#"(format: 1, outputs: {}, parameters: {"p": (value: 2)}, nodes: {
+const STAND_INS: &str = r#"(format: 2, outputs: {}, parameters: {"p": (value: 2)}, nodes: {
     "field": (kind: "formula"),
     "others": (kind: "box"),
     "plan": (kind: "rectangle", width: 4, height: 3),
@@ -65,6 +65,7 @@ pub struct Inventor {
     pub keyed: f64,
     /// Whether a group may look at a second list.
     pub shares_lists: bool,
+    pub draws_as_format_1: bool,
 }
 
 impl Inventor {
@@ -76,6 +77,7 @@ impl Inventor {
             kinds: registry().specs().to_vec(),
             keyed: 0.5,
             shares_lists: true,
+            draws_as_format_1: seed % 4 == 3,
         }
     }
 
@@ -83,7 +85,8 @@ impl Inventor {
     pub fn graph(&mut self) -> Graph {
         let inner = self.group(None);
         let outer = self.group(Some(inner));
-        let mut graph = Graph::parse(SEEDLING).unwrap();
+        let head = if self.draws_as_format_1 { r#"format: 2, random: "format 1""# } else { "format: 2" };
+        let mut graph = Graph::parse(&SEEDLING.replace("format: 2", head)).unwrap();
         graph.set_group("g", outer);
         let mut sources = self.plant(&mut graph);
         sources.extend(["many", "lots"].map(|node| (wire(node), PortType::Shapes)));
@@ -192,7 +195,7 @@ impl Inventor {
 
     fn is_due(&mut self, input: &Input) -> bool {
         is_resolution(input)
-            || matches!(input.takes, InputType::File { .. } | InputType::Choice(_))
+            || matches!(input.takes, InputType::File | InputType::Choice(_))
             || self.rng.u8(..4) == 0
     }
 
@@ -268,10 +271,8 @@ impl Inventor {
             InputType::Scalar => among(&mut self.rng, &["p", "random(0, 1)", "'text'", "i + 1", "bearing"]),
             InputType::Text if input.name == "pattern" => among(&mut self.rng, &["~1*", "1 ~1", "~{p}*"]),
             InputType::Text => among(&mut self.rng, &["i", "j", "weight", "facing", "k{p}"]),
-            InputType::File { optional: true } => among(&mut self.rng, &["", "", FILES[2].1]),
-            InputType::File { optional: false } => {
-                FILES.iter().find(|(kind, _)| spec.kind == *kind)?.1.into()
-            }
+            InputType::File if input.may_be_empty => among(&mut self.rng, &["", "", FILES[2].1]),
+            InputType::File => FILES.iter().find(|(kind, _)| spec.kind == *kind)?.1.into(),
             InputType::Formula(names) => {
                 format!("{} * p / 3 - 1", names[self.rng.usize(..names.len())]).as_str().into()
             }

@@ -1,10 +1,12 @@
 //! The engine's tests, and what they share.
 
 mod equivalence;
+mod groups;
 mod identity;
 mod inventor;
 mod kinds;
 mod limits;
+mod migration;
 mod reuse;
 
 use super::{Engine, Problem, Report, Request};
@@ -29,7 +31,7 @@ fn example(name: &str) -> Graph {
 
 /// Its one output is the node `out`. `rest` is its other sections.
 fn graph(nodes: &str, rest: &str) -> Graph {
-    Graph::parse(&format!(r#"(format: 1, nodes: {{{nodes}}}, outputs: {{"out": (from: "out")}}, {rest})"#))
+    Graph::parse(&format!(r#"(format: 2, nodes: {{{nodes}}}, outputs: {{"out": (from: "out")}}, {rest})"#))
         .unwrap()
 }
 
@@ -49,7 +51,8 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 fn outcome(report: &Report) -> (Vec<String>, Vec<Problem>) {
     let told = |flow: &Flow| match flow {
         Flow::Shapes(shapes) => {
-            let labels = shapes.iter().map(|item| (item.tags.to_string(), item.id, item.identity));
+            let labels =
+                shapes.iter().map(|item| (item.tags.to_string(), (item.seed, item.identity), item.element));
             Digest::of(&(shapes.fingerprint(), labels.collect::<Vec<_>>()))
         }
         other => Digest::of(other),

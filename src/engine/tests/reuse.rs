@@ -43,7 +43,7 @@ fn a_draft_is_coarse_and_is_never_taken_for_the_real_thing() {
         r#"nodes: {{"c": (kind: "group", group: "g")}}, outputs: {{"o": (from: "c")}}, groups: {{"g": ({body})}}"#
     );
     for text in [body, called] {
-        let graph = Graph::parse(&format!("(format: 1, {text})")).unwrap();
+        let graph = Graph::parse(&format!("(format: 2, {text})")).unwrap();
         let mut warm = engine();
         let mut run = |wants_draft| {
             warm.evaluate(Request { wants_draft, ..Request::new(&graph, Path::new("")) }, &Cancel::default())

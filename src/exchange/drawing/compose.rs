@@ -28,6 +28,18 @@ impl Subject {
     }
 }
 
+/// Just the cut, on a page of its own size.
+#[cfg(feature = "editor")]
+pub fn plain_section(
+    outputs: &[(smol_str::SmolStr, crate::shape::Shapes)],
+    plane: crate::shape::CuttingPlane,
+    scale: f64,
+) -> Result<(Drawing, Option<String>), DrawingError> {
+    let layout = Layout { scale: Some(scale), is_bare: true, ..Layout::default() };
+    let subject = Subject::bare(outputs.to_vec(), &Default::default());
+    subject.drawing(&super::view::View::cut(plane, false).sheet(), &layout)
+}
+
 impl Composer<'_> {
     /// The one that was asked for, if all the pictures fit at it.
     pub fn scale(&self) -> Result<f64, DrawingError> {
@@ -35,10 +47,12 @@ impl Composer<'_> {
         let misfit =
             |scale: f64, paper: Paper| self.pictures.iter().find(|picture| !self.fits(picture, scale, paper));
         let fitting = |least: f64| {
-            let mut scales = usual_scales().filter(|&scale| scale > least).take_while(|&scale| scale < 1e10);
+            let mut scales = usual_scales().filter(|&scale| scale >= least).take_while(|&scale| scale < 1e10);
             scales.find(|&scale| misfit(scale, paper).is_none()).unwrap_or(1e10)
         };
-        let Some(scale) = self.layout.scale else { return Ok(fitting(0.0)) };
+        let Some(scale) = self.layout.scale else {
+            return Ok(fitting(self.layout.largest_scale.unwrap_or(0.0)));
+        };
         let Some(picture) = misfit(scale, paper) else { return Ok(scale) };
         let larger = paper.larger().find(|&paper| misfit(scale, paper).is_none());
         Err(DrawingError::TooLarge {
@@ -72,6 +86,7 @@ impl Composer<'_> {
         let [low, high] = Border::around_drawing(self.layout);
         let paper = match self.layout.paper {
             Some(paper) => self.turned(size, paper).unwrap_or(paper.size()),
+            None if self.layout.is_bare => size + low + high,
             None => (size + low + high + 10.0).ceil().max(DVec2::new(Border::NARROWEST, 0.0)),
         };
         let [min, max] = layer::extent(picture.layers.iter().chain(&notes));
@@ -82,6 +97,7 @@ impl Composer<'_> {
             title: title.clone(),
             scale,
             page: [corner, corner + paper * millimetre],
+            is_bare: self.layout.is_bare,
             layers: picture.layers.iter().cloned().chain(notes).collect(),
         };
         let north = view.is_plan().then(|| view.along_page(glam::DVec3::NEG_Z));

@@ -1,6 +1,9 @@
 //! The font of drawings, and how wide a text is in it.
 
-use rustybuzz::ttf_parser::Face;
+use skrifa::charmap::Charmap;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::metrics::GlyphMetrics;
+use skrifa::{FontRef, MetadataProvider};
 use std::sync::LazyLock;
 
 pub const FONT: &[u8] = epaint_default_fonts::UBUNTU_LIGHT;
@@ -10,11 +13,13 @@ pub const CAPITALS: f64 = 0.7;
 
 /// In the font's size. A letter that the font lacks counts as a square.
 pub fn width(text: &str) -> f64 {
-    static FACE: LazyLock<Option<Face>> = LazyLock::new(|| Face::parse(FONT, 0).ok());
-    let advance = |letter: char| {
-        let face = FACE.as_ref()?;
-        Some(f64::from(face.glyph_hor_advance(face.glyph_index(letter)?)?) / f64::from(face.units_per_em()))
-    };
+    static METRICS: LazyLock<(Charmap, GlyphMetrics, f64)> = LazyLock::new(|| {
+        let font = FontRef::new(FONT).expect("the bundled font is sound");
+        let (size, location) = (Size::unscaled(), LocationRef::default());
+        (font.charmap(), font.glyph_metrics(size, location), font.metrics(size, location).units_per_em.into())
+    });
+    let (glyphs, metrics, units_per_em) = &*METRICS;
+    let advance = |letter: char| Some(f64::from(metrics.advance_width(glyphs.map(letter)?)?) / units_per_em);
     text.chars().map(|letter| advance(letter).unwrap_or(1.0)).sum()
 }
 

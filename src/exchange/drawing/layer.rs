@@ -10,6 +10,8 @@ pub struct Drawing {
     pub scale: f64,
     /// The least and the greatest corner of the paper.
     pub page: [DVec2; 2],
+    /// It is geometry for another program to work on, so a DXF of it has no hatches and no line weights.
+    pub is_bare: bool,
     /// The lowest first.
     pub layers: Vec<Layer>,
 }
@@ -67,11 +69,11 @@ pub enum Align {
 }
 
 impl Pen {
-    /// For everything in a bare section.
-    pub const PLAIN: Self = Self { width: 0.18, ink: 0, fill: 0x55 };
     pub const CUT_STRUCTURE: Self = Self { width: 0.35, ink: 0, fill: 0x38 };
     pub const CUT_MASS: Self = Self { width: 0.35, ink: 0, fill: 0xb4 };
     pub const CUT_JOINERY: Self = Self { width: 0.13, ink: 0, fill: 0xff };
+    /// For sheets and paths.
+    pub const CUT_LINE: Self = Self { width: 0.25, ink: 0, fill: 0x55 };
     pub const BEYOND: Self = Self { width: 0.13, ink: 0x30, fill: 0xff };
     pub const NOTE: Self = Self { width: 0.13, ink: 0, fill: 0 };
     /// Blanks out what is behind a text.

@@ -33,9 +33,13 @@ pub enum Annotation {
 pub struct Layout {
     /// 100 for 1:100. `None` takes the largest usual scale that fits.
     pub scale: Option<f64>,
+    /// No larger scale than this is taken to fill the paper.
+    pub largest_scale: Option<f64>,
     /// `None` makes the page as large as the drawing.
     pub paper: Option<Paper>,
     pub without: Vec<Annotation>,
+    /// Only the model's own lines are drawn, and each solid keeps its outline.
+    pub is_bare: bool,
     /// For the title block.
     pub project: String,
     pub date: String,
@@ -50,6 +54,7 @@ impl Layout {
     }
 
     pub fn shows(&self, annotation: Annotation) -> bool {
-        !self.without.contains(&annotation)
+        let is_note = !matches!(annotation, Annotation::Fills | Annotation::Beyond | Annotation::Outlines);
+        !(self.is_bare && is_note) && !self.without.contains(&annotation)
     }
 }

@@ -2,8 +2,7 @@
 //!
 //! A [`subject`] is the model as drawings see it. From a [`view`] it gives a [`picture`]: the [`cut`], and the lines
 //! beyond. [`compose`] adds the [`annotation`] and puts all on its [`paper`], as the [`layout`] asks. That gives the [`layer`]s which
-//! the [`writers`] take. [`set`] chooses the sheets of a whole set, and [`tables`] are its last. [`plain`] is the bare
-//! cut, with none of that.
+//! the [`writers`] take. [`set`] chooses the sheets of a whole set, and [`tables`] are its last.
 
 mod annotation;
 mod compose;
@@ -15,22 +14,23 @@ mod layout;
 mod lines;
 mod paper;
 mod picture;
-mod plain;
 mod set;
 mod subject;
 mod tables;
 mod view;
 mod writers;
 
+#[cfg(feature = "editor")]
+pub use compose::plain_section;
 pub use error::DrawingError;
 pub use layer::Drawing;
 #[cfg(feature = "editor")]
 pub use layer::{Inking, Label};
 pub use layout::{Annotation, Layout};
+pub(super) use lines::polylines;
 #[cfg(feature = "editor")]
 pub use paper::SCALES;
 pub use paper::{Paper, USUAL_SCALE};
-pub use plain::plain_section;
 pub use set::SavedSection;
 pub use subject::Subject;
 pub use view::View;

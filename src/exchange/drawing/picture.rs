@@ -1,6 +1,6 @@
 //! The model's own lines in one view, which do not depend on the scale.
 
-use super::annotation::swings;
+use super::annotation::{labels, swings};
 use super::cut::{self, Cut};
 use super::error::DrawingError;
 use super::layer::{Inking, Layer, Line, Pen};
@@ -52,22 +52,21 @@ impl Subject {
         let view = &sheet.view;
         let leaves =
             if layout.shows(Annotation::Swings) { swings::leaves(self, view) } else { Default::default() };
-        let is_air = |item: &Item| item.class() == Some(Class::Space) && !self.has_solid_spaces;
-        let is_shown = |item: &Item| !item.is_map_cell() && !leaves.contains(&swings::name(item));
+        let is_shown = |item: &Item| self.draws(item) && !leaves.contains(&swings::name(item));
         let mut cuts = Vec::new();
         let mut faces = Vec::new();
         let mut piercing_paths = 0;
         for (name, shapes) in self.outputs.iter().filter(|_| view.is_cut) {
             let is_cut = |item: &Item| {
                 let is_wanted = match item.geometry {
-                    Geometry::Mesh(_) => is_shown(item) && !is_air(item),
+                    Geometry::Mesh(_) => is_shown(item),
                     _ => layout.shows(Annotation::Outlines) && !item.is_map_cell(),
                 };
                 is_wanted && view.plane.meets(&item.rough_bounds())
             };
             let shapes: Shapes = shapes.iter().filter(is_cut).collect();
             let cut = Cut::of(name, &shapes, view)?;
-            let own = cut_faces(&cut.solids, view)?;
+            let own = cut_faces(&cut.solids, view, layout)?;
             let filled = |face: &Face| Inking {
                 solids: face.region.pieces().into_iter().map(|piece| piece.rings).collect(),
                 ..Inking::new(if layout.shows(Annotation::Fills) {
@@ -76,7 +75,7 @@ impl Subject {
                     Pen { fill: 0xff, ..face.pen }
                 })
             };
-            let lines = Inking { lines: cut.lines, ..Inking::new(Pen { width: 0.25, ..Pen::PLAIN }) };
+            let lines = Inking { lines: cut.lines, ..Inking::new(Pen::CUT_LINE) };
             cuts.extend(Layer::of(name.as_str(), own.iter().map(filled).chain([lines])));
             piercing_paths += cut.piercing_paths;
             faces.extend(own);
@@ -89,7 +88,7 @@ impl Subject {
         let mut layers = Vec::new();
         if view.shows_beyond && (layout.shows(Annotation::Beyond) || !view.is_cut) {
             let regions: Vec<Region> = faces.iter().map(|face| face.region.clone()).collect();
-            layers = self.beyond(view, &regions, &cuts, |item| is_shown(item) && !is_air(item))?;
+            layers = self.beyond(view, &regions, &cuts, is_shown)?;
         }
         layers.extend(cuts);
         if layers.is_empty() {
@@ -98,8 +97,10 @@ impl Subject {
         let surest = faces.iter().map(|face| face.standing).min();
         let walls =
             faces.into_iter().filter(|face| Some(face.standing) == surest).map(|face| face.region).collect();
-        let warning = cut::warning(piercing_paths).filter(|_| !view.shows_beyond);
-        Ok(Picture { sheet: sheet.clone(), layers, walls, warning })
+        let warning = if view.shows_beyond { None } else { cut::warning(piercing_paths) };
+        let is_labelled = view.is_cut && layout.shows(Annotation::Spaces);
+        let rooms = if is_labelled { labels::rooms(self, view)? } else { Vec::new() };
+        Ok(Picture { sheet: sheet.clone(), layers, walls, rooms, warning })
     }
 
     /// `faces` are those of the cut, and `cuts` what is drawn of it.
@@ -128,6 +129,7 @@ impl Subject {
             items.iter().filter_map(|(owner, item, matrix)| body(*owner, item, *matrix)).collect();
         let paths: Vec<Segment> =
             items.iter().flat_map(|(owner, item, matrix)| path(*owner, item, matrix)).collect();
+        // Only a face with no area fails to move, and that hides nothing.
         let faces: Vec<Region> =
             faces.iter().filter_map(|face| face.mapped(|point| point - offset).ok()).collect();
         let seen = hidden::visible_lines(&Scene::new(&bodies, &paths, &faces, &self.cancel)?, &self.cancel)?;
@@ -183,9 +185,9 @@ fn path(owner: u32, item: &Item, matrix: &DAffine3) -> Vec<Segment> {
     path.segments().map(placed).collect()
 }
 
-fn cut_faces(solids: &[Item], view: &View) -> geometry::Result<Vec<Face>> {
+fn cut_faces(solids: &[Item], view: &View, layout: &Layout) -> geometry::Result<Vec<Face>> {
     let mut alike = IndexMap::<_, (Pen, Overlay)>::new();
-    for solid in solids {
+    for (index, solid) in solids.iter().enumerate() {
         let pen = match solid.class() {
             Some(Class::Window | Class::Door | Class::Railing | Class::Space) => Pen::CUT_JOINERY,
             Some(Class::Roof | Class::Stair | Class::Terrain | Class::Balcony | Class::Other) => {
@@ -194,7 +196,8 @@ fn cut_faces(solids: &[Item], view: &View) -> geometry::Result<Vec<Face>> {
             _ => Pen::CUT_STRUCTURE,
         };
         let room = (solid.class() == Some(Class::Space)).then_some(solid.identity);
-        let look = (pen.fill, Standing::of(solid), Digest::of(&(&solid.materials, room)));
+        let apart = layout.is_bare.then_some(index);
+        let look = (pen.fill, Standing::of(solid), Digest::of(&(&solid.materials, room, apart)));
         let (_, overlay) = alike.entry(look).or_insert_with(|| (pen, Overlay::default()));
         cut::rings(solid, view).iter().for_each(|ring| overlay.add_ring(0, ring));
     }

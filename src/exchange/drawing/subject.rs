@@ -2,31 +2,41 @@
 
 use super::error::DrawingError;
 use crate::base::cancel::Cancel;
+use crate::exchange::air::leaves_out_air;
 use crate::exchange::takeoff::{Detail, Element, Storey, Takeoff};
 use crate::geometry::Bounds;
-use crate::shape::{Class, Shapes};
+use crate::shape::{Class, Item, Shapes};
 use smol_str::SmolStr;
 
 pub struct Subject {
     pub(super) outputs: Vec<(SmolStr, Shapes)>,
     pub(super) takeoff: Takeoff,
     pub(super) bounds: Bounds,
-    /// Spaces are air, and only labelled, unless there is nothing else.
-    pub(super) has_solid_spaces: bool,
+    leaves_out_air: bool,
     pub(super) cancel: Cancel,
 }
 
 impl Subject {
     pub fn new(outputs: Vec<(SmolStr, Shapes)>, cancel: &Cancel) -> Result<Self, DrawingError> {
         let takeoff = Takeoff::new(&outputs, Detail::Labels, cancel)?;
+        Ok(Self { takeoff, ..Self::bare(outputs, cancel) })
+    }
+
+    /// For drawings with no notes, which need no take-off.
+    pub fn bare(outputs: Vec<(SmolStr, Shapes)>, cancel: &Cancel) -> Self {
         let items = outputs.iter().flat_map(|(_, shapes)| shapes.iter());
-        Ok(Self {
+        Self {
             bounds: items.map(|item| item.rough_bounds()).fold(Bounds::EMPTY, Bounds::union),
-            has_solid_spaces: takeoff.elements.iter().all(|element| element.is(Class::Space)),
+            leaves_out_air: leaves_out_air(&outputs),
             outputs,
-            takeoff,
+            takeoff: Takeoff::default(),
             cancel: cancel.clone(),
-        })
+        }
+    }
+
+    /// Air is only labelled, and a study's map is no part of the building.
+    pub(super) fn draws(&self, item: &Item) -> bool {
+        !(item.is_map_cell() || (self.leaves_out_air && item.is_air()))
     }
 
     pub(super) fn of_class(&self, class: Class) -> impl Iterator<Item = &Element> {

@@ -61,6 +61,7 @@ pub fn sheet(page: Vec<Inking>, layout: &Layout, number: [usize; 2]) -> Drawing 
     let mut drawing = Drawing {
         title: "Schedules".to_owned(),
         scale: 1000.0,
+        is_bare: false,
         page: [DVec2::ZERO, layout.paper.unwrap_or_default().size()],
         layers: Layer::of("schedules", page).into_iter().collect(),
     };

@@ -28,6 +28,8 @@ pub struct Picture {
     pub layers: Vec<Layer>,
     /// What dimensions are taken from: the walls that are cut, or else all that is.
     pub walls: Vec<Region>,
+    /// The spaces that are cut, each by its number in the take-off, with its outline on the page.
+    pub rooms: Vec<(usize, Region)>,
     pub warning: Option<String>,
 }
 

@@ -1,6 +1,7 @@
-//! Why a mesh file or a building model cannot be written.
+//! Why a mesh file, a building model or a map cannot be written.
 
 use crate::base::limits;
+use crate::exchange::takeoff::TakeoffError;
 use crate::geometry::GeometryError;
 use std::io;
 use std::path::PathBuf;
@@ -11,12 +12,22 @@ pub enum ExportError {
     UnknownFormat(PathBuf, Vec<&'static str>),
     #[error("there is nothing to export: the outputs hold no faces")]
     Empty,
-    #[error("cannot measure the elements: {0}")]
-    Unmeasured(GeometryError),
+    #[error("cannot measure {0}")]
+    Unmeasured(TakeoffError),
+    #[error("cannot put item {index} of the output `{output}` on the map: {cause}")]
+    Unmapped { output: String, index: usize, cause: FeatureError },
     #[error("3MF has no kilometres; choose another unit")]
     KilometresIn3mf,
     #[error(transparent)]
     OverLimit(#[from] limits::OverLimit),
     #[error("cannot write {}: {}", .0.display(), .1)]
     Write(PathBuf, io::Error),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FeatureError {
+    #[error("it lies too far from the imported site to have a longitude and a latitude")]
+    OffTheMap,
+    #[error(transparent)]
+    Geometry(#[from] GeometryError),
 }

@@ -1,4 +1,4 @@
-//! The mesh formats that can be written, and how they differ.
+//! The formats that can be written, and how they differ.
 
 use super::error::ExportError;
 use crate::base::files;
@@ -13,11 +13,13 @@ pub enum Format {
     Stl,
     ThreeMf,
     Ifc,
+    GeoJson,
 }
 
 impl Format {
     /// A format that is missing here can never be chosen.
-    pub const ALL: [Self; 6] = [Self::Glb, Self::Obj, Self::Ply, Self::Stl, Self::ThreeMf, Self::Ifc];
+    pub const ALL: [Self; 7] =
+        [Self::Glb, Self::Obj, Self::Ply, Self::Stl, Self::ThreeMf, Self::Ifc, Self::GeoJson];
 
     /// The format that a file's ending names.
     pub fn of(path: &Path) -> Result<Self, ExportError> {
@@ -33,6 +35,7 @@ impl Format {
             Self::Stl => "stl",
             Self::ThreeMf => "3mf",
             Self::Ifc => "ifc",
+            Self::GeoJson => "geojson",
         }
     }
 
@@ -40,7 +43,7 @@ impl Format {
     pub(super) fn usual_up(self) -> Up {
         match self {
             Self::Glb | Self::Obj | Self::Ply => Up::Y,
-            Self::Stl | Self::ThreeMf | Self::Ifc => Up::Z,
+            Self::Stl | Self::ThreeMf | Self::Ifc | Self::GeoJson => Up::Z,
         }
     }
 
@@ -48,14 +51,14 @@ impl Format {
     pub(super) fn has_instances(self) -> bool {
         match self {
             Self::Glb | Self::ThreeMf | Self::Ifc => true,
-            Self::Obj | Self::Ply | Self::Stl => false,
+            Self::Obj | Self::Ply | Self::Stl | Self::GeoJson => false,
         }
     }
 
     pub(super) fn has_uvs(self) -> bool {
         match self {
             Self::Glb | Self::Obj | Self::Ply => true,
-            Self::Stl | Self::ThreeMf | Self::Ifc => false,
+            Self::Stl | Self::ThreeMf | Self::Ifc | Self::GeoJson => false,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Writing meshes. [`save`] turns the outputs into a list of [`part`]s, after [`merge`] if that is asked for, and hands
 //! it to the module of the chosen [`format`](mod@format). [`precision`] serves the formats that hold `f32`, and
 //! [`manifold`] those that allow only two triangles on an edge. [`textured`] gives items their UVs first, and [`baking`]
-//! turns their materials into pictures. [`ifc`] is handed the outputs themselves.
+//! turns their materials into pictures. [`ifc`] and [`geojson`] are handed the outputs themselves.
 //!
 //! To add a format:
 //! 1. Write its module. [`stl`] is the shortest, and [`glb`] shows how copies share a mesh.
@@ -12,6 +12,7 @@
 mod baking;
 mod error;
 mod format;
+mod geojson;
 mod glb;
 mod ifc;
 mod manifold;

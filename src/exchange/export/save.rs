@@ -3,10 +3,12 @@
 use super::error::ExportError;
 use super::format::Format;
 use super::part::{ReadOutput, parts};
-use super::{glb, ifc, merge, obj, ply, precision, stl, textured, three_mf};
+use super::{geojson, glb, ifc, merge, obj, ply, precision, stl, textured, three_mf};
 use crate::base::words::counted;
 use crate::base::{files, limits};
+use crate::exchange::air::leaves_out_air;
 use crate::exchange::{MapPosition, Unit, Up};
+use crate::geometry::SURVEY;
 use crate::shape::Shapes;
 use glam::DAffine3;
 use smol_str::SmolStr;
@@ -37,6 +39,20 @@ pub struct Provenance {
     pub map_positions: Vec<MapPosition>,
 }
 
+impl Provenance {
+    /// That of the first import with a known grid, and a warning if another disagrees.
+    fn map_position(&self) -> (Option<MapPosition>, Option<String>) {
+        let positions = &self.map_positions;
+        let position =
+            positions.iter().find(|position| position.code.is_some()).or(positions.first()).copied();
+        let differs = |other: &MapPosition| {
+            position.is_some_and(|own| (own.origin * own.unit).distance(other.origin * other.unit) > SURVEY)
+        };
+        let warning = "the imports bring different points to the origin; the map position is that of the first with a known grid";
+        (position, positions.iter().any(differs).then(|| warning.to_owned()))
+    }
+}
+
 /// Writes the outputs, replacing the file whole or not at all. Gives warnings of what the file lacks.
 pub fn export_model(
     outputs: &[(SmolStr, Shapes)],
@@ -49,17 +65,26 @@ pub fn export_model(
     let items = outputs.iter().flat_map(|(_, shapes)| shapes.iter());
     let faceless = items.filter(|item| item.geometry.surface().is_none()).count();
     let mut warnings = Vec::new();
-    if faceless > 0 {
+    if faceless > 0 && format != Format::GeoJson {
         warnings.push(format!("left out {} with no faces: paths or bare frames", counted(faceless, "item")));
     }
-    if format != Format::Ifc {
+    if !matches!(format, Format::Ifc | Format::GeoJson) {
         warnings.extend(export_meshes(outputs, path, format, options, provenance)?);
         return Ok(warnings);
     }
     if options.unit != Unit::M || options.up == Some(Up::Y) || options.grouping != Grouping::Item {
-        warnings.push("IFC is always in metres, with Z up and an object for each element".to_owned());
+        let rule = match format {
+            Format::Ifc => "IFC is always in metres, with Z up and an object for each element",
+            _ => "GeoJSON is always in degrees or metres, with Z up and a feature for each item",
+        };
+        warnings.push(rule.to_owned());
     }
-    warnings.extend(ifc::save(outputs, &provenance.map_positions, path)?);
+    let (position, disagreement) = provenance.map_position();
+    match format {
+        Format::Ifc => ifc::save(outputs, position, path)?,
+        _ => warnings.extend(geojson::save(outputs, position, path)?),
+    }
+    warnings.extend(disagreement);
     Ok(warnings)
 }
 
@@ -72,8 +97,11 @@ fn export_meshes(
 ) -> Result<Vec<String>, ExportError> {
     let mut warnings = Vec::new();
     let read = |(name, shapes): &(SmolStr, Shapes)| (name.clone(), shapes.items().into_owned());
+    let leaves_out_air = leaves_out_air(outputs);
     let mut outputs: Vec<ReadOutput> = outputs.iter().map(read).collect();
-    warnings.extend(leave_out_air(&mut outputs));
+    if leaves_out_air {
+        warnings.extend(leave_out_air(&mut outputs));
+    }
     if format.has_uvs() {
         textured::lay_textures(&mut outputs)?;
     }
@@ -108,7 +136,7 @@ fn export_meshes(
         }
         // It writes several files, so it replaces them itself.
         Format::Obj => obj::save(&parts, path, &provenance.files).map(|own| warnings.extend(own)),
-        Format::Ifc => unreachable!("IFC holds elements, not meshes"),
+        Format::Ifc | Format::GeoJson => unreachable!("these hold no meshes"),
         Format::Ply => files::replace(path, |file| ply::write(&parts, file)),
         Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, file)),
         Format::Stl => {
@@ -121,12 +149,11 @@ fn export_meshes(
     Ok(warnings)
 }
 
-/// Spaces would fill the rooms, so they go unless they are painted or there is nothing else. Gives a warning.
+/// Air would fill the rooms. Gives a warning.
 fn leave_out_air(outputs: &mut [ReadOutput]) -> Option<String> {
-    let items =
-        || outputs.iter().flat_map(|(_, items)| items).filter(|item| item.geometry.surface().is_some());
-    let count = items().filter(|item| item.is_air()).count();
-    if count == 0 || count == items().count() {
+    let items = outputs.iter().flat_map(|(_, items)| items);
+    let count = items.filter(|item| item.is_air() && item.geometry.surface().is_some()).count();
+    if count == 0 {
         return None;
     }
     outputs.iter_mut().for_each(|(_, items)| items.retain(|item| !item.is_air()));

@@ -11,6 +11,8 @@ pub enum ImportError {
     Malformed(&'static str, String),
     #[error("line {0} has a number with a comma; if that is a decimal comma, set `decimal_comma`")]
     DecimalComma(usize),
+    #[error("its coordinates lie off the map that its `crs` names; set `unit` to read them as plain lengths")]
+    OffTheMap,
     /// It may be sound, but cannot be read as it is asked for.
     #[error("{0}")]
     Refused(String),

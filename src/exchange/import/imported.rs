@@ -1,7 +1,7 @@
 //! What an import gives, and what it has left out.
 
 use crate::base::words::{counted, shortened};
-use crate::exchange::MapPosition;
+use crate::exchange::Location;
 use crate::shape::{Geometry, Item, Scalar, Tags};
 use crate::texture::{Picture, PictureError};
 use encoding_rs::Encoding;
@@ -14,7 +14,8 @@ pub struct Imported {
     pub warnings: Vec<String>,
     /// The east and north, in the file's own coordinates, that now lie at the origin.
     pub origin: [f64; 2],
-    pub map_position: Option<MapPosition>,
+    /// If the file is a map.
+    pub location: Option<Location>,
 }
 
 impl Imported {

@@ -15,4 +15,4 @@ pub use error::ImportError;
 pub use heightmap::{Encoding, read_heightmap};
 pub use imported::Imported;
 pub use meshes::{MeshOptions, companions, picture_places, read_mesh};
-pub use outlines::{DrawingUnit, OutlineOptions, read_outlines};
+pub use outlines::{Anchor, DrawingUnit, OutlineOptions, read_outlines};

@@ -1,19 +1,23 @@
-//! The schedule of whole elements.
+//! The schedule of whole elements. An item that is no element counts as itself.
 
 use super::schedule::{Counts, MATERIAL, Row, Schedule, Tally, tag_column};
-use crate::base::words::{Unknown, counted, shortened};
+use crate::base::words::{Unknown, counted};
 use crate::exchange::takeoff::{Element, Takeoff};
-use crate::shape::{Material, Scalar};
+use crate::shape::{Class, Material, Scalar};
 use indexmap::IndexSet;
 use smol_str::SmolStr;
 
 /// What an element knows of itself. A tag of such a name is asked for as in `tag:width`.
 const OWN_COLUMNS: [&str; 8] = ["type", "mark", "width", "height", "storey", "building", MATERIAL, "output"];
 
+/// The heading of the items that are no elements.
+const NO_CLASS: &str = "item";
+
 impl Takeoff {
     /// Whatever its elements could be grouped by.
     pub fn columns(&self) -> Vec<SmolStr> {
-        let elements = self.elements.iter().filter(|element| element.class.is_some());
+        let faceless = self.faceless();
+        let elements = self.elements.iter().chain(&faceless);
         let tags: IndexSet<SmolStr> = elements.flat_map(|element| element.parts[0].tags.names()).collect();
         OWN_COLUMNS
             .map(SmolStr::from)
@@ -23,9 +27,10 @@ impl Takeoff {
     }
 
     pub fn schedule(&self, by: &[SmolStr]) -> Result<Schedule, Unknown> {
-        let mut elements: Vec<_> =
-            self.elements.iter().enumerate().filter(|(_, element)| element.class.is_some()).collect();
-        elements.sort_by_key(|(_, element)| element.class);
+        let faceless = self.faceless();
+        let numbered = self.elements.iter().enumerate().map(|(index, element)| (Some(index), element));
+        let mut elements: Vec<_> = numbered.chain(faceless.iter().map(|element| (None, element))).collect();
+        elements.sort_by_key(|(_, element)| (element.class.is_none(), element.class));
         let is_known = |column: &str| {
             OWN_COLUMNS.contains(&column)
                 || elements.iter().any(|(_, element)| self.cell(element, column).is_some())
@@ -35,11 +40,17 @@ impl Takeoff {
         }
         let mut rows: Vec<Row> = Vec::new();
         for alike in elements.chunk_by(|a, b| a.1.class == b.1.class) {
-            let mut tally = Tally::new(alike[0].1.class.map_or("", |class| class.name()).into());
+            let mut tally = Tally::new(alike[0].1.class.map_or(NO_CLASS, Class::name).into());
             for &(index, element) in alike {
-                let row = tally.row(by.iter().map(|column| self.cell(element, column)).collect());
-                row.add(1, [element.size.length, element.size.area, element.size.volume]);
-                row.elements.push(index);
+                let cell = |column: &str| self.cell(element, column);
+                let row = if let (None, [item]) = (element.class, &element.parts[..]) {
+                    tally.add_item(item, by, cell)
+                } else {
+                    let row = tally.row(by.iter().map(|column| cell(column)).collect());
+                    row.add(1, [element.size.length, element.size.area, element.size.volume]);
+                    row
+                };
+                row.elements.extend(index);
             }
             rows.extend(tally.sorted());
         }
@@ -47,6 +58,13 @@ impl Takeoff {
     }
 
     fn cell(&self, element: &Element, column: &str) -> Option<Scalar> {
+        // An item that is no element has no type or size that could hide its tag of that name.
+        if element.class.is_none()
+            && ![MATERIAL, "output"].contains(&column)
+            && let Some(value) = element.tag(column)
+        {
+            return Some(value);
+        }
         let text = |text: &str| (!text.is_empty()).then(|| Scalar::from(text));
         let millimetres =
             |length: f64| element.fills_opening().then(|| ((length * 1e3).round() / 1e3).into());
@@ -67,13 +85,10 @@ impl Takeoff {
         }
     }
 
-    /// Says so if the schedule leaves items out.
+    /// Says so if the schedule leaves out the cells of a study's map, which are no part of the building.
     pub fn left_out(&self) -> Option<String> {
-        let loose = || self.elements.iter().filter(|element| element.class.is_none());
-        let outputs: IndexSet<String> = loose().map(|item| format!("`{}`", item.output)).collect();
-        let outputs = shortened(&outputs.into_iter().collect::<Vec<_>>().join(", "));
-        let items = counted(loose().count(), "item");
-        (!outputs.is_empty())
-            .then(|| format!("left out {items} of {outputs} that no `element` node has given a class"))
+        let items = self.outputs.iter().flat_map(|(_, shapes)| shapes.iter());
+        let cells = items.filter(|item| item.is_map_cell()).count();
+        (cells > 0).then(|| format!("left out {} of a study's map", counted(cells, "cell")))
     }
 }

@@ -45,7 +45,6 @@ pub fn columns(outputs: &[(SmolStr, Shapes)]) -> Vec<SmolStr> {
 }
 
 impl Schedule {
-    /// By material, an item's area is shared among its paints, and the rest of it goes with the first.
     pub fn new(outputs: &[(SmolStr, Shapes)], by: &[SmolStr]) -> Result<Self, Unknown> {
         let known = columns(outputs);
         if let Some(column) = by
@@ -55,23 +54,12 @@ impl Schedule {
             return Err(Unknown::new("tag", column, known.iter().map(SmolStr::as_str)));
         }
         let mut schedule = Self { counts: Counts::Items, by: by.to_vec(), rows: Vec::new() };
-        let is_by_material = by.iter().any(|column| column == MATERIAL);
         for (output, shapes) in outputs {
             let mut tally = Tally::new(output.clone());
             for item in shapes.iter() {
-                let areas = if is_by_material { areas_by_slot(&item) } else { vec![item.area()] };
-                for (slot, area) in (0u32..).zip(areas).filter(|&(slot, area)| slot == 0 || area > 0.0) {
-                    let key = |column: &SmolStr| match column.as_str() {
-                        MATERIAL => Some(item.materials.look(slot).label().as_str().into()),
-                        "tag:material" => item.tags.get(MATERIAL),
-                        tag => item.tags.get(tag),
-                    };
-                    let row = tally.row(by.iter().map(key).collect());
-                    match slot {
-                        0 => row.add(1, [item.length(), area, item.volume()]),
-                        _ => row.add(0, [0.0, area, 0.0]),
-                    }
-                }
+                tally.add_item(&item, by, |column| {
+                    item.tags.get(if column == "tag:material" { MATERIAL } else { column })
+                });
             }
             schedule.rows.extend(tally.sorted());
         }
@@ -111,6 +99,31 @@ impl Tally {
     pub fn row(&mut self, keys: Vec<Option<Scalar>>) -> &mut Row {
         let name = keys.iter().map(|key| key.as_ref().map(Scalar::to_string)).collect();
         self.rows.entry(name).or_insert_with(|| Row { heading: self.heading.clone(), keys, ..Row::default() })
+    }
+
+    /// By material, an item's area is shared among its paints, and the rest of it goes with the first.
+    /// `cell` gives its value in any other column.
+    pub fn add_item(
+        &mut self,
+        item: &Item,
+        by: &[SmolStr],
+        cell: impl Fn(&str) -> Option<Scalar>,
+    ) -> &mut Row {
+        let keys = |slot: u32| {
+            let key = |column: &SmolStr| match column.as_str() {
+                MATERIAL => Some(item.materials.look(slot).label().as_str().into()),
+                other => cell(other),
+            };
+            by.iter().map(key).collect()
+        };
+        let is_by_material = by.iter().any(|column| column == MATERIAL);
+        let areas = if is_by_material { areas_by_slot(item) } else { vec![item.area()] };
+        for (slot, &area) in (0..).zip(&areas).skip(1).filter(|(_, area)| **area > 0.0) {
+            self.row(keys(slot)).add(0, [0.0, area, 0.0]);
+        }
+        let row = self.row(keys(0));
+        row.add(1, [item.length(), areas[0], item.volume()]);
+        row
     }
 
     pub fn sorted(mut self) -> impl Iterator<Item = Row> {

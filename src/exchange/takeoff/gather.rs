@@ -29,9 +29,7 @@ struct Gatherer<'a> {
 pub fn gather(outputs: &[(SmolStr, Shapes)]) -> Vec<Element> {
     let mut gatherer = Gatherer::default();
     for (output, shapes) in outputs {
-        for item in
-            shapes.iter().filter(|item| !matches!(item.geometry, Geometry::None) && !item.is_map_cell())
-        {
+        for item in shapes.iter().filter(|item| !is_faceless(item) && !item.is_map_cell()) {
             gatherer.add(output, item);
         }
     }
@@ -39,14 +37,25 @@ pub fn gather(outputs: &[(SmolStr, Shapes)]) -> Vec<Element> {
     gatherer.drafts.into_par_iter().map(finish).collect()
 }
 
+/// A bare frame, or a path that is no element.
+pub fn is_faceless(item: &Item) -> bool {
+    match item.geometry {
+        Geometry::None => true,
+        Geometry::Path(_) => built_class(item).is_none(),
+        Geometry::Mesh(_) | Geometry::Region(_) => false,
+    }
+}
+
+fn built_class(item: &Item) -> Option<Class> {
+    item.class().filter(|class| *class != Class::Opening)
+}
+
 impl<'a> Gatherer<'a> {
     fn add(&mut self, output: &'a SmolStr, item: Item) {
-        let class = item.class().filter(|class| *class != Class::Opening);
-        let Some(element) = item.element.clone().filter(|_| class.is_some()) else {
-            if !matches!(item.geometry, Geometry::Path(_)) {
-                let draft = self.begin(None, output, item.identity, &item);
-                self.drafts[draft].parts.push(item);
-            }
+        let class = built_class(&item);
+        let (Some(_), Some(element)) = (class, item.element.clone()) else {
+            let draft = self.begin(None, output, item.identity, &item);
+            self.drafts[draft].parts.push(item);
             return;
         };
         let twins = self.twins.get(&element.identity).cloned().unwrap_or_default();

@@ -2,11 +2,11 @@
 
 use super::distinct::map_distinct;
 use super::element::Element;
-use super::walls::operand;
+use super::error::TakeoffError;
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
-use crate::geometry::boolean::{self, Method, Operation};
-use crate::geometry::{Bounds, Bvh, FLUSH, Result};
+use crate::geometry::boolean::{self, Method, Operand, Operation};
+use crate::geometry::{Bounds, Bvh, Closure, FLUSH, Mesh, Result};
 use crate::shape::{Geometry, Item, Keyed, Placed, quantised_matrix};
 use glam::DAffine3;
 use rayon::prelude::*;
@@ -33,8 +33,11 @@ struct Hole {
 }
 
 /// For each element. Windows and doors must have their sizes.
-pub fn openings(elements: &[Element], cancel: &Cancel) -> Result<Vec<Vec<Opening>>> {
-    let holes = map_distinct(elements, key, |host| {
+pub fn openings(
+    elements: &[Element],
+    cancel: &Cancel,
+) -> std::result::Result<Vec<Vec<Opening>>, TakeoffError> {
+    let holes = map_distinct(elements, key, |host, _| {
         let of_part = |part| holes(host, part, cancel);
         Ok(Arc::new(cut_parts(host).map(of_part).collect::<Result<Vec<_>>>()?))
     })?;
@@ -112,7 +115,8 @@ fn holes(host: &Element, part: &Item, cancel: &Cancel) -> Result<Vec<Hole>> {
             cancel.check()?;
             let placed = cutter.solid.moved(&cutting.matrix);
             if placed.bounds().touches(&reach)
-                && let Some(solid) = common(&placed, &blank, cancel).filter(|hole| is_open(hole, part))
+                && let Some(solid) = common(&placed, &blank, cancel)?
+                && is_open(&solid, part)
             {
                 holes.push(Hole { cutter: placed, is_meant: cutter.is_opening, solid });
             }
@@ -122,9 +126,13 @@ fn holes(host: &Element, part: &Item, cancel: &Cancel) -> Result<Vec<Hole>> {
 }
 
 /// Where a cutter meets the uncut host. Most lie wholly within it, and are then shared.
-fn common(cutter: &Placed<Geometry>, blank: &Placed<Geometry>, cancel: &Cancel) -> Option<Placed<Geometry>> {
+fn common(
+    cutter: &Placed<Geometry>,
+    blank: &Placed<Geometry>,
+    cancel: &Cancel,
+) -> Result<Option<Placed<Geometry>>> {
     let into_blank = blank.matrix.inverse() * cutter.matrix;
-    let (own, host) = (cutter.what.surface()?, blank.what.surface()?);
+    let (Some(own), Some(host)) = (closed(&cutter.what), closed(&blank.what)) else { return Ok(None) };
     let corners = own.bounds().corners().map(|corner| into_blank.transform_point3(corner));
     let mut is_within = true;
     for face in 0..host.faces.len() {
@@ -132,22 +140,27 @@ fn common(cutter: &Placed<Geometry>, blank: &Placed<Geometry>, cancel: &Cancel) 
         is_within &= corners.iter().all(|corner| (corner - centre).dot(normal.normalize_or_zero()) < FLUSH);
     }
     if is_within {
-        return Some(cutter.clone());
+        return Ok(Some(cutter.clone()));
     }
-    let into_cutter = Placed { what: blank.what.clone(), matrix: quantised_matrix(into_blank.inverse()) };
-    let operands = [boolean::Operand::plain(own), operand(&into_cutter)?];
-    let mesh = boolean::combine(&operands, Operation::Intersect, Method::Auto, cancel).ok()?.mesh;
+    let host = Operand { matrix: quantised_matrix(into_blank.inverse()), ..Operand::plain(host) };
+    let mesh =
+        boolean::combine(&[Operand::plain(own), host], Operation::Intersect, Method::Auto, cancel)?.mesh;
     let what = match mesh.volume() / own.volume() {
-        ..1e-6 => return None,
+        ..1e-6 => return Ok(None),
         ..0.999_999_9 => Geometry::Mesh(Keyed::new(mesh.digest(), mesh)),
         _ => cutter.what.clone(),
     };
-    Some(Placed { what, matrix: cutter.matrix })
+    Ok(Some(Placed { what, matrix: cutter.matrix }))
+}
+
+/// Its mesh, if that has an inside. One that crosses itself still has.
+fn closed(geometry: &Geometry) -> Option<&Mesh> {
+    geometry.surface().filter(|mesh| mesh.closure != Closure::Sheet)
 }
 
 /// A later node may have filled a hole again, and a reader would then cut away what is there.
 fn is_open(hole: &Placed<Geometry>, host: &Item) -> bool {
-    let (Some(own), Some(mesh)) = (hole.what.surface(), host.solid()) else { return false };
+    let (Some(own), Some(mesh)) = (hole.what.surface(), closed(&host.geometry)) else { return false };
     let into_host: DAffine3 = host.stretching().inverse() * hole.matrix;
     let middle = own.bounds().centre();
     !mesh.contains(into_host.transform_point3(middle)) || !own.contains(middle)

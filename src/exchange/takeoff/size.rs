@@ -2,6 +2,7 @@
 
 use super::distinct::map_distinct;
 use super::element::{Element, Size, WallSide};
+use super::error::TakeoffError;
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
 use crate::geometry::boolean::{self, Operand};
@@ -15,11 +16,11 @@ pub fn measure(
     elements: &mut [Element],
     wanted: impl Fn(&Element) -> bool + Sync,
     cancel: &Cancel,
-) -> Result<()> {
+) -> std::result::Result<(), TakeoffError> {
     let key = |element: &Element| {
         wanted(element).then(|| Digest::of(&(element.shape_key(), element.class.map(|class| class as u8))))
     };
-    let sizes = map_distinct(elements, key, |element| {
+    let sizes = map_distinct(elements, key, |element, _| {
         cancel.check()?;
         size_of(element)
     })?;

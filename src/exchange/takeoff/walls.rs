@@ -2,6 +2,7 @@
 
 use super::distinct::map_distinct;
 use super::element::{self, Element, Place, WallSide};
+use super::error::TakeoffError;
 use super::storeys::{self, NEAR_FLOOR, Storey};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
@@ -36,7 +37,7 @@ pub fn divide<'a>(
     elements: Vec<Element>,
     storeys: impl Fn(&Element) -> &'a [Storey] + Sync,
     cancel: &Cancel,
-) -> Result<Vec<Element>> {
+) -> std::result::Result<Vec<Element>, TakeoffError> {
     let floors = |wall: &Element| floors_within(wall, storeys(wall));
     let key = |wall: &Element| {
         let [part] = &wall.parts[..] else { return None };
@@ -44,12 +45,9 @@ pub fn divide<'a>(
             wall.record().filter(|record| wall.is(Class::Wall) && !record.fabric.lines.is_empty())?;
         part.solid().map(|_| Digest::of(&(part.shape_key(), record.fabric_key(), floors(wall))))
     };
-    let divided = map_distinct(&elements, key, |wall| {
-        let key = key(wall).unwrap_or_default();
-        // A wall that the kernel cannot divide is still a wall.
-        let pieces = pieces(&wall.parts[0], &floors(wall), key, cancel).unwrap_or_default();
+    let divided = map_distinct(&elements, key, |wall, key| {
         cancel.check()?;
-        Ok(Arc::new(pieces))
+        pieces(&wall.parts[0], &floors(wall), key, cancel).map(Arc::new)
     })?;
     let each = |(whole, pieces): (Element, Option<Arc<Vec<Piece>>>)| match pieces {
         Some(pieces) if !pieces.is_empty() => {
@@ -181,7 +179,7 @@ fn combined(operands: &[Operand], operation: Operation, cancel: &Cancel) -> Resu
     Ok(boolean::combine(operands, operation, Method::Auto, cancel)?.mesh)
 }
 
-pub(super) fn operand(solid: &Placed<Geometry>) -> Option<Operand<'_>> {
+fn operand(solid: &Placed<Geometry>) -> Option<Operand<'_>> {
     Some(Operand { matrix: solid.matrix, ..Operand::plain(solid.what.surface()?) })
 }
 

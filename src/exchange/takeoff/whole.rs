@@ -1,10 +1,10 @@
 //! The steps of a take-off, in order.
 
 use super::element::{Element, Place};
+use super::error::TakeoffError;
 use super::storeys::{self, Storey};
 use super::{buildings, gather, marks, size, walls};
 use crate::base::cancel::Cancel;
-use crate::geometry::Result;
 use crate::shape::{Class, Identity, Shapes};
 use rayon::prelude::*;
 use smol_str::SmolStr;
@@ -14,6 +14,8 @@ pub struct Takeoff {
     /// With an element of no class for each item that has faces and is in none.
     pub elements: Vec<Element>,
     pub buildings: Vec<Building>,
+    /// What it was taken from.
+    pub outputs: Vec<(SmolStr, Shapes)>,
 }
 
 pub struct Building {
@@ -30,7 +32,7 @@ pub enum Detail {
 }
 
 impl Takeoff {
-    pub fn new(outputs: &[(SmolStr, Shapes)], detail: Detail, cancel: &Cancel) -> Result<Self> {
+    pub fn new(outputs: &[(SmolStr, Shapes)], detail: Detail, cancel: &Cancel) -> Result<Self, TakeoffError> {
         let mut elements = gather::gather(outputs);
         cancel.check()?;
         let buildings = placed(&mut elements);
@@ -45,7 +47,18 @@ impl Takeoff {
         };
         size::measure(&mut elements, is_wanted, cancel)?;
         marks::assign(&mut elements);
-        Ok(Self { elements, buildings })
+        Ok(Self { elements, buildings, outputs: outputs.to_vec() })
+    }
+
+    /// The bare frames, and the paths that are no elements, each as an element of no class. Only schedules count them.
+    pub fn faceless(&self) -> Vec<Element> {
+        let mut faceless = Vec::new();
+        for (output, shapes) in &self.outputs {
+            for item in shapes.iter().filter(gather::is_faceless) {
+                faceless.push(Element::new(None, output.clone(), item.identity, vec![item]));
+            }
+        }
+        faceless
     }
 
     pub fn storey_of(&self, element: &Element) -> Option<&Storey> {

@@ -218,3 +218,26 @@ fn cut_for(segments: impl Iterator<Item = (f64, impl Iterator<Item = f64>)>) -> 
     }
     if total >= 0.0 { Warped::FromFirst } else { Warped::FromSecond }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Region;
+    use glam::{dvec2, dvec3};
+
+    #[test]
+    fn the_outer_face_of_a_tight_corner_keeps_its_uvs() {
+        let points = [(0.0, 0.0), (3.0, 0.0), (3.1, 0.1), (3.1, 3.1)].map(|(x, z)| dvec3(x, 0.0, z));
+        let path = Path::new(points.into(), false).unwrap();
+        let half_splay = 0.02_f64.sqrt() / 2.0 / path.length();
+        let profile = Profile::of_region(&Region::rectangle(Plane::Wall, dvec2(0.6, 0.2)));
+        let options = Options { up: DVec3::Y, mitre: true, cap_ends: true, upright: true };
+        let mesh = sweep(&[path], &profile, options, &Cancel::default()).unwrap();
+        let outward = dvec3(1.0, 0.0, -1.0).normalize().as_vec3();
+        let splay = mesh.vertices.iter().filter(|vertex| vertex.normal.abs_diff_eq(outward, 1e-5));
+        let [min, max] = planar::extent(splay.map(|vertex| vertex.uv.as_dvec2()));
+        // That side of the profile runs from 0.6 to 0.8 m of its 1.6.
+        assert!(min.abs_diff_eq(dvec2(0.375, 0.5 - half_splay), 1e-6), "{min}");
+        assert!(max.abs_diff_eq(dvec2(0.5, 0.5 + half_splay), 1e-6), "{max}");
+    }
+}

@@ -14,4 +14,4 @@ pub mod sampling;
 
 pub use path::{Path, cumulative_shares};
 pub use region::{Region, corners_of, direction};
-pub use runs::{GENTLE_TURN, Run};
+pub use runs::GENTLE_TURN;

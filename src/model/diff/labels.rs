@@ -68,5 +68,5 @@ fn input<'a>(node: Node<'a>, name: &str) -> Option<&'a Value> {
 
 fn is_import(node: Node) -> bool {
     let mut inputs = crate::kinds::registry().find(node.kind()).into_iter().flat_map(|spec| &spec.inputs);
-    inputs.any(|input| input.takes == InputType::File { optional: false })
+    inputs.any(|input| input.takes == InputType::File && !input.may_be_empty)
 }

@@ -2,7 +2,7 @@
 
 use super::tree::{Body, Derived, Shapes, kept};
 use crate::geometry::{Bounds, Bvh, FLUSH};
-use crate::shape::{Geometry, Id, Item};
+use crate::shape::{Geometry, Item};
 use std::sync::OnceLock;
 
 /// How many trees one search may ask, rather than build one over all their items.
@@ -72,10 +72,9 @@ impl Shapes {
         if self.is_worth_sharing() { *kept(cell(self.derived()), search) } else { search() }
     }
 
-    pub fn has_id(&self, id: Id) -> bool {
-        self.derived()
-            .ids
-            .get_or_init(|| self.iter().map(|item| item.id.bits()).collect())
-            .contains(&id.bits())
+    /// Whether some item's seed is of this family.
+    pub fn has_family(&self, family: u64) -> bool {
+        let families = || self.iter().map(|item| item.seed.family()).collect();
+        self.derived().families.get_or_init(families).contains(&family)
     }
 }

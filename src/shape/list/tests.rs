@@ -41,7 +41,7 @@ fn edit(rng: &mut Rng) -> Edit {
             element: None,
             frame: frame(rng),
             tags: tags(rng),
-            id: Default::default(),
+            seed: Default::default(),
             identity: Identity::of(&rng.u64(..)),
             numbering: Numbering::Position(rng.usize(..3)),
             turn: None,
@@ -76,8 +76,8 @@ fn list(rng: &mut Rng, depth: u32) -> (Shapes, Vec<Item>) {
     }
 }
 
-fn told(items: impl IntoIterator<Item = Item>) -> Vec<(DAffine3, String, u64, Identity)> {
-    items.into_iter().map(|item| (item.frame, item.tags.to_string(), item.id.bits(), item.identity)).collect()
+fn told(items: impl IntoIterator<Item = Item>) -> Vec<(DAffine3, String, Seed, Identity)> {
+    items.into_iter().map(|item| (item.frame, item.tags.to_string(), item.seed, item.identity)).collect()
 }
 
 fn read_by_parts(list: &Shapes) -> Vec<Item> {
@@ -114,3 +114,5 @@ fn a_chain_of_joins_stays_shallow_and_small() {
     assert_eq!(chain.len(), 5000);
     assert!(chain.0.depth < 8 && bytes < 2000 * 5000, "{} levels, {bytes} bytes", chain.0.depth);
 }
+
+use crate::shape::Seed;

@@ -57,7 +57,7 @@ pub(super) struct Derived {
     pub tree: OnceLock<Bvh>,
     pub first_not_solid: OnceLock<Option<usize>>,
     pub first_not_region: OnceLock<Option<usize>>,
-    pub ids: OnceLock<FxHashSet<u64>>,
+    pub families: OnceLock<FxHashSet<u64>>,
     pub totals: OnceLock<Totals>,
 }
 

@@ -10,13 +10,10 @@ const PLOTS: &str = r#"{"type": "FeatureCollection", "features": [
 ]}"#;
 
 #[test]
-fn geojson_has_holes_tags_defaults_and_a_reported_shift() {
+fn geojson_has_holes_tags_and_defaults_and_lies_near_the_origin() {
     let (mut model, _folder) =
         importing("import_outlines", "plots.geojson", PLOTS, r#"defaults: "floors = 1; zip = none""#);
-    mentions(
-        &warnings(&mut model),
-        &["east 500000, north 4000000", "1 closed outline bound", "1 empty feature, 1 point"],
-    );
+    mentions(&warnings(&mut model), &["1 closed outline bound", "1 empty feature, 1 point"]);
     let house = keeping(&mut model, "floors == 3 && zip == '007'");
     spans(&house, [0.0, 0.0, -10.0], [20.0, 0.0, 0.0]);
     near(house.area, 196.0);
@@ -106,7 +103,6 @@ fn a_grid_is_read_in_its_own_unit_or_named() {
     }
     for (crs, words) in [
         ("ESRI:102718", "ESRI:102718 is unknown"),
-        ("EPSG:3395", "EPSG:3395 may distort"),
         ("EPSG:4326", "too large for EPSG:4326"),
         ("", "names no `crs`"),
     ] {
@@ -122,6 +118,75 @@ fn web_mercator_has_true_lengths_under_every_code() {
         let (found, _) = square([1_491_000.0, 6_891_000.0], 100.0, crs, "east: 1491000, north: 6891000");
         within_share(found.area, side * side, 3e-3);
         assert!(found.min.unwrap()[0].abs() < 0.01 && found.max.unwrap()[2].abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_map_of_the_world_comes_in_at_true_size() {
+    // The radii of curvature of WGS 84 at 60°, across and along the meridian.
+    let (radius, across, along) = (6_378_137.0, 6_394_209.17, 6_383_453.86);
+    let mercator = across * 0.5 / radius;
+    for (crs, north, [width, depth]) in [
+        ("EPSG:3395", 8_362_698.55, [mercator, mercator]),
+        ("EPSG:4087", 6_679_169.45, [mercator, along / radius]),
+        // Both keep areas, Mollweide's on the sphere. Its auxiliary angle is 0.8669923 there.
+        ("EPSG:6933", 6_351_420.0, [mercator / 0.866_751, 0.866_751 / mercator]),
+        ("ESRI:54009", 6_876_759.0, [mercator / 0.582_615, 0.582_615 / 0.5 * along / radius]),
+    ] {
+        for fields in ["", "east: 0, north: 0"] {
+            let (found, told) = square([-50.0, north - 50.0], 100.0, crs, fields);
+            let [min, max] = [found.min.unwrap(), found.max.unwrap()];
+            within_share(max[0] - min[0], 100.0 * width, 1e-4);
+            within_share(max[2] - min[2], 100.0 * depth, 1e-4);
+            within(min[2].midpoint(max[2]), if fields.is_empty() { 0.0 } else { -north }, 100.0);
+            assert!(!told.contains("distort"), "{told}");
+        }
+    }
+    // The Antarctic grid is true at 71° south, and has the scale 0.972769 at the pole.
+    within_share(square([20_000.0, 0.0], 100.0, "EPSG:3031", "").0.length, 400.0 / 0.972_769, 1e-4);
+    // A national grid is taken as it is, even where it stretches by 0.3%.
+    near(square([-32_000.0, 6_734_000.0], 100.0, "EPSG:25833", "").0.area, 1e4);
+}
+
+#[test]
+fn a_grid_that_runs_west_and_south_comes_in_with_north_up() {
+    let (found, _) = square([0.0, 2_900_000.0], 100.0, "EPSG:2053", "east: 0, north: 2900000");
+    for (got, want) in found.min.unwrap().into_iter().zip([-100.0, 0.0, 0.0]) {
+        within(got, want, 0.01);
+    }
+}
+
+#[test]
+fn the_latitude_is_the_sites_even_if_it_is_not_centred() {
+    // Each is the grid's own point for 60° north.
+    for (crs, corner, side) in [
+        ("EPSG:32633", [500_000.0, 6_651_411.19], 10.0),
+        ("EPSG:3857", [0.0, 8_399_737.89], 10.0),
+        ("", [170.0, 60.0], 0.0001),
+    ] {
+        let text = r#"(format: 1, nodes: {"in": (kind: "import_outlines", path: "a.geojson", centre: false)},
+            outputs: {"model": (from: "in", output: "latitude")})"#;
+        let folder = Folder::new(text);
+        folder.write("a.geojson", squares(corner, side, crs, &[""]));
+        within(measured(&mut Model::open(folder.path("model.ron")).unwrap()).value.unwrap(), 60.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_site_goes_out_at_the_degrees_where_it_lies() {
+    for (crs, corner, side, degrees) in [
+        ("", [151.2, -33.9], 0.05, [151.2, -33.9]),
+        ("", [179.9995, 60.0], 0.001, [179.9995, 60.0]),
+        ("EPSG:32633", [500_000.0, 6_651_411.190], 10.0, [15.0, 60.0]),
+        ("EPSG:3395", [0.0, 8_362_698.549], 10.0, [0.0, 60.0]),
+    ] {
+        let (_, folder) = importing("import_outlines", "a.geojson", squares(corner, side, crs, &[""]), "");
+        let ring = &crate::exports::features(&folder)[0]["geometry"]["coordinates"][0];
+        let ring: Vec<[f64; 3]> = serde_json::from_value(ring.clone()).unwrap();
+        let gap =
+            |point: &[f64; 3]| ((point[0] - degrees[0]) % 360.0).abs().max((point[1] - degrees[1]).abs());
+        assert!(ring.iter().any(|point| gap(point) < 2e-8), "{crs}: {ring:?}");
+        assert!(ring.iter().all(|point| (point[0] - ring[0][0]).abs() < 0.06), "{crs}: {ring:?}");
     }
 }
 

@@ -68,7 +68,7 @@ fn every_format_comes_back_with_its_size_and_paint_and_a_cut_file_is_named() {
                 && (found.items, found.genus, warnings(&mut model)) == (4, 4, String::new()),
             "{name}: {found:?}"
         );
-        assert_eq!(folder.ok("schedule model.ron --by material").contains("c03020"), ending != "stl");
+        assert_eq!(folder.ok("schedule model.ron --items --by material").contains("c03020"), ending != "stl");
         folder.write(&name, &bytes[..bytes.len() * 2 / 3]);
         let told = model
             .evaluate()

@@ -6,6 +6,7 @@ mod gltf;
 mod heightmaps;
 mod meshes;
 mod obj;
+mod origin;
 mod svg;
 
 use crate::*;
@@ -61,7 +62,7 @@ fn meshes(name: &str, content: impl AsRef<[u8]>) -> (Measures, String) {
 
 /// The values of a tag, as a schedule lists them.
 fn column(folder: &Folder, tag: &str) -> Vec<String> {
-    let schedule = folder.ok(&format!("schedule model.ron --by {tag}"));
+    let schedule = folder.ok(&format!("schedule model.ron --items --by {tag}"));
     schedule.lines().skip(1).map(|row| row.split(',').nth(1).unwrap().to_owned()).collect()
 }
 

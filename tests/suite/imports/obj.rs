@@ -128,3 +128,19 @@ fn a_library_is_read_in_all_its_forms() {
     digest("Kd spectral a.rfl\nmap_Kd a.png");
     mentions(&warnings(&mut model), &["1 unreadable MTL line, 1 texture"]);
 }
+
+#[test]
+fn a_scan_of_many_colours_keeps_their_nearest() {
+    // Loose triangles, each of its own shade between black and yellow.
+    let triangle = |number: u32| {
+        let colour = format!("{} {} 0", f64::from(number % 32) / 31.0, f64::from(number / 32) / 31.0);
+        let x = 2 * number;
+        format!("v {x} 0 0 {colour}\nv {x} 1 0 {colour}\nv {x} 0 1 {colour}\nf -3 -2 -1\n")
+    };
+    let (_, folder) = importing("import_mesh", "a.obj", (0..1024).map(triangle).collect::<String>(), "");
+    let paints = column(&folder, "material");
+    assert!(
+        (64..=256).contains(&paints.len()) && paints.iter().all(|paint| paint.ends_with("00")),
+        "{paints:?}"
+    );
+}

@@ -50,7 +50,8 @@ impl Border<'_> {
     pub fn around_drawing(layout: &Layout) -> [DVec2; 2] {
         let at_foot = [Annotation::NorthArrow, Annotation::ScaleBar, Annotation::TitleBlock];
         let foot = if at_foot.into_iter().any(|kind| layout.shows(kind)) { FOOT } else { 0.0 };
-        [dvec2(0.0, foot), DVec2::ZERO].map(|strip| strip + MARGIN + PADDING)
+        let padding = if layout.is_bare { 0.0 } else { PADDING };
+        [dvec2(0.0, foot), DVec2::ZERO].map(|strip| strip + MARGIN + padding)
     }
 
     pub fn layers(&self, drawing: &Drawing) -> Vec<Layer> {

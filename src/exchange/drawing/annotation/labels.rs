@@ -1,11 +1,12 @@
 //! The names and areas of spaces, and the marks of windows and doors.
 
 use crate::exchange::drawing::cut::{self, Cut};
+use crate::exchange::drawing::error::DrawingError;
 use crate::exchange::drawing::font;
 use crate::exchange::drawing::layer::{Inking, Layer, Pen};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::{Picture, View};
-use crate::exchange::takeoff::Element;
+use crate::exchange::takeoff::{Element, TakeoffError};
 use crate::geometry::query::silhouette::silhouette;
 use crate::geometry::{Bounds, Bvh, FLUSH, Plane, Region, planar, triangle};
 use crate::shape::Class;
@@ -45,15 +46,15 @@ pub fn marks(subject: &Subject, view: &View, millimetre: f64) -> Inking {
 pub fn spaces(subject: &Subject, picture: &Picture, earlier: &[Layer], millimetre: f64) -> Vec<Inking> {
     let view = &picture.sheet.view;
     let mut inking = Inking::new(Pen::NOTE);
-    let rooms: Vec<_> =
-        subject.of_class(Class::Space).filter_map(|space| Some((space, outline(space, view)?))).collect();
+    let rooms = &picture.rooms;
     if rooms.is_empty() {
         return Vec::new();
     }
     let inkings = picture.layers.iter().chain(earlier).flat_map(|layer| &layer.inkings);
     let outlines = rooms.iter().flat_map(|(_, room)| room.sides());
     let clutter = Clutter::new(inkings.flat_map(Inking::segments).chain(outlines));
-    for (space, room) in &rooms {
+    for (space, room) in rooms {
+        let space = &subject.takeoff.elements[*space];
         let [min, max] = room.extent();
         let area = view.is_plan().then(|| (format!("{:.1} m²", space.size.area), AREA_SIZE));
         let lines: Vec<_> = space.room_name().map(|name| (name, NAME_SIZE)).into_iter().chain(area).collect();
@@ -75,23 +76,34 @@ pub fn spaces(subject: &Subject, picture: &Picture, earlier: &[Layer], millimetr
     vec![backs, inking]
 }
 
+/// The spaces that a view cuts, each by its number in the take-off, with its outline on the page.
+pub fn rooms(subject: &Subject, view: &View) -> Result<Vec<(usize, Region)>, DrawingError> {
+    let mut rooms = Vec::new();
+    for (index, space) in subject.takeoff.elements.iter().enumerate() {
+        if space.is(Class::Space) {
+            rooms.extend(outline(space, view)?.map(|room| (index, room)));
+        }
+    }
+    Ok(rooms)
+}
+
 /// On the page, if the view cuts the space.
-fn outline(space: &Element, view: &View) -> Option<Region> {
+fn outline(space: &Element, view: &View) -> Result<Option<Region>, DrawingError> {
     let Bounds { min, max } = space.bounds;
     let top = if max.y - min.y < FLUSH { min.y + ROOM_HEIGHT } else { max.y };
     if !view.plane.meets(&Bounds { min, max: max.with_y(top - 2.0 * FLUSH) }) {
-        return None;
+        return Ok(None);
     }
     if view.is_plan() {
         let frame = view.frame();
         let meshes = space.meshes().map(|(part, mesh, _)| (mesh, part.matrix_in(&frame)));
-        return silhouette(meshes, Plane::Wall).ok()?;
+        return Ok(silhouette(meshes, Plane::Wall).map_err(|cause| TakeoffError::of(space, cause))?);
     }
-    let cut = Cut::of("", &space.parts.iter().cloned().collect(), view).ok()?;
+    let cut = Cut::of(&space.output, &space.parts.iter().cloned().collect(), view)?;
     let rings = cut.solids.iter().flat_map(|solid| cut::rings(solid, view));
     let extents = rings.chain(cut.lines.into_iter().map(|line| line.points)).map(planar::extent);
-    let [from, to] = extents.max_by(|a, b| (a[1].x - a[0].x).total_cmp(&(b[1].x - b[0].x)))?;
-    Some(Region::between(Plane::Wall, from, to.with_y(to.y.max(from.y + ROOM_HEIGHT))))
+    let widest = extents.max_by(|a, b| (a[1].x - a[0].x).total_cmp(&(b[1].x - b[0].x)));
+    Ok(widest.map(|[from, to]| Region::between(Plane::Wall, from, to.with_y(to.y.max(from.y + ROOM_HEIGHT)))))
 }
 
 /// Lines to keep clear of.

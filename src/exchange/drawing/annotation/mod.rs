@@ -5,7 +5,7 @@
 
 mod border;
 mod dimensions;
-mod labels;
+pub mod labels;
 mod levels;
 mod notes;
 mod sections;

@@ -1,7 +1,7 @@
 //! DXF in metres, as R2007, which is the first version that holds UTF-8.
 //!
 //! Beside the outlines it has the tables, blocks and dictionaries that CAD programs require, each with a handle and an
-//! owner. The `dxf` crate's writer leaves several of those out.
+//! owner.
 
 use crate::exchange::drawing::font;
 use crate::exchange::drawing::layer::{Drawing, Inking, Label, Layer, Pen};
@@ -43,11 +43,12 @@ pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
     let mut taken = FxHashSet::default();
     let mut names: Vec<String> = layers.iter().map(|layer| layer_name(&layer.name, &mut taken)).collect();
     // Fills have layers of their own, so that they can be switched off and an outline is on its layer once.
+    let is_filled = |inking: &Inking| !drawing.is_bare && inking.pen.fill < 0xff && !inking.solids.is_empty();
     let filled: Vec<&Layer> = layers.iter().filter(|layer| layer.inkings.iter().any(is_filled)).collect();
     names.extend(filled.iter().map(|layer| layer_name(&format!("{}-fill", layer.name), &mut taken)));
     let mut body = Writer { text: String::new(), next_handle: handle::FIRST_FREE };
     body.section("CLASSES", |_| {});
-    body.section("TABLES", |body| body.tables(&names));
+    body.section("TABLES", |body| body.tables(&names, drawing.page));
     body.section("BLOCKS", Writer::blocks);
     body.section("ENTITIES", |body| {
         for (layer, name) in filled.iter().zip(&names[layers.len()..]) {
@@ -57,9 +58,10 @@ pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
         }
         for (layer, name) in layers.iter().zip(&names) {
             for inking in layer.inkings.iter().filter(|inking| inking.pen != Pen::PAPER) {
+                let width = (!drawing.is_bare).then_some(inking.pen.width);
                 inking
                     .polylines()
-                    .for_each(|(points, is_closed)| body.polyline(name, inking.pen, points, is_closed));
+                    .for_each(|(points, is_closed)| body.polyline(name, width, points, is_closed));
                 inking.labels.iter().for_each(|label| body.text(name, label));
             }
         }
@@ -72,15 +74,13 @@ pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
         header.pairs(&[(9, &"$ACADVER"), (1, &"AC1021")]);
         header.pairs(&[(9, &"$HANDSEED"), (5, &hexadecimal(header.next_handle))]);
         header.pairs(&[(9, &"$INSUNITS"), (70, &METRES)]);
+        for (name, corner) in ["$EXTMIN", "$EXTMAX"].into_iter().zip(drawing.page) {
+            header.pairs(&[(9, &name), (10, &corner.x), (20, &corner.y), (30, &0)]);
+        }
         header.pairs(&[(9, &"$MEASUREMENT"), (70, &1)]);
     });
     file.write_all(header.text.as_bytes())?;
     file.write_all(body.text.as_bytes())
-}
-
-/// A bare section is only outlines.
-fn is_filled(inking: &Inking) -> bool {
-    inking.pen != Pen::PLAIN && inking.pen.fill < 0xff && !inking.solids.is_empty()
 }
 
 /// CAD programs act on `%%`, `^` and `\U+` in a text.
@@ -130,13 +130,28 @@ impl Writer {
         self.pairs(&[(0, &"ENDSEC")]);
     }
 
-    fn tables(&mut self, layers: &[String]) {
+    fn tables(&mut self, layers: &[String], [min, max]: [DVec2; 2]) {
         let plot_style = hexadecimal(handle::NORMAL_PLOT_STYLE);
         let own_layers = layers.iter().map(String::as_str).filter(|name| *name != "0");
         let layers: Vec<&str> = ["0"].into_iter().chain(own_layers).collect();
         let unbroken: [Pair; 4] = [(3, &""), (72, &65), (73, &0), (40, &0)];
         let plain_font: [Pair; 6] = [(40, &0), (41, &1), (50, &0), (71, &0), (42, &2.5), (3, &"txt")];
-        self.table("VPORT", "Viewport", &[], &[]);
+        // A CAD program opens on this view, which would otherwise be at the origin.
+        let (middle, size) = (min.midpoint(max), max - min);
+        let first_view: [Pair; 11] = [
+            (10, &0),
+            (20, &0),
+            (11, &1),
+            (21, &1),
+            (12, &middle.x),
+            (22, &middle.y),
+            (16, &0),
+            (26, &0),
+            (36, &1),
+            (40, &size.y),
+            (41, &(size.x / size.y)),
+        ];
+        self.table("VPORT", "Viewport", &["*Active"], &first_view);
         self.table("LTYPE", "Linetype", &["ByBlock", "ByLayer", "Continuous"], &unbroken);
         self.table("LAYER", "Layer", &layers, &[(62, &7), (6, &"Continuous"), (390, &plot_style)]);
         self.table("STYLE", "TextStyle", &["Standard"], &plain_font);
@@ -183,10 +198,11 @@ impl Writer {
         }
     }
 
-    fn polyline(&mut self, layer: &str, pen: Pen, points: &[DVec2], is_closed: bool) {
-        let hundredths = (pen.width * 100.0).round();
-        let weight: &[Pair] = if pen == Pen::PLAIN { &[] } else { &[(370, &hundredths)] };
-        self.entity("LWPOLYLINE", "AcDbPolyline", handle::MODEL_SPACE, layer, weight);
+    /// `width` is in millimetres on the page. With none, the line takes its layer's.
+    fn polyline(&mut self, layer: &str, width: Option<f64>, points: &[DVec2], is_closed: bool) {
+        let hundredths = width.map(|width| (width * 100.0).round());
+        let weight: Option<Pair> = hundredths.as_ref().map(|hundredths| (370, hundredths as &dyn Display));
+        self.entity("LWPOLYLINE", "AcDbPolyline", handle::MODEL_SPACE, layer, weight.as_slice());
         self.pairs(&[(90, &points.len()), (70, &u8::from(is_closed))]);
         self.points(points);
     }

@@ -1,9 +1,10 @@
 //! PDF, with a page for each drawing and its fonts embedded.
 
+use super::typesetting::{Fonts, GlyphRun};
 use crate::base::words::shortened;
-use crate::exchange::drawing::font::FONT;
 use crate::exchange::drawing::layer::{Drawing, Inking, Label};
 use glam::DVec2;
+use krilla::Document;
 use krilla::color::luma;
 use krilla::destination::XyzDestination;
 use krilla::geom::{PathBuilder, Point, Transform};
@@ -11,10 +12,6 @@ use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
 use krilla::paint::{Fill, FillRule, LineCap, LineJoin, Stroke};
 use krilla::surface::Surface;
-use krilla::text::{Font, TextDirection};
-use krilla::{Data, Document};
-use rustybuzz::{Face, UnicodeBuffer};
-use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;
@@ -80,101 +77,20 @@ fn draw(surface: &mut Surface, drawing: &Drawing, inking: &Inking, fonts: &Fonts
     trace(surface, &mut inking.lines.iter().map(|line| (&line.points, line.is_closed)));
     surface.set_stroke(None);
     surface.set_fill(Some(fill(inking.pen.ink)));
-    inking.labels.iter().for_each(|label| fonts.draw(surface, drawing, label));
+    inking.labels.iter().for_each(|label| draw_label(surface, drawing, label, fonts));
 }
 
-/// Our own font, and those of the system's that have the letters which it lacks.
-#[derive(Default)]
-struct Fonts {
-    /// Each with its file and its number there.
-    faces: Vec<(Font, Data, u32)>,
-    of_letter: BTreeMap<char, usize>,
-    missing: BTreeSet<char>,
-}
-
-impl Fonts {
-    fn covering(letters: BTreeSet<char>) -> Self {
-        let mut fonts = Self { missing: letters, ..Self::default() };
-        fonts.offer(FONT, 0);
-        fonts.offer(epaint_default_fonts::NOTO_EMOJI_REGULAR, 0);
-        if !fonts.missing.is_empty() {
-            let mut installed = fontdb::Database::new();
-            installed.load_system_fonts();
-            let mut faces: Vec<_> = installed.faces().collect();
-            faces.sort_by_key(|face| {
-                (
-                    face.style != fontdb::Style::Normal,
-                    face.weight.0.abs_diff(400),
-                    face.monospaced,
-                    &face.post_script_name,
-                )
-            });
-            for face in faces {
-                if !fonts.missing.is_empty() {
-                    installed.with_face_data(face.id, |bytes, number| fonts.offer(bytes, number));
-                }
-            }
-        }
-        fonts
+fn draw_label(surface: &mut Surface, drawing: &Drawing, label: &Label, fonts: &Fonts) {
+    let runs = fonts.runs(&label.text);
+    let start = on_page(drawing, label.start(runs.iter().map(GlyphRun::width).sum::<f64>() * label.size));
+    let size = label.size * 1000.0 / drawing.scale * POINTS_PER_MILLIMETRE;
+    let [cos, sin] = label.along.as_vec2().to_array();
+    surface.push_transform(&Transform::from_row(cos, -sin, sin, cos, start.x, start.y));
+    let mut along = 0.0;
+    for run in runs {
+        let start = Point::from_xy(along as f32, 0.0);
+        along += run.width() * size;
+        surface.draw_glyphs(start, &run.glyphs, run.font, &run.text, size as f32, false);
     }
-
-    /// Takes a font if it is the first, or has a letter that is missing.
-    fn offer(&mut self, bytes: &[u8], number: u32) -> Option<()> {
-        let face = rustybuzz::ttf_parser::Face::parse(bytes, number).ok()?;
-        let has = |letter: &char| face.glyph_index(*letter).is_some();
-        if self.faces.is_empty() || self.missing.iter().any(has) {
-            let data = Data::from(bytes.to_vec());
-            self.faces.push((Font::new(data.clone(), number)?, data, number));
-            self.of_letter
-                .extend(self.missing.extract_if(.., has).map(|letter| (letter, self.faces.len() - 1)));
-        }
-        Some(())
-    }
-
-    /// The stretches of a text that are in one font, each with that font and its width in the font's size.
-    fn runs(&self, text: &str) -> Vec<(String, Font, f64)> {
-        let mut runs: Vec<(String, usize)> = Vec::new();
-        for letter in text.chars() {
-            let face = self.of_letter.get(&letter).copied().unwrap_or(0);
-            match runs.last_mut() {
-                // A space must not part the words of a script that runs from right to left.
-                Some((run, own)) if *own == face || (letter == ' ' && *own > 1) => run.push(letter),
-                _ => runs.push((letter.to_string(), face)),
-            }
-        }
-        let measured = |(text, face): (String, usize)| {
-            let (font, data, number) = self.faces.get(face)?;
-            let face = Face::from_slice(data.as_ref(), *number)?;
-            let mut buffer = UnicodeBuffer::new();
-            buffer.push_str(&text);
-            let advance: i32 = rustybuzz::shape(&face, &[], buffer)
-                .glyph_positions()
-                .iter()
-                .map(|glyph| glyph.x_advance)
-                .sum();
-            Some((text, font.clone(), f64::from(advance) / f64::from(face.units_per_em())))
-        };
-        runs.into_iter().filter_map(measured).collect()
-    }
-
-    fn draw(&self, surface: &mut Surface, drawing: &Drawing, label: &Label) {
-        let runs = self.runs(&label.text);
-        let start = on_page(drawing, label.start(runs.iter().map(|run| run.2).sum::<f64>() * label.size));
-        let size = label.size * 1000.0 / drawing.scale * POINTS_PER_MILLIMETRE;
-        let [cos, sin] = label.along.as_vec2().to_array();
-        surface.push_transform(&Transform::from_row(cos, -sin, sin, cos, start.x, start.y));
-        let mut along = 0.0;
-        for (text, font, width) in runs {
-            surface.draw_text(
-                Point::from_xy(along as f32, 0.0),
-                font,
-                size as f32,
-                &text,
-                false,
-                TextDirection::Auto,
-            );
-            along += width * size;
-        }
-        surface.pop();
-    }
+    surface.pop();
 }

@@ -1,20 +1,20 @@
-//! The JSON chunk, written one entry at a time.
+//! The JSON chunk, from the types of `gltf-json`. It is written one entry at a time, so that it is never held whole.
 
 use super::layout::{Array, Layout, Leaf, Painted, Parent, Primitive};
-use super::materials::EMISSIVE_STRENGTH;
 use crate::exchange::export::names::made_distinct;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
+use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf::json::buffer::{Target, View};
+use gltf::json::image::MimeType;
+use gltf::json::mesh::{self, Mode, Semantic};
+use gltf::json::texture::{MagFilter, MinFilter, Sampler};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Image, Index, Mesh};
 use serde::Serialize;
 use serde_json::json;
 use std::io::{self, Write};
 
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
-const LINEAR: u32 = 9729;
-const LINEAR_MIPMAP_LINEAR: u32 = 9987;
-
+/// The crate's node holds `f32`, which would move an item by a quarter of a millimetre at the edge of its site.
 #[derive(Default, Serialize)]
 struct Node<'a> {
     name: String,
@@ -30,60 +30,13 @@ struct Node<'a> {
     children: Option<&'a [usize]>,
 }
 
-#[derive(Serialize)]
-struct Mesh {
-    name: String,
-    primitives: Vec<MeshPrimitive>,
-}
-
-#[derive(Serialize)]
-struct MeshPrimitive {
-    attributes: Attributes,
-    indices: usize,
-    material: usize,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "UPPERCASE")]
-struct Attributes {
-    position: usize,
-    normal: usize,
-    texcoord_0: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tangent: Option<usize>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Accessor {
-    buffer_view: usize,
-    component_type: u32,
-    count: usize,
-    r#type: &'static str,
-    // As `f64`, so that they equal the stored numbers for a reader of either width.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    min: Option<[f64; 3]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max: Option<[f64; 3]>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct BufferView {
-    buffer: usize,
-    byte_offset: usize,
-    byte_length: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<u32>,
-}
-
 pub fn write(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
     let generator = concat!("Corbel ", env!("CARGO_PKG_VERSION"));
     write!(file, r#"{{"asset":{{"version":"2.0","generator":"{generator}"}},"scene":0"#)?;
     list(file, "scenes", [json!({"nodes": layout.roots})])?;
     list(file, "buffers", [json!({"byteLength": layout.buffer_bytes()})])?;
-    if layout.materials.described.iter().any(|material| material.get("extensions").is_some()) {
-        list(file, "extensionsUsed", [EMISSIVE_STRENGTH])?;
+    if layout.materials.described.iter().any(|material| material.extensions.is_some()) {
+        list(file, "extensionsUsed", ["KHR_materials_emissive_strength"])?;
     }
     let leaves = layout.leaves.iter().map(|leaf| leaf_node(layout, leaf));
     list(file, "nodes", leaves.chain(layout.parents.iter().map(parent_node)))?;
@@ -94,24 +47,20 @@ pub fn write(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
     let arrays = || {
         layout.primitives.iter().flat_map(|primitive| primitive.arrays().map(move |array| (primitive, array)))
     };
-    list(
-        file,
-        "accessors",
-        arrays().enumerate().map(|(view, (primitive, array))| accessor(primitive, array, view)),
-    )?;
-    let mut end = 0;
-    let view = |(primitive, array): (&Primitive, Array)| {
-        let byte_length = primitive.bytes(array);
-        let target = if array == Array::Indices { ELEMENT_ARRAY_BUFFER } else { ARRAY_BUFFER };
-        end += byte_length;
-        BufferView { buffer: 0, byte_offset: end - byte_length, byte_length, target: Some(target) }
-    };
-    let picture_views = layout.materials.pictures.values().scan(layout.array_bytes, |end, picture| {
-        let byte_length = picture.bytes.len();
-        let byte_offset = std::mem::replace(end, *end + byte_length.next_multiple_of(4));
-        Some(BufferView { buffer: 0, byte_offset, byte_length, target: None })
+    let accessors = arrays().enumerate().map(|(view, (primitive, array))| accessor(primitive, array, view));
+    list(file, "accessors", accessors)?;
+    let of_arrays = arrays().map(|(primitive, array)| {
+        let target = if array == Array::Indices { Target::ElementArrayBuffer } else { Target::ArrayBuffer };
+        (primitive.bytes(array), Some(target))
     });
-    list(file, "bufferViews", arrays().map(view).chain(picture_views))?;
+    let of_pictures = layout.materials.pictures.values().map(|picture| (picture.bytes.len(), None));
+    let mut end = 0;
+    let views = of_arrays.chain(of_pictures).map(|(length, target)| {
+        let start = end;
+        end += length.next_multiple_of(4);
+        view(start, length, target)
+    });
+    list(file, "bufferViews", views)?;
     file.write_all(b"}")
 }
 
@@ -121,11 +70,22 @@ fn write_pictures(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
         return Ok(());
     }
     let names = made_distinct(pictures.values().map(|picture| picture.name.to_string()));
-    let images = (layout.array_count..).zip(pictures.values()).zip(names).map(|((view, picture), name)| {
-        json!({"name": name, "bufferView": view, "mimeType": picture.format.to_mime_type()})
-    });
+    let images =
+        (layout.array_count..).zip(pictures.values()).zip(names).map(|((view, picture), name)| Image {
+            name: Some(name),
+            buffer_view: Some(index(view)),
+            mime_type: Some(MimeType(picture.format.to_mime_type().to_owned())),
+            uri: None,
+            extensions: None,
+            extras: Default::default(),
+        });
     list(file, "images", images)?;
-    list(file, "samplers", [json!({"magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR})])?;
+    let sampler = Sampler {
+        mag_filter: Some(Valid(MagFilter::Linear)),
+        min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
+        ..Sampler::default()
+    };
+    list(file, "samplers", [sampler])?;
     list(file, "textures", (0..pictures.len()).map(|image| json!({"sampler": 0, "source": image})))
 }
 
@@ -156,26 +116,76 @@ fn parent_node<'a>(parent: &'a Parent) -> Node<'a> {
     }
 }
 
-fn mesh(layout: &Layout, painted: &Painted) -> Mesh {
-    let primitive = |index: usize| {
-        let primitive = &layout.primitives[index];
-        let [position, normal, texcoord_0, indices, tangent] =
-            Array::ALL.map(|array| primitive.first_array + array as usize);
-        let tangent = primitive.arrays().any(|array| array == Array::Tangents).then_some(tangent);
-        let material = layout.material_index(painted.part, primitive.slot);
-        MeshPrimitive { attributes: Attributes { position, normal, texcoord_0, tangent }, indices, material }
-    };
-    Mesh { name: painted.part.name(), primitives: painted.primitives.clone().map(primitive).collect() }
+fn index<T>(number: usize) -> Index<T> {
+    Index::new(number as u32)
 }
 
-fn accessor(primitive: &Primitive, array: Array, buffer_view: usize) -> Accessor {
-    let (shape, component_type) = match array {
-        Array::Positions | Array::Normals => ("VEC3", FLOAT),
-        Array::Tangents => ("VEC4", FLOAT),
-        Array::Uvs => ("VEC2", FLOAT),
-        Array::Indices => ("SCALAR", UNSIGNED_INT),
+fn mesh(layout: &Layout, painted: &Painted) -> Mesh {
+    let described = |primitive: &Primitive| {
+        let accessor = |array: Array| index(primitive.first_array + array as usize);
+        let attribute = |array: Array| {
+            let semantic = match array {
+                Array::Positions => Semantic::Positions,
+                Array::Normals => Semantic::Normals,
+                Array::Uvs => Semantic::TexCoords(0),
+                Array::Tangents => Semantic::Tangents,
+                Array::Indices => return None,
+            };
+            Some((Valid(semantic), accessor(array)))
+        };
+        mesh::Primitive {
+            attributes: primitive.arrays().filter_map(attribute).collect(),
+            indices: Some(accessor(Array::Indices)),
+            material: Some(index(layout.material_index(painted.part, primitive.slot))),
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
+        }
     };
-    let [min, max] = [primitive.min, primitive.max]
-        .map(|bound| (array == Array::Positions).then(|| bound.as_dvec3().to_array()));
-    Accessor { buffer_view, component_type, count: primitive.count(array), r#type: shape, min, max }
+    Mesh {
+        name: Some(painted.part.name()),
+        primitives: layout.primitives[painted.primitives.clone()].iter().map(described).collect(),
+        weights: None,
+        extensions: None,
+        extras: Default::default(),
+    }
+}
+
+fn accessor(primitive: &Primitive, array: Array, view: usize) -> Accessor {
+    let (shape, component) = match array {
+        Array::Positions | Array::Normals => (Type::Vec3, ComponentType::F32),
+        Array::Tangents => (Type::Vec4, ComponentType::F32),
+        Array::Uvs => (Type::Vec2, ComponentType::F32),
+        Array::Indices => (Type::Scalar, ComponentType::U32),
+    };
+    // The bounds are given as `f64`, so that they equal the stored numbers for a reader of either width.
+    let bound = |corner: Vec3| (array == Array::Positions).then(|| json!(corner.as_dvec3().to_array()));
+    Accessor {
+        buffer_view: Some(index(view)),
+        count: primitive.count(array).into(),
+        component_type: Valid(GenericComponentType(component)),
+        type_: Valid(shape),
+        min: bound(primitive.min),
+        max: bound(primitive.max),
+        byte_offset: None,
+        name: None,
+        normalized: false,
+        sparse: None,
+        extensions: None,
+        extras: Default::default(),
+    }
+}
+
+fn view(start: usize, length: usize, target: Option<Target>) -> View {
+    View {
+        buffer: index(0),
+        byte_offset: Some(start.into()),
+        byte_length: length.into(),
+        target: target.map(Valid),
+        byte_stride: None,
+        name: None,
+        extensions: None,
+        extras: Default::default(),
+    }
 }

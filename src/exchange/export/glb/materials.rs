@@ -5,16 +5,18 @@ use crate::exchange::export::baking::{Baked, Tinting, bake};
 use crate::exchange::export::names::made_distinct;
 use crate::shape::Material;
 use crate::texture::Picture;
+use gltf::json::extensions::material::{self as extension, EmissiveStrength, EmissiveStrengthFactor};
+use gltf::json::material::{
+    self, AlphaMode, EmissiveFactor, NormalTexture, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor,
+};
+use gltf::json::{Index, texture::Info, validation::Checked::Valid};
 use indexmap::IndexMap;
-use serde_json::{Value, json};
 use std::sync::Arc;
-
-pub const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 
 #[derive(Default)]
 pub struct Materials {
     /// As glTF describes them.
-    pub described: Vec<Value>,
+    pub described: Vec<material::Material>,
     /// Each is one image and one texture.
     pub pictures: IndexMap<Digest, Arc<Picture>>,
     pub warnings: Vec<String>,
@@ -28,54 +30,64 @@ impl Materials {
         let (baked, warnings) = bake(&materials, Tinting::Reliable);
         let mut all = Self { warnings, ..Self::default() };
         for ((&(material, two_sided), name), baked) in given.iter().zip(names).zip(baked) {
-            let mut described = all.describe(name, material, &baked);
-            if two_sided || baked.pictures.is_cut_out {
-                described["doubleSided"] = true.into();
-            }
+            let described = all.describe(name, material, &baked, two_sided);
             all.described.push(described);
         }
         all
     }
 
-    fn texture(&mut self, picture: &Arc<Picture>) -> Value {
+    fn texture(&mut self, picture: &Option<Arc<Picture>>) -> Option<Info> {
+        let picture = picture.as_ref()?;
         let entry = self.pictures.entry(picture.key);
-        let index = entry.index();
+        let index = Index::new(entry.index() as u32);
         entry.or_insert_with(|| picture.clone());
-        json!({"index": index})
+        Some(Info { index, tex_coord: 0, extensions: None, extras: Default::default() })
     }
 
-    fn describe(&mut self, name: String, material: &Material, Baked { factor, pictures }: &Baked) -> Value {
-        let [red, green, blue] = *factor;
-        let mut surface = json!({
-            "baseColorFactor": [red, green, blue, material.opacity],
-            "metallicFactor": material.metallic,
-            "roughnessFactor": material.roughness,
-        });
-        for (field, picture) in
-            [("baseColorTexture", &pictures.colour), ("metallicRoughnessTexture", &pictures.finish)]
-        {
-            if let Some(picture) = picture {
-                surface[field] = self.texture(picture);
-            }
-        }
-        let mut described = json!({"name": name, "pbrMetallicRoughness": surface});
-        if let Some(picture) = &pictures.normal {
-            described["normalTexture"] = self.texture(picture);
-        }
-        if material.opacity < 1.0 {
-            described["alphaMode"] = "BLEND".into();
+    fn describe(
+        &mut self,
+        name: String,
+        material: &Material,
+        baked: &Baked,
+        two_sided: bool,
+    ) -> material::Material {
+        let Baked { factor, pictures } = baked;
+        let [red, green, blue] = factor.map(|channel| channel as f32);
+        let surface = PbrMetallicRoughness {
+            base_color_factor: PbrBaseColorFactor([red, green, blue, material.opacity as f32]),
+            base_color_texture: self.texture(&pictures.colour),
+            metallic_factor: StrengthFactor(material.metallic as f32),
+            roughness_factor: StrengthFactor(material.roughness as f32),
+            metallic_roughness_texture: self.texture(&pictures.finish),
+            ..Default::default()
+        };
+        let normal_texture =
+            self.texture(&pictures.normal).map(|Info { index, tex_coord, extras, .. }| NormalTexture {
+                index,
+                scale: 1.0,
+                tex_coord,
+                extensions: None,
+                extras,
+            });
+        let alpha_mode = if material.opacity < 1.0 {
+            AlphaMode::Blend
         } else if pictures.is_cut_out {
-            described["alphaMode"] = "MASK".into();
+            AlphaMode::Mask
+        } else {
+            AlphaMode::Opaque
+        };
+        let glow = material.emissive as f32;
+        let strength = EmissiveStrength { emissive_strength: EmissiveStrengthFactor(glow) };
+        material::Material {
+            name: Some(name),
+            alpha_mode: Valid(alpha_mode),
+            double_sided: two_sided || pictures.is_cut_out,
+            emissive_factor: EmissiveFactor([red, green, blue].map(|channel| channel * glow.min(1.0))),
+            emissive_texture: if glow > 0.0 { surface.base_color_texture.clone() } else { None },
+            extensions: (glow > 1.0).then_some(extension::Material { emissive_strength: Some(strength) }),
+            pbr_metallic_roughness: surface,
+            normal_texture,
+            ..Default::default()
         }
-        if material.emissive > 0.0 {
-            described["emissiveFactor"] = json!(factor.map(|channel| channel * material.emissive.min(1.0)));
-            if let Some(picture) = &pictures.colour {
-                described["emissiveTexture"] = self.texture(picture);
-            }
-        }
-        if material.emissive > 1.0 {
-            described["extensions"] = json!({EMISSIVE_STRENGTH: {"emissiveStrength": material.emissive}});
-        }
-        described
     }
 }

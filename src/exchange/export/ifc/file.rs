@@ -20,12 +20,11 @@ use std::path::Path;
 /// Of a space that is only a plan, where nothing tells better.
 const USUAL_HEIGHT: f64 = 3.0;
 
-/// `positions` are those of the graph's imports. Gives warnings.
 pub fn save(
     outputs: &[(SmolStr, Shapes)],
-    positions: &[MapPosition],
+    position: Option<MapPosition>,
     path: &Path,
-) -> Result<Vec<String>, ExportError> {
+) -> Result<(), ExportError> {
     let cancel = Cancel::default();
     let mut takeoff = Takeoff::new(outputs, Detail::Quantities, &cancel).map_err(ExportError::Unmeasured)?;
     if takeoff.elements.is_empty() {
@@ -50,15 +49,8 @@ pub fn save(
             takeoff.elements[index] = room;
         }
     }
-    let position = positions.iter().find(|position| position.code.is_some()).or(positions.first()).copied();
     files::replace(path, |file| write(&takeoff, &openings, position, file))
-        .map_err(|cause| ExportError::Write(path.to_owned(), cause))?;
-
-    let differs = |other: &MapPosition| {
-        position.is_some_and(|own| (own.origin * own.unit).distance(other.origin * other.unit) > SURVEY)
-    };
-    let warning = "the imports bring different points to the origin; the map position is that of the first with a known grid";
-    Ok(positions.iter().any(differs).then(|| warning.to_owned()).into_iter().collect())
+        .map_err(|cause| ExportError::Write(path.to_owned(), cause))
 }
 
 /// A space that is only a plan, as a solid as high as its storey.

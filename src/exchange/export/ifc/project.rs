@@ -1,6 +1,7 @@
 //! The project with its units and its place on the map, the site, and each building's storeys.
 
 use super::step::{Real, Ref, Step, entity, label, list, optional, root};
+use crate::base::angle::sin_cos;
 use crate::exchange::MapPosition;
 use crate::exchange::takeoff::Takeoff;
 use crate::geometry::Bounds;
@@ -36,7 +37,8 @@ impl Project {
             position.or_else(unnamed).map(|position| position.shifted(DVec2::new(origin.x, -origin.z)));
 
         let world = step.axes(&DAffine3::IDENTITY);
-        let north = entity!(step, "IFCDIRECTION((0.,1.))");
+        let (east, north) = sin_cos(position.and_then(|position| position.true_north()).unwrap_or(0.0));
+        let north = entity!(step, "IFCDIRECTION(({},{}))", Real::length(east), Real::length(north));
         let model = entity!(step, "IFCGEOMETRICREPRESENTATIONCONTEXT($,'Model',3,1.E-06,{world},{north})");
         let body = entity!(
             step,

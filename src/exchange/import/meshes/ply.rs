@@ -122,6 +122,6 @@ pub fn read(bytes: &[u8], options: &MeshOptions) -> Result<Scene> {
         soup.polygon(&face.corners, 0);
         colours.resize(soup.triangles.len(), colour.map(Colour));
     }
-    soup.paint(&colours, &mut skipped);
+    soup.paint(&colours);
     Ok(Scene::of(soup, skipped))
 }

@@ -11,7 +11,7 @@ use crate::exchange::import::Imported;
 use crate::exchange::import::error::{ImportError, Result};
 use crate::exchange::import::imported::text_tags;
 use crate::geometry::Bounds;
-use crate::shape::{Geometry, Id, Item, Keyed, Materials};
+use crate::shape::{Geometry, Identity, Item, Keyed, Materials};
 use glam::{DAffine3, DMat3};
 
 const ENDINGS: &[&str] = &["obj", "stl", "ply", "gltf", "glb"];
@@ -71,8 +71,10 @@ pub fn read_mesh(bytes: Vec<u8>, ending: &str, options: &MeshOptions, key: Diges
             let name = if name.is_empty() { own_name } else { name };
             let parents = if parents.is_empty() { own_parent } else { parents };
             let tags = text_tags([("name", name), ("parents", parents)]);
-            let id = Id::default().child(number).child(index);
-            match (Item { tags, id, ..item.clone() }).placed(into_world * *matrix * into_world.inverse()) {
+            let identity = Identity::default().child(number).child(index);
+            match (Item { tags, identity, ..item.clone() })
+                .placed(into_world * *matrix * into_world.inverse())
+            {
                 Ok(item) if item.frame.is_finite() => imported.items.push(item),
                 _ => skipped.add("flattened or misplaced node", 1),
             }

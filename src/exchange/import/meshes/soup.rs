@@ -6,6 +6,7 @@ use crate::shape::{Colour, Material};
 use encoding_rs::Encoding;
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
 use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 /// A scan has a colour for every vertex, which no list of materials could hold.
@@ -89,7 +90,7 @@ impl Soup {
     }
 
     /// Multiplies each triangle's paint by the mean colour of its corners. `colours` are linear, by position.
-    pub fn tint(&mut self, colours: &[Option<DVec3>], skipped: &mut Skipped) {
+    pub fn tint(&mut self, colours: &[Option<DVec3>]) {
         let mean = |triangle: usize| {
             let own = self.corners(triangle).map(|corner| colours.get(corner as usize).copied().flatten());
             let count = own.iter().flatten().count();
@@ -100,16 +101,12 @@ impl Soup {
             })
         };
         let means: Vec<Option<Colour>> = (0..self.triangles.len()).map(mean).collect();
-        self.paint(&means, skipped);
+        self.paint(&means);
     }
 
-    /// Gives triangles these colours, unless there are too many different ones.
-    pub fn paint(&mut self, colours: &[Option<Colour>], skipped: &mut Skipped) {
-        let distinct: rustc_hash::FxHashSet<[u8; 3]> =
-            colours.iter().flatten().map(|colour| colour.0).collect();
-        if distinct.len() > MOST_COLOURS {
-            return skipped.add("colour", distinct.len());
-        }
+    /// Gives triangles these colours, or the nearest of fewer if there are too many different ones.
+    pub fn paint(&mut self, colours: &[Option<Colour>]) {
+        let colours = reduced(colours);
         let mut painted = IndexSet::<_, rustc_hash::FxBuildHasher>::default();
         for (group, colour) in self.group_of.iter_mut().zip(colours) {
             *group = painted.insert_full((*group, colour.map(|colour| colour.0))).0 as u32;
@@ -151,4 +148,24 @@ impl Soup {
         }
         self.group_of.resize(self.triangles.len(), group);
     }
+}
+
+/// At most [`MOST_COLOURS`] different ones. Where there are more, those that share their leading bits take their mean.
+fn reduced(colours: &[Option<Colour>]) -> Vec<Option<Colour>> {
+    let distinct: FxHashSet<[u8; 3]> = colours.iter().flatten().map(|colour| colour.0).collect();
+    let cell = |colour: [u8; 3], dropped: u32| colour.map(|channel| channel >> dropped);
+    let cells =
+        |dropped: u32| FxHashSet::from_iter(distinct.iter().map(|&colour| cell(colour, dropped))).len();
+    let dropped = (0..u8::BITS).find(|&dropped| cells(dropped) <= MOST_COLOURS).unwrap_or(u8::BITS - 1);
+    let mut sums = FxHashMap::<[u8; 3], (DVec3, f64)>::default();
+    for colour in colours.iter().flatten() {
+        let (sum, count) = sums.entry(cell(colour.0, dropped)).or_default();
+        *sum += DVec3::from(colour.0.map(f64::from));
+        *count += 1.0;
+    }
+    let mean = |colour: Colour| {
+        let (sum, count) = sums[&cell(colour.0, dropped)];
+        Colour((sum / count).round().to_array().map(|channel| channel as u8))
+    };
+    colours.iter().map(|colour| colour.map(mean)).collect()
 }

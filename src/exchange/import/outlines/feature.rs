@@ -1,8 +1,10 @@
 //! What every reader of drawings gives: features in the file's own coordinates.
 
+use crate::exchange::geodesy::{Grid, WEB_MERCATOR};
+use crate::exchange::import::error::{ImportError, Result};
 use crate::exchange::import::imported::Skipped;
 use crate::geometry::Bounds;
-use crate::shape::{Id, Tags};
+use crate::shape::{Identity, Tags};
 use encoding_rs::Encoding;
 use glam::{DAffine2, DVec2, DVec3};
 
@@ -21,7 +23,7 @@ pub enum FeatureGeometry {
 pub struct Feature {
     pub geometry: FeatureGeometry,
     pub tags: Tags,
-    pub id: Id,
+    pub id: Identity,
 }
 
 /// How the numbers in the file, which are what the user knows, relate to those of its features.
@@ -35,18 +37,13 @@ pub enum FileCoordinates {
     WebMercator,
 }
 
-pub fn degrees_from_web_mercator(point: DVec2) -> DVec2 {
-    let radians = point / 6_378_137.0;
-    DVec2::new(radians.x.to_degrees(), radians.y.sinh().atan().to_degrees())
-}
-
 impl FileCoordinates {
     /// From a point that the user names. For Web Mercator that may be in degrees already.
     pub fn to_features(self, point: DVec2) -> DVec2 {
         match self {
             Self::Page(matrix) => matrix.transform_point2(point),
             Self::WebMercator if point.x.abs() > 360.0 || point.y.abs() > 90.0 => {
-                degrees_from_web_mercator(point)
+                Grid::of(WEB_MERCATOR).and_then(|grid| grid.degrees_at(point)).unwrap_or(point)
             }
             _ => point,
         }
@@ -65,6 +62,8 @@ pub struct FeatureSet {
     pub metres: Option<f64>,
     /// The EPSG code of its projected grid, and the metres in that grid's unit.
     pub grid: Option<(u32, f64)>,
+    /// Its grid, if the coordinates on that are not true lengths east and north.
+    pub distorted_grid: Option<Grid>,
     pub file_coordinates: FileCoordinates,
     pub doubtful_encoding: Option<&'static Encoding>,
     pub skipped: Skipped,
@@ -87,6 +86,17 @@ impl FeatureSet {
 
     pub fn bounds(&self) -> Bounds {
         Bounds::of(self.points())
+    }
+
+    /// Turns its points from a grid's coordinates into degrees.
+    pub fn unproject(&mut self, grid: &Grid) -> Result<()> {
+        self.reproject(|point| grid.degrees_at(point))
+    }
+
+    /// `project` gives `None` for a point that is off its map.
+    pub fn reproject(&mut self, project: impl Fn(DVec2) -> Option<DVec2>) -> Result<()> {
+        self.map_points(|point| project(point.truncate()).unwrap_or(DVec2::NAN).extend(0.0));
+        if self.points().all(DVec3::is_finite) { Ok(()) } else { Err(ImportError::OffTheMap) }
     }
 
     pub fn map_points(&mut self, map: impl Fn(DVec3) -> DVec3) {

@@ -76,7 +76,7 @@ pub fn items(
                 geometry,
                 frame,
                 tags: tags.clone(),
-                id: feature.id.child(index),
+                identity: feature.id.child(index),
                 ..Item::default()
             })
             .collect(),

@@ -1,6 +1,7 @@
-//! Drawings and maps. Each format's reader gives [`feature`]s, [`read`] brings those to metres near the origin, and
-//! [`items`] makes regions and paths of them.
+//! Drawings and maps. Each format's reader gives [`feature`]s, [`anchoring`] finds the point that goes to the origin,
+//! [`read`] brings them to metres about that by a [`placement`], and [`items`] makes regions and paths of them.
 
+mod anchoring;
 mod bezier;
 mod dxf;
 mod feature;
@@ -8,8 +9,9 @@ mod geojson;
 mod items;
 mod joining;
 mod options;
+mod placement;
 mod read;
 mod svg;
 
-pub use options::{DrawingUnit, OutlineOptions};
+pub use options::{Anchor, DrawingUnit, OutlineOptions};
 pub use read::read_outlines;

@@ -1,7 +1,7 @@
 //! How the user asks for a drawing to be read.
 
-use crate::exchange::Unit;
 use crate::exchange::import::error::{ImportError, Result};
+use crate::exchange::{MapOrigin, Unit};
 use crate::shape::Tags;
 use glam::DVec2;
 
@@ -11,17 +11,29 @@ pub enum DrawingUnit {
     Degrees,
 }
 
+/// What is brought to the model's origin.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Anchor {
+    /// In the file's coordinates.
+    Point(DVec2),
+    /// The middle of a map's contents.
+    Middle,
+    /// The graph's origin. If it has none yet, a map chooses one.
+    Graph(Option<MapOrigin>),
+}
+
 pub struct OutlineOptions {
     /// The file's own, if `None`.
     pub unit: Option<DrawingUnit>,
     pub scale: f64,
-    /// What to bring to the origin, in the file's coordinates; `None` chooses.
-    pub origin: Option<DVec2>,
+    pub anchor: Anchor,
     /// How far, in metres, a curve's straight pieces may stray, and loose ends may lie apart.
     pub tolerance: f64,
     pub decimal_comma: bool,
     /// A GeoJSON file gives north before east.
     pub swap_axes: bool,
+    /// A feature with no `id` goes by its place in the file, and not by its first point.
+    pub numbers_features: bool,
     /// For the tags that a feature lacks.
     pub defaults: Tags,
 }

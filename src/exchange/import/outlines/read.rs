@@ -1,36 +1,22 @@
 //! From the outlines of any drawing to plan regions and paths in metres.
 
+use super::anchoring::{anchor_point, as_origin};
 use super::feature::FeatureSet;
 use super::items::{FeatureItems, items};
-use super::options::OutlineOptions;
+use super::options::{Anchor, OutlineOptions};
+use super::placement::{FURTHEST_ORIGIN, Placement};
 use super::{dxf, geojson, svg};
-use crate::base::angle::sin_cos;
 use crate::base::limits;
 use crate::base::words::{counted, readable, rounded};
-use crate::exchange::MapPosition;
+use crate::exchange::Location;
+use crate::exchange::geodesy::geocentric;
 use crate::exchange::import::Imported;
 use crate::exchange::import::error::{ImportError, Result};
 use crate::geometry::Bounds;
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use rayon::prelude::*;
 
 pub const ENDINGS: &[&str] = &["geojson", "json", "dxf", "svg"];
-
-/// A drawing whose middle is farther out than this many metres is at map coordinates.
-const FAR: f64 = 5000.0;
-
-/// This many metres from the origin, degrees are foreshortened by about one part in ten thousand.
-const FURTHEST_ORIGIN: f64 = 100_000.0;
-
-/// A point of the WGS 84 ellipsoid, in metres from its centre.
-fn on_earth(place: DVec2) -> DVec3 {
-    const RADIUS: f64 = 6_378_137.0;
-    const ECCENTRICITY_SQUARED: f64 = 6.694_379_990_14e-3;
-    let (east, greenwich) = sin_cos(place.x);
-    let (north, level) = sin_cos(place.y);
-    DVec3::new(level * greenwich, level * east, (1.0 - ECCENTRICITY_SQUARED) * north) * RADIUS
-        / (1.0 - ECCENTRICITY_SQUARED * north * north).sqrt()
-}
 
 pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Result<Imported> {
     let mut drawing = match ending {
@@ -39,37 +25,22 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
         "svg" => svg::read(bytes, options)?,
         _ => return Err(ImportError::UnknownEnding(ENDINGS)),
     };
+    let origin = anchor_point(&mut drawing, options.anchor, options.scale)?;
+    let map_origin = as_origin(&drawing, origin, options.scale);
     let bounds = drawing.bounds();
-    let middle = if drawing.features.is_empty() { DVec2::ZERO } else { bounds.centre().truncate() };
-    let coordinates = drawing.file_coordinates;
-    let origin =
-        options.origin.map(|origin| coordinates.to_features(origin)).unwrap_or(match drawing.metres {
-            None => (middle * 1e3).round() / 1e3,
-            Some(metres) if middle.length() * metres > FAR => (middle / 100.0).round() * 100.0,
-            Some(_) => DVec2::ZERO,
-        });
-    let named_origin = options.origin.unwrap_or_else(|| coordinates.to_user(origin));
-    if options.origin.is_none() && origin != DVec2::ZERO {
-        let [east, north] = named_origin.to_array().map(readable);
-        drawing.warnings.push(format!("east {east}, north {north} was brought to the origin; set `east` and `north` to keep that, and to line up other files"));
-    }
-    drawing.warnings.extend(check_origin(origin, bounds, &drawing)?);
-    // Degrees are seen from straight above the origin, which keeps lengths true across a site.
-    let (along, greenwich) = sin_cos(origin.x);
-    let (north, level) = sin_cos(origin.y);
-    let centre = on_earth(origin);
-    let axes = [DVec3::new(-along, greenwich, 0.0), DVec3::new(-north * greenwich, -north * along, level)];
-    let into_world = |point: DVec3| match drawing.metres {
-        Some(metres) => DVec3::new(point.x - origin.x, point.z, origin.y - point.y) * metres,
-        None => {
-            let offset = (on_earth(point.truncate()) - centre) * options.scale;
-            DVec3::new(offset.dot(axes[0]), 0.0, -offset.dot(axes[1]))
-        }
+    let named_origin = match options.anchor {
+        Anchor::Point(point) => point,
+        Anchor::Middle | Anchor::Graph(_) => drawing.file_coordinates.to_user(origin),
     };
+    drawing.warnings.extend(check_origin(origin, bounds, &drawing)?);
+    let placement = Placement::of(&mut drawing, bounds, origin, options.scale)?;
+    let into_world = |point| placement.in_model(point);
     let made: Vec<Result<FeatureItems>> =
         drawing.features.par_iter().map(|feature| items(feature, &into_world, options)).collect();
-    let map_position = map_position(&drawing, origin).filter(|_| ending != "svg" && options.scale == 1.0);
-    let mut imported = Imported { origin: named_origin.into(), map_position, ..Imported::default() };
+    let position = if options.scale == 1.0 { placement.map_position(drawing.grid) } else { None };
+    let is_chosen = options.anchor == Anchor::Graph(None);
+    let location = map_origin.map(|origin| Location { origin, is_chosen, position });
+    let mut imported = Imported { origin: named_origin.into(), location, ..Imported::default() };
     let mut unfilled = 0;
     for made in made {
         let made = made?;
@@ -92,15 +63,6 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
     Ok(imported)
 }
 
-/// `None` for a drawing that lies about its own origin, on no known grid.
-fn map_position(drawing: &FeatureSet, origin: DVec2) -> Option<MapPosition> {
-    let Some(metres) = drawing.metres else { return MapPosition::at_degrees(origin) };
-    match drawing.grid {
-        Some((code, unit)) => Some(MapPosition::on_grid(Some(code), unit, origin * metres / unit)),
-        None => (origin != DVec2::ZERO).then(|| MapPosition::on_grid(None, 1.0, origin * metres)),
-    }
-}
-
 /// Degrees far from their origin are foreshortened, and an origin far from any drawing is likely a mistake.
 fn check_origin(origin: DVec2, bounds: Bounds, drawing: &FeatureSet) -> Result<Option<String>> {
     let unit = drawing.metres;
@@ -115,7 +77,7 @@ fn check_origin(origin: DVec2, bounds: Bounds, drawing: &FeatureSet) -> Result<O
         None => (
             bounds
                 .corners()
-                .map(|corner| on_earth(corner.truncate()).distance(on_earth(origin)))
+                .map(|corner| geocentric(corner.truncate()).distance(geocentric(origin)))
                 .into_iter()
                 .fold(0.0, f64::max),
             ", so its lengths are distorted",

@@ -11,6 +11,17 @@ pub enum Style {
     Flat,
 }
 
+/// Which way the ridge of a gabled roof on four sides runs, in the plan's frame.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ridge {
+    /// The long way, or east to west on a square.
+    Auto,
+    EastWest,
+    NorthSouth,
+    /// The long way, however slight the difference. On an exact square the first side is a gable.
+    Longest,
+}
+
 /// Angles are in degrees.
 #[derive(Clone, Copy)]
 pub struct Design<'a> {
@@ -27,6 +38,7 @@ pub struct Design<'a> {
     pub thickness: f64,
     /// The pitches of the sides that have their own, where 90 is a gable. It is empty if none has.
     pub side_pitches: &'a [Option<f64>],
+    pub ridge: Ridge,
     /// How many times the overhang a corner of the eaves may reach.
     pub mitre_limit: f64,
 }

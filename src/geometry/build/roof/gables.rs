@@ -1,10 +1,29 @@
 //! Gables where a hip roof has triangles.
 
-use crate::geometry::FLUSH;
-use crate::geometry::planar::{Edge, reversed};
+use super::design::Ridge;
+use crate::geometry::planar::{self, Edge, reversed};
 use crate::geometry::skeleton::SweptFace;
-use glam::DVec3;
+use crate::geometry::{FLUSH, Region, SURVEY};
+use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
+
+/// The two gables of a convex plan of four sides, unless its hip roof may settle which they are.
+pub fn gables_for_ridge(plan: &Region, ridge: Ridge) -> Option<[usize; 2]> {
+    let sides: [DVec2; 4] = plan.sides().map(|[from, to]| to - from).collect::<Vec<_>>().try_into().ok()?;
+    let is_convex = planar::around(&sides).all(|[before, after]| before.perp_dot(after) > 0.0);
+    // Each is the mean of two opposite sides.
+    let axes = [0, 1].map(|side| (sides[side] - sides[side + 2]) / 2.0);
+    let is_square = (axes[0].length() - axes[1].length()).abs() < 2.0 * SURVEY;
+    let wanted = match ridge {
+        _ if !is_convex => return None,
+        Ridge::EastWest => DVec2::X,
+        Ridge::NorthSouth => DVec2::Y,
+        Ridge::Auto if is_square => DVec2::X,
+        Ridge::Auto | Ridge::Longest => return None,
+    };
+    let [first, second] = axes.map(|axis| axis.normalize().dot(wanted).abs());
+    Some(if first > second + FLUSH { [1, 3] } else { [0, 2] })
+}
 
 /// Stands triangular faces upright, the narrowest first, by carrying their neighbours on to the eaves.
 /// Neighbours cannot both be gables. Gives the sides that have become gables.

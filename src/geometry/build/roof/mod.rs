@@ -10,6 +10,6 @@ mod shed;
 mod slopes;
 mod styles;
 
-pub use design::{Design, Style};
+pub use design::{Design, Ridge, Style};
 pub use slopes::{Lines, covering};
 pub use styles::{outline, roof};

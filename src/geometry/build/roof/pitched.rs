@@ -1,7 +1,7 @@
 //! Roofs over the straight skeleton.
 
 use super::design::{Design, Style, gradient};
-use super::gables::raise_gables;
+use super::gables::{gables_for_ridge, raise_gables};
 use crate::base::cancel::Cancel;
 use crate::geometry::planar::{self, Edge, reversed};
 use crate::geometry::query::{intersects_itself, mark_self_intersection};
@@ -41,7 +41,11 @@ pub fn pitched_by_side(
     design: &Design,
     cancel: &Cancel,
 ) -> Result<Mesh> {
-    let gables = if design.style == Style::Gable { usual_gables(plan, cancel)? } else { Vec::new() };
+    let gables = match gables_for_ridge(plan, design.ridge) {
+        _ if design.style != Style::Gable => Vec::new(),
+        Some(gables) => gables.to_vec(),
+        None => usual_gables(plan, cancel)?,
+    };
     // Each is the height at which a side of the eaves takes on a pitch.
     let mut changes: Vec<(f64, usize, f64)> = Vec::new();
     for (side, source) in sources.iter().enumerate() {

@@ -91,3 +91,21 @@ fn a_needle_is_not_shortened_though_its_planes_would_hardly_move() {
     let needle = |at: DVec2| dvec3(0.01 * at.x, if at == DVec2::splat(0.5) { 5.0 } else { 0.0 }, 0.01 * at.y);
     assert!(keeps_within(&grid(8, Closure::Sheet, needle, |_| 0), 0.02) < 20);
 }
+
+#[test]
+fn a_picture_that_is_mirrored_keeps_its_fold() {
+    let uv = |point: DVec3| dvec2((point.x - 4.0).abs() / 4.0, point.z / 8.0).as_vec2();
+    let mut rug = grid(8, Closure::Sheet, |at| dvec3(8.0 * at.x, 0.0, 8.0 * at.y), |_| 0);
+    rug.is_mapped = true;
+    for vertex in &mut rug.vertices {
+        vertex.uv = uv(rug.positions[vertex.position as usize]);
+    }
+    for error in [0.001, 1e6] {
+        let light = simplify(&rug, 12, error, &Cancel::default()).unwrap();
+        assert!(light.triangles.len() <= 12);
+        for triangle in 0..light.triangles.len() {
+            let middle = light.points(triangle).iter().sum::<DVec3>() / 3.0;
+            assert!(light.uv_at(triangle, middle).abs_diff_eq(uv(middle), 1e-5), "at {middle}");
+        }
+    }
+}

@@ -64,7 +64,7 @@ pub fn soup(
         soup.group_of.resize(soup.triangles.len(), group);
     }
     if !colours.is_empty() {
-        soup.tint(&colours, skipped);
+        soup.tint(&colours);
     }
     Ok(soup)
 }

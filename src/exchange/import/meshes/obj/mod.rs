@@ -80,7 +80,7 @@ pub fn read(bytes: &[u8], options: &MeshOptions) -> Result<Scene> {
     let colours = points.linear_colours();
     if !colours.is_empty() {
         let colour_of = |origin: &Origin| colours.get(origin.index as usize).copied().flatten();
-        soup.tint(&soup.origins.iter().map(colour_of).collect::<Vec<_>>(), &mut skipped);
+        soup.tint(&soup.origins.iter().map(colour_of).collect::<Vec<_>>());
     }
     Ok(Scene { warning, doubtful_encoding: decoded.doubtful_encoding(), ..Scene::of(soup, skipped) })
 }

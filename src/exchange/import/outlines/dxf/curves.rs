@@ -1,24 +1,14 @@
 //! The curves of DXF as lists of points, in each entity's own plane.
 
-use super::fit_spline;
-use dxf::entities::Spline;
 use glam::{DAffine3, DVec3, DVec4};
 use std::f64::consts::TAU;
 
 /// No piece of a curve turns by more than this, however small it is: a whole circle has at least 32.
 const WIDEST_STEP: f64 = TAU / 32.0;
 
-pub fn point(point: &dxf::Point) -> DVec3 {
-    DVec3::new(point.x, point.y, point.z)
-}
-
-pub fn vector(vector: &dxf::Vector) -> DVec3 {
-    DVec3::new(vector.x, vector.y, vector.z)
-}
-
 /// An entity's own coordinate system, by the format's arbitrary axis algorithm.
-pub fn own_axes(normal: &dxf::Vector) -> DAffine3 {
-    let normal = vector(normal).normalize_or(DVec3::Z);
+pub fn own_axes(normal: DVec3) -> DAffine3 {
+    let normal = normal.normalize_or(DVec3::Z);
     let x = if normal.x.abs().max(normal.y.abs()) < 1.0 / 64.0 { DVec3::Y } else { DVec3::Z }
         .cross(normal)
         .normalize();
@@ -50,7 +40,8 @@ pub fn bulged(vertices: &[(DVec3, f64)], is_closed: bool, tolerance: f64) -> Vec
     let mut points = Vec::new();
     for (index, &(from, bulge)) in vertices.iter().enumerate() {
         points.push(from);
-        let next = vertices.get(index + 1).or(vertices.first().filter(|_| is_closed));
+        let next =
+            if is_closed { vertices.get((index + 1) % vertices.len()) } else { vertices.get(index + 1) };
         if let Some(&(to, _)) = next.filter(|(to, _)| bulge.abs() > 1e-9 && *to != from) {
             let centre =
                 from.midpoint(to) + DVec3::Z.cross(to - from) * (1.0 - bulge * bulge) / (4.0 * bulge);
@@ -70,46 +61,53 @@ pub fn bulged(vertices: &[(DVec3, f64)], is_closed: bool, tolerance: f64) -> Vec
     points
 }
 
-/// A NURBS curve, or with only fit points a smooth curve through those. `None` if its counts do not agree.
-pub fn spline(spline: &Spline, tolerance: f64) -> Option<Vec<DVec3>> {
-    if spline.control_points.is_empty() {
-        let tangents =
-            [&spline.start_tangent, &spline.end_tangent].map(|tangent| point(tangent).try_normalize());
-        let points = spline.fit_points.iter().map(point).collect();
-        return fit_spline::through(points, tangents, spline.is_closed(), tolerance);
-    }
-    let degree = usize::try_from(spline.degree_of_curve).ok().filter(|degree| (1..=25).contains(degree))?;
-    let knots = &spline.knot_values;
-    let weighted = |(index, control): (usize, &dxf::Point)| {
-        point(control).extend(1.0) * spline.weight_values.get(index).copied().unwrap_or(1.0)
-    };
-    let controls: Vec<DVec4> = spline.control_points.iter().enumerate().map(weighted).collect();
-    if knots.len() != controls.len() + degree + 1 || controls.len() <= degree || !knots.is_sorted() {
-        return None;
-    }
-    // De Boor's algorithm.
-    let at = |span: usize, parameter: f64| {
-        let mut blend = controls[span - degree..=span].to_vec();
-        for (round, index) in
-            (1..=degree).flat_map(|round| (round..=degree).rev().map(move |index| (round, index)))
-        {
-            let from = knots[span - degree + index];
-            let to = knots[span + 1 + index - round];
-            blend[index] = blend[index - 1].lerp(blend[index], (parameter - from) / (to - from));
+/// A NURBS curve.
+pub struct Spline {
+    pub degree: usize,
+    pub knots: Vec<f64>,
+    /// Each multiplied by its weight, which is its fourth coordinate.
+    pub controls: Vec<DVec4>,
+}
+
+impl Spline {
+    /// `None` if its counts do not agree.
+    pub fn points(&self, tolerance: f64) -> Option<Vec<DVec3>> {
+        let Self { degree, ref knots, ref controls } = *self;
+        let is_sound = (1..=25).contains(&degree)
+            && controls.len() > degree
+            && knots.len() == controls.len() + degree + 1;
+        if !is_sound || !knots.is_sorted() {
+            return None;
         }
-        blend[degree].truncate() / blend[degree].w
-    };
-    let mut points = Vec::new();
-    for span in (degree..controls.len()).filter(|&span| knots[span] < knots[span + 1]) {
-        let along = |share: f64| at(span, knots[span] + (knots[span + 1] - knots[span]) * share);
-        let five = [0.0, 0.25, 0.5, 0.75, 1.0].map(along);
-        let stray =
-            five.windows(3).map(|three| three[1].distance(three[0].midpoint(three[2]))).fold(0.0, f64::max);
-        let pieces =
-            if degree == 1 { 1 } else { ((2.5 * (stray / tolerance).sqrt()).ceil() as usize).clamp(4, 256) };
-        points.extend(
-            (usize::from(!points.is_empty())..=pieces).map(|piece| along(piece as f64 / pieces as f64)),
-        );
+        // De Boor's algorithm.
+        let at = |span: usize, parameter: f64| {
+            let mut blend = controls[span - degree..=span].to_vec();
+            for (round, index) in
+                (1..=degree).flat_map(|round| (round..=degree).rev().map(move |index| (round, index)))
+            {
+                let from = knots[span - degree + index];
+                let to = knots[span + 1 + index - round];
+                blend[index] = blend[index - 1].lerp(blend[index], (parameter - from) / (to - from));
+            }
+            blend[degree].truncate() / blend[degree].w
+        };
+        let mut points = Vec::new();
+        for span in (degree..controls.len()).filter(|&span| knots[span] < knots[span + 1]) {
+            let along = |share: f64| at(span, knots[span] + (knots[span + 1] - knots[span]) * share);
+            let five = [0.0, 0.25, 0.5, 0.75, 1.0].map(along);
+            let stray = five
+                .windows(3)
+                .map(|three| three[1].distance(three[0].midpoint(three[2])))
+                .fold(0.0, f64::max);
+            let pieces = if degree == 1 {
+                1
+            } else {
+                ((2.5 * (stray / tolerance).sqrt()).ceil() as usize).clamp(4, 256)
+            };
+            points.extend(
+                (usize::from(!points.is_empty())..=pieces).map(|piece| along(piece as f64 / pieces as f64)),
+            );
+        }
+        points.iter().all(|point| point.is_finite()).then_some(points)
     }
-    points.iter().all(|point| point.is_finite()).then_some(points)
 }

@@ -16,7 +16,9 @@ pub fn through(
     is_closed: bool,
     tolerance: f64,
 ) -> Option<Vec<DVec3>> {
-    points.extend(points.first().copied().filter(|_| is_closed));
+    if is_closed {
+        points.extend(points.first().copied());
+    }
     points.dedup();
     if points.len() < 2 {
         return None;

@@ -10,7 +10,7 @@ use super::options::OutlineOptions;
 use crate::base::text::Decoded;
 use crate::base::words::shortened;
 use crate::exchange::import::error::{ImportError, Result, malformed};
-use crate::shape::Id;
+use crate::shape::Identity;
 use crs::Crs;
 use glam::DVec3;
 use properties::{Properties, Row};
@@ -22,10 +22,11 @@ const FORMAT: &str = "GeoJSON";
 
 struct Reader {
     decimal_comma: bool,
+    numbers_features: bool,
     drawing: FeatureSet,
     properties: Properties,
     /// The features so far, which get their tags once all properties are known.
-    untagged: Vec<(Id, Row, Vec<FeatureGeometry>)>,
+    untagged: Vec<(Identity, Row, Vec<FeatureGeometry>)>,
     uses_of_id: FxHashMap<String, usize>,
 }
 
@@ -51,6 +52,7 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
         |name: &str| top.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, raw)| raw.get());
     let mut reader = Reader {
         decimal_comma: options.decimal_comma,
+        numbers_features: options.numbers_features,
         drawing: FeatureSet { doubtful_encoding: decoded.doubtful_encoding(), ..FeatureSet::default() },
         properties: Properties::new(options.decimal_comma),
         untagged: Vec::new(),
@@ -89,22 +91,29 @@ impl Reader {
 
     fn feature(&mut self, feature: &Value) -> Result<()> {
         let row = self.properties.row(member(feature, "properties"));
-        let own = [member(feature, "id"), member(member(feature, "properties"), "id")]
-            .into_iter()
-            .find(|id| !id.is_null());
-        let name = own.map_or_else(
-            || format!("#{}", self.index()),
-            |id| id.as_str().map_or_else(|| id.to_string(), str::to_owned),
-        );
-        let uses = self.uses_of_id.entry(name.clone()).and_modify(|uses| *uses += 1).or_default();
-        let id = Id::named(&(name, *uses));
         let mut outlines = Vec::new();
         let is_wrapped =
             feature.is_null() || kind_of(feature) == "feature" || !member(feature, "geometry").is_null();
         let geometry = if is_wrapped { member(feature, "geometry") } else { feature };
         self.geometry(geometry, &mut outlines)?;
+        let id = self.identity(feature, &outlines);
         self.untagged.push((id, row, outlines));
         Ok(())
+    }
+
+    /// A feature with no `id` is known by its first point, which outlives edits to the others.
+    fn identity(&mut self, feature: &Value, outlines: &[FeatureGeometry]) -> Identity {
+        let ids = [member(feature, "id"), member(member(feature, "properties"), "id")];
+        let first_point = outlines.iter().flat_map(FeatureGeometry::rings).flatten().next();
+        let name = match (ids.into_iter().find(|id| !id.is_null()), first_point) {
+            (Some(id), _) => id.as_str().map_or_else(|| id.to_string(), str::to_owned),
+            (None, Some(point)) if !self.numbers_features => {
+                format!("@{:x} {:x}", point.x.to_bits(), point.y.to_bits())
+            }
+            (None, _) => format!("#{}", self.index()),
+        };
+        let uses = self.uses_of_id.entry(name.clone()).and_modify(|uses| *uses += 1).or_default();
+        Identity::named(&(name, *uses))
     }
 
     fn geometry(&mut self, geometry: &Value, outlines: &mut Vec<FeatureGeometry>) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::base::limits;
 use crate::base::text::Decoded;
 use crate::exchange::import::error::{Result, guarded, malformed};
 use crate::exchange::import::imported::{Skipped, text_tags};
-use crate::shape::{Colour, Id};
+use crate::shape::{Colour, Identity};
 use glam::{DAffine2, DVec2, DVec3};
 use rustc_hash::FxHashSet;
 use usvg::tiny_skia_path::{PathSegment, Point};
@@ -164,9 +164,9 @@ impl Reader<'_> {
         };
         let tags = text_tags([("id", path.id()), ("layer", layer), ("fill", &colour)]);
         let id = if path.id().is_empty() {
-            Id::default().child(self.drawing.features.len())
+            Identity::default().child(self.drawing.features.len())
         } else {
-            Id::named(&path.id())
+            Identity::named(&path.id())
         };
         // Filling closes a line, as it does on the page.
         let (rings, open): (Vec<_>, Vec<_>) = self.subpaths(path, matrix)?.into_iter().partition(|subpath| {

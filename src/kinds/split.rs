@@ -1,14 +1,14 @@
-//! Facades: sides, and the bays that they are split into.
+//! Splitting regions into bays by a pattern.
 
 use super::operands;
 use super::parts::{self, Part, Parts};
 use crate::base::digest::Digest;
 use crate::expression::Pattern;
+use crate::geometry::Region;
 use crate::geometry::boolean::{Operation, combine_figures};
-use crate::geometry::{Plane, Region, build::wall, planar};
-use crate::node::{Context, NodeError, Result, Spec, choices, node};
-use crate::shape::{Flat, Geometry, Identity, Item, Scalar, Tags, quantised};
-use glam::{DAffine3, DVec2, DVec3, dvec2};
+use crate::node::{Context, NodeError, OutputId, Result, Spec, choices, node};
+use crate::shape::{Flat, Identity, Item, Scalar};
+use glam::DAffine3;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
@@ -22,55 +22,7 @@ enum Along {
 choices!(Along { "u" => U, "v" => V, "longest" => Longest });
 
 pub fn specs() -> Vec<Spec> {
-    vec![SidesInputs::spec("Buildings").uses_north(), SplitInputs::spec("Buildings")]
-}
-
-node! {
-    /// An upright panel on each side of each plan region, with its frame at its bottom centre and +Z facing out.
-    /// Each is tagged `side`, `width`, `height`, `bearing` (degrees from north toward east) and `facing`
-    /// (`'north'`, `'east'`, `'south'` or `'west'`).
-    Each "sides" ["facade", "elevation", "faces"] => sides;
-    struct SidesInputs<'a> {
-        /// Plan regions, whose holes have sides too, or open paths, whose panels face to their left.
-        shapes: &'a Item = shapes(),
-        /// Of the panels.
-        height: f64 = size(3.0),
-        /// If it is given, this tag is set: true on the sides of a hole.
-        court: &'a SmolStr = text("").rare(),
-    }
-}
-
-fn sides(cx: &mut Context, SidesInputs { shapes, height, court }: SidesInputs) -> Result {
-    let mut is_of_hole = Vec::new();
-    let sides: Vec<[DVec3; 2]> = match &shapes.geometry {
-        Geometry::Path(path) if !path.closed => {
-            path.segments().filter(|&ends| !wall::is_riser(ends)).collect()
-        }
-        _ => {
-            let plan = operands::plan("shapes", shapes)?.without_collinear_points()?;
-            for ring in &plan.rings {
-                is_of_hole.extend(std::iter::repeat_n(planar::ring_area(ring) < 0.0, ring.len()));
-            }
-            plan.sides().map(|ends| ends.map(|end| Plane::Plan.lift(end))).collect()
-        }
-    };
-    cx.announce(sides.len())?;
-    for (index, [from, to]) in sides.into_iter().enumerate() {
-        let (right, width) = (from - to).with_y(0.0).normalize_and_length();
-        let width = quantised(width);
-        let rise = quantised(from.y - to.y);
-        let out = right.cross(DVec3::Y);
-        let frame = shapes.frame * DAffine3::from_cols(right, DVec3::Y, out, from.midpoint(to));
-        let tags = Tags::from([("side", index.into()), ("width", width.into()), ("height", height.into())]);
-        let mut tags = tags.under(&Tags::compass(frame.z_axis, cx.setting.to_model));
-        if !court.is_empty() {
-            tags = tags.under(&Tags::from([(court.clone(), (is_of_hole.get(index) == Some(&true)).into())]));
-        }
-        let mut panel = Region::between(Plane::Wall, dvec2(-width / 2.0, 0.0), dvec2(width / 2.0, height));
-        panel.rings[0].iter_mut().for_each(|corner| corner.y += rise * corner.x / width);
-        cx.emit(shapes.child(index, panel.into(), frame, &tags))?;
-    }
-    Ok(())
+    vec![SplitInputs::spec("Buildings")]
 }
 
 node! {
@@ -90,8 +42,8 @@ node! {
         jitter: f64 = share(0.0).rare(),
         /// Another number gives other widths. Equal regions get the same ones, unless this calls `random`.
         seed: f64 = whole(0, 0, 0).within(-1e9, 1e9).rare().only_with("jitter"),
-        /// If it is given, this tag is set: true on a whole rectangle, and false on a strip that the outline has clipped.
-        whole: &'a SmolStr = text("").rare(),
+        /// The tag that is true on a whole rectangle, and false on a strip that the outline has clipped.
+        whole: &'a SmolStr = text("whole").rare(),
     }
 }
 
@@ -101,18 +53,12 @@ fn split(cx: &mut Context, inputs: SplitInputs) -> Result {
     let strips = Parts::remembered(cx, &shapes.geometry, || match inputs.axis {
         Along::U | Along::V => strips(&region, inputs.axis as usize, &inputs),
         Along::Longest => {
-            let along = region.longest_side();
-            let back = DVec2::new(along.x, -along.y);
-            let [u, v] = [along, along.perp()].map(|axis| region.plane.lift(axis));
-            let turn = match region.plane {
-                Plane::Plan => DAffine3::from_cols(u, DVec3::Y, v, DVec3::ZERO),
-                Plane::Wall => DAffine3::from_cols(u, v, DVec3::Z, DVec3::ZERO),
-            };
-            let strips = strips(&region.mapped(|point| back.rotate(point))?, 0, &inputs)?;
+            let (turned, turn) = parts::turned_along(&region, region.longest_side())?;
+            let strips = strips(&turned, 0, &inputs)?;
             Ok(strips.into_iter().map(|strip| Part { frame: turn * strip.frame, ..strip }).collect())
         }
     })?;
-    strips.emit(cx, 0, shapes, &shapes.frame)
+    strips.emit(cx, OutputId::FIRST, shapes, &shapes.frame)
 }
 
 fn strips(region: &Region, axis: usize, inputs: &SplitInputs) -> Result<Vec<Part>> {
@@ -163,7 +109,7 @@ fn strips(region: &Region, axis: usize, inputs: &SplitInputs) -> Result<Vec<Part
             frame: DAffine3::from_translation(piece.plane.lift(origin)),
             tags: named.chain(numbered).chain(is_whole).collect(),
             // So an end pier stays itself when a bay is added.
-            identity: Some(Identity::of(&(name, *index))),
+            key: Some(Identity::of(&(name, *index))),
             ..Part::default()
         });
         *index += 1;
