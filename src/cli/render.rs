@@ -4,7 +4,7 @@ use super::arguments::{Evaluating, Rendering};
 use crate::base::{files, words::Unknown};
 use crate::document::{Graph, View};
 use crate::model::{Difference, Error, Fault};
-use crate::render::{self, Camera, Exposure, Look, Scene, Section, Style, Viewpoint};
+use crate::render::{self, Camera, Look, Scene, Section, Style, TiledPicture, Viewpoint};
 use crate::shape::Shapes;
 use crate::study::{Clock, Date, Moment, USUAL_LATITUDE};
 use glam::DVec2;
@@ -31,7 +31,7 @@ impl Rendering {
         let evaluation = evaluating.evaluate(&mut model)?;
         evaluation.spare(out)?;
         let lists: Vec<_> = evaluation.report.shapes().into_iter().map(|(_, shapes)| shapes).collect();
-        self.expose(&lists, &start, evaluation.report.site(), out)
+        self.save_picture(&lists, &start, evaluation.report.site(), out)
     }
 
     /// `graph` has the views that may be named.
@@ -39,16 +39,27 @@ impl Rendering {
         check_name(out)?;
         files::refuse_if_source(out, &difference.files)
             .map_err(|cause| Fault::Unwritable(out.to_owned(), cause))?;
-        self.expose(std::slice::from_ref(&difference.picture), &self.start(graph)?, difference.site, out)
+        self.save_picture(
+            std::slice::from_ref(&difference.picture),
+            &self.start(graph)?,
+            difference.site,
+            out,
+        )
     }
 
     /// `site` is the longitude and the latitude that an import has given.
-    fn expose(&self, lists: &[Shapes], start: &Start, site: Option<DVec2>, out: &Path) -> Result<(), Error> {
+    fn save_picture(
+        &self,
+        lists: &[Shapes],
+        start: &Start,
+        site: Option<DVec2>,
+        out: &Path,
+    ) -> Result<(), Error> {
         let look = self.look(start, self.sun_by_time(site)?.or(self.sun));
         let scene = Arc::new(Scene::default().followed_by(lists));
         let camera = self.camera(start, &scene)?;
-        let expose = |context| Ok(Exposure::new(context, scene, camera, look, self.size)?.finish());
-        let png = render::with_opengl(expose).and_then(|image| render::to_png(&image));
+        let draw = |context| Ok(TiledPicture::new(context, scene, camera, look, self.size)?.finish());
+        let png = render::with_opengl(draw).and_then(|image| render::to_png(&image));
         let png = png.map_err(|cause| Fault::Unavailable(cause.to_string()))?;
         Ok(files::replace(out, |file| file.write_all(&png))
             .map_err(|cause| Fault::Unwritable(out.to_owned(), cause))?)

@@ -1,6 +1,6 @@
 //! An input's value, from what the file says to what the node is handed.
 
-use super::scope::{ItemScope, Scope, Site};
+use super::scope::{ExpressionSite, ItemScope, Scope};
 use crate::base::{files, limits, words::Unknown};
 use crate::document::{Value, Wire};
 use crate::expression::{Expression, Formula, Template};
@@ -13,14 +13,14 @@ use smol_str::SmolStr;
 use std::{path::Path, sync::Arc};
 
 /// A wire into a node.
-pub struct Inlet {
+pub struct InputWire {
     pub wire: Wire,
     pub wants: PortType,
     /// The index of the input that it feeds.
     pub input: usize,
 }
 
-/// Wires are given by their places among the node's inlets.
+/// Wires are given by their places among the node's input wires.
 pub enum Binding {
     /// Known, and checked, from the file alone.
     Fixed(Argument),
@@ -28,7 +28,7 @@ pub enum Binding {
     /// All the numbers in order, and for lists of points how many are in each list.
     Terms(Vec<Term>, Vec<usize>),
     Text(Template),
-    /// With its text.
+    /// An expression, with its text and the names that its kind supplies.
     Formula(Expression, SmolStr, &'static [&'static str]),
 }
 
@@ -40,10 +40,10 @@ pub enum Term {
 
 /// What is at hand when a binding is worked out.
 #[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
+pub struct BindingContext<'a> {
     pub scope: &'a Scope,
     pub item: &'a Item,
-    /// What an inlet carries; `None` if it has not been evaluated, as a switch's other branch has not.
+    /// What an input wire carries; `None` if it has not been evaluated, as a switch's other branch has not.
     pub flow: &'a dyn Fn(usize) -> Option<Flow>,
     pub folder: &'a Path,
     pub label: &'a str,
@@ -56,7 +56,7 @@ pub struct Surroundings<'a> {
 /// Reads the value of one input.
 struct Reader<'a> {
     input: &'a Input,
-    /// Adds an inlet, and gives its place.
+    /// Adds an input wire, and gives its place.
     connect: &'a mut dyn FnMut(Wire, PortType) -> usize,
 }
 
@@ -162,7 +162,7 @@ impl Binding {
             return Ok(binding);
         }
         let scope = Scope::default();
-        let nothing = Surroundings {
+        let nothing = BindingContext {
             scope: &scope,
             item: &scope.origin,
             flow: &|_| None,
@@ -189,10 +189,10 @@ impl Binding {
         template.into_iter().flat_map(Template::expressions).chain(numbers).chain(formula)
     }
 
-    pub fn work_out(&self, input: &Input, around: Surroundings) -> Result<Argument> {
+    pub fn work_out(&self, input: &Input, around: BindingContext) -> Result<Argument> {
         match self {
             Self::Fixed(argument) => Ok(argument.clone()),
-            Self::Shapes(inlets) => around.joined(inlets).map(Argument::Shapes),
+            Self::Shapes(input_wires) => around.joined(input_wires).map(Argument::Shapes),
             Self::Formula(expression, text, names) => Ok(Argument::Formula(Arc::new(Formula::new(
                 expression,
                 text,
@@ -221,10 +221,15 @@ impl Binding {
     }
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> BindingContext<'a> {
     fn site(self, input: &'a Input, component: usize) -> ItemScope<'a> {
-        let site =
-            Site { input: &input.name, component, label: self.label, salt: self.salt, node: self.seed };
+        let site = ExpressionSite {
+            input: &input.name,
+            component,
+            label: self.label,
+            salt: self.salt,
+            node: self.seed,
+        };
         ItemScope { scope: self.scope, item: self.item, site, locals: self.locals }
     }
 
@@ -232,7 +237,7 @@ impl<'a> Surroundings<'a> {
         match term {
             Term::Number(number) => Ok(Scalar::Number(*number)),
             Term::Expression(expression) => Ok(expression.run(&self.site(input, component))?),
-            Term::Wire(inlet) => match (self.flow)(*inlet) {
+            Term::Wire(input_wire) => match (self.flow)(*input_wire) {
                 Some(flow) => Ok(flow.number().map_or(Scalar::EMPTY, Scalar::Number)),
                 None => Ok(Scalar::Number(0.0)),
             },
@@ -240,20 +245,20 @@ impl<'a> Surroundings<'a> {
     }
 
     fn field(self, input: &'a Input, term: &Term) -> Result<Argument> {
-        if let Term::Wire(inlet) = term
-            && let Some(Flow::Field(field)) = (self.flow)(*inlet)
+        if let Term::Wire(input_wire) = term
+            && let Some(Flow::Field(field)) = (self.flow)(*input_wire)
         {
             return Ok(Argument::Field(field));
         }
         Ok(Argument::Field(Field::constant(self.scalar(input, 0, term)?.number()?)))
     }
 
-    fn joined(self, inlets: &[usize]) -> Result<Shapes> {
-        let list = |&inlet: &usize| (self.flow)(inlet)?.into_shapes();
-        if let [only] = inlets {
+    fn joined(self, input_wires: &[usize]) -> Result<Shapes> {
+        let list = |&input_wire: &usize| (self.flow)(input_wire)?.into_shapes();
+        if let [only] = input_wires {
             return Ok(list(only).unwrap_or_default());
         }
-        let lists: Vec<Shapes> = inlets.iter().filter_map(list).collect();
+        let lists: Vec<Shapes> = input_wires.iter().filter_map(list).collect();
         limits::ITEMS.check(lists.iter().map(Shapes::len).sum()).map_err(NodeError::TooMuch)?;
         Ok(Shapes::joined(lists))
     }

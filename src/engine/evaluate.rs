@@ -36,11 +36,11 @@ pub struct Engine {
 struct Evaluated {
     plan: Arc<Plan>,
     outcomes: Outcomes,
-    /// Those of the nodes that ran to find the graph's location.
+    /// The outcomes of the nodes that ran to find the graph's location.
     locating: Outcomes,
 }
 
-/// One for each node of a plan, or none at all.
+/// An outcome for each node of a plan that has run. It is empty if the plan was not run.
 type Outcomes = Vec<Option<Arc<Outcome>>>;
 
 #[derive(Clone, Copy)]
@@ -52,18 +52,18 @@ pub struct Request<'a> {
     pub program: Option<&'a Program>,
     /// The group calls that lead to the graph being looked at, outermost first.
     pub trail: &'a [SmolStr],
-    /// Of that graph. It is evaluated as well as the outputs.
+    /// A wire of that graph, which is evaluated as well as the outputs.
     pub preview: Option<&'a Wire>,
     /// A node of that graph to evaluate too, even if nothing needs it.
     pub also: Option<&'a str>,
-    /// It is a side question, so the next evaluation is still compared with the last true one.
+    /// The request is a side question, so the next evaluation is still compared with the last true one.
     pub is_trial: bool,
     /// Slow meshes may be made coarsely; the report says if any was.
     pub wants_draft: bool,
 }
 
 impl<'a> Request<'a> {
-    /// For the outputs, in full.
+    /// A request for the outputs, in full.
     pub fn new(graph: &'a Graph, folder: &'a Path) -> Self {
         Self {
             graph,
@@ -169,7 +169,7 @@ impl Engine {
         Ok(report)
     }
 
-    /// With the files that nodes have read.
+    /// Evaluates a plan. It also gives the files that nodes have read.
     fn run_plan(
         &self,
         plan: Arc<Plan>,
@@ -207,7 +207,7 @@ fn reads_location(plan: &Plan, request: Request) -> bool {
 }
 
 impl Evaluated {
-    /// Of a node of a later plan.
+    /// The index that a node of a later plan had in this one.
     fn place_of(&self, node: usize, later: &Plan) -> Option<usize> {
         // Plans that share their wiring have their nodes in the same places, which spares reading every name.
         if Arc::ptr_eq(&self.plan.links, &later.links) {
@@ -224,7 +224,7 @@ struct Evaluation<'a> {
     engine: &'a Engine,
     request: Request<'a>,
     cancel: &'a Cancel,
-    /// Those that nodes have read.
+    /// The files that nodes have read.
     files: IndexSet<PathBuf>,
     location: Option<Location>,
 }
@@ -387,7 +387,7 @@ impl<'a> Evaluation<'a> {
     }
 }
 
-/// It depends on the rest of the graph, so its key is one that no node has.
+/// The outcome of a node that is over a limit. That depends on the rest of the graph, so its key is one that no node has.
 fn refusal(key: Digest, over: OverLimit) -> Arc<Outcome> {
     let results = Results::failed(NodeError::Overworked(over));
     Arc::new(Outcome { key: Digest::of(&(key, "refused")), results, ..Outcome::default() })

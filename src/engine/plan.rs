@@ -1,6 +1,6 @@
 //! A graph made ready to run: kinds found, expressions parsed, wires resolved, loops broken.
 
-use super::binding::{Binding, Inlet};
+use super::binding::{Binding, InputWire};
 use crate::base::digest::Digest;
 use crate::base::words::Unknown;
 use crate::document::{Graph, KeyPart, Wire};
@@ -21,7 +21,7 @@ pub struct Plan {
     /// What its file paths are relative to.
     pub folder: PathBuf,
     pub nodes: Vec<Arc<Compiled>>,
-    /// One for each node.
+    /// A link for each node.
     pub links: Arc<[Link]>,
     pub outputs: Vec<(SmolStr, Result<Port>)>,
 }
@@ -34,10 +34,10 @@ pub struct Compiled {
     pub spec: Option<Arc<Spec>>,
     pub role: Role,
     pub is_bypassed: bool,
-    /// One for each of the spec's inputs; none if the node is faulty.
+    /// A binding for each of the spec's inputs; none if the node is faulty.
     pub bindings: Vec<Binding>,
-    /// Its wires, which the bindings refer to by their places here.
-    pub inlets: Vec<Inlet>,
+    /// The node's wires, which the bindings refer to by their indices here.
+    pub input_wires: Vec<InputWire>,
     /// The inputs whose values differ from item to item.
     pub varying: Vec<usize>,
     /// The inputs that have been given, and so are names in its expressions.
@@ -47,12 +47,12 @@ pub struct Compiled {
     pub salt: Option<f64>,
     /// What stands for it in identities and seeds: its `key`, or else its name.
     pub key: Vec<KeyPart>,
-    /// Those that its expressions read.
+    /// The parameters that its expressions read.
     pub parameters: Vec<SmolStr>,
     pub needs: Needs,
-    /// Of all that the file says of it, and of the group that it calls.
+    /// A digest of all that the file says of the node, and of the group that it calls.
     pub digest: Digest,
-    /// Of just what the links depend on.
+    /// A digest of just what the links depend on.
     pub wiring: Digest,
     pub fault: Option<NodeError>,
     pub warnings: Vec<String>,
@@ -61,7 +61,7 @@ pub struct Compiled {
 /// What a node does, unless it is bypassed.
 #[derive(Default)]
 pub enum Role {
-    /// Its spec's function.
+    /// Runs the spec's function.
     #[default]
     Function,
     /// Gives the group's input of this name.
@@ -73,7 +73,7 @@ pub enum Role {
 /// How a call names its group.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Callee {
-    /// In this graph or one that encloses it.
+    /// A group in this graph, or in one that encloses it.
     Local(SmolStr),
     File(SmolStr),
     InFile {
@@ -85,7 +85,7 @@ pub enum Callee {
 /// A node's place among the others.
 #[derive(Default)]
 pub struct Link {
-    /// One for each of its inlets; none if it is faulty.
+    /// A source for each of the node's input wires; none if it is faulty.
     pub sources: SmallVec<[Source; 2]>,
     /// A wire that leads nowhere, carries the wrong thing or closes a loop.
     pub fault: Option<NodeError>,
@@ -94,7 +94,7 @@ pub struct Link {
     pub shares_key: bool,
     /// A bit for each of its first outputs that a wire takes.
     pub taken: u64,
-    /// Of the fault, the lineage and the marks.
+    /// A digest of the fault, the lineage and the marks.
     pub digest: Digest,
 }
 
@@ -102,13 +102,13 @@ pub struct Link {
 #[derive(Clone, Copy)]
 pub struct Source {
     pub port: Port,
-    /// Set if its items may have twins on an earlier wire into the same input.
+    /// Set if the wire's items may have twins on an earlier wire into the same input.
     pub twin: Option<Twin>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Twin {
-    /// For the items' identities.
+    /// The mark for the items' identities.
     pub mark: Identity,
     /// Counts the wires from this very port that have been marked, from 1.
     pub number: usize,
@@ -125,7 +125,7 @@ pub struct Port {
 pub struct Group {
     pub name: SmolStr,
     pub plan: Plan,
-    /// Its Shapes and Field inputs, which come first in its spec.
+    /// The group's Shapes and Field inputs, which come first in its spec.
     pub inputs: Vec<(SmolStr, PortType)>,
     pub spec: Result<Arc<Spec>>,
     pub needs: Needs,

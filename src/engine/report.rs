@@ -47,9 +47,9 @@ impl fmt::Display for Problem {
 pub enum NodeState {
     /// No output or preview needs it.
     Unused,
-    /// It built a mesh at least.
+    /// The node built at least one mesh.
     Built,
-    /// It ran, and built no mesh.
+    /// The node ran, and built no mesh.
     Ran,
     /// Nothing that it depends on has changed.
     Reused,
@@ -70,7 +70,7 @@ pub struct NodeReport {
     pub time: Duration,
     pub built: usize,
     pub routes: Routes,
-    /// One for each output; none unless it has run.
+    /// A flow for each output; none unless the node has run.
     pub flows: Arc<[Flow]>,
 }
 
@@ -80,7 +80,7 @@ pub struct Report {
     /// `None` where an error blocks one.
     pub outputs: Vec<(SmolStr, Option<Flow>)>,
     pub preview: Option<Flow>,
-    /// On the group at the end of the request's trail.
+    /// The report on the group at the end of the request's trail.
     pub inner: Option<Box<Report>>,
     /// Where that group ran, if this is the report on one.
     pub host: glam::DAffine3,

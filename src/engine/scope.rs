@@ -13,13 +13,13 @@ pub struct Scope {
     pub parameters: Vec<(SmolStr, Scalar)>,
     /// What is wired to a group's inputs.
     pub inputs: Vec<(SmolStr, Flow)>,
-    /// Those of the item that a group runs for.
+    /// The tags of the item that a group runs for.
     pub outer_tags: Tags,
     /// What a node works on when it has no list.
     pub origin: Item,
-    /// From its axes to the model's, unless it is a run of a group that never asks where north is.
+    /// The rotation from this scope's axes to the model's, unless it is a run of a group that never asks where north is.
     pub to_model: Option<DMat3>,
-    /// It is one of a call's runs for each item, or within one.
+    /// The scope is one of a call's runs for each item, or lies within one.
     pub is_for_each: bool,
 }
 
@@ -41,14 +41,14 @@ impl Scope {
 pub struct ItemScope<'a> {
     pub scope: &'a Scope,
     pub item: &'a Item,
-    pub site: Site<'a>,
+    pub site: ExpressionSite<'a>,
     /// The node's own inputs that are names. They hide parameters.
     pub locals: &'a [(SmolStr, Scalar)],
 }
 
 /// Where an expression stands, which keys `random`. This is part of the file format.
 #[derive(Clone, Copy)]
-pub struct Site<'a> {
+pub struct ExpressionSite<'a> {
     pub input: &'a str,
     pub component: usize,
     pub label: &'a str,
@@ -72,7 +72,7 @@ impl expression::Scope for ItemScope<'_> {
     }
 
     fn chance(&self) -> (Chance, Digest) {
-        let Site { input, component, label, salt, node } = self.site;
+        let ExpressionSite { input, component, label, salt, node } = self.site;
         (self.item.seed.chance(node), Digest::of(&((input, component), label, salt)))
     }
 }

@@ -13,7 +13,7 @@ pub struct TypedGraph {
     pub graph: Graph,
     /// The names of the groups that lead to it in the file; `None` if it is from a library.
     pub path: Option<Vec<SmolStr>>,
-    /// For each node; `None` if its kind is not known.
+    /// Each node's spec; `None` if its kind is not known.
     pub specs: Vec<Option<Arc<Spec>>>,
     /// For each node, the input whose items it works on one by one.
     subjects: Vec<Option<usize>>,

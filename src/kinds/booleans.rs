@@ -1,6 +1,6 @@
 //! Adding, subtracting and cutting solids and regions.
 
-use super::{fabric, operands, sets};
+use super::{construction, operands, sets};
 use crate::base::limits;
 use crate::geometry::boolean::{self, Combined, INHERITED_SLOT, Method, Operand, Operation};
 use crate::geometry::{Closure, FLUSH, GeometryError, Plane};
@@ -322,8 +322,8 @@ fn combine_solids(cx: &mut Context, parts: &[&Item], operation: Operation, metho
     let materials = Materials::new(paints.into_iter().map(Option::<&Material>::cloned));
     let matrices: Vec<DAffine3> = placed.iter().map(|(_, matrix, _)| *matrix).collect();
     let element = match operation {
-        Operation::Subtract => fabric::after_subtraction(parts, &matrices, combined.key()),
-        Operation::Union => fabric::after_union(parts),
+        Operation::Subtract => construction::after_subtraction(parts, &matrices, combined.key()),
+        Operation::Union => construction::after_union(parts),
         Operation::Intersect => parts[0].element.clone(),
     };
     emit_if_any(cx, Item { materials, element, ..parts[0].holding(combined) })

@@ -3,7 +3,7 @@
 use crate::base::digest::Digest;
 use crate::node::input::Choice;
 use crate::node::{Argument, Call, Context, FromArgument, Result, Spec, TagNames, node};
-use crate::shape::{Class, Item, Membership, Record, seen_from};
+use crate::shape::{Class, ElementPart, Item, Record, seen_from};
 use glam::DAffine3;
 use smol_str::SmolStr;
 
@@ -47,10 +47,10 @@ fn element(cx: &mut Context, inputs: ElementInputs) -> Result {
     let origin = || seen_from(&shapes.frame, &DAffine3::IDENTITY).translation;
     let foot = if stays_grouped { earlier.record.foot } else { together.then(origin) };
     let record = Record::new(Some(class), type_name.clone(), foot)
-        .with_fabric(earlier.record.fabric.clone(), earlier.record.fabric_key());
+        .with_construction(earlier.record.construction.clone(), earlier.record.construction_key());
     let label = cx.setting.lineage.label;
     let element = match set {
-        Some(set) => Membership::new(record, label.child((set, class as u8)), shapes.identity),
+        Some(set) => ElementPart::new(record, label.child((set, class as u8)), shapes.identity),
         None if stays_grouped => earlier.with_record(record),
         None => return emit_whole(cx, shapes.clone(), record),
     };
@@ -60,7 +60,7 @@ fn element(cx: &mut Context, inputs: ElementInputs) -> Result {
 /// An item as an element of its own.
 pub fn whole(cx: &Context, item: Item, record: Record) -> Item {
     let identity = item.identity.child(cx.setting.lineage.label);
-    Item { element: Some(Membership::new(record, identity, Default::default())), ..item }
+    Item { element: Some(ElementPart::new(record, identity, Default::default())), ..item }
 }
 
 pub fn emit_whole(cx: &mut Context, item: Item, record: Record) -> Result {

@@ -14,7 +14,7 @@
 //! | `landmarks` | Gives pieces and lots keys that do not depend on each other |
 //! | `files` | Reads the files that a node names |
 //! | `materials` | Makes a material from a node's inputs |
-//! | `fabric` | Carries walls' lines and openings through booleans |
+//! | `construction` | Carries walls' lines and openings through booleans |
 //! | `surveying` | Samples the items of a study |
 
 #![deny(clippy::disallowed_methods, reason = "a kind must declare what it reads; see `node::reads`")]
@@ -25,8 +25,8 @@ mod asking;
 mod booleans;
 mod chosen;
 mod cladding;
+mod construction;
 mod elements;
-mod fabric;
 
 mod fields;
 mod files;

@@ -7,7 +7,7 @@ use crate::geometry::build::junctions::{FreeEnd, WallLines};
 use crate::geometry::build::wall::{self, Design, EndCut};
 use crate::geometry::{Bounds, Bvh, FLUSH, GeometryError, Path, SURVEY};
 use crate::node::{Call, Context, Result, Spec, choices, node};
-use crate::shape::{Class, Fabric, Geometry, Identity, Item, Placed, Record, WallLine, quantised};
+use crate::shape::{Class, Construction, Geometry, Identity, Item, Placed, Record, WallLine, quantised};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -102,7 +102,7 @@ fn build(cx: &mut Context, line: &Item, design: Design) -> Result<Item> {
     };
     let lines = vec![Placed::at_origin(Arc::new(WallLine { line: line.geometry.clone(), design }))];
     let record = Record::new(Some(Class::Wall), Default::default(), None)
-        .with_fabric(Fabric { lines, cuttings: Vec::new() }, solid.key());
+        .with_construction(Construction { lines, cuttings: Vec::new() }, solid.key());
     Ok(elements::whole(cx, line.holding(solid), record))
 }
 

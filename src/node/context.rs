@@ -8,7 +8,9 @@ use crate::base::memo::Memoised;
 use crate::base::progress::Task;
 use crate::field::{Field, Kind};
 use crate::geometry::{self, Mesh, boolean::Routes};
-use crate::shape::{Edit, Geometry, Host, Identity, Item, Keyed, Materials, Numbering, Seed, Shapes, Turn};
+use crate::shape::{
+    CompassTurn, Edit, Geometry, Host, Identity, Item, Keyed, Materials, Numbering, Seed, Shapes,
+};
 use std::any::Any;
 use std::fmt::Display;
 use std::path::Path;
@@ -143,7 +145,7 @@ impl Context<'_, '_> {
     /// Gives what a group that runs once has made.
     pub fn emit_returned(&mut self, OutputId(output): OutputId, shapes: &Shapes) {
         let Lineage { label, marks, .. } = self.setting.lineage;
-        let edit = Edit::Return { mark: marks[output], call: *label };
+        let edit = Edit::LeaveGroup { mark: marks[output], call: *label };
         self.products.outputs[output].add_run(shapes.edited(edit));
     }
 
@@ -158,7 +160,7 @@ impl Context<'_, '_> {
         OutputId(output): OutputId,
         shapes: &Shapes,
         earlier: usize,
-        turn: Option<Arc<Turn>>,
+        turn: Option<Arc<CompassTurn>>,
     ) -> Result {
         let Lineage { label, marks, key } = self.setting.lineage;
         let part = &self.setting.outputs[output].name;

@@ -35,18 +35,18 @@ pub struct Drawable {
 }
 
 /// The matrix by which a texture is laid on an item, scaled to keep volumes. The shader puts the scale back.
-fn unscaled_stance(item: &Item) -> Option<DMat3> {
-    let matrix = item.stance()?.matrix;
+fn unscaled_uv_space(item: &Item) -> Option<DMat3> {
+    let matrix = item.uv_space()?.matrix;
     Some(quantised_matrix(DAffine3::from_mat3(matrix / matrix.determinant().abs().cbrt())).matrix3)
 }
 
 impl Drawable {
     /// A key that is equal for items that can share a drawable: of their geometry, and of their orientation if they are textured.
     pub fn key_of(item: &Item) -> Digest {
-        match unscaled_stance(item).zip(item.geometry.surface()) {
-            Some((stance, mesh)) => {
+        match unscaled_uv_space(item).zip(item.geometry.surface()) {
+            Some((uv_space, mesh)) => {
                 let laid: Vec<bool> = item.repeats(mesh).map(|repeat| repeat.is_some()).collect();
-                Digest::of(&(&item.geometry, stance, laid))
+                Digest::of(&(&item.geometry, uv_space, laid))
             }
             None => item.geometry.key(),
         }
@@ -74,7 +74,7 @@ impl Drawable {
         };
         let centre = mesh.far_centre();
         let place = |position: u32| (mesh.positions[position as usize] - centre).as_vec3().to_array();
-        let unwrapped = unscaled_stance(item).map(|stance| item.unwrapped(mesh, &stance));
+        let unwrapped = unscaled_uv_space(item).map(|uv_space| item.unwrapped(mesh, &uv_space));
         let (shaded, rises) = unwrapped.as_ref().map_or((mesh, &[][..]), |own| (&own.mesh, &own.rises));
         let of_face = |index: usize| {
             let vertex = shaded.vertices[index];

@@ -9,7 +9,7 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, MetadataProvider};
 
-/// These are in points.
+/// The legend's sizes are in points.
 const MARGIN: f32 = 12.0;
 const BAR: Vec2 = vec2(220.0, 12.0);
 const LINE: f32 = 19.0;
@@ -106,7 +106,7 @@ impl Card {
 /// Fills the outlines of glyphs.
 struct Pen {
     coverage: Rasterizer,
-    /// Of the glyph, in pixels.
+    /// The glyph's origin, in pixels.
     origin: Vec2,
     start: Point,
     last: Point,

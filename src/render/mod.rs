@@ -43,7 +43,7 @@ pub use opengl::{ViewTexture, bind_window_framebuffer};
 pub use painter::Painter;
 pub use scene::{Additions, Scene};
 pub use target::Target;
-pub use tiled_picture::{TiledPicture, TiledPicture as Exposure, to_png};
+pub use tiled_picture::{TiledPicture, to_png};
 
 const ADVICE: &str = if cfg!(target_os = "linux") {
     "; on Debian or Ubuntu, install libegl1, libegl-mesa0 and libgl1-mesa-dri"

@@ -25,7 +25,7 @@ pub struct Scene {
     /// What the scene's colours stand for.
     pub legends: Vec<Legend>,
     cache: Arc<ChunkCache>,
-    /// These are held so that the next scene finds them in the cache.
+    /// The chunk trees are held so that the next scene finds them in the cache.
     trees: Vec<Arc<ChunkTree>>,
 }
 

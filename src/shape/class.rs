@@ -9,7 +9,7 @@ macro_rules! classes {
         }
 
         impl Class {
-            /// In the order of the variants.
+            /// The classes' names, in the order of the variants.
             pub const NAMES: &[&str] = &[$($name),+];
 
             pub fn named(name: &str) -> Option<Self> {

@@ -1,7 +1,7 @@
 //! A change that is the same for every item of a list, and so can wait until an item is read.
 
 use super::frame::{is_rigid, seen_from_about};
-use super::{Identity, Item, Materials, Membership, Seed, Tags, Turn};
+use super::{CompassTurn, ElementPart, Identity, Item, Materials, Seed, Tags};
 use crate::base::digest::{Content, Digester};
 use crate::base::memory;
 use crate::geometry::Result;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub enum Edit {
     /// About the world's origin.
     Move(DAffine3),
-    /// In each item's own frame.
+    /// Moves each item in its own frame.
     MoveLocally(DAffine3),
     Paint(Materials),
     Tag(Tags),
@@ -24,9 +24,9 @@ pub enum Edit {
         seed: Identity,
     },
     /// Hands items to a group that runs once.
-    Lend,
+    EnterGroup,
     /// Takes the results of such a group: it marks the items, and gives the call's own elements to the caller.
-    Return {
+    LeaveGroup {
         mark: Identity,
         call: Identity,
     },
@@ -42,21 +42,21 @@ pub struct Host {
     pub tags: Tags,
     pub seed: Seed,
     pub identity: Identity,
-    /// Like `identity`, but the same for all outputs, since the parts of an element may leave by several.
+    /// The call's identity. It is the same for all outputs, since the parts of an element may leave by several.
     pub call: Identity,
     /// Boxed, since there is a host for each window of a city and few are elements.
-    pub element: Option<Box<Membership>>,
+    pub element: Option<Box<ElementPart>>,
     pub numbering: Numbering,
-    /// For compass tags that leave a group's run.
-    pub turn: Option<Arc<Turn>>,
+    /// The rotation for compass tags that leave a group's run.
+    pub turn: Option<Arc<CompassTurn>>,
 }
 
 /// What a child's [`Seed`] is made of, besides its host's.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Numbering {
-    /// Its identity, under this mark. Other children do not bear on that.
+    /// The child's identity, under this mark. Other children do not bear on that.
     Identity(Identity),
-    /// Its position in its list, counted from this number. Only format 1 does that.
+    /// The child's position in its list, counted from this number. Only format 1 goes by that.
     Position(usize),
 }
 
@@ -89,12 +89,12 @@ impl Edit {
             | Self::Tag(_)
             | Self::Mark(_)
             | Self::MarkTwin { .. }
-            | Self::Lend
-            | Self::Return { .. } => 0.0,
+            | Self::EnterGroup
+            | Self::LeaveGroup { .. } => 0.0,
         }
     }
 
-    /// From where points are after the edit to where they were, if that is the same for all items.
+    /// The inverse of the edit's transform, if that is the same for all items.
     pub fn undoing(&self) -> Option<DAffine3> {
         match self {
             Self::Move(frame) | Self::PutOn(Host { frame, .. }) => Some(frame.inverse()),
@@ -104,8 +104,8 @@ impl Edit {
             | Self::Tag(_)
             | Self::Mark(_)
             | Self::MarkTwin { .. }
-            | Self::Lend
-            | Self::Return { .. } => Some(DAffine3::IDENTITY),
+            | Self::EnterGroup
+            | Self::LeaveGroup { .. } => Some(DAffine3::IDENTITY),
         }
     }
 
@@ -119,7 +119,7 @@ impl Edit {
         }
     }
 
-    /// One item after any edit, a scaling too.
+    /// Applies any edit, a scaling too, to one item.
     pub fn applied_to(&self, item: &Item) -> Result<Item> {
         match self {
             Self::Move(change) => item.placed(*change * item.frame),
@@ -144,8 +144,8 @@ impl Edit {
                 Self::Mark(*identity).apply(items, first);
                 items.iter_mut().for_each(|item| item.seed = item.seed.marked(*seed));
             }
-            Self::Lend => elements(items).for_each(|element| element.enter_group(true)),
-            Self::Return { mark, call } => {
+            Self::EnterGroup => elements(items).for_each(|element| element.enter_group(true)),
+            Self::LeaveGroup { mark, call } => {
                 Self::Mark(*mark).apply(items, first);
                 elements(items).for_each(|element| element.leave_group(*call, None));
             }
@@ -155,7 +155,8 @@ impl Edit {
                     item.frame = seen_from_about(frame, &item.frame, item.geometry.bounds().far_centre());
                 }
                 if items.iter().any(|item| item.tags.awaits_north()) {
-                    let turn = Arc::new(Turn { matrix: frame.matrix3.transpose(), reaches_model: false });
+                    let turn =
+                        Arc::new(CompassTurn { matrix: frame.matrix3.transpose(), reaches_model: false });
                     retag(items, |own| own.turned(&turn));
                 }
             }
@@ -191,7 +192,7 @@ impl Host {
     }
 }
 
-fn elements(items: &mut [Item]) -> impl Iterator<Item = &mut Membership> {
+fn elements(items: &mut [Item]) -> impl Iterator<Item = &mut ElementPart> {
     items.iter_mut().filter_map(|item| item.element.as_mut())
 }
 
@@ -213,8 +214,8 @@ impl Content for Edit {
             Self::Mark(mark) => digester.add(&4u8).add(mark),
             Self::SeenFrom(frame) => digester.add(&5u8).add(frame),
             Self::MarkTwin { identity, seed } => digester.add(&9u8).add(identity).add(seed),
-            Self::Lend => digester.add(&7u8),
-            Self::Return { mark, call } => digester.add(&8u8).add(mark).add(call),
+            Self::EnterGroup => digester.add(&7u8),
+            Self::LeaveGroup { mark, call } => digester.add(&8u8).add(mark).add(call),
             Self::PutOn(Host { frame, tags, seed, identity, call, element, numbering, turn }) => {
                 digester
                     .add(&6u8)

@@ -64,7 +64,7 @@ impl Figures {
 }
 
 impl Shapes {
-    /// Its figures, whether every item is a watertight solid, and the sums of shells and of genus.
+    /// The list's figures, whether every item is a watertight solid, and the sums of shells and of genus.
     pub fn survey(&self, cancel: &Cancel) -> Result<(Figures, Topology), Cancelled> {
         let open = Topology { closed: false, shells: 0, genus: 0 };
         let of_item = |item: &Item| match &item.geometry {

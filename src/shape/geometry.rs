@@ -187,7 +187,7 @@ impl Geometry {
         }
     }
 
-    /// Of a region or a path.
+    /// How many points a region or a path has.
     pub fn point_count(&self) -> usize {
         match self {
             Self::Region(flat) => flat.points,

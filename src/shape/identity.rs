@@ -14,17 +14,17 @@ impl Identity {
         Self(Digest::of(name).bits())
     }
 
-    /// Of the thing that has this key under it.
+    /// The identity of the thing that has this key under it.
     pub fn child(self, key: impl Content) -> Self {
         Self::of(&(self, key))
     }
 
-    /// For a thing that an imported file gives a name.
+    /// The identity of a thing that an imported file gives a name.
     pub fn named(name: &impl Content) -> Self {
         Self::of(&("named", name))
     }
 
-    /// To tell a few things apart [within](Self::within) another identity.
+    /// An identity that tells a few things apart [within](Self::within) another.
     pub fn numbered(number: usize) -> Self {
         Self(number as u64)
     }

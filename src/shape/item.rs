@@ -1,7 +1,7 @@
 //! One thing in a model.
 
 use super::frame::{is_rigid, quantised_matrix, seen_from_about};
-use super::{Class, Geometry, Identity, Materials, Membership, Seed, Tags};
+use super::{Class, ElementPart, Geometry, Identity, Materials, Seed, Tags};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::{limits, memo::Memoised, memory};
 use crate::geometry::{Bounds, Closure, GeometryError, Mesh, Path, Plane, Result};
@@ -21,7 +21,7 @@ pub struct Item {
     pub tags: Tags,
     pub seed: Seed,
     pub identity: Identity,
-    pub element: Option<Membership>,
+    pub element: Option<ElementPart>,
 }
 
 impl Content for Item {
@@ -110,22 +110,22 @@ impl Item {
     /// What it holds on the heap that nothing has counted yet.
     pub fn claim_bytes(&self) -> usize {
         let stretch = self.stretch.as_ref().map_or(0, memory::share_of);
-        let element = self.element.as_ref().map_or(0, Membership::claim_bytes);
+        let element = self.element.as_ref().map_or(0, ElementPart::claim_bytes);
         let shared = self.geometry.claim_bytes() + self.materials.share_of_bytes() + self.tags.claim_bytes();
         shared + stretch + element
     }
 
-    /// From the geometry's coordinates to the item's frame.
+    /// The transform from the geometry's coordinates to the item's frame.
     pub fn stretching(&self) -> DAffine3 {
         self.stretch.as_deref().map_or(DAffine3::IDENTITY, |stretch| DAffine3::from_mat3(*stretch))
     }
 
-    /// From the geometry's coordinates to the world.
+    /// The transform from the geometry's coordinates to the world.
     pub fn matrix(&self) -> DAffine3 {
         if self.stretch.is_some() { self.frame * self.stretching() } else { self.frame }
     }
 
-    /// From the geometry's coordinates to another item's frame.
+    /// The transform from the geometry's coordinates to another item's frame.
     pub fn matrix_in(&self, frame: &DAffine3) -> DAffine3 {
         seen_from_about(frame, &self.matrix(), self.geometry.bounds().far_centre())
     }
@@ -180,7 +180,7 @@ impl Item {
         Ok(item)
     }
 
-    /// Its mesh, if a boolean can take it.
+    /// The item's mesh, if a boolean can take it.
     pub fn solid(&self) -> Option<&Mesh> {
         match &self.geometry {
             Geometry::Mesh(mesh)

@@ -42,7 +42,7 @@ impl Default for Material {
 }
 
 impl Material {
-    /// Its name, or else what it shows. Different materials may have the same.
+    /// The material's name, or else what it shows. Different materials may have the same label.
     pub fn label(&self) -> String {
         match self.texture.as_ref().map(|texture| &texture.source) {
             _ if !self.name.is_empty() => self.name.to_string(),

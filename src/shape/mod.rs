@@ -1,9 +1,9 @@
 //! What travels along a Shapes wire: lists of items, each shared geometry with a frame, materials and tags.
 
 mod class;
+mod construction;
 mod edit;
 mod element;
-mod fabric;
 mod figures;
 mod frame;
 mod geometry;
@@ -14,14 +14,14 @@ mod material;
 mod scalar;
 mod section;
 mod seed;
-mod stance;
 mod tags;
+mod uv_space;
 
 pub use crate::texture::Colour;
 pub use class::Class;
+pub use construction::{Construction, Cutter, Cutting, Placed, WallLine};
 pub use edit::{Edit, Host, Numbering};
-pub use element::{Membership, Record};
-pub use fabric::{Cutter, Cutting, Fabric, Placed, WallLine};
+pub use element::{ElementPart, Record};
 pub use figures::Figures;
 pub use frame::{bucket, quantised, quantised_matrix, seen_from};
 pub use geometry::{Flat, Geometry, Keyed};
@@ -32,5 +32,5 @@ pub use material::{Material, Materials};
 pub use scalar::Scalar;
 pub use section::CuttingPlane;
 pub use seed::{Chance, Seed};
-pub use stance::Stance;
-pub use tags::{Tags, Turn, is_compass_tag, tag_names};
+pub use tags::{CompassTurn, Tags, is_compass_tag, tag_names};
+pub use uv_space::UvSpace;

@@ -10,7 +10,7 @@ use std::fmt;
 pub enum Scalar {
     Number(f64),
     Text(SmolStr),
-    /// From a file, where `12.10` may be a code or a height. It reads as it was written, and reckons as its number.
+    /// A number from a file, where `12.10` may be a code or a height. It reads as it was written, and reckons as its number.
     Numeral(SmolStr),
 }
 
@@ -73,7 +73,7 @@ impl Scalar {
         }
     }
 
-    /// As an expression would write it.
+    /// The value as an expression would write it.
     pub fn quoted(&self) -> String {
         match self {
             Self::Number(_) => self.to_string(),

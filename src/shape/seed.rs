@@ -25,7 +25,8 @@ pub struct Seed {
 pub struct Chance {
     /// No other node or item has it.
     pub own: u64,
-    /// The same for every node, and for the item's whole family. `random` goes by it when it is given a seed.
+    /// The bits that are the same for every node, and for the item's whole family. `random` goes by them when it is given a
+    /// seed.
     pub shared: u64,
 }
 
@@ -49,18 +50,18 @@ impl Seed {
         if self.is_of_format_1() { Self::FORMAT_1 } else { Self::default() }
     }
 
-    /// For one of several things that are made from the item. It starts a family.
+    /// The seed of one of several things that are made from the item. It starts a family.
     pub fn child(self, key: impl Content) -> Self {
         let family = Digest::of(&(self.family, key)).bits();
         Self { own: if self.is_of_format_1() { 0 } else { mixed(self.own, family) }, family }
     }
 
-    /// For a child that has a name, where others have a position.
+    /// The seed of a child that has a name, where others have a position.
     pub fn named_child(self, name: impl Content) -> Self {
         self.child(("named", name))
     }
 
-    /// For another thing in the same family.
+    /// The seed of another thing in the same family.
     pub fn marked(self, mark: Identity) -> Self {
         if self.is_of_format_1() { self } else { Self { own: mixed(self.own, mark.bits()), ..self } }
     }

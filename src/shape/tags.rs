@@ -21,7 +21,8 @@ pub fn is_compass_tag(name: &str) -> bool {
 /// Past this many layers tags are copied into one, so that finding a name stays quick.
 const MOST_LAYERS: u8 = 64;
 
-/// In the order in which they were first set. Each layer links to those under it, so a child stores only its own.
+/// An item's tags, in the order in which they were first set. Each layer links to those under it, so a child stores only its
+/// own.
 #[derive(Clone, Default)]
 pub struct Tags(Option<Arc<TagLayer>>);
 
@@ -37,7 +38,7 @@ enum Entries {
     Own(Box<Named>),
     /// The second wins.
     Stacked(Tags, Tags),
-    Turned(Tags, Arc<Turn>),
+    Turned(Tags, Arc<CompassTurn>),
 }
 
 /// Most layers only stack others, so what these need is kept out of them.
@@ -55,9 +56,9 @@ enum Tag {
     Facing(DVec3),
 }
 
-/// From the axes of one run of a group to those of another.
+/// The rotation from the axes of one run of a group to those of another.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Turn {
+pub struct CompassTurn {
     pub matrix: DMat3,
     /// The new axes are the model's own.
     pub reaches_model: bool,
@@ -75,7 +76,7 @@ impl Tag {
         }
     }
 
-    fn turned(self, turn: &Turn) -> Self {
+    fn turned(self, turn: &CompassTurn) -> Self {
         let turned = match self {
             Self::Plain(_) => self,
             Self::Bearing(way) => Self::Bearing(turn.matrix * way),
@@ -89,7 +90,7 @@ impl Tags {
     /// The [`COMPASS_TAGS`] for a direction. `to_model` leads from its axes to the model's, if that is known.
     pub fn compass(way: DVec3, to_model: Option<DMat3>) -> Self {
         let [bearing, facing] = COMPASS_TAGS.map(SmolStr::new_static);
-        let turn = to_model.map(|matrix| Turn { matrix, reaches_model: true });
+        let turn = to_model.map(|matrix| CompassTurn { matrix, reaches_model: true });
         let settled = |(name, tag): (SmolStr, Tag)| (name, turn.iter().fold(tag, Tag::turned));
         Self::own([(bearing, Tag::Bearing(way)), (facing, Tag::Facing(way))].map(settled).into())
     }
@@ -162,7 +163,7 @@ impl Tags {
         Self::own(names.iter().filter_map(|name| Some((name.clone(), self.find(name)?))).collect())
     }
 
-    /// Each under a longer name.
+    /// The same tags, each with a prefix to its name.
     pub fn prefixed(&self, prefix: &str) -> Self {
         Self::own(
             self.flattened()
@@ -185,8 +186,8 @@ impl Tags {
         }
     }
 
-    /// With the directions that await north in other axes.
-    pub fn turned(&self, turn: &Arc<Turn>) -> Self {
+    /// The same tags, with the directions that await north rotated into other axes.
+    pub fn turned(&self, turn: &Arc<CompassTurn>) -> Self {
         match &self.0 {
             Some(layer) if layer.awaits_north => Self::layer(
                 Entries::Turned(self.clone(), turn.clone()),
@@ -197,7 +198,7 @@ impl Tags {
         }
     }
 
-    /// Of the layers that nothing has counted yet.
+    /// The bytes of the layers that nothing has counted yet.
     pub fn claim_bytes(&self) -> usize {
         let Some(layer) = &self.0 else { return 0 };
         layer.claim.once(|| {
@@ -269,7 +270,7 @@ impl Content for Tag {
     }
 }
 
-impl Content for Turn {
+impl Content for CompassTurn {
     fn feed(&self, digester: &mut Digester) {
         digester.add(&self.matrix).add(&self.reaches_model);
     }

@@ -228,7 +228,7 @@ impl Content {
         match self {
             Self::Model(options) => evaluation.export_with(path, options),
             Self::BareCut(cut) => {
-                let section = drawing::plain_section(&evaluation.report.shapes(), cut, drawing::USUAL_SCALE);
+                let section = drawing::bare_section(&evaluation.report.shapes(), cut, drawing::USUAL_SCALE);
                 let (section, warning) = section.map_err(Fault::Drawing)?;
                 Ok(warning.into_iter().chain(save(&[&section])?).collect())
             }

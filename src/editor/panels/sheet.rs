@@ -1,6 +1,6 @@
 //! A drawing on its paper, which can be zoomed and moved.
 
-use crate::exchange::drawing::{Drawing, Inking, Label};
+use crate::exchange::drawing::{Drawing, Label, StrokeSet};
 use crate::geometry::{Plane, Region, planar};
 use eframe::egui::{emath::TSTransform, epaint::TextShape, *};
 use glam::DVec2;
@@ -8,7 +8,7 @@ use glam::DVec2;
 /// More would make the window slow. Zooming in shows the rest.
 const MOST_POINTS: usize = 300_000;
 
-/// What is worked out once: each inking in millimetres on the paper.
+/// What is worked out once: each set of strokes in millimetres on the paper.
 pub struct SheetPreview(Vec<Inked>);
 
 struct Inked {
@@ -32,14 +32,14 @@ fn on_paper(drawing: &Drawing, point: DVec2) -> Pos2 {
 
 impl SheetPreview {
     pub fn of(drawing: &Drawing) -> Self {
-        Self(drawing.inkings().map(|inking| Inked::of(drawing, inking)).collect())
+        Self(drawing.stroke_sets().map(|stroke_set| Inked::of(drawing, stroke_set)).collect())
     }
 }
 
 impl Inked {
-    fn of(drawing: &Drawing, inking: &Inking) -> Self {
+    fn of(drawing: &Drawing, stroke_set: &StrokeSet) -> Self {
         let mut fills = Mesh::default();
-        for rings in &inking.solids {
+        for rings in &stroke_set.solids {
             let mut rings = rings.clone();
             if planar::ring_area(&rings[0]) < 0.0 {
                 rings[0].reverse();
@@ -47,8 +47,10 @@ impl Inked {
             let face = Region { plane: Plane::Wall, rings }.sheet();
             for point in (0..face.triangles.len()).flat_map(|triangle| face.points(triangle)) {
                 fills.indices.push(fills.vertices.len() as u32);
-                fills
-                    .colored_vertex(on_paper(drawing, point.truncate()), Color32::from_gray(inking.pen.fill));
+                fills.colored_vertex(
+                    on_paper(drawing, point.truncate()),
+                    Color32::from_gray(stroke_set.pen.fill),
+                );
             }
         }
         let line = |(points, is_closed): (&[DVec2], bool)| {
@@ -57,7 +59,7 @@ impl Inked {
             let bounds = Rect::from_points(&points);
             (points, bounds)
         };
-        Self { fills, lines: inking.polylines().map(line).collect() }
+        Self { fills, lines: stroke_set.polylines().map(line).collect() }
     }
 }
 
@@ -73,12 +75,12 @@ impl SheetView {
         painter.rect_filled(to_screen * paper, 0.0, Color32::WHITE);
         let in_view = to_screen.inverse() * response.rect;
         let mut points_left = MOST_POINTS;
-        for (inking, inked) in drawing.inkings().zip(&preview.0) {
+        for (stroke_set, inked) in drawing.stroke_sets().zip(&preview.0) {
             let mut fills = Shape::mesh(inked.fills.clone());
             fills.transform(to_screen);
             painter.add(fills);
-            let ink = Color32::from_gray(inking.pen.ink);
-            let stroke = Stroke::new((inking.pen.width as f32 * to_screen.scaling).max(0.6), ink);
+            let ink = Color32::from_gray(stroke_set.pen.ink);
+            let stroke = Stroke::new((stroke_set.pen.width as f32 * to_screen.scaling).max(0.6), ink);
             let is_seen = |bounds: &Rect| {
                 bounds.intersects(in_view) && bounds.size().max_elem() * to_screen.scaling > 0.3
             };
@@ -89,7 +91,7 @@ impl SheetView {
                     painter.line_segment(ends.map(|end: Pos2| to_screen * end), stroke);
                 }
             }
-            inking.labels.iter().for_each(|label| text(&painter, drawing, label, to_screen, ink));
+            stroke_set.labels.iter().for_each(|label| text(&painter, drawing, label, to_screen, ink));
         }
         if points_left == 0 {
             let note = "Zoom in to see every line. The file will have them all.";

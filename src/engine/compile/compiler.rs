@@ -11,7 +11,7 @@ use smol_str::SmolStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// It must be given the same registry each time.
+/// Compiles a graph, reusing the last compilation. It must be given the same registry each time.
 #[derive(Default)]
 pub struct Compiler {
     library: Library,
@@ -51,8 +51,9 @@ impl Compiler {
             groups: FxHashMap::default(),
             calling: Vec::new(),
         };
-        let home = Home { graphs: vec![graph.clone()], folder: folder.to_owned(), path: Some(Vec::new()) };
-        let plan = Arc::new(pass.plan(&home, self.latest.as_deref()));
+        let lexical_scope =
+            LexicalScope { graphs: vec![graph.clone()], folder: folder.to_owned(), path: Some(Vec::new()) };
+        let plan = Arc::new(pass.plan(&lexical_scope, self.latest.as_deref()));
         self.latest = Some(plan.clone());
         plan
     }
@@ -79,7 +80,7 @@ pub fn documented(registry: &Registry) -> Registry {
 
 /// A graph within those that enclose it, outermost first, and the folder of their file.
 #[derive(Clone)]
-struct Home {
+struct LexicalScope {
     graphs: Vec<Graph>,
     folder: PathBuf,
     path: Option<Vec<SmolStr>>,
@@ -89,22 +90,22 @@ struct Home {
 struct Pass<'a> {
     registry: &'a Registry,
     library: &'a mut Library,
-    files: FxHashMap<(PathBuf, SmolStr), Result<Home>>,
-    /// By the address of the body.
+    files: FxHashMap<(PathBuf, SmolStr), Result<LexicalScope>>,
+    /// The compiled groups, by the addresses of their bodies.
     groups: FxHashMap<usize, Arc<Group>>,
     /// The addresses and names of the groups being compiled, outermost first.
     calling: Vec<(usize, SmolStr)>,
 }
 
 impl Pass<'_> {
-    fn plan(&mut self, home: &Home, earlier: Option<&Plan>) -> Plan {
-        let graph = &home.graphs[home.graphs.len() - 1];
+    fn plan(&mut self, lexical_scope: &LexicalScope, earlier: Option<&Plan>) -> Plan {
+        let graph = &lexical_scope.graphs[lexical_scope.graphs.len() - 1];
         let earlier = earlier.filter(|earlier| {
             let has_same_parameters =
                 earlier.graph.parameters().map(|(name, _)| name).eq(graph.parameters().map(|(name, _)| name));
-            earlier.folder == home.folder && has_same_parameters
+            earlier.folder == lexical_scope.folder && has_same_parameters
         });
-        let nodes = self.nodes(home, graph, earlier);
+        let nodes = self.nodes(lexical_scope, graph, earlier);
         let is_wired_alike = |earlier: &&Plan| {
             let is_alike = |(a, b): (&Arc<Compiled>, _)| Arc::ptr_eq(a, b) || a.wiring == b.wiring;
             earlier.nodes.len() == nodes.len() && earlier.nodes.iter().zip(&nodes).all(is_alike)
@@ -117,17 +118,23 @@ impl Pass<'_> {
             graph.outputs().map(|(name, wire)| (name.clone(), find_port(graph, &nodes, &wire))).collect();
         Plan {
             graph: graph.clone(),
-            path: home.path.clone(),
-            folder: home.folder.clone(),
+            path: lexical_scope.path.clone(),
+            folder: lexical_scope.folder.clone(),
             nodes,
             links,
             outputs,
         }
     }
 
-    fn nodes(&mut self, home: &Home, graph: &Graph, earlier: Option<&Plan>) -> Vec<Arc<Compiled>> {
-        let is_in_group = home.graphs.len() > 1;
-        let place = node::Place { registry: self.registry, graph, folder: &home.folder, is_in_group };
+    fn nodes(
+        &mut self,
+        lexical_scope: &LexicalScope,
+        graph: &Graph,
+        earlier: Option<&Plan>,
+    ) -> Vec<Arc<Compiled>> {
+        let is_in_group = lexical_scope.graphs.len() > 1;
+        let place =
+            node::NodeContext { registry: self.registry, graph, folder: &lexical_scope.folder, is_in_group };
         let mut found: FxHashMap<Callee, Result<Arc<Group>>> = FxHashMap::default();
         let compile = |(index, (name, node)): (usize, (&SmolStr, _))| {
             let before = earlier.and_then(|plan| {
@@ -144,7 +151,7 @@ impl Pass<'_> {
             let group = callee.map(|callee| {
                 found
                     .entry(callee)
-                    .or_insert_with_key(|callee| self.group(home, callee, called_before))
+                    .or_insert_with_key(|callee| self.group(lexical_scope, callee, called_before))
                     .clone()
             });
             match (unedited, &group, called_before) {
@@ -158,10 +165,15 @@ impl Pass<'_> {
     }
 
     /// `earlier` is what the same call ran the last time.
-    fn group(&mut self, home: &Home, callee: &Callee, earlier: Option<&Arc<Group>>) -> Result<Arc<Group>> {
+    fn group(
+        &mut self,
+        lexical_scope: &LexicalScope,
+        callee: &Callee,
+        earlier: Option<&Arc<Group>>,
+    ) -> Result<Arc<Group>> {
         let name = callee.name();
-        let home = self.home_of(home, callee)?;
-        let address = home.graphs[home.graphs.len() - 1].address();
+        let lexical_scope = self.lexical_scope_of(lexical_scope, callee)?;
+        let address = lexical_scope.graphs[lexical_scope.graphs.len() - 1].address();
         if let Some(start) = self.calling.iter().position(|caller| caller.0 == address) {
             let circle = self.calling[start..].iter().map(|caller| &caller.1).chain([name]);
             let names: Vec<_> = circle.map(|name| format!("`{name}`")).collect();
@@ -172,7 +184,7 @@ impl Pass<'_> {
         }
         limits::GROUP_DEPTH.check(self.calling.len() + 1)?;
         self.calling.push((address, name.clone()));
-        let plan = self.plan(&home, earlier.map(|group| &group.plan));
+        let plan = self.plan(&lexical_scope, earlier.map(|group| &group.plan));
         self.calling.pop();
         let is_unchanged = |earlier: &&Arc<Group>| {
             let is_same_body = earlier.plan.graph.address() == address && earlier.plan.path == plan.path;
@@ -185,14 +197,14 @@ impl Pass<'_> {
     }
 
     /// A whole file or a group from it, or else a group from the nearest enclosing graph that has one of that name.
-    fn home_of(&mut self, caller: &Home, callee: &Callee) -> Result<Home> {
+    fn lexical_scope_of(&mut self, caller: &LexicalScope, callee: &Callee) -> Result<LexicalScope> {
         let name = callee.name();
-        let mut home = match callee {
+        let mut lexical_scope = match callee {
             Callee::Local(_) => caller.clone(),
             Callee::File(file) | Callee::InFile { file, .. } => {
                 let open = || {
                     let (graph, folder) = self.library.open(file, &caller.folder)?;
-                    Ok(Home { graphs: vec![graph], folder, path: None })
+                    Ok(LexicalScope { graphs: vec![graph], folder, path: None })
                 };
                 self.files.entry((caller.folder.clone(), file.clone())).or_insert_with(open).clone()?
             }
@@ -201,18 +213,22 @@ impl Pass<'_> {
             Callee::File(_) => Some(graph.clone()),
             _ => graph.group(name),
         };
-        let nearest =
-            home.graphs.iter().enumerate().rev().find_map(|(depth, graph)| Some((depth, body_in(graph)?)));
+        let nearest = lexical_scope
+            .graphs
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(depth, graph)| Some((depth, body_in(graph)?)));
         let Some((depth, body)) = nearest else {
-            let known = home.graphs.iter().flat_map(Graph::group_names);
+            let known = lexical_scope.graphs.iter().flat_map(Graph::group_names);
             return Err(library::or_bundled(name, Unknown::new("group", name, known)));
         };
-        home.graphs.truncate(depth + 1);
-        home.graphs.push(body);
-        if let Some(path) = &mut home.path {
+        lexical_scope.graphs.truncate(depth + 1);
+        lexical_scope.graphs.push(body);
+        if let Some(path) = &mut lexical_scope.path {
             path.truncate(depth);
             path.push(name.clone());
         }
-        Ok(home)
+        Ok(lexical_scope)
     }
 }

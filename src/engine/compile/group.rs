@@ -69,7 +69,7 @@ fn spec(kind: &str, summary: &str, inputs: Vec<Input>, outputs: Vec<Output>) -> 
     .completed()
 }
 
-/// Of an `input` node that gives shapes, or else a field.
+/// The spec of an `input` node that gives shapes, or else a field.
 pub fn input_spec(carries: PortType) -> Arc<Spec> {
     static SPECS: LazyLock<[Arc<Spec>; 2]> = LazyLock::new(|| {
         let name = input::text(DEFAULT_INPUT).named("name", "What the input is called on the group's node.");

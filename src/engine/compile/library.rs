@@ -30,9 +30,9 @@ pub fn or_bundled(name: &str, unknown: Unknown) -> NodeError {
 /// Keeps each file's graph for as long as its text stays the same.
 #[derive(Default)]
 pub struct Library {
-    /// Those opened in this compilation.
+    /// The files that this compilation has opened.
     graphs: FxHashMap<PathBuf, (String, Graph)>,
-    /// Those of the one before, which are forgotten unless they are opened again.
+    /// The files of the compilation before, which are forgotten unless they are opened again.
     earlier: FxHashMap<PathBuf, (String, Graph)>,
     opened: indexmap::IndexSet<PathBuf>,
 }

@@ -19,8 +19,8 @@ pub fn trace(nodes: &[Arc<Compiled>], links: &mut [Link], order: &[usize]) {
     label(nodes, links);
     let mut walk = Walk { nodes, takers: FxHashMap::default(), forks: FxHashMap::default() };
     for (node, link) in nodes.iter().zip(&*links) {
-        for (inlet, source) in node.inlets.iter().zip(&link.sources) {
-            if inlet.wants == PortType::Shapes {
+        for (input_wire, source) in node.input_wires.iter().zip(&link.sources) {
+            if input_wire.wants == PortType::Shapes {
                 *walk.takers.entry(walk.stream(source.port)).or_default() += 1;
             }
         }
@@ -56,7 +56,7 @@ struct Walk<'a> {
     nodes: &'a [Arc<Compiled>],
     /// How many wires from each stream have yet to be visited.
     takers: FxHashMap<Port, usize>,
-    /// Of the streams that have any.
+    /// The forks of each stream that has any.
     forks: FxHashMap<Port, Forks>,
 }
 
@@ -80,8 +80,8 @@ impl Walk<'_> {
         let Some(spec) = &node.spec else { return };
         let mut passed = Forks::default();
         let mut first = 0;
-        let inlets = &node.inlets[..links[index].sources.len()];
-        for wires in inlets.chunk_by(|a, b| a.input == b.input) {
+        let input_wires = &node.input_wires[..links[index].sources.len()];
+        for wires in input_wires.chunk_by(|a, b| a.input == b.input) {
             if wires[0].wants == PortType::Shapes {
                 let joined = self.join(index, first..first + wires.len(), links);
                 if node.passes_on(wires[0].input) {
@@ -102,11 +102,11 @@ impl Walk<'_> {
     }
 
     /// Marks those of the wires into one input that share a fork with an earlier one.
-    fn join(&mut self, node: usize, inlets: std::ops::Range<usize>, links: &mut [Link]) -> Forks {
+    fn join(&mut self, node: usize, input_wires: std::ops::Range<usize>, links: &mut [Link]) -> Forks {
         let mut joined = Forks::default();
         let mut times_marked: FxHashMap<Port, usize> = FxHashMap::default();
-        for inlet in inlets {
-            let port = links[node].sources[inlet].port;
+        for input_wire in input_wires {
+            let port = links[node].sources[input_wire].port;
             let forks = self.take(port);
             if forks.is_disjoint(&joined) {
                 joined = union(joined, forks);
@@ -116,7 +116,7 @@ impl Walk<'_> {
             *times += 1;
             let output = self.nodes[port.node].spec.as_ref().map(|spec| &spec.outputs[port.output].name);
             let wire = (links[port.node].lineage.label, output, *times);
-            links[node].sources[inlet].twin =
+            links[node].sources[input_wire].twin =
                 Some(Twin { mark: links[node].lineage.label.child(wire), number: *times });
         }
         joined

@@ -3,7 +3,7 @@
 use super::lineage;
 use crate::base::digest::Digester;
 use crate::document::Graph;
-use crate::engine::binding::Inlet;
+use crate::engine::binding::InputWire;
 use crate::engine::plan::{Compiled, Link, Source, find_port};
 use crate::node::{NodeError, Result};
 use std::sync::Arc;
@@ -14,10 +14,11 @@ const MOST_NAMED: usize = 8;
 pub fn link(graph: &Graph, nodes: &[Arc<Compiled>]) -> Vec<Link> {
     let link = |node: &Arc<Compiled>| {
         let Some(spec) = &node.spec else { return Link::default() };
-        let connect = |inlet: &Inlet| {
-            source(graph, nodes, inlet).map_err(|error| error.in_input(&spec.inputs[inlet.input].name))
+        let connect = |input_wire: &InputWire| {
+            source(graph, nodes, input_wire)
+                .map_err(|error| error.in_input(&spec.inputs[input_wire.input].name))
         };
-        match node.inlets.iter().map(connect).collect() {
+        match node.input_wires.iter().map(connect).collect() {
             Ok(sources) => Link { sources, ..Link::default() },
             Err(fault) => Link { fault: Some(fault), ..Link::default() },
         }
@@ -41,7 +42,11 @@ pub fn link(graph: &Graph, nodes: &[Arc<Compiled>]) -> Vec<Link> {
     links
 }
 
-fn source(graph: &Graph, nodes: &[Arc<Compiled>], Inlet { wire, wants, .. }: &Inlet) -> Result<Source> {
+fn source(
+    graph: &Graph,
+    nodes: &[Arc<Compiled>],
+    InputWire { wire, wants, .. }: &InputWire,
+) -> Result<Source> {
     let port = find_port(graph, nodes, wire)?;
     match nodes[port.node].spec.as_ref().map(|spec| spec.outputs[port.output].carries) {
         Some(carries) if !wants.accepts(carries) => Err(NodeError::Expected {

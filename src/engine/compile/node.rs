@@ -4,7 +4,7 @@ use super::{group, library};
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::Unknown;
 use crate::document::{Graph, KEY, KeyPart, Node, Value};
-use crate::engine::binding::{Binding, Inlet};
+use crate::engine::binding::{Binding, InputWire};
 use crate::engine::plan::{Callee, Compiled, Group, Role};
 use crate::node::{Argument, Input, InputType, Mode, NodeError, PortType, Registry, Result, Spec};
 use crate::shape::{Scalar, tag_names};
@@ -13,16 +13,21 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// Where a node stands.
-pub struct Place<'a> {
+pub struct NodeContext<'a> {
     pub registry: &'a Registry,
-    /// Only the names of its parameters may be looked at.
+    /// The node's graph. Only the names of its parameters may be looked at.
     pub graph: &'a Graph,
     pub folder: &'a Path,
     pub is_in_group: bool,
 }
 
 /// `group` is what its [`callee`] came to.
-pub fn compile(name: &SmolStr, node: Node, group: Option<Result<Arc<Group>>>, place: &Place) -> Compiled {
+pub fn compile(
+    name: &SmolStr,
+    node: Node,
+    group: Option<Result<Arc<Group>>>,
+    place: &NodeContext,
+) -> Compiled {
     let mut compiled =
         Compiled { name: name.clone(), key: vec![KeyPart::Name(name.clone())], ..Compiled::default() };
     compiled.fault = identify(&mut compiled, node, group, place).err();
@@ -36,7 +41,7 @@ pub fn compile(name: &SmolStr, node: Node, group: Option<Result<Arc<Group>>>, pl
         compiled.fault = compiled.fault.take().or(bound.err());
         if compiled.fault.is_some() {
             compiled.bindings.clear();
-            compiled.inlets.clear();
+            compiled.input_wires.clear();
         }
         find_needs(&mut compiled, &spec, place.graph);
     }
@@ -69,7 +74,12 @@ fn misfit(field: &str, expected: &str, found: &Value) -> NodeError {
 }
 
 /// Finds its spec and its role.
-fn identify(compiled: &mut Compiled, node: Node, group: Option<Result<Arc<Group>>>, place: &Place) -> Result {
+fn identify(
+    compiled: &mut Compiled,
+    node: Node,
+    group: Option<Result<Arc<Group>>>,
+    place: &NodeContext,
+) -> Result {
     if let Some((callee, group)) = callee(node)?.zip(group) {
         compiled.role = Role::Call(callee, group.clone().ok());
         return identify_call(compiled, node, &*group?);
@@ -140,10 +150,10 @@ fn bind(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
     for (index, input) in spec.inputs.iter().enumerate() {
         let is_heeded = !compiled.is_bypassed || Some(index) == spec.passed_when_bypassed();
         let given = node.get(&input.name).filter(|_| is_heeded);
-        let inlets_before = compiled.inlets.len();
+        let input_wires_before = compiled.input_wires.len();
         let mut connect = |wire, wants| {
-            compiled.inlets.push(Inlet { wire, wants, input: index });
-            compiled.inlets.len() - 1
+            compiled.input_wires.push(InputWire { wire, wants, input: index });
+            compiled.input_wires.len() - 1
         };
         let binding = Binding::new(input, given.unwrap_or(&input.default), &mut connect);
         compiled.bindings.push(binding.map_err(|error| error.in_input(&input.name))?);
@@ -151,7 +161,7 @@ fn bind(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
 
         let InputType::Shapes { optional } = input.takes else { continue };
         let is_subject = compiled.subject == Some(index);
-        let is_unwired = compiled.inlets.len() == inlets_before;
+        let is_unwired = compiled.input_wires.len() == input_wires_before;
         if optional && is_subject && given.is_none() && !node.is_group_call() {
             compiled.subject = None;
         } else if is_unwired && !compiled.is_bypassed && (is_subject || !optional) {
@@ -166,7 +176,7 @@ fn bind(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
     Ok(())
 }
 
-/// For an input that was set and has no effect.
+/// The warning for an input that was set and has no effect.
 fn idle_warning(input: &Input, spec: &Spec, node: Node) -> Option<String> {
     let (other, choices) = input.needs?;
     if *node.get(&input.name)? == input.default || !spec.is_idle(input, node) {
@@ -232,9 +242,9 @@ fn wiring(compiled: &Compiled) -> Digest {
         .add(&compiled.name)
         .add(&compiled.key)
         .add(&compiled.makes_identities())
-        .add(&compiled.inlets.len());
+        .add(&compiled.input_wires.len());
     let Some(spec) = &compiled.spec else { return digester.finish() };
-    for Inlet { wire, wants, input } in &compiled.inlets {
+    for InputWire { wire, wants, input } in &compiled.input_wires {
         digester.add(&wire.node).add(&wire.output).add(&(*wants as u8));
         digester.add(&spec.inputs[*input].name).add(&compiled.passes_on(*input));
     }

@@ -4,7 +4,7 @@ use super::outcome::Outcome;
 use crate::base::digest::{Digest, Digester};
 use crate::base::sources::Sources;
 use crate::document::KeyPart;
-use crate::engine::binding::Surroundings;
+use crate::engine::binding::BindingContext;
 use crate::engine::plan::{Compiled, Plan, Port};
 use crate::engine::scope::Scope;
 use crate::exchange::Location;
@@ -15,16 +15,16 @@ use smol_str::SmolStr;
 
 use std::sync::{Arc, OnceLock};
 
-/// One for each input.
+/// An argument for each input.
 pub type Arguments = SmallVec<[Argument; 8]>;
 
-/// One for each input that differs from item to item.
+/// An argument for each input that differs from item to item.
 pub type Varying = SmallVec<[Argument; 2]>;
 
 pub struct Run<'a> {
     pub plan: &'a Plan,
     pub scope: &'a Scope,
-    /// It is looked at, though nothing may be wired to it.
+    /// An output that is being looked at, though nothing may be wired to it.
     pub preview: Option<Port>,
     outcomes: Vec<OnceLock<Arc<Outcome>>>,
 }
@@ -64,7 +64,7 @@ impl<'a> Run<'a> {
         self.outcomes[node].set(outcome).ok();
     }
 
-    /// Of the nodes that have run, in the file's order.
+    /// The outcomes of the nodes that have run, in the file's order.
     pub fn outcomes(&self) -> impl Iterator<Item = (usize, &Arc<Outcome>)> + Clone {
         self.outcomes.iter().enumerate().filter_map(|(node, outcome)| Some((node, outcome.get()?)))
     }
@@ -86,8 +86,8 @@ impl<'a> Run<'a> {
             return Needed { nodes: link.upstream().collect(), is_complete: true };
         };
         let feeding = |input: usize| {
-            let wires = compiled.inlets.iter().zip(link.upstream());
-            wires.filter(move |(inlet, _)| inlet.input == input).map(|(_, node)| node)
+            let wires = compiled.input_wires.iter().zip(link.upstream());
+            wires.filter(move |(input_wire, _)| input_wire.input == input).map(|(_, node)| node)
         };
         let mut nodes: SmallVec<[usize; 4]> = feeding(0).collect();
         let is_complete = nodes.iter().all(|&node| self.outcome(node).is_some());
@@ -100,7 +100,7 @@ impl<'a> Run<'a> {
         Needed { nodes, is_complete }
     }
 
-    /// Of a node and everything upstream of it, once its inputs have their outcomes.
+    /// The memo key of a node and everything upstream of it, once its inputs have their outcomes.
     pub fn key(&self, node: usize, sources: &Sources, location: Option<&Location>) -> Digest {
         let compiled = &self.plan.nodes[node];
         let mut key = Digester::default();
@@ -146,8 +146,8 @@ impl<'a> Run<'a> {
         self.plan.nodes[node].salt.unwrap_or_else(usual)
     }
 
-    fn inlet(&self, node: usize, inlet: usize) -> Option<Flow> {
-        let source = self.plan.links[node].sources.get(inlet)?;
+    fn input_wire(&self, node: usize, input_wire: usize) -> Option<Flow> {
+        let source = self.plan.links[node].sources.get(input_wire)?;
         match (self.flow(source.port)?, source.twin) {
             (Flow::Shapes(shapes), Some(twin)) => {
                 let seed = self.seed(source.port.node).as_mark().child((source.port.output, twin.number));
@@ -175,10 +175,10 @@ impl<'a> Run<'a> {
         }
         let binding = &compiled.bindings[index];
         let draws = compiled.needs.draws_numbers;
-        let around = Surroundings {
+        let around = BindingContext {
             scope: self.scope,
             item,
-            flow: &|inlet| self.inlet(node, inlet),
+            flow: &|input_wire| self.input_wire(node, input_wire),
             folder: &self.plan.folder,
             label,
             salt: if draws { self.salt(node) } else { 0.0 },

@@ -9,7 +9,7 @@ use crate::engine::scope::Scope;
 use crate::node::{
     Argument, Context, Flow, Ledger, NodeError, OutputId, Range, Remarks, Resources, Result, Tally, Work,
 };
-use crate::shape::{Edit, Identity, Item, Membership, Scalar, Seed, Shapes, Turn, quantised_matrix};
+use crate::shape::{CompassTurn, Edit, ElementPart, Identity, Item, Scalar, Seed, Shapes, quantised_matrix};
 use glam::{DAffine3, DMat3};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -85,7 +85,7 @@ pub fn scope_of_call(
             _ if subject == Some(index) => {
                 let frame = DAffine3::IDENTITY;
                 let identity = Identity::default();
-                let element = item.element.as_ref().map(Membership::as_subject);
+                let element = item.element.as_ref().map(ElementPart::as_subject);
                 let own =
                     Item { frame, tags: tags.clone(), seed: item_seed, identity, element, ..item.clone() };
                 Flow::Shapes(vec![own].into())
@@ -93,7 +93,7 @@ pub fn scope_of_call(
             Argument::Shapes(shapes) if subject.is_some() => {
                 Flow::Shapes(shapes.edited(Edit::SeenFrom(item.frame)))
             }
-            Argument::Shapes(shapes) => Flow::Shapes(shapes.edited(Edit::Lend)),
+            Argument::Shapes(shapes) => Flow::Shapes(shapes.edited(Edit::EnterGroup)),
             Argument::Field(field) if subject.is_some() => Flow::Field(field.seen_from(&item.frame)?),
             other => other.clone().into_flow().unwrap_or(Flow::Number(0.0)),
         };
@@ -118,10 +118,10 @@ pub fn scope_of_call(
     })
 }
 
-/// From the axes of a run for an item to the model's, or as near to them as the caller knows.
-fn north_turn(outer: &Scope, item: &Item) -> Arc<Turn> {
+/// The rotation from the axes of a run for an item to the model's, or as near to them as the caller knows.
+fn north_turn(outer: &Scope, item: &Item) -> Arc<CompassTurn> {
     let matrix = rounded(outer.to_model.unwrap_or(DMat3::IDENTITY) * item.frame.matrix3);
-    Arc::new(Turn { matrix, reaches_model: outer.to_model.is_some() })
+    Arc::new(CompassTurn { matrix, reaches_model: outer.to_model.is_some() })
 }
 
 fn rounded(turn: DMat3) -> DMat3 {

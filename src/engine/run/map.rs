@@ -46,7 +46,7 @@ pub struct Map<'a> {
 struct Keys {
     /// All but the values that vary.
     given_values: Digest,
-    /// That, and all that those values are worked out from.
+    /// `given_values`, with all that the varying values are worked out from.
     whole: Digest,
 }
 

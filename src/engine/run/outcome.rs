@@ -9,16 +9,16 @@ use std::time::Duration;
 
 #[derive(Default)]
 pub struct Outcome {
-    /// Of the node and everything upstream of it. Nodes in a group's run need none.
+    /// The memo key of the node and everything upstream of it. Nodes in a group's run need none.
     pub key: Digest,
     pub results: Results,
     pub time: Duration,
 }
 
-/// Of a node, of a part of its list, or of a run of a group.
+/// The results of a node, of a part of its list, or of a run of a group.
 #[derive(Clone, Default)]
 pub struct Results {
-    /// One for each output; none if it failed or was blocked.
+    /// A flow for each output; none if the node failed or was blocked.
     pub flows: Arc<[Flow]>,
     /// Why it failed whole.
     pub error: Option<NodeError>,
@@ -59,7 +59,7 @@ impl Results {
         Self { tally, ledger, ..Self::failed(error) }
     }
 
-    /// From those for consecutive parts of a list, each with the number of items in its part.
+    /// Joins the results for consecutive parts of a list, each given with the number of items in its part.
     pub fn joined(spec: &Spec, parts: Vec<(usize, Self)>) -> Self {
         let mut all = Products::new(spec.outputs.len());
         let mut offset = 0;
@@ -81,7 +81,7 @@ impl Results {
         Self::of(spec, all, &Shapes::default())
     }
 
-    /// As it is kept in the memo: whoever finds it there has built nothing.
+    /// The results as the memo keeps them: whoever finds them there has built nothing.
     pub fn kept(&self) -> Arc<Self> {
         Arc::new(Self { tally: Tally { built: 0, ..self.tally }, ..self.clone() })
     }

@@ -7,14 +7,14 @@ use super::outcome::Outcome;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::AcqRel};
 
-/// One after another, in an order that depends on the graph alone.
+/// Runs the nodes one after another, in an order that depends on the graph alone.
 pub fn in_order(run: &Run, targets: &[usize], mut step: impl FnMut(usize) -> Arc<Outcome>) {
     while targets.iter().any(|&node| run.outcome(node).is_none()) {
         next_round(run, targets, |node| Some(step(node)));
     }
 }
 
-/// Each as soon as its inputs are ready. `reuse` may give the outcome of such a node without running it.
+/// Runs each node as soon as its inputs are ready. `reuse` may give the outcome of such a node without running it.
 pub fn in_parallel(
     run: &Run,
     targets: &[usize],
@@ -31,7 +31,7 @@ pub fn in_parallel(
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum Status {
     Unknown,
     Settled,
     InRound,
@@ -46,29 +46,29 @@ fn next_round(
     targets: &[usize],
     mut settle: impl FnMut(usize) -> Option<Arc<Outcome>>,
 ) -> Vec<usize> {
-    let mut standings = vec![Standing::Unknown; run.plan.nodes.len()];
+    let mut statuses = vec![Status::Unknown; run.plan.nodes.len()];
     let mut round = Vec::new();
     let mut pending: Vec<usize> = targets.iter().rev().copied().collect();
     while let Some(&node) = pending.last() {
         if run.outcome(node).is_some() {
-            standings[node] = Standing::Settled;
+            statuses[node] = Status::Settled;
         }
-        if standings[node] != Standing::Unknown {
+        if statuses[node] != Status::Unknown {
             pending.pop();
             continue;
         }
         let needed = run.needed_by(node);
-        let any_is = |standing| needed.nodes.iter().any(|&input| standings[input] == standing);
-        if any_is(Standing::Unknown) {
-            pending.extend(needed.nodes.iter().rev().filter(|&&input| standings[input] == Standing::Unknown));
-        } else if !needed.is_complete || any_is(Standing::Postponed) {
-            standings[node] = Standing::Postponed;
-        } else if !any_is(Standing::InRound)
+        let any_is = |status| needed.nodes.iter().any(|&input| statuses[input] == status);
+        if any_is(Status::Unknown) {
+            pending.extend(needed.nodes.iter().rev().filter(|&&input| statuses[input] == Status::Unknown));
+        } else if !needed.is_complete || any_is(Status::Postponed) {
+            statuses[node] = Status::Postponed;
+        } else if !any_is(Status::InRound)
             && let Some(outcome) = settle(node)
         {
             run.settle(node, outcome);
         } else {
-            standings[node] = Standing::InRound;
+            statuses[node] = Status::InRound;
             round.push(node);
         }
     }
@@ -82,7 +82,7 @@ struct Waiting {
 }
 
 impl Waiting {
-    /// With the nodes that wait for none.
+    /// Counts what each node of a round waits for. It also gives the nodes that wait for none.
     fn of(run: &Run, round: &[usize]) -> (Self, Vec<usize>) {
         let count = run.plan.nodes.len();
         let mut inputs_left = vec![0; count];

@@ -106,8 +106,9 @@ fn hidden_tags<'a>(run: &Run<'a>, node: usize, spec: &Spec, shared: &[Argument])
 }
 
 fn is_empty(run: &Run, node: usize, input: usize) -> bool {
-    let wires = run.plan.nodes[node].inlets.iter().zip(&run.plan.links[node].sources);
-    let mut flows = wires.filter(|(inlet, _)| inlet.input == input).map(|(_, source)| run.flow(source.port));
+    let wires = run.plan.nodes[node].input_wires.iter().zip(&run.plan.links[node].sources);
+    let mut flows =
+        wires.filter(|(input_wire, _)| input_wire.input == input).map(|(_, source)| run.flow(source.port));
     flows.all(|flow| flow.and_then(Flow::shapes).is_none_or(Shapes::is_empty))
 }
 

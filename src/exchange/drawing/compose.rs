@@ -30,7 +30,7 @@ impl Subject {
 
 /// Just the cut, on a page of its own size.
 #[cfg(feature = "editor")]
-pub fn plain_section(
+pub fn bare_section(
     outputs: &[(smol_str::SmolStr, crate::shape::Shapes)],
     plane: crate::shape::CuttingPlane,
     scale: f64,

@@ -20,12 +20,12 @@ pub struct Drawing {
 pub struct Layer {
     /// Not yet escaped: it holds whatever the user typed.
     pub name: String,
-    pub inkings: Vec<Inking>,
+    pub stroke_sets: Vec<StrokeSet>,
 }
 
 /// What is drawn with one pen.
 #[derive(Clone)]
-pub struct Inking {
+pub struct StrokeSet {
     pub pen: Pen,
     /// The rings of each filled figure.
     pub solids: Vec<Vec<Vec<DVec2>>>,
@@ -92,22 +92,22 @@ impl Drawing {
         DVec2::new(point.x - self.page[0].x, self.page[1].y - point.y) * 1000.0 / self.scale
     }
 
-    pub fn inkings(&self) -> impl Iterator<Item = &Inking> {
-        self.layers.iter().flat_map(|layer| &layer.inkings)
+    pub fn stroke_sets(&self) -> impl Iterator<Item = &StrokeSet> {
+        self.layers.iter().flat_map(|layer| &layer.stroke_sets)
     }
 }
 
 impl Layer {
     /// `None` if nothing is drawn on it.
-    pub fn of(name: impl Into<String>, inkings: impl IntoIterator<Item = Inking>) -> Option<Self> {
-        let inkings: Vec<Inking> =
-            inkings.into_iter().filter(|inking| inking.points().next().is_some()).collect();
-        (!inkings.is_empty()).then(|| Self { name: name.into(), inkings })
+    pub fn of(name: impl Into<String>, stroke_sets: impl IntoIterator<Item = StrokeSet>) -> Option<Self> {
+        let stroke_sets: Vec<StrokeSet> =
+            stroke_sets.into_iter().filter(|stroke_set| stroke_set.points().next().is_some()).collect();
+        (!stroke_sets.is_empty()).then(|| Self { name: name.into(), stroke_sets })
     }
 }
 
 pub fn extent<'a>(layers: impl IntoIterator<Item = &'a Layer>) -> [DVec2; 2] {
-    planar::extent(layers.into_iter().flat_map(|layer| &layer.inkings).flat_map(Inking::points))
+    planar::extent(layers.into_iter().flat_map(|layer| &layer.stroke_sets).flat_map(StrokeSet::points))
 }
 
 /// A direction or its opposite, whichever lets text be read from the bottom or from the right.
@@ -115,7 +115,7 @@ pub fn readable_way(along: DVec2) -> DVec2 {
     if along.x < -1e-6 || (along.x < 1e-6 && along.y < 0.0) { -along } else { along }
 }
 
-impl Inking {
+impl StrokeSet {
     pub fn new(pen: Pen) -> Self {
         Self { pen, solids: Vec::new(), lines: Vec::new(), labels: Vec::new() }
     }

@@ -55,6 +55,7 @@ impl Layout {
 
     pub fn shows(&self, annotation: Annotation) -> bool {
         let is_note = !matches!(annotation, Annotation::Fills | Annotation::Beyond | Annotation::Outlines);
-        !(self.is_bare && is_note) && !self.without.contains(&annotation)
+        let is_left_out = self.without.contains(&annotation) || (self.is_bare && is_note);
+        !is_left_out
     }
 }

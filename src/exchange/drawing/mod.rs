@@ -21,11 +21,11 @@ mod view;
 mod writers;
 
 #[cfg(feature = "editor")]
-pub use compose::plain_section;
+pub use compose::bare_section;
 pub use error::DrawingError;
 pub use layer::Drawing;
 #[cfg(feature = "editor")]
-pub use layer::{Inking, Label};
+pub use layer::{Label, StrokeSet};
 pub use layout::{Annotation, Layout};
 pub(super) use lines::polylines;
 #[cfg(feature = "editor")]

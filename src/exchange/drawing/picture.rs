@@ -3,7 +3,7 @@
 use super::annotation::{labels, swings};
 use super::cut::{self, Cut};
 use super::error::DrawingError;
-use super::layer::{Inking, Layer, Line, Pen};
+use super::layer::{Layer, Line, Pen, StrokeSet};
 use super::layout::{Annotation, Layout};
 use super::lines;
 use super::subject::Subject;
@@ -40,7 +40,7 @@ impl Standing {
             .map(|element| &element.record)
             .filter(|record| record.class == Some(Class::Wall))
         {
-            Some(record) if record.fabric.lines.is_empty() => Self::Wall,
+            Some(record) if record.construction.lines.is_empty() => Self::Wall,
             Some(_) => Self::DrawnWall,
             None => Self::Other,
         }
@@ -67,22 +67,22 @@ impl Subject {
             let shapes: Shapes = shapes.iter().filter(is_cut).collect();
             let cut = Cut::of(name, &shapes, view)?;
             let own = cut_faces(&cut.solids, view, layout)?;
-            let filled = |face: &Face| Inking {
+            let filled = |face: &Face| StrokeSet {
                 solids: face.region.pieces().into_iter().map(|piece| piece.rings).collect(),
-                ..Inking::new(if layout.shows(Annotation::Fills) {
+                ..StrokeSet::new(if layout.shows(Annotation::Fills) {
                     face.pen
                 } else {
                     Pen { fill: 0xff, ..face.pen }
                 })
             };
-            let lines = Inking { lines: cut.lines, ..Inking::new(Pen::CUT_LINE) };
+            let lines = StrokeSet { lines: cut.lines, ..StrokeSet::new(Pen::CUT_LINE) };
             cuts.extend(Layer::of(name.as_str(), own.iter().map(filled).chain([lines])));
             piercing_paths += cut.piercing_paths;
             faces.extend(own);
         }
         // Joinery that lies within a wall must not show through it.
         cuts.sort_by_key(|layer| {
-            layer.inkings.iter().any(|inking| inking.pen.fill == Pen::CUT_STRUCTURE.fill)
+            layer.stroke_sets.iter().any(|stroke_set| stroke_set.pen.fill == Pen::CUT_STRUCTURE.fill)
         });
 
         let mut layers = Vec::new();
@@ -134,7 +134,7 @@ impl Subject {
             faces.iter().filter_map(|face| face.mapped(|point| point - offset).ok()).collect();
         let seen = hidden::visible_lines(&Scene::new(&bodies, &paths, &faces, &self.cancel)?, &self.cancel)?;
 
-        let drawn = cuts.iter().flat_map(|layer| &layer.inkings).flat_map(Inking::segments);
+        let drawn = cuts.iter().flat_map(|layer| &layer.stroke_sets).flat_map(StrokeSet::segments);
         let drawn: Vec<[DVec2; 2]> = drawn.map(|ends| ends.map(|end| end - offset)).collect();
         let mut by_output: Vec<Vec<[DVec2; 2]>> = vec![Vec::new(); self.outputs.len()];
         for Seen { ends, owner } in hidden::without_overlaps(&drawn, &seen) {
@@ -143,7 +143,7 @@ impl Subject {
         let layer = |((name, _), segments): (&(smol_str::SmolStr, Shapes), Vec<[DVec2; 2]>)| {
             let mut lines: Vec<Line> = lines::polylines(&segments);
             lines.iter_mut().flat_map(|line| &mut line.points).for_each(|point| *point += offset);
-            Layer::of(format!("{name}-beyond"), [Inking { lines, ..Inking::new(Pen::BEYOND) }])
+            Layer::of(format!("{name}-beyond"), [StrokeSet { lines, ..StrokeSet::new(Pen::BEYOND) }])
         };
         Ok(self.outputs.iter().zip(by_output).filter_map(layer).collect())
     }

@@ -126,7 +126,8 @@ impl Subject {
                 storey.value.is_none() && element.bounds.min.y > storey.level + HEADROOM
             })
         };
-        let has_line = |wall: &&Element| wall.record().is_some_and(|record| !record.fabric.lines.is_empty());
+        let has_line =
+            |wall: &&Element| wall.record().is_some_and(|record| !record.construction.lines.is_empty());
         let full_walls =
             self.of_class(Class::Wall).filter(has_line).filter(|wall| wall.bounds.size().y > HEADROOM);
         let warning = "walls or spaces stand above the ground floor, but nothing has the tag `storey`, so there is only one floor plan";

@@ -2,7 +2,7 @@
 
 use super::annotation::Border;
 use super::font;
-use super::layer::{Align, Drawing, Inking, Layer, Pen};
+use super::layer::{Align, Drawing, Layer, Pen, StrokeSet};
 use super::layout::Layout;
 use super::subject::Subject;
 use crate::base::words::grouped;
@@ -29,7 +29,7 @@ enum Row {
 }
 
 /// What each page holds.
-pub fn pages(subject: &Subject, layout: &Layout) -> Option<Vec<Vec<Inking>>> {
+pub fn pages(subject: &Subject, layout: &Layout) -> Option<Vec<Vec<StrokeSet>>> {
     let paper = layout.paper.unwrap_or_default().size();
     let [low, high] = Border::around_drawing(layout);
     let room = paper - low - high - 10.0;
@@ -41,23 +41,24 @@ pub fn pages(subject: &Subject, layout: &Layout) -> Option<Vec<Vec<Inking>>> {
         columns.extend(body.chunks(rows_down - head.len()).map(|rows| [head, rows].concat()));
     }
     let page = |columns: &[Vec<Row>]| {
-        let mut inkings = [Pen { ink: 0x90, ..Pen::NOTE }, Pen { width: 0.25, ..Pen::NOTE }].map(Inking::new);
+        let mut stroke_sets =
+            [Pen { ink: 0x90, ..Pen::NOTE }, Pen { width: 0.25, ..Pen::NOTE }].map(StrokeSet::new);
         for (column, rows) in columns.iter().enumerate() {
             for (index, row) in rows.iter().enumerate() {
                 let corner = DVec2::new(low.x + 5.0, paper.y - high.y - 5.0);
                 row.draw(
-                    &mut inkings,
+                    &mut stroke_sets,
                     corner + DVec2::new(column as f64 * (CELLS[5] + GAP), -ROW * (index + 1) as f64),
                 );
             }
         }
-        inkings.into()
+        stroke_sets.into()
     };
     let pages: Vec<_> = columns.chunks(across).take(MOST_PAGES + 1).map(page).collect();
     (pages.len() <= MOST_PAGES).then_some(pages)
 }
 
-pub fn sheet(page: Vec<Inking>, layout: &Layout, number: [usize; 2]) -> Drawing {
+pub fn sheet(page: Vec<StrokeSet>, layout: &Layout, number: [usize; 2]) -> Drawing {
     let mut drawing = Drawing {
         title: "Schedules".to_owned(),
         scale: 1000.0,
@@ -113,7 +114,7 @@ fn areas(subject: &Subject) -> Vec<Row> {
 
 impl Row {
     /// `corner` is its lower left.
-    fn draw(&self, [light, firm]: &mut [Inking; 2], corner: DVec2) {
+    fn draw(&self, [light, firm]: &mut [StrokeSet; 2], corner: DVec2) {
         let cells = match self {
             Self::Title(title) => {
                 return firm.label(title, corner + DVec2::Y * 1.5, 1.5 * TEXT, Align::Start);

@@ -5,7 +5,7 @@ use crate::base::digest::{Digest, Digester};
 use crate::base::limits::{self, OverLimit};
 use crate::geometry::finish::Unwrapped;
 use crate::geometry::{Mesh, MeshBuilder};
-use crate::shape::{Geometry, Item, Keyed, Stance, quantised};
+use crate::shape::{Geometry, Item, Keyed, UvSpace, quantised};
 use glam::{DAffine3, DVec2};
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -13,10 +13,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::hash_map::Entry;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// The items of one shape, stance and size of texture. They differ in their UVs only by how high they stand.
+/// The items of one shape, UV space and size of texture. They differ in their UVs only by how high they stand.
 struct Kindred<'a> {
     mesh: Geometry,
-    members: Vec<(&'a mut Item, Stance)>,
+    members: Vec<(&'a mut Item, UvSpace)>,
 }
 
 /// Each item with a texture that is laid by size gets a mesh that stands upright, unstretched and unmirrored, since
@@ -24,14 +24,14 @@ struct Kindred<'a> {
 pub fn lay_textures(outputs: &mut [ReadOutput]) -> Result<(), OverLimit> {
     let mut all = IndexMap::<Digest, Kindred, FxBuildHasher>::default();
     for item in outputs.iter_mut().flat_map(|(_, items)| items) {
-        let (Some(stance), Some(mesh)) = (item.stance(), item.geometry.surface()) else { continue };
+        let (Some(uv_space), Some(mesh)) = (item.uv_space(), item.geometry.surface()) else { continue };
         let repeats: Vec<_> = item.repeats(mesh).collect();
         if repeats.iter().any(Option::is_some) {
-            let key = Digest::of(&(&item.geometry, stance.matrix, repeats));
+            let key = Digest::of(&(&item.geometry, uv_space.matrix, repeats));
             let kindred = all
                 .entry(key)
                 .or_insert_with(|| Kindred { mesh: item.geometry.clone(), members: Vec::new() });
-            kindred.members.push((item, stance));
+            kindred.members.push((item, uv_space));
         }
     }
     let made = AtomicUsize::new(0);
@@ -41,16 +41,16 @@ pub fn lay_textures(outputs: &mut [ReadOutput]) -> Result<(), OverLimit> {
 
 impl Kindred<'_> {
     fn lay(self, key: Digest, count: impl Fn(usize) -> Result<(), OverLimit>) -> Result<(), OverLimit> {
-        let (Some(mesh), Some((first, stance))) = (self.mesh.surface(), self.members.first()) else {
+        let (Some(mesh), Some((first, uv_space))) = (self.mesh.surface(), self.members.first()) else {
             return Ok(());
         };
-        let unwrapped = first.unwrapped(mesh, &stance.matrix);
-        let standing = DAffine3::from_mat3(stance.matrix) * DAffine3::from_translation(-mesh.far_centre());
+        let unwrapped = first.unwrapped(mesh, &uv_space.matrix);
+        let standing = DAffine3::from_mat3(uv_space.matrix) * DAffine3::from_translation(-mesh.far_centre());
         let repeats: Vec<_> = first.repeats(mesh).collect();
         let scales = Scales::of(&unwrapped, &repeats);
         let mut laid = FxHashMap::<Digest, Geometry>::default();
-        for (item, stance) in self.members {
-            let shifts = scales.shifts(stance.frame.translation.y);
+        for (item, uv_space) in self.members {
+            let shifts = scales.shifts(uv_space.frame.translation.y);
             let key = Digester::default().add(&key).add(&shifts).finish();
             if let Entry::Vacant(entry) = laid.entry(key) {
                 count(mesh.triangles.len())?;
@@ -59,7 +59,7 @@ impl Kindred<'_> {
                     scales.applied(&unwrapped.mesh, &standing, &shifts),
                 )));
             }
-            *item = Item { frame: stance.frame, ..item.holding(laid[&key].clone()) };
+            *item = Item { frame: uv_space.frame, ..item.holding(laid[&key].clone()) };
         }
         Ok(())
     }

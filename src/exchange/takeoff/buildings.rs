@@ -104,7 +104,7 @@ fn cores(elements: &[Element]) -> Vec<Core> {
 }
 
 fn is_shell(element: &Element) -> bool {
-    let mut lines = element.record().into_iter().flat_map(|record| &record.fabric.lines);
+    let mut lines = element.record().into_iter().flat_map(|record| &record.construction.lines);
     let has_ring = lines.any(|line| !matches!(&line.what.line, Geometry::Path(path) if !path.closed));
     element.is(Class::Wall) && has_ring && element.bounds.size().y >= LOWEST_SHELL
 }

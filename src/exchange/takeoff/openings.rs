@@ -92,13 +92,13 @@ pub fn openings(
 /// The parts of one side of a wall all tell of the same cuts.
 fn cut_parts(host: &Element) -> impl Iterator<Item = &Item> {
     let is_cut =
-        |part: &&Item| part.element.as_ref().is_some_and(|own| !own.record.fabric.cuttings.is_empty());
+        |part: &&Item| part.element.as_ref().is_some_and(|own| !own.record.construction.cuttings.is_empty());
     host.parts.iter().take(if host.side.is_some() { 1 } else { usize::MAX }).filter(is_cut)
 }
 
 fn key(host: &Element) -> Option<Digest> {
     let of_part =
-        |part: &Item| Some(Digest::of(&(part.shape_key(), part.element.as_ref()?.record.fabric_key())));
+        |part: &Item| Some(Digest::of(&(part.shape_key(), part.element.as_ref()?.record.construction_key())));
     let keys: Vec<Digest> = cut_parts(host).filter_map(of_part).collect();
     (!keys.is_empty() && !host.fills_opening()).then(|| Digest::of(&keys))
 }
@@ -106,7 +106,7 @@ fn key(host: &Element) -> Option<Digest> {
 fn holes(host: &Element, part: &Item, cancel: &Cancel) -> Result<Vec<Hole>> {
     let reach = part.own_bounds().grown(FLUSH);
     let mut holes = Vec::new();
-    for cutting in part.element.iter().flat_map(|element| &element.record.fabric.cuttings) {
+    for cutting in part.element.iter().flat_map(|element| &element.record.construction.cuttings) {
         let blank = match &host.side {
             Some(side) => side.blank.clone(),
             None => cutting.what.blank.moved(&cutting.matrix),

@@ -96,7 +96,7 @@ fn clue(element: &Element) -> Clue {
     let frame = element.parts[0].frame;
     let foot = element.record().and_then(|record| record.foot).map(|foot| frame.transform_point3(foot));
     let foot = foot.filter(|foot| element.bounds.gap_squared(*foot) < FARTHEST_FOOT * FARTHEST_FOOT);
-    let has_line = element.record().is_some_and(|record| !record.fabric.lines.is_empty());
+    let has_line = element.record().is_some_and(|record| !record.construction.lines.is_empty());
     let (evidence, level) = match (element.class, foot) {
         (Some(Class::Wall), _) if has_line => (Evidence::FootOfWall, min.y),
         (Some(Class::Space), _) => (Evidence::FloorOfSpace, min.y),

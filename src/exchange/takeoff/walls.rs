@@ -9,7 +9,7 @@ use crate::base::digest::Digest;
 use crate::geometry::boolean::{self, Method, Operand, Operation};
 use crate::geometry::build::{extrude::extrude, wall_sides};
 use crate::geometry::{Bounds, Bvh, FLUSH, Mesh, Path, Plane, Result};
-use crate::shape::{Class, Fabric, Geometry, Item, Keyed, Placed, WallLine, quantised};
+use crate::shape::{Class, Construction, Geometry, Item, Keyed, Placed, WallLine, quantised};
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -42,8 +42,8 @@ pub fn divide<'a>(
     let key = |wall: &Element| {
         let [part] = &wall.parts[..] else { return None };
         let record =
-            wall.record().filter(|record| wall.is(Class::Wall) && !record.fabric.lines.is_empty())?;
-        part.solid().map(|_| Digest::of(&(part.shape_key(), record.fabric_key(), floors(wall))))
+            wall.record().filter(|record| wall.is(Class::Wall) && !record.construction.lines.is_empty())?;
+        part.solid().map(|_| Digest::of(&(part.shape_key(), record.construction_key(), floors(wall))))
     };
     let divided = map_distinct(&elements, key, |wall, key| {
         cancel.check()?;
@@ -74,12 +74,12 @@ fn floors_within(wall: &Element, storeys: &[Storey]) -> Vec<f64> {
 /// There are none if the wall must stay whole.
 fn pieces(wall: &Item, floors: &[f64], key: Digest, cancel: &Cancel) -> Result<Vec<Piece>> {
     let (Some(mesh), Some(element)) = (wall.solid(), &wall.element) else { return Ok(Vec::new()) };
-    let fabric = &element.record.fabric;
+    let construction = &element.record.construction;
     let mut pieces = Vec::new();
-    for (number, line) in fabric.lines.iter().enumerate() {
+    for (number, line) in construction.lines.iter().enumerate() {
         pieces.extend(blanks(number, line, floors, key)?);
     }
-    if fabric.lines.len() > 1 {
+    if construction.lines.len() > 1 {
         pieces = without_overlaps(pieces, cancel)?;
     }
     let sides: Vec<Arc<WallSide>> = pieces.iter().filter_map(|piece| piece.side.clone()).collect();
@@ -88,7 +88,8 @@ fn pieces(wall: &Item, floors: &[f64], key: Digest, cancel: &Cancel) -> Result<V
     let left_over = |solids: &[Mesh]| 1.0 - solids.iter().map(Mesh::volume).sum::<f64>() / wall.volume();
 
     // Most walls have only been pierced, and piercing each side anew is far quicker than carving it out of the whole.
-    let mut solids = if mesh.slot_count() == 1 { pierced(&blanks, fabric, cancel)? } else { Vec::new() };
+    let mut solids =
+        if mesh.slot_count() == 1 { pierced(&blanks, construction, cancel)? } else { Vec::new() };
     if left_over(&solids).abs() > NOTHING {
         let carve = |blank| combined(&[whole, inheriting(blank)], Operation::Intersect, cancel);
         solids = blanks.iter().map(carve).collect::<Result<_>>()?;
@@ -153,8 +154,8 @@ fn without_overlaps(mut pieces: Vec<Piece>, cancel: &Cancel) -> Result<Vec<Piece
 }
 
 /// Each blank less the cutters that reach it, in one paint.
-fn pierced(blanks: &[Operand], fabric: &Fabric, cancel: &Cancel) -> Result<Vec<Mesh>> {
-    let cuttings = fabric.cuttings.iter();
+fn pierced(blanks: &[Operand], construction: &Construction, cancel: &Cancel) -> Result<Vec<Mesh>> {
+    let cuttings = construction.cuttings.iter();
     let cutters: Vec<Placed<Geometry>> = cuttings
         .flat_map(|cutting| cutting.what.cutters.iter().map(|cutter| cutter.solid.moved(&cutting.matrix)))
         .collect();

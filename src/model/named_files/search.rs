@@ -87,7 +87,7 @@ fn written_paths(node: Node<'_>) -> Vec<&str> {
     let spec = crate::kinds::registry().find(node.kind()).ok();
     let may_be_path = |field: &str| {
         let input = spec.and_then(|spec| spec.input(field));
-        input.is_none_or(|input| matches!(input.takes, InputType::File { .. }))
+        input.is_none_or(|input| matches!(input.takes, InputType::File))
     };
     let fields = node.fields().filter(|(field, _)| may_be_path(field));
     fields.filter_map(|(_, value)| Some(value.as_text()?.as_str())).collect()

@@ -55,7 +55,7 @@ impl Shapes {
         )
     }
 
-    /// For a test of the geometry alone, which no waiting edit changes.
+    /// The first item that passes a test. The test may read only the geometry, which no waiting edit changes.
     fn first_that(
         &self,
         holds: fn(&Item) -> bool,

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use std::iter::Sum;
 
 impl Shapes {
-    /// Stands for its items in a memo key. Equal items in different trees digest differently.
+    /// The list's memo key. Equal items in different trees digest differently.
     pub fn digest(&self) -> Digest {
         self.0.digest.get_or(|| match &self.0.body {
             Body::Items(items) => Digest::of(&(0u8, &items[..])),
@@ -42,7 +42,7 @@ impl Shapes {
         if self.len() < Self::SHORT / 2 { work_out() } else { *kept(&self.derived().totals, work_out) }
     }
 
-    /// Of the branches, items and tags that nothing has counted yet.
+    /// The bytes of the branches, items and tags that nothing has counted yet.
     pub fn claim_bytes(&self) -> usize {
         self.0.claim.once(|| {
             let body = match &self.0.body {

@@ -12,7 +12,7 @@ pub struct Shapes(pub(super) Arc<List>);
 pub(super) struct List {
     pub body: Body,
     pub count: usize,
-    /// Of the tree, which is walked by recursion.
+    /// The depth of the tree, which is walked by recursion.
     pub depth: u32,
     /// No item's frame is farther from the origin.
     pub reach: f64,
@@ -65,7 +65,7 @@ pub(super) struct Derived {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Totals {
     pub items: usize,
-    /// Of meshes.
+    /// The triangles of its meshes.
     pub triangles: usize,
     pub volume: f64,
 }

@@ -2,7 +2,7 @@
 
 use crate::base::words::readable;
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Align, Drawing, Inking, Layer, Pen};
+use crate::exchange::drawing::layer::{Align, Drawing, Layer, Pen, StrokeSet};
 use crate::exchange::drawing::layout::{Annotation, Layout};
 use glam::{DVec2, dvec2};
 
@@ -71,10 +71,10 @@ impl Border<'_> {
         layers.into_iter().flatten().collect()
     }
 
-    fn title_block(&self, page: &Page, left: f64) -> [Inking; 3] {
+    fn title_block(&self, page: &Page, left: f64) -> [StrokeSet; 3] {
         let Layout { project, date, paper, .. } = self.layout;
         let [right, top] = (page.0.paper_size() - MARGIN).to_array();
-        let mut frame = Inking::new(Pen { width: 0.35, ..Pen::NOTE });
+        let mut frame = StrokeSet::new(Pen { width: 0.35, ..Pen::NOTE });
         frame.outline(page.rectangle([MARGIN; 2], [right, top]));
         frame.line([page.at(MARGIN, MARGIN + FOOT), page.at(right, MARGIN + FOOT)]);
 
@@ -94,8 +94,8 @@ impl Border<'_> {
         ];
         let fields = || fields.iter().filter(|(_, text, _)| !text.is_empty());
         let shares: f64 = fields().map(|(_, _, share)| share).sum();
-        let mut entries = Inking::new(Pen::NOTE);
-        let mut captions = Inking::new(Pen { ink: 0x60, ..Pen::NOTE });
+        let mut entries = StrokeSet::new(Pen::NOTE);
+        let mut captions = StrokeSet::new(Pen { ink: 0x60, ..Pen::NOTE });
         let mut start = left;
         for (caption, text, share) in fields() {
             let width = (right - left) * share / shares;
@@ -109,22 +109,22 @@ impl Border<'_> {
     }
 }
 
-fn north_arrow(page: &Page, north: DVec2) -> Inking {
-    let mut inking = Inking::new(Pen::NOTE);
+fn north_arrow(page: &Page, north: DVec2) -> StrokeSet {
+    let mut stroke_set = StrokeSet::new(Pen::NOTE);
     let middle = page.at(MARGIN + ARROW / 2.0, MARGIN + FOOT / 2.0 - 1.5 * north.y);
     let at = |right: f64, up: f64| middle + (north * up - north.perp() * right) * page.size(1.0);
-    inking.outline(
+    stroke_set.outline(
         (0..48)
             .map(|step| middle + DVec2::from_angle(f64::from(step) * 7.5f64.to_radians()) * page.size(4.5)),
     );
-    inking.solid([at(0.0, 4.5), at(-2.2, -3.9), at(0.0, -2.2)]);
-    inking.line([at(0.0, 4.5), at(2.2, -3.9), at(0.0, -2.2)]);
-    inking.centred_label("N", at(0.0, 6.6), DVec2::X, page.size(3.2));
-    inking
+    stroke_set.solid([at(0.0, 4.5), at(-2.2, -3.9), at(0.0, -2.2)]);
+    stroke_set.line([at(0.0, 4.5), at(2.2, -3.9), at(0.0, -2.2)]);
+    stroke_set.centred_label("N", at(0.0, 6.6), DVec2::X, page.size(3.2));
+    stroke_set
 }
 
 /// Five equal steps of a round length, which end before `right`.
-fn scale_bar(page: &Page, right: f64) -> Inking {
+fn scale_bar(page: &Page, right: f64) -> StrokeSet {
     let left = MARGIN + ARROW + 3.0;
     let longest = page.size((right - left - 10.0).min(110.0)) / 5.0;
     let power = 10f64.powf(longest.log10().floor());
@@ -132,17 +132,17 @@ fn scale_bar(page: &Page, right: f64) -> Inking {
         [5.0, 2.0].into_iter().map(|factor| factor * power).find(|&step| step <= longest).unwrap_or(power);
     let along = |steps: usize| left + steps as f64 * step / page.size(1.0);
     let foot = MARGIN + 6.0;
-    let mut inking = Inking::new(Pen::NOTE);
-    inking.outline(page.rectangle([left, foot], [along(5), foot + 1.5]));
+    let mut stroke_set = StrokeSet::new(Pen::NOTE);
+    stroke_set.outline(page.rectangle([left, foot], [along(5), foot + 1.5]));
     for steps in 0..=5 {
         if steps % 2 == 0 {
-            inking.solid(page.rectangle([along(steps), foot], [along(steps + 1), foot + 1.5]));
+            stroke_set.solid(page.rectangle([along(steps), foot], [along(steps + 1), foot + 1.5]));
         }
         let text = readable(steps as f64 * step) + if steps == 5 { " m" } else { "" };
         let has_room = steps % 5 == 0 || font::width(&text) * 2.3 + 4.0 < along(1) - left;
         if has_room {
-            inking.label(&text, page.at(along(steps), foot + 3.0), page.size(2.3), Align::Middle);
+            stroke_set.label(&text, page.at(along(steps), foot + 3.0), page.size(2.3), Align::Middle);
         }
     }
-    inking
+    stroke_set
 }

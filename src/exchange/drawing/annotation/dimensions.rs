@@ -2,7 +2,7 @@
 //! and beyond two of them stand the overall sizes. They are square to the building, however it is turned.
 
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Inking, Pen, readable_way};
+use crate::exchange::drawing::layer::{Pen, StrokeSet, readable_way};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::Picture;
 use crate::exchange::takeoff::Element;
@@ -54,13 +54,13 @@ struct Plan {
     outworks: Vec<DVec2>,
 }
 
-pub fn draw(subject: &Subject, picture: &Picture, millimetre: f64) -> Vec<Inking> {
+pub fn draw(subject: &Subject, picture: &Picture, millimetre: f64) -> Vec<StrokeSet> {
     let plan = Plan::of(subject, picture);
     if plan.faces.is_empty() {
         return Vec::new();
     }
     let mut chains =
-        Chains { inkings: [Pen::NOTE, Pen { width: 0.35, ..Pen::NOTE }].map(Inking::new), millimetre };
+        Chains { stroke_sets: [Pen::NOTE, Pen { width: 0.35, ..Pen::NOTE }].map(StrokeSet::new), millimetre };
     let east = main_direction(plan.faces.iter().map(|[from, to]| to - from));
     let sides = [-east.perp(), -east, east.perp(), east];
     let askew = plan.askew_sides(&sides);
@@ -79,7 +79,7 @@ pub fn draw(subject: &Subject, picture: &Picture, millimetre: f64) -> Vec<Inking
             chains.draw(&overall, out, distance);
         }
     }
-    chains.inkings.into()
+    chains.stroke_sets.into()
 }
 
 fn span(points: impl Iterator<Item = DVec2>, along: DVec2) -> [f64; 2] {
@@ -104,7 +104,7 @@ impl Plan {
             Bvh::new(faces.iter().chain(&openings).map(|ends| Bounds::of(ends.map(|end| end.extend(0.0)))));
         let [near, far] = OUTWORKS.map(|reach| tree.bounds().grown(reach));
         let is_in = |bounds: &Bounds, point: &DVec2| bounds.gap_squared(point.extend(0.0)) == 0.0;
-        let drawn = picture.layers.iter().flat_map(|layer| &layer.inkings).flat_map(Inking::segments);
+        let drawn = picture.layers.iter().flat_map(|layer| &layer.stroke_sets).flat_map(StrokeSet::segments);
         let starting_near = drawn.filter(|ends| ends.iter().any(|end| is_in(&near, end))).flatten();
         let outworks = starting_near.filter(|point| is_in(&far, point)).collect();
         Self { faces, openings, tree, outworks }
@@ -160,7 +160,7 @@ impl Plan {
 
 struct Chains {
     /// Fine lines, and the ticks.
-    inkings: [Inking; 2],
+    stroke_sets: [StrokeSet; 2],
     millimetre: f64,
 }
 
@@ -173,7 +173,7 @@ impl Chains {
 
     /// The chain lies at `distance` from the origin, in the direction `out`.
     fn draw(&mut self, stops: &[f64], out: DVec2, distance: f64) {
-        let Self { inkings: [fine, ticks], millimetre } = self;
+        let Self { stroke_sets: [fine, ticks], millimetre } = self;
         let along = out.perp();
         // From a stop, so many millimetres along the chain and outward.
         let at = |stop: f64, on: f64, off: f64| {

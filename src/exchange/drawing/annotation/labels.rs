@@ -3,7 +3,7 @@
 use crate::exchange::drawing::cut::{self, Cut};
 use crate::exchange::drawing::error::DrawingError;
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Inking, Layer, Pen};
+use crate::exchange::drawing::layer::{Layer, Pen, StrokeSet};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::{Picture, View};
 use crate::exchange::takeoff::{Element, TakeoffError};
@@ -22,8 +22,8 @@ const REVEAL: f64 = 0.2;
 const TRIES: usize = 21;
 
 /// Each stands outside its window or door.
-pub fn marks(subject: &Subject, view: &View, millimetre: f64) -> Inking {
-    let mut inking = Inking::new(Pen::NOTE);
+pub fn marks(subject: &Subject, view: &View, millimetre: f64) -> StrokeSet {
+    let mut stroke_set = StrokeSet::new(Pen::NOTE);
     for element in subject.takeoff.elements.iter().filter(|element| element.fills_opening()) {
         let frame = element.measuring_frame();
         let is_legible = font::width(&element.mark) * MARK_SIZE * millimetre < 1.5 * element.size.width();
@@ -31,7 +31,7 @@ pub fn marks(subject: &Subject, view: &View, millimetre: f64) -> Inking {
             let bounds = element.size.bounds;
             let outside = bounds.centre().with_z(bounds.max.z + REVEAL + MARK_SIZE * 0.7 * millimetre);
             let middle = view.on_page(frame.transform_point3(outside));
-            inking.centred_label(
+            stroke_set.centred_label(
                 &element.mark,
                 middle,
                 view.along_page(frame.x_axis).normalize(),
@@ -39,20 +39,20 @@ pub fn marks(subject: &Subject, view: &View, millimetre: f64) -> Inking {
             );
         }
     }
-    inking
+    stroke_set
 }
 
 /// They keep clear of the picture's lines, and of the `earlier` notes.
-pub fn spaces(subject: &Subject, picture: &Picture, earlier: &[Layer], millimetre: f64) -> Vec<Inking> {
+pub fn spaces(subject: &Subject, picture: &Picture, earlier: &[Layer], millimetre: f64) -> Vec<StrokeSet> {
     let view = &picture.sheet.view;
-    let mut inking = Inking::new(Pen::NOTE);
+    let mut stroke_set = StrokeSet::new(Pen::NOTE);
     let rooms = &picture.rooms;
     if rooms.is_empty() {
         return Vec::new();
     }
-    let inkings = picture.layers.iter().chain(earlier).flat_map(|layer| &layer.inkings);
+    let stroke_sets = picture.layers.iter().chain(earlier).flat_map(|layer| &layer.stroke_sets);
     let outlines = rooms.iter().flat_map(|(_, room)| room.sides());
-    let clutter = Clutter::new(inkings.flat_map(Inking::segments).chain(outlines));
+    let clutter = Clutter::new(stroke_sets.flat_map(StrokeSet::segments).chain(outlines));
     for (space, room) in rooms {
         let space = &subject.takeoff.elements[*space];
         let [min, max] = room.extent();
@@ -68,12 +68,12 @@ pub fn spaces(subject: &Subject, picture: &Picture, earlier: &[Layer], millimetr
         for (index, (text, size)) in lines.iter().enumerate() {
             let (text, size) = font::fitted(text, size * millimetre, room_for_text);
             let rise = ((lines.len() - 1) as f64 / 2.0 - index as f64) * 3.6 * millimetre;
-            inking.centred_label(&text, middle + along.perp() * rise, along, size);
+            stroke_set.centred_label(&text, middle + along.perp() * rise, along, size);
         }
     }
-    let mut backs = Inking::new(Pen::PAPER);
-    inking.labels.iter().for_each(|label| backs.solid(label.corners()));
-    vec![backs, inking]
+    let mut backs = StrokeSet::new(Pen::PAPER);
+    stroke_set.labels.iter().for_each(|label| backs.solid(label.corners()));
+    vec![backs, stroke_set]
 }
 
 /// The spaces that a view cuts, each by its number in the take-off, with its outline on the page.

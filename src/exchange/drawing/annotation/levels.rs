@@ -1,7 +1,7 @@
 //! The levels of the storeys, beside a section or an elevation, and the ground line.
 
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{self, Align, Inking, Pen};
+use crate::exchange::drawing::layer::{self, Align, Pen, StrokeSet};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::Picture;
 use crate::geometry::SURVEY;
@@ -13,7 +13,7 @@ const TEXT: f64 = 2.5;
 const GROUND: f64 = 6.0;
 const GAP: f64 = 9.0;
 
-pub fn draw(subject: &Subject, picture: &Picture, millimetre: f64) -> Vec<Inking> {
+pub fn draw(subject: &Subject, picture: &Picture, millimetre: f64) -> Vec<StrokeSet> {
     let [min, max] = layer::extent(&picture.layers);
     let storeys = subject.storeys();
     let has_storeys =
@@ -36,7 +36,7 @@ pub fn draw(subject: &Subject, picture: &Picture, millimetre: f64) -> Vec<Inking
         format!("{figure}  {}", font::fitted(name, 1.0, 12.0).0).trim_end().to_owned()
     };
     let widest = levels.iter().map(|level| font::width(&text(level)) * TEXT).fold(0.0, f64::max);
-    let mut notes = Inking::new(Pen::NOTE);
+    let mut notes = StrokeSet::new(Pen::NOTE);
     for level in &levels {
         let at = |along: f64, up: f64| DVec2::new(max.x, level.0) + DVec2::new(GAP + along, up) * millimetre;
         notes.line([at(0.0, 0.0), at(5.0 + widest, 0.0)]);
@@ -44,7 +44,7 @@ pub fn draw(subject: &Subject, picture: &Picture, millimetre: f64) -> Vec<Inking
         notes.label(&text(level), at(4.5, 0.8), TEXT * millimetre, Align::Start);
     }
 
-    let mut ground = Inking::new(Pen::FIRM);
+    let mut ground = StrokeSet::new(Pen::FIRM);
     let ground_floor = storeys
         .iter()
         .find(|storey| storey.value.as_ref().is_none_or(|value| value.as_number() == Some(0.0)));

@@ -2,7 +2,7 @@
 
 use super::sections::{self, SectionMark};
 use super::{dimensions, labels, levels, swings};
-use crate::exchange::drawing::layer::{self, Inking, Layer};
+use crate::exchange::drawing::layer::{self, Layer, StrokeSet};
 use crate::exchange::drawing::layout::{Annotation, Layout};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::Picture;
@@ -17,7 +17,7 @@ pub fn notes(
     let view = &picture.sheet.view;
     let is_floor_plan = view.is_plan() && view.is_cut;
     let mut layers: Vec<Layer> = Vec::new();
-    let mut add = |kind: Annotation, applies: bool, name: &str, draw: &dyn Fn(&[Layer]) -> Vec<Inking>| {
+    let mut add = |kind: Annotation, applies: bool, name: &str, draw: &dyn Fn(&[Layer]) -> Vec<StrokeSet>| {
         if applies && layout.shows(kind) {
             layers.extend(Layer::of(format!("notes-{name}"), draw(&layers)));
         }

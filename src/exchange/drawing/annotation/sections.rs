@@ -1,6 +1,6 @@
 //! Where a set's sections are: a stroke on each side of a plan, with an arrow the way that it looks and its letter.
 
-use crate::exchange::drawing::layer::{Inking, Pen};
+use crate::exchange::drawing::layer::{Pen, StrokeSet};
 use crate::exchange::drawing::view::View;
 use crate::shape::CuttingPlane;
 use glam::DVec2;
@@ -20,9 +20,9 @@ impl SectionMark {
 }
 
 /// They stand outside `extent`.
-pub fn draw(marks: &[SectionMark], view: &View, extent: [DVec2; 2], millimetre: f64) -> Vec<Inking> {
-    let mut strokes = Inking::new(Pen::FIRM);
-    let mut notes = Inking::new(Pen::NOTE);
+pub fn draw(marks: &[SectionMark], view: &View, extent: [DVec2; 2], millimetre: f64) -> Vec<StrokeSet> {
+    let mut strokes = StrokeSet::new(Pen::FIRM);
+    let mut notes = StrokeSet::new(Pen::NOTE);
     let middle = extent[0].midpoint(extent[1]);
     let half = (extent[1] - extent[0]) / 2.0;
     for SectionMark { letter, plane } in marks {

@@ -1,7 +1,7 @@
 //! Doors in plan, drawn open. They swing inward, toward their −Z, and are hung on the left as seen from outside.
 
 use crate::base::digest::Digest;
-use crate::exchange::drawing::layer::{Inking, Pen};
+use crate::exchange::drawing::layer::{Pen, StrokeSet};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::View;
 use crate::exchange::takeoff::Element;
@@ -50,8 +50,8 @@ pub fn leaves(subject: &Subject, view: &View) -> FxHashSet<Digest> {
     doors(subject, view).flat_map(leaves_of).map(name).collect()
 }
 
-pub fn draw(subject: &Subject, view: &View) -> Inking {
-    let mut inking = Inking::new(Pen::BEYOND);
+pub fn draw(subject: &Subject, view: &View) -> StrokeSet {
+    let mut stroke_set = StrokeSet::new(Pen::BEYOND);
     for door in doors(subject, view) {
         let clear = leaves_of(door)
             .map(|leaf| bounds_of(leaf, door))
@@ -75,13 +75,13 @@ pub fn draw(subject: &Subject, view: &View) -> Inking {
             };
             let leaf = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]
                 .map(|corner| corner * DVec2::new(LEAF_THICKNESS, width));
-            inking.outline(leaf.map(place));
+            stroke_set.outline(leaf.map(place));
             let open = (LEAF_THICKNESS / width).min(1.0).acos();
-            inking.line(
+            stroke_set.line(
                 (0..=ARC_STEPS)
                     .map(|step| place(DVec2::from_angle(open * step as f64 / ARC_STEPS as f64) * width)),
             );
         }
     }
-    inking
+    stroke_set
 }

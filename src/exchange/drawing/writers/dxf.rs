@@ -4,7 +4,7 @@
 //! owner.
 
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Drawing, Inking, Label, Layer, Pen};
+use crate::exchange::drawing::layer::{Drawing, Label, Layer, Pen, StrokeSet};
 use glam::DVec2;
 use rustc_hash::FxHashSet;
 use std::fmt::Display;
@@ -43,8 +43,10 @@ pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
     let mut taken = FxHashSet::default();
     let mut names: Vec<String> = layers.iter().map(|layer| layer_name(&layer.name, &mut taken)).collect();
     // Fills have layers of their own, so that they can be switched off and an outline is on its layer once.
-    let is_filled = |inking: &Inking| !drawing.is_bare && inking.pen.fill < 0xff && !inking.solids.is_empty();
-    let filled: Vec<&Layer> = layers.iter().filter(|layer| layer.inkings.iter().any(is_filled)).collect();
+    let is_filled = |stroke_set: &StrokeSet| {
+        !drawing.is_bare && stroke_set.pen.fill < 0xff && !stroke_set.solids.is_empty()
+    };
+    let filled: Vec<&Layer> = layers.iter().filter(|layer| layer.stroke_sets.iter().any(is_filled)).collect();
     names.extend(filled.iter().map(|layer| layer_name(&format!("{}-fill", layer.name), &mut taken)));
     let mut body = Writer { text: String::new(), next_handle: handle::FIRST_FREE };
     body.section("CLASSES", |_| {});
@@ -52,17 +54,17 @@ pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
     body.section("BLOCKS", Writer::blocks);
     body.section("ENTITIES", |body| {
         for (layer, name) in filled.iter().zip(&names[layers.len()..]) {
-            for inking in layer.inkings.iter().filter(|inking| is_filled(inking)) {
-                inking.solids.iter().for_each(|rings| body.hatch(name, inking.pen, rings));
+            for stroke_set in layer.stroke_sets.iter().filter(|stroke_set| is_filled(stroke_set)) {
+                stroke_set.solids.iter().for_each(|rings| body.hatch(name, stroke_set.pen, rings));
             }
         }
         for (layer, name) in layers.iter().zip(&names) {
-            for inking in layer.inkings.iter().filter(|inking| inking.pen != Pen::PAPER) {
-                let width = (!drawing.is_bare).then_some(inking.pen.width);
-                inking
+            for stroke_set in layer.stroke_sets.iter().filter(|stroke_set| stroke_set.pen != Pen::PAPER) {
+                let width = (!drawing.is_bare).then_some(stroke_set.pen.width);
+                stroke_set
                     .polylines()
                     .for_each(|(points, is_closed)| body.polyline(name, width, points, is_closed));
-                inking.labels.iter().for_each(|label| body.text(name, label));
+                stroke_set.labels.iter().for_each(|label| body.text(name, label));
             }
         }
     });

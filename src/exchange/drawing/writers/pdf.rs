@@ -2,7 +2,7 @@
 
 use super::typesetting::{Fonts, GlyphRun};
 use crate::base::words::shortened;
-use crate::exchange::drawing::layer::{Drawing, Inking, Label};
+use crate::exchange::drawing::layer::{Drawing, Label, StrokeSet};
 use glam::DVec2;
 use krilla::Document;
 use krilla::color::luma;
@@ -18,7 +18,8 @@ const POINTS_PER_MILLIMETRE: f64 = 72.0 / 25.4;
 
 /// Gives a warning if some letters are in no font.
 pub fn write(drawings: &[&Drawing], file: &mut dyn Write) -> io::Result<Option<String>> {
-    let labels = drawings.iter().flat_map(|drawing| drawing.inkings()).flat_map(|inking| &inking.labels);
+    let labels =
+        drawings.iter().flat_map(|drawing| drawing.stroke_sets()).flat_map(|stroke_set| &stroke_set.labels);
     let fonts = Fonts::covering(labels.flat_map(|label| label.text.chars()).collect());
     let mut document = Document::new();
     let mut contents = Outline::new();
@@ -28,8 +29,8 @@ pub fn write(drawings: &[&Drawing], file: &mut dyn Write) -> io::Result<Option<S
             PageSettings::from_wh(size.x, size.y).ok_or_else(|| io::Error::other("the page has no size"))?;
         let mut page = document.start_page_with(settings);
         let mut surface = page.surface();
-        for inking in drawing.inkings() {
-            draw(&mut surface, drawing, inking, &fonts);
+        for stroke_set in drawing.stroke_sets() {
+            draw(&mut surface, drawing, stroke_set, &fonts);
         }
         contents.push_child(OutlineNode::new(
             drawing.title.clone(),
@@ -47,7 +48,7 @@ fn on_page(drawing: &Drawing, point: DVec2) -> glam::Vec2 {
     (drawing.on_paper(point) * POINTS_PER_MILLIMETRE).as_vec2()
 }
 
-fn draw(surface: &mut Surface, drawing: &Drawing, inking: &Inking, fonts: &Fonts) {
+fn draw(surface: &mut Surface, drawing: &Drawing, stroke_set: &StrokeSet, fonts: &Fonts) {
     let fill =
         |grey: u8| Fill { paint: luma::Color::new(grey).into(), rule: FillRule::EvenOdd, ..Fill::default() };
     let trace = |surface: &mut Surface, lines: &mut dyn Iterator<Item = (&Vec<DVec2>, bool)>| {
@@ -63,21 +64,21 @@ fn draw(surface: &mut Surface, drawing: &Drawing, inking: &Inking, fonts: &Fonts
         path.finish().iter().for_each(|path| surface.draw_path(path));
     };
     surface.set_stroke(Some(Stroke {
-        paint: luma::Color::new(inking.pen.ink).into(),
-        width: (inking.pen.width * POINTS_PER_MILLIMETRE) as f32,
+        paint: luma::Color::new(stroke_set.pen.ink).into(),
+        width: (stroke_set.pen.width * POINTS_PER_MILLIMETRE) as f32,
         line_cap: LineCap::Round,
         line_join: LineJoin::Round,
         ..Stroke::default()
     }));
-    surface.set_fill(Some(fill(inking.pen.fill)));
-    for rings in &inking.solids {
+    surface.set_fill(Some(fill(stroke_set.pen.fill)));
+    for rings in &stroke_set.solids {
         trace(surface, &mut rings.iter().map(|ring| (ring, true)));
     }
     surface.set_fill(None);
-    trace(surface, &mut inking.lines.iter().map(|line| (&line.points, line.is_closed)));
+    trace(surface, &mut stroke_set.lines.iter().map(|line| (&line.points, line.is_closed)));
     surface.set_stroke(None);
-    surface.set_fill(Some(fill(inking.pen.ink)));
-    inking.labels.iter().for_each(|label| draw_label(surface, drawing, label, fonts));
+    surface.set_fill(Some(fill(stroke_set.pen.ink)));
+    stroke_set.labels.iter().for_each(|label| draw_label(surface, drawing, label, fonts));
 }
 
 fn draw_label(surface: &mut Surface, drawing: &Drawing, label: &Label, fonts: &Fonts) {

@@ -1,7 +1,7 @@
 //! SVG, to scale on the page.
 
 use crate::base::words::rounded;
-use crate::exchange::drawing::layer::{Drawing, Inking, Label, Pen};
+use crate::exchange::drawing::layer::{Drawing, Label, Pen, StrokeSet};
 use crate::exchange::xml::escaped;
 use glam::DVec2;
 use std::io::{self, Write};
@@ -14,12 +14,15 @@ pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
     )?;
     writeln!(file, "<title>{} at 1:{}</title>", escaped(&drawing.title), drawing.scale)?;
     for layer in &drawing.layers {
-        let usual = layer.inkings[0].pen;
+        let usual = layer.stroke_sets[0].pen;
         writeln!(file, r#"<g id="{}" {}>"#, escaped(&layer.name), attributes(usual))?;
-        for inking in &layer.inkings {
-            let own =
-                if inking.pen == usual { String::new() } else { format!(" {}", attributes(inking.pen)) };
-            marks(drawing, inking, &own, file)?;
+        for stroke_set in &layer.stroke_sets {
+            let own = if stroke_set.pen == usual {
+                String::new()
+            } else {
+                format!(" {}", attributes(stroke_set.pen))
+            };
+            marks(drawing, stroke_set, &own, file)?;
         }
         writeln!(file, "</g>")?;
     }
@@ -41,7 +44,7 @@ fn attributes(pen: Pen) -> String {
 }
 
 /// `own` are the attributes of its pen, unless its layer has them.
-fn marks(drawing: &Drawing, inking: &Inking, own: &str, file: &mut dyn Write) -> io::Result<()> {
+fn marks(drawing: &Drawing, stroke_set: &StrokeSet, own: &str, file: &mut dyn Write) -> io::Result<()> {
     let corner = |point: &DVec2| drawing.on_paper(*point).to_array().map(|along| rounded(along, 4)).join(",");
     let path_data = |points: &[DVec2], is_closed: bool| {
         let corners: Vec<String> = points.iter().map(corner).collect();
@@ -50,14 +53,14 @@ fn marks(drawing: &Drawing, inking: &Inking, own: &str, file: &mut dyn Write) ->
     if !own.is_empty() {
         writeln!(file, "<g{own}>")?;
     }
-    for rings in &inking.solids {
+    for rings in &stroke_set.solids {
         let outline: String = rings.iter().map(|ring| path_data(ring, true)).collect();
         writeln!(file, r#"<path d="{outline}"/>"#)?;
     }
-    for line in &inking.lines {
+    for line in &stroke_set.lines {
         writeln!(file, r#"<path fill="none" d="{}"/>"#, path_data(&line.points, line.is_closed))?;
     }
-    for Label { text, at, along, size, align } in &inking.labels {
+    for Label { text, at, along, size, align } in &stroke_set.labels {
         writeln!(
             file,
             r#"<text transform="translate({}) rotate({})" font-family="Ubuntu, Helvetica, Arial, sans-serif" font-size="{}" text-anchor="{}" fill="{}" stroke="none">{}</text>"#,
@@ -65,7 +68,7 @@ fn marks(drawing: &Drawing, inking: &Inking, own: &str, file: &mut dyn Write) ->
             rounded(-along.to_angle().to_degrees(), 4),
             rounded(size * 1000.0 / drawing.scale, 4),
             ["start", "middle", "end"][*align as usize],
-            grey(inking.pen.ink),
+            grey(stroke_set.pen.ink),
             escaped(text),
         )?;
     }

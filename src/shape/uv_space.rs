@@ -8,10 +8,10 @@ use glam::{DAffine3, DMat3, DVec3};
 
 /// Copies that are only moved, or turned about the vertical, have the same `matrix`, and so share their UVs.
 #[derive(Clone, Copy)]
-pub struct Stance {
+pub struct UvSpace {
     /// Upright and right-handed, at the mesh's far centre.
     pub frame: DAffine3,
-    /// From the mesh to that frame's axes: its stretch, tilt and mirroring.
+    /// The transform from the mesh to that frame's axes: its stretch, tilt and mirroring.
     pub matrix: DMat3,
 }
 
@@ -24,18 +24,18 @@ impl Item {
     }
 
     /// `None` unless it has faces, and a texture that is laid by size.
-    pub fn stance(&self) -> Option<Stance> {
+    pub fn uv_space(&self) -> Option<UvSpace> {
         self.materials.textures().find(|texture| texture.repeat.is_some())?;
         let placement = self.matrix();
         let mut frame = self.upright_frame();
         frame.translation = placement.transform_point3(self.geometry.surface()?.far_centre());
         let matrix = quantised_matrix(DAffine3::from_mat3(frame.matrix3.transpose() * placement.matrix3));
-        Some(Stance { frame, matrix: matrix.matrix3 })
+        Some(UvSpace { frame, matrix: matrix.matrix3 })
     }
 
-    /// Its mesh with UVs in metres wherever it has such a texture.
-    pub fn unwrapped(&self, mesh: &Mesh, stance: &DMat3) -> Unwrapped {
-        unwrap(mesh, stance, |slot| self.materials.look(slot).repeat().is_some())
+    /// The item's mesh, with UVs in metres wherever a texture is laid by size.
+    pub fn unwrapped(&self, mesh: &Mesh, uv_space: &DMat3) -> Unwrapped {
+        unwrap(mesh, uv_space, |slot| self.materials.look(slot).repeat().is_some())
     }
 
     /// For each slot of its mesh, the metres in which its texture repeats.

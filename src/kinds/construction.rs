@@ -1,13 +1,13 @@
 //! What a boolean keeps of its operands, so that walls can be told by side, and openings by their cutters.
 
 use crate::base::digest::{Digest, Digester};
-use crate::shape::{Class, Cutter, Cutting, Fabric, Item, Membership, Placed, seen_from};
+use crate::shape::{Class, Construction, Cutter, Cutting, ElementPart, Item, Placed, seen_from};
 use glam::DAffine3;
 use std::sync::Arc;
 
 /// Of the first part, less the others. `matrices` lead from each part's mesh to the first one's frame, and `result` is
 /// the key of the mesh that is left.
-pub fn after_subtraction(parts: &[&Item], matrices: &[DAffine3], result: Digest) -> Option<Membership> {
+pub fn after_subtraction(parts: &[&Item], matrices: &[DAffine3], result: Digest) -> Option<ElementPart> {
     let may_hold_windows = matches!(parts[0].class(), Some(Class::Wall | Class::Roof));
     let is_opening =
         |part: &&Item| matches!(part.class(), Some(Class::Opening | Class::Window | Class::Door));
@@ -22,29 +22,29 @@ pub fn after_subtraction(parts: &[&Item], matrices: &[DAffine3], result: Digest)
 
     let element = parts[0].element.clone().unwrap_or_default();
     let mut key = Digester::default();
-    key.add(&element.record.fabric_key()).add(&result).add(&may_hold_windows);
+    key.add(&element.record.construction_key()).add(&result).add(&may_hold_windows);
     parts.iter().for_each(|part| _ = key.add(&is_opening(part)));
-    let mut fabric = element.record.fabric.clone();
-    fabric.cuttings.reserve_exact(1);
-    fabric.cuttings.push(Placed::at_origin(Arc::new(cutting)));
-    Some(element.with_record(element.record.with_fabric(fabric, key.finish())))
+    let mut construction = element.record.construction.clone();
+    construction.cuttings.reserve_exact(1);
+    construction.cuttings.push(Placed::at_origin(Arc::new(cutting)));
+    Some(element.with_record(element.record.with_construction(construction, key.finish())))
 }
 
 /// The union is the element that its first part was, with the walls and openings of all.
-pub fn after_union(parts: &[&Item]) -> Option<Membership> {
-    let mut fabric = Fabric::default();
+pub fn after_union(parts: &[&Item]) -> Option<ElementPart> {
+    let mut construction = Construction::default();
     let mut key = Digester::default();
     for part in parts {
-        let Some(element) = part.element.as_ref().filter(|own| !own.record.fabric.is_empty()) else {
+        let Some(element) = part.element.as_ref().filter(|own| !own.record.construction.is_empty()) else {
             continue;
         };
         let place = seen_from(&parts[0].frame, &part.frame);
-        fabric.add(&element.record.fabric, &place);
-        key.add(&element.record.fabric_key()).add(&place);
+        construction.add(&element.record.construction, &place);
+        key.add(&element.record.construction_key()).add(&place);
     }
-    if fabric.is_empty() {
+    if construction.is_empty() {
         return parts[0].element.clone();
     }
     let element = parts[0].element.clone().unwrap_or_default();
-    Some(element.with_record(element.record.with_fabric(fabric, key.finish())))
+    Some(element.with_record(element.record.with_construction(construction, key.finish())))
 }

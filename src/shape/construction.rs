@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 /// Everything in it is given in the item's frame.
 #[derive(Clone, Default)]
-pub struct Fabric {
-    /// Several, after a union.
+pub struct Construction {
+    /// The lines of its walls. A union has several.
     pub lines: Vec<Placed<Arc<WallLine>>>,
     pub cuttings: Vec<Placed<Arc<Cutting>>>,
 }
@@ -38,7 +38,7 @@ pub struct Cutting {
 
 pub struct Cutter {
     pub solid: Placed<Geometry>,
-    /// It was meant as an opening. Any other makes one only if a window or a door stands in it.
+    /// The cutter was meant as an opening. Any other makes one only if a window or a door stands in it.
     pub is_opening: bool,
 }
 
@@ -97,7 +97,7 @@ impl<T: Clone> Placed<T> {
 }
 
 impl Placed<Geometry> {
-    /// They are loose if it is turned.
+    /// The bounds are loose if the geometry is turned.
     pub fn bounds(&self) -> Bounds {
         self.what.bounds().transformed(&self.matrix)
     }
@@ -107,7 +107,7 @@ impl Placed<Geometry> {
     }
 }
 
-impl Fabric {
+impl Construction {
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty() && self.cuttings.is_empty()
     }
