@@ -77,7 +77,7 @@ pub fn import(bytes: &[u8]) {
         unit: None,
         scale: 1.0,
         anchor: Anchor::Graph(None),
-        numbers_features: false,
+        identifies_by_index: false,
         tolerance: 0.002,
         decimal_comma: true,
         swap_axes: false,

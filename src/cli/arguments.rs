@@ -117,7 +117,7 @@ pub enum Command {
         #[arg(short, long)]
         out: Option<PathBuf>,
         /// Count whole elements by class, with the area of one side. This is the default
-        #[arg(long)]
+        #[arg(long, hide = true)]
         elements: bool,
         /// Count items by output, with their whole surface
         #[arg(long, conflicts_with = "elements")]

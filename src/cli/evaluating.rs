@@ -52,6 +52,8 @@ impl Evaluating {
     pub fn open_outputs(&self, file: &Path, outputs: &[String]) -> Result<Model, Error> {
         let mut model = self.open(file)?;
         if !outputs.is_empty() {
+            // An output must lie where it does among the others.
+            model.fix_origin();
             model.graph.keep_outputs(outputs).map_err(Fault::Unknown)?;
         }
         Ok(model)

@@ -1,7 +1,10 @@
-//! The migration from format 1, which holds all that Corbel knows of that format but its way of drawing numbers.
+//! The migration from format 1.
 //!
 //! It renames what has been renamed, and writes out each old default that was a fair choice, so that the graph gives
 //! the same model. Old defaults that gave wrong results are not written out; `CHANGELOG.md` lists those.
+//!
+//! Only the old seeds cannot be written out, from which random numbers and some identities come. The field `random` keeps
+//! them, and the rest of Corbel reaches them through `Seed::is_of_format_1`.
 
 use super::graph::{Graph, Node};
 use super::schema::{FORMAT, RANDOM_OF_FORMAT_1};
@@ -11,33 +14,26 @@ use crate::expression::Expression;
 use smol_str::SmolStr;
 
 const BUNDLED: &str = "corbel:library";
-/// A group's parameter cannot be empty. This limit cuts off no corner of over an eighth of a degree.
+/// Stands in for no limit, since a group's parameter cannot be empty. It cuts off no corner of over an eighth of a degree.
 const LOOSEST_MITRE_LIMIT: f64 = 1000.0;
 /// An `error` that no mesh reaches, so that `simplify` goes by its `ratio` alone.
 const ANY_ERROR: f64 = 1e6;
 
+/// In metres. No window fitted on a narrower facet of a curve, so only there is the result corrected.
+const BLANK_FACET: f64 = 1.5;
+
 pub fn migrate(file: &mut Graph) {
-    if may_draw_numbers(file) {
-        *file.field_mut("random", Value::empty) = RANDOM_OF_FORMAT_1.into();
-    }
+    *file.field_mut("random", Value::empty) = RANDOM_OF_FORMAT_1.into();
     *file.field_mut("format", Value::empty) = f64::from(FORMAT).into();
     migrate_checks(file);
-    let original = file.clone();
-    let reads = |tag: &str| any_node(&original, &|node| calls_other_file(node) || mentions(node, tag));
-    let tags_in_use = TagsInUse { court: reads("court"), whole: reads("whole") };
     file.edit_all(&|graph| {
         let before = graph.clone();
+        let tried: Vec<&str> =
+            before.checks().flat_map(|check| check.over()).map(|(name, _)| name.trim()).collect();
         for (name, node) in before.nodes() {
-            Rewrite { graph, name, node }.apply(tags_in_use);
+            Rewrite { graph, name, node, tried: &tried }.apply();
         }
     });
-}
-
-/// Tags that are now always set, and that the graph may have another use for.
-#[derive(Clone, Copy)]
-struct TagsInUse {
-    court: bool,
-    whole: bool,
 }
 
 /// The inputs of a kind in which zero stood for none.
@@ -61,10 +57,12 @@ struct Rewrite<'a> {
     name: &'a str,
     /// As the file has it.
     node: Node<'a>,
+    /// The parameters and the inputs, as `node.input`, for which checks try other values.
+    tried: &'a [&'a str],
 }
 
 impl Rewrite<'_> {
-    fn apply(&mut self, tags_in_use: TagsInUse) {
+    fn apply(&mut self) {
         let kind = kind_of(self.node);
         zero_was_none(&kind).iter().for_each(|input| self.empty_for_zero(input));
         if self.node.calls_random() {
@@ -82,17 +80,15 @@ impl Rewrite<'_> {
             }
             "roof" => self.roof(),
             "sweep" => self.remove("repair"),
-            "simplify" if self.has("ratio") => self.keep_default("error", ANY_ERROR),
+            "simplify" if self.is_set("ratio") => self.keep_default("error", ANY_ERROR),
             "sides" => {
                 self.keep_default("straighten", false);
-                if tags_in_use.court {
-                    self.keep_default("court", "");
-                }
+                self.keep_default("court", "");
             }
-            "split" if tags_in_use.whole => self.keep_default("whole", ""),
+            "split" => self.keep_default("whole", ""),
             "lots" => self.keep_default("straighten", false),
             "fit" | "panels" => self.keep_default("align", false),
-            "paint" | "paint_faces" if self.has("texture") => self.keep_default("keep_shape", false),
+            "paint" | "paint_faces" if self.is_set("texture") => self.keep_default("keep_shape", false),
             "sun_hours" | "sky" => {
                 self.keep_default("self_shade", false);
                 self.keep_default("per_face", true);
@@ -110,17 +106,13 @@ impl Rewrite<'_> {
 
     fn keep_unlimited_mitres(&mut self) {
         self.keep_default("mitre_limit", Value::empty());
-        // A limit of less than 1 counted as 1.
-        if self.constant("mitre_limit").is_some_and(|limit| limit > 0.0 && limit < 1.0) {
-            self.set("mitre_limit", 1.0);
-        }
     }
 
     fn roof(&mut self) {
-        if self.has("overhang") {
+        if self.is_tried("overhang") || (self.has("overhang") && self.constant("overhang") != Some(0.0)) {
             self.keep_unlimited_mitres();
         }
-        if self.has("style") {
+        if self.is_set("style") {
             self.keep_ridge();
         }
     }
@@ -132,25 +124,29 @@ impl Rewrite<'_> {
             };
             own.trim().eq_ignore_ascii_case(style)
         };
-        if !["hip", "mansard", "shed", "flat"].into_iter().any(is_style) {
+        if self.is_tried("style") || !["hip", "mansard", "shed", "flat"].into_iter().any(is_style) {
             self.keep_default("ridge", "longest");
         }
     }
 
     /// Each file was centred on its own contents, unless `centre` was off or `east` or `north` was not zero.
     fn import_outlines(&mut self) {
-        if self.constant("centre") == Some(0.0) {
+        let centre = if self.has("centre") { self.constant("centre") } else { Some(1.0) };
+        let is_placed =
+            ["east", "north"].iter().any(|input| self.constant(input).is_some_and(|at| at != 0.0));
+        if is_placed || centre == Some(0.0) {
             self.keep_default("east", 0.0);
             self.keep_default("north", 0.0);
             return;
         }
         self.keep_default("centre", true);
         self.empty_for_zero("north");
-        match (self.node.get("centre").and_then(Value::as_text), self.constant("centre")) {
-            (Some(centre), None) if !self.has("east") => {
-                self.set("east", format!("if({centre}, '', 0)").as_str())
-            }
-            _ => self.empty_for_zero("east"),
+        if centre.is_some() {
+            self.empty_for_zero("east");
+        } else {
+            self.set_formula("east", &["east", "centre"], |terms| {
+                format!("if({centre} && {east} == 0, '', {east})", east = terms[0], centre = terms[1])
+            });
         }
     }
 
@@ -159,6 +155,9 @@ impl Rewrite<'_> {
         if ["facade", "slabs", "finished_roof", "battlement"].contains(&group) {
             self.keep_default("mitre_limit", LOOSEST_MITRE_LIMIT);
         }
+        if ["facade", "bays"].contains(&group) {
+            self.keep_default("facet", BLANK_FACET);
+        }
         if group == "finished_roof" {
             self.keep_ridge();
         }
@@ -166,16 +165,57 @@ impl Rewrite<'_> {
 
     /// Makes an input empty whenever it would have been zero.
     fn empty_for_zero(&mut self, input: &str) {
-        match (self.node.get(input), self.constant(input)) {
-            (_, Some(0.0)) => self.set(input, Value::empty()),
-            (Some(Value::Text(text)), None) => self.set(input, format!("nonzero({text})").as_str()),
-            (Some(wire), None) if Wire::of(wire).is_some() => {
-                let fields = [("kind", "number".into()), ("a", wire.clone()), ("value", "nonzero(a)".into())];
-                let node = self.graph.add_node(&format!("{} {input}", self.name), Table::record(fields));
-                self.set(input, &Wire { node, output: None });
+        let is_whole = ["steps", "until_month"].contains(&input);
+        // A limit of less than 1 counted as 1.
+        let is_limit = input == "mitre_limit";
+        match self.constant(input) {
+            Some(number) if number == 0.0 || (is_whole && number.round() == 0.0) => {
+                self.set(input, Value::empty())
             }
+            Some(limit) if is_limit && limit > 0.0 && limit < 1.0 => self.set(input, 1.0),
+            None if self.has(input) => self.set_formula(input, &[input], |terms| match &terms[0] {
+                term if is_whole => format!("nonzero(round({term}))"),
+                term if is_limit => format!("if({term} == 0, '', max({term}, 1))"),
+                term => format!("nonzero({term})"),
+            }),
             _ => {}
         }
+    }
+
+    /// Sets an input to a formula of up to two of the node's inputs. If any is wired, a new `number` node works it out.
+    fn set_formula(&mut self, input: &str, of: &[&str], formula: impl FnOnce(&[String]) -> String) {
+        let mut wires = Vec::new();
+        let term = |(name, port): (&&str, &'static str)| match self.node.get(name) {
+            Some(wire) if Wire::of(wire).is_some() => {
+                wires.push((port, wire.clone()));
+                port.to_owned()
+            }
+            Some(Value::Text(text))
+                if text.chars().all(|letter| letter.is_alphanumeric() || letter == '_') =>
+            {
+                text.to_string()
+            }
+            Some(Value::Text(text)) => format!("({text})"),
+            Some(other) => other.to_string(),
+            None => "0".to_owned(),
+        };
+        let terms: Vec<String> = of.iter().zip(["a", "b"]).map(term).collect();
+        let value = Value::from(formula(&terms).as_str());
+        if wires.is_empty() {
+            return self.set(input, value);
+        }
+        let fields = [("kind", "number".into())].into_iter().chain(wires).chain([("value", value)]);
+        let node = self.graph.add_node(&format!("{} {input}", self.name), Table::record(fields));
+        self.set(input, &Wire { node, output: None });
+    }
+
+    fn is_tried(&self, input: &str) -> bool {
+        self.tried.iter().any(|name| name.rsplit_once('.') == Some((self.name, input)))
+    }
+
+    /// By the node itself, or by a check.
+    fn is_set(&self, input: &str) -> bool {
+        self.has(input) || self.is_tried(input)
     }
 
     fn has(&self, input: &str) -> bool {
@@ -207,52 +247,23 @@ impl Rewrite<'_> {
     }
 }
 
-/// A check's `over` may try zero in an input that is now left empty.
+/// A check's `over` may try zero in an input that is now left empty, or an input that has gone.
 fn migrate_checks(file: &mut Graph) {
     let before = file.clone();
-    let meant_none = |name: &str| {
+    let is_input = |name: &str, test: fn(&str, &str) -> bool| {
         let Some((node, input)) = name.trim().rsplit_once('.') else { return false };
-        before.node(node).is_some_and(|node| zero_was_none(&kind_of(node)).contains(&input))
+        before.node(node).is_some_and(|node| test(&kind_of(node), input))
     };
+    let meant_none = |name: &str| is_input(name, |kind, input| zero_was_none(kind).contains(&input));
     file.change_checks(|check| {
         let Some(over) = check.get_mut("over").and_then(Value::as_table_mut) else { return };
+        over.entries.retain(|name, _| !is_input(name, |kind, input| (kind, input) == ("sweep", "repair")));
         for (_, tried) in over.entries.iter_mut().filter(|(name, _)| meant_none(name)) {
             let zeros = tried.value.parts().enumerate().filter(|(_, value)| constant(value) == Some(0.0));
             let emptied = |values: Value, (index, _)| values.with_part(index, Some(Value::empty()));
             tried.value = zeros.fold(tried.value.clone(), emptied);
         }
     });
-}
-
-/// A graph that draws no numbers need not keep the old way of drawing them.
-fn may_draw_numbers(file: &Graph) -> bool {
-    let draws = |node: Node| match kind_of(node).as_str() {
-        "scatter" | "pick" => true,
-        // Its features with no `id` are known by their numbers, which their GlobalIds follow.
-        "import_outlines" => true,
-        "lots" if node.get("jitter").is_some() => true,
-        _ => node.calls_random() || calls_other_file(node),
-    };
-    let tries_random =
-        file.checks().flat_map(|check| check.over()).flat_map(|(_, values)| values).any(Value::calls_random);
-    tries_random || any_node(file, &draws)
-}
-
-/// In a graph or in any group within it.
-fn any_node(graph: &Graph, test: &dyn Fn(Node) -> bool) -> bool {
-    graph.nodes().any(|(_, node)| test(node))
-        || graph.group_names().filter_map(|name| graph.group(name)).any(|group| any_node(&group, test))
-}
-
-fn calls_other_file(node: Node) -> bool {
-    node.is_group_call() && node.get("file").is_some_and(|file| *file != BUNDLED.into())
-}
-
-/// Whether a node reads or sets a tag of this name.
-fn mentions(node: Node, tag: &str) -> bool {
-    let is_named = |expression: &Expression| expression.names().iter().any(|name| name.text == tag);
-    let is_listed = |text: &SmolStr| crate::shape::tag_names(text).any(|name| name == tag);
-    node.fields().any(|(_, value)| value.has_expression(&is_named) || value.as_text().is_some_and(is_listed))
 }
 
 fn kind_of(node: Node) -> String {

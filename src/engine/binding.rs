@@ -114,6 +114,7 @@ impl Reader<'_> {
         match value {
             Value::Number(number) => Ok(Term::Number(*number)),
             Value::Flag(flag) => Ok(Term::Number(f64::from(*flag))),
+            empty if empty.is_empty() => Err(NodeError::Empty),
             Value::Text(text) => Ok(Term::Expression(Expression::parse(text)?)),
             _ => self.wire(value, PortType::Number).map(Term::Wire),
         }
@@ -268,7 +269,13 @@ impl<'a> BindingContext<'a> {
 fn in_range(input: &Input, value: &Scalar) -> Result<f64> {
     let number = value.number()?;
     let number = if input.takes == InputType::Whole { number.round() } else { number };
-    if input.range.contains(number) { Ok(number) } else { Err(NodeError::OutOfRange(number, input.range)) }
+    if input.range.contains(number) {
+        Ok(number)
+    } else if input.may_be_empty && number == 0.0 {
+        Err(NodeError::ZeroForEmpty(input.range))
+    } else {
+        Err(NodeError::OutOfRange(number, input.range))
+    }
 }
 
 /// `lengths` are those of its lists of points, if it has any.

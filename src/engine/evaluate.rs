@@ -240,13 +240,15 @@ impl<'a> Evaluation<'a> {
         }
     }
 
-    /// Takes the location from the first import in the file that is a map. It need not lead to an output, so that
-    /// each output lies in the same place whichever others are asked for.
+    /// Takes the location from the first import in the file that is a map and is wired to anything.
     fn locate(&mut self, plan: &Plan, scope: &Scope, earlier: Earlier) -> Outcomes {
+        let is_wired =
+            |node: usize| plan.links[node].taken != 0 || plan.output_ports().any(|port| port.node == node);
         let mut run = Run::new(plan, scope);
-        for node in (0..plan.nodes.len()).filter(|&node| plan.nodes[node].needs.may_locate) {
+        for node in (0..plan.nodes.len()).filter(|&node| plan.nodes[node].needs.may_locate && is_wired(node))
+        {
             run = self.run(run, &[node], earlier);
-            self.location = Ledger::locations(ledgers(&run)).first().copied();
+            self.location = Ledger::locations(ledgers(&run)).first().map(Location::of_graph);
             if self.location.is_some() {
                 break;
             }

@@ -42,6 +42,11 @@ impl Location {
         Self { origin, is_chosen: false, position }
     }
 
+    /// What an import's location makes the graph's. Writing a chosen origin down must change nothing.
+    pub fn of_graph(import: &Self) -> Self {
+        if import.is_chosen { Self { is_chosen: true, ..Self::at(import.origin) } } else { *import }
+    }
+
     /// The origin, if it has yet to be written down.
     pub fn chosen_origin(&self) -> Option<MapOrigin> {
         self.is_chosen.then_some(self.origin)

@@ -59,7 +59,7 @@ impl MapPosition {
         })
     }
 
-    /// The same, with its site at so many metres east and north in the model.
+    /// The same, with its site at so many metres east and north in the model, and the degrees of that.
     pub(super) fn with_site(self, site: DVec2) -> Self {
         Self { site, degrees: self.georeference().and_then(|map| map.degrees_in_plan(site)), ..self }
     }

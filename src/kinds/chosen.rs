@@ -18,12 +18,14 @@ pub struct Panels<'a> {
 }
 
 impl<'a> Panels<'a> {
-    /// For a review, where the arguments that differ from item to item are not at hand. `sides` must be the node's second
-    /// input, and the node must declare both tags.
+    /// For a review, where the arguments that differ from item to item are not at hand. The node must have the input
+    /// `sides`, and declare both tags.
+    #[expect(clippy::disallowed_methods, reason = "the node under review has declared these reads")]
     pub fn of_review(cx: &Context<'a, '_>) -> Self {
         let call = cx.call();
+        let sides = call.setting.inputs.iter().position(|input| input.name == "sides");
         Self {
-            panels: call.argument(1),
+            panels: call.argument(sides.expect("a test runs every declaration")),
             storey: Read::read("storey", call),
             storey_count: Read::read("storey_count", call),
         }

@@ -1,15 +1,16 @@
 //! Outlines, meshes and heights from files.
 
 use super::files::load;
+use super::landmarks;
 use crate::base::{digest::Digest, files, limits, memo::Memoised, memory, words::shortened};
 use crate::exchange::import::{
     self, Anchor, DrawingUnit, Encoding, ImportError, Imported, MeshOptions, OutlineOptions,
 };
-use crate::exchange::{Unit, Up};
+use crate::exchange::{Location, Unit, Up};
 use crate::expression::Expression;
 use crate::field::Field;
 use crate::node::{Context, GraphOrigin, NodeError, Result, Spec, Work, choices, node};
-use crate::shape::{Geometry, Identity, Item, Seed, Tags};
+use crate::shape::{Geometry, Item, Seed, Tags};
 use glam::dvec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
@@ -127,14 +128,17 @@ fn import_outlines(cx: &mut Context, inputs: ImportOutlinesInputs) -> Result {
         unit,
         scale,
         anchor,
-        numbers_features: cx.item.seed.is_of_format_1(),
+        identifies_by_index: cx.item.seed.is_of_format_1(),
         tolerance,
         decimal_comma,
         swap_axes,
         defaults: tags_in(defaults).map_err(|error| error.in_input("defaults"))?,
     };
     let imported = load_outlines(cx, path, &options)?;
-    imported.location.iter().for_each(|location| cx.products.record(Work::Located(Arc::new(*location))));
+    if let Some(location) = imported.location {
+        let is_chosen = anchor == Anchor::Graph(None);
+        cx.products.record(Work::Located(Arc::new(Location { is_chosen, ..location })));
+    }
     let degrees = imported.location.and_then(|location| location.degrees());
     if degrees.is_none() && cx.is_wanted(OutlinesOutput::Latitude) {
         let cause = "the file does not say where on the earth it lies, so it has no `latitude`; type one where that is wired";
@@ -148,13 +152,13 @@ fn import_outlines(cx: &mut Context, inputs: ImportOutlinesInputs) -> Result {
 
 fn load_outlines(cx: &mut Context, path: &Path, options: &OutlineOptions) -> Result<Arc<Imported>> {
     let origin = if let Anchor::Graph(origin) = options.anchor { origin } else { None };
-    let (imported, is_new) = load(cx, path, &(origin, options.numbers_features), |bytes, ending, _| {
+    let (imported, is_new) = load(cx, path, &(origin, options.identifies_by_index), |bytes, ending, _| {
         import::read_outlines(&bytes, ending, options).map(Arc::new)
     })?;
     // The node runs again once the graph has taken the origin that it chose, and need not parse the file again then.
-    if let Some(chosen) = imported.location.and_then(|location| location.chosen_origin()).filter(|_| is_new) {
+    if let Some(chosen) = imported.location.filter(|_| is_new && options.anchor == Anchor::Graph(None)) {
         let same = |_, _: &str, _| Ok::<_, ImportError>(imported.clone());
-        load(cx, path, &(Some(chosen), options.numbers_features), same)?;
+        load(cx, path, &(Some(chosen.origin), options.identifies_by_index), same)?;
     }
     Ok(imported)
 }
@@ -248,12 +252,9 @@ fn emit(cx: &mut Context, path: &Path, imported: &Imported) -> Result {
     warn(cx, path, &imported.warnings);
     limits::ITEMS.check(imported.items.len())?;
     // A file may give one name to several things.
-    let mut namesakes = FxHashMap::<Identity, usize>::default();
-    for item in &imported.items {
-        let earlier = namesakes.entry(item.identity).or_default();
-        let identity = item.identity.child(*earlier);
-        *earlier += 1;
-        let seed = match cx.setting.lineage.key {
+    let identities = landmarks::distinct(imported.items.iter().map(|item| item.identity));
+    for (item, identity) in imported.items.iter().zip(identities) {
+        let seed = match cx.setting.lineage.format_1_key {
             _ if !cx.item.seed.is_of_format_1() => cx.item.seed.child(identity),
             Some(_) => cx.item.seed.named_child(item.identity),
             None => Seed::imported_in_format_1(item.identity),

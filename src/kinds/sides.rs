@@ -1,14 +1,12 @@
 //! Panels on the sides of plans.
 
 use super::operands;
+use crate::base::limits;
 use crate::geometry::{Plane, Region, build::wall, planar};
 use crate::node::{Compass, Context, Result, Spec, node};
 use crate::shape::{Geometry, Item, Tags, quantised};
 use glam::{DAffine3, DVec2, DVec3, dvec2};
 use smol_str::SmolStr;
-
-/// In metres. No window fits on a narrower facet of a curve.
-const NARROW_FACET: f64 = 1.5;
 
 pub fn specs() -> Vec<Spec> {
     vec![SidesInputs::spec("Buildings")]
@@ -24,9 +22,11 @@ node! {
         shapes: &'a Item = shapes(),
         /// Of the panels.
         height: f64 = size(3.0),
-        /// Where a region is curved in facets of under 1.5 m, panels at least this wide touch the curve at their middles.
+        /// Where a region is curved in narrow facets, panels at least this wide touch the curve at their middles.
         /// Each is also tagged `bow`, which is how far the curve strays from it. If it is empty, each facet has a panel.
-        curves: Option<f64> = size(0.0).within(NARROW_FACET, 1e6).or_empty().rare(),
+        curves: Option<f64> = size(0.0).within(0.1, 1e6).or_empty().rare(),
+        /// A facet counts as narrow below this width. The default is what a usual window needs.
+        facet: f64 = size(2.3).rare().only_with("curves"),
         /// Points that a survey has left within 1 cm of a straight side do not divide it.
         straighten: bool = flag(true).rare(),
         /// The tag that is true on the sides of a hole.
@@ -47,7 +47,7 @@ struct Side {
 }
 
 fn sides(cx: &mut Context, inputs: SidesInputs) -> Result {
-    let SidesInputs { shapes, height, curves, straighten, court, compass } = inputs;
+    let SidesInputs { shapes, height, curves, facet, straighten, court, compass } = inputs;
     let shapes = &*operands::straight(cx, shapes, straighten)?;
     let sides: Vec<Side> = match &shapes.geometry {
         Geometry::Path(path) if !path.closed => {
@@ -57,7 +57,7 @@ fn sides(cx: &mut Context, inputs: SidesInputs) -> Result {
                 .map(|(number, ends)| Side { number, ends, is_of_hole: false, bow: None })
                 .collect()
         }
-        _ => sides_of_plan(&operands::plan("shapes", shapes)?.without_collinear_points()?, curves),
+        _ => sides_of_plan(&operands::plan("shapes", shapes)?.without_collinear_points()?, curves, facet)?,
     };
     cx.announce(sides.len())?;
     for Side { number, ends: [from, to], is_of_hole, bow } in sides {
@@ -77,7 +77,7 @@ fn sides(cx: &mut Context, inputs: SidesInputs) -> Result {
     Ok(())
 }
 
-fn sides_of_plan(plan: &Region, width_on_curves: Option<f64>) -> Vec<Side> {
+fn sides_of_plan(plan: &Region, width_on_curves: Option<f64>, narrow_facet: f64) -> Result<Vec<Side>> {
     let facets: Vec<[DVec2; 2]> = plan.sides().collect();
     let of_ring = |ring: &Vec<DVec2>| std::iter::repeat_n(planar::ring_area(ring) < 0.0, ring.len());
     let is_of_hole: Vec<bool> = plan.rings.iter().flat_map(of_ring).collect();
@@ -87,10 +87,10 @@ fn sides_of_plan(plan: &Region, width_on_curves: Option<f64>) -> Vec<Side> {
         is_of_hole: is_of_hole[number],
         bow,
     };
-    let is_narrow = |&number: &usize| facets[number][0].distance(facets[number][1]) < NARROW_FACET;
+    let is_narrow = |&number: &usize| facets[number][0].distance(facets[number][1]) < narrow_facet;
     let has_narrow_facet = (0..facets.len()).any(|number| is_narrow(&number));
     let (Some(width), true) = (width_on_curves, has_narrow_facet) else {
-        return facets.iter().enumerate().map(|(number, &ends)| side(number, ends, None)).collect();
+        return Ok(facets.iter().enumerate().map(|(number, &ends)| side(number, ends, None)).collect());
     };
     let mut sides = Vec::new();
     for run in plan.runs() {
@@ -101,6 +101,7 @@ fn sides_of_plan(plan: &Region, width_on_curves: Option<f64>) -> Vec<Side> {
             }
             let curve = Curve::through(numbers.iter().map(|&number| facets[number]));
             let count = (curve.length() / width + 1e-9).floor().max(1.0);
+            limits::ITEMS.check(sides.len().saturating_add(count as usize))?;
             // A ring that is too small for three panels, as a column is, keeps its facets.
             if run.is_closed && count < 3.0 {
                 sides.extend(numbers.iter().map(|&number| side(number, facets[number], None)));
@@ -114,7 +115,7 @@ fn sides_of_plan(plan: &Region, width_on_curves: Option<f64>) -> Vec<Side> {
         }
     }
     sides.sort_by_key(|side| side.number);
-    sides
+    Ok(sides)
 }
 
 /// Facets end to end, measured along their length.

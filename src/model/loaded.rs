@@ -64,12 +64,17 @@ impl Model {
 
     /// The text of the graph, with the origin that its first map chooses written down.
     pub(crate) fn to_save(&self) -> String {
-        let mut graph = self.graph.clone();
-        let mut engine = Engine::new(crate::kinds::registry(), limits::MEMO_BYTES);
-        if let Some(origin) = engine.chosen_origin(&graph, self.folder()) {
-            graph.fix_origin(origin);
+        let mut model = Self::of(self.graph.clone(), self.path.clone());
+        model.fix_origin();
+        model.graph.to_ron()
+    }
+
+    /// Writes down the origin that the graph's first map chooses, unless the graph has one.
+    pub(crate) fn fix_origin(&mut self) {
+        let folder = self.folder().to_owned();
+        if let Some(origin) = self.engine.chosen_origin(&self.graph, &folder) {
+            self.graph.fix_origin(origin);
         }
-        graph.to_ron()
     }
 
     pub(crate) fn write(&self, text: &str, path: &Path) -> Result<(), Error> {

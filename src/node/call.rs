@@ -23,7 +23,7 @@ pub struct Call<'a> {
 /// What the engine knows of where a node runs. A kind looks into it only through what it declares that it reads.
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
-    /// The node's own.
+    /// The node's own seed.
     pub(super) seed: Seed,
     /// From the axes in which the node runs to the model's, unless it is in a group that never asks.
     pub(super) to_model: Option<DMat3>,
@@ -52,7 +52,7 @@ pub struct Resources<'a> {
 }
 
 impl Resources<'_> {
-    /// Adds to a key as much of them as a node with these needs can see.
+    /// Adds to a key as much of the resources as a node with these needs can see.
     pub fn feed_needed(self, needs: &Needs, key: &mut Digester) {
         key.add(&needs.reads_files.then_some(self.sources.generation));
         key.add(&self.location.filter(|_| needs.reads_location));
@@ -68,12 +68,12 @@ pub struct Lineage {
     /// For each output, what it adds to its items' identities; none if the node passes items on.
     pub marks: smallvec::SmallVec<[Identity; 2]>,
     /// In format 1, the number that ends its `key`. With one, what it places is seeded by identity and not by position.
-    pub key: Option<Identity>,
+    pub format_1_key: Option<Identity>,
 }
 
 impl Content for Lineage {
     fn feed(&self, digester: &mut Digester) {
-        digester.add(&self.label).add(&self.marks[..]).add(&self.key);
+        digester.add(&self.label).add(&self.marks[..]).add(&self.format_1_key);
     }
 }
 

@@ -162,7 +162,7 @@ impl Context<'_, '_> {
         earlier: usize,
         turn: Option<Arc<CompassTurn>>,
     ) -> Result {
-        let Lineage { label, marks, key } = self.setting.lineage;
+        let Lineage { label, marks, format_1_key: key } = self.setting.lineage;
         let part = &self.setting.outputs[output].name;
         let numbering = if self.item.seed.is_of_format_1() {
             key.map_or(Numbering::Position(earlier), |key| Numbering::Identity(key.child(part)))

@@ -48,6 +48,7 @@ macro_rules! node {
         $($crate::node::outputs! { $outputs $({ $($declared_outputs)+ })? })?
 
         impl<'a> $inputs $(<$life>)? {
+            #[allow(clippy::disallowed_methods, reason = "these are the reads that the kind declares")]
             fn of(call: $crate::node::Call<'a>) -> Self {
                 let mut index = 0..;
                 Self {

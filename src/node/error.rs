@@ -20,6 +20,10 @@ pub enum NodeError {
     Item(String, Box<NodeError>),
     #[error("{} is out of its range, {}", readable(*.0), .1)]
     OutOfRange(f64, Range),
+    #[error("0 is out of its range, {0}; to do without it, leave it empty")]
+    ZeroForEmpty(Range),
+    #[error("it cannot be empty")]
+    Empty,
     #[error("expected {expected}, found {}", shortened(.found))]
     Expected { expected: String, found: String },
     /// An item of a list that the node takes whole. No result would be right without it.

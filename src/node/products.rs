@@ -104,7 +104,7 @@ impl Product {
     /// `subject` is the list that its picks are from.
     pub fn into_shapes(self, subject: &Shapes) -> Shapes {
         if !self.picks.is_empty() {
-            debug_assert!(self.items.is_empty(), "a `Pass` node moves all of its items or none");
+            assert!(self.items.is_empty(), "a `Pass` node moves all of its items or none");
             return subject.picked(self.picks);
         }
         if self.runs.is_empty() {

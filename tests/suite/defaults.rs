@@ -54,9 +54,11 @@ fn a_round_tower_has_windows_that_go_through_its_wall() {
         )
     };
     // A ring has one handle, and each opening adds one. Its 37.7 m have room for at least eight.
-    let [fine, finer] = [48, 200].map(|segments| everywhere(&tower(segments)));
+    let [fine, coarse, finer] = [48, 20, 200].map(|segments| everywhere(&tower(segments)));
     assert!(fine[0].genus >= 9, "{:?}", fine[0]);
-    assert!(fine.iter().chain(&finer).all(|walls| walls.closed && walls.genus == fine[0].genus));
+    assert!(
+        fine.iter().chain(&coarse).chain(&finer).all(|walls| walls.closed && walls.genus == fine[0].genus)
+    );
 }
 
 #[test]
@@ -97,4 +99,12 @@ fn a_panel_on_a_surveyed_side_chooses_all_of_it() {
         "sides": (kind: "sides", shapes: (from: "plan")), "front": (kind: "filter", shapes: (from: "sides"), keep: "width > 11"),
         "out": (kind: "offset", shapes: (from: "plan"), distance: 0, sides: (from: "front"), side_distance: -1)"#;
     everywhere(nodes).iter().for_each(|left| within(left.area, 60.0, 0.03));
+}
+
+#[test]
+fn three_walls_that_fork_evenly_join_alike_anywhere() {
+    let nodes = r#""a": (kind: "polyline", HERE, points: [(0, 0, 0), (5, 0, 0)]), "b": (kind: "polyline", HERE, points: [(0, 0, 0), (-3, 0, 4)]),
+        "c": (kind: "polyline", HERE, points: [(0, 0, 0), (-3, 0, -4)]), "out": (kind: "wall", shapes: [(from: "a"), (from: "b"), (from: "c")])"#;
+    let walls = everywhere(nodes);
+    walls.iter().for_each(|other| within(other.volume, walls[0].volume, 1e-5));
 }

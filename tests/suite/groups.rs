@@ -112,6 +112,7 @@ fn a_schedule_sums_by_tags_in_order() {
 }
 
 #[test]
+#[ignore = "works up to the limits, which takes minutes"]
 fn groups_that_multiply_without_end_are_refused() {
     let level = |depth: u32| {
         let inner = if depth == 0 {

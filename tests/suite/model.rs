@@ -107,7 +107,12 @@ fn the_values_of_random_are_part_of_the_format() {
     let both = |format| ["random(0, 1)", "random(0, 1, 7)"].map(|value| drawn(format, value));
     assert_eq!(both("format: 1"), [0.24636711390916288, 0.7877525683269877]);
     assert_eq!(both("format: 2"), [0.3855823508646148, 0.7877525683269877]);
-    near(towers(1, "a", r#"y: "random(0, 1, 7)""#).volume, 0.5416315687925574);
+    let copy = graph(
+        r#""row": (kind: "repeat", count: 1), "out": (kind: "box", on: (from: "row"), y: "random(0, 1, 7)")"#,
+    );
+    for (format, height) in [("format: 1", 0.5416315687925574), ("format: 2", 0.4139623606199268)] {
+        near(measured(&mut Model::parse(&copy.replace("format: 2", format)).unwrap()).volume, height);
+    }
 }
 
 #[test]

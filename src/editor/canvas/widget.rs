@@ -159,10 +159,6 @@ pub fn pan_zoom(ui: &Ui, zoom: f32) -> graph_edit::PanZoom {
     style.spacing.icon_width *= zoom;
     style.spacing.icon_width_inner *= zoom;
     style.visuals.widgets.inactive.bg_fill = theme::well(false);
-    #[cfg(debug_assertions)]
-    {
-        style.debug.show_unaligned = false;
-    }
     graph_edit::PanZoom { zoom, zoomed_style: style.into(), ..Default::default() }
 }
 

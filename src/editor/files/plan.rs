@@ -39,7 +39,7 @@ impl Survey {
             unit,
             scale: 1.0,
             anchor: Anchor::Graph(None),
-            numbers_features: false,
+            identifies_by_index: false,
             tolerance: 0.002,
             decimal_comma: false,
             swap_axes: false,

@@ -51,7 +51,7 @@ pub fn show(ui: &Ui, workspace: &mut Workspace) -> Option<&'static Command> {
 fn study(ui: &mut Ui, session: &mut Session, map: &Wire) {
     let context = session.graph().node(&map.node).and_then(|node| node.get("context"));
     if context.is_none_or(|context| context.wires().is_empty()) {
-        ui.label("Nothing casts shade until it is wired to “context”.");
+        ui.label("The shapes shade each other. Wire what else casts shade to “context”.");
     }
     let label = match session.output_of(map) {
         Some(name) => format!("Remove the output “{name}”"),

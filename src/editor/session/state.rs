@@ -162,7 +162,10 @@ impl Session {
         model::spare_when_saving(self.file(), self.location().unwrap_or(Path::new("")), path)?;
         let from = self.folder();
         let to = path.parent().unwrap_or(path);
-        if let Some(origin) = self.evaluated.report.location.and_then(|location| location.chosen_origin()) {
+        // Saving must not wait for an evaluation. If one is running, a later save writes the origin.
+        let location =
+            self.evaluated.report.location.filter(|_| self.evaluated.graph.evaluates_like(self.file()));
+        if let Some(origin) = location.and_then(|location| location.chosen_origin()) {
             self.history.change_all(|graph| graph.fix_origin(origin));
         }
         let mut moved = self.file().clone();

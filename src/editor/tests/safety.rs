@@ -211,3 +211,16 @@ fn no_export_replaces_a_file_that_an_unwired_node_names() {
     assert!(desk.refusal().contains("choose another name"));
     assert_eq!(read(&desk.path("tree.obj")), "# a tree");
 }
+
+#[test]
+fn saving_writes_down_the_origin_of_an_imported_map() {
+    let mut desk = Desk::new(Some(r#"(format: 2, nodes: {}, outputs: {})"#));
+    std::fs::copy("tests/fixtures/format-1/plot.geojson", desk.path("plot.geojson")).unwrap();
+    desk.key(Modifiers::COMMAND, Key::I);
+    desk.enter(&desk.path("plot.geojson").display().to_string());
+    desk.click("Import the plan");
+    desk.key(Modifiers::COMMAND, Key::S);
+    let saved = read(&desk.path("model.ron"));
+    assert!(saved.contains("origin: (longitude: 8.5, latitude: 47.5)"), "{saved}");
+    assert!(!desk.workspace().session.is_dirty);
+}

@@ -62,7 +62,7 @@ pub fn number(
     let text = value.as_text().map_or_else(|| value.to_string(), ToString::to_string);
     let number = value.as_number();
     let shown = number.map_or_else(
-        || if value.is_empty() { "none".to_owned() } else { text.clone() },
+        || if value.is_empty() { "empty".to_owned() } else { text.clone() },
         |number| match scrub.unit {
             _ if rect.width() < 2.8 * rect.height() => rounded(number, 3),
             unit @ ("" | "°") => readable(number) + unit,

@@ -48,7 +48,7 @@ fn label(nodes: &[Arc<Compiled>], links: &mut [Link]) {
         let outputs = node.spec.iter().flat_map(|spec| &spec.outputs).filter(|_| node.makes_identities());
         let marks = outputs.map(|output| label.child(&output.name)).collect();
         let key = node.key.last().filter(|part| matches!(part, KeyPart::Number(_))).map(Identity::of);
-        link.lineage = Lineage { label, marks, key };
+        link.lineage = Lineage { label, marks, format_1_key: key };
     }
 }
 

@@ -141,8 +141,8 @@ impl<'a> Run<'a> {
     /// In format 1 a node's seed has no bearing on what it draws for the items of a list. The migration gives each node that
     /// draws a `salt`, so a node without one is newer, and is told from the others by its name or key.
     fn salt(&self, node: usize) -> f64 {
-        let is_newer = self.scope.origin.seed.is_of_format_1();
-        let usual = || if is_newer { Digest::of(&self.plan.nodes[node].key).share() } else { 0.0 };
+        let has_old_seeds = self.scope.origin.seed.is_of_format_1();
+        let usual = || if has_old_seeds { Digest::of(&self.plan.nodes[node].key).share() } else { 0.0 };
         self.plan.nodes[node].salt.unwrap_or_else(usual)
     }
 

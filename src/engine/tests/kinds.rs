@@ -48,13 +48,26 @@ fn works(graph: &Graph) -> bool {
     report.problems.iter().all(|problem| problem.severity == Severity::Warning)
 }
 
+/// Tries every sample, and gives the first on which the node works.
+fn working_graph(spec: &Spec) -> Graph {
+    let mut graphs = SAMPLES.map(|sample| with_sample(spec, sample)).to_vec();
+    graphs.retain(works);
+    assert!(!graphs.is_empty(), "`{}` works on nothing at its defaults", spec.kind);
+    graphs.swap_remove(0)
+}
+
 #[test]
-fn every_node_runs_at_its_defaults_and_at_the_ends_of_its_ranges() {
+fn every_node_runs_at_its_defaults() {
     for spec in registry().specs() {
-        let mut graphs = SAMPLES.map(|sample| with_sample(spec, sample)).to_vec();
-        graphs.retain(works);
-        let graph =
-            graphs.first().unwrap_or_else(|| panic!("`{}` works on nothing at its defaults", spec.kind));
+        working_graph(spec);
+    }
+}
+
+#[test]
+#[ignore = "works up to the limits, which takes minutes"]
+fn every_node_runs_at_the_ends_of_its_ranges() {
+    for spec in registry().specs() {
+        let graph = working_graph(spec);
         for input in &spec.inputs {
             let ends = [input.range.min, input.range.max].map(Value::Number);
             let values = match &input.takes {

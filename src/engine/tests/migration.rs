@@ -25,16 +25,13 @@ fn the_fixtures_pass_their_checks_before_and_after_they_are_saved_and_keep_their
 }
 
 #[test]
-fn only_a_graph_that_draws_numbers_keeps_the_old_way_of_drawing_them() {
+fn one_memo_serves_both_ways_of_drawing_numbers() {
     let text = |format: u8, height: &str| {
         format!(
             r#"(format: {format}, nodes: {{"a": (kind: "box", y: "{height}")}}, outputs: {{"a": (from: "a")}})"#
         )
     };
-    let [plain, old, new] = [text(1, "2"), text(1, "random(1, 2)"), text(2, "random(1, 2)")]
-        .map(|text| Graph::parse(&text).unwrap());
-    assert_eq!([&plain, &old, &new].map(|graph| graph.to_ron().contains("random: ")), [false, true, false]);
-    // One memo serves both ways.
+    let [old, new] = [1, 2].map(|format| Graph::parse(&text(format, "random(1, 2)")).unwrap());
     let mut warm = engine();
     for graph in [&old, &new, &old] {
         assert_eq!(outcome(&evaluate(&mut warm, graph)), outcome(&evaluate(&mut engine(), graph)));
@@ -45,10 +42,8 @@ fn only_a_graph_that_draws_numbers_keeps_the_old_way_of_drawing_them() {
 #[test]
 fn every_name_of_format_1_still_works_and_every_default_is_kept() {
     /// Defaults that need no writing out here, each for its own reason.
-    const EXCEPTIONS: [&str; 7] = [
+    const EXCEPTIONS: [&str; 5] = [
         "sweep.repair",       // Always done.
-        "sides.court",        // Always set, unless the graph has another use for the name.
-        "split.whole",        // Likewise.
         "sun_hours.latitude", // The site's, if there is one.
         "roof.mitre_limit",   // Written out if there is an overhang.
         "paint.keep_shape",   // Written out if there is a picture.
@@ -86,4 +81,28 @@ fn every_name_of_format_1_still_works_and_every_default_is_kept() {
             assert!(now.to_string() == old || (old == "0" && now.is_empty()), "{line}, but is now {now}");
         }
     }
+}
+
+#[test]
+fn an_expression_or_a_wire_that_gave_none_still_does() {
+    let figures = |node: &str| {
+        let text = format!(
+            r#"(format: 1, parameters: {{"n": (value: 1)}}, outputs: {{"out": (from: "out")}}, nodes: {{
+            "zero": (kind: "number", value: 0), "plan": (kind: "rectangle", width: 4, height: 4), "out": ({node})}})"#
+        );
+        Model::parse(&text).unwrap().evaluate().unwrap().measure("out").unwrap()
+    };
+    let divided = |steps: &str| figures(&format!(r#"kind: "divide", shapes: (from: "plan"), {steps}"#)).items;
+    assert_eq!([r#"steps: "n / 4""#, r#"steps: (from: "zero")"#, r#"steps: "n""#].map(divided), [16, 16, 4]);
+    let grown = |limit: &str| {
+        figures(&format!(r#"kind: "offset", shapes: (from: "plan"), distance: 1, {limit}"#)).area
+    };
+    assert_eq!(grown(r#"mitre_limit: "n / 2""#), grown("mitre_limit: 1"));
+    assert_eq!(grown(r#"mitre_limit: "n - 1""#), 36.0);
+    let map = |fields: &str| {
+        figures(&format!(r#"kind: "import_outlines", path: "{FOLDER}/plot.geojson", {fields}"#))
+    };
+    assert_eq!(map(r#"centre: (from: "zero")"#), map("centre: false"));
+    assert_eq!(map(r#"centre: "n == 0", east: 0"#), map("centre: false"));
+    assert_eq!(map(r#"centre: "n == 1""#), map(""));
 }

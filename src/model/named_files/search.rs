@@ -54,20 +54,14 @@ impl NamedFiles {
             for (index, body) in bodies.all.iter().enumerate() {
                 for written in body.graph.nodes().flat_map(|(_, node)| written_paths(node)) {
                     let patterns = templates.texts(index, written);
-                    named.extend(patterns.iter().flat_map(|pattern| self.matches(&body.folder, pattern)));
+                    named
+                        .extend(patterns.iter().flat_map(|pattern| wildcards::expand(&body.folder, pattern)));
                 }
             }
         }
         let unread: Vec<PathBuf> = named.into_iter().filter(|path| !self.read.contains(path)).collect();
         let companions: Vec<PathBuf> = unread.iter().flat_map(|path| companions(path)).collect();
         self.read.iter().cloned().chain(unread).chain(companions).collect()
-    }
-
-    fn matches(&self, folder: &Path, pattern: &str) -> Vec<PathBuf> {
-        let matches = wildcards::expand(folder, pattern);
-        // If the node has run, the evaluation knows which of the matches its items name.
-        let has_run = matches.iter().any(|path| self.read.contains(path));
-        if has_run { Vec::new() } else { matches }
     }
 }
 

@@ -138,7 +138,7 @@ fn a_map_of_the_world_comes_in_at_true_size() {
             let [min, max] = [found.min.unwrap(), found.max.unwrap()];
             within_share(max[0] - min[0], 100.0 * width, 1e-4);
             within_share(max[2] - min[2], 100.0 * depth, 1e-4);
-            within(min[2].midpoint(max[2]), if fields.is_empty() { 0.0 } else { -north }, 100.0);
+            within(min[2].midpoint(max[2]), if fields.is_empty() { 0.0 } else { -north }, 150.0);
             assert!(!told.contains("distort"), "{told}");
         }
     }

@@ -25,10 +25,11 @@ fn south_west_corner(folder: &Folder) -> [f64; 2] {
     [measures.min.unwrap()[0], -measures.max.unwrap()[2]]
 }
 
-const TWO_MAPS: &str = r#""first": (kind: "import_outlines", path: "a.geojson"), "out": (kind: "import_outlines", path: "b.geojson")"#;
+const TWO_MAPS: &str = r#""leftover": (kind: "import_outlines", path: "b.geojson"), "first": (kind: "import_outlines", path: "a.geojson"),
+    "plots": (kind: "filter", shapes: (from: "first")), "out": (kind: "import_outlines", path: "b.geojson")"#;
 
 #[test]
-fn the_first_map_places_the_others_even_if_no_output_shows_it() {
+fn the_first_wired_map_places_the_others_even_if_no_output_shows_it() {
     let folder = Folder::new(&graph(TWO_MAPS));
     folder.write("a.geojson", map("32632", 10.0, &[[500_010.0, 5_000_020.0]]));
     folder.write("b.geojson", map("32632", 10.0, &[[500_730.0, 5_000_440.0]]));
@@ -107,4 +108,25 @@ fn the_sun_follows_the_sites_latitude_and_true_north() {
     let convergence = (3f64.to_radians().tan() * 60f64.to_radians().sin()).atan().to_degrees();
     let on_grid = "origin: (east: 332705, north: 6655205, epsg: 32632)";
     within(hours(on_grid, 90.0 - convergence, ""), hours("", 90.0, "latitude: 60"), 0.02);
+}
+
+#[test]
+fn an_output_lies_in_one_place_whichever_others_are_asked_for() {
+    let folder = Folder::new(
+        r#"(format: 2, nodes: {"a": (kind: "import_outlines", path: "a.geojson"), "b": (kind: "import_outlines", path: "b.geojson")},
+        outputs: {"a": (from: "a"), "b": (from: "b")})"#,
+    );
+    folder.write("a.geojson", map("32632", 10.0, &[[500_010.0, 5_000_020.0]]));
+    folder.write("b.geojson", map("32632", 10.0, &[[500_730.0, 5_000_440.0]]));
+    folder.ok("export model.ron --output b -o b.obj");
+    mentions(&folder.read("b.obj"), &["v 730 0 -440"]);
+}
+
+#[test]
+fn a_model_with_no_site_comes_back_from_geojson_in_metres() {
+    let folder =
+        Folder::new(&graph(r#""out": (kind: "rectangle", width: 0.5, height: 0.5, at: (20, 0, 30))"#));
+    folder.ok("export model.ron -o a.geojson");
+    folder.write("model.ron", graph(r#""out": (kind: "import_outlines", path: "a.geojson")"#));
+    assert_eq!(south_west_corner(&folder), [19.75, -30.25]);
 }

@@ -11,7 +11,7 @@ use glam::{DAffine3, DVec2, DVec3};
 /// The sine of a tilt that is only rounding.
 const NO_TILT: f64 = 1e-6;
 
-/// In the world.
+/// An item as a map shows it, in the world's coordinates.
 pub enum Footprint {
     Point(DVec3),
     Lines(Vec<Vec<DVec3>>),

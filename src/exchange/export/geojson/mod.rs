@@ -66,15 +66,16 @@ pub fn save(
         return Err(ExportError::Empty);
     }
     let written = files::replace(path, |file| {
-        write!(file, r#"{{"type":"FeatureCollection","features":["#)?;
+        // GeoJSON has no word for metres, but allows members of one's own.
+        let units = if map.is_none() { r#""units":"m","# } else { "" };
+        write!(file, r#"{{"type":"FeatureCollection",{units}"features":["#)?;
         for (index, feature) in features.iter().enumerate() {
             write!(file, "{}\n{feature}", if index == 0 { "" } else { "," })?;
         }
         writeln!(file, "\n]}}")
     });
     written.map_err(|cause| ExportError::Write(path.to_owned(), cause))?;
-    let warning =
-        "the imported site names no known grid, so the file is in the model's metres and not in degrees";
+    let warning = "the site is on no known grid, so the file is in the model's metres; for degrees, give the graph's `origin` an `epsg`";
     Ok((position.is_some() && map.is_none()).then(|| warning.to_owned()))
 }
 

@@ -32,7 +32,7 @@ pub fn anchor_point(drawing: &mut FeatureSet, anchor: Anchor, scale: f64) -> Res
     let [east, north] = point.to_array().map(readable);
     drawing.warnings.push(format!(
         "it is not on the map of the graph's `origin`, so its east {east}, north {north} was brought there; \
-         set `east` and `north` to line it up"
+         to line it up, give `origin` on the same grid with its `epsg`, or set `east` and `north`"
     ));
     Ok(point)
 }

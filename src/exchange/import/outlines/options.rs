@@ -33,7 +33,7 @@ pub struct OutlineOptions {
     /// A GeoJSON file gives north before east.
     pub swap_axes: bool,
     /// A feature with no `id` goes by its place in the file, and not by its first point.
-    pub numbers_features: bool,
+    pub identifies_by_index: bool,
     /// For the tags that a feature lacks.
     pub defaults: Tags,
 }

@@ -38,8 +38,7 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
     let made: Vec<Result<FeatureItems>> =
         drawing.features.par_iter().map(|feature| items(feature, &into_world, options)).collect();
     let position = if options.scale == 1.0 { placement.map_position(drawing.grid) } else { None };
-    let is_chosen = options.anchor == Anchor::Graph(None);
-    let location = map_origin.map(|origin| Location { origin, is_chosen, position });
+    let location = map_origin.map(|origin| Location { origin, is_chosen: false, position });
     let mut imported = Imported { origin: named_origin.into(), location, ..Imported::default() };
     let mut unfilled = 0;
     for made in made {

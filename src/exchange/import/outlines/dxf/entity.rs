@@ -20,7 +20,7 @@ pub fn is_read(kind: &str) -> bool {
     READ.contains(&kind)
 }
 
-/// They are not yet numbered.
+/// The entities among some records, not yet numbered.
 pub fn gathered<'a>(records: impl Iterator<Item = &'a Record<'a>>) -> Vec<Entity<'a>> {
     let mut records = records.peekable();
     let mut entities = Vec::new();

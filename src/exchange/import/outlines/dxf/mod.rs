@@ -73,7 +73,7 @@ struct Reader<'a> {
 
 /// Where an entity stands.
 #[derive(Clone, Copy)]
-struct Placement<'a> {
+struct Insertion<'a> {
     matrix: DAffine3,
     /// What layer 0 means within a block.
     layer: &'a str,
@@ -104,7 +104,7 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
     for entity in &file.content.entities {
         reader.entity(
             entity,
-            Placement {
+            Insertion {
                 matrix: DAffine3::IDENTITY,
                 layer: "0",
                 block: "",
@@ -128,7 +128,7 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
 }
 
 impl<'a> Reader<'a> {
-    fn entity(&mut self, entity: &'a Entity, placement: Placement<'a>) -> Result<()> {
+    fn entity(&mut self, entity: &'a Entity, placement: Insertion<'a>) -> Result<()> {
         let record = entity.record;
         // The other kinds have been counted with the file's content.
         if !entity::is_read(&record.kind) {
@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
         let own_layer =
             self.file.layers.get(if record.layer() == "0" { placement.layer } else { record.layer() });
         let layer = own_layer.name;
-        let placement = Placement { layer, id: placement.id.child(entity.number as usize), ..placement };
+        let placement = Insertion { layer, id: placement.id.child(entity.number as usize), ..placement };
         match own_layer.visibility {
             _ if record.is_set(IN_PAPER_SPACE) => return self.skip("paper-space object"),
             _ if record.is_set(INVISIBLE) => return self.skip("invisible object"),
@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn insert(&mut self, insert: &Record, placement: Placement<'a>) -> Result<()> {
+    fn insert(&mut self, insert: &Record, placement: Insertion<'a>) -> Result<()> {
         const EXTERNAL_PATH: i32 = 1;
         const SCALES: [i32; 3] = [41, 42, 43];
         const SPACINGS: [i32; 2] = [44, 45];
@@ -201,7 +201,7 @@ impl<'a> Reader<'a> {
             self.work += 1 + block.content.entities.len();
             limits::IMPORT_POINTS.check(self.work)?;
             let step = DVec3::new((copy % columns) as f64 * across, (copy / columns) as f64 * up, 0.0);
-            let inner = Placement {
+            let inner = Insertion {
                 matrix: placement.matrix * turned * DAffine3::from_translation(step) * scaled,
                 block: if placement.block.is_empty() { name } else { placement.block },
                 id: placement.id.child(copy),

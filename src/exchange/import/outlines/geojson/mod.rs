@@ -22,7 +22,7 @@ const FORMAT: &str = "GeoJSON";
 
 struct Reader {
     decimal_comma: bool,
-    numbers_features: bool,
+    identifies_by_index: bool,
     drawing: FeatureSet,
     properties: Properties,
     /// The features so far, which get their tags once all properties are known.
@@ -52,7 +52,7 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
         |name: &str| top.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, raw)| raw.get());
     let mut reader = Reader {
         decimal_comma: options.decimal_comma,
-        numbers_features: options.numbers_features,
+        identifies_by_index: options.identifies_by_index,
         drawing: FeatureSet { doubtful_encoding: decoded.doubtful_encoding(), ..FeatureSet::default() },
         properties: Properties::new(options.decimal_comma),
         untagged: Vec::new(),
@@ -64,6 +64,11 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
         reader.feature(&serde_json::from_str(feature).map_err(malformed(FORMAT))?)?;
     }
     let mut drawing = reader.finish();
+    // Corbel's own export says so if it is in metres.
+    if options.unit.is_none() && raw("units") == Some(r#""m""#) {
+        drawing.metres = Some(options.metres_or(1.0)?);
+        return Ok(drawing);
+    }
     let crs = serde_json::from_str(raw("crs").unwrap_or("null")).map_err(malformed(FORMAT))?;
     Crs::of(&crs).apply(&mut drawing, options)?;
     Ok(drawing)
@@ -107,7 +112,7 @@ impl Reader {
         let first_point = outlines.iter().flat_map(FeatureGeometry::rings).flatten().next();
         let name = match (ids.into_iter().find(|id| !id.is_null()), first_point) {
             (Some(id), _) => id.as_str().map_or_else(|| id.to_string(), str::to_owned),
-            (None, Some(point)) if !self.numbers_features => {
+            (None, Some(point)) if !self.identifies_by_index => {
                 format!("@{:x} {:x}", point.x.to_bits(), point.y.to_bits())
             }
             (None, _) => format!("#{}", self.index()),
