@@ -127,6 +127,8 @@ pub struct Group {
     pub plan: Plan,
     /// The group's Shapes and Field inputs, which come first in its spec.
     pub inputs: Vec<(SmolStr, PortType)>,
+    /// The inputs that an output depends on. Another, such as the bay of a window, only says where the results go.
+    pub used_inputs: Vec<SmolStr>,
     pub spec: Result<Arc<Spec>>,
     pub needs: Needs,
     pub digest: Digest,

@@ -2,33 +2,23 @@
 
 use super::operands;
 use crate::geometry::{Bounds, Plane, Region, SURVEY};
-use crate::node::{Context, NodeError, Read, Result, Tag};
-use crate::shape::{Item, Scalar, Shapes};
+use crate::node::{Context, NodeError, Result, SidePanels};
+use crate::shape::{Item, Scalar};
 use glam::DVec2;
 
 /// Higher than anything in a model. A panel chooses its side at any height.
 const ANY_HEIGHT: f64 = 1e9;
 
-/// The panels that are wired to a node's input `sides`, and the tags that tell which plans they are for.
+/// The panels that are wired to a node's input `sides`.
 #[derive(Clone, Copy)]
-pub struct Panels<'a> {
-    pub panels: &'a Shapes,
-    pub storey: Tag,
-    pub storey_count: Tag,
-}
+pub struct Panels<'a>(pub SidePanels<'a>);
 
 impl<'a> Panels<'a> {
-    /// For a review, where the arguments that differ from item to item are not at hand. The node must have the input
-    /// `sides`, and declare both tags.
-    #[expect(clippy::disallowed_methods, reason = "the node under review has declared these reads")]
+    /// For a review, where the arguments that differ from item to item are not at hand.
     pub fn of_review(cx: &Context<'a, '_>) -> Self {
         let call = cx.call();
         let sides = call.setting.inputs.iter().position(|input| input.name == "sides");
-        Self {
-            panels: call.argument(sides.expect("a test runs every declaration")),
-            storey: Read::read("storey", call),
-            storey_count: Read::read("storey_count", call),
-        }
+        Self(call.argument(sides.expect("a test runs every declaration")))
     }
 
     /// For each side of an item's outline, the value of the panel on it that is nearest to its level, or the last of
@@ -40,7 +30,7 @@ impl<'a> Panels<'a> {
         values: &[Scalar],
     ) -> Result<Vec<Option<f64>>> {
         let mut by_side: Vec<Option<(f64, usize)>> = Vec::new();
-        for (index, panel) in self.panels.near_with_indices(&column_over(item)) {
+        for (index, panel) in self.0.shapes().near_with_indices(&column_over(item)) {
             let rise = panel.matrix_in(&item.frame).translation.y.abs();
             for side in self.sides_under(&panel, item, outline) {
                 by_side.resize(outline.points().count(), None);
@@ -55,7 +45,7 @@ impl<'a> Panels<'a> {
 
     /// Tells of the panels that choose nothing.
     pub fn review(self, cx: &mut Context) -> Result {
-        for (index, panel) in self.panels.iter().enumerate() {
+        for (index, panel) in self.0.shapes().iter().enumerate() {
             let is_under = |plan: &Item| {
                 operands::plan("shapes", plan)
                     .is_ok_and(|region| self.sides_under(&panel, plan, &region).next().is_some())
@@ -73,16 +63,10 @@ impl<'a> Panels<'a> {
         Ok(())
     }
 
-    /// The `top` of some storeys has no panels of its own, and so takes those of any.
-    fn is_of_another_storey(self, panel: &Item, plan: &Item) -> bool {
-        let [own, theirs] = [plan, panel].map(|item| self.storey.of(item));
-        own.is_some() && theirs.is_some() && own != theirs && own != self.storey_count.of(plan)
-    }
-
     /// The sides that face the way a panel does, and share its line for half their length or half its width.
     fn sides_under(self, panel: &Item, plan: &Item, outline: &Region) -> impl Iterator<Item = usize> {
         let is_panel = outline.plane == Plane::Plan
-            && !self.is_of_another_storey(panel, plan)
+            && !self.0.is_of_another_storey(panel, plan)
             && panel.geometry.region().is_some_and(|region| region.plane == Plane::Wall);
         let matrix = panel.matrix_in(&plan.frame);
         let Bounds { min, max } = panel.geometry.bounds();

@@ -9,8 +9,8 @@ use crate::geometry::boolean::{self, Operand, Operation, combine_regions};
 use crate::geometry::build::lots::{self, Layout, Lot};
 use crate::geometry::build::wall;
 use crate::geometry::{Bounds, FLUSH, Mesh, Path, Plane, Region, skeleton};
-use crate::node::{Context, Dice, NodeError, Result, Spec, Tag, node};
-use crate::shape::{Geometry, Item, Scalar, Shapes, Tags, quantised};
+use crate::node::{Context, Dice, NodeError, Result, SidePanels, Spec, node};
+use crate::shape::{Geometry, Item, Scalar, Tags, quantised};
 use glam::{DAffine3, DVec2, DVec3};
 use std::ops::Range;
 
@@ -31,17 +31,13 @@ node! {
         /// Regions, or open paths, which move to their left as seen from above.
         shapes: &'a Item = shapes(),
         /// Panels, from `sides` or `faces`, on the sides of a plan that move by a distance of their own.
-        sides: &'a Shapes = optional_shapes(),
+        sides: SidePanels<'a> = optional_shapes(),
         /// Negative shrinks.
         distance: f64 = distance(-0.3),
         /// Worked out for each panel.
         side_distance: &'a [Scalar] = distance(0.0).for_each_of("sides").only_with("sides"),
         /// A sharp corner is cut off at so many times the distance.
         mitre_limit: Option<f64> = mitre_limit(),
-    }
-    reads {
-        storey: Tag,
-        storey_count: Tag,
     }
     outputs OffsetOutput {
         /// The new regions or paths.
@@ -52,7 +48,7 @@ node! {
 }
 
 fn offset(cx: &mut Context, inputs: OffsetInputs) -> Result {
-    let OffsetInputs { shapes, sides, distance, side_distance, mitre_limit, storey, storey_count } = inputs;
+    let OffsetInputs { shapes, sides, distance, side_distance, mitre_limit } = inputs;
     let mitre_limit = mitre_limit.unwrap_or(f64::INFINITY);
     if let Geometry::Path(path) = &shapes.geometry
         && !path.closed
@@ -61,10 +57,9 @@ fn offset(cx: &mut Context, inputs: OffsetInputs) -> Result {
     }
     let mut region = operands::region("shapes", shapes)?;
     let mut own = Vec::new();
-    if !sides.is_empty() {
+    if !sides.shapes().is_empty() {
         let outline = region.without_collinear_points()?;
-        own =
-            Panels { panels: sides, storey, storey_count }.values_by_side(shapes, &outline, side_distance)?;
+        own = Panels(sides).values_by_side(shapes, &outline, side_distance)?;
         if !own.is_empty() {
             *region.to_mut() = outline;
         }

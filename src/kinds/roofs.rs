@@ -5,8 +5,8 @@ use super::parts::{Part, Parts};
 use super::{elements, operands};
 use crate::geometry::Path;
 use crate::geometry::build::roof::{self, Design, Lines, Ridge, Style};
-use crate::node::{Context, Result, Spec, Tag, choices, node};
-use crate::shape::{Class, Item, Record, Scalar, Shapes};
+use crate::node::{Context, Result, SidePanels, Spec, choices, node};
+use crate::shape::{Class, Item, Record, Scalar};
 use glam::{DAffine3, DVec3};
 
 choices!(Style { "hip" => Hip, "gable" => Gable, "mansard" => Mansard, "shed" => Shed, "flat" => Flat });
@@ -33,7 +33,7 @@ node! {
         /// Plan regions.
         shapes: &'a Item = shapes(),
         /// Panels, from `sides` or `faces`, on the sides that have a pitch of their own.
-        sides: &'a Shapes = optional_shapes().only_when("style", ON_A_SKELETON),
+        sides: SidePanels<'a> = optional_shapes().only_when("style", ON_A_SKELETON),
         /// Of the slopes, from the level.
         pitch: f64 = angle(35.0, 0.1, 89.0).only_when("style", SLOPING),
         /// Worked out for each panel. 90 is a gable. Such a side of a mansard has no knee.
@@ -60,10 +60,6 @@ node! {
         /// A sharp corner of the eaves is cut off at so many times the overhang.
         mitre_limit: Option<f64> = mitre_limit().only_with("overhang"),
     }
-    reads {
-        storey: Tag,
-        storey_count: Tag,
-    }
     outputs RoofOutput {
         /// The solid roof, or its covering.
         Shapes: Shapes,
@@ -80,13 +76,13 @@ node! {
 
 fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
     let RoofInputs { shapes, sides, pitch, side_pitch, overhang, style, covering, lift, .. } = inputs;
-    let RoofInputs { steep, knee, turn, thickness, ridge, mitre_limit, storey, storey_count, .. } = inputs;
+    let RoofInputs { steep, knee, turn, thickness, ridge, mitre_limit, .. } = inputs;
     let plan = operands::plan("shapes", shapes)?;
     let outline = || roof::outline(&plan, style);
-    let side_pitches = &if sides.is_empty() {
+    let side_pitches = &if sides.shapes().is_empty() {
         Vec::new()
     } else {
-        Panels { panels: sides, storey, storey_count }.values_by_side(shapes, &outline()?, side_pitch)?
+        Panels(sides).values_by_side(shapes, &outline()?, side_pitch)?
     };
     let mitre_limit = mitre_limit.unwrap_or(f64::INFINITY);
     if covering.is_some() && style == Style::Flat && thickness != USUAL_THICKNESS {

@@ -105,6 +105,8 @@ pub struct Input {
     pub is_passed_on: bool,
     /// Its text names tags that the node reads.
     pub names_tags: bool,
+    /// The tags that the node reads only if this input is wired. Equal items that differ in no others share a group's run.
+    pub tags_if_wired: &'static [&'static str],
     /// It is worked out for each item of this other input, and the node gets all the values.
     pub for_each_of: Option<&'static str>,
     /// Once it is given, the node's other inputs can read it by its name.
@@ -131,6 +133,7 @@ impl Input {
             is_condition: false,
             is_passed_on: false,
             names_tags: false,
+            tags_if_wired: &[],
             for_each_of: None,
             is_name: false,
             needs: None,

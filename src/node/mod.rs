@@ -28,7 +28,9 @@ pub use flow::{Flow, Output, OutputId, PortType};
 pub use input::{Input, InputType, Range};
 pub use needs::Needs;
 pub use products::{Product, Products, Remarks, Tally};
-pub use reads::{Compass, Dice, Draft, GraphOrigin, ModelAxes, Read, Site, Tag, TagCopier, TagNames};
+pub use reads::{
+    Compass, Dice, Draft, GraphOrigin, ModelAxes, Read, SidePanels, Site, Tag, TagCopier, TagNames,
+};
 pub use registry::Registry;
 pub use spec::{Mode, Spec};
 pub use work::{Allowance, Ledger, Meter, Work};

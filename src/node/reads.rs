@@ -8,7 +8,7 @@ use super::{Argument, Call, FromArgument, Input, Needs, NodeError, Result};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::words::{Unknown, readable};
 use crate::exchange::{Location, MapOrigin};
-use crate::shape::{Item, Scalar, Tags, tag_names};
+use crate::shape::{Item, Scalar, Shapes, Tags, tag_names};
 use glam::{DAffine3, DMat3, DVec3};
 use smol_str::SmolStr;
 
@@ -78,6 +78,32 @@ fn without_numeral(value: Scalar) -> Scalar {
     let Scalar::Numeral(text) = &value else { return value };
     let number = value.as_number().filter(|&number| readable(number) == *text);
     number.map_or_else(|| Scalar::Text(text.clone()), Scalar::Number)
+}
+
+/// An input of panels that stand on the sides of plans, and the means to tell which storeys they are for.
+#[derive(Clone, Copy)]
+pub struct SidePanels<'a>(&'a Shapes);
+
+impl<'a> FromArgument<'a> for SidePanels<'a> {
+    fn declare(input: Input) -> Input {
+        Input { tags_if_wired: &["storey", "storey_count"], ..<&Shapes>::declare(input) }
+    }
+
+    fn from_argument(argument: &'a Argument, call: Call<'a>) -> Option<Self> {
+        <&Shapes>::from_argument(argument, call).map(Self)
+    }
+}
+
+impl<'a> SidePanels<'a> {
+    pub fn shapes(self) -> &'a Shapes {
+        self.0
+    }
+
+    /// The `top` of some storeys has no panels of its own, and so takes those of any.
+    pub fn is_of_another_storey(self, panel: &Item, plan: &Item) -> bool {
+        let [own, theirs] = [plan, panel].map(|item| item.tags.get("storey"));
+        own.is_some() && theirs.is_some() && own != theirs && own != plan.tags.get("storey_count")
+    }
 }
 
 /// Copies all the tags of one item for another.

@@ -100,11 +100,3 @@ fn a_panel_on_a_surveyed_side_chooses_all_of_it() {
         "out": (kind: "offset", shapes: (from: "plan"), distance: 0, sides: (from: "front"), side_distance: -1)"#;
     everywhere(nodes).iter().for_each(|left| within(left.area, 60.0, 0.03));
 }
-
-#[test]
-fn three_walls_that_fork_evenly_join_alike_anywhere() {
-    let nodes = r#""a": (kind: "polyline", HERE, points: [(0, 0, 0), (5, 0, 0)]), "b": (kind: "polyline", HERE, points: [(0, 0, 0), (-3, 0, 4)]),
-        "c": (kind: "polyline", HERE, points: [(0, 0, 0), (-3, 0, -4)]), "out": (kind: "wall", shapes: [(from: "a"), (from: "b"), (from: "c")])"#;
-    let walls = everywhere(nodes);
-    walls.iter().for_each(|other| within(other.volume, walls[0].volume, 1e-5));
-}

@@ -20,9 +20,11 @@ const MOST_WARNINGS: usize = 4;
 pub fn of(name: &SmolStr, plan: Plan) -> Group {
     let mut needs = Needs::default();
     let mut inputs = Vec::new();
-    for node in &plan.nodes {
+    let mut used_inputs = Vec::new();
+    for (node, is_needed) in plan.nodes.iter().zip(plan.needed()) {
         needs.add(&node.needs);
         if let (Role::Input(name), Some(spec)) = (&node.role, &node.spec) {
+            used_inputs.extend(is_needed.then(|| name.clone()));
             let input = (name.clone(), spec.outputs[0].carries);
             if !inputs.contains(&input) {
                 inputs.push(input);
@@ -33,7 +35,7 @@ pub fn of(name: &SmolStr, plan: Plan) -> Group {
     needs.tags.sort_unstable();
     needs.tags.dedup();
     let spec = interface(name, &plan, &inputs).map(Arc::new);
-    Group { name: name.clone(), digest: digest(&plan), plan, inputs, spec, needs }
+    Group { name: name.clone(), digest: digest(&plan), plan, inputs, used_inputs, spec, needs }
 }
 
 fn digest(plan: &Plan) -> Digest {

@@ -210,6 +210,9 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
         }
         needs.draws_numbers |= calls_random;
         needs.reads_files |= input.takes == InputType::File && !matches!(binding, Binding::Fixed(_));
+        if compiled.input_wires.iter().any(|wire| wire.input == index) {
+            input.tags_if_wired.iter().for_each(|name| needs.add_tag(name));
+        }
         if input.names_tags {
             match binding {
                 Binding::Fixed(Argument::Scalar(Scalar::Text(names))) => {

@@ -133,7 +133,7 @@ fn key(cx: &Context, group: &Group, scope: &Scope) -> Digest {
     key.add(&group.digest);
     cx.setting.resources.feed_needed(&group.needs, &mut key);
     key.add(&scope.outer_tags).add(&scope.origin.seed).add(&scope.to_model);
-    for (_, input) in &scope.inputs {
+    for (_, input) in scope.inputs.iter().filter(|(name, _)| group.used_inputs.contains(name)) {
         key.add(input);
     }
     cx.key(&key.finish())

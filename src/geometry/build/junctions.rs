@@ -97,9 +97,7 @@ impl FreeEnd {
         let way_on = if end == 0 { along } else { -along };
         let straightness = self.onward.dot(way_on);
         let mitre = EndCut { point: point.midpoint([from, to][end]), along: (self.onward + way_on).perp() };
-        // Ways on that are equally straight must tie anywhere on the map, so that the first wins.
-        let rank = -(straightness * 1e6).round() / 1e6;
-        if straightness > MITRED { Some(mitre) } else { face(far) }.map(|cut| (rank, cut))
+        if straightness > MITRED { Some(mitre) } else { face(far) }.map(|cut| (-straightness, cut))
     }
 }
 
