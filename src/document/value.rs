@@ -228,17 +228,14 @@ impl Value {
         }
     }
 
-    /// Whether `test` holds for some expression in it, be that a whole text or a part of one in braces.
-    pub fn has_expression(&self, test: &impl Fn(&Expression) -> bool) -> bool {
-        let in_text = |text: &SmolStr| {
-            Expression::parse(text).is_ok_and(|expression| test(&expression))
-                || Template::parse(text).is_ok_and(|template| template.expressions().any(test))
-        };
-        self.as_text().is_some_and(in_text) || self.parts().any(|part| part.has_expression(test))
-    }
-
+    /// Whether any text within it calls `random`, as an expression or in a template.
     pub fn calls_random(&self) -> bool {
-        self.has_expression(&Expression::calls_random)
+        let in_text = |text: &SmolStr| {
+            Expression::parse(text).is_ok_and(|expression| expression.calls_random())
+                || Template::parse(text)
+                    .is_ok_and(|template| template.expressions().any(Expression::calls_random))
+        };
+        self.as_text().is_some_and(in_text) || self.parts().any(Self::calls_random)
     }
 
     pub fn as_scalar(&self) -> Option<Scalar> {

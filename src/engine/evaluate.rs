@@ -197,13 +197,17 @@ impl Engine {
 
 /// Whether any node that may run asks where the graph is.
 fn reads_location(plan: &Plan, request: Request) -> bool {
-    let mut readers = (0..plan.nodes.len()).filter(|&node| plan.nodes[node].needs.reads_location).peekable();
+    if !plan.nodes.iter().any(|node| node.needs.reads_location) {
+        return false;
+    }
     let goes_beyond_outputs =
         request.preview.is_some() || request.also.is_some() || !request.trail.is_empty();
-    readers.peek().is_some() && {
-        let needed = plan.needed();
-        goes_beyond_outputs || readers.any(|node| needed[node])
-    }
+    goes_beyond_outputs
+        || plan
+            .nodes
+            .iter()
+            .zip(plan.needed())
+            .any(|(node, is_needed)| is_needed && node.needs.reads_location)
 }
 
 impl Evaluated {
