@@ -6,14 +6,13 @@
 //! Only the old seeds cannot be written out, from which random numbers and some identities come. The field `random` keeps
 //! them, and the rest of Corbel reaches them through `Seed::is_of_format_1`.
 
-use super::graph::{Graph, Node};
+use super::graph::{BUNDLED, Graph, Node};
 use super::schema::{FORMAT, RANDOM_OF_FORMAT_1};
 use super::value::{Entry, Table, Value};
 use super::wire::Wire;
 use crate::expression::Expression;
 use smol_str::SmolStr;
 
-const BUNDLED: &str = "corbel:library";
 /// Stands in for no limit, since a group's parameter cannot be empty. It cuts off no corner of over an eighth of a degree.
 const LOOSEST_MITRE_LIMIT: f64 = 1000.0;
 /// An `error` that no mesh reaches, so that `simplify` goes by its `ratio` alone.

@@ -16,6 +16,9 @@ use std::sync::{Arc, LazyLock};
 /// The fields that mean the same on every node, besides those that start with `_`.
 pub const RESERVED: [&str; 6] = ["kind", "group", "for_each", "file", "bypass", "salt"];
 
+/// The `file` that names the groups compiled into the program.
+pub const BUNDLED: &str = "corbel:library";
+
 /// The field that stands for a node in place of its name. A group's parameter may have the same name, and then wins.
 pub const KEY: &str = "key";
 

@@ -23,7 +23,7 @@ mod views;
 mod wire;
 
 pub use edit::free_name;
-pub use graph::{Check, Graph, KEY, Node, Parameter, RESERVED};
+pub use graph::{BUNDLED, Check, Graph, KEY, Node, Parameter, RESERVED};
 pub use history::History;
 pub use key::KeyPart;
 pub use notes::Note;

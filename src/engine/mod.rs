@@ -19,7 +19,7 @@ mod threads;
 #[cfg(feature = "editor")]
 mod typed;
 
-pub use compile::{BUNDLED, Library, bundled, documented};
+pub use compile::{Library, bundled, documented};
 pub use evaluate::{Engine, Request};
 pub use report::{NodeReport, NodeState, Problem, Report, Severity};
 #[cfg(feature = "editor")]

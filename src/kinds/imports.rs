@@ -185,12 +185,8 @@ fn import_mesh(cx: &mut Context, inputs: ImportMeshInputs) -> Result {
     let ImportMeshInputs { path, up, unit, weld, decimal_comma } = inputs;
     let sources = cx.setting.resources.sources;
     let beside = |name: &str| files::resolve(path.parent().unwrap_or(path), name);
-    let Companions(mut names) = companions(cx, path)?;
-    // An MTL file names pictures in its turn.
-    for library in names.clone().iter().filter(|name| files::has_ending(Path::new(name), "mtl")) {
-        let pictures = companions(cx, &beside(library)).map(|Companions(names)| names).unwrap_or_default();
-        names.extend(pictures.iter().flat_map(|picture| import::picture_places(library, picture)));
-    }
+    let names = companions(cx, path)?;
+    let names = import::with_pictures(names, |library| companions(cx, &beside(library)).unwrap_or_default());
     let digests: Vec<Option<Digest>> =
         names.iter().map(|name| cx.digest_of_file(&beside(name)).ok()).collect();
     let options = MeshOptions {
@@ -235,11 +231,12 @@ fn heightmap(cx: &mut Context, inputs: HeightmapInputs) -> Result {
     Ok(())
 }
 
-fn companions(cx: &mut Context, path: &Path) -> Result<Companions> {
+fn companions(cx: &mut Context, path: &Path) -> Result<Vec<String>> {
     let list = |bytes: Vec<u8>, ending: &str, _| {
         Ok::<_, ImportError>(Companions(import::companions(&bytes, ending)))
     };
-    Ok(load(cx, path, &"companions", list)?.0)
+    let (Companions(names), _) = load(cx, path, &"companions", list)?;
+    Ok(names)
 }
 
 fn warn(cx: &mut Context, path: &Path, warnings: &[String]) {

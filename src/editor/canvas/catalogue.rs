@@ -1,10 +1,10 @@
 //! All that the palette offers, and how well each entry matches what is typed.
 
 use crate::base::words::shortened;
-use crate::document::{Graph, Node, Table};
+use crate::document::{BUNDLED, Graph, Node, Table};
 use crate::editor::session::{Session, bundled_call, hipped_roof};
 use crate::editor::widgets::in_words;
-use crate::engine::{BUNDLED, bundled};
+use crate::engine::bundled;
 use crate::node::{Mode, PortType, Spec};
 use smol_str::SmolStr;
 

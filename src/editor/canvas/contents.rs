@@ -2,9 +2,9 @@
 
 use super::cards::{Card, Outlet, Role, Row};
 use super::{layout, routing};
-use crate::document::{Node, Note, Value, Wire};
+use crate::document::{BUNDLED, Node, Note, Value, Wire};
 use crate::editor::session::Socket;
-use crate::engine::{BUNDLED, TypedGraph};
+use crate::engine::TypedGraph;
 use crate::node::{Input, InputType, Mode, Spec};
 use eframe::egui::{Pos2, pos2};
 use rustc_hash::FxHashMap;

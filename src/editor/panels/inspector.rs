@@ -2,12 +2,11 @@
 
 use super::problems::folded;
 use crate::base::words::{counted, rounded};
-use crate::document::{KEY, Node, RESERVED, Value, Wire};
+use crate::document::{BUNDLED, KEY, Node, RESERVED, Value, Wire};
 use crate::editor::commands::{Command, named};
 use crate::editor::session::{Session, can_expose};
 use crate::editor::theme;
 use crate::editor::widgets::{self, EditField, fitted, heading, plain};
-use crate::engine::BUNDLED;
 use crate::node::{Input, InputType, Spec};
 use eframe::egui::*;
 use smol_str::SmolStr;

@@ -3,8 +3,7 @@
 use super::arrival::Arrival;
 use super::state::Session;
 use super::wiring::Socket;
-use crate::document::{Node, Table, Value, Wire};
-use crate::engine::BUNDLED;
+use crate::document::{BUNDLED, Node, Table, Value, Wire};
 use crate::node::Spec;
 use crate::shape::Geometry;
 use smol_str::SmolStr;

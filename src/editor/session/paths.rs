@@ -1,8 +1,7 @@
 //! Keeping a graph's relative paths true when it is saved in another folder.
 
 use crate::base::files;
-use crate::document::Graph;
-use crate::engine::BUNDLED;
+use crate::document::{BUNDLED, Graph};
 use crate::node::InputType;
 use std::path::Path;
 

@@ -4,8 +4,7 @@
 //! list of those graphs, outermost first. Every edit that adds a group or moves a call goes through this file,
 //! because a name can be wrong in two ways: it can replace or hide a group, or be hidden by one.
 
-use crate::document::{Graph, Node, Value, free_name};
-use crate::engine::BUNDLED;
+use crate::document::{BUNDLED, Graph, Node, Value, free_name};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;

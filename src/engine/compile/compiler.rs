@@ -1,9 +1,9 @@
 //! Compiling a graph and the groups that it calls, with whatever still holds from the last time.
 
-use super::library::{self, BUNDLED, Library};
+use super::library::{self, Library};
 use super::{group, link, node};
 use crate::base::{limits, words::Unknown};
-use crate::document::{Graph, Table};
+use crate::document::{BUNDLED, Graph, Table};
 use crate::engine::plan::{Callee, Compiled, Group, Plan, Role, find_port};
 use crate::node::{NodeError, PortType, Registry, Result, Spec};
 use rustc_hash::FxHashMap;

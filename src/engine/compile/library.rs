@@ -1,14 +1,11 @@
 //! Graph files that groups are taken from.
 
 use crate::base::{files, limits, words::Unknown};
-use crate::document::Graph;
+use crate::document::{BUNDLED, Graph};
 use crate::node::{NodeError, Result};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-
-/// The `file` that names the groups compiled into the program.
-pub const BUNDLED: &str = "corbel:library";
 
 pub fn bundled() -> &'static Graph {
     static GRAPH: LazyLock<Graph> = LazyLock::new(|| {

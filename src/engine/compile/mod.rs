@@ -12,4 +12,4 @@ mod node;
 
 pub use compiler::{Compiler, Program, documented};
 pub use group::input_spec;
-pub use library::{BUNDLED, Library, bundled};
+pub use library::{Library, bundled};

@@ -14,5 +14,5 @@ mod weld;
 pub use error::ImportError;
 pub use heightmap::{Encoding, read_heightmap};
 pub use imported::Imported;
-pub use meshes::{MeshOptions, companions, picture_places, read_mesh};
+pub use meshes::{MeshOptions, companions, read_mesh, with_pictures};
 pub use outlines::{Anchor, DrawingUnit, OutlineOptions, read_outlines};

@@ -97,14 +97,6 @@ fn companions(mesh: &Path) -> Vec<PathBuf> {
         let bytes = files::read(path, &limits::IMPORT_BYTES).unwrap_or_default();
         import::companions(&bytes, ending)
     };
-    let mut paths = Vec::new();
-    for name in named_in(mesh, ending) {
-        if files::has_ending(Path::new(&name), "mtl") {
-            for picture in named_in(&beside(&name), "mtl") {
-                paths.extend(import::picture_places(&name, &picture).map(|place| beside(&place)));
-            }
-        }
-        paths.push(beside(&name));
-    }
-    paths
+    let names = import::with_pictures(named_in(mesh, ending), |library| named_in(&beside(library), "mtl"));
+    names.iter().map(|name| beside(name)).collect()
 }

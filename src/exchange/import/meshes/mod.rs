@@ -11,6 +11,5 @@ mod soup;
 mod stl;
 mod welding;
 
-pub use obj::picture_places;
 pub use options::MeshOptions;
-pub use read::{companions, read_mesh};
+pub use read::{companions, read_mesh, with_pictures};

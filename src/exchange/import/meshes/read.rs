@@ -4,8 +4,8 @@ use super::options::MeshOptions;
 use super::soup::{Instance, Scene};
 use super::{gltf, obj, ply, shells, stl};
 use crate::base::digest::Digest;
-use crate::base::limits;
 use crate::base::words::{counted, rounded};
+use crate::base::{files, limits};
 use crate::exchange::Up;
 use crate::exchange::import::Imported;
 use crate::exchange::import::error::{ImportError, Result};
@@ -13,6 +13,7 @@ use crate::exchange::import::imported::text_tags;
 use crate::geometry::Bounds;
 use crate::shape::{Geometry, Identity, Item, Keyed, Materials};
 use glam::{DAffine3, DMat3};
+use std::path::Path;
 
 const ENDINGS: &[&str] = &["obj", "stl", "ply", "gltf", "glb"];
 
@@ -24,6 +25,16 @@ pub fn companions(bytes: &[u8], ending: &str) -> Vec<String> {
         "gltf" | "glb" => gltf::companions(bytes),
         _ => Vec::new(),
     }
+}
+
+/// A mesh's `companions`, followed by the pictures that its material libraries name, all from the mesh's folder.
+pub fn with_pictures(mut names: Vec<String>, mut named_in: impl FnMut(&str) -> Vec<String>) -> Vec<String> {
+    let mut pictures = Vec::new();
+    for library in names.iter().filter(|name| files::has_ending(Path::new(name), "mtl")) {
+        pictures.extend(named_in(library).iter().flat_map(|picture| obj::picture_places(library, picture)));
+    }
+    names.append(&mut pictures);
+    names
 }
 
 /// `key` stands for the file and the options.
