@@ -145,19 +145,21 @@ fn with_copies(mut builder: MeshBuilder, operands: &[Operand], intact: &IntactFa
     let mut copied = vec![u32::MAX; mesh.vertices.len()];
     for &face in &intact.faces {
         for &[a, b, c] in &mesh.triangles[mesh.face_triangles(face as usize)] {
-            let triangle = if rewound { [a, c, b] } else { [a, b, c] }.map(|index| {
-                if copied[index as usize] == u32::MAX {
-                    let Vertex { position, normal, uv } = mesh.vertices[index as usize];
+            let mut triangle = if rewound { [a, c, b] } else { [a, b, c] };
+            for corner in &mut triangle {
+                let copy = &mut copied[*corner as usize];
+                if *copy == u32::MAX {
+                    let Vertex { position, normal, uv } = mesh.vertices[*corner as usize];
                     let normal = if unturned {
                         normal
                     } else {
                         (turn * normal.as_dvec3()).normalize_or(DVec3::Y).as_vec3()
                     };
-                    copied[index as usize] = builder.vertices.len() as u32;
+                    *copy = builder.vertices.len() as u32;
                     builder.vertices.push(Vertex { position: intact.points[position as usize], normal, uv });
                 }
-                copied[index as usize]
-            });
+                *corner = *copy;
+            }
             builder.triangles.push(triangle);
         }
         builder.end_face(operand.result_slot(mesh.faces[face as usize].slot));
@@ -191,7 +193,10 @@ fn with_filled(
         };
         let first = builder.vertices.len() as u32;
         if let Some(ring) = planar::quadrilateral(&cut_face.edges, flat) {
-            builder.vertices.extend(ring.iter().map(|&position| vertex(position)));
+            // `extend` would be compiled in another codegen unit, which costs a tenth of a boolean's time.
+            for position in ring {
+                builder.vertices.push(vertex(position));
+            }
             builder.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
         } else {
             let first_triangle = builder.triangles.len();

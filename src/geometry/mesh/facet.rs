@@ -37,9 +37,9 @@ impl Cut {
         let tolerance = FLUSH / 1000.0 + 4.0 * f64::EPSILON * Bounds::of(corners).reach();
         let warp = cross([a, b, c]).dot(d - a);
         let is_flat = warp * warp <= normal.length_squared() * tolerance * tolerance;
-        let is_reflex =
-            |corner: usize| cross([3, 0, 1].map(|step| corners[(corner + step) % 4])).dot(normal) < 0.0;
-        let triangles: &[_] = match [0, 1, 2, 3].map(is_reflex) {
+        let is_reflex = |turn: [DVec3; 3]| cross(turn).dot(normal) < 0.0;
+        let reflex = [is_reflex([d, a, b]), is_reflex([a, b, c]), is_reflex([b, c, d]), is_reflex([c, d, a])];
+        let triangles: &[_] = match reflex {
             [false, false, false, false] if is_flat => &[[0, 1, 2], [0, 2, 3]],
             // Only the diagonal from a reflex corner lies within the facet.
             [true, false, false, false] | [false, false, true, false] => &[[0, 1, 2], [0, 2, 3]],
@@ -72,12 +72,16 @@ impl MeshBuilder {
     }
 
     pub fn sharp_facet_cut(&mut self, positions: [u32; 4], uvs: [DVec2; 4], warped: Warped) {
-        let corners @ [a, b, c, d] = positions.map(|position| self.positions[position as usize]);
+        let at = |corner: usize| self.positions[positions[corner] as usize];
+        let corners @ [a, b, c, d] = [at(0), at(1), at(2), at(3)];
         let cut = Cut::of(corners, warped);
         if cut.is_flat {
             let normal = (c - a).cross(d - b).normalize_or(DVec3::Y);
             let first = cut.triangles[0][0];
-            let mut vertices = [0, 1, 2, 3].map(|corner| self.vertex(positions[corner], normal, uvs[corner]));
+            let mut vertices = [0; 4];
+            for corner in 0..4 {
+                vertices[corner] = self.vertex(positions[corner], normal, uvs[corner]);
+            }
             vertices.rotate_left(first);
             return self.facet(vertices);
         }

@@ -110,14 +110,14 @@ fn renumber(edges: &[Edge]) -> (Vec<u32>, Vec<Edge>) {
         return (names, local);
     }
     let mut places = vec![u32::MAX; span];
-    let mut place = |end: u32| {
-        let place = &mut places[(end - low) as usize];
+    let mut local = edges.to_vec();
+    for end in local.as_flattened_mut() {
+        let place = &mut places[(*end - low) as usize];
         if *place == u32::MAX {
             *place = names.len() as u32;
-            names.push(end);
+            names.push(*end);
         }
-        *place
-    };
-    let local = edges.iter().map(|edge| edge.map(&mut place)).collect();
+        *end = *place;
+    }
     (names, local)
 }

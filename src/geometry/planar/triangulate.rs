@@ -170,11 +170,11 @@ impl Sweep<'_> {
         } else {
             if let Some(span) = &mut below {
                 span.edges[UP] = *leaving.split_off_first().filter(|swept| !swept.forward)?;
+                spans.push(*span);
             }
             if let Some(span) = &mut above {
                 span.edges[DOWN] = *leaving.split_off_last().filter(|swept| swept.forward)?;
             }
-            spans.extend(below);
             for pair in leaving.chunks(2) {
                 let &[lower @ SweepEdge { forward: true, .. }, upper @ SweepEdge { forward: false, .. }] =
                     pair
@@ -184,12 +184,14 @@ impl Sweep<'_> {
                 let link = self.link(rank, [NONE; 2]);
                 spans.push(Span { edges: [lower, upper], ends: [link; 2], newest: link });
             }
-            spans.extend(above);
+            if let Some(span) = above {
+                spans.push(span);
+            }
         }
         if spans.len() == end - first {
             self.spans[first..end].copy_from_slice(&spans);
         } else {
-            self.spans.splice(first..end, spans);
+            self.spans.splice(first..end, spans.iter().copied());
         }
         Some(())
     }

@@ -30,7 +30,8 @@ impl<'a> Body<'a> {
         let count = split + second.mesh.positions.len();
         // With room for the crossings.
         let mut points = Vec::with_capacity(count + count / 8);
-        points.extend(first.points().chain(second.points()));
+        points.extend(first.points());
+        points.extend(second.points());
         let bodies = join_if(
             first.is_large() && second.is_large(),
             || Self::over(first, &points[..split], 0),
