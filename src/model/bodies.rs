@@ -66,6 +66,13 @@ impl Bodies {
         self.all.iter().filter(move |body| self.all[body.file].graph.address() != address)
     }
 
+    pub fn may_import_a_map(&self) -> bool {
+        let nodes = self.all.iter().flat_map(|body| body.graph.nodes()).map(|(_, node)| node);
+        nodes
+            .filter(|node| !node.is_group_call() && !node.is_group_input())
+            .any(|node| crate::kinds::registry().find(node.kind()).is_ok_and(|spec| spec.needs.may_locate))
+    }
+
     /// The calls that name a body, each with the index of the body that it stands in.
     pub fn calls_of(&self, callee: usize) -> Vec<(usize, Node<'_>)> {
         let Body { group, file, .. } = &self.all[callee];

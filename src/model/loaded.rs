@@ -1,5 +1,6 @@
 //! A graph that has been loaded, with its engine.
 
+use super::bodies::Bodies;
 use super::{Error, Evaluation, Fault, NamedFiles, setting};
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::base::{files, limits};
@@ -64,6 +65,10 @@ impl Model {
 
     /// The text of the graph, with the origin that its first map chooses written down.
     pub(crate) fn to_save(&self) -> String {
+        // Finding the origin compiles the graph, which takes ten times as long as writing it.
+        if !Bodies::of(&self.graph, self.folder()).may_import_a_map() {
+            return self.graph.to_ron();
+        }
         let mut model = Self::of(self.graph.clone(), self.path.clone());
         model.fix_origin();
         model.graph.to_ron()

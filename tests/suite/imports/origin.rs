@@ -69,6 +69,19 @@ fn once_the_graph_is_saved_no_edit_to_the_map_moves_the_model_or_changes_its_num
 }
 
 #[test]
+fn saving_finds_the_origin_of_a_map_that_a_group_of_another_file_imports() {
+    let folder = Folder::new(&graph(r#""out": (kind: "group", file: "parts.ron", group: "plots")"#));
+    let plots = r#"(nodes: {"map": (kind: "import_outlines", path: "a.geojson")}, outputs: {"shapes": (from: "map")})"#;
+    folder.write(
+        "parts.ron",
+        format!(r#"(format: 2, nodes: {{}}, outputs: {{}}, groups: {{"plots": {plots}}})"#),
+    );
+    folder.write("a.geojson", map("32632", 10.0, &[[500_010.0, 5_000_020.0]]));
+    folder.ok("fmt model.ron");
+    mentions(&folder.read("model.ron"), &["origin: (east: 500000, north: 5000000, epsg: 32632)"]);
+}
+
+#[test]
 fn a_map_of_another_place_is_brought_near_with_a_warning() {
     let folder = Folder::new(&graph_with(
         r#""out": (kind: "import_outlines", path: "a.geojson")"#,
