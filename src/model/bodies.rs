@@ -2,7 +2,7 @@
 
 use crate::document::{Graph, Node, Value};
 use crate::engine::Library;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use std::path::{Path, PathBuf};
 
@@ -67,10 +67,9 @@ impl Bodies {
     }
 
     pub fn may_import_a_map(&self) -> bool {
-        let nodes = self.all.iter().flat_map(|body| body.graph.nodes()).map(|(_, node)| node);
-        nodes
-            .filter(|node| !node.is_group_call() && !node.is_group_input())
-            .any(|node| crate::kinds::registry().find(node.kind()).is_ok_and(|spec| spec.needs.may_locate))
+        let nodes = self.all.iter().flat_map(|body| body.graph.nodes());
+        let kinds: FxHashSet<&str> = nodes.map(|(_, node)| node.kind()).collect();
+        kinds.iter().any(|kind| crate::kinds::registry().find(kind).is_ok_and(|spec| spec.needs.may_locate))
     }
 
     /// The calls that name a body, each with the index of the body that it stands in.
