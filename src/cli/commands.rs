@@ -75,7 +75,7 @@ fn schedule_of_elements(outputs: &[(SmolStr, Shapes)], by: &[SmolStr]) -> Result
     let takeoff = Takeoff::new(outputs, Detail::Quantities, &Cancel::default())
         .map_err(|cause| Fault::Export(ExportError::Unmeasured(cause)))?;
     let schedule = takeoff.schedule(by).map_err(Fault::Unknown)?;
-    takeoff.left_out().iter().for_each(|warning| tell("warning", warning));
+    [takeoff.left_out(), takeoff.strays()].iter().flatten().for_each(|warning| tell("warning", warning));
     Ok(schedule)
 }
 

@@ -236,7 +236,15 @@ impl Graph {
     }
 
     pub fn set_output(&mut self, name: &str, wire: &Wire) {
-        self.section_mut("outputs").set(name, wire.into());
+        self.put_output(name, wire, self.is_context(name));
+    }
+
+    pub fn put_output(&mut self, name: &str, wire: &Wire, is_context: bool) {
+        let mut value = Value::from(wire);
+        if is_context && let Some(fields) = value.as_table_mut() {
+            fields.set(super::wire::CONTEXT, true.into());
+        }
+        self.section_mut("outputs").set(name, value);
     }
 
     pub fn remove_output(&mut self, name: &str) {

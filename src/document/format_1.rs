@@ -20,9 +20,16 @@ const ANY_ERROR: f64 = 1e6;
 
 /// In metres. No window fitted on a narrower facet of a curve, so only there is the result corrected.
 const BLANK_FACET: f64 = 1.5;
+const BALUSTER_SPACING: f64 = 0.12;
+
+const DRAWING_KINDS: [&str; 3] = ["scatter", "pick", "lots"];
 
 pub fn migrate(file: &mut Graph) {
-    *file.field_mut("random", Value::empty) = RANDOM_OF_FORMAT_1.into();
+    let checks_draw =
+        file.checks().flat_map(|check| check.over()).flat_map(|(_, tried)| tried).any(Value::calls_random);
+    if checks_draw || draws_numbers(file) {
+        *file.field_mut("random", Value::empty) = RANDOM_OF_FORMAT_1.into();
+    }
     *file.field_mut("format", Value::empty) = f64::from(FORMAT).into();
     migrate_checks(file);
     file.edit_all(&|graph| {
@@ -33,6 +40,17 @@ pub fn migrate(file: &mut Graph) {
             Rewrite { graph, name, node, tried: &tried }.apply();
         }
     });
+}
+
+/// Whether a graph may draw random numbers. One that does not has no use for the old seeds.
+fn draws_numbers(graph: &Graph) -> bool {
+    let draws = |node: Node| {
+        let is_from_a_file =
+            node.is_group_call() && node.get("file").is_some_and(|file| *file != BUNDLED.into());
+        node.calls_random() || is_from_a_file || DRAWING_KINDS.contains(&kind_of(node).as_str())
+    };
+    let mut groups = graph.group_names().filter_map(|name| graph.group(name));
+    graph.nodes().any(|(_, node)| draws(node)) || groups.any(|group| draws_numbers(&group))
 }
 
 /// The inputs of a kind in which zero stood for none.
@@ -157,8 +175,29 @@ impl Rewrite<'_> {
         if ["facade", "bays"].contains(&group) {
             self.keep_default("facet", BLANK_FACET);
         }
-        if group == "finished_roof" {
-            self.keep_ridge();
+        if ["facade", "bays", "finished_roof"].contains(&group) {
+            self.keep_default("share", false);
+        }
+        if ["window", "door", "slabs"].contains(&group) {
+            self.keep_default("fit", false);
+        }
+        // Their inputs were worked out once. Only `random` could tell, or the tags of a group's own item.
+        let is_in_group = !self.graph.has_format();
+        if ["facade", "bays", "finished_roof", "slabs"].contains(&group)
+            && (is_in_group || self.node.calls_random())
+        {
+            self.keep_default("for_each", "");
+        }
+        match group {
+            "finished_roof" => self.keep_ridge(),
+            "facade" => self.keep_default("door_frame", "#f2efe8"),
+            "railing" => self.keep_default("spacing", BALUSTER_SPACING),
+            "balcony" => {
+                self.keep_default("guard", 1.0);
+                self.keep_default("spacing", BALUSTER_SPACING);
+            }
+            "chimney" => self.keep_default("grounded", false),
+            _ => {}
         }
     }
 

@@ -114,7 +114,13 @@ impl Graph {
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = (&SmolStr, Wire)> {
-        self.section("outputs").iter().filter_map(|(name, value)| Some((name, Wire::of(value)?)))
+        self.section("outputs").iter().filter_map(|(name, value)| Some((name, Wire::of_output(value)?)))
+    }
+
+    /// Whether an output is only seen, and is no part of the project.
+    pub fn is_context(&self, output: &str) -> bool {
+        let fields = self.section("outputs").get(output).and_then(Value::as_table);
+        fields.and_then(|fields| fields.get(super::wire::CONTEXT)) == Some(&Value::Flag(true))
     }
 
     pub fn origin(&self) -> Option<MapOrigin> {
@@ -158,6 +164,11 @@ impl Graph {
         self.section("groups").keys()
     }
 
+    /// A whole file has, and a group has not.
+    pub(super) fn has_format(&self) -> bool {
+        self.table.get("format").is_some()
+    }
+
     /// What a group is for.
     pub fn help(&self) -> &str {
         self.table.get("help").and_then(Value::as_text).map_or("", SmolStr::as_str)
@@ -176,6 +187,11 @@ impl Graph {
     /// The input for whose items a group runs, unless its call says otherwise.
     pub fn for_each(&self) -> Option<&SmolStr> {
         self.table.get("for_each")?.as_text()
+    }
+
+    /// The input for whose items the parameters of a group that runs once are worked out.
+    pub fn varies_with(&self) -> Option<&SmolStr> {
+        self.table.get("varies_with")?.as_text()
     }
 
     /// The same for copies of one graph, for as long as one of them lives and none is edited.
@@ -285,6 +301,11 @@ impl<'a> Parameter<'a> {
     pub fn unit(self) -> &'static str {
         let written = self.0.get("unit").and_then(Value::as_text);
         schema::UNITS.into_iter().find(|unit| written.is_some_and(|written| written == unit)).unwrap_or("")
+    }
+
+    /// The expression that gives the value which a group's body sees.
+    pub fn adjusted(self) -> Option<&'a SmolStr> {
+        self.0.get("adjusted")?.as_text()
     }
 
     pub fn help(self) -> &'a str {

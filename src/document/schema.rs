@@ -37,8 +37,18 @@ pub const UNITS: [&str; 5] = ["m", "m²", "m³", "°", "%"];
 
 type Checked<T = ()> = Result<T, ReadError>;
 
-const GROUP_SECTIONS: [&str; 9] =
-    ["help", "synonyms", "for_each", "parameters", "nodes", "outputs", "groups", "notes", "layout"];
+const GROUP_SECTIONS: [&str; 10] = [
+    "help",
+    "synonyms",
+    "for_each",
+    "varies_with",
+    "parameters",
+    "nodes",
+    "outputs",
+    "groups",
+    "notes",
+    "layout",
+];
 
 /// Checks a whole file, and puts its sections one entry to a line.
 pub fn file(file: &mut Entry) -> Checked<Arc<Table>> {
@@ -71,7 +81,7 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
             "notes" => note,
             "views" => view,
             "groups" => |_, group| graph(group, &GROUP_SECTIONS),
-            "help" | "for_each" if section.value.as_text().is_none() => {
+            "help" | "for_each" | "varies_with" if section.value.as_text().is_none() => {
                 return Err(section.place.error(format!("`{name}` must be text")));
             }
             "synonyms" if !is_list_of_texts(&section.value) => {
@@ -146,8 +156,12 @@ fn number(entry: &mut Entry, what: &str) -> Checked<f64> {
 fn parameter(name: &str, entry: &mut Entry) -> Checked {
     let what = format!("the parameter `{}`", shortened(name));
     let place = entry.place;
-    let fields =
-        record(entry, &what, &["value"], &["value", "min", "max", "step", "unit", "choices", "help"])?;
+    let fields = record(
+        entry,
+        &what,
+        &["value"],
+        &["value", "min", "max", "step", "unit", "choices", "help", "adjusted"],
+    )?;
     let is_bounded = ["min", "max", "step"].iter().any(|field| fields.get(field).is_some());
     for (field, entry) in &mut fields.entries {
         let expected = match field.as_str() {
@@ -157,7 +171,7 @@ fn parameter(name: &str, entry: &mut Entry) -> Checked {
             }
             "value" if entry.value.as_scalar().is_none() => "a finite number, true, false or text",
             "choices" if !is_list_of_texts(&entry.value) => "a list of texts",
-            "help" if entry.value.as_text().is_none() => "text",
+            "help" | "adjusted" if entry.value.as_text().is_none() => "text",
             "unit" if !entry.value.as_text().is_some_and(|unit| UNITS.contains(&unit.as_str())) => {
                 &format!("one of {}", UNITS.map(|unit| format!("\"{unit}\"")).join(", "))
             }
@@ -183,8 +197,13 @@ fn node(name: &str, entry: &mut Entry) -> Checked {
 }
 
 fn output(name: &str, entry: &mut Entry) -> Checked {
-    let cause = || format!("the output `{}` must be one wire, as in (from: \"node\")", shortened(name));
-    if Wire::of(&entry.value).is_some() { Ok(()) } else { Err(entry.place.error(cause())) }
+    let cause = || {
+        format!(
+            "the output `{}` must be one wire, as in (from: \"node\") or (from: \"node\", context: true)",
+            shortened(name)
+        )
+    };
+    if Wire::of_output(&entry.value).is_some() { Ok(()) } else { Err(entry.place.error(cause())) }
 }
 
 fn position(name: &str, entry: &mut Entry) -> Checked {

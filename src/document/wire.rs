@@ -5,6 +5,9 @@ use smol_str::SmolStr;
 use std::fmt;
 use std::sync::Arc;
 
+/// The field of a graph's output that makes it context.
+pub(super) const CONTEXT: &str = "context";
+
 /// An output of a node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Wire {
@@ -27,13 +30,23 @@ impl Wire {
     }
 
     pub fn of(value: &Value) -> Option<Self> {
+        Self::among(value.as_table()?, 0)
+    }
+
+    /// Of one of a graph's outputs, which may also say whether it is context.
+    pub fn of_output(value: &Value) -> Option<Self> {
         let fields = value.as_table()?;
+        Self::among(fields, usize::from(matches!(fields.get(CONTEXT), Some(Value::Flag(_)))))
+    }
+
+    /// The table must have just so many other fields.
+    fn among(fields: &Table, others: usize) -> Option<Self> {
         let output = match fields.get("output") {
             Some(output) => Some(output.as_text()?.clone()),
             None => None,
         };
         let node = fields.get("from")?.as_text()?.clone();
-        (fields.entries.len() == 1 + usize::from(output.is_some())).then_some(Self { node, output })
+        (fields.entries.len() == others + 1 + usize::from(output.is_some())).then_some(Self { node, output })
     }
 }
 

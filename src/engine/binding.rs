@@ -75,6 +75,12 @@ impl Reader<'_> {
             InputType::Field if Wire::of(value).is_some() => {
                 Ok(numbers(vec![Term::Wire(self.wire(value, PortType::Field)?)]))
             }
+            InputType::Scalar
+                if let Some(text) =
+                    value.as_text().filter(|text| self.input.may_be_text && is_words(text)) =>
+            {
+                Ok(Binding::Text(Template::parse(text)?))
+            }
             InputType::Field | InputType::Number | InputType::Whole | InputType::Flag | InputType::Scalar => {
                 Ok(numbers(vec![self.term(value)?]))
             }
@@ -263,6 +269,11 @@ impl<'a> BindingContext<'a> {
         limits::ITEMS.check(lists.iter().map(Shapes::len).sum()).map_err(NodeError::TooMuch)?;
         Ok(Shapes::joined(lists))
     }
+}
+
+/// Whether a text is not meant as an expression. One with a bracket is, so that its faults are told as such.
+fn is_words(text: &str) -> bool {
+    text.contains('{') || (!text.contains('(') && Expression::parse(text).is_err())
 }
 
 /// The number that an input takes a value for.

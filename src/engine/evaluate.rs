@@ -297,7 +297,13 @@ impl<'a> Evaluation<'a> {
         let scope = first
             .as_ref()
             .and_then(|(item, arguments)| {
-                run::scope_of_call(group, run.scope, node.subject, item, run.seed(call), arguments).ok()
+                let caller = run::Caller {
+                    scope: run.scope,
+                    subject: node.subject,
+                    seed: run.seed(call),
+                    neighbourhood: None,
+                };
+                run::scope_of_call(group, &caller, item, arguments).ok()
             })
             .unwrap_or_else(|| Scope::of(&group.plan.graph));
         // Its nodes are looked at one by one, so their tags are settled and they are timed.
@@ -314,6 +320,7 @@ impl<'a> Evaluation<'a> {
                 *shapes = shapes.edited(Edit::PutOn(Host {
                     call: Default::default(),
                     element: None,
+                    storey: host.storey,
                     frame: host.frame,
                     tags: host.tags,
                     seed: host.seed,

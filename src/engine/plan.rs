@@ -4,6 +4,7 @@ use super::binding::{Binding, InputWire};
 use crate::base::digest::Digest;
 use crate::base::words::Unknown;
 use crate::document::{Graph, KeyPart, Wire};
+use crate::expression::Expression;
 use crate::node::{Lineage, Needs, NodeError, PortType, Result, Spec};
 use crate::shape::Identity;
 use smallvec::SmallVec;
@@ -44,6 +45,10 @@ pub struct Compiled {
     pub named: Vec<usize>,
     /// The input whose items it works on one by one.
     pub subject: Option<usize>,
+    /// The input for whose items a call works out its parameters, though it does not run for each.
+    pub varies_with: Option<usize>,
+    /// It is an `input` node that also gives the neighbours of its items.
+    pub gives_neighbours: bool,
     pub salt: Option<f64>,
     /// What stands for it in identities and seeds: its `key`, or else its name.
     pub key: Vec<KeyPart>,
@@ -131,7 +136,16 @@ pub struct Group {
     pub used_inputs: Vec<SmolStr>,
     pub spec: Result<Arc<Spec>>,
     pub needs: Needs,
+    pub adjustments: Vec<Adjustment>,
     pub digest: Digest,
+}
+
+/// What a parameter becomes for the item that a group runs for. It is worked out before the run, so items that end up
+/// with equal values still share one.
+pub struct Adjustment {
+    /// The parameter's place among the group's.
+    pub parameter: usize,
+    pub expression: Expression,
 }
 
 impl Plan {

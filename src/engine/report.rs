@@ -5,7 +5,7 @@ use super::run::{Outcome, Run};
 use crate::exchange::{Location, Provenance};
 use crate::geometry::boolean::Routes;
 use crate::node::Flow;
-use crate::shape::Shapes;
+use crate::shape::{Edit, Shapes};
 use indexmap::IndexMap;
 use smol_str::SmolStr;
 use std::time::Duration;
@@ -140,7 +140,13 @@ impl Report {
                 let message = format!("output `{name}`: {error}");
                 report.problems.push(Problem { severity: Severity::Error, node: None, message });
             }
-            report.outputs.push((name.clone(), port.as_ref().ok().and_then(flow)));
+            let as_declared = |flow: Flow| match flow {
+                Flow::Shapes(shapes) if run.plan.graph.is_context(name) => {
+                    Flow::Shapes(shapes.edited(Edit::MakeContext))
+                }
+                other => other,
+            };
+            report.outputs.push((name.clone(), port.as_ref().ok().and_then(flow).map(as_declared)));
         }
         report
     }

@@ -13,6 +13,8 @@ pub struct Scope {
     pub parameters: Vec<(SmolStr, Scalar)>,
     /// What is wired to a group's inputs.
     pub inputs: Vec<(SmolStr, Flow)>,
+    /// The items of the input that a group varies with, and their neighbours, if it runs for only some of them.
+    pub neighbourhood: Option<Flow>,
     /// The tags of the item that a group runs for.
     pub outer_tags: Tags,
     /// What a node works on when it has no list.

@@ -101,7 +101,8 @@ fn mirror(cx: &mut Context, MirrorInputs { shapes, axis, offset, keep }: MirrorI
     }
     let identity = shapes.identity.child(cx.setting.lineage.label);
     let element = shapes.element.as_ref().map(|element| element.copy(cx.setting.lineage.label));
-    cx.emit(Item { frame: reflection * shapes.frame, seed, identity, element, ..shapes.clone() })
+    let storey = shapes.storey.as_ref().map(|storey| storey.copy(cx.setting.lineage.label, &reflection));
+    cx.emit(Item { frame: reflection * shapes.frame, seed, identity, element, storey, ..shapes.clone() })
 }
 
 node! {

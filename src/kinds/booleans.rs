@@ -213,7 +213,7 @@ fn within_reach(
     if let Some(index) = misfit {
         return Err(NodeError::bad_operand(input, expected, index, &others.get(index).unwrap_or_default()));
     }
-    let mut near = others.near(&item.rough_bounds().grown(2.0 * FLUSH));
+    let mut near = others.near(&item.rough_bounds().grown(2.0 * FLUSH + construction::other_layers(item)));
     if !by.is_empty() {
         let own = by.values_of(item, "by")?;
         let theirs = near.iter().map(|other| by.values_of(other, input)).collect::<Result<Vec<_>>>()?;
@@ -288,7 +288,8 @@ fn combine_solids(cx: &mut Context, parts: &[&Item], operation: Operation, metho
     // One slot for each distinct paint. The key holds the slots alone, so a new colour builds nothing.
     let mut paints: Vec<Option<&Material>> = Vec::new();
     let mut slots = Vec::new();
-    let mut placed = Vec::with_capacity(parts.len());
+    let mut meshes = Vec::with_capacity(parts.len());
+    let mut matrices = Vec::with_capacity(parts.len());
     let mut inherited = 0;
     for (index, part) in parts.iter().enumerate() {
         let mesh = operands::solid("shapes", part)?;
@@ -306,21 +307,23 @@ fn combine_solids(cx: &mut Context, parts: &[&Item], operation: Operation, metho
         if index == 0 && paints.len() > 1 {
             inherited = INHERITED_SLOT;
         }
-        let matrix = if index == 0 { part.stretching() } else { part.matrix_in(&parts[0].frame) };
-        placed.push((mesh, matrix, first_slot..slots.len()));
+        matrices.push(if index == 0 { part.stretching() } else { part.matrix_in(&parts[0].frame) });
+        meshes.push((mesh, first_slot..slots.len()));
     }
-    let key: Vec<_> =
-        parts.iter().zip(&placed).map(|(part, (_, matrix, _))| (&part.geometry, matrix)).collect();
+    if operation == Operation::Subtract {
+        construction::deepen_cutters(cx, parts, &mut matrices)?;
+    }
+    let key: Vec<_> = parts.iter().map(|part| &part.geometry).zip(&matrices).collect();
     let cancel = cx.cancel();
     let combined = cx.routed_mesh(&(key, &slots), || {
-        let operands: Vec<_> = placed
+        let operands: Vec<_> = meshes
             .iter()
-            .map(|(mesh, matrix, own)| Operand { mesh, matrix: *matrix, slots: &slots[own.clone()] })
+            .zip(&matrices)
+            .map(|((mesh, own), matrix)| Operand { mesh, matrix: *matrix, slots: &slots[own.clone()] })
             .collect();
         boolean::combine(&operands, operation, method, cancel).map(|Combined { mesh, routes }| (mesh, routes))
     })?;
     let materials = Materials::new(paints.into_iter().map(Option::<&Material>::cloned));
-    let matrices: Vec<DAffine3> = placed.iter().map(|(_, matrix, _)| *matrix).collect();
     let element = match operation {
         Operation::Subtract => construction::after_subtraction(parts, &matrices, combined.key()),
         Operation::Union => construction::after_union(parts),

@@ -10,11 +10,17 @@ use crate::geometry::build::panels::{self, Cells, Quad};
 use crate::geometry::mesh::cuboid;
 use crate::geometry::{Bounds, FLUSH, GeometryError, Region, SURVEY, planar};
 use crate::node::{Compass, Context, ModelAxes, NodeError, Result, Spec, TagNames, node};
-use crate::shape::{Flat, Geometry, Identity, Item, Keyed, Scalar, Shapes, Tags, quantised};
+use crate::shape::{
+    Class, ElementPart, Flat, Geometry, Identity, Item, Keyed, Particulars, Record, Scalar, Shapes, Tags,
+    quantised,
+};
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 use std::sync::{Arc, LazyLock};
+
+/// The cosine of 60°. The cladding of a steeper face is a curtain wall.
+const STEEP: f64 = 0.5;
 
 pub fn specs() -> Vec<Spec> {
     [PanelsInputs::spec, LoftPanelsInputs::spec].map(|spec| spec("Buildings").with_outputs_on_demand()).into()
@@ -101,15 +107,31 @@ fn panels(cx: &mut Context, inputs: PanelsInputs) -> Result {
         }
         Ok(panels)
     })?;
-    panels.emit(cx, PanelsOutput::Shapes, shapes, &frame)?;
+    let is_upright = frame.transform_vector3(face.plane.facing()).y.abs() < STEEP;
+    let [panel, mullion] = cladding_of(cx, shapes.identity, is_upright);
+    panels.emit_as(cx, PanelsOutput::Shapes, shapes, &frame, |_, child| as_part_of(&panel, child))?;
     if cx.is_wanted(PanelsOutput::Mullions) {
         let bars = cx.mesh(&("mullions", &shapes.geometry), || {
             let bars = cells.bars(face, mullion_width, cancel)?.ok_or(GeometryError::NoArea)?;
             Ok::<_, GeometryError>(extrude(&bars, -mullion_depth / 2.0, mullion_depth / 2.0))
         })?;
-        cx.emit_to(PanelsOutput::Mullions, Item { frame, ..shapes.holding(bars) })?;
+        cx.emit_to(PanelsOutput::Mullions, as_part_of(&mullion, Item { frame, ..shapes.holding(bars) }))?;
     }
     Ok(())
+}
+
+/// The records of the panels and of the mullions of one face or skin.
+fn cladding_of(cx: &Context, face: Identity, is_upright: bool) -> [ElementPart; 2] {
+    let particulars = if is_upright { Particulars::CurtainWall } else { Particulars::None };
+    [Class::Panel, Class::Mullion].map(|class| {
+        let record = Record::new(Some(class), Default::default(), None).with_particulars(particulars.clone());
+        ElementPart::new(record, face.child(cx.setting.lineage.label), Identity::default())
+    })
+}
+
+fn as_part_of(cladding: &ElementPart, item: Item) -> Item {
+    let class = cladding.record.class.map(|class| class as u8);
+    Item { element: Some(cladding.as_part(item.identity.child(class))), ..item }
 }
 
 /// `corners` are in a frame in which the panel faces +Z.
@@ -182,6 +204,7 @@ fn loft_panels(cx: &mut Context, inputs: LoftPanelsInputs) -> Result {
     for (identity, set) in sets::to_join(cx, &sections, inputs.by)? {
         let Some(regions) = operands::sections(cx, &set)? else { continue };
         let base = set[0].1.upright_frame();
+        let [panel, mullion] = cladding_of(cx, identity, true);
         let placed: Vec<_> =
             regions.iter().zip(&set).map(|(region, (_, item))| (&**region, item.matrix_in(&base))).collect();
         for (index, row) in panels::rows(&placed, DVec2::new(inputs.width, inputs.height))?.iter().enumerate()
@@ -201,12 +224,16 @@ fn loft_panels(cx: &mut Context, inputs: LoftPanelsInputs) -> Result {
             let panels = Parts::remembered(cx, &("panels", &joints, is_mirrored), || {
                 Ok(panels_of_row(&joints, is_mirrored, &inputs))
             })?;
-            panels.emit_facing(cx, &whole, &whole.frame, inputs.compass)?;
+            panels.emit_as(cx, LoftPanelsOutput::Shapes, &whole, &whole.frame, |part, child| {
+                as_part_of(&panel, part.with_bearing(child, &whole.frame, inputs.compass))
+            })?;
             if cx.is_wanted(LoftPanelsOutput::Mullions) {
                 let bars = Parts::remembered(cx, &("bars", &joints, row.is_last), || {
                     Ok(bars_of_row(&joints, row.is_last, &inputs))
                 })?;
-                bars.emit(cx, LoftPanelsOutput::Mullions, &whole, &whole.frame)?;
+                bars.emit_as(cx, LoftPanelsOutput::Mullions, &whole, &whole.frame, |_, bar| {
+                    as_part_of(&mullion, bar)
+                })?;
             }
         }
     }

@@ -2,14 +2,20 @@
 
 use crate::base::digest::Digest;
 use crate::node::input::Choice;
-use crate::node::{Argument, Call, Context, FromArgument, Result, Spec, TagNames, node};
-use crate::shape::{Class, ElementPart, Item, Record, seen_from};
+use crate::node::{Argument, Call, Context, FromArgument, Result, Spec, TagNames, choices, node};
+use crate::shape::{
+    Class, ElementPart, Filling, Hand, Item, Opens, Operation, Particulars, Record, Swing, seen_from,
+};
 use glam::DAffine3;
 use smol_str::SmolStr;
 
 pub fn specs() -> Vec<Spec> {
     vec![ElementInputs::spec("Buildings")]
 }
+
+choices!(Operation { "auto" => Auto, "hinged" => Hinged, "double" => Double, "sliding" => Sliding });
+choices!(Hand { "left" => Left, "right" => Right });
+choices!(Opens { "in" => In, "out" => Out });
 
 impl Choice for Class {
     const NAMES: &[&str] = Class::NAMES;
@@ -29,24 +35,44 @@ node! {
         /// Solids. A space may be a plan region.
         shapes: &'a Item = shapes().passed_on(),
         /// An `opening` is a cutter, which leaves an opening in what it is subtracted from.
-        class: Class = choice::<Class>(),
+        class: Class = choice::<Class>().without("curtain_wall"),
         /// Its name in a schedule, as in `Brick 300`; of a space, its name in a plan.
         _type: &'a SmolStr = text(""),
         /// The items that share a value of this tag are one element.
         by: TagNames<'a> = text(""),
         /// All the items are one element, which stands on the origin. It suits a `for_each` group.
         together: bool = flag(false),
+        /// Fixes the type mark, as in `W7`.
+        mark: &'a SmolStr = text("").rare().only_when("class", &["window", "door"]),
+        /// `auto` has two leaves past 1.25 m, and no swing from 2.5 m.
+        operation: Operation = choice::<Operation>().rare().only_when("class", &["door"]),
+        /// The side of the hinges, as seen from +Z.
+        hand: Hand = choice::<Hand>().rare().only_when("class", &["door"]),
+        /// `in` is toward −Z.
+        opens: Opens = choice::<Opens>().rare().only_when("class", &["door"]),
+        /// The cutter is deepened along its own Z until it goes through the wall or the roof that it is cut from.
+        through: bool = flag(false).rare().only_when("class", &["opening"]),
     }
 }
 
 fn element(cx: &mut Context, inputs: ElementInputs) -> Result {
-    let ElementInputs { shapes, class, _type: type_name, by, together } = inputs;
+    let ElementInputs { shapes, class, _type: type_name, by, together, .. } = inputs;
     let earlier = shapes.element.clone().unwrap_or_default();
     let set = if by.is_empty() { together.then(Digest::default) } else { Some(by.values_of(shapes, "by")?) };
     let stays_grouped = set.is_none() && earlier.record.class == Some(class);
     let origin = || seen_from(&shapes.frame, &DAffine3::IDENTITY).translation;
     let foot = if stays_grouped { earlier.record.foot } else { together.then(origin) };
+    let swing = Swing { operation: inputs.operation, hand: inputs.hand, opens: inputs.opens };
+    let filling = Filling { mark: inputs.mark.trim().into(), swing };
+    let particulars = match &earlier.record.particulars {
+        Particulars::Filling(before) if stays_grouped => Particulars::Filling(filling.over(before)),
+        _ if class.fills_opening() => Particulars::Filling(filling),
+        _ if class == Class::Opening && inputs.through => Particulars::ThroughCutter,
+        before if earlier.record.class == Some(class) => before.clone(),
+        _ => Particulars::None,
+    };
     let record = Record::new(Some(class), type_name.clone(), foot)
+        .with_particulars(particulars)
         .with_construction(earlier.record.construction.clone(), earlier.record.construction_key());
     let label = cx.setting.lineage.label;
     let element = match set {

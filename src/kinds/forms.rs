@@ -1,7 +1,7 @@
 //! Solids from outlines.
 
 use super::operands::{self, Drawn, Profile};
-use super::sets;
+use super::{construction, sets};
 use crate::geometry::build::revolve::{self, Turn};
 use crate::geometry::build::{self, sweep};
 use crate::geometry::{FLUSH, GeometryError};
@@ -147,7 +147,7 @@ fn sweep(cx: &mut Context, inputs: SweepInputs) -> Result {
         let is_numbered = path.seed.is_of_format_1() && index > 0;
         let seed = if is_numbered { path.seed.child(index) } else { path.seed.marked(item.seed.as_mark()) };
         let identity = path.identity.child(item.identity);
-        cx.emit(Item { materials, seed, identity, ..path.holding(swept) })?;
+        cx.emit(Item { materials, seed, identity, ..construction::along(path, swept) })?;
     }
     Ok(())
 }

@@ -15,22 +15,29 @@
 //! | `files` | Reads the files that a node names |
 //! | `materials` | Makes a material from a node's inputs |
 //! | `construction` | Carries walls' lines and openings through booleans |
+//! | `wall_item` | Builds one wall, with the record of its line |
+//! | `build_up` | Reads a wall's layers, and gives each its look |
+//! | `party` | Finds the walls that a plan shares with its neighbours |
+//! | `abutment` | Stops a roof at what it stands against |
+//! | `floors` | Sorts regions and paths into the floors of buildings |
 //! | `surveying` | Samples the items of a study |
 
 #![deny(clippy::disallowed_methods, reason = "a kind must declare what it reads; see `node::reads`")]
 
+mod abutment;
 mod apart;
 mod arrange;
 mod asking;
 mod booleans;
+mod build_up;
 mod chosen;
 mod cladding;
 mod construction;
 mod elements;
-
 mod fields;
 mod files;
 mod fit;
+mod floors;
 mod forms;
 mod imports;
 mod landmarks;
@@ -39,8 +46,11 @@ mod neighbours;
 mod operands;
 mod outlines;
 mod paint;
+mod partitions;
 mod parts;
+mod party;
 mod plans;
+mod plates;
 mod reshape;
 mod roofs;
 mod sets;
@@ -49,10 +59,13 @@ mod sides;
 mod solids;
 mod split;
 mod spread;
+mod stairs;
+mod storeys;
 mod studies;
 mod surveying;
 mod terrain;
 mod values;
+mod wall_item;
 mod walls;
 
 use crate::node::Registry;
@@ -73,7 +86,11 @@ pub fn registry() -> &'static Registry {
             studies::specs,
             apart::specs,
             plans::specs,
+            storeys::specs,
             walls::specs,
+            partitions::specs,
+            stairs::specs,
+            plates::specs,
             sides::specs,
             split::specs,
             cladding::specs,

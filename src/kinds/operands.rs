@@ -31,8 +31,7 @@ pub fn region<'a>(input: &str, item: &'a Item) -> Result<Cow<'a, Region>> {
 /// A path, or a region's outlines.
 pub fn paths<'a>(input: &str, item: &'a Item) -> Result<Cow<'a, [Path]>> {
     match &item.geometry {
-        Geometry::Path(path) => Ok(Cow::Borrowed(std::slice::from_ref::<Path>(path))),
-        Geometry::Region(region) => Ok(Cow::Owned(region.outlines())),
+        Geometry::Path(_) | Geometry::Region(_) => Ok(item.geometry.paths()),
         _ => Err(NodeError::wrong_item(input, "a path or a region", item)),
     }
 }

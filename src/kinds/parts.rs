@@ -23,6 +23,16 @@ pub struct Part {
     pub facing: Option<DVec3>,
 }
 
+impl Part {
+    /// Its item with the tags of the way that it faces. `frame` is that of the whole.
+    pub fn with_bearing(&self, mut item: Item, frame: &DAffine3, compass: Compass) -> Item {
+        if let Some(direction) = self.facing {
+            item.tags = item.tags.under(&compass.tags(frame.transform_vector3(direction)));
+        }
+        item
+    }
+}
+
 #[derive(Clone)]
 pub struct Parts(Arc<[Part]>);
 
@@ -44,28 +54,29 @@ impl Parts {
         whole: &Item,
         frame: &DAffine3,
     ) -> Result {
-        self.emit_tagged(cx, output.into(), whole, frame, |part| part.tags.clone())
+        self.emit_as(cx, output, whole, frame, |_, child| child)
     }
 
     /// As [`Self::emit`], with the tags of the way that each faces.
     pub fn emit_facing(&self, cx: &mut Context, whole: &Item, frame: &DAffine3, compass: Compass) -> Result {
-        self.emit_tagged(cx, OutputId::FIRST, whole, frame, |part| match part.facing {
-            Some(direction) => part.tags.under(&compass.tags(frame.transform_vector3(direction))),
-            None => part.tags.clone(),
+        self.emit_as(cx, OutputId::FIRST, whole, frame, |part, child| {
+            part.with_bearing(child, frame, compass)
         })
     }
 
-    fn emit_tagged(
+    /// As [`Self::emit`], with each child finished by a function.
+    pub fn emit_as(
         &self,
         cx: &mut Context,
-        output: OutputId,
+        output: impl Into<OutputId>,
         whole: &Item,
         frame: &DAffine3,
-        tags: impl Fn(&Part) -> Tags,
+        finished: impl Fn(&Part, Item) -> Item,
     ) -> Result {
+        let output = output.into();
         cx.announce(self.0.len())?;
         for (index, part) in self.0.iter().enumerate() {
-            let mut child = whole.child(index, part.geometry.clone(), *frame * part.frame, &tags(part));
+            let mut child = whole.child(index, part.geometry.clone(), *frame * part.frame, &part.tags);
             child.stretch.clone_from(&part.stretch);
             if let Some(key) = part.key {
                 child = child.known_as(whole, key);
@@ -73,13 +84,19 @@ impl Parts {
             if let Some(slot) = part.slot {
                 child.materials = Materials::new([whole.materials.paint(slot).cloned()]);
             }
-            cx.emit_to(output, child)?;
+            cx.emit_to(output, finished(part, child))?;
         }
         Ok(())
     }
 
     pub fn geometries(&self) -> impl Iterator<Item = &Geometry> {
         self.0.iter().map(|part| &part.geometry)
+    }
+}
+
+impl FromIterator<Part> for Parts {
+    fn from_iter<I: IntoIterator<Item = Part>>(parts: I) -> Self {
+        Self(parts.into_iter().collect())
     }
 }
 

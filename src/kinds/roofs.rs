@@ -1,12 +1,13 @@
 //! Roofs.
 
+use super::abutment::{self, Abutment};
 use super::chosen::Panels;
 use super::parts::{Part, Parts};
 use super::{elements, operands};
 use crate::geometry::Path;
 use crate::geometry::build::roof::{self, Design, Lines, Ridge, Style};
 use crate::node::{Context, Result, SidePanels, Spec, choices, node};
-use crate::shape::{Class, Item, Record, Scalar};
+use crate::shape::{Class, Geometry, Item, Record, Scalar, Shapes, Tags};
 use glam::{DAffine3, DVec3};
 
 choices!(Style { "hip" => Hip, "gable" => Gable, "mansard" => Mansard, "shed" => Shed, "flat" => Flat });
@@ -16,6 +17,8 @@ choices!(Ridge { "auto" => Auto, "east_west" => EastWest, "north_south" => North
 const ON_A_SKELETON: &[&str] = &["hip", "gable", "mansard"];
 const SLOPING: &[&str] = &["hip", "gable", "mansard", "shed"];
 
+/// A working tag, by which a rooflight on one of the attic's faces stands on the covering.
+const DEPTH: &str = "__roof_depth";
 const USUAL_THICKNESS: f64 = 0.25;
 
 pub fn specs() -> Vec<Spec> {
@@ -34,6 +37,8 @@ node! {
         shapes: &'a Item = shapes(),
         /// Panels, from `sides` or `faces`, on the sides that have a pitch of their own.
         sides: SidePanels<'a> = optional_shapes().only_when("style", ON_A_SKELETON),
+        /// Solids that it stops at, and plans that it does not hang over. A shed rises toward those that are higher.
+        against: &'a Shapes = optional_shapes().rare(),
         /// Of the slopes, from the level.
         pitch: f64 = angle(35.0, 0.1, 89.0).only_when("style", SLOPING),
         /// Worked out for each panel. 90 is a gable. Such a side of a mansard has no knee.
@@ -76,7 +81,7 @@ node! {
 
 fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
     let RoofInputs { shapes, sides, pitch, side_pitch, overhang, style, covering, lift, .. } = inputs;
-    let RoofInputs { steep, knee, turn, thickness, ridge, mitre_limit, .. } = inputs;
+    let RoofInputs { against, steep, knee, turn, thickness, ridge, mitre_limit, .. } = inputs;
     let plan = operands::plan("shapes", shapes)?;
     let outline = || roof::outline(&plan, style);
     let side_pitches = &if sides.shapes().is_empty() {
@@ -90,14 +95,25 @@ fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
     }
     let (thickness, covering) =
         if style == Style::Flat { (covering.unwrap_or(thickness), None) } else { (thickness, covering) };
+    let cancel = cx.cancel();
+    let frame = shapes.frame * DAffine3::from_translation(DVec3::Y * lift);
+    let abutment = Abutment::find(&Item { frame, ..shapes.clone() }, &plan, lift, overhang, against, cancel)?;
+    let turn = match abutment.toward_house().filter(|_| style == Style::Shed) {
+        Some(way) => turn + outline()?.longest_side().perp().angle_to(way).to_degrees(),
+        None => turn,
+    };
     let design =
         Design { style, pitch, overhang, steep, knee, turn, thickness, side_pitches, ridge, mitre_limit };
-    let cancel = cx.cancel();
     let solid_with = |cx: &mut Context, overhang: f64| {
-        let key = (&shapes.geometry, side_pitches, [overhang, thickness]);
+        let key = (&shapes.geometry, side_pitches, [overhang, thickness, turn]);
         cx.mesh(&key, || roof::roof(&outline()?, &Design { overhang, ..design }, cancel))
     };
-    let frame = shapes.frame * DAffine3::from_translation(DVec3::Y * lift);
+    let stopped = |cx: &mut Context, solid: Geometry| match solid.surface().filter(|_| !abutment.is_empty()) {
+        Some(mesh) => cx.mesh(&(&solid, &abutment), || {
+            abutment::cut_solid(mesh, &abutment.cutters(&plan, overhang)?, cancel)
+        }),
+        None => Ok(solid),
+    };
 
     let solid = solid_with(cx, overhang)?;
     operands::warn_if_self_intersecting(cx, &solid);
@@ -107,18 +123,32 @@ fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
         None => solid.clone(),
     };
     let record = Record::new(Some(Class::Roof), Default::default(), None);
+    let shown = stopped(cx, shown)?;
+    if shown.surface().is_some_and(|mesh| mesh.triangles.is_empty()) {
+        cx.warn("nothing of the roof is outside of what it stands `against`");
+        return Ok(());
+    }
     elements::emit_whole(cx, Item { frame, ..shapes.holding(shown) }, record)?;
     if cx.is_wanted(RoofOutput::Attic) && style != Style::Flat {
-        let attic = solid_with(cx, 0.0)?;
-        cx.emit_to(RoofOutput::Attic, Item { frame, element: None, ..shapes.holding(attic) })?;
+        let mut attic = solid_with(cx, 0.0)?;
+        if abutment.has_solids() {
+            attic = stopped(cx, attic)?;
+        }
+        let depth = Tags::from([(DEPTH, covering.unwrap_or_default().into())]);
+        cx.emit_to(RoofOutput::Attic, Item { frame, element: None, ..shapes.holding(attic).tagged(&depth) })?;
     }
     for (kind, output) in [RoofOutput::Eaves, RoofOutput::Verges, RoofOutput::Ridges].into_iter().enumerate()
     {
         if cx.is_wanted(output) {
-            let lines = Parts::remembered(cx, &(&solid, kind), || {
+            let lines = Parts::remembered(cx, &(&solid, kind, &abutment), || {
                 let Lines { eaves, verges, ridges } = Lines::of(mesh);
                 let part = |path: Path| Part { geometry: path.into(), ..Part::default() };
-                Ok([eaves, verges, ridges].into_iter().nth(kind).into_iter().flatten().map(part).collect())
+                let mut lines = [eaves, verges, ridges].into_iter().nth(kind).unwrap_or_default();
+                if !abutment.is_empty() {
+                    let cutters = abutment.cutters(&plan, overhang)?;
+                    lines = lines.iter().flat_map(|line| abutment::cut_line(line, &cutters)).collect();
+                }
+                Ok(lines.into_iter().map(part).collect())
             })?;
             lines.emit(cx, output, shapes, &frame)?;
         }

@@ -1,12 +1,21 @@
 //! Panels on the sides of plans.
 
-use super::operands;
-use crate::base::limits;
+use super::{operands, party};
+use crate::base::{digest::Digest, limits};
+use crate::geometry::outline::contact::free_stretches;
+use crate::geometry::outline::side_names::{Chain, SideName, side_names};
 use crate::geometry::{Plane, Region, build::wall, planar};
 use crate::node::{Compass, Context, Result, Spec, node};
-use crate::shape::{Geometry, Item, Tags, quantised};
+use crate::shape::{Geometry, Identity, Item, Shapes, Tags, quantised};
 use glam::{DAffine3, DVec2, DVec3, dvec2};
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+
+/// A working tag, by which `facade` gives each detached piece of a plan its own door.
+const PIECE: &str = "__piece";
+/// Working tags of a side with a sharp corner at its right or its left. The next wall takes up its own thickness of the side,
+/// and so many times that besides.
+const SHARP: [&str; 2] = ["__sharp_right", "__sharp_left"];
 
 pub fn specs() -> Vec<Spec> {
     vec![SidesInputs::spec("Buildings")]
@@ -20,6 +29,8 @@ node! {
     struct SidesInputs<'a> {
         /// Plan regions, whose holes have sides too, or open paths, whose panels face to their left.
         shapes: &'a Item = shapes(),
+        /// Other floors. There is no panel where a plan lies against one of them.
+        against: &'a Shapes = optional_shapes().rare(),
         /// Of the panels.
         height: f64 = size(3.0),
         /// Where a region is curved in narrow facets, panels at least this wide touch the curve at their middles.
@@ -38,29 +49,51 @@ node! {
 }
 
 /// The line on which a panel stands.
+#[derive(Clone, Copy)]
 struct Side {
     /// Among the outline's sides. A panel on a curve has the number of its first facet.
     number: usize,
     ends: [DVec3; 2],
+    /// The ring that it is a side of.
+    ring: usize,
     is_of_hole: bool,
     bow: Option<f64>,
+    /// See [`SHARP`].
+    sharpness: [f64; 2],
 }
 
 fn sides(cx: &mut Context, inputs: SidesInputs) -> Result {
-    let SidesInputs { shapes, height, curves, facet, straighten, court, compass } = inputs;
+    let SidesInputs { shapes, against, height, curves, facet, straighten, court, compass } = inputs;
     let shapes = &*operands::straight(cx, shapes, straighten)?;
+    let mut piece_of_ring = Vec::new();
     let sides: Vec<Side> = match &shapes.geometry {
         Geometry::Path(path) if !path.closed => {
             let level = path.segments().filter(|&ends| !wall::is_riser(ends));
             level
                 .enumerate()
-                .map(|(number, ends)| Side { number, ends, is_of_hole: false, bow: None })
+                .map(|(number, ends)| Side {
+                    number,
+                    ends,
+                    ring: 0,
+                    is_of_hole: false,
+                    bow: None,
+                    sharpness: [0.0; 2],
+                })
                 .collect()
         }
-        _ => sides_of_plan(&operands::plan("shapes", shapes)?.without_collinear_points()?, curves, facet)?,
+        _ => {
+            let plan = operands::plan("shapes", shapes)?.without_collinear_points()?;
+            piece_of_ring = pieces_by_ring(&plan);
+            without_shared(sides_of_plan(&plan, curves, facet)?, shapes, against)
+        }
     };
     cx.announce(sides.len())?;
-    for Side { number, ends: [from, to], is_of_hole, bow } in sides {
+    let is_closed = !matches!(&shapes.geometry, Geometry::Path(path) if !path.closed);
+    let names = names(&sides, is_closed);
+    let mut last_number = None;
+    for (Side { number, ends: [from, to], ring, is_of_hole, bow, sharpness }, name) in
+        sides.into_iter().zip(names)
+    {
         let (right, width) = (from - to).with_y(0.0).normalize_and_length();
         let width = quantised(width);
         let rise = quantised(from.y - to.y);
@@ -69,23 +102,85 @@ fn sides(cx: &mut Context, inputs: SidesInputs) -> Result {
         let size = Tags::from([("side", number.into()), ("width", width.into()), ("height", height.into())]);
         let court = (!court.is_empty()).then(|| (court.clone(), is_of_hole.into()));
         let bow = bow.map(|bow| ("bow".into(), quantised(bow).into()));
-        let tags = size.under(&compass.tags(frame.z_axis)).under(&court.into_iter().chain(bow).collect());
+        let piece = piece_of_ring.get(ring).map(|&piece| (PIECE.into(), piece.into()));
+        let sharp = SHARP.into_iter().zip(sharpness).filter(|(_, times)| *times > 0.0);
+        let sharp = sharp.map(|(name, times)| (name.into(), times.into()));
+        let rare_tags = court.into_iter().chain(bow).chain(piece).chain(sharp).collect();
+        let tags = size.under(&compass.tags(frame.z_axis)).under(&rare_tags);
         let mut panel = Region::between(Plane::Wall, dvec2(-width / 2.0, 0.0), dvec2(width / 2.0, height));
         panel.rings[0].iter_mut().for_each(|corner| corner.y += rise * corner.x / width);
-        cx.emit(shapes.child(number, panel.into(), frame, &tags))?;
+        let mut panel = shapes.child(number, panel.into(), frame, &tags);
+        // Format 1's random numbers may go by the old identities, but a side that a neighbour divides has several panels.
+        let is_repeated = last_number.replace(number) == Some(number);
+        if is_repeated || !shapes.seed.is_of_format_1() {
+            panel = panel.known_as(shapes, Identity::of(&name));
+        }
+        cx.emit(panel)?;
     }
     Ok(())
 }
 
+/// Of both ends of each side of a ring.
+fn sharpness(ring: &[DVec2]) -> impl Iterator<Item = [f64; 2]> {
+    /// A corner that is within about 20° of square leaves room for any window that a square one does.
+    const SLIGHT: f64 = 0.4;
+    let at = |corner: usize| {
+        let [before, here, after] = [ring.len() - 1, 0, 1].map(|step| ring[(corner + step) % ring.len()]);
+        let times = ((here - before).angle_to(after - here) / 2.0).tan() - 1.0;
+        if times > SLIGHT { quantised(times) } else { 0.0 }
+    };
+    (0..ring.len()).map(move |side| [at(side), at(side + 1)])
+}
+
+/// What is left of some sides where they lie against no other floor.
+fn without_shared(sides: Vec<Side>, floor: &Item, others: &Shapes) -> Vec<Side> {
+    let neighbours = party::beside(floor, others);
+    if neighbours.is_empty() {
+        return sides;
+    }
+    let theirs: Vec<[DVec2; 2]> =
+        neighbours.iter().flat_map(|other| party::sides_in(other, &floor.frame)).collect();
+    let free = |side: Side| {
+        let ends = side.ends.map(|end| Plane::Plan.project(end));
+        let stretches = free_stretches(ends, &theirs).into_iter();
+        stretches.map(move |stretch| Side { ends: stretch.map(|end| Plane::Plan.lift(end)), ..side })
+    };
+    sides.into_iter().flat_map(free).collect()
+}
+
+fn names(sides: &[Side], is_closed: bool) -> Vec<SideName> {
+    let along = |side: &Side| Plane::Plan.project(side.ends[1] - side.ends[0]);
+    let chain = |ring: &[Side]| Chain { sides: ring.iter().map(along).collect(), is_closed };
+    side_names(&sides.chunk_by(|a, b| a.ring == b.ring).map(chain).collect::<Vec<_>>())
+}
+
+/// For each ring of a plan, the number of its piece. There are none if the plan is in one piece.
+fn pieces_by_ring(plan: &Region) -> Vec<usize> {
+    if plan.rings.iter().filter(|ring| planar::ring_area(ring) > 0.0).count() < 2 {
+        return Vec::new();
+    }
+    let start = |ring: &Vec<DVec2>| Digest::of(&ring[..2]);
+    let mut piece_of = FxHashMap::default();
+    for (number, piece) in plan.pieces().iter().enumerate() {
+        piece_of.extend(piece.rings.iter().map(|ring| (start(ring), number)));
+    }
+    plan.rings.iter().map(|ring| piece_of.get(&start(ring)).copied().unwrap_or_default()).collect()
+}
+
 fn sides_of_plan(plan: &Region, width_on_curves: Option<f64>, narrow_facet: f64) -> Result<Vec<Side>> {
     let facets: Vec<[DVec2; 2]> = plan.sides().collect();
-    let of_ring = |ring: &Vec<DVec2>| std::iter::repeat_n(planar::ring_area(ring) < 0.0, ring.len());
-    let is_of_hole: Vec<bool> = plan.rings.iter().flat_map(of_ring).collect();
+    let of_ring = |(index, ring): (usize, &Vec<DVec2>)| {
+        std::iter::repeat_n((index, planar::ring_area(ring) < 0.0), ring.len())
+    };
+    let rings: Vec<(usize, bool)> = plan.rings.iter().enumerate().flat_map(of_ring).collect();
+    let sharpness: Vec<[f64; 2]> = plan.rings.iter().flat_map(|ring| sharpness(ring)).collect();
     let side = |number: usize, ends: [DVec2; 2], bow: Option<f64>| Side {
         number,
         ends: ends.map(|end| Plane::Plan.lift(end)),
-        is_of_hole: is_of_hole[number],
+        ring: rings[number].0,
+        is_of_hole: rings[number].1,
         bow,
+        sharpness: if bow.is_none() { sharpness[number] } else { [0.0; 2] },
     };
     let is_narrow = |&number: &usize| facets[number][0].distance(facets[number][1]) < narrow_facet;
     let has_narrow_facet = (0..facets.len()).any(|number| is_narrow(&number));

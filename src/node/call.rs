@@ -96,6 +96,8 @@ pub struct Setting<'a> {
     pub announced: AtomicUsize,
     /// Works out all the arguments for any item of the subject.
     pub arguments_for: &'a (dyn Fn(&Item) -> Result<Vec<Argument>> + Sync),
+    /// Works out one input for any item.
+    pub argument_for: &'a (dyn Fn(usize, &Item) -> Result<Argument> + Sync),
     /// What the node has worked out from the whole subject.
     pub survey: OnceLock<Box<dyn Any + Send + Sync>>,
 }

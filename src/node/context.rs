@@ -1,6 +1,6 @@
 //! What a node's function is handed: its arguments, the memo, and a place for its results.
 
-use super::{Argument, Call, Draft, Lineage, NodeError, OutputId, Products, Result, Setting, Work};
+use super::{Argument, Call, Deferred, Draft, Lineage, NodeError, OutputId, Products, Result, Setting, Work};
 use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::limits;
@@ -9,7 +9,7 @@ use crate::base::progress::Task;
 use crate::field::{Field, Kind};
 use crate::geometry::{self, Mesh, boolean::Routes};
 use crate::shape::{
-    CompassTurn, Edit, Geometry, Host, Identity, Item, Keyed, Materials, Numbering, Seed, Shapes,
+    CompassTurn, Edit, Geometry, Host, Identity, Item, Keyed, Materials, Numbering, Scalar, Seed, Shapes,
 };
 use std::any::Any;
 use std::fmt::Display;
@@ -41,6 +41,13 @@ impl<'a> Context<'a, '_> {
 
     pub fn cancel(&self) -> &'a Cancel {
         self.setting.resources.cancel
+    }
+
+    pub fn work_out(&self, Deferred(input): Deferred, item: &Item) -> Result<Scalar> {
+        Ok(match (self.setting.argument_for)(input, item)? {
+            Argument::Scalar(value) => value,
+            _ => Scalar::EMPTY,
+        })
     }
 
     /// For a node that makes its outputs on demand.
@@ -176,6 +183,7 @@ impl Context<'_, '_> {
             identity: self.item.identity.child(marks[output]),
             call: self.item.identity.child(label),
             element: self.item.element.clone().map(Box::new),
+            storey: self.item.storey.clone(),
             numbering,
             turn,
         });

@@ -109,6 +109,10 @@ pub struct Input {
     pub tags_if_wired: &'static [&'static str],
     /// It is worked out for each item of this other input, and the node gets all the values.
     pub for_each_of: Option<&'static str>,
+    /// The node works it out itself, for whichever items it likes.
+    pub is_deferred: bool,
+    /// Words that are no expression are taken as text.
+    pub may_be_text: bool,
     /// Once it is given, the node's other inputs can read it by its name.
     pub is_name: bool,
     /// It has no effect unless this other input is given, or is one of these choices.
@@ -135,6 +139,8 @@ impl Input {
             names_tags: false,
             tags_if_wired: &[],
             for_each_of: None,
+            is_deferred: false,
+            may_be_text: false,
             is_name: false,
             needs: None,
         }
@@ -343,6 +349,11 @@ pub fn rings() -> Input {
 
 pub fn scalar() -> Input {
     Input::new(InputType::Scalar, 0.0.into())
+}
+
+/// A wall's thickness, or its layers.
+pub fn build_up(default: f64) -> Input {
+    Input { may_be_text: true, ..Input::new(InputType::Scalar, default.into()).unit("m") }
 }
 
 pub fn formula(default: &str, names: &'static [&'static str]) -> Input {

@@ -10,7 +10,7 @@ use crate::base::words::{Unknown, readable};
 use crate::exchange::{Location, MapOrigin};
 use crate::shape::{Item, Scalar, Shapes, Tags, tag_names};
 use glam::{DAffine3, DMat3, DVec3};
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 
 /// A field under `reads` in a `node!` block.
 pub trait Read {
@@ -106,6 +106,20 @@ impl<'a> SidePanels<'a> {
     }
 }
 
+/// An input that the node works out itself, through [`Context::work_out`](super::Context::work_out).
+#[derive(Clone, Copy)]
+pub struct Deferred(pub(super) usize);
+
+impl<'a> FromArgument<'a> for Deferred {
+    fn declare(input: Input) -> Input {
+        Input { is_deferred: true, unkeyed: true, ..input }
+    }
+
+    fn from_argument(argument: &'a Argument, call: Call<'a>) -> Option<Self> {
+        call.arguments.element_offset(argument).map(Self)
+    }
+}
+
 /// Copies all the tags of one item for another.
 #[derive(Clone, Copy)]
 pub struct TagCopier(());
@@ -123,6 +137,17 @@ impl Read for TagCopier {
 impl TagCopier {
     pub fn prefixed(self, item: &Item, prefix: &str) -> Tags {
         item.tags.prefixed(prefix)
+    }
+
+    /// Each tag that any of some items has, with the prefix and empty.
+    pub fn blank<'a>(self, items: impl Iterator<Item = &'a Item>, prefix: &str) -> Tags {
+        let names = items.flat_map(|item| item.tags.names());
+        names.map(|name| (format_smolstr!("{prefix}{name}"), Scalar::EMPTY)).collect()
+    }
+
+    /// The tags that have one value on all of some items.
+    pub fn shared<'a>(self, items: impl Iterator<Item = &'a Item>) -> Tags {
+        items.map(|item| item.tags.clone()).reduce(|all, own| all.shared_with(&own)).unwrap_or_default()
     }
 }
 

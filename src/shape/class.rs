@@ -33,11 +33,17 @@ classes! {
     Stair = "stair",
     Railing = "railing",
     Balcony = "balcony",
+    /// What upright panels and mullions make together.
+    CurtainWall = "curtain_wall",
+    Panel = "panel",
+    Mullion = "mullion",
     Space = "space",
     Terrain = "terrain",
     Other = "other",
     /// A cutter that leaves an opening in whatever it is subtracted from. It is not built, and so is no element.
     Opening = "opening",
+    /// What is seen and casts shade, but is no part of the project, as a neighbour's house is not.
+    Context = "context",
 }
 
 impl Class {

@@ -1,6 +1,7 @@
-//! How an item was built, as far as its mesh cannot tell: the lines of its walls, and what was cut from it.
+//! How an item was built, as far as its mesh cannot tell: the lines of its walls, its swept paths, and what was cut from it.
 
-use super::Geometry;
+use super::{Geometry, Layers};
+use crate::base::digest::Digest;
 use crate::base::memo::Memoised;
 use crate::base::memory::{self, Claim};
 use crate::geometry::build::wall::Design;
@@ -14,6 +15,7 @@ pub struct Construction {
     /// The lines of its walls. A union has several.
     pub lines: Vec<Placed<Arc<WallLine>>>,
     pub cuttings: Vec<Placed<Arc<Cutting>>>,
+    pub paths: Vec<Placed<Swept>>,
 }
 
 #[derive(Clone)]
@@ -22,10 +24,49 @@ pub struct Placed<T> {
     pub matrix: DAffine3,
 }
 
+#[derive(Clone)]
 pub struct WallLine {
     /// A plan region or a path.
     pub line: Geometry,
+    /// Of the whole wall, with all its layers.
     pub design: Design,
+    pub layers: Layers,
+    /// Which of those the item is, if it is only one.
+    pub layer: Option<usize>,
+    /// The plan region that the item stands on, where junctions have shaped that. The wall then has only one side.
+    pub footprint: Option<Geometry>,
+    /// `None` where its line does not tell.
+    pub is_external: Option<bool>,
+}
+
+/// The line that a member follows.
+#[derive(Clone)]
+pub struct Swept {
+    /// A path, or a region's outlines.
+    pub path: Geometry,
+    /// The key of the member's mesh before anything was cut from it.
+    pub solid: Digest,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// It makes an opening only if a window or a door stands in it.
+    Cut,
+    Opening,
+    /// An opening that goes right through.
+    Through,
+}
+
+impl WallLine {
+    pub fn plain(line: Geometry, design: Design) -> Self {
+        Self { line, design, layers: Layers::default(), layer: None, footprint: None, is_external: None }
+    }
+
+    /// Of just the item's own layer.
+    pub fn own_design(&self) -> Design {
+        let own = |layer| self.layers.faces_of(layer, self.design.faces[1]);
+        Design { faces: self.layer.map_or(self.design.faces, own), ..self.design }
+    }
 }
 
 /// One subtraction.
@@ -38,8 +79,7 @@ pub struct Cutting {
 
 pub struct Cutter {
     pub solid: Placed<Geometry>,
-    /// The cutter was meant as an opening. Any other makes one only if a window or a door stands in it.
-    pub is_opening: bool,
+    pub purpose: Purpose,
 }
 
 /// The windows of one side differ only in their places, so the rest is stored once for each run of such copies.
@@ -51,7 +91,7 @@ pub struct Cutters {
 struct CutterRun {
     geometry: Geometry,
     turn: DMat3,
-    is_opening: bool,
+    purpose: Purpose,
     count: u32,
 }
 
@@ -59,17 +99,16 @@ impl FromIterator<Cutter> for Cutters {
     fn from_iter<I: IntoIterator<Item = Cutter>>(cutters: I) -> Self {
         let mut runs: Vec<CutterRun> = Vec::new();
         let mut places = Vec::new();
-        for Cutter { solid: Placed { what: geometry, matrix }, is_opening } in cutters {
+        for Cutter { solid: Placed { what: geometry, matrix }, purpose } in cutters {
             let turn = matrix.matrix3;
             places.push(matrix.translation);
             match runs.last_mut() {
                 Some(run)
-                    if (run.geometry.key(), run.turn, run.is_opening)
-                        == (geometry.key(), turn, is_opening) =>
+                    if (run.geometry.key(), run.turn, run.purpose) == (geometry.key(), turn, purpose) =>
                 {
                     run.count += 1;
                 }
-                _ => runs.push(CutterRun { geometry, turn, is_opening, count: 1 }),
+                _ => runs.push(CutterRun { geometry, turn, purpose, count: 1 }),
             }
         }
         Self { runs: memory::boxed(runs), places: memory::boxed(places) }
@@ -81,7 +120,7 @@ impl Cutters {
         let runs = self.runs.iter().flat_map(|run| std::iter::repeat_n(run, run.count as usize));
         runs.zip(&self.places).map(|(run, &translation)| Cutter {
             solid: Placed { what: run.geometry.clone(), matrix: DAffine3 { matrix3: run.turn, translation } },
-            is_opening: run.is_opening,
+            purpose: run.purpose,
         })
     }
 }
@@ -109,19 +148,22 @@ impl Placed<Geometry> {
 
 impl Construction {
     pub fn is_empty(&self) -> bool {
-        self.lines.is_empty() && self.cuttings.is_empty()
+        self.lines.is_empty() && self.cuttings.is_empty() && self.paths.is_empty()
     }
 
     /// Takes in another item's, whose frame lies at `place` in this one's.
     pub fn add(&mut self, other: &Self, place: &DAffine3) {
         self.lines.extend(other.lines.iter().map(|line| line.moved(place)));
         self.cuttings.extend(other.cuttings.iter().map(|cutting| cutting.moved(place)));
+        self.paths.extend(other.paths.iter().map(|path| path.moved(place)));
     }
 
     pub(super) fn claim_bytes(&self) -> usize {
         let lines = self.lines.iter().map(|line| memory::share_of(&line.what) + line.what.line.claim_bytes());
         let cuttings = self.cuttings.iter().map(|cutting| cutting.what.claim_bytes());
-        memory::of_vec(&self.lines) + memory::of_vec(&self.cuttings) + lines.chain(cuttings).sum::<usize>()
+        let paths = self.paths.iter().map(|swept| swept.what.path.claim_bytes());
+        let own = memory::of_vec(&self.lines) + memory::of_vec(&self.cuttings) + memory::of_vec(&self.paths);
+        own + lines.chain(cuttings).chain(paths).sum::<usize>()
     }
 }
 

@@ -1,7 +1,7 @@
 //! A change that is the same for every item of a list, and so can wait until an item is read.
 
 use super::frame::{is_rigid, seen_from_about};
-use super::{CompassTurn, ElementPart, Identity, Item, Materials, Seed, Tags};
+use super::{Class, CompassTurn, ElementPart, Identity, Item, Materials, Record, Seed, Storey, Tags};
 use crate::base::digest::{Content, Digester};
 use crate::base::memory;
 use crate::geometry::Result;
@@ -23,6 +23,8 @@ pub enum Edit {
         identity: Identity,
         seed: Identity,
     },
+    /// Makes items context, whatever they were.
+    MakeContext,
     /// Hands items to a group that runs once.
     EnterGroup,
     /// Takes the results of such a group: it marks the items, and gives the call's own elements to the caller.
@@ -46,6 +48,7 @@ pub struct Host {
     pub call: Identity,
     /// Boxed, since there is a host for each window of a city and few are elements.
     pub element: Option<Box<ElementPart>>,
+    pub storey: Option<Storey>,
     pub numbering: Numbering,
     /// The rotation for compass tags that leave a group's run.
     pub turn: Option<Arc<CompassTurn>>,
@@ -89,6 +92,7 @@ impl Edit {
             | Self::Tag(_)
             | Self::Mark(_)
             | Self::MarkTwin { .. }
+            | Self::MakeContext
             | Self::EnterGroup
             | Self::LeaveGroup { .. } => 0.0,
         }
@@ -104,6 +108,7 @@ impl Edit {
             | Self::Tag(_)
             | Self::Mark(_)
             | Self::MarkTwin { .. }
+            | Self::MakeContext
             | Self::EnterGroup
             | Self::LeaveGroup { .. } => Some(DAffine3::IDENTITY),
         }
@@ -123,6 +128,9 @@ impl Edit {
     pub fn applied_to(&self, item: &Item) -> Result<Item> {
         match self {
             Self::Move(change) => item.placed(*change * item.frame),
+            Self::MoveLocally(change) if item.is_a_place_on_a_floor() => {
+                Ok(Item { storey: item.storey.clone(), ..item.placed(item.frame * *change)? })
+            }
             Self::MoveLocally(change) => item.placed(item.frame * *change),
             _ => {
                 let mut item = item.clone();
@@ -135,8 +143,19 @@ impl Edit {
     /// Applies a rigid edit to consecutive items, of which the first has this place in its list.
     pub fn apply(&self, items: &mut [Item], first: usize) {
         match self {
-            Self::Move(change) => items.iter_mut().for_each(|item| item.frame = *change * item.frame),
-            Self::MoveLocally(change) => items.iter_mut().for_each(|item| item.frame *= *change),
+            Self::Move(change) => {
+                items.iter_mut().for_each(|item| item.frame = *change * item.frame);
+                change_storeys(items, |storey| storey.moved(change));
+            }
+            Self::MoveLocally(change) => {
+                for item in items {
+                    let place = item.frame * *change;
+                    if !item.is_a_place_on_a_floor() {
+                        item.storey = item.storey_at(&place);
+                    }
+                    item.frame = place;
+                }
+            }
             Self::Paint(materials) => items.iter_mut().for_each(|item| item.materials = materials.clone()),
             Self::Tag(tags) => retag(items, |own| own.under(tags)),
             Self::Mark(mark) => items.iter_mut().for_each(|item| item.identity = item.identity.child(mark)),
@@ -144,13 +163,23 @@ impl Edit {
                 Self::Mark(*identity).apply(items, first);
                 items.iter_mut().for_each(|item| item.seed = item.seed.marked(*seed));
             }
-            Self::EnterGroup => elements(items).for_each(|element| element.enter_group(true)),
+            Self::MakeContext => {
+                let record = Record::new(Some(Class::Context), Default::default(), None);
+                let context = ElementPart::new(record, Identity::default(), Identity::default());
+                items.iter_mut().for_each(|item| item.element = Some(context.clone()));
+            }
+            Self::EnterGroup => {
+                elements(items).for_each(|element| element.enter_group(true));
+                change_storeys(items, |storey| storey.entering_group(&DAffine3::IDENTITY));
+            }
             Self::LeaveGroup { mark, call } => {
                 Self::Mark(*mark).apply(items, first);
                 elements(items).for_each(|element| element.leave_group(*call, None));
+                change_storeys(items, |storey| storey.leaving_group(*call, None));
             }
             Self::SeenFrom(frame) => {
                 elements(items).for_each(|element| element.enter_group(false));
+                change_storeys(items, |storey| storey.entering_group(&frame.inverse()));
                 for item in &mut *items {
                     item.frame = seen_from_about(frame, &item.frame, item.geometry.bounds().far_centre());
                 }
@@ -185,6 +214,10 @@ impl Host {
             item.identity = self.identity.child(item.identity);
         }
         elements(items).for_each(|element| element.leave_group(self.call, self.element.as_deref()));
+        change_storeys(items, |storey| storey.leaving_group(self.call, Some((&self.frame, self.seed))));
+        for item in items.iter_mut().filter(|item| item.storey.is_none()) {
+            item.storey.clone_from(&self.storey);
+        }
         retag(items, |own| match &self.turn {
             Some(turn) => self.tags.under(&own.turned(turn)),
             None => self.tags.under(own),
@@ -204,6 +237,15 @@ fn retag(items: &mut [Item], change: impl Fn(&Tags) -> Tags) {
     }
 }
 
+/// The items of one floor go on sharing its record.
+fn change_storeys(items: &mut [Item], change: impl Fn(&Storey) -> Storey) {
+    let mut last: Option<(Storey, Storey)> = None;
+    for storey in items.iter_mut().filter_map(|item| item.storey.as_mut()) {
+        last.take_if(|(old, _)| !old.is_clone_of(storey));
+        *storey = last.get_or_insert_with(|| (storey.clone(), change(storey))).1.clone();
+    }
+}
+
 impl Content for Edit {
     fn feed(&self, digester: &mut Digester) {
         match self {
@@ -215,8 +257,9 @@ impl Content for Edit {
             Self::SeenFrom(frame) => digester.add(&5u8).add(frame),
             Self::MarkTwin { identity, seed } => digester.add(&9u8).add(identity).add(seed),
             Self::EnterGroup => digester.add(&7u8),
+            Self::MakeContext => digester.add(&10u8),
             Self::LeaveGroup { mark, call } => digester.add(&8u8).add(mark).add(call),
-            Self::PutOn(Host { frame, tags, seed, identity, call, element, numbering, turn }) => {
+            Self::PutOn(Host { frame, tags, seed, identity, call, element, storey, numbering, turn }) => {
                 digester
                     .add(&6u8)
                     .add(frame)
@@ -225,6 +268,7 @@ impl Content for Edit {
                     .add(identity)
                     .add(call)
                     .add(&element.as_deref())
+                    .add(storey)
                     .add(turn);
                 match numbering {
                     Numbering::Position(start) => digester.add(&false).add(start),

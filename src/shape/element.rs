@@ -3,6 +3,7 @@
 use super::class::Class;
 use super::construction::Construction;
 use super::identity::Identity;
+use super::particulars::Particulars;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::memory::{self, Claim};
 use glam::{DAffine3, DVec3};
@@ -12,11 +13,12 @@ use std::sync::Arc;
 /// What an item is in a building. Its copies share this.
 #[derive(Default)]
 pub struct Record {
-    /// `None` for an item that is no element, but has openings.
+    /// `None` for an item that is no element, but has openings or a path.
     pub class: Option<Class>,
     pub type_name: SmolStr,
     /// A point of the floor on which it stands, in the item's frame.
     pub foot: Option<DVec3>,
+    pub particulars: Particulars,
     pub construction: Construction,
     /// The digest of `construction`.
     construction_key: Digest,
@@ -48,6 +50,7 @@ impl Record {
         Self {
             construction,
             construction_key: key,
+            particulars: self.particulars.clone(),
             ..Self::new(self.class, self.type_name.clone(), self.foot)
         }
     }
@@ -56,9 +59,19 @@ impl Record {
         self.construction_key
     }
 
+    pub fn with_particulars(self, particulars: Particulars) -> Self {
+        Self { particulars, ..self }
+    }
+
+    /// Stands for all of it.
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
     fn shared(self) -> Arc<Self> {
         let class = self.class.map(|class| class as u8);
-        let digest = Digest::of(&((class, &self.type_name), self.foot, self.construction_key));
+        let digest =
+            Digest::of(&((class, &self.type_name, &self.particulars), self.foot, self.construction_key));
         Arc::new(Self { digest, ..self })
     }
 }
@@ -71,6 +84,11 @@ impl ElementPart {
     /// The same part of the same element.
     pub fn with_record(&self, record: Record) -> Self {
         Self { record: record.shared(), ..*self }
+    }
+
+    /// Another part of the same element.
+    pub fn as_part(&self, part: Identity) -> Self {
+        Self { part, ..self.clone() }
     }
 
     /// This part in the copy of the element that has this key.

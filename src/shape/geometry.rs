@@ -7,6 +7,7 @@ use crate::geometry::planar::{Edge, EdgeTree};
 use crate::geometry::query::proximity::Figure;
 use crate::geometry::{Bounds, Bvh, Closure, Mesh, Path, Plane, Region, SURVEY};
 use glam::{DVec2, DVec3};
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
@@ -130,6 +131,14 @@ impl Geometry {
 
     pub fn region(&self) -> Option<&Region> {
         if let Self::Region(region) = self { Some(region) } else { None }
+    }
+
+    /// A path, or the outlines of a region. Anything else has none.
+    pub fn paths(&self) -> Cow<'_, [Path]> {
+        match self {
+            Self::Path(path) => Cow::Borrowed(std::slice::from_ref::<Path>(path)),
+            other => Cow::Owned(other.region().map(Region::outlines).unwrap_or_default()),
+        }
     }
 
     /// What it is, for messages.

@@ -6,7 +6,7 @@ use crate::base::digest::{Content, Digest, Digester};
 ///
 /// It is a digest of the nodes that made the item, the calls that it came out of, and its key under each parent.
 /// Nodes that only move, paint, tag or cut an item leave it alone. It is in the key of no mesh.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Identity(u64);
 
 impl Identity {

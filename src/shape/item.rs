@@ -1,7 +1,7 @@
 //! One thing in a model.
 
 use super::frame::{is_rigid, quantised_matrix, seen_from_about};
-use super::{Class, ElementPart, Geometry, Identity, Materials, Seed, Tags};
+use super::{Class, ElementPart, Geometry, Identity, Materials, Record, Seed, Storey, Tags};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::{limits, memo::Memoised, memory};
 use crate::geometry::{Bounds, Closure, GeometryError, Mesh, Path, Plane, Result};
@@ -22,12 +22,13 @@ pub struct Item {
     pub seed: Seed,
     pub identity: Identity,
     pub element: Option<ElementPart>,
+    pub storey: Option<Storey>,
 }
 
 impl Content for Item {
     fn feed(&self, digester: &mut Digester) {
         digester.add(&self.shape_key()).add(&self.frame).add(&self.materials).add(&self.tags);
-        digester.add(&self.seed).add(&self.identity).add(&self.element);
+        digester.add(&self.seed).add(&self.identity).add(&self.element).add(&self.storey);
     }
 }
 
@@ -44,6 +45,7 @@ impl Item {
             tags: self.tags.clone(),
             seed: self.seed,
             identity: self.identity,
+            storey: self.storey.clone(),
         }
     }
 
@@ -59,6 +61,7 @@ impl Item {
             tags: self.tags.under(tags),
             seed: self.seed.child(index),
             identity: self.identity.child(index),
+            storey: self.storey.clone(),
         }
     }
 
@@ -80,6 +83,7 @@ impl Item {
             geometry: self.geometry.clone(),
             stretch: self.stretch.clone(),
             element: self.element.as_ref().map(|element| element.copy(index)),
+            storey: self.storey.as_ref().map(|storey| storey.copy(index, &(frame * self.frame.inverse()))),
             ..self.child(index, Geometry::None, frame, tags)
         }
     }
@@ -98,8 +102,30 @@ impl Item {
         matches!(self.legend(), Some(Legend::Scale(_)))
     }
 
+    pub fn record(&self) -> Option<&Record> {
+        self.element.as_ref().map(|element| &*element.record)
+    }
+
     pub fn class(&self) -> Option<Class> {
-        self.element.as_ref()?.record.class
+        self.record()?.class
+    }
+
+    pub fn is_context(&self) -> bool {
+        self.class() == Some(Class::Context)
+    }
+
+    /// Its storey, once the item has been moved to this place.
+    pub(super) fn storey_at(&self, place: &DAffine3) -> Option<Storey> {
+        self.storey.as_ref().map(|storey| storey.moved(&(*place * self.frame.inverse())))
+    }
+
+    /// A panel or a bare frame that is moved in its own frame, as up to a sill, is still on the same floor.
+    pub(super) fn is_a_place_on_a_floor(&self) -> bool {
+        match &self.geometry {
+            Geometry::None => true,
+            Geometry::Region(region) => region.plane == Plane::Wall,
+            Geometry::Mesh(_) | Geometry::Path(_) => false,
+        }
     }
 
     /// The same item with more tags.
@@ -112,7 +138,7 @@ impl Item {
         let stretch = self.stretch.as_ref().map_or(0, memory::share_of);
         let element = self.element.as_ref().map_or(0, ElementPart::claim_bytes);
         let shared = self.geometry.claim_bytes() + self.materials.share_of_bytes() + self.tags.claim_bytes();
-        shared + stretch + element
+        shared + stretch + element + self.storey.as_ref().map_or(0, Storey::claim_bytes)
     }
 
     /// The transform from the geometry's coordinates to the item's frame.
@@ -141,8 +167,9 @@ impl Item {
     /// The item in a new place. Any scale or shear in it goes to the geometry, and the frame stays rigid.
     pub fn placed(&self, place: DAffine3) -> Result<Self> {
         let linear = place.matrix3;
+        let storey = self.storey_at(&place);
         if is_rigid(&linear, 1e-11) {
-            return Ok(Self { frame: place, ..self.clone() });
+            return Ok(Self { frame: place, storey, ..self.clone() });
         }
         // A region must stay in its plane, so that plane's axes are straightened first.
         let in_plan = matches!(&self.geometry, Geometry::Region(region) if region.plane == Plane::Plan);
@@ -155,7 +182,7 @@ impl Item {
         let rigid = DMat3::from_cols(axes[0], axes[1], axes[2]);
         let stretch = quantised_matrix(DAffine3::from_mat3(rigid.transpose() * linear)).matrix3;
         let mut item =
-            Self { frame: DAffine3::from_mat3_translation(rigid, place.translation), ..self.clone() };
+            Self { frame: DAffine3::from_mat3_translation(rigid, place.translation), storey, ..self.clone() };
         item.element = item.element.map(|element| element.stretched(&DAffine3::from_mat3(stretch)));
         match &self.geometry {
             Geometry::None => {}

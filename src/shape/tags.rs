@@ -18,6 +18,9 @@ pub fn is_compass_tag(name: &str) -> bool {
         .any(|tag| name.strip_suffix(tag).is_some_and(|rest| rest.is_empty() || rest.ends_with('_')))
 }
 
+/// A tag whose name starts so is for a group's own working. It can be read by its name, but is never listed or copied.
+const WORKING: &str = "__";
+
 /// Past this many layers tags are copied into one, so that finding a name stays quick.
 const MOST_LAYERS: u8 = 64;
 
@@ -124,11 +127,15 @@ impl Tags {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (SmolStr, Scalar)> + use<> {
-        self.flattened().into_iter().map(|(name, tag)| (name, tag.scalar()))
+        self.listed().map(|(name, tag)| (name, tag.scalar()))
     }
 
     pub fn names(&self) -> impl Iterator<Item = SmolStr> + use<> {
-        self.flattened().into_iter().map(|(name, _)| name)
+        self.listed().map(|(name, _)| name)
+    }
+
+    fn listed(&self) -> impl Iterator<Item = (SmolStr, Tag)> + use<> {
+        self.flattened().into_iter().filter(|(name, _)| !name.starts_with(WORKING))
     }
 
     pub fn get(&self, name: &str) -> Option<Scalar> {
@@ -165,12 +172,13 @@ impl Tags {
 
     /// The same tags, each with a prefix to its name.
     pub fn prefixed(&self, prefix: &str) -> Self {
-        Self::own(
-            self.flattened()
-                .into_iter()
-                .map(|(name, tag)| (format_smolstr!("{prefix}{name}"), tag))
-                .collect(),
-        )
+        Self::own(self.listed().map(|(name, tag)| (format_smolstr!("{prefix}{name}"), tag)).collect())
+    }
+
+    /// Just those that have the same value among the others.
+    pub fn shared_with(&self, others: &Self) -> Self {
+        let is_shared = |(name, tag): &(SmolStr, Tag)| others.get(name) == Some(tag.clone().scalar());
+        Self::own(self.flattened().into_iter().filter(is_shared).collect())
     }
 
     /// These tags with others set over them.
@@ -243,7 +251,8 @@ impl<Name: Into<SmolStr>, const N: usize> From<[(Name, Scalar); N]> for Tags {
 
 impl PartialEq for Tags {
     fn eq(&self, other: &Self) -> bool {
-        self.is_clone_of(other) || self.iter().eq(other.iter())
+        let values = |tags: &Self| tags.flattened().into_iter().map(|(name, tag)| (name, tag.scalar()));
+        self.is_clone_of(other) || values(self).eq(values(other))
     }
 }
 

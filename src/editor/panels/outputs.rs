@@ -28,6 +28,15 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<SmolStr> {
         {
             session.pin(name);
         }
+        let is_context = graph.is_context(name);
+        let (icon, action) = if is_context {
+            ("◌", format!("{name} is context: seen, but not counted or in IFC. Make it part of the project"))
+        } else {
+            ("◉", format!("Make {name} context: seen, but not counted or in IFC"))
+        };
+        if session.trail().is_empty() && widgets::end_button(ui, &mut rect, icon, &action).clicked() {
+            session.edit(|graph| graph.put_output(name, &wire, !is_context));
+        }
         let (own, source) = rect.split_left_right_at_fraction(0.5);
         match EditField::text(Id::new(("output", name)), &format!("output {name}"), name)
             .typed(ui, own)

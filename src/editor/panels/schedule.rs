@@ -133,18 +133,23 @@ impl Table {
     fn show(&self, ui: &mut Ui, by: &mut Vec<SmolStr>, chosen: &mut Option<Vec<String>>) {
         self.grouping(ui, by);
         ui.separator();
-        let figures = match self.schedule.counts {
-            Counts::Elements => ["count", "length m", "area m²", "volume m³"],
-            Counts::Items => ["items", "length m", "surface m²", "volume m³"],
+        let titles: &[&str] = match self.schedule.counts {
+            Counts::Elements => &["length m", "area m²", "volume m³", "gross m²", "slope m²"],
+            Counts::Items => &["length m", "surface m²", "volume m³"],
         };
+        // Only spaces have a gross area, and only roofs slope.
+        let is_shown = |&sum: &usize| sum < 3 || self.lines.iter().any(|line| line.row.sums[sum] > 0.0);
+        let sums: Vec<usize> = (0..titles.len()).filter(is_shown).collect();
+        let count = if self.schedule.counts == Counts::Elements { "count" } else { "items" };
+        let figures: Vec<&str> = [count].into_iter().chain(sums.iter().map(|&sum| titles[sum])).collect();
         let keys = self.schedule.by.iter().map(|column| match is_size(&self.schedule, column) {
             true => format!("{column} m"),
             false => column.to_string(),
         });
         let heading = self.schedule.counts.heading().to_owned();
         let titles: Vec<String> =
-            [heading].into_iter().chain(keys).chain(figures.map(str::to_owned)).collect();
-        let rows = self.lines.iter().map(|line| line.cells(chosen.as_ref() == Some(&line.names)));
+            [heading].into_iter().chain(keys).chain(figures.iter().map(ToString::to_string)).collect();
+        let rows = self.lines.iter().map(|line| line.cells(&sums, chosen.as_ref() == Some(&line.names)));
         if let Some(index) = widgets::table(ui, titles, figures.len(), &rows.collect::<Vec<_>>())
             && self.schedule.counts == Counts::Elements
         {
@@ -205,10 +210,11 @@ fn is_size(schedule: &Schedule, column: &str) -> bool {
 }
 
 impl Line {
-    fn cells(&self, is_chosen: bool) -> TableRow {
+    fn cells(&self, sums: &[usize], is_chosen: bool) -> TableRow {
         // A sum of zero is a figure that does not apply, as volume does not to a room's outline.
         let shown = |sum: f64| if sum == 0.0 { String::new() } else { format!("{sum:.2}") };
-        let figures = [grouped(self.row.count)].into_iter().chain(self.row.sums.map(shown));
+        let figures =
+            [grouped(self.row.count)].into_iter().chain(sums.iter().map(|&sum| shown(self.row.sums[sum])));
         TableRow {
             cells: self.names.iter().cloned().chain(figures).collect(),
             is_strong: self.is_total,
@@ -239,9 +245,10 @@ impl Line {
         let mut sum =
             Row { heading: rows[0].heading.clone(), keys: vec![None; rows[0].keys.len()], ..Row::default() };
         for row in rows {
-            sum.add(row.count, row.sums);
+            sum.add(row.count, &row.sums);
             sum.elements.extend(&row.elements);
         }
+        takeoff.count_floors_once(&mut sum);
         let name = if hidden > 0 {
             format!("total, with {} more rows", grouped(hidden))
         } else {

@@ -140,7 +140,7 @@ fn means_the_same(name: &str, ours: &[Graph], theirs: &[Graph]) -> bool {
 
 fn are_equal(ours: &Graph, theirs: &Graph) -> bool {
     ours.evaluates_like(theirs)
-        && ours.for_each() == theirs.for_each()
+        && (ours.for_each(), ours.varies_with()) == (theirs.for_each(), theirs.varies_with())
         && groups(ours).zip(groups(theirs)).all(|((_, our), (_, their))| are_equal(&our, &their))
 }
 

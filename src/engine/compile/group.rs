@@ -3,7 +3,8 @@
 use crate::base::digest::{Digest, Digester};
 use crate::document::{Node, Parameter, RESERVED, Value};
 use crate::engine::binding::Binding;
-use crate::engine::plan::{Group, Plan, Role};
+use crate::engine::plan::{Adjustment, Group, Plan, Role};
+use crate::expression::Expression;
 use crate::node::input::{self, Input, InputType};
 use crate::node::{Mode, Needs, NodeError, Output, PortType, Range, Result, Spec};
 use smol_str::SmolStr;
@@ -34,8 +35,23 @@ pub fn of(name: &SmolStr, plan: Plan) -> Group {
     needs.add_unprefixed_tags();
     needs.tags.sort_unstable();
     needs.tags.dedup();
-    let spec = interface(name, &plan, &inputs).map(Arc::new);
-    Group { name: name.clone(), digest: digest(&plan), plan, inputs, used_inputs, spec, needs }
+    let adjustments = adjustments(name, &plan);
+    let spec = match &adjustments {
+        Ok(_) => interface(name, &plan, &inputs).map(Arc::new),
+        Err(error) => Err(error.clone()),
+    };
+    let adjustments = adjustments.unwrap_or_default();
+    Group { name: name.clone(), digest: digest(&plan), plan, inputs, used_inputs, spec, needs, adjustments }
+}
+
+fn adjustments(group: &str, plan: &Plan) -> Result<Vec<Adjustment>> {
+    let mut adjustments = Vec::new();
+    for (parameter, (name, own)) in plan.graph.parameters().enumerate() {
+        let Some(text) = own.adjusted() else { continue };
+        let within = |error| NodeError::Other(format!("in group `{group}`, parameter `{name}`: {error}"));
+        adjustments.push(Adjustment { parameter, expression: Expression::parse(text).map_err(within)? });
+    }
+    Ok(adjustments)
 }
 
 fn digest(plan: &Plan) -> Digest {
@@ -48,9 +64,9 @@ fn digest(plan: &Plan) -> Digest {
     }
     for (name, parameter) in plan.graph.parameters() {
         digester.add(&(name, parameter.value(), parameter.choices().collect::<Vec<_>>()));
-        digester.add(&[parameter.number("min"), parameter.number("max")]);
+        digester.add(&[parameter.number("min"), parameter.number("max")]).add(&parameter.adjusted());
     }
-    digester.add(&plan.graph.for_each()).finish()
+    digester.add(&plan.graph.for_each()).add(&plan.graph.varies_with()).finish()
 }
 
 /// The engine does the work of these itself.
@@ -79,12 +95,16 @@ pub fn input_spec(carries: PortType) -> Arc<Spec> {
         let help = "What it takes. With `for_each`, either is brought into each item's frame.";
         let takes = Input::new(types, INPUT_TYPES[0].0.into()).named("type", help);
         let help = input::text("").rare().named("help", "What to wire to it, for whoever calls the group.");
+        let neighbours = input::flag(false).rare().named(
+            "neighbours",
+            "Where the group runs for only some items of the input that it `varies_with`, gives those next to them too.",
+        );
         INPUT_TYPES.map(|(output, carries)| {
             let output = Output { name: output.into(), help: "".into(), carries };
             Arc::new(spec(
                 "input",
                 "Within a group, gives what is wired to one of its inputs.",
-                vec![name.clone(), takes.clone(), help.clone()],
+                vec![name.clone(), takes.clone(), help.clone(), neighbours.clone()],
                 vec![output],
             ))
         })

@@ -91,6 +91,7 @@ fn identify(
         }
         compiled.role =
             Role::Input(text(node, "name")?.cloned().unwrap_or_else(|| group::DEFAULT_INPUT.into()));
+        compiled.gives_neighbours = node.get("neighbours") == Some(&Value::Flag(true));
         return Ok(());
     }
     let spec =
@@ -103,15 +104,23 @@ fn identify(
 
 fn identify_call(compiled: &mut Compiled, node: Node, group: &Group) -> Result {
     let spec = compiled.spec.insert(group.spec.clone()?);
+    let list_named = |name: &SmolStr, field: &str| {
+        let lists = group.inputs.iter().enumerate().filter(|(_, input)| input.1 == PortType::Shapes);
+        let found = lists.clone().find(|(_, input)| input.0 == *name).map(|(index, _)| index);
+        let unknown = || Unknown::new("Shapes input", name, lists.map(|(_, input)| input.0.as_str()));
+        found.ok_or_else(|| NodeError::from(unknown()).in_input(field))
+    };
     // The group's own choice holds only if that input is wired; otherwise it runs once, at the origin.
     let usual = group.plan.graph.for_each().filter(|each| node.get(each).is_some());
-    if let Some(each) = text(node, "for_each")?.or(usual).filter(|each| !each.is_empty()) {
-        let lists = group.inputs.iter().enumerate().filter(|(_, input)| input.1 == PortType::Shapes);
-        let Some((subject, _)) = lists.clone().find(|(_, input)| input.0 == *each) else {
-            let unknown = Unknown::new("Shapes input", each, lists.map(|(_, input)| input.0.as_str()));
-            return Err(NodeError::from(unknown).in_input("for_each"));
-        };
-        compiled.subject = Some(subject);
+    let each = text(node, "for_each")?.or(usual);
+    if let Some(list) = group.plan.graph.varies_with().filter(|_| each.is_none()) {
+        compiled.varies_with = Some(list_named(list, "varies_with")?);
+        if spec.outputs.iter().any(|output| output.carries == PortType::Field) {
+            return Err(NodeError::Other("a group that gives a field cannot vary with a list".to_owned()));
+        }
+    }
+    if let Some(each) = each.filter(|each| !each.is_empty()) {
+        compiled.subject = Some(list_named(each, "for_each")?);
         if spec.outputs.iter().any(|output| output.carries == PortType::Field) {
             return Err(NodeError::Other("a group that gives a field cannot run for each item".to_owned()));
         }
@@ -193,6 +202,9 @@ fn idle_warning(input: &Input, spec: &Spec, node: Node) -> Option<String> {
 fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
     if let Some(group) = compiled.group().cloned() {
         compiled.needs.add(&group.needs);
+        let names = group.adjustments.iter().flat_map(|adjustment| adjustment.expression.names());
+        let tags = names.filter(|name| name.tag_only || group.plan.graph.parameter(&name.text).is_none());
+        tags.for_each(|name| compiled.needs.add_tag(&name.text));
     }
     let needs = &mut compiled.needs;
     needs.add(&spec.needs);
@@ -224,7 +236,9 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
                 }
             }
         }
-        compiled.varying.extend((varies && input.for_each_of.is_none()).then_some(index));
+        compiled
+            .varying
+            .extend((varies && input.for_each_of.is_none() && !input.is_deferred).then_some(index));
     }
 }
 

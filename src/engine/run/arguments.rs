@@ -200,7 +200,7 @@ impl<'a> Run<'a> {
                 Some(Argument::Shapes(list)) => {
                     column(list, faults, |item| self.argument(node, spec, index, item, ""))?
                 }
-                _ if self.plan.nodes[node].varying.contains(&index) => Argument::Empty,
+                _ if input.is_deferred || self.plan.nodes[node].varying.contains(&index) => Argument::Empty,
                 _ => self.argument(node, spec, index, &self.scope.origin, "")?,
             };
             arguments.push(argument);
@@ -254,7 +254,12 @@ impl<'a> Run<'a> {
             Some(Argument::Shapes(items)) => items.first()?,
             _ => self.origin(node),
         };
-        let arguments = self.arguments_for(node, spec, &shared, &item).ok()?;
+        let arguments = match compiled.varies_with.map(|list| &shared[list]) {
+            Some(Argument::Shapes(items)) if let Some(first) = items.first() => {
+                self.arguments_for(node, spec, &shared, &first).ok()?
+            }
+            _ => self.arguments_for(node, spec, &shared, &item).ok()?,
+        };
         Some((item, arguments))
     }
 }

@@ -4,12 +4,15 @@
 use super::arguments::Run;
 use super::outcome::Results;
 use crate::base::digest::{Digest, Digester};
-use crate::engine::plan::Group;
-use crate::engine::scope::Scope;
+use crate::engine::plan::{Adjustment, Group};
+use crate::engine::scope::{ExpressionSite, ItemScope, Scope};
+use crate::geometry::Plane;
 use crate::node::{
     Argument, Context, Flow, Ledger, NodeError, OutputId, Range, Remarks, Resources, Result, Tally, Work,
 };
-use crate::shape::{CompassTurn, Edit, ElementPart, Identity, Item, Scalar, Seed, Shapes, quantised_matrix};
+use crate::shape::{
+    CompassTurn, Edit, ElementPart, Identity, Item, Scalar, Seed, Shapes, quantised, quantised_matrix,
+};
 use glam::{DAffine3, DMat3};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -20,16 +23,23 @@ const MOST_TOLD: usize = 4;
 /// Runs the nodes that a body's outputs need, and gives them in the order in which one thread would.
 pub type RunBody = fn(&Run, Resources) -> Vec<usize>;
 
-/// Runs the body for the context's item, or once if `subject` is `None`. `seed` is the call's own.
-pub fn call(
-    cx: &mut Context,
-    group: &Group,
-    outer: &Scope,
-    subject: Option<usize>,
-    seed: Seed,
-    run_body: RunBody,
-) -> Result {
-    let scope = scope_of_call(group, outer, subject, cx.item, seed, cx.arguments)?;
+/// In an [adjustment](crate::engine::plan::Adjustment), the width of the item if it is a wall region, and otherwise 0.
+const PANEL_WIDTH: &str = "panel_width";
+
+/// What a call tells its group, besides its arguments.
+pub struct Caller<'a> {
+    pub scope: &'a Scope,
+    /// The input for whose items the body runs. Without one it runs once.
+    pub subject: Option<usize>,
+    /// The call's own.
+    pub seed: Seed,
+    pub neighbourhood: Option<Shapes>,
+}
+
+/// Runs the body for the context's item, or once.
+pub fn call(cx: &mut Context, group: &Group, caller: &Caller, run_body: RunBody) -> Result {
+    let &Caller { scope: outer, subject, .. } = caller;
+    let scope = scope_of_call(group, caller, cx.item, cx.arguments)?;
     let results = find_or_run(cx, group, &scope, run_body)?;
     if let Some(error) = &results.error {
         return Err(error.clone());
@@ -56,14 +66,8 @@ pub fn call(
 }
 
 /// What the body sees.
-pub fn scope_of_call(
-    group: &Group,
-    outer: &Scope,
-    subject: Option<usize>,
-    item: &Item,
-    call_seed: Seed,
-    arguments: &[Argument],
-) -> Result<Scope> {
+pub fn scope_of_call(group: &Group, caller: &Caller, item: &Item, arguments: &[Argument]) -> Result<Scope> {
+    let &Caller { scope: outer, subject, seed: call_seed, .. } = caller;
     let needs = &group.needs;
     // The results of a run for an item are seeded as they are put in place. So unless the run itself draws numbers it
     // needs no seeds, and serves all equal items.
@@ -86,8 +90,15 @@ pub fn scope_of_call(
                 let frame = DAffine3::IDENTITY;
                 let identity = Identity::default();
                 let element = item.element.as_ref().map(ElementPart::as_subject);
-                let own =
-                    Item { frame, tags: tags.clone(), seed: item_seed, identity, element, ..item.clone() };
+                let own = Item {
+                    frame,
+                    tags: tags.clone(),
+                    seed: item_seed,
+                    identity,
+                    element,
+                    storey: None,
+                    ..item.clone()
+                };
                 Flow::Shapes(vec![own].into())
             }
             Argument::Shapes(shapes) if subject.is_some() => {
@@ -105,9 +116,11 @@ pub fn scope_of_call(
     };
     // A body that only sets compass tags leaves them to be turned when its results are put in place.
     let must_know_north = needs.sets_compass_tags && (needs.reads_compass_tags || subject.is_none());
+    let parameters = group.plan.graph.parameters().zip(values).filter_map(parameter).collect();
     Ok(Scope {
-        parameters: group.plan.graph.parameters().zip(values).filter_map(parameter).collect(),
+        parameters: adjusted(group, parameters, item, outer)?,
         inputs,
+        neighbourhood: caller.neighbourhood.as_ref().map(|list| Flow::Shapes(list.edited(Edit::EnterGroup))),
         outer_tags: needs.among(&outer.outer_tags).under(&tags),
         origin: Item { seed: origin_seed, ..Item::default() },
         to_model: outer
@@ -116,6 +129,29 @@ pub fn scope_of_call(
             .map(|to_model| rounded(to_model * item.frame.matrix3)),
         is_for_each: outer.is_for_each || subject.is_some(),
     })
+}
+
+/// Each adjustment sees the results of those before it.
+fn adjusted(
+    group: &Group,
+    parameters: Vec<(SmolStr, Scalar)>,
+    item: &Item,
+    outer: &Scope,
+) -> Result<Vec<(SmolStr, Scalar)>> {
+    if group.adjustments.is_empty() {
+        return Ok(parameters);
+    }
+    let is_panel = item.geometry.region().is_some_and(|region| region.plane == Plane::Wall);
+    let width = if is_panel { quantised(item.geometry.bounds().size().x) } else { 0.0 };
+    let locals = [(SmolStr::new_static(PANEL_WIDTH), width.into())];
+    let mut scope = Scope { parameters, outer_tags: outer.outer_tags.clone(), ..Scope::default() };
+    for Adjustment { parameter, expression } in &group.adjustments {
+        let name = &scope.parameters[*parameter].0;
+        let site = ExpressionSite { input: name, component: 0, label: "", salt: 0.0, node: item.seed.root() };
+        let value = expression.run(&ItemScope { scope: &scope, item, site, locals: &locals });
+        scope.parameters[*parameter].1 = value.map_err(|error| NodeError::from(error).in_input(name))?;
+    }
+    Ok(scope.parameters)
 }
 
 /// The rotation from the axes of a run for an item to the model's, or as near to them as the caller knows.
@@ -132,7 +168,10 @@ fn key(cx: &Context, group: &Group, scope: &Scope) -> Digest {
     let mut key = Digester::default();
     key.add(&group.digest);
     cx.setting.resources.feed_needed(&group.needs, &mut key);
-    key.add(&scope.outer_tags).add(&scope.origin.seed).add(&scope.to_model);
+    key.add(&scope.outer_tags).add(&scope.origin.seed).add(&scope.to_model).add(&scope.neighbourhood);
+    for adjustment in &group.adjustments {
+        key.add(&scope.parameters[adjustment.parameter].1);
+    }
     for (_, input) in scope.inputs.iter().filter(|(name, _)| group.used_inputs.contains(name)) {
         key.add(input);
     }

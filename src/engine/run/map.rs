@@ -6,6 +6,7 @@
 
 use super::arguments::{Arguments, Run, Varying};
 use super::outcome::Results;
+use super::sets;
 use crate::base::digest::{Digest, Digester};
 use crate::base::{guard::guarded, progress::Task};
 use crate::engine::plan::Compiled;
@@ -68,6 +69,7 @@ impl<'a> Map<'a> {
         };
         let seed = run.seed(index);
         let arguments_for = |item: &Item| run.arguments_for(index, spec, shared, item);
+        let argument_for = |input: usize, item: &Item| run.argument(index, spec, input, item, "");
         let setting = Setting {
             name: &node.name,
             kind: &spec.kind,
@@ -81,9 +83,13 @@ impl<'a> Map<'a> {
             demand: run.demand(index),
             announced: 0.into(),
             arguments_for: &arguments_for,
+            argument_for: &argument_for,
             survey: Default::default(),
         };
         let mut map = Map { run, index, node, spec, shared, setting, function, task: None, keys: None };
+        if let Some(list) = node.varies_with.filter(|_| !node.varying.is_empty()) {
+            return map.for_sets(list);
+        }
         if node.subject.is_none() {
             return map.once();
         }
@@ -125,6 +131,30 @@ impl<'a> Map<'a> {
         let values = self.values_for(&origin);
         products.error = self.call(&origin, None, &values, &mut self.shared.clone(), &mut products).err();
         self.finish(products, self.setting.subject)
+    }
+
+    /// Runs a call once for each set of the items of one input that give it equal arguments.
+    fn for_sets(&self, input: usize) -> Results {
+        let Argument::Shapes(list) = &self.shared[input] else { return self.once() };
+        let mut faults = Products::new(self.spec.outputs.len());
+        let sets = match sets::divide(list, |item| self.values_for(item), &mut faults.faults) {
+            Ok(sets) => sets,
+            Err(error) => return Results::failed(error),
+        };
+        let origin = self.run.origin(self.index);
+        let run_set = |(values, set): (Varying, Shapes)| {
+            let mut products = Products::new(self.spec.outputs.len());
+            let mut arguments = self.shared.clone();
+            arguments[input] = Argument::Shapes(set);
+            products.error = self.call(&origin, None, &Ok(values), &mut arguments, &mut products).err();
+            products
+        };
+        let each: Vec<Products> = if self.setting.resources.meter.needs_order() {
+            sets.into_iter().map(run_set).collect()
+        } else {
+            sets.into_par_iter().map(run_set).collect()
+        };
+        self.finish(each.into_iter().fold(faults, Products::followed_by), self.setting.subject)
     }
 
     /// The results of a `Pass` node that does the same to every item, if that can wait until they are read.

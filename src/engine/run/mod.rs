@@ -8,10 +8,11 @@ mod call;
 mod map;
 mod outcome;
 mod schedule;
+mod sets;
 mod step;
 
 pub use arguments::Run;
-pub use call::scope_of_call;
+pub use call::{Caller, scope_of_call};
 pub use outcome::{Outcome, Results};
 pub use schedule::{in_order, in_parallel};
 pub use step::step;

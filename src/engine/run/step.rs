@@ -1,9 +1,10 @@
 //! Running one node.
 
 use super::arguments::Run;
+use super::call::{self, Caller};
 use super::map::Map;
 use super::outcome::{Outcome, Results};
-use super::{call, schedule};
+use super::{schedule, sets};
 use crate::engine::plan::Role;
 use crate::node::{
     Argument, Context, Flow, Ledger, NodeError, Products, Remarks, Resources, Result, Spec, Work,
@@ -45,20 +46,28 @@ fn produce(run: &Run, node: usize, spec: &Spec, resources: Resources) -> Result<
     }
     if let Role::Input(name) = &compiled.role {
         let mark = Edit::Mark(run.plan.links[node].lineage.marks[0]);
-        return giving(run.scope.input(name).map(|flow| match flow {
+        let is_varied = compiled.gives_neighbours && run.plan.graph.varies_with() == Some(name);
+        let neighbourhood = run.scope.neighbourhood.as_ref().filter(|_| is_varied);
+        return giving(neighbourhood.or_else(|| run.scope.input(name)).map(|flow| match flow {
             Flow::Shapes(shapes) => Flow::Shapes(shapes.edited(mark)),
             other => other.clone(),
         }));
     }
     // With no items nothing is worked out, so `24 / windows` is no fault when there are no windows.
-    if compiled.subject.is_some_and(|subject| is_empty(run, node, subject)) {
+    let varied = compiled.varies_with.filter(|_| !compiled.varying.is_empty());
+    if compiled.subject.or(varied).is_some_and(|subject| is_empty(run, node, subject)) {
         return giving(None);
     }
     let mut faults = Remarks::default();
     let shared = run.shared_arguments(node, spec, &mut faults)?;
     let seed = run.seed(node);
     let function = |cx: &mut Context| match compiled.group() {
-        Some(group) => call::call(cx, group, run.scope, compiled.subject, seed, run_body),
+        Some(group) => {
+            let neighbourhood =
+                compiled.varies_with.and_then(|list| sets::neighbourhood(&cx.arguments[list], &shared[list]));
+            let caller = Caller { scope: run.scope, subject: compiled.subject, seed, neighbourhood };
+            call::call(cx, group, &caller, run_body)
+        }
         None => (spec.run)(cx),
     };
     let mut results = Map::over_subject(run, node, spec, &shared, resources, &function);

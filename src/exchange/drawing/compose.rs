@@ -76,7 +76,8 @@ impl Composer<'_> {
     }
 
     fn notes(&self, picture: &Picture, scale: f64) -> Vec<Layer> {
-        annotation::notes(self.subject, picture, self.sections, scale / 1000.0, self.layout)
+        let subject = picture.levelled.as_deref().unwrap_or(self.subject);
+        annotation::notes(subject, picture, self.sections, scale / 1000.0, self.layout)
     }
 
     /// `number` is the sheet's, and that of the last.

@@ -11,6 +11,7 @@ mod error;
 mod font;
 mod layer;
 mod layout;
+mod levelling;
 mod lines;
 mod paper;
 mod picture;

@@ -52,7 +52,10 @@ impl Subject {
         let view = &sheet.view;
         let leaves =
             if layout.shows(Annotation::Swings) { swings::leaves(self, view) } else { Default::default() };
-        let is_shown = |item: &Item| self.draws(item) && !leaves.contains(&swings::name(item));
+        let is_elevation = !view.is_cut && !view.is_plan();
+        let is_shown = |item: &Item| {
+            self.draws(item) && !(is_elevation && item.is_context()) && !leaves.contains(&swings::name(item))
+        };
         let mut cuts = Vec::new();
         let mut faces = Vec::new();
         let mut piercing_paths = 0;
@@ -100,7 +103,7 @@ impl Subject {
         let warning = if view.shows_beyond { None } else { cut::warning(piercing_paths) };
         let is_labelled = view.is_cut && layout.shows(Annotation::Spaces);
         let rooms = if is_labelled { labels::rooms(self, view)? } else { Vec::new() };
-        Ok(Picture { sheet: sheet.clone(), layers, walls, rooms, warning })
+        Ok(Picture { sheet: sheet.clone(), layers, walls, rooms, warning, levelled: None })
     }
 
     /// `faces` are those of the cut, and `cuts` what is drawn of it.
@@ -189,10 +192,12 @@ fn cut_faces(solids: &[Item], view: &View, layout: &Layout) -> geometry::Result<
     let mut alike = IndexMap::<_, (Pen, Overlay)>::new();
     for (index, solid) in solids.iter().enumerate() {
         let pen = match solid.class() {
-            Some(Class::Window | Class::Door | Class::Railing | Class::Space) => Pen::CUT_JOINERY,
-            Some(Class::Roof | Class::Stair | Class::Terrain | Class::Balcony | Class::Other) => {
-                Pen::CUT_MASS
+            Some(Class::Window | Class::Door | Class::Railing | Class::Space | Class::Panel) => {
+                Pen::CUT_JOINERY
             }
+            Some(
+                Class::Roof | Class::Stair | Class::Terrain | Class::Balcony | Class::Other | Class::Context,
+            ) => Pen::CUT_MASS,
             _ => Pen::CUT_STRUCTURE,
         };
         let room = (solid.class() == Some(Class::Space)).then_some(solid.identity);

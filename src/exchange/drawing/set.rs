@@ -7,12 +7,13 @@ use super::layer::Drawing;
 use super::layout::{Annotation, Layout};
 use super::subject::Subject;
 use super::tables;
-use super::view::{Sheet, View};
+use super::view::{Picture, Sheet, View};
 use crate::exchange::takeoff::{Element, Storey};
-use crate::geometry::{Plane, SURVEY};
+use crate::geometry::Plane;
 use crate::shape::{Class, CuttingPlane};
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// The heights above its floor at which a plan may be cut. It takes the first that passes through the most openings.
 const CUT_HEIGHTS: [f64; 6] = [1.2, 1.4, 1.0, 1.6, 1.8, 2.0];
@@ -25,28 +26,37 @@ pub struct SavedSection {
 }
 
 impl Subject {
-    /// With warnings. A view in which nothing is seen gets no sheet.
+    /// With warnings. A view in which nothing is seen gets no sheet, and the context is on none.
     pub fn set(
         &self,
         saved: &[SavedSection],
         layout: &Layout,
     ) -> Result<(Vec<Drawing>, Vec<String>), DrawingError> {
-        let (sheets, sections) = self.sheets(saved);
-        let mut warnings: Vec<String> =
-            self.uneven_storeys().into_iter().chain(self.untagged_storeys()).collect();
+        let subject = &self.alone();
+        let mut warnings = Vec::from_iter(self.takeoff.strays());
         let mut pictures = Vec::new();
-        for sheet in &sheets {
-            match self.picture(sheet, layout) {
+        let mut add = |sheet: &Sheet, levelled: Option<Subject>| {
+            match levelled.as_ref().unwrap_or(subject).picture(sheet, layout) {
                 Err(DrawingError::NothingSeen) => {
                     warnings.push(format!("left out “{}”, which shows nothing", sheet.title))
                 }
-                picture => pictures.push(picture?),
+                picture => pictures.push(Picture { levelled: levelled.map(Arc::new), ..picture? }),
             }
+            Ok::<_, DrawingError>(())
+        };
+        let mut plans = Vec::new();
+        for storey in self.storeys().into_iter().filter(|storey| !storey.is_roof) {
+            let levelled = subject.levelled(storey);
+            let plan = levelled.as_ref().unwrap_or(subject).plan(storey);
+            add(&plan, levelled)?;
+            plans.push(plan);
         }
+        let (sheets, sections) = subject.other_sheets(&plans, saved);
+        sheets.iter().try_for_each(|sheet| add(sheet, None))?;
         if pictures.is_empty() {
             return Err(DrawingError::NothingSeen);
         }
-        let composer = Composer { subject: self, layout, pictures: &pictures, sections: &sections };
+        let composer = Composer { subject, layout, pictures: &pictures, sections: &sections };
         let scale = composer.scale()?;
         let tables =
             if layout.shows(Annotation::Schedules) { tables::pages(self, layout) } else { Some(Vec::new()) };
@@ -63,15 +73,14 @@ impl Subject {
         Ok((drawings, warnings))
     }
 
+    fn plan(&self, storey: &Storey) -> Sheet {
+        let plane = CuttingPlane::new(DVec3::Y * self.cut_level(storey), DVec3::Y);
+        Sheet { title: format!("{} plan", storey.name()), view: View::cut(plane, true) }
+    }
+
     /// With the lines by which plans show where the upright sections are.
-    fn sheets(&self, saved: &[SavedSection]) -> (Vec<Sheet>, Vec<SectionMark>) {
-        let plan = |storey: &Storey| {
-            let plane = CuttingPlane::new(DVec3::Y * self.cut_level(storey), DVec3::Y);
-            Sheet { title: format!("{} plan", storey.name()), view: View::cut(plane, true) }
-        };
-        let mut sheets: Vec<Sheet> =
-            self.storeys().into_iter().filter(|storey| !storey.is_roof).map(plan).collect();
-        sheets.push(View::outside(DVec3::Y).sheet());
+    fn other_sheets(&self, plans: &[Sheet], saved: &[SavedSection]) -> (Vec<Sheet>, Vec<SectionMark>) {
+        let mut sheets = vec![View::outside(DVec3::Y).sheet()];
         let east = Plane::Plan.lift(self.main_direction());
         let south = east.cross(DVec3::Y);
         sheets.extend([south, east, -south, -east].map(|side| View::outside(side).sheet()));
@@ -83,7 +92,7 @@ impl Subject {
                 let gap = (other.view.plane.frame.translation - plane.frame.translation).length();
                 other.view.is_cut && other.view.plane.normal() == plane.normal() && gap < 0.25
             };
-            if view.is_plan() && !sheets.iter().any(is_same) {
+            if view.is_plan() && !plans.iter().chain(&sheets).any(is_same) {
                 sheets.push(Sheet { title: format!("{}: {name}", view.sheet().title), view });
             } else if !view.is_plan() {
                 let mark = SectionMark::new(marks.len(), *plane);
@@ -116,34 +125,5 @@ impl Subject {
             );
         }
         main_direction(runs.into_iter())
-    }
-
-    fn untagged_storeys(&self) -> Option<String> {
-        /// No storey is lower, in metres.
-        const HEADROOM: f64 = 2.0;
-        let is_upstairs = |element: &&Element| {
-            self.takeoff.storey_of(element).is_some_and(|storey| {
-                storey.value.is_none() && element.bounds.min.y > storey.level + HEADROOM
-            })
-        };
-        let has_line =
-            |wall: &&Element| wall.record().is_some_and(|record| !record.construction.lines.is_empty());
-        let full_walls =
-            self.of_class(Class::Wall).filter(has_line).filter(|wall| wall.bounds.size().y > HEADROOM);
-        let warning = "walls or spaces stand above the ground floor, but nothing has the tag `storey`, so there is only one floor plan";
-        full_walls.chain(self.of_class(Class::Space)).find(is_upstairs).map(|_| warning.to_owned())
-    }
-
-    fn uneven_storeys(&self) -> Option<String> {
-        let drawn = self.storeys();
-        let is_off = |storey: &Storey| {
-            drawn
-                .iter()
-                .any(|drawn| drawn.key() == storey.key() && (drawn.level - storey.level).abs() > 1.0 + SURVEY)
-        };
-        let mut storeys = self.takeoff.buildings.iter().flat_map(|building| &building.storeys);
-        let warning =
-            "the buildings' floors are at different levels; plans and levels are those of the tallest";
-        storeys.any(|storey| !storey.is_roof && is_off(storey)).then(|| warning.to_owned())
     }
 }

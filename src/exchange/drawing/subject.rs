@@ -2,15 +2,16 @@
 
 use super::error::DrawingError;
 use crate::base::cancel::Cancel;
-use crate::exchange::air::leaves_out_air;
+use crate::exchange::air::{leaves_out_air, without_context};
 use crate::exchange::takeoff::{Detail, Element, Storey, Takeoff};
 use crate::geometry::Bounds;
 use crate::shape::{Class, Item, Shapes};
 use smol_str::SmolStr;
+use std::sync::Arc;
 
 pub struct Subject {
     pub(super) outputs: Vec<(SmolStr, Shapes)>,
-    pub(super) takeoff: Takeoff,
+    pub(super) takeoff: Arc<Takeoff>,
     pub(super) bounds: Bounds,
     leaves_out_air: bool,
     pub(super) cancel: Cancel,
@@ -19,7 +20,11 @@ pub struct Subject {
 impl Subject {
     pub fn new(outputs: Vec<(SmolStr, Shapes)>, cancel: &Cancel) -> Result<Self, DrawingError> {
         let takeoff = Takeoff::new(&outputs, Detail::Labels, cancel)?;
-        Ok(Self { takeoff, ..Self::bare(outputs, cancel) })
+        Ok(Self::bare(outputs, cancel).with_takeoff(takeoff))
+    }
+
+    pub(super) fn with_takeoff(self, takeoff: Takeoff) -> Self {
+        Self { takeoff: Arc::new(takeoff), ..self }
     }
 
     /// For drawings with no notes, which need no take-off.
@@ -29,9 +34,14 @@ impl Subject {
             bounds: items.map(|item| item.rough_bounds()).fold(Bounds::EMPTY, Bounds::union),
             leaves_out_air: leaves_out_air(&outputs),
             outputs,
-            takeoff: Takeoff::default(),
+            takeoff: Arc::default(),
             cancel: cancel.clone(),
         }
+    }
+
+    /// With nothing of the context.
+    pub(super) fn alone(&self) -> Self {
+        Self { takeoff: self.takeoff.clone(), ..Self::bare(without_context(&self.outputs), &self.cancel) }
     }
 
     /// Air is only labelled, and a study's map is no part of the building.
@@ -46,10 +56,13 @@ impl Subject {
     /// From the lowest up. Where buildings differ, each storey is as the tallest building that has it.
     pub(super) fn storeys(&self) -> Vec<&Storey> {
         let mut buildings: Vec<_> = self.takeoff.buildings.iter().collect();
-        buildings.sort_by_key(|building| std::cmp::Reverse(building.storeys.len()));
+        let floors = |storeys: &[Storey]| storeys.iter().filter(|storey| !storey.is_roof).count();
+        buildings.sort_by_key(|building| std::cmp::Reverse(floors(&building.storeys)));
         let mut storeys = indexmap::IndexMap::new();
-        for storey in buildings.into_iter().flat_map(|building| &building.storeys) {
-            storeys.entry(storey.key()).or_insert(storey);
+        for (index, building) in buildings.into_iter().enumerate() {
+            for storey in building.storeys.iter().filter(|storey| index == 0 || !storey.is_roof) {
+                storeys.entry(storey.key()).or_insert(storey);
+            }
         }
         storeys.sort_by(|_, a, _, b| a.level.total_cmp(&b.level));
         storeys.into_values().collect()

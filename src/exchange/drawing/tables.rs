@@ -1,4 +1,4 @@
-//! The last sheets of a set: what the marks of windows and doors stand for, and the floor areas.
+//! The last sheets of a set: what the marks of windows and doors stand for, the floor areas, and the flats.
 
 use super::annotation::Border;
 use super::font;
@@ -6,10 +6,11 @@ use super::layer::{Align, Drawing, Layer, Pen, StrokeSet};
 use super::layout::Layout;
 use super::subject::Subject;
 use crate::base::words::grouped;
-use crate::exchange::takeoff::Element;
+use crate::exchange::takeoff::{Element, FloorArea, Takeoff};
 use crate::shape::Class;
 use glam::DVec2;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use std::collections::BTreeMap;
 
 /// In millimetres, as is everything here.
 const ROW: f64 = 6.5;
@@ -36,7 +37,7 @@ pub fn pages(subject: &Subject, layout: &Layout) -> Option<Vec<Vec<StrokeSet>>> 
     let rows_down = (room.y / ROW) as usize;
     let across = ((room.x + GAP) / (CELLS[5] + GAP)) as usize;
     let mut columns: Vec<Vec<Row>> = Vec::new();
-    for table in [openings(subject), areas(subject)].iter().filter(|table| table.len() > 3) {
+    for table in [openings(subject), areas(subject), flats(subject)].iter().filter(|table| table.len() > 3) {
         let (head, body) = table.split_at(2);
         columns.extend(body.chunks(rows_down - head.len()).map(|rows| [head, rows].concat()));
     }
@@ -90,26 +91,77 @@ fn openings(subject: &Subject) -> Vec<Row> {
     rows
 }
 
+/// Each storey's rooms by name, with the storey's total.
 fn areas(subject: &Subject) -> Vec<Row> {
+    let Takeoff { elements, .. } = &*subject.takeoff;
     let storeys = subject.storeys();
-    let mut rooms = IndexMap::<(Option<usize>, String), (usize, f64)>::new();
-    for space in subject.of_class(Class::Space) {
-        let key = subject.takeoff.storey_of(space).map(|storey| storey.key());
-        let storey = storeys.iter().position(|storey| Some(storey.key()) == key);
-        let (count, area) =
-            rooms.entry((storey, space.room_name().unwrap_or("Space".to_owned()))).or_default();
-        *count += 1;
-        *area += space.size.area;
+    let spaces = spaces(elements);
+    let storey_of = |space: usize| {
+        let key = subject.takeoff.storey_of(&elements[space]).map(|storey| storey.key());
+        storeys.iter().position(|storey| Some(storey.key()) == key)
+    };
+    let mut by_storey = BTreeMap::<Option<usize>, BTreeMap<String, Vec<usize>>>::new();
+    for &space in &spaces {
+        let name = elements[space].room_name().unwrap_or("Space".to_owned());
+        by_storey.entry(storey_of(space)).or_default().entry(name).or_default().push(space);
     }
-    rooms.sort_keys();
-    let mut rows = vec![Row::Title("Floor areas"), Row::Heading(["Storey", "Space", "", "Count", "Area m²"])];
-    for ((storey, name), (count, area)) in &rooms {
+    let mut rows =
+        vec![Row::Title("Floor areas"), Row::Heading(["Storey", "Space", "Count", "Net m²", "Gross m²"])];
+    for (storey, rooms) in &by_storey {
         let storey = storey.map(|storey| storeys[storey].name()).unwrap_or_default();
-        rows.push(Row::Cells([storey, name.clone(), String::new(), grouped(*count), format!("{area:.1}")]));
+        rows.extend(
+            rooms.iter().map(|(name, alike)| Row::Cells(area_cells([&storey, name], elements, alike))),
+        );
+        if by_storey.len() > 1 && rooms.len() > 1 {
+            let all: Vec<usize> = rooms.values().flatten().copied().collect();
+            rows.push(Row::Total(area_cells([&storey, "All"], elements, &all)));
+        }
     }
-    let (count, area) = rooms.values().fold((0, 0.0), |sum, room| (sum.0 + room.0, sum.1 + room.1));
-    rows.push(Row::Total(["Total", "", "", &grouped(count), &format!("{area:.1}")].map(str::to_owned)));
+    rows.push(Row::Total(area_cells(["Total", ""], elements, &spaces)));
     rows
+}
+
+/// A flat is the spaces that share a value of the tag `flat`, or else a space that holds others.
+fn flats(subject: &Subject) -> Vec<Row> {
+    let Takeoff { elements, buildings, .. } = &*subject.takeoff;
+    let mut flats = IndexMap::<(Option<usize>, String), Vec<usize>>::new();
+    let holders: IndexSet<usize> = elements.iter().filter_map(|element| element.within).collect();
+    for space in spaces(elements) {
+        let holder = elements[space].within.unwrap_or(space);
+        let tagged =
+            elements[holder].tag("flat").map(|flat| flat.to_string()).filter(|flat| !flat.is_empty());
+        let numbered = || {
+            let number = holders.get_index_of(&holder)? + 1;
+            Some(format!("{} {number}", elements[holder].room_name().unwrap_or("Flat".to_owned())))
+        };
+        if let Some(name) = tagged.or_else(numbered) {
+            flats.entry((elements[holder].place.map(|place| place.building), name)).or_default().push(space);
+        }
+    }
+    let mut rows =
+        vec![Row::Title("Flats"), Row::Heading(["Building", "Flat", "Rooms", "Net m²", "Gross m²"])];
+    for ((building, name), spaces) in &flats {
+        let building = building.map_or("", |building| &buildings[building].name);
+        rows.push(Row::Cells(area_cells([building, name], elements, spaces)));
+    }
+    rows.push(Row::Total(area_cells(
+        ["Total", ""],
+        elements,
+        &Vec::from_iter(flats.into_values().flatten()),
+    )));
+    rows
+}
+
+fn spaces(elements: &[Element]) -> Vec<usize> {
+    (0..elements.len()).filter(|&index| elements[index].is(Class::Space)).collect()
+}
+
+/// A space that holds others of these is not counted.
+fn area_cells([first, second]: [&str; 2], elements: &[Element], spaces: &[usize]) -> [String; 5] {
+    let FloorArea { net, gross, .. } = FloorArea::of(elements, spaces);
+    let holders: IndexSet<usize> = spaces.iter().filter_map(|&space| elements[space].within).collect();
+    let count = spaces.iter().filter(|space| !holders.contains(*space)).count();
+    [first.to_owned(), second.to_owned(), grouped(count), format!("{net:.1}"), format!("{gross:.1}")]
 }
 
 impl Row {

@@ -1,10 +1,12 @@
 //! What a drawing looks at, and what it sees there.
 
 use super::layer::Layer;
+use super::subject::Subject;
 use crate::base::words::rounded;
 use crate::geometry::{Plane, Region};
 use crate::shape::CuttingPlane;
 use glam::{DAffine3, DVec2, DVec3};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
@@ -31,6 +33,8 @@ pub struct Picture {
     /// The spaces that are cut, each by its number in the take-off, with its outline on the page.
     pub rooms: Vec<(usize, Region)>,
     pub warning: Option<String>,
+    /// What it shows in place of the model itself, whose buildings stand at different levels.
+    pub levelled: Option<Arc<Subject>>,
 }
 
 const COMPASS: [&str; 4] = ["North", "East", "South", "West"];

@@ -81,7 +81,7 @@ pub fn export_model(
     }
     let (position, disagreement) = provenance.map_position();
     match format {
-        Format::Ifc => ifc::save(outputs, position, path)?,
+        Format::Ifc => warnings.extend(ifc::save(outputs, position, path)?),
         _ => warnings.extend(geojson::save(outputs, position, path)?),
     }
     warnings.extend(disagreement);

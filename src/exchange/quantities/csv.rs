@@ -1,6 +1,6 @@
 //! A schedule as CSV that is safe to open in a spreadsheet.
 
-use super::schedule::Schedule;
+use super::schedule::{SUMS, Schedule};
 use crate::base::files;
 use crate::base::words::rounded;
 use crate::shape::Scalar;
@@ -30,7 +30,8 @@ impl Schedule {
         let names = [self.counts.heading()]
             .into_iter()
             .chain(self.by.iter().map(SmolStr::as_str))
-            .chain(["count", "length", "area", "volume"]);
+            .chain(["count"])
+            .chain(SUMS.into_iter().take(self.counts.sums()));
         writer.write_record(names.map(escape_formula))?;
         for row in &self.rows {
             let keys = row.keys.iter().map(|key| match key {
@@ -42,7 +43,7 @@ impl Schedule {
                     .into_iter()
                     .chain(keys)
                     .chain([row.count.to_string()])
-                    .chain(row.sums.map(|sum| rounded(sum, 6))),
+                    .chain(row.sums.iter().take(self.counts.sums()).map(|&sum| rounded(sum, 6))),
             )?;
         }
         writer.into_inner().map_err(csv::IntoInnerError::into_error)

@@ -1,14 +1,17 @@
 //! The schedule of whole elements. An item that is no element counts as itself.
 
-use super::schedule::{Counts, MATERIAL, Row, Schedule, Tally, tag_column};
+use super::schedule::{Counts, MATERIAL, Row, Schedule, Sums, Tally, tag_column};
 use crate::base::words::{Unknown, counted};
-use crate::exchange::takeoff::{Element, Takeoff};
+use crate::exchange::takeoff::{Element, FloorArea, Takeoff};
 use crate::shape::{Class, Material, Scalar};
 use indexmap::IndexSet;
 use smol_str::SmolStr;
 
 /// What an element knows of itself. A tag of such a name is asked for as in `tag:width`.
 const OWN_COLUMNS: [&str; 8] = ["type", "mark", "width", "height", "storey", "building", MATERIAL, "output"];
+
+/// Grouped by one of these, each layer of a wall has a row.
+const LAYER_COLUMNS: [&str; 3] = ["layer", "layer_index", MATERIAL];
 
 /// The heading of the items that are no elements.
 const NO_CLASS: &str = "item";
@@ -29,7 +32,9 @@ impl Takeoff {
     pub fn schedule(&self, by: &[SmolStr]) -> Result<Schedule, Unknown> {
         let faceless = self.faceless();
         let numbered = self.elements.iter().enumerate().map(|(index, element)| (Some(index), element));
-        let mut elements: Vec<_> = numbered.chain(faceless.iter().map(|element| (None, element))).collect();
+        let others = self.curtain_walls.iter().map(|wall| &wall.whole).chain(&faceless);
+        let mut elements: Vec<_> = numbered.chain(others.map(|element| (None, element))).collect();
+        let is_by_layer = by.iter().any(|column| LAYER_COLUMNS.contains(&column.as_str()));
         elements.sort_by_key(|(_, element)| (element.class.is_none(), element.class));
         let is_known = |column: &str| {
             OWN_COLUMNS.contains(&column)
@@ -43,18 +48,31 @@ impl Takeoff {
             let mut tally = Tally::new(alike[0].1.class.map_or(NO_CLASS, Class::name).into());
             for &(index, element) in alike {
                 let cell = |column: &str| self.cell(element, column);
-                let row = if let (None, [item]) = (element.class, &element.parts[..]) {
-                    tally.add_item(item, by, cell)
-                } else {
-                    let row = tally.row(by.iter().map(|column| cell(column)).collect());
-                    row.add(1, [element.size.length, element.size.area, element.size.volume]);
-                    row
+                let mut add = |element: &Element| {
+                    let row = tally.row(by.iter().map(|column| self.cell(element, column)).collect());
+                    row.add(usize::from(!element.is_upper_floor), &sums(element));
+                    row.elements.extend(index);
                 };
-                row.elements.extend(index);
+                match (element.class, &element.parts[..]) {
+                    (None, [item]) => tally.add_item(item, by, cell).elements.extend(index),
+                    _ if is_by_layer && element.own_parts().len() > 1 && element.side.is_some() => {
+                        layers(element).for_each(|layer| add(&layer));
+                    }
+                    _ => add(element),
+                }
             }
             rows.extend(tally.sorted());
         }
+        rows.iter_mut().for_each(|row| self.count_floors_once(row));
         Ok(Schedule { counts: Counts::Elements, by: by.to_vec(), rows })
+    }
+
+    /// Mends the sums of a row of spaces, of which some may lie within others.
+    pub fn count_floors_once(&self, row: &mut Row) {
+        if row.heading == Class::Space.name() && !self.elements.is_empty() {
+            let FloorArea { net, gross, perimeter, volume } = FloorArea::of(&self.elements, &row.elements);
+            row.sums = [perimeter, net, volume, gross, 0.0];
+        }
     }
 
     fn cell(&self, element: &Element, column: &str) -> Option<Scalar> {
@@ -91,4 +109,24 @@ impl Takeoff {
         let cells = items.filter(|item| item.is_map_cell()).count();
         (cells > 0).then(|| format!("left out {} of a study's map", counted(cells, "cell")))
     }
+}
+
+fn sums(element: &Element) -> Sums {
+    let size = &element.size;
+    // The volume of a curtain wall is in the rows of its panels and mullions.
+    let volume = if element.is(Class::CurtainWall) { 0.0 } else { size.volume };
+    [size.length, size.area, volume, size.gross_area, size.slope_area]
+}
+
+/// Each part of one side of a wall as an element. A layer's area is its volume over its thickness.
+fn layers(wall: &Element) -> impl Iterator<Item = Element> {
+    wall.parts.iter().enumerate().map(|(index, part)| {
+        let mut layer = Element { parts: vec![part.clone()], ..wall.clone() };
+        let thickness = layer.lines().next().map_or(0.0, |line| line.own_design().thickness());
+        let is_layer = index < wall.own_parts().len() && thickness > 0.0 && wall.size.area > 0.0;
+        layer.size.volume = part.volume();
+        layer.size.area = if is_layer { layer.size.volume / thickness } else { 0.0 };
+        layer.size.length = if is_layer { wall.size.length * layer.size.area / wall.size.area } else { 0.0 };
+        layer
+    })
 }

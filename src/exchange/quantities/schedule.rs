@@ -1,6 +1,7 @@
 //! Quantities summed by tags or material.
 
 use crate::base::words::Unknown;
+use crate::exchange::air::without_context;
 use crate::shape::{Item, Scalar, Shapes};
 use glam::DMat3;
 use indexmap::{IndexMap, IndexSet};
@@ -10,6 +11,11 @@ use std::cmp::Ordering;
 /// The column that groups by material. A tag of that name is asked for as `tag:material`.
 pub const MATERIAL: &str = "material";
 
+/// The last two are only for elements: spaces have the one, and roofs the other.
+pub const SUMS: [&str; 5] = ["length", "area", "volume", "gross_area", "slope_area"];
+
+pub type Sums = [f64; SUMS.len()];
+
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     /// An output or a class.
@@ -17,8 +23,8 @@ pub struct Row {
     /// One for each column that is grouped by; `None` where items lack the tag.
     pub keys: Vec<Option<Scalar>>,
     pub count: usize,
-    /// Length, area and volume.
-    pub sums: [f64; 3],
+    /// As in [`SUMS`].
+    pub sums: Sums,
     /// The numbers in their take-off of the elements that it counts.
     pub elements: Vec<usize>,
 }
@@ -46,6 +52,7 @@ pub fn columns(outputs: &[(SmolStr, Shapes)]) -> Vec<SmolStr> {
 
 impl Schedule {
     pub fn new(outputs: &[(SmolStr, Shapes)], by: &[SmolStr]) -> Result<Self, Unknown> {
+        let outputs = &without_context(outputs);
         let known = columns(outputs);
         if let Some(column) = by
             .iter()
@@ -75,12 +82,18 @@ impl Counts {
             Self::Elements => "class",
         }
     }
+
+    /// How many of the [`SUMS`] it has.
+    pub fn sums(self) -> usize {
+        if self == Self::Items { 3 } else { SUMS.len() }
+    }
 }
 
 impl Row {
-    pub fn add(&mut self, count: usize, sums: [f64; 3]) {
+    /// To its first sums.
+    pub fn add(&mut self, count: usize, sums: &[f64]) {
         self.count += count;
-        self.sums = [0, 1, 2].map(|column| self.sums[column] + sums[column]);
+        self.sums.iter_mut().zip(sums).for_each(|(sum, more)| *sum += more);
     }
 }
 
@@ -119,10 +132,10 @@ impl Tally {
         let is_by_material = by.iter().any(|column| column == MATERIAL);
         let areas = if is_by_material { areas_by_slot(item) } else { vec![item.area()] };
         for (slot, &area) in (0..).zip(&areas).skip(1).filter(|(_, area)| **area > 0.0) {
-            self.row(keys(slot)).add(0, [0.0, area, 0.0]);
+            self.row(keys(slot)).add(0, &[0.0, area]);
         }
         let row = self.row(keys(0));
-        row.add(1, [item.length(), areas[0], item.volume()]);
+        row.add(1, &[item.length(), areas[0], item.volume()]);
         row
     }
 

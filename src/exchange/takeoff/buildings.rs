@@ -1,18 +1,18 @@
-//! Telling buildings apart: by where they stand, and by the tag `building` where they touch.
+//! Telling buildings apart. `storeys` records them; an extension, or a plan that lies over another, is part of that.
+//! The tag `building` parts those that differ in it, and joins those that share it and touch.
 
 use super::element::Element;
-use crate::geometry::{Bounds, Bvh, Partition, Plane, SURVEY, planar, triangle};
-use crate::shape::{Class, Geometry, Identity, Scalar};
+use super::guess;
+use crate::base::digest::Digest;
+use crate::geometry::outline::contact::TOUCHING;
+use crate::geometry::{Bounds, Bvh, Partition, Plane, Region, planar, triangle};
+use crate::shape::{Class, Identity, Scalar, Storey};
 use glam::DVec2;
+use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 const TAG: &str = "building";
-
-/// A lower ring of wall is a kerb or a fence.
-const LOWEST_SHELL: f64 = 1.8;
-/// Among several buildings, what is farther from them all belongs to the site.
-const GROUNDS: f64 = 5.0;
 
 #[derive(Default)]
 pub struct Found {
@@ -22,78 +22,80 @@ pub struct Found {
     pub owners: Vec<Option<usize>>,
 }
 
-/// What shows that there is a building: a shell, a floor or a roof.
-struct Core {
-    element: usize,
-    /// Convex, in plan.
-    outline: Vec<DVec2>,
+/// A plan that shows that there is a building.
+struct Core<'a> {
+    elements: Vec<usize>,
+    /// In the world.
+    plan: Region,
+    /// `None` where the plan is a guess.
+    floor: Option<&'a Storey>,
     tag: Option<Scalar>,
+}
+
+struct Label {
+    tag: Option<Scalar>,
+    identity: Identity,
 }
 
 pub fn find(elements: &[Element]) -> Found {
     let mut cores = cores(elements);
     let tree = tree_of(&cores);
     adopt_tags(&mut cores, &tree);
-    let mut sets = Partition::new(cores.len());
-    for (index, core) in cores.iter().enumerate() {
-        tree.touching(&core.bounds(), |other| {
-            if other < index && core.tag == cores[other].tag && core.touches(&cores[other]) {
-                sets.join(index as u32, other as u32);
-            }
-        });
-    }
-    let mut labels: Vec<(Option<Scalar>, Identity)> = Vec::new();
+    let mut labels = Vec::new();
     let mut owners = vec![None; elements.len()];
-    for set in sets.sets() {
-        set.iter().for_each(|&core| owners[cores[core as usize].element] = Some(labels.len()));
-        let first = &cores[set[0] as usize];
-        labels.push((first.tag.clone(), elements[first.element].identity));
+    // `None` stands for a record that several buildings share, as the pieces of one mass do.
+    let mut by_record = FxHashMap::<Identity, Option<usize>>::default();
+    for set in joined(&cores, &tree).sets() {
+        let own = Some(labels.len());
+        let members: Vec<&Core> = set.iter().map(|&core| &cores[core as usize]).collect();
+        members.iter().flat_map(|core| &core.elements).for_each(|&element| owners[element] = own);
+        for floor in members.iter().filter_map(|core| core.floor) {
+            let known = by_record.entry(floor.building).or_insert(own);
+            *known = known.filter(|known| Some(*known) == own);
+        }
+        labels.push(Label::of(&members, elements));
     }
 
     let text = |tag: &Option<Scalar>| tag.as_ref().map(Scalar::to_string);
-    let mut by_tag: FxHashMap<_, _> = labels.iter().map(|(tag, _)| text(tag)).zip(0..).collect();
-    let reach = if labels.len() > 1 { GROUNDS } else { f64::INFINITY };
+    let mut by_tag: FxHashMap<_, _> = labels.iter().map(|label| text(&label.tag)).zip(0..).collect();
+    let reach = if labels.len() > 1 { guess::GROUNDS } else { f64::INFINITY };
     for (index, element) in elements.iter().enumerate() {
         if owners[index].is_some() || element.is(Class::Terrain) {
             continue;
         }
         let tag = element.tag(TAG);
-        let nearest = nearest(&cores, &tree, element, &tag, reach).and_then(|core| owners[core.element]);
-        owners[index] = nearest.or_else(|| {
-            (tag.is_some() || cores.is_empty()).then(|| {
-                *by_tag.entry(text(&tag)).or_insert_with(|| {
-                    labels.push((tag.clone(), Identity::of(&tag)));
-                    labels.len() - 1
-                })
-            })
-        });
+        let recorded = element.parts[0].storey.as_ref().and_then(|floor| *by_record.get(&floor.building)?);
+        let recorded = recorded.filter(|&building| tag.is_none() || labels[building].tag == tag);
+        let nearest = || owners[nearest(&cores, &tree, element, &tag, reach)?.elements[0]];
+        owners[index] = recorded.or_else(nearest);
+        if owners[index].is_none() && (tag.is_some() || cores.is_empty()) {
+            owners[index] = Some(*by_tag.entry(text(&tag)).or_insert_with(|| {
+                labels.push(Label { identity: Identity::of(&tag), tag });
+                labels.len() - 1
+            }));
+        }
     }
     Found { buildings: named(labels), owners }
 }
 
-/// Where only the walls are tagged, the floors within them are theirs.
-fn adopt_tags(cores: &mut [Core], tree: &Bvh) {
-    let around = |core: &Core| {
-        let middle = core.outline.iter().sum::<DVec2>() / core.outline.len() as f64;
-        let mut holders = Vec::new();
-        tree.touching(&Bounds::of([middle.extend(0.0)]), |other| holders.push(other));
-        holders.retain(|&other| cores[other].tag.is_some() && cores[other].gap_squared(middle) == 0.0);
-        cores[holders.into_iter().min()?].tag.clone()
+fn cores(elements: &[Element]) -> Vec<Core<'_>> {
+    let mut cores = recorded_cores(elements);
+    let guessed = |wanted: fn(&Element) -> bool| -> Vec<Core> {
+        let core = |(index, element): (usize, &Element)| {
+            Some(Core {
+                elements: vec![index],
+                plan: guess::plan(element)?,
+                floor: None,
+                tag: element.tag(TAG),
+            })
+        };
+        let unrecorded = elements.par_iter().enumerate().filter(|(_, own)| own.parts[0].storey.is_none());
+        unrecorded.filter(|(_, element)| wanted(element)).filter_map(core).collect()
     };
-    let tags: Vec<Option<Scalar>> =
-        cores.iter().map(|core| core.tag.clone().or_else(|| around(core))).collect();
-    cores.iter_mut().zip(tags).for_each(|(core, tag)| core.tag = tag);
-}
-
-/// A roof counts only where nothing else does, since the eaves of two buildings may touch.
-fn cores(elements: &[Element]) -> Vec<Core> {
-    let of = |wanted: fn(&Element) -> bool| -> Vec<Core> {
-        let chosen = elements.par_iter().enumerate().filter(|(_, element)| wanted(element));
-        chosen.filter_map(|(index, element)| Core::of(index, element)).collect()
-    };
-    let mut cores = of(|element| element.is(Class::Slab) || element.is(Class::Space) || is_shell(element));
+    cores.extend(guessed(guess::is_core));
+    // The eaves of two buildings may touch.
     let tree = tree_of(&cores);
-    let mut roofs = of(|element| element.is(Class::Roof));
+    let mut roofs = guessed(|element| element.is(Class::Roof));
     roofs.retain(|roof| {
         let mut is_alone = true;
         tree.touching(&roof.bounds(), |core| is_alone = is_alone && !roof.touches(&cores[core]));
@@ -103,10 +105,81 @@ fn cores(elements: &[Element]) -> Vec<Core> {
     cores
 }
 
-fn is_shell(element: &Element) -> bool {
-    let mut lines = element.record().into_iter().flat_map(|record| &record.construction.lines);
-    let has_ring = lines.any(|line| !matches!(&line.what.line, Geometry::Path(path) if !path.closed));
-    element.is(Class::Wall) && has_ring && element.bounds.size().y >= LOWEST_SHELL
+/// One for each plan of each building. What is only copied about on a floor, as furniture is, makes none.
+fn recorded_cores(elements: &[Element]) -> Vec<Core<'_>> {
+    let recorded =
+        || (0..).zip(elements).filter_map(|(index, own)| Some((index, own, own.parts[0].storey.as_ref()?)));
+    let built: FxHashSet<Identity> =
+        recorded().filter(|(_, element, _)| element.is_structure()).map(|(.., floor)| floor.maker).collect();
+    let mut plans = IndexMap::<Digest, (&Storey, Option<Scalar>, Vec<usize>), FxBuildHasher>::default();
+    for (index, element, floor) in recorded() {
+        if element.is_structure() || !(built.contains(&floor.maker) || element.is(Class::Terrain)) {
+            let tag = element.tag(TAG);
+            let place = (floor.plan.matrix.matrix3, floor.plan.matrix.translation.with_y(0.0));
+            let key = Digest::of(&((floor.building, &tag), &floor.plan.what, place));
+            plans.entry(key).or_insert((floor, tag, Vec::new())).2.push(index);
+        }
+    }
+    let mut cores = Vec::new();
+    for (floor, tag, members) in plans.into_values() {
+        let placed = |point| Plane::Plan.project(floor.plan.matrix.transform_point3(Plane::Plan.lift(point)));
+        let plan = floor.plan.what.region().and_then(|plan| plan.mapped(placed).ok());
+        let core = |plan| Core { elements: Vec::new(), plan, floor: Some(floor), tag: tag.clone() };
+        // One mass may be several detached houses.
+        let mut pieces: Vec<Core> = plan.iter().flat_map(Region::pieces).map(core).collect();
+        for member in members {
+            let middle = Plane::Plan.project(elements[member].bounds.centre());
+            let nearest =
+                pieces.iter_mut().min_by(|a, b| a.gap_squared(middle).total_cmp(&b.gap_squared(middle)));
+            nearest.into_iter().for_each(|piece| piece.elements.push(member));
+        }
+        cores.extend(pieces.into_iter().filter(|piece| !piece.elements.is_empty()));
+    }
+    cores
+}
+
+/// Where only the walls are tagged, the floors within them are theirs.
+fn adopt_tags(cores: &mut [Core], tree: &Bvh) {
+    let around = |core: &Core| {
+        let mut holders = Vec::new();
+        tree.touching(&core.bounds(), |other| holders.push(other));
+        holders.retain(|&other| cores[other].tag.is_some() && core.reaches_into(&cores[other]));
+        cores[holders.into_iter().min()?].tag.clone()
+    };
+    let tags: Vec<Option<Scalar>> =
+        cores.iter().map(|core| core.tag.clone().or_else(|| around(core))).collect();
+    cores.iter_mut().zip(tags).for_each(|(core, tag)| core.tag = tag);
+}
+
+fn joined(cores: &[Core], tree: &Bvh) -> Partition {
+    let mut sets = Partition::new(cores.len());
+    for (index, core) in cores.iter().enumerate() {
+        let mut near = Vec::new();
+        tree.touching(&core.bounds(), |other| near.push(other));
+        near.retain(|&other| other != index && core.tag == cores[other].tag);
+        near.sort_unstable();
+        let mut hosts = Vec::new();
+        for other in near {
+            let (own, theirs) = (core.floor, cores[other].floor);
+            let is_alike =
+                core.tag.is_some() || own.map(|own| own.building) == theirs.map(|own| own.building);
+            let is_lesser = theirs.is_some_and(|theirs| own.is_none_or(|own| own.extends(theirs)));
+            if (is_alike && other < index && core.touches(&cores[other]))
+                || (!is_alike && own.and(theirs).is_some() && core.reaches_into(&cores[other]))
+            {
+                sets.join(index as u32, other as u32);
+            } else if is_lesser && !is_alike && core.touches(&cores[other]) {
+                hosts.push(other);
+            }
+        }
+        // An extension that also touches the neighbour's house does not make the two one.
+        let shared =
+            |host: usize| core.probes(-2.0 * TOUCHING).filter(|&probe| cores[host].holds(probe)).count();
+        let host =
+            hosts.into_iter().rev().max_by_key(|&host| (core.reaches_into(&cores[host]), shared(host)));
+        host.into_iter().for_each(|host| sets.join(index as u32, host as u32));
+    }
+    sets
 }
 
 fn tree_of(cores: &[Core]) -> Bvh {
@@ -120,7 +193,7 @@ fn nearest<'a>(
     element: &Element,
     tag: &Option<Scalar>,
     reach: f64,
-) -> Option<&'a Core> {
+) -> Option<&'a Core<'a>> {
     let centre = Plane::Plan.project(element.bounds.centre());
     let mut best = (None, reach * reach);
     tree.nearest(centre.extend(0.0), best.1, |index| {
@@ -134,59 +207,80 @@ fn nearest<'a>(
     best.0
 }
 
+impl Label {
+    /// A building goes by its house, and so stays itself when an extension is added.
+    fn of(cores: &[&Core], elements: &[Element]) -> Self {
+        let floors = cores.iter().filter_map(|core| core.floor);
+        let house = floors.reduce(|house, other| if house.extends(other) { other } else { house });
+        let identity = house.map_or_else(|| elements[cores[0].elements[0]].identity, |house| house.building);
+        Self { tag: cores[0].tag.clone(), identity: identity.child(TAG) }
+    }
+}
+
 /// A value that several buildings have, as `house` in a map, is numbered.
-fn named(labels: Vec<(Option<Scalar>, Identity)>) -> Vec<(String, Identity)> {
-    let stem = |tag: &Option<Scalar>| match tag {
+fn named(labels: Vec<Label>) -> Vec<(String, Identity)> {
+    let stem = |label: &Label| match &label.tag {
         Some(Scalar::Text(text)) => text.to_string(),
         Some(number) => format!("Building {number}"),
         None => "Building".to_owned(),
     };
     let mut uses = FxHashMap::<String, [usize; 2]>::default();
-    labels.iter().for_each(|(tag, _)| uses.entry(stem(tag)).or_default()[0] += 1);
-    let name = |(tag, identity): (Option<Scalar>, Identity)| {
-        let stem = stem(&tag);
+    labels.iter().for_each(|label| uses.entry(stem(label)).or_default()[0] += 1);
+    let mut taken = FxHashSet::default();
+    let name = |label: Label| {
+        let stem = stem(&label);
         let [count, number] = uses.entry(stem.clone()).or_default();
         *number += 1;
-        // The first keeps its identity when a second is added.
-        let identity = if *number == 1 { Identity::of(stem.as_str()) } else { identity.child(TAG) };
+        let mut identity = label.identity;
+        while !taken.insert(identity) {
+            identity = identity.child((stem.as_str(), *number));
+        }
         (if *count == 1 { stem } else { format!("{stem} ({number})") }, identity)
     };
     labels.into_iter().map(name).collect()
 }
 
-impl Core {
-    fn of(index: usize, element: &Element) -> Option<Self> {
-        let mut points = Vec::new();
-        for part in &element.parts {
-            let matrix = part.matrix();
-            let positions = part.geometry.surface().into_iter().flat_map(|mesh| &mesh.positions);
-            points.extend(positions.map(|&point| Plane::Plan.project(matrix.transform_point3(point))));
-        }
-        let outline = planar::convex_hull(&points);
-        (outline.len() > 2).then(|| Self { element: index, outline, tag: element.tag(TAG) })
+impl Core<'_> {
+    fn bounds(&self) -> Bounds {
+        Bounds::of(self.plan.points().map(|point| point.extend(0.0))).grown(TOUCHING)
     }
 
-    fn bounds(&self) -> Bounds {
-        Bounds::of(self.outline.iter().map(|point| point.extend(0.0))).grown(SURVEY)
+    /// Points along its sides, so far inside them.
+    fn probes(&self, depth: f64) -> impl Iterator<Item = DVec2> {
+        /// A finely drawn outline tells no more with more of its sides.
+        const MOST_SIDES: usize = 64;
+        let sides = self.plan.sides().step_by(self.plan.points().count().div_ceil(MOST_SIDES));
+        sides.flat_map(move |[from, to]| {
+            [0.1, 0.5, 0.9].map(|share| from.lerp(to, share) + (to - from).normalize().perp() * depth)
+        })
+    }
+
+    fn holds(&self, point: DVec2) -> bool {
+        planar::winding(self.plan.sides(), point) != 0
+    }
+
+    /// By more than a wall's thickness.
+    fn reaches_into(&self, other: &Self) -> bool {
+        self.probes(guess::NEAR_FLOOR).any(|probe| self.holds(probe) && other.holds(probe))
     }
 
     fn touches(&self, other: &Self) -> bool {
-        let keeps_out = |own: &Self, other: &Self| {
-            planar::around(&own.outline).any(|[from, to]| {
-                let along = (to - from).normalize();
-                other.outline.iter().all(|point| along.perp_dot(point - from) < -SURVEY)
-            })
+        let meets = |own: &Self, other: &Self| {
+            own.plan
+                .points()
+                .chain(own.probes(0.0))
+                .any(|point| other.gap_squared(point) < TOUCHING * TOUCHING)
         };
-        !keeps_out(self, other) && !keeps_out(other, self)
+        meets(self, other) || meets(other, self)
     }
 
     fn gap_squared(&self, point: DVec2) -> f64 {
-        if planar::winding(planar::around(&self.outline), point) != 0 {
+        if self.holds(point) {
             return 0.0;
         }
         let gap = |side: [DVec2; 2]| {
             triangle::to_segment_squared(point.extend(0.0), side.map(|end| end.extend(0.0)))
         };
-        planar::around(&self.outline).map(gap).fold(f64::INFINITY, f64::min)
+        self.plan.sides().map(gap).fold(f64::INFINITY, f64::min)
     }
 }

@@ -1,11 +1,17 @@
 //! One whole element.
 
 use crate::base::digest::{Digest, Digester};
+use crate::base::words::{rounded, shortened};
 use crate::geometry::{Bounds, Mesh};
-use crate::shape::{Class, Geometry, Identity, Item, Material, Placed, Record, Scalar};
-use glam::{DAffine3, DMat3, DVec3};
+use crate::shape::{
+    Class, Filling, Geometry, Identity, Item, Layer, Material, Particulars, Placed, Record, Scalar, WallLine,
+};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
 use smol_str::SmolStr;
 use std::sync::Arc;
+
+/// No storey is lower, in metres. A lower wall is a parapet or a fence.
+pub const HEADROOM: f64 = 1.8;
 
 #[derive(Clone)]
 pub struct Element {
@@ -27,6 +33,10 @@ pub struct Element {
     pub size: Size,
     /// What equal windows or doors share, as in `W2`.
     pub mark: SmolStr,
+    /// Of a space, the number of the smallest one that it lies in, as a room does in a flat.
+    pub within: Option<usize>,
+    /// An upper floor of a space that has several, and is counted on its lowest.
+    pub is_upper_floor: bool,
 }
 
 /// The numbers of a building, and of a storey there.
@@ -37,11 +47,16 @@ pub struct Place {
 }
 
 /// In the frame of the element's first part.
+#[derive(Clone)]
 pub struct WallSide {
     /// The solid before its openings were cut.
     pub blank: Placed<Geometry>,
     /// Its foot, half way between its faces.
     pub axis: Vec<[DVec3; 2]>,
+    pub thickness: f64,
+    pub line: Arc<WallLine>,
+    /// How many of the element's parts lie in it. Any others are piers or mouldings.
+    pub layers: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -54,6 +69,16 @@ pub struct Size {
     /// Of one side.
     pub area: f64,
     pub volume: f64,
+    /// Of a wall or a slab, before anything was cut from it.
+    pub thickness: f64,
+    /// Of a slab, round the outside only.
+    pub outer_perimeter: f64,
+    /// Of a space, with its wells and its share of the walls.
+    pub gross_area: f64,
+    /// Of a roof's upper faces.
+    pub slope_area: f64,
+    /// How far the corners of a window or a door lie from its middle, across and up. It tells one pattern of bars from another.
+    pub spread: DVec2,
 }
 
 impl Size {
@@ -73,7 +98,7 @@ impl Element {
             output,
             identity,
             bounds: parts.iter().map(bounds_of).fold(Bounds::EMPTY, Bounds::union),
-            frame: if class.is_some_and(Class::fills_opening) {
+            frame: if class.is_some_and(Class::fills_opening) || class == Some(Class::Panel) {
                 facing_frame(&parts)
             } else {
                 upright(&parts[0].frame)
@@ -83,6 +108,8 @@ impl Element {
             side: None,
             size: Size::default(),
             mark: SmolStr::default(),
+            within: None,
+            is_upper_floor: false,
         }
     }
 
@@ -95,7 +122,81 @@ impl Element {
     }
 
     pub fn record(&self) -> Option<&Record> {
-        self.parts[0].element.as_ref().map(|element| &*element.record)
+        self.parts[0].record()
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &WallLine> {
+        self.record().into_iter().flat_map(|record| &record.construction.lines).map(|line| &*line.what)
+    }
+
+    /// A wall along a line, which is as high as a room.
+    pub fn is_full_wall(&self) -> bool {
+        self.is(Class::Wall) && self.lines().next().is_some() && self.bounds.size().y >= HEADROOM
+    }
+
+    /// Whether it shows that people stand on its floor.
+    pub fn is_lived_in(&self) -> bool {
+        self.is(Class::Space) || self.is_full_wall()
+    }
+
+    /// Whether it makes a building, and is not just in one.
+    pub fn is_structure(&self) -> bool {
+        self.is_lived_in() || matches!(self.class, Some(Class::Slab | Class::Roof))
+    }
+
+    /// Whether nearly all of a wall is as high as its highest point, as a gable is not.
+    pub(super) fn is_level_topped(&self) -> bool {
+        let Some(mesh) = self.parts[0].geometry.surface() else { return false };
+        let upward =
+            (0..mesh.faces.len()).map(|face| mesh.face_centre(face).1).filter(|normal| normal.y > 0.0);
+        let [level, all] = upward.fold([0.0; 2], |[level, all], normal| {
+            [level + if normal.y > 0.999 * normal.length() { normal.y } else { 0.0 }, all + normal.y]
+        });
+        level > 0.5 * all
+    }
+
+    /// Of the parts of one side of a wall that lie within that side; of any other element, of all its parts.
+    pub fn volume_of_side(&self) -> f64 {
+        self.own_parts().iter().map(Item::volume).sum()
+    }
+
+    /// Without the piers and mouldings of one side of a wall.
+    pub fn own_parts(&self) -> &[Item] {
+        &self.parts[..self.side.as_ref().map_or(usize::MAX, |side| side.layers).min(self.parts.len())]
+    }
+
+    pub fn filling(&self) -> Option<&Filling> {
+        match &self.record()?.particulars {
+            Particulars::Filling(filling) => Some(filling),
+            _ => None,
+        }
+    }
+
+    /// Of a wall, from the outside in: those that it has parts for, or all of them if it is one solid.
+    pub fn layers(&self) -> Vec<(&Layer, &Item)> {
+        let mut layers = Vec::new();
+        for part in self.own_parts() {
+            let Some(line) = part.record().and_then(|record| record.construction.lines.first()) else {
+                continue;
+            };
+            let line =
+                self.side.as_ref().filter(|side| side.layers == 1).map_or(&line.what, |side| &side.line);
+            let is_own = |(index, _): &(usize, &Layer)| line.layer.is_none_or(|own| own == *index);
+            layers.extend(
+                line.layers.iter().enumerate().filter(is_own).map(|(index, layer)| (index, layer, part)),
+            );
+        }
+        layers.sort_by_key(|(index, ..)| *index);
+        layers.dedup_by_key(|(index, ..)| *index);
+        layers.into_iter().map(|(_, layer, part)| (layer, part)).collect()
+    }
+
+    /// The same element so much higher.
+    pub fn raised(&self, rise: f64) -> Self {
+        let shift = DAffine3::from_translation(DVec3::Y * rise);
+        let parts =
+            self.parts.iter().map(|part| Item { frame: shift * part.frame, ..part.clone() }).collect();
+        Self { parts, bounds: self.bounds.transformed(&shift), frame: shift * self.frame, ..self.clone() }
     }
 
     /// As the designer gave it, or else empty.
@@ -107,10 +208,19 @@ impl Element {
         self.parts[0].tags.get(name)
     }
 
+    /// In words by which the user can find it.
+    pub fn description(&self) -> String {
+        let class = self.class.map_or("item", Class::name);
+        let [x, y, z] = self.bounds.centre().to_array().map(|along| rounded(along, 2));
+        format!("the {class} at ({x}, {y}, {z}) in the output `{}`", shortened(&self.output))
+    }
+
     /// What a space is called in a plan.
     pub fn room_name(&self) -> Option<String> {
         let given = Some(self.type_name().to_owned()).filter(|name| !name.is_empty());
-        given.or_else(|| ["name", "use"].iter().find_map(|tag| self.tag(tag)).map(|name| name.to_string()))
+        let tagged =
+            ["room", "name", "use"].iter().filter_map(|tag| self.tag(tag)).map(|name| name.to_string());
+        given.into_iter().chain(tagged).find(|name| !name.is_empty())
     }
 
     /// The frame that `size.bounds` is in.
@@ -144,6 +254,15 @@ impl Element {
         let mut key = Digester::default();
         for part in &self.parts {
             key.add(&part.geometry).add(&part.matrix_in(&self.frame));
+        }
+        key.finish()
+    }
+
+    /// Stands for each part's mesh and for how that was built, wherever they lie.
+    pub(super) fn build_key(&self) -> Digest {
+        let mut key = Digester::default();
+        for part in &self.parts {
+            key.add(&part.shape_key()).add(&part.record().map(Record::construction_key));
         }
         key.finish()
     }

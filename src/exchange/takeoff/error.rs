@@ -2,9 +2,7 @@
 
 use super::element::Element;
 use crate::base::cancel::Cancelled;
-use crate::base::words::{rounded, shortened};
 use crate::geometry::GeometryError;
-use crate::shape::Class;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{subject}: {cause}")]
@@ -16,10 +14,7 @@ pub struct TakeoffError {
 
 impl TakeoffError {
     pub fn of(element: &Element, cause: GeometryError) -> Self {
-        let class = element.class.map_or("item", Class::name);
-        let [x, y, z] = element.bounds.centre().to_array().map(|along| rounded(along, 2));
-        let output = shortened(&element.output);
-        Self { subject: format!("the {class} at ({x}, {y}, {z}) in the output `{output}`"), cause }
+        Self { subject: element.description(), cause }
     }
 }
 

@@ -53,11 +53,15 @@ fn built_class(item: &Item) -> Option<Class> {
 impl<'a> Gatherer<'a> {
     fn add(&mut self, output: &'a SmolStr, item: Item) {
         let class = built_class(&item);
-        let (Some(_), Some(element)) = (class, item.element.clone()) else {
+        let (Some(_), Some(mut element)) = (class, item.element.clone()) else {
             let draft = self.begin(None, output, item.identity, &item);
             self.drafts[draft].parts.push(item);
             return;
         };
+        // The panels and mullions of one face share an identity, but each is counted.
+        if matches!(class, Some(Class::Panel | Class::Mullion)) {
+            element.identity = element.identity.child(element.part);
+        }
         let twins = self.twins.get(&element.identity).cloned().unwrap_or_default();
         let is_repeated = |&draft: &usize| {
             let known = self.parts.get(&(draft, element.part)).map(|&part| &self.drafts[draft].parts[part]);

@@ -1,47 +1,66 @@
-//! A building's storeys: one for each value of the tag `storey`, at the level that its elements show.
+//! A building's storeys: the floors that its elements have recorded, and those that the others suggest.
 
-use super::element::Element;
-use crate::geometry::Bounds;
-use crate::shape::{Class, Scalar, quantised};
+use super::element::{Element, HEADROOM};
+use super::guess::{self, Evidence, NEAR_FLOOR, TaggedStorey};
+use crate::shape::{Class, Floor, Identity, Scalar, quantised};
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 pub const TAG: &str = "storey";
 
-/// A wall or a slab that is less far from a floor belongs to that floor.
-pub const NEAR_FLOOR: f64 = 0.5;
-/// An element's foot is believed if it is no farther from the element.
-const FARTHEST_FOOT: f64 = 3.0;
-
 #[derive(Clone)]
 pub struct Storey {
-    /// `None` where nothing has the tag.
+    /// Its number, or the value of its tag. `None` for the only storey of a building that tells of none.
     pub value: Option<Scalar>,
     pub level: f64,
-    /// A roof stands on it, and no walls or spaces.
+    /// A roof stands on it, and no spaces or full walls.
     pub is_roof: bool,
+    /// The recorded floors that it stands for.
+    sources: Vec<Source>,
+    /// The values of the tag that it stands for.
+    tags: Vec<String>,
 }
 
-/// What tells a storey's level, the surest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Evidence {
-    FootOfWall,
-    FloorOfSpace,
-    TopOfSlab,
-    FootOfFitting,
-    BaseOfRoof,
-    Underside,
+/// One floor of one `storeys` node.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Source {
+    building: Identity,
+    maker: Identity,
+    number: usize,
 }
 
-struct Clue {
-    evidence: Evidence,
+impl Source {
+    fn of(floor: &Floor) -> Self {
+        Self { building: floor.building, maker: floor.maker, number: floor.number }
+    }
+
+    fn is_copy_of(&self, other: &Self) -> bool {
+        (self.maker, self.number) == (other.maker, other.number)
+    }
+}
+
+/// The elements that record one floor at one level.
+struct Witnesses {
+    source: Source,
     level: f64,
-    weight: f64,
+    surest: Evidence,
+    count: usize,
+    is_structure: bool,
+    is_roof: bool,
 }
 
 impl Storey {
+    fn new(value: Option<Scalar>, level: f64, is_roof: bool) -> Self {
+        Self { value, level: quantised(level), is_roof, sources: Vec::new(), tags: Vec::new() }
+    }
+
     /// No other storey of its building has it.
     pub fn key(&self) -> String {
-        self.value.as_ref().map(Scalar::to_string).unwrap_or_default()
+        match &self.value {
+            Some(Scalar::Number(_)) if self.is_roof && !self.sources.is_empty() => " roof".to_owned(),
+            None => "0".to_owned(),
+            Some(value) => value.to_string(),
+        }
     }
 
     pub fn name(&self) -> String {
@@ -52,83 +71,139 @@ impl Storey {
             Some((value, _)) => format!("Floor {value}"),
         }
     }
+
+    fn gap_to(&self, level: f64) -> f64 {
+        (self.level - level).abs()
+    }
+}
+
+/// The floor that an element has recorded, unless the designer has tagged it with another.
+pub fn floor_of(element: &Element) -> Option<&Floor> {
+    let floor = element.parts[0].storey.as_deref()?;
+    let is_retagged = element.tag(TAG).is_some_and(|value| value.as_number() != Some(floor.number as f64));
+    (!is_retagged).then_some(floor)
 }
 
 /// From the lowest up. There is one at least.
 pub fn find(elements: &[&Element]) -> Vec<Storey> {
-    let mut tagged = IndexMap::<String, (Scalar, Vec<Clue>)>::new();
-    for element in elements {
-        if let Some(value) = element.tag(TAG) {
-            tagged.entry(value.to_string()).or_insert((value, Vec::new())).1.push(clue(element));
+    let mut storeys = recorded(elements);
+    let others: Vec<&Element> = elements.iter().copied().filter(|own| floor_of(own).is_none()).collect();
+    for TaggedStorey { value, level, is_roof } in guess::tagged_storeys(&others, TAG) {
+        let is_same = |storey: &Storey| {
+            !storey.sources.is_empty()
+                && (storey.gap_to(level) < NEAR_FLOOR || storey.value.as_ref() == Some(&value))
+        };
+        let index = storeys.iter().position(is_same).unwrap_or_else(|| {
+            storeys.push(Storey::new(Some(value.clone()), level, is_roof));
+            storeys.len() - 1
+        });
+        storeys[index].tags.push(value.to_string());
+    }
+    if storeys.is_empty() {
+        storeys.push(Storey::new(None, guess::ground_level(elements), false));
+    }
+    let is_upstairs = |element: &&Element| element.is_lived_in() && element.tag(TAG).is_none();
+    let mut levels: Vec<f64> = others.into_iter().filter(is_upstairs).map(|own| own.bounds.min.y).collect();
+    levels.sort_by(f64::total_cmp);
+    for level in levels {
+        if storeys.iter().all(|storey| storey.gap_to(level) > HEADROOM) {
+            storeys.push(Storey::new(None, level, false));
         }
     }
-    let storey = |(value, clues): (Scalar, Vec<Clue>)| {
-        let (evidence, level) = weighed(&clues);
-        let has_roof =
-            clues.iter().any(|clue| clue.evidence == Evidence::BaseOfRoof && clue.level < level + NEAR_FLOOR);
-        Storey { value: Some(value), level, is_roof: has_roof && evidence >= Evidence::TopOfSlab }
-    };
-    let mut storeys: Vec<Storey> = tagged.into_values().map(storey).collect();
     storeys.sort_by(|a, b| a.level.total_cmp(&b.level));
-    if storeys.is_empty() {
-        let clues: Vec<Clue> = elements.iter().map(|element| clue(element)).collect();
-        let floors = clues.iter().filter(|clue| clue.evidence < Evidence::BaseOfRoof).map(|clue| clue.level);
-        let lowest = || elements.iter().map(|element| element.bounds.min.y).reduce(f64::min);
-        let level = floors.reduce(f64::min).or_else(lowest).unwrap_or_default();
-        storeys.push(Storey { value: None, level: quantised(level), is_roof: false });
-    }
+    renumber(&mut storeys);
     storeys
 }
 
-/// The storey that an element is tagged with, or else the one on which it stands.
+fn recorded(elements: &[&Element]) -> Vec<Storey> {
+    let mut storeys: Vec<Storey> = Vec::new();
+    for Witnesses { source, level, is_structure, is_roof, .. } in witnesses(elements) {
+        // A floor moves with what is made from it, so a slab that was lowered a little tells of no other storey.
+        let is_same = |storey: &&mut Storey| {
+            let gap = storey.gap_to(level);
+            gap < NEAR_FLOOR || (gap < HEADROOM && storey.sources.contains(&source))
+        };
+        if let Some(same) = storeys.iter_mut().find(is_same) {
+            if same.is_roof && !is_roof {
+                (same.is_roof, same.value) = (false, Some(source.number.into()));
+            }
+            same.sources.push(source);
+        } else if is_structure
+            || !storeys.iter().flat_map(|own| &own.sources).any(|own| own.is_copy_of(&source))
+        {
+            storeys.push(Storey {
+                sources: vec![source],
+                ..Storey::new(Some(source.number.into()), level, is_roof)
+            });
+        }
+    }
+    // The roof of a lower wing is no storey.
+    let highest = storeys.iter().map(|storey| storey.level).fold(f64::MIN, f64::max);
+    storeys.retain(|storey| !storey.is_roof || storey.level == highest);
+    storeys
+}
+
+/// The surest first.
+fn witnesses(elements: &[&Element]) -> Vec<Witnesses> {
+    let mut all = IndexMap::<(Source, i64), Witnesses, FxBuildHasher>::default();
+    for element in elements {
+        let Some(floor) = floor_of(element) else { continue };
+        let (source, level) = (Source::of(floor), floor.level());
+        let own = all.entry((source, (level * 1e3).round() as i64)).or_insert_with(|| Witnesses {
+            source,
+            level,
+            surest: Evidence::Underside,
+            count: 0,
+            is_structure: false,
+            is_roof: floor.is_top(),
+        });
+        own.count += 1;
+        if element.is_structure() {
+            own.is_structure = true;
+            own.surest = own.surest.min(guess::clue(element).evidence);
+            // A gable or a parapet stands on the top too, and makes no floor of it.
+            own.is_roof &= !(element.is(Class::Space) || element.is_lived_in() && element.is_level_topped());
+        }
+    }
+    let mut all: Vec<Witnesses> = all.into_values().collect();
+    all.sort_by_key(|own| (!own.is_structure, own.is_roof, own.surest, std::cmp::Reverse(own.count)));
+    all
+}
+
+/// Where the numbers do not rise, as under a tower on a podium, they are counted from the ground floor.
+fn renumber(storeys: &mut [Storey]) {
+    let number = |storey: &Storey| storey.value.as_ref().map_or(Some(0.0), Scalar::as_number);
+    let is_by_hand = storeys.iter().all(|storey| storey.sources.is_empty() && storey.value.is_some());
+    let rises = storeys.iter().filter_map(number).is_sorted_by(|a, b| a < b);
+    if is_by_hand || rises {
+        return;
+    }
+    let grounds = (0..storeys.len()).filter(|&index| number(&storeys[index]) == Some(0.0));
+    let ground =
+        grounds.min_by(|&a, &b| storeys[a].gap_to(0.0).total_cmp(&storeys[b].gap_to(0.0))).unwrap_or(0);
+    for (index, storey) in storeys.iter_mut().enumerate().filter(|(_, storey)| number(storey).is_some()) {
+        storey.value = Some((index as f64 - ground as f64).into());
+    }
+}
+
+/// The storey that an element has recorded or is tagged with, or else the one on which it stands.
 pub fn place(element: &Element, storeys: &[Storey]) -> usize {
-    let value = element.tag(TAG).map(|value| value.to_string());
-    let is_named = |storey: &Storey| value.is_some() && storey.value.as_ref().map(Scalar::to_string) == value;
-    storeys.iter().position(is_named).unwrap_or_else(|| {
+    let named = match floor_of(element) {
+        Some(floor) if floor.is_top() || element.bounds.min.y < floor.level() + floor.height + NEAR_FLOOR => {
+            let gap = |index: usize| storeys[index].gap_to(floor.level());
+            let own = (0..storeys.len()).filter(|&index| gap(index) < HEADROOM);
+            let own = own.filter(|&index| storeys[index].sources.contains(&Source::of(floor)));
+            own.min_by(|&a, &b| gap(a).total_cmp(&gap(b)))
+        }
+        Some(_) => None,
+        None => element
+            .tag(TAG)
+            .map(|value| value.to_string())
+            .and_then(|value| storeys.iter().position(|storey| storey.tags.contains(&value))),
+    };
+    named.unwrap_or_else(|| {
         let leeway = if element.fills_opening() { 0.05 } else { NEAR_FLOOR };
-        let level = clue(element).level + leeway;
+        let level = guess::clue(element).level + leeway;
         storeys.partition_point(|storey| storey.level <= level).saturating_sub(1)
     })
-}
-
-fn clue(element: &Element) -> Clue {
-    let Bounds { min, max } = element.bounds;
-    let frame = element.parts[0].frame;
-    let foot = element.record().and_then(|record| record.foot).map(|foot| frame.transform_point3(foot));
-    let foot = foot.filter(|foot| element.bounds.gap_squared(*foot) < FARTHEST_FOOT * FARTHEST_FOOT);
-    let has_line = element.record().is_some_and(|record| !record.construction.lines.is_empty());
-    let (evidence, level) = match (element.class, foot) {
-        (Some(Class::Wall), _) if has_line => (Evidence::FootOfWall, min.y),
-        (Some(Class::Space), _) => (Evidence::FloorOfSpace, min.y),
-        (Some(Class::Slab), _) => (Evidence::TopOfSlab, max.y),
-        // Eaves hang below it.
-        (Some(Class::Roof), _) => (Evidence::BaseOfRoof, frame.translation.y.clamp(min.y, max.y)),
-        (_, Some(foot)) => (Evidence::FootOfFitting, foot.y),
-        _ => (Evidence::Underside, min.y),
-    };
-    Clue { evidence, level, weight: element.parts.iter().map(|part| part.area()).sum() }
-}
-
-/// Of the surest clues, the level that most of the building agrees on. Mere undersides give the lowest.
-fn weighed(clues: &[Clue]) -> (Evidence, f64) {
-    let lowest = |evidence| {
-        clues.iter().filter(|clue| clue.evidence == evidence).map(|clue| clue.level).reduce(f64::min)
-    };
-    let surest = match clues.iter().map(|clue| clue.evidence).min().unwrap_or(Evidence::Underside) {
-        // The windows of dormers stand on no floor.
-        Evidence::FootOfFitting
-            if lowest(Evidence::BaseOfRoof)
-                .is_some_and(|base| Some(base) < lowest(Evidence::FootOfFitting)) =>
-        {
-            Evidence::BaseOfRoof
-        }
-        surest => surest,
-    };
-    let mut levels = IndexMap::<i64, (f64, f64)>::new();
-    for clue in clues.iter().filter(|clue| clue.evidence == surest) {
-        levels.entry((clue.level * 1e3).round() as i64).or_insert((clue.level, 0.0)).1 += clue.weight;
-    }
-    let merit = |&(level, weight): &(f64, f64)| if surest == Evidence::Underside { -level } else { weight };
-    let best = levels.into_values().max_by(|a, b| merit(a).total_cmp(&merit(b)));
-    (surest, best.map_or(0.0, |(level, _)| quantised(level)))
 }

@@ -3,9 +3,11 @@
 use super::element::{Element, Place};
 use super::error::TakeoffError;
 use super::storeys::{self, Storey};
-use super::{buildings, gather, marks, size, walls};
+use super::{buildings, gather, marks, size, spaces, strays, walls};
 use crate::base::cancel::Cancel;
-use crate::shape::{Class, Identity, Shapes};
+use crate::exchange::air::without_context;
+use crate::shape::{Class, Identity, Item, Particulars, Shapes};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use smol_str::SmolStr;
 
@@ -14,14 +16,23 @@ pub struct Takeoff {
     /// With an element of no class for each item that has faces and is in none.
     pub elements: Vec<Element>,
     pub buildings: Vec<Building>,
-    /// What it was taken from.
+    pub curtain_walls: Vec<CurtainWall>,
+    /// What it was taken from, without the context.
     pub outputs: Vec<(SmolStr, Shapes)>,
 }
 
+#[derive(Clone)]
 pub struct Building {
     pub name: String,
     pub identity: Identity,
     pub storeys: Vec<Storey>,
+}
+
+pub struct CurtainWall {
+    /// It has the parts of all its members.
+    pub whole: Element,
+    /// The numbers of its panels and mullions among the elements.
+    pub members: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +44,8 @@ pub enum Detail {
 
 impl Takeoff {
     pub fn new(outputs: &[(SmolStr, Shapes)], detail: Detail, cancel: &Cancel) -> Result<Self, TakeoffError> {
-        let mut elements = gather::gather(outputs);
+        let outputs = without_context(outputs);
+        let mut elements = spaces::by_floor(gather::gather(&outputs));
         cancel.check()?;
         let buildings = placed(&mut elements);
         if detail == Detail::Quantities {
@@ -45,9 +57,18 @@ impl Takeoff {
             Detail::Labels => element.fills_opening() || element.is(Class::Space),
             Detail::Quantities => element.class.is_some(),
         };
+        let lost = spaces::leave_out_wells(&mut elements, cancel)?;
         size::measure(&mut elements, is_wanted, cancel)?;
+        spaces::nest(&mut elements, &lost)?;
         marks::assign(&mut elements);
-        Ok(Self { elements, buildings, outputs: outputs.to_vec() })
+        let curtain_walls =
+            if detail == Detail::Quantities { curtain_walls(&elements, cancel)? } else { Vec::new() };
+        Ok(Self { elements, buildings, curtain_walls, outputs })
+    }
+
+    /// Names the windows and doors that stand in no wall, if there are any.
+    pub fn strays(&self) -> Option<String> {
+        strays::warning(&self.elements)
     }
 
     /// The bare frames, and the paths that are no elements, each as an element of no class. Only schedules count them.
@@ -64,6 +85,31 @@ impl Takeoff {
     pub fn storey_of(&self, element: &Element) -> Option<&Storey> {
         element.place.map(|Place { building, storey }| &self.buildings[building].storeys[storey])
     }
+}
+
+fn curtain_walls(elements: &[Element], cancel: &Cancel) -> Result<Vec<CurtainWall>, TakeoffError> {
+    let mut faces = IndexMap::<Identity, Vec<usize>>::new();
+    for (index, element) in elements.iter().enumerate() {
+        if let Some(part) = &element.parts[0].element
+            && matches!(part.record.particulars, Particulars::CurtainWall)
+        {
+            faces.entry(part.identity).or_default().push(index);
+        }
+    }
+    let whole = |(identity, members): (&Identity, &Vec<usize>)| {
+        let parts: Vec<Item> = members.iter().flat_map(|&member| elements[member].parts.clone()).collect();
+        let lowest =
+            members.iter().filter_map(|&member| elements[member].place).min_by_key(|place| place.storey);
+        let output = elements[members[0]].output.clone();
+        Element { place: lowest, ..Element::new(Some(Class::CurtainWall), output, *identity, parts) }
+    };
+    let mut wholes: Vec<Element> = faces.iter().map(whole).collect();
+    size::measure(&mut wholes, |_| true, cancel)?;
+    Ok(wholes
+        .into_iter()
+        .zip(faces.into_values())
+        .map(|(whole, members)| CurtainWall { whole, members })
+        .collect())
 }
 
 /// Gives each element its place.

@@ -7,6 +7,7 @@
 //!
 //! Imported meshes first pass through [`rounding`]. [`section`] and [`repair`](mod@repair) are built on these stages;
 //! [`regions`] needs only the planar overlay, and [`extrusion`] only the routes' eye for prisms.
+//! [`through`] first deepens the cutters of windows and doors.
 
 mod assemble;
 mod cleanup;
@@ -22,6 +23,7 @@ mod section;
 mod surface;
 #[cfg(test)]
 mod tests;
+pub mod through;
 
 pub use extrusion::Extrusion;
 pub use operand::{INHERITED_SLOT, Operand, gather};

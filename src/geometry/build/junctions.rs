@@ -1,7 +1,8 @@
 //! Where a wall ends against another.
 
 use super::wall::{EndCut, is_riser};
-use crate::geometry::{Path, Plane, SURVEY};
+use crate::geometry::boolean::{Operation, combine_regions};
+use crate::geometry::{Path, Plane, Region, Result, SURVEY};
 use glam::{DAffine3, DVec2, DVec3};
 
 /// The sine of 10°. A wall that meets another at less ends square.
@@ -26,17 +27,23 @@ pub struct FreeEnd {
     /// Of the wall's last straight stretch.
     length: f64,
     height: f64,
+    /// It is mitred with a wall that ends in the same place, however sharp the turn, so that layers go round the corner.
+    has_layers: bool,
 }
 
 impl FreeEnd {
     /// The start and the end.
-    pub fn both(path: &Path, height: f64) -> Option<[Self; 2]> {
+    pub fn both(path: &Path, height: f64, has_layers: bool) -> Option<[Self; 2]> {
         let runs = || path.segments().filter(|&ends| !is_riser(ends));
         let [start, second] = runs().next().filter(|_| !path.closed)?;
         Some([[second, start], runs().last()?].map(|[from, point]| {
             let (onward, length) = Plane::Plan.project(point - from).normalize_and_length();
-            Self { point, onward, length, height }
+            Self { point, onward, length, height, has_layers }
         }))
+    }
+
+    pub fn point(&self) -> DVec3 {
+        self.point
     }
 
     /// Each of the others is given with the way from its frame to ours. The side of a wall comes before the end of
@@ -63,6 +70,32 @@ impl FreeEnd {
             }
         }
         meetings.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cut)| cut)
+    }
+
+    /// Whether it lies in a corner of another wall, where no one straight cut keeps it from coming out beyond.
+    pub fn is_in_corner(&self, other: &WallLines, matrix: &DAffine3) -> bool {
+        let reach = 2.0 * (other.faces[1] - other.faces[0]) + SURVEY;
+        let is_near = |corner: &DVec3| {
+            let offset = matrix.transform_point3(*corner) - self.point;
+            let is_level = (SURVEY - other.height..self.height - SURVEY).contains(&offset.y);
+            is_level && Plane::Plan.project(offset).length() < reach
+        };
+        other.paths.iter().any(|path| {
+            let free = usize::from(!path.closed);
+            path.points[free..path.points.len() - free].iter().any(is_near)
+        })
+    }
+
+    /// The pieces of its wall's footprint that the other's parts from the rest, and that lie within `reach` of it.
+    pub fn beyond(&self, own: Region, other: Region, reach: f64) -> Result<Option<Region>> {
+        let Some(left) = combine_regions(&[own, other], Operation::Subtract)? else { return Ok(None) };
+        let mut pieces = left.pieces();
+        pieces.sort_by(|a, b| a.area().total_cmp(&b.area()));
+        pieces.pop();
+        pieces.retain(|piece| {
+            piece.points().all(|point| point.distance(Plane::Plan.project(self.point)) < reach)
+        });
+        combine_regions(&pieces, Operation::Union)
     }
 
     /// The cut, after a rank that is less for a better one.
@@ -97,7 +130,8 @@ impl FreeEnd {
         let way_on = if end == 0 { along } else { -along };
         let straightness = self.onward.dot(way_on);
         let mitre = EndCut { point: point.midpoint([from, to][end]), along: (self.onward + way_on).perp() };
-        if straightness > MITRED { Some(mitre) } else { face(far) }.map(|cut| (-straightness, cut))
+        if straightness > if self.has_layers { -MITRED } else { MITRED } { Some(mitre) } else { face(far) }
+            .map(|cut| (-straightness, cut))
     }
 }
 

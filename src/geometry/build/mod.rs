@@ -3,7 +3,8 @@
 //! [`extrude`], [`revolve`], [`sweep`] and [`loft`] are the general operations. The [`primitives`] mostly call the first
 //! two, and [`wall`], [`roof`] and [`lots`] add the straight skeleton. A sweep skins a [`profile`] over its
 //! [`cross_sections`]. What cannot be one skin is made in parts, which [`fuse`] joins. [`panels`] divides a skin or a face
-//! for cladding, and [`junctions`] ends one wall against another.
+//! for cladding, and [`junctions`] ends one wall against another. [`shell`] leaves out the wall that an extension shares, and
+//! [`soffit`] ends a wall under a roof. [`rooms`] gives the walls within a floor, and [`stair`] the way to the next.
 
 mod cross_sections;
 pub mod extrude;
@@ -16,6 +17,10 @@ pub mod primitives;
 mod profile;
 pub mod revolve;
 pub mod roof;
+pub mod rooms;
+pub mod shell;
+pub mod soffit;
+pub mod stair;
 pub mod sweep;
 pub mod wall;
 pub mod wall_sides;

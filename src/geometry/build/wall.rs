@@ -101,6 +101,11 @@ impl Design {
         Ok(wall)
     }
 
+    /// As it is seen from above.
+    pub fn footprint(&self, path: &Path) -> Result<Region> {
+        self.on(path)?.footprint()
+    }
+
     pub fn segments(&self, path: &Path) -> Result<Vec<Segment>> {
         let wall = self.on(path)?;
         let in_plan = |point: DVec3| Plane::Plan.project(point);

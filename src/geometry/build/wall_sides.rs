@@ -1,6 +1,7 @@
 //! A wall divided at its corners, as schedules and IFC count it.
 
 use super::wall::{Design, Segment};
+use crate::geometry::outline::side_names::{Chain, SideName, side_names};
 use crate::geometry::planar::{self, Edge, overlay::Overlay};
 use crate::geometry::{Path, Plane, Region, Result};
 use glam::DVec2;
@@ -17,13 +18,22 @@ pub struct Side {
     pub footprint: Region,
     /// Half way between its faces, in plan.
     pub axis: Vec<[DVec2; 2]>,
+    pub name: SideName,
 }
 
 /// The sides of the wall along some paths. At a very sharp or a very short corner they may leave some of it out.
-pub fn sides(paths: &[Path], design: &Design) -> Result<Vec<Side>> {
+/// `thickness` is that of the whole wall, so that all its layers are divided alike.
+pub fn sides(paths: &[Path], design: &Design, thickness: f64) -> Result<Vec<Side>> {
     let mut runs = Vec::new();
+    let mut chains = Vec::new();
     for path in paths {
-        runs.extend(runs_of(design.segments(path)?, path.closed, design.thickness()));
+        let own = runs_of(design.segments(path)?, path.closed, thickness);
+        let chord = |run: &Vec<Segment>| run.iter().map(|segment| segment.along).sum();
+        // A whole ring has no chord, and so no direction.
+        let sides =
+            if path.closed && own.len() == 1 { vec![DVec2::X] } else { own.iter().map(chord).collect() };
+        chains.push(Chain { sides, is_closed: path.closed });
+        runs.extend(own);
     }
     let mut overlay = Overlay::default();
     for (side, run) in (0..).zip(&runs) {
@@ -36,13 +46,13 @@ pub fn sides(paths: &[Path], design: &Design) -> Result<Vec<Side>> {
             side.into_iter().for_each(|side| outlines[side as usize].push(edge));
         }
     }
-    let side = |(run, outline): (Vec<Segment>, Vec<Edge>)| {
+    let side = |((run, outline), name): ((Vec<Segment>, Vec<Edge>), SideName)| {
         let rings = planar::rings(&outline, |name| overlay.point(name));
         let points = |ring: Vec<u32>| ring.into_iter().map(|name| overlay.point(name)).collect();
         let footprint = Region::from_outline(Plane::Plan, rings.into_iter().map(points).collect())?;
-        Some(Side { footprint, axis: run.iter().map(|segment| segment.axis).collect() })
+        Some(Side { footprint, axis: run.iter().map(|segment| segment.axis).collect(), name })
     };
-    Ok(runs.into_iter().zip(outlines).filter_map(side).collect())
+    Ok(runs.into_iter().zip(outlines).zip(side_names(&chains)).filter_map(side).collect())
 }
 
 /// A segment that is shorter than half the wall's thickness is a kink, and goes with the one before it.

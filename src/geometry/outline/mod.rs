@@ -2,15 +2,17 @@
 //!
 //! [`curves`] makes and rounds their points. [`corners`] tells corners from survey noise, [`bends`] tells them from the
 //! points of a coarse curve, and [`runs`] groups the facets of a curve. [`sampling`] spreads points along a path and
-//! within a region.
+//! within a region. [`contact`] finds the sides that two plans share, and [`side_names`] tells sides apart through edits.
 
 mod bends;
+pub mod contact;
 mod corners;
 pub mod curves;
 mod path;
 mod region;
 mod runs;
 pub mod sampling;
+pub mod side_names;
 
 pub use path::{Path, cumulative_shares};
 pub use region::{Region, corners_of, direction};

@@ -131,6 +131,10 @@ impl Overlay {
         self.points[name as usize].truncate()
     }
 
+    pub fn edges(&self) -> &[LayerEdge] {
+        &self.layer_edges
+    }
+
     pub fn point_count(&self) -> usize {
         self.points.len()
     }

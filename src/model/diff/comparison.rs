@@ -9,7 +9,7 @@ use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
 use crate::engine::{Report, Severity};
 use crate::exchange::ExportError;
-use crate::exchange::takeoff::{Detail, Element, Takeoff};
+use crate::exchange::takeoff::{Detail, Element, FloorArea, Takeoff};
 use crate::model::{Error, Fault, Model, NamedFiles};
 use crate::node::Flow;
 use crate::shape::{Class, Colour, Item, Material, Materials, Shapes};
@@ -175,7 +175,8 @@ impl Difference {
         let has_slabs = difference.classes.contains_key(&Some(Class::Slab));
         let floor = if has_slabs && !has_spaces { Class::Slab } else { Class::Space };
         let area = |elements: &[Element]| {
-            elements.iter().filter(|own| own.is(floor)).fold(0.0, |sum, own| sum + own.size.area)
+            let floors: Vec<usize> = (0..elements.len()).filter(|&index| elements[index].is(floor)).collect();
+            FloorArea::of(elements, &floors).net
         };
         Ok(Self { floor_area: [area(&old), area(&new)], picture: picture.into(), ..difference })
     }

@@ -2,7 +2,7 @@
 //! and beyond two of them stand the overall sizes. They are square to the building, however it is turned.
 
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Pen, StrokeSet, readable_way};
+use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, readable_way};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::Picture;
 use crate::exchange::takeoff::Element;
@@ -59,8 +59,7 @@ pub fn draw(subject: &Subject, picture: &Picture, millimetre: f64) -> Vec<Stroke
     if plan.faces.is_empty() {
         return Vec::new();
     }
-    let mut chains =
-        Chains { stroke_sets: [Pen::NOTE, Pen { width: 0.35, ..Pen::NOTE }].map(StrokeSet::new), millimetre };
+    let mut chains = Chains::new(millimetre);
     let east = main_direction(plan.faces.iter().map(|[from, to]| to - from));
     let sides = [-east.perp(), -east, east.perp(), east];
     let askew = plan.askew_sides(&sides);
@@ -72,11 +71,10 @@ pub fn draw(subject: &Subject, picture: &Picture, millimetre: f64) -> Vec<Stroke
         stops.dedup_by(|later, earlier| *later - *earlier < FINEST);
         let mut distance = span(plan.outworks.iter().copied(), out)[1] + FIRST_GAP * millimetre;
         if stops.len() > 2 && chains.is_legible(&stops) {
-            chains.draw(&stops, out, distance);
-            distance += NEXT_GAP * millimetre;
+            distance = chains.draw_clear(&stops, out, distance) + NEXT_GAP * millimetre;
         }
         if index < 2 {
-            chains.draw(&overall, out, distance);
+            chains.draw_clear(&overall, out, distance);
         }
     }
     chains.stroke_sets.into()
@@ -165,10 +163,33 @@ struct Chains {
 }
 
 impl Chains {
+    fn new(millimetre: f64) -> Self {
+        Self { stroke_sets: [Pen::NOTE, Pen { width: 0.35, ..Pen::NOTE }].map(StrokeSet::new), millimetre }
+    }
+
     /// At a small scale most figures would not fit between their stops.
     fn is_legible(&self, stops: &[f64]) -> bool {
         let mean = (stops[stops.len() - 1] - stops[0]) / (stops.len() - 1) as f64;
         mean > font::width("0000") * TEXT * self.millimetre
+    }
+
+    /// Draws a chain at the least distance from this on at which its figures lie on no others, and gives that.
+    fn draw_clear(&mut self, stops: &[f64], out: DVec2, mut distance: f64) -> f64 {
+        let reach = |label: &Label| Bounds::of(label.corners().map(|corner| corner.extend(0.0)));
+        let earlier = Bvh::new(self.stroke_sets[0].labels.iter().map(reach));
+        loop {
+            let mut trial = Self::new(self.millimetre);
+            trial.draw(stops, out, distance);
+            let mut is_clear = true;
+            for label in &trial.stroke_sets[0].labels {
+                earlier.touching(&reach(label), |_| is_clear = false);
+            }
+            if is_clear {
+                self.draw(stops, out, distance);
+                return distance;
+            }
+            distance += NEXT_GAP * self.millimetre;
+        }
     }
 
     /// The chain lies at `distance` from the origin, in the direction `out`.

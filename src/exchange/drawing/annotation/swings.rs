@@ -1,43 +1,23 @@
-//! Doors in plan, drawn open. They swing inward, toward their −Z, and are hung on the left as seen from outside.
+//! Doors in plan: a hinged one is drawn open, with its swing, and a sliding one with an arrow.
 
 use crate::base::digest::Digest;
 use crate::exchange::drawing::layer::{Pen, StrokeSet};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::View;
-use crate::exchange::takeoff::Element;
-use crate::geometry::Bounds;
-use crate::shape::{Class, Item};
+use crate::exchange::takeoff::{Doorway, Element};
+use crate::shape::{Class, Hand, Item, Opens, Operation};
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashSet;
 
-/// In metres. A wider door has two leaves, and one wider than two of the widest slides or tilts.
-const WIDEST_LEAF: f64 = 1.25;
+/// In metres.
 const LEAF_THICKNESS: f64 = 0.04;
+const ARROW_HEAD: f64 = 0.06;
 const ARC_STEPS: usize = 24;
 
-/// The doors that swing and that a plan cuts.
+/// The upright doors that a plan cuts.
 fn doors<'a>(subject: &'a Subject, view: &'a View) -> impl Iterator<Item = &'a Element> {
-    subject.of_class(Class::Door).filter(|door| {
-        let stands = door.frame.y_axis.y > 0.99;
-        view.is_plan()
-            && view.is_cut
-            && view.plane.meets(&door.bounds)
-            && stands
-            && door.size.width() < 2.0 * WIDEST_LEAF
-    })
-}
-
-/// Along the door's own axes.
-fn bounds_of(part: &Item, door: &Element) -> Bounds {
-    part.geometry.bounds().transformed(&part.matrix_in(&door.measuring_frame()))
-}
-
-/// The parts that lie across the middle of the doorway, within a frame.
-fn leaves_of(door: &Element) -> impl Iterator<Item = &Item> {
-    door.parts.iter().filter(|part| {
-        let Bounds { min, max } = bounds_of(part, door);
-        max.x - min.x < door.size.width() - 0.01 && (min.x..max.x).contains(&door.size.bounds.centre().x)
-    })
+    let is_cut = |door: &&Element| view.plane.meets(&door.bounds) && door.frame.y_axis.y > 0.99;
+    subject.of_class(Class::Door).filter(move |door| view.is_plan() && view.is_cut && is_cut(door))
 }
 
 /// Tells a part from every other.
@@ -47,41 +27,52 @@ pub fn name(part: &Item) -> Digest {
 
 /// The [`name`]s of the closed leaves, in place of which the swings are drawn.
 pub fn leaves(subject: &Subject, view: &View) -> FxHashSet<Digest> {
-    doors(subject, view).flat_map(leaves_of).map(name).collect()
+    let swings = |door: &&Element| matches!(door.doorway().operation, Operation::Hinged | Operation::Double);
+    doors(subject, view).filter(swings).flat_map(Element::leaves).map(name).collect()
 }
 
 pub fn draw(subject: &Subject, view: &View) -> StrokeSet {
     let mut stroke_set = StrokeSet::new(Pen::BEYOND);
     for door in doors(subject, view) {
-        let clear = leaves_of(door)
-            .map(|leaf| bounds_of(leaf, door))
-            .reduce(Bounds::union)
-            .unwrap_or(door.size.bounds);
+        let Doorway { clear, operation, hand, opens } = door.doorway();
         let frame = door.measuring_frame();
-        let is_double = clear.size().x > WIDEST_LEAF;
-        let is_mirrored = door.parts[0].frame.matrix3.determinant() < 0.0;
-        let width = clear.size().x / if is_double { 2.0 } else { 1.0 };
-        for (hinge, way) in [(clear.min.x, 1.0), (clear.max.x, -1.0)] {
-            if !is_double && is_mirrored != (way < 0.0) {
-                continue;
+        let (face, inward) =
+            if opens == Opens::In { (door.size.bounds.min.z, -1.0) } else { (door.size.bounds.max.z, 1.0) };
+        // From the jamb on one hand: across the doorway, and the way that it opens.
+        let from_jamb = |hand: Hand| {
+            let (jamb, across) = if hand == Hand::Left { (clear.min.x, 1.0) } else { (clear.max.x, -1.0) };
+            move |offset: DVec2| {
+                let point = DVec3::new(jamb + across * offset.x, 0.0, face + inward * offset.y);
+                view.on_page(frame.transform_point3(point))
             }
-            // From the hinge: across the doorway, and into the room.
-            let place = |offset: DVec2| {
-                view.on_page(frame.transform_point3(DVec3::new(
-                    hinge + way * offset.x,
-                    0.0,
-                    door.size.bounds.min.z - offset.y,
-                )))
-            };
-            let leaf = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]
-                .map(|corner| corner * DVec2::new(LEAF_THICKNESS, width));
-            stroke_set.outline(leaf.map(place));
-            let open = (LEAF_THICKNESS / width).min(1.0).acos();
-            stroke_set.line(
-                (0..=ARC_STEPS)
-                    .map(|step| place(DVec2::from_angle(open * step as f64 / ARC_STEPS as f64) * width)),
-            );
+        };
+        let width = clear.size().x;
+        match operation {
+            Operation::Hinged => swing(&mut stroke_set, width, from_jamb(hand)),
+            Operation::Double => {
+                swing(&mut stroke_set, width / 2.0, from_jamb(Hand::Left));
+                swing(&mut stroke_set, width / 2.0, from_jamb(Hand::Right));
+            }
+            Operation::Sliding => arrow(&mut stroke_set, width, from_jamb(hand)),
+            Operation::Auto => {}
         }
     }
     stroke_set
+}
+
+fn swing(stroke_set: &mut StrokeSet, width: f64, place: impl Fn(DVec2) -> DVec2) {
+    let leaf = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
+    stroke_set.outline(leaf.map(|corner| place(corner * DVec2::new(LEAF_THICKNESS, width))));
+    let open = (LEAF_THICKNESS / width).min(1.0).acos();
+    let along_arc = |step: usize| place(DVec2::from_angle(open * step as f64 / ARC_STEPS as f64) * width);
+    stroke_set.line((0..=ARC_STEPS).map(along_arc));
+}
+
+/// It points to the jamb.
+fn arrow(stroke_set: &mut StrokeSet, width: f64, place: impl Fn(DVec2) -> DVec2) {
+    let tip = DVec2::new(0.2 * width, 2.0 * ARROW_HEAD);
+    stroke_set.line([tip, tip.with_x(0.8 * width)].map(&place));
+    stroke_set.line(
+        [DVec2::new(2.0, 1.0), DVec2::ZERO, DVec2::new(2.0, -1.0)].map(|off| place(tip + off * ARROW_HEAD)),
+    );
 }

@@ -12,6 +12,7 @@ mod products;
 mod project;
 mod properties;
 mod solids;
+mod spaces;
 mod step;
 
 pub use file::save;

@@ -2,7 +2,8 @@
 
 use super::step::{Real, Ref, Related, Step, entity, label, list, root};
 use crate::base::digest::Digest;
-use crate::shape::Material;
+use crate::exchange::takeoff::Element;
+use crate::shape::{Item, Layer, Material};
 use rustc_hash::FxHashMap;
 
 pub struct Paints {
@@ -42,9 +43,13 @@ impl Paints {
     }
 
     /// Notes what an element or a type is made of.
-    pub fn associate(&mut self, step: &mut Step, user: Ref, paints: &[&Material]) {
+    pub fn associate(&mut self, step: &mut Step, user: Ref, element: &Element) {
+        let layers = element.layers();
+        if !layers.is_empty() {
+            return self.associate_layers(step, user, &layers);
+        }
         let mut materials: Vec<(Ref, String)> = Vec::new();
-        for paint in paints {
+        for paint in element.materials() {
             let material = (self.material(step, paint), paint.label());
             if !materials.contains(&material) {
                 materials.push(material);
@@ -66,6 +71,25 @@ impl Paints {
             }
         });
         self.users.entry((relating, names)).or_default().push(user);
+    }
+
+    fn associate_layers(&mut self, step: &mut Step, user: Ref, layers: &[(&Layer, &Item)]) {
+        let key = Digest::of(&Vec::from_iter(layers.iter().map(|(layer, _)| (&layer.name, layer.thickness))));
+        if !self.sets.contains_key(&key) {
+            let mut written = Vec::new();
+            for (Layer { name, thickness }, part) in layers {
+                let material =
+                    self.material(step, &Material { name: name.clone(), ..part.materials.look(0).clone() });
+                let thickness = Real::length(*thickness);
+                written.push(entity!(
+                    step,
+                    "IFCMATERIALLAYER({material},{thickness},$,{},$,$,$)",
+                    label(name)
+                ));
+            }
+            self.sets.insert(key, entity!(step, "IFCMATERIALLAYERSET({},$,$)", list(&written)));
+        }
+        self.users.entry((self.sets[&key], key)).or_default().push(user);
     }
 
     /// Paints of one name are one material, which looks like the first.

@@ -1,17 +1,18 @@
 //! Elements, their types and their openings.
 
-use super::classes::{IfcClass, ifc_class};
+use super::classes::{IfcClass, ifc_class, placement_of, type_ending};
 use super::paints::Paints;
 use super::project::{Container, Project, aggregate};
-use super::properties::{Properties, thickness};
+use super::properties::Properties;
 use super::solids::{Items, Solid};
+use super::spaces;
 use super::step::{Real, Ref, Related, Step, entity, label, list, optional, root};
 use crate::base::digest::{Digest, Digester};
 use crate::exchange::takeoff::{Element, Opening, Place, Takeoff, upright};
 use crate::shape::{Class, Identity, seen_from};
 use glam::DAffine3;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Products<'a> {
     takeoff: &'a Takeoff,
@@ -20,6 +21,10 @@ pub struct Products<'a> {
     shapes: Vec<Digest>,
     /// How many elements have each shape.
     uses: FxHashMap<Digest, usize>,
+    /// By the numbers of their elements.
+    space_names: FxHashMap<usize, String>,
+    /// The numbers of the elements that are in a curtain wall, and so in no storey of their own.
+    members: FxHashSet<usize>,
     items: FxHashMap<Digest, Items>,
     types: FxHashMap<Digest, Type>,
     paints: Paints,
@@ -54,6 +59,8 @@ impl<'a> Products<'a> {
             project,
             shapes,
             uses,
+            space_names: spaces::unique_names(&takeoff.elements),
+            members: takeoff.curtain_walls.iter().flat_map(|wall| wall.members.iter().copied()).collect(),
             items: FxHashMap::default(),
             types: FxHashMap::default(),
             properties: Properties::default(),
@@ -62,11 +69,12 @@ impl<'a> Products<'a> {
         }
     }
 
-    pub fn element(&mut self, step: &mut Step, index: usize, openings: &[Opening]) -> Product {
+    /// `voided` is the volume of its openings.
+    pub fn element(&mut self, step: &mut Step, index: usize, voided: f64) -> Product {
         let element = &self.takeoff.elements[index];
         let shape = self.shapes[index];
         let (container, container_name) = self.container(element);
-        let within = DAffine3::from_translation(-container.origin) * element.frame;
+        let within = DAffine3::from_translation(-container.origin) * placement_of(element);
         let placement = step.placement(Some(container.placement), &within);
         let type_key = self.type_key(element, shape);
         let own_type = type_key.map(|key| self.own_type(step, key, element, shape));
@@ -77,7 +85,7 @@ impl<'a> Products<'a> {
         let start = format!(
             "{},{},{},{}",
             root(&element.identity),
-            label(&name),
+            label(self.space_names.get(&index).unwrap_or(&name)),
             label(&element.output),
             label(&object_type(element))
         );
@@ -93,17 +101,30 @@ impl<'a> Products<'a> {
         };
         let product = entity!(step, "{entity}({start},{placement},{body},{ending})");
 
-        self.contained
-            .entry((container.entity, container_name, element.is(Class::Space)))
-            .or_default()
-            .push(product);
+        if !self.members.contains(&index) {
+            let key = (container.entity, container_name, element.is(Class::Space));
+            self.contained.entry(key).or_default().push(product);
+        }
         if let Some((own_type, key)) = own_type.zip(type_key) {
             self.typed.entry((own_type.entity, key)).or_default().push(product);
         }
-        self.paints.associate(step, product, &element.materials());
+        self.paints.associate(step, product, element);
         self.properties.add_tags(step, product, element);
-        self.properties.add_quantities(step, product, element, openings);
+        self.properties.add_common(step, product, element);
+        self.properties.add_quantities(step, product, element, voided);
         Product { entity: product, placement }
+    }
+
+    /// It has no shape but that of its members.
+    pub fn curtain_wall(&mut self, step: &mut Step, wall: &Element, members: impl Iterator<Item = Product>) {
+        let (container, container_name) = self.container(wall);
+        let placement = step.placement(Some(container.placement), &DAffine3::IDENTITY);
+        let IfcClass { entity, predefined, .. } = ifc_class(wall.class);
+        let start = format!("{},'Curtain wall',{}", root(&wall.identity), label(&wall.output));
+        let product = entity!(step, "{entity}({start},$,{placement},$,$,.{predefined}.)");
+        self.contained.entry((container.entity, container_name, false)).or_default().push(product);
+        aggregate(step, wall.identity, product, &members.map(|member| member.entity).collect::<Vec<_>>());
+        self.properties.add_quantities(step, product, wall, 0.0);
     }
 
     /// Gives the opening's entity. `identity` stands for it.
@@ -149,9 +170,10 @@ impl<'a> Products<'a> {
         key.add(&element.class.map(|class| class as u8)).add(type_name(element).as_str());
         match element.class {
             None if !is_repeated => return None,
-            Some(Class::Window | Class::Door) => key.add(&element.mark),
+            Some(Class::Window | Class::Door) => key.add(&element.mark).add(type_ending(element).as_str()),
             Some(Class::Wall | Class::Slab) => {
-                key.add(&(thickness(element) * 1e3).round()).add(&element.materials())
+                element.layers().iter().for_each(|(layer, _)| _ = key.add(&layer.name).add(&layer.thickness));
+                key.add(&(element.size.thickness * 1e3).round()).add(&element.materials())
             }
             Some(Class::Roof | Class::Space) => key.add(&element.materials()),
             _ => key.add(&is_repeated.then_some(shape)).add(&element.materials()),
@@ -172,13 +194,14 @@ impl<'a> Products<'a> {
             let body = items.representation(step, self.project.body, "Body");
             (shape, entity!(step, "IFCREPRESENTATIONMAP({origin},{body})"))
         });
-        let IfcClass { entity, predefined, type_ending, .. } = ifc_class(element.class);
+        let IfcClass { entity, predefined, .. } = ifc_class(element.class);
+        let type_ending = type_ending(element);
         let start = format!("{},{}", root(&("type", key)), label(&type_name(element)));
         let maps = optional(map.map(|(_, map)| list([map])));
         let ending =
             format!("{},{},.{predefined}.{type_ending}", label(&element.mark), label(&object_type(element)));
         let entity = entity!(step, "{entity}TYPE({start},$,$,$,{maps},{ending})");
-        self.paints.associate(step, entity, &element.materials());
+        self.paints.associate(step, entity, element);
         *self.types.entry(key).or_insert(Type { entity, map })
     }
 
@@ -187,9 +210,14 @@ impl<'a> Products<'a> {
         if let Some(known) = self.items.get(&shape) {
             return Some(known.clone());
         }
+        let frame = placement_of(element);
         let solids: Vec<Solid> = element
             .meshes()
-            .map(|(part, mesh, matrix)| Solid { mesh, matrix, materials: Some(&part.materials) })
+            .map(|(part, mesh, _)| Solid {
+                mesh,
+                matrix: part.matrix_in(&frame),
+                materials: Some(&part.materials),
+            })
             .collect();
         let items = (!solids.is_empty()).then(|| Items::write(step, &mut self.paints, &solids))?;
         if self.uses[&shape] > 1 || element.fills_opening() {
@@ -240,7 +268,7 @@ impl<'a> Products<'a> {
 
 fn painted_shape(element: &Element) -> Digest {
     let mut key = Digester::default();
-    key.add(&element.shape_key());
+    key.add(&element.shape_key()).add(&(placement_of(element) == element.frame));
     element.parts.iter().fold(&mut key, |key, part| key.add(&part.materials)).finish()
 }
 
@@ -259,7 +287,7 @@ fn type_name(element: &Element) -> String {
     let millimetres = |length: f64| (length * 1e3).round();
     match element.class {
         _ if !element.type_name().is_empty() => kind,
-        Some(Class::Wall | Class::Slab) => format!("{kind} {}", millimetres(thickness(element))),
+        Some(Class::Wall | Class::Slab) => format!("{kind} {}", millimetres(element.size.thickness)),
         Some(Class::Window | Class::Door) => {
             let [width, height] = [element.size.width(), element.size.height()].map(millimetres);
             format!("{} {width} x {height}", element.mark)

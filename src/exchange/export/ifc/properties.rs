@@ -3,7 +3,7 @@
 use super::classes::ifc_class;
 use super::step::{LONGEST_LABEL, Real, Ref, Related, Step, entity, label, list, root, text};
 use crate::base::digest::Digest;
-use crate::exchange::takeoff::{Element, Opening};
+use crate::exchange::takeoff::Element;
 use crate::shape::{Class, Scalar};
 use rustc_hash::FxHashMap;
 
@@ -52,8 +52,24 @@ impl Properties {
         });
     }
 
-    pub fn add_quantities(&mut self, step: &mut Step, product: Ref, element: &Element, openings: &[Opening]) {
-        let quantities = quantities(element, openings.iter().map(|opening| opening.volume).sum());
+    /// The standard's own properties, as far as they are recorded.
+    pub fn add_common(&mut self, step: &mut Step, product: Ref, element: &Element) {
+        let line = element.side.as_ref().map(|side| &*side.line).or_else(|| element.lines().next());
+        let Some(is_external) = line.filter(|_| element.is(Class::Wall)).and_then(|line| line.is_external)
+        else {
+            return;
+        };
+        let key = Digest::of(&("Pset_WallCommon", is_external));
+        self.relate(product, key, || {
+            let value = if is_external { 'T' } else { 'F' };
+            let property = entity!(step, "IFCPROPERTYSINGLEVALUE('IsExternal',$,IFCBOOLEAN(.{value}.),$)");
+            entity!(step, "IFCPROPERTYSET({},'Pset_WallCommon',$,({property}))", root(&key))
+        });
+    }
+
+    /// `voided` is the volume of its openings.
+    pub fn add_quantities(&mut self, step: &mut Step, product: Ref, element: &Element, voided: f64) {
+        let quantities = quantities(element, voided);
         let name = ifc_class(element.class).quantities;
         let values: Vec<(&str, f64)> =
             quantities.iter().map(|&(_, name, value)| (name, Real::length(value).0)).collect();
@@ -85,39 +101,39 @@ impl Properties {
     }
 }
 
-/// Of a wall or a slab, on average.
-pub fn thickness(element: &Element) -> f64 {
-    if element.size.area > 0.0 { element.size.volume / element.size.area } else { 0.0 }
-}
-
-/// `voided` is the volume of its openings.
 fn quantities(element: &Element, voided: f64) -> Vec<(Measure, &'static str, f64)> {
     use Measure::{Area, Length, Volume};
     let size = &element.size;
     let volume: f64 = element.parts.iter().map(|part| part.volume()).sum();
-    // Openings may overlap.
-    let voided =
-        element.side.as_ref().map_or(voided, |side| voided.min(side.blank.volume() - volume).max(0.0));
-    let gross_area = if volume > 0.0 { size.area * (volume + voided) / volume } else { size.area };
+    let filled = (element.volume_of_side() + voided) / size.thickness;
+    let gross_area = if voided > 0.0 && size.thickness > 0.0 { filled.max(size.area) } else { size.area };
     let volumes = [(Volume, "NetVolume", volume), (Volume, "GrossVolume", volume + voided)];
     let mut quantities = match element.class {
         Some(Class::Wall) => vec![
             (Length, "Length", size.length),
-            (Length, "Width", thickness(element)),
+            (Length, "Width", size.thickness),
             (Length, "Height", size.height()),
             (Area, "NetSideArea", size.area),
             (Area, "GrossSideArea", gross_area),
         ],
         Some(Class::Slab) => vec![
-            (Length, "Width", thickness(element)),
-            (Length, "Perimeter", size.length),
+            (Length, "Width", size.thickness),
+            (Length, "Perimeter", size.outer_perimeter),
             (Area, "NetArea", size.area),
             (Area, "GrossArea", gross_area),
         ],
         Some(Class::Balcony) => vec![(Length, "Length", size.length), (Area, "NetArea", size.area)],
-        Some(Class::Column | Class::Beam) => vec![(Length, "Length", size.length)],
+        Some(Class::Column | Class::Beam | Class::Mullion) => vec![(Length, "Length", size.length)],
+        Some(Class::Panel) => vec![(Area, "NetArea", size.area)],
+        Some(Class::CurtainWall) => {
+            return vec![
+                (Length, "Length", size.length),
+                (Length, "Height", size.height()),
+                (Area, "NetSideArea", size.area),
+            ];
+        }
         Some(Class::Roof) => {
-            return vec![(Area, "ProjectedArea", size.area), (Area, "NetArea", upper_area(element))];
+            return vec![(Area, "ProjectedArea", size.area), (Area, "NetArea", size.slope_area)];
         }
         Some(Class::Window | Class::Door) => {
             return vec![
@@ -131,6 +147,7 @@ fn quantities(element: &Element, voided: f64) -> Vec<(Measure, &'static str, f64
             (Length, "Height", element.bounds.size().y),
             (Length, "NetPerimeter", size.length),
             (Area, "NetFloorArea", size.area),
+            (Area, "GrossFloorArea", size.gross_area),
         ],
         _ => {
             return vec![
@@ -141,18 +158,4 @@ fn quantities(element: &Element, voided: f64) -> Vec<(Measure, &'static str, f64
     };
     quantities.extend(volumes);
     quantities
-}
-
-/// Of the faces that rain falls on.
-fn upper_area(roof: &Element) -> f64 {
-    let mut area = 0.0;
-    for (_, mesh, matrix) in roof.meshes() {
-        let cofactors = matrix.matrix3.inverse().transpose() * matrix.matrix3.determinant().abs();
-        let normals = (0..mesh.triangles.len()).map(|triangle| cofactors * mesh.cross(triangle));
-        area += normals
-            .filter(|normal| normal.y > 1e-6 * normal.length())
-            .map(|normal| normal.length() / 2.0)
-            .sum::<f64>();
-    }
-    area
 }

@@ -1,0 +1,115 @@
+//! The faces into which lines divide the plane.
+
+use super::snapping::{Stroke, flat_bounds};
+use crate::geometry::planar::{self, Edge, overlay::Overlay};
+use crate::geometry::{Bvh, FLUSH, Result};
+use glam::DVec2;
+use indexmap::IndexMap;
+
+/// The half-edges `2n` and `2n + 1` run both ways along one edge.
+pub struct Faces {
+    pub points: Vec<DVec2>,
+    pub half_edges: Vec<Edge>,
+    /// For each edge: whether it is a side of some region, and not just part of a path.
+    pub is_side: Vec<bool>,
+    /// For each point, the half-edges that leave it, counter-clockwise.
+    pub leaving: Vec<Vec<usize>>,
+    /// For each half-edge, the face on its left, unless that is unbounded.
+    pub face_of: Vec<Option<usize>>,
+    /// For each face, the half-edges round its outside.
+    pub rings: Vec<Vec<usize>>,
+}
+
+impl Faces {
+    pub fn of(strokes: &[Stroke]) -> Result<Self> {
+        let mut overlay = Overlay::default();
+        for stroke in strokes {
+            stroke
+                .segments()
+                .for_each(|ends| overlay.add(u32::from(stroke.region.is_some()), ends, [[0, 1]]));
+        }
+        overlay.node()?;
+        let mut edges = IndexMap::<Edge, bool>::new();
+        for own in overlay.edges().iter().filter(|own| own.edge[0] != own.edge[1]) {
+            *edges.entry(planar::undirected(own.edge)).or_default() |= own.layer == 1;
+        }
+        let points: Vec<DVec2> = (0..overlay.point_count() as u32).map(|name| overlay.point(name)).collect();
+        let half_edges: Vec<Edge> = edges.keys().flat_map(|&edge| [edge, planar::reversed(edge)]).collect();
+        let mut faces = Self {
+            leaving: vec![Vec::new(); points.len()],
+            face_of: vec![None; half_edges.len()],
+            is_side: edges.into_values().collect(),
+            rings: Vec::new(),
+            points,
+            half_edges,
+        };
+        let mut by_angle: Vec<usize> = (0..faces.half_edges.len()).collect();
+        by_angle.sort_by(|&a, &b| faces.way(a).to_angle().total_cmp(&faces.way(b).to_angle()));
+        by_angle.into_iter().for_each(|half| faces.leaving[faces.half_edges[half][0] as usize].push(half));
+        faces.trace();
+        Ok(faces)
+    }
+
+    pub fn ends(&self, half: usize) -> [DVec2; 2] {
+        self.half_edges[half].map(|end| self.points[end as usize])
+    }
+
+    pub fn way(&self, half: usize) -> DVec2 {
+        let [from, to] = self.ends(half);
+        to - from
+    }
+
+    /// The half-edges that leave the point where one ends.
+    pub fn onward(&self, half: usize) -> &[usize] {
+        &self.leaving[self.half_edges[half][1] as usize]
+    }
+
+    pub fn corners(&self, ring: &[usize]) -> Vec<DVec2> {
+        ring.iter().map(|&half| self.ends(half)[0]).collect()
+    }
+
+    pub fn longest(&self, ring: &[usize]) -> usize {
+        let length = |half: &usize| self.way(*half).length_squared();
+        ring.iter().copied().max_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or_default()
+    }
+
+    /// A point just within the face on a ring's left.
+    pub fn probe(&self, ring: &[usize]) -> DVec2 {
+        let half = self.longest(ring);
+        self.ends(half)[0] + self.way(half) / 2.0 + self.way(half).normalize().perp() * 100.0 * FLUSH
+    }
+
+    fn next(&self, half: usize) -> usize {
+        let onward = self.onward(half);
+        let back = onward.iter().position(|&other| other == half ^ 1).unwrap_or_default();
+        onward[(back + onward.len() - 1) % onward.len()]
+    }
+
+    fn trace(&mut self) {
+        let mut is_traced = vec![false; self.half_edges.len()];
+        let mut islands = Vec::new();
+        for start in 0..self.half_edges.len() {
+            let round = std::iter::successors(Some(start), |&half| Some(self.next(half)));
+            let ring: Vec<usize> =
+                round.take_while(|&half| !std::mem::replace(&mut is_traced[half], true)).collect();
+            if !ring.is_empty() {
+                let is_outer = planar::ring_area(&self.corners(&ring)) > FLUSH;
+                if is_outer { self.rings.push(ring) } else { islands.push(ring) }
+            }
+        }
+        let outlines: Vec<Vec<DVec2>> = self.rings.iter().map(|ring| self.corners(ring)).collect();
+        let tree = Bvh::new(outlines.iter().map(|outline| flat_bounds(outline.iter().copied())));
+        for island in islands {
+            let probe = self.probe(&island);
+            let mut around = Vec::new();
+            tree.touching(&flat_bounds([probe]), |face| around.push(face));
+            around.retain(|&face| planar::winding(planar::around(&outlines[face]), probe) != 0);
+            let area = |face: &usize| planar::ring_area(&outlines[*face]);
+            let face = around.into_iter().min_by(|a, b| area(a).total_cmp(&area(b)));
+            island.into_iter().for_each(|half| self.face_of[half] = face);
+        }
+        for (face, ring) in self.rings.iter().enumerate() {
+            ring.iter().for_each(|&half| self.face_of[half] = Some(face));
+        }
+    }
+}

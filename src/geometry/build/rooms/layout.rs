@@ -1,0 +1,153 @@
+//! The rooms that some regions and paths make, and the lines between them.
+
+use super::faces::Faces;
+use super::snapping::{self, Stroke, flat_bounds};
+use crate::geometry::outline::contact::TOUCHING;
+use crate::geometry::planar::{self, Edge};
+use crate::geometry::{Bvh, Path, Plane, Region, Result};
+use glam::DVec2;
+
+/// In degrees. A line that turns by more is two.
+const CORNER: f64 = 20.0;
+
+pub struct Layout {
+    pub rooms: Vec<Room>,
+    pub lines: Vec<Line>,
+    /// Of all the rooms together, without the kinks of a survey.
+    pub outline: Region,
+}
+
+pub struct Room {
+    /// The number of the region that it is, or is a part of. Where regions overlap, that is the smallest.
+    pub region: Option<usize>,
+    pub plan: Region,
+}
+
+/// From one junction or corner to the next.
+#[derive(Clone)]
+pub struct Line {
+    /// It is straight, or gently curved.
+    pub points: Vec<DVec2>,
+    /// On its left.
+    pub room: usize,
+    /// On its right, unless that is outdoors. A line that ends freely has one room on both sides.
+    pub other: Option<usize>,
+}
+
+impl Line {
+    pub fn segments(&self) -> impl Iterator<Item = [DVec2; 2]> + '_ {
+        self.points.array_windows().copied()
+    }
+
+    /// The same as the other room sees it.
+    pub fn reversed(&self) -> Option<Self> {
+        Some(Self {
+            points: self.points.iter().rev().copied().collect(),
+            room: self.other?,
+            other: Some(self.room),
+        })
+    }
+}
+
+impl Layout {
+    /// `None` if they close no room. A path's end meets a line that is within `reach`.
+    pub fn new(mut strokes: Vec<Stroke>, reach: f64) -> Result<Option<Self>> {
+        snapping::snap(&mut strokes, reach);
+        let faces = Faces::of(&strokes)?;
+        let (regions, room_of_face) = rooms_of(&faces, &strokes);
+        let room_of = |half: usize| room_of_face[faces.face_of[half]?];
+
+        let mut borders: Vec<Vec<Edge>> = vec![Vec::new(); regions.len()];
+        let mut outline = Vec::new();
+        for (half, &edge) in faces.half_edges.iter().enumerate() {
+            if let Some(room) = room_of(half).filter(|_| room_of(half) != room_of(half ^ 1)) {
+                borders[room].push(edge);
+                outline.extend(room_of(half ^ 1).is_none().then_some(edge));
+            }
+        }
+        let within = |edges: &[Edge]| {
+            let point = |name: u32| faces.points[name as usize];
+            let rings =
+                planar::rings(edges, point).into_iter().map(|ring| ring.into_iter().map(point).collect());
+            Region::from_outline(Plane::Plan, rings.collect())
+        };
+        let room = |(region, border): (_, &Vec<Edge>)| Some(Room { region, plan: within(border)? });
+        let rooms: Option<Vec<Room>> = regions.into_iter().zip(&borders).map(room).collect();
+        let (Some(rooms), Some(outline)) = (rooms, within(&outline)) else { return Ok(None) };
+        Ok(Some(Self { rooms, lines: lines(&faces, room_of), outline: outline.straightened() }))
+    }
+}
+
+/// The region of each room, and the room of each face. A sliver goes with the face beside it.
+fn rooms_of(faces: &Faces, strokes: &[Stroke]) -> (Vec<Option<usize>>, Vec<Option<usize>>) {
+    let of_regions = strokes.chunk_by(|a, b| a.region == b.region);
+    let regions: Vec<&[Stroke]> = of_regions.filter(|rings| rings[0].region.is_some()).collect();
+    let points = |rings: &&[Stroke]| flat_bounds(rings.iter().flat_map(|ring| ring.points.iter().copied()));
+    let tree = Bvh::new(regions.iter().map(points));
+    let area = |rings: &[Stroke]| rings.iter().map(|ring| planar::ring_area(&ring.points)).sum::<f64>();
+    let region_at = |probe: DVec2| {
+        let mut around = Vec::new();
+        tree.touching(&flat_bounds([probe]), |index| around.push(index));
+        around.retain(|&index| planar::winding(regions[index].iter().flat_map(Stroke::segments), probe) != 0);
+        let smallest =
+            around.into_iter().min_by(|&a, &b| area(regions[a]).total_cmp(&area(regions[b])).then(b.cmp(&a)));
+        regions[smallest?][0].region
+    };
+    let is_sliver = |ring: &[usize]| {
+        let perimeter: f64 = ring.iter().map(|&half| faces.way(half).length()).sum();
+        planar::ring_area(&faces.corners(ring)) < TOUCHING * perimeter
+    };
+    let mut rooms = Vec::new();
+    for (face, ring) in faces.rings.iter().enumerate().filter(|(_, ring)| !is_sliver(ring)) {
+        let region = region_at(faces.probe(ring));
+        // What only regions enclose, and none covers, is a courtyard.
+        let is_closed_by_a_path =
+            |&half: &usize| !faces.is_side[half / 2] && faces.face_of[half ^ 1] != Some(face);
+        if region.is_some() || ring.iter().any(is_closed_by_a_path) {
+            rooms.push((region, face));
+        }
+    }
+    rooms.sort_unstable();
+    let mut room_of_face = vec![None; faces.rings.len()];
+    rooms.iter().enumerate().for_each(|(room, &(_, face))| room_of_face[face] = Some(room));
+    for (face, ring) in faces.rings.iter().enumerate().filter(|(_, ring)| is_sliver(ring)) {
+        room_of_face[face] = faces.face_of[faces.longest(ring) ^ 1].and_then(|beside| room_of_face[beside]);
+    }
+    (rooms.into_iter().map(|(region, _)| region).collect(), room_of_face)
+}
+
+fn lines(faces: &Faces, room_of: impl Fn(usize) -> Option<usize>) -> Vec<Line> {
+    let is_line = |half: usize| {
+        let is_free = room_of(half).is_some() && faces.face_of[half] == faces.face_of[half ^ 1];
+        room_of(half) != room_of(half ^ 1) || is_free
+    };
+    let continuation = |half: usize| {
+        let mut onward = faces.onward(half).iter().copied().filter(|&next| next != half ^ 1 && is_line(next));
+        let next = onward.next().filter(|_| onward.next().is_none())?;
+        (faces.way(half).angle_to(faces.way(next)).abs() < CORNER.to_radians()).then_some(next)
+    };
+    let halves = || (0..faces.half_edges.len()).filter(|&half| is_line(half));
+    let mut is_taken = vec![false; faces.is_side.len()];
+    let mut lines = Vec::new();
+    // What is left after the lines that have ends are whole rings.
+    for start in halves().filter(|&half| continuation(half ^ 1).is_none()).chain(halves()) {
+        let other = room_of(start ^ 1);
+        let Some(room) = room_of(start).filter(|&room| other.is_none_or(|other| room <= other)) else {
+            continue;
+        };
+        let run = std::iter::successors(Some(start), |&half| continuation(half));
+        let run = run.take_while(|&half| !std::mem::replace(&mut is_taken[half / 2], true));
+        let points: Vec<_> =
+            [faces.ends(start)[0]].into_iter().chain(run.map(|half| faces.ends(half)[1])).collect();
+        if points.len() > 1 {
+            let path =
+                Path { points: points.iter().map(|&point| Plane::Plan.lift(point)).collect(), closed: false };
+            lines.push(Line {
+                points: path.true_corners().into_iter().map(|index| points[index]).collect(),
+                room,
+                other,
+            });
+        }
+    }
+    lines
+}

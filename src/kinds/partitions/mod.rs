@@ -1,0 +1,143 @@
+//! The walls and the spaces of floors that are divided into rooms.
+//!
+//! [`floor`] works out one floor's rooms and what its walls are made of. [`walls`] and [`panels`] give its items.
+
+mod floor;
+mod panels;
+mod walls;
+
+use super::floors::{self, Drawn};
+use crate::geometry::outline::contact::TOUCHING;
+use crate::geometry::{Bvh, Plane, SURVEY};
+use crate::node::{Compass, Context, Deferred, NodeError, Result, Spec, Tag, TagCopier, node};
+use crate::shape::{Geometry, Item, Shapes};
+use floor::{Floor, Reading};
+use glam::DVec3;
+use smol_str::SmolStr;
+
+/// Floors whose levels differ by less than this many metres are beside each other.
+const BESIDE: f64 = 1.5;
+
+pub fn specs() -> Vec<Spec> {
+    vec![PartitionsInputs::spec("Buildings").with_outputs_on_demand()]
+}
+
+node! {
+    /// The walls of the rooms that tile each floor. The outer wall lies inside the floor's outline, and is a storey high
+    /// or 3 m. An inner wall is centred on the line between two rooms, and has the tags of both, one's as `other_…`.
+    Once "partitions" ["rooms", "inner walls", "floor plan", "interior", "layout"] => partitions;
+    struct PartitionsInputs<'a> {
+        /// Plan regions, and paths that divide them or close rooms of their own. A bare frame gives its tags to the room
+        /// that it is in. A room is named by its tag `room`, or else `name` or `part`.
+        shapes: &'a Shapes = shapes(),
+        /// A thickness, or layers from the outside in, as in `brick 0.1 | insulation 0.1 | block 0.1`.
+        outer: Deferred = build_up(0.3),
+        /// Likewise. It is worked out for each line from both its sides: 0 leaves it open, and otherwise the thicker counts.
+        inner: Deferred = build_up(0.1),
+        /// Inner walls and spaces stop so far short of the next floor.
+        slab: Deferred = size_or_zero(0.25),
+        /// How the names of the rooms begin from which others are entered.
+        links: &'a SmolStr = text("hall, landing, corridor, lobby, entrance, stair, core").rare().unkeyed(),
+    }
+    reads {
+        storey_height: Tag,
+        room: Tag,
+        name: Tag,
+        part: Tag,
+        flat: Tag,
+        copier: TagCopier,
+        compass: Compass,
+    }
+    outputs PartitionsOutput {
+        /// The walls, tagged `external`.
+        Shapes: Shapes,
+        /// A space for each room, with its tags, between the faces of its walls and up to the soffit.
+        Spaces: Shapes,
+        /// A panel for each clear stretch of wall round each room, on the wall's far face and with +Z out of the room. It has
+        /// the room's tags, those of the room beyond as `other_…`, and `external`, `thickness`, `width`, `height`, `bearing`
+        /// and `facing`. `widest` is true once for each room and neighbour, and `way_in` where a door would best lead in.
+        Sides: Shapes,
+        /// What makes no room, or is in none.
+        Rest: Shapes,
+    }
+}
+
+fn partitions(cx: &mut Context, inputs: PartitionsInputs) -> Result {
+    let PartitionsInputs {
+        shapes,
+        outer,
+        inner,
+        slab,
+        links,
+        storey_height,
+        room,
+        name,
+        part,
+        flat,
+        copier,
+        compass,
+    } = inputs;
+    let items = shapes.items();
+    let mut level = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        if is_level(item) {
+            level.push((index, item));
+        } else {
+            cx.reject(
+                index,
+                item,
+                &NodeError::wrong_item("shapes", "a level plan region or path, or a bare frame", item),
+            );
+        }
+    }
+    let reading = Reading { outer, inner, slab, storey_height, names: [room, name, part], copier };
+    let drawn = floors::sort(&level);
+    let tree = Bvh::new(drawn.iter().map(|floor| floor.bounds));
+    let mut panels = panels::Panels { links, room, flat, copier, compass, rooms_so_far: 0 };
+    for (index, own) in drawn.iter().enumerate() {
+        let made = Floor::new(cx, own, &neighbours(&drawn, index, &tree), &reading).and_then(|floor| {
+            let Some(floor) = floor else { return leave_over(cx, &own.members, "it closes no room") };
+            leave_over(cx, &floor.left_over, "it is in no room")?;
+            if cx.is_wanted(PartitionsOutput::Shapes) {
+                walls::emit(cx, &floor, copier)?;
+            }
+            floor.emit_spaces(cx, PartitionsOutput::Spaces.into())?;
+            panels.emit(cx, PartitionsOutput::Sides.into(), &floor)
+        });
+        match made {
+            Err(error) if !error.fails_whole_node() => cx.reject(own.members[0].0, own.first(), &error),
+            other => other?,
+        }
+    }
+    Ok(())
+}
+
+fn is_level(item: &Item) -> bool {
+    match &item.geometry {
+        Geometry::None => true,
+        Geometry::Mesh(_) => false,
+        flat => {
+            let is_plan = flat.region().is_none_or(|region| region.plane == Plane::Plan);
+            is_plan && item.rough_bounds().size().y < 2.0 * SURVEY
+        }
+    }
+}
+
+/// The regions of the other floors that may lie against one.
+fn neighbours<'a>(drawn: &[Drawn<'a>], index: usize, tree: &Bvh) -> Vec<&'a Item> {
+    let mut reach = drawn[index].bounds.grown(TOUCHING);
+    reach.min -= DVec3::Y * BESIDE;
+    reach.max += DVec3::Y * BESIDE;
+    let mut near = Vec::new();
+    tree.touching(&reach, |other| near.extend((other != index).then_some(other)));
+    near.sort_unstable();
+    near.into_iter().flat_map(|other| drawn[other].regions()).collect()
+}
+
+fn leave_over(cx: &mut Context, items: &[(usize, &Item)], reason: &str) -> Result {
+    for &(index, item) in items {
+        cx.warn_of(index, item, format_args!("{reason}, and goes to `rest`"));
+        cx.emit_to(PartitionsOutput::Rest, item.clone())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! What only one class of element has to record.
+
+use crate::base::digest::{Content, Digester};
+use glam::DVec2;
+use smol_str::SmolStr;
+use std::sync::Arc;
+
+#[derive(Clone, Default)]
+pub enum Particulars {
+    #[default]
+    None,
+    /// Of a window or a door.
+    Filling(Filling),
+    /// Of a cutter that goes through its wall or roof along its own Z, whatever the thickness.
+    ThroughCutter,
+    /// Of a space from `partitions`.
+    Room(Arc<Room>),
+    /// Of a panel or a mullion that stands upright, and so is part of a curtain wall.
+    CurtainWall,
+}
+
+#[derive(Clone, Default)]
+pub struct Filling {
+    /// The type mark that the designer has fixed, or else empty.
+    pub mark: SmolStr,
+    pub swing: Swing,
+}
+
+/// How a door opens.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Swing {
+    pub operation: Operation,
+    pub hand: Hand,
+    pub opens: Opens,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Operation {
+    /// As suits its width.
+    #[default]
+    Auto,
+    Hinged,
+    Double,
+    Sliding,
+}
+
+/// The side of a door's hinges, or to which it slides, as seen from +Z.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Hand {
+    #[default]
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Opens {
+    /// Toward −Z.
+    #[default]
+    In,
+    Out,
+}
+
+pub struct Room {
+    /// To the middles of its inner walls and the far faces of its outer ones.
+    pub gross_area: f64,
+    /// The stretches of its outline that have no wall, in the plan of the item's frame.
+    pub open_sides: Vec<[DVec2; 2]>,
+}
+
+impl Filling {
+    /// With an earlier one's values for what it leaves at the defaults.
+    pub fn over(self, earlier: &Self) -> Self {
+        Self {
+            mark: if self.mark.is_empty() { earlier.mark.clone() } else { self.mark },
+            swing: if self.swing == Swing::default() { earlier.swing } else { self.swing },
+        }
+    }
+}
+
+impl Hand {
+    pub fn other(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
+}
+
+impl Content for Particulars {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::None => digester.add(&0u8),
+            Self::Filling(Filling { mark, swing }) => digester.add(&1u8).add(mark).add(&[
+                swing.operation as u8,
+                swing.hand as u8,
+                swing.opens as u8,
+            ]),
+            Self::ThroughCutter => digester.add(&2u8),
+            Self::Room(room) => digester.add(&3u8).add(&room.gross_area).add(&room.open_sides),
+            Self::CurtainWall => digester.add(&4u8),
+        };
+    }
+}
