@@ -29,7 +29,8 @@ pub use input::{Input, InputType, Range};
 pub use needs::Needs;
 pub use products::{Product, Products, Remarks, Tally};
 pub use reads::{
-    Compass, Deferred, Dice, Draft, GraphOrigin, ModelAxes, Read, SidePanels, Site, Tag, TagCopier, TagNames,
+    Compass, Deferred, Dice, Draft, EveryTag, GraphOrigin, ModelAxes, Read, SidePanels, Site, Tag, TagCopier,
+    TagNames,
 };
 pub use registry::Registry;
 pub use spec::{Mode, Spec};

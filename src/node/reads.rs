@@ -138,6 +138,30 @@ impl TagCopier {
     pub fn prefixed(self, item: &Item, prefix: &str) -> Tags {
         item.tags.prefixed(prefix)
     }
+}
+
+/// Reads all the tags of items, whatever their names.
+#[derive(Clone, Copy)]
+pub struct EveryTag(());
+
+impl Read for EveryTag {
+    fn declare(_: &'static str, needs: &mut Needs) {
+        needs.reads_any_tag = true;
+    }
+
+    fn read(_: &'static str, _: Call) -> Self {
+        Self(())
+    }
+}
+
+impl EveryTag {
+    pub fn get(self, item: &Item, name: &str) -> Option<Scalar> {
+        item.tags.get(name)
+    }
+
+    pub fn prefixed(self, item: &Item, prefix: &str) -> Tags {
+        item.tags.prefixed(prefix)
+    }
 
     /// Each tag that any of some items has, with the prefix and empty.
     pub fn blank<'a>(self, items: impl Iterator<Item = &'a Item>, prefix: &str) -> Tags {

@@ -63,11 +63,6 @@ impl Record {
         Self { particulars, ..self }
     }
 
-    /// Stands for all of it.
-    pub fn digest(&self) -> Digest {
-        self.digest
-    }
-
     fn shared(self) -> Arc<Self> {
         let class = self.class.map(|class| class as u8);
         let digest =

@@ -16,8 +16,9 @@ type Row = (String, [f64; 4]);
 #[track_caller]
 fn schedule(graph: &str, flags: &str) -> Vec<Row> {
     let table = Folder::new(graph).ok(&format!("schedule model.ron{flags}"));
+    let columns = table.lines().next().unwrap().split(',').position(|name| name == "volume").unwrap() + 1;
     let row = |line: &str| {
-        let cells: Vec<&str> = line.split(',').collect();
+        let cells: Vec<&str> = line.split(',').take(columns).collect();
         let (names, figures) = cells.split_last_chunk().unwrap();
         (names.join(","), figures.map(|figure| figure.parse().unwrap()))
     };

@@ -114,7 +114,7 @@ fn a_stair_cuts_its_well() {
     let nodes = format!(
         r#"{HOUSE}, "foot": (kind: "rectangle", HERE, at: (0, 0, 2)),
         "stair": (kind: BUNDLED: "straight_stair", on: (from: "foot"), riser: 0.2, going: 0.25),
-        "out": (kind: BUNDLED: "slabs", floors: (from: "floors"), voids: (from: "stair", output: "cutter"))"#
+        "out": (kind: BUNDLED: "slabs", floors: (from: "floors"), voids: (from: "stair", output: "cutter"), fit: false)"#
     );
     solid_everywhere(&nodes, (108.0 - 3.0) / 4.0, 210.0 + (60.0 + 8.0) / 4.0, 1);
 }

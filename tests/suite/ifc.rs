@@ -108,13 +108,14 @@ fn ids_are_distinct_and_outlive_edits_and_the_bytes_repeat() {
 }
 
 #[test]
-fn buildings_are_told_apart_by_standing_apart_or_by_a_tag() {
+fn buildings_are_told_apart_by_their_records_or_by_a_tag() {
     let buildings = |then: &str| {
         let file = File::of(&folder_of(&house(then)), "");
         file.column("IFCBUILDING", 2).into_iter().collect::<Vec<_>>().join(" ")
     };
     assert_eq!(buildings(r#""repeat", count: 2, step: (30, 0, 0)"#), "'Building (1)' 'Building (2)'");
-    assert_eq!(buildings(r#""repeat", count: 2, step: (10, 0, 0)"#), "'Building'");
+    assert_eq!(buildings(r#""repeat", count: 2, step: (10, 0, 0)"#), "'Building (1)' 'Building (2)'");
+    assert_eq!(buildings(r#""repeat", count: 2, step: (5, 0, 0)"#), "'Building'");
     assert_eq!(
         buildings(r#""repeat", count: 2, step: (10, 0, 0), tag: "building""#),
         "'Building 0' 'Building 1'"

@@ -137,9 +137,7 @@ impl Table {
             Counts::Elements => &["length m", "area m²", "volume m³", "gross m²", "slope m²"],
             Counts::Items => &["length m", "surface m²", "volume m³"],
         };
-        // Only spaces have a gross area, and only roofs slope.
-        let is_shown = |&sum: &usize| sum < 3 || self.lines.iter().any(|line| line.row.sums[sum] > 0.0);
-        let sums: Vec<usize> = (0..titles.len()).filter(is_shown).collect();
+        let sums = self.schedule.sums();
         let count = if self.schedule.counts == Counts::Elements { "count" } else { "items" };
         let figures: Vec<&str> = [count].into_iter().chain(sums.iter().map(|&sum| titles[sum])).collect();
         let keys = self.schedule.by.iter().map(|column| match is_size(&self.schedule, column) {

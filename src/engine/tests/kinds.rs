@@ -24,6 +24,7 @@ fn with_sample(spec: &Spec, sample: &str) -> Graph {
     let source = |index: usize| match spec.inputs[index].takes {
         InputType::Field => "ball",
         _ if spec.kind == "sweep" && index > 0 => "section",
+        _ if spec.inputs[index].name == "up_to" => "block",
         _ => "sample",
     };
     let wires: String =
@@ -35,7 +36,7 @@ fn with_sample(spec: &Spec, sample: &str) -> Graph {
     let copies = if spec.kind == "loft" { 2 } else { 1 };
     let nodes = format!(
         r#""one": {sample}, "sample": (kind: "repeat", shapes: (from: "one"), count: {copies}, step: (0, 1, 0)),
-        "section": (kind: "rectangle"), "ball": (kind: "formula"), "node": (kind: "{}", {wires})"#,
+        "section": (kind: "rectangle"), "block": (kind: "box"), "ball": (kind: "formula"), "node": (kind: "{}", {wires})"#,
         spec.kind
     );
     Graph::parse(&format!(r#"(format: 2, nodes: {{{nodes}}}, outputs: {{"out": (from: "node")}})"#)).unwrap()

@@ -27,11 +27,12 @@ impl Schedule {
 
     fn csv(&self) -> io::Result<Vec<u8>> {
         let mut writer = csv::Writer::from_writer(Vec::new());
+        let sums = self.sums();
         let names = [self.counts.heading()]
             .into_iter()
             .chain(self.by.iter().map(SmolStr::as_str))
             .chain(["count"])
-            .chain(SUMS.into_iter().take(self.counts.sums()));
+            .chain(sums.iter().map(|&sum| SUMS[sum]));
         writer.write_record(names.map(escape_formula))?;
         for row in &self.rows {
             let keys = row.keys.iter().map(|key| match key {
@@ -43,7 +44,7 @@ impl Schedule {
                     .into_iter()
                     .chain(keys)
                     .chain([row.count.to_string()])
-                    .chain(row.sums.iter().take(self.counts.sums()).map(|&sum| rounded(sum, 6))),
+                    .chain(sums.iter().map(|&sum| rounded(row.sums[sum], 6))),
             )?;
         }
         writer.into_inner().map_err(csv::IntoInnerError::into_error)

@@ -11,7 +11,7 @@ use std::cmp::Ordering;
 /// The column that groups by material. A tag of that name is asked for as `tag:material`.
 pub const MATERIAL: &str = "material";
 
-/// The last two are only for elements: spaces have the one, and roofs the other.
+/// Only spaces have a gross area, and only roofs a sloping one.
 pub const SUMS: [&str; 5] = ["length", "area", "volume", "gross_area", "slope_area"];
 
 pub type Sums = [f64; SUMS.len()];
@@ -72,6 +72,11 @@ impl Schedule {
         }
         Ok(schedule)
     }
+
+    /// The numbers of the [`SUMS`] that it has a column for: the first three, and any other that a row has.
+    pub fn sums(&self) -> Vec<usize> {
+        (0..SUMS.len()).filter(|&sum| sum < 3 || self.rows.iter().any(|row| row.sums[sum] > 0.0)).collect()
+    }
 }
 
 impl Counts {
@@ -81,11 +86,6 @@ impl Counts {
             Self::Items => "output",
             Self::Elements => "class",
         }
-    }
-
-    /// How many of the [`SUMS`] it has.
-    pub fn sums(self) -> usize {
-        if self == Self::Items { 3 } else { SUMS.len() }
     }
 }
 

@@ -39,7 +39,8 @@ pub fn footprint(path: &Path, faces: [f64; 2], mitre_limit: f64) -> Result<Regio
 /// A path at a distance to the left of another. Segments that their mitres overrun are left out.
 pub fn beside(path: &Path, distance: f64, mitre_limit: f64) -> Result<Path> {
     let mut path = path.clone();
-    loop {
+    // Each round leaves out a segment, unless the gap that it leaves is bridged by a new one.
+    for _ in 0..2 * path.points.len() {
         let wall = Wall { stretches: stretches(&path, mitre_limit)?, faces: [distance; 2], height: 0.0 };
         let overrun = wall.stretches.iter().position(|stretch| wall.is_overrun(stretch));
         let Some(overrun) = overrun else {
@@ -50,6 +51,7 @@ pub fn beside(path: &Path, distance: f64, mitre_limit: f64) -> Result<Path> {
         };
         path = wall.without(overrun, path.closed)?;
     }
+    Err(GeometryError::NoOffset)
 }
 
 /// Whether a segment goes straight up or down, as nearly as a survey can tell. The wall steps there.

@@ -11,12 +11,14 @@ use crate::geometry::{GeometryError, Plane, Region, SURVEY, planar};
 use crate::kinds::build_up::BuildUp;
 use crate::kinds::floors::Drawn;
 use crate::kinds::{elements, landmarks, operands, parts, party};
-use crate::node::{Context, Deferred, NodeError, OutputId, Result, Tag, TagCopier};
+use crate::node::{Context, Deferred, EveryTag, NodeError, OutputId, Result};
 use crate::shape::{self, Class, Geometry, Item, Particulars, Placed, Record, Room, Scalar, Tags, quantised};
 use glam::{DAffine3, DVec2};
 use std::sync::Arc;
 
 pub const OTHER: &str = "other_";
+/// The tags that may name a room, the surest first.
+const NAMES: [&str; 4] = ["room", "name", "use", "part"];
 const MITRE_LIMIT: f64 = 4.0;
 
 /// What a floor needs of the node's inputs.
@@ -24,10 +26,7 @@ pub struct Reading {
     pub outer: Deferred,
     pub inner: Deferred,
     pub slab: Deferred,
-    pub storey_height: Tag,
-    /// The tags that may name a room, the surest first.
-    pub names: [Tag; 3],
-    pub copier: TagCopier,
+    pub every_tag: EveryTag,
 }
 
 /// A room of another building, which lies against the floor.
@@ -84,8 +83,8 @@ impl Memoised for KnownFabric {
 
 impl Reading {
     fn named(&self, item: &Item) -> Item {
-        let names = self.names.iter().filter_map(|tag| tag.of(item));
-        let name = names.into_iter().find(|name| *name != Scalar::EMPTY).unwrap_or(Scalar::EMPTY);
+        let mut names = NAMES.iter().filter_map(|tag| self.every_tag.get(item, tag));
+        let name = names.find(|name| *name != Scalar::EMPTY).unwrap_or(Scalar::EMPTY);
         item.tagged(&Tags::from([("room", name)]))
     }
 
@@ -105,8 +104,8 @@ impl<'a> Floor<'a> {
         let first = reading.named(drawn.first());
         let outer = reading.outer(cx, &first)?;
         let height = reading
-            .storey_height
-            .of(&first)
+            .every_tag
+            .get(&first, "storey_height")
             .and_then(|height| height.as_number())
             .unwrap_or(party::USUAL_HEIGHT);
         let clear_height = quantised(height - cx.work_out(reading.slab, &first)?.number()?);
@@ -130,10 +129,10 @@ impl<'a> Floor<'a> {
 
         // Every room has every tag, so that a formula can name any.
         let mut rooms: Vec<Item> = rooms.iter().map(|room| reading.named(room)).collect();
-        let blank = reading.copier.blank(rooms.iter(), "");
+        let blank = reading.every_tag.blank(rooms.iter(), "");
         let outdoors =
-            reading.copier.blank(rooms.iter().chain(neighbours.iter().map(|own| &own.room)), OTHER);
-        let tags = blank.under(&reading.copier.shared(rooms.iter()));
+            reading.every_tag.blank(rooms.iter().chain(neighbours.iter().map(|own| &own.room)), OTHER);
+        let tags = blank.under(&reading.every_tag.shared(rooms.iter()));
         let whole = whole(drawn, &layout.outline, tags);
         for room in &mut rooms {
             (room.tags, room.storey) = (blank.under(&room.tags), whole.storey.clone());
@@ -312,7 +311,7 @@ fn built(
 ) -> Result<(Line, BuildUp)> {
     let Some(reversed) = line.reversed() else { return Ok((line.clone(), outer.clone())) };
     let chosen_by = |own: usize, other: usize| {
-        let both = rooms[own].tagged(&reading.copier.prefixed(&rooms[other], OTHER));
+        let both = rooms[own].tagged(&reading.every_tag.prefixed(&rooms[other], OTHER));
         BuildUp::read("inner", &cx.work_out(reading.inner, &both)?)
     };
     let [own, theirs] = [chosen_by(line.room, reversed.room)?, chosen_by(reversed.room, line.room)?];

@@ -9,7 +9,7 @@ mod walls;
 use super::floors::{self, Drawn};
 use crate::geometry::outline::contact::TOUCHING;
 use crate::geometry::{Bvh, Plane, SURVEY};
-use crate::node::{Compass, Context, Deferred, NodeError, Result, Spec, Tag, TagCopier, node};
+use crate::node::{Compass, Context, Deferred, EveryTag, NodeError, Result, Spec, node};
 use crate::shape::{Geometry, Item, Shapes};
 use floor::{Floor, Reading};
 use glam::DVec3;
@@ -28,7 +28,7 @@ node! {
     Once "partitions" ["rooms", "inner walls", "floor plan", "interior", "layout"] => partitions;
     struct PartitionsInputs<'a> {
         /// Plan regions, and paths that divide them or close rooms of their own. A bare frame gives its tags to the room
-        /// that it is in. A room is named by its tag `room`, or else `name` or `part`.
+        /// that it is in. A room is named by its tag `room`, or else `name`, `use` or `part`.
         shapes: &'a Shapes = shapes(),
         /// A thickness, or layers from the outside in, as in `brick 0.1 | insulation 0.1 | block 0.1`.
         outer: Deferred = build_up(0.3),
@@ -37,15 +37,10 @@ node! {
         /// Inner walls and spaces stop so far short of the next floor.
         slab: Deferred = size_or_zero(0.25),
         /// How the names of the rooms begin from which others are entered.
-        links: &'a SmolStr = text("hall, landing, corridor, lobby, entrance, stair, core").rare().unkeyed(),
+        links: &'a SmolStr = text("hall, landing, corridor, lobby, entrance").rare().unkeyed(),
     }
     reads {
-        storey_height: Tag,
-        room: Tag,
-        name: Tag,
-        part: Tag,
-        flat: Tag,
-        copier: TagCopier,
+        every_tag: EveryTag,
         compass: Compass,
     }
     outputs PartitionsOutput {
@@ -63,20 +58,7 @@ node! {
 }
 
 fn partitions(cx: &mut Context, inputs: PartitionsInputs) -> Result {
-    let PartitionsInputs {
-        shapes,
-        outer,
-        inner,
-        slab,
-        links,
-        storey_height,
-        room,
-        name,
-        part,
-        flat,
-        copier,
-        compass,
-    } = inputs;
+    let PartitionsInputs { shapes, outer, inner, slab, links, every_tag, compass } = inputs;
     let items = shapes.items();
     let mut level = Vec::new();
     for (index, item) in items.iter().enumerate() {
@@ -90,16 +72,16 @@ fn partitions(cx: &mut Context, inputs: PartitionsInputs) -> Result {
             );
         }
     }
-    let reading = Reading { outer, inner, slab, storey_height, names: [room, name, part], copier };
+    let reading = Reading { outer, inner, slab, every_tag };
     let drawn = floors::sort(&level);
     let tree = Bvh::new(drawn.iter().map(|floor| floor.bounds));
-    let mut panels = panels::Panels { links, room, flat, copier, compass, rooms_so_far: 0 };
+    let mut panels = panels::Panels { links, every_tag, compass, rooms_so_far: 0 };
     for (index, own) in drawn.iter().enumerate() {
         let made = Floor::new(cx, own, &neighbours(&drawn, index, &tree), &reading).and_then(|floor| {
             let Some(floor) = floor else { return leave_over(cx, &own.members, "it closes no room") };
             leave_over(cx, &floor.left_over, "it is in no room")?;
             if cx.is_wanted(PartitionsOutput::Shapes) {
-                walls::emit(cx, &floor, copier)?;
+                walls::emit(cx, &floor, every_tag)?;
             }
             floor.emit_spaces(cx, PartitionsOutput::Spaces.into())?;
             panels.emit(cx, PartitionsOutput::Sides.into(), &floor)

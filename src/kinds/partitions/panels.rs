@@ -5,7 +5,7 @@ use crate::geometry::build::rooms::{Crossing, Line, Stretch, ways_in};
 use crate::geometry::outline::contact::{contacts, free_stretches, stretch_of};
 use crate::geometry::outline::side_names::{Chain, side_names};
 use crate::geometry::{Plane, Region};
-use crate::node::{Compass, Context, OutputId, Result, Tag, TagCopier};
+use crate::node::{Compass, Context, EveryTag, OutputId, Result};
 use crate::shape::{Identity, Item, Tags, bucket, quantised};
 use glam::{DAffine3, DVec2, DVec3, dvec2};
 use std::cmp::Reverse;
@@ -15,9 +15,7 @@ const NARROWEST_DOORWAY: f64 = 0.85;
 
 pub struct Panels<'a> {
     pub links: &'a str,
-    pub room: Tag,
-    pub flat: Tag,
-    pub copier: TagCopier,
+    pub every_tag: EveryTag,
     pub compass: Compass,
     /// On the earlier floors.
     pub rooms_so_far: usize,
@@ -64,7 +62,7 @@ impl Panels<'_> {
                 ("__room", (self.rooms_so_far + number).into()),
                 ("__area", quantised(floor.fabric.spaces[number].as_ref().map_or(0.0, Region::area)).into()),
             ]);
-            let theirs = other.map(|other| self.copier.prefixed(other, OTHER)).unwrap_or_default();
+            let theirs = other.map(|other| self.every_tag.prefixed(other, OTHER)).unwrap_or_default();
             let shared = floor.outdoors.under(&theirs).under(&of_room);
             let chains: Vec<Chain> =
                 alike.iter().map(|own| Chain { sides: vec![own.way()], is_closed: false }).collect();
@@ -100,7 +98,8 @@ impl Panels<'_> {
     }
 
     fn is_link(&self, room: &Item) -> bool {
-        let name = self.room.of(room).map(|name| name.to_string().to_lowercase()).unwrap_or_default();
+        let name =
+            self.every_tag.get(room, "room").map(|name| name.to_string().to_lowercase()).unwrap_or_default();
         self.links
             .split(',')
             .map(str::trim)
@@ -112,7 +111,7 @@ impl Panels<'_> {
     fn choose_ways_in(&self, floor: &Floor, panels: &mut [Panel]) -> Vec<bool> {
         let is_link: Vec<bool> = floor.rooms.iter().map(|room| self.is_link(room)).collect();
         let area = |room: usize| floor.layout.rooms[room].plan.area();
-        let flat = |room: usize| self.flat.of(&floor.rooms[room]);
+        let flat = |room: usize| self.every_tag.get(&floor.rooms[room], "flat");
         let mut crossings = Vec::new();
         let mut doorways = Vec::new();
         for (index, panel) in panels.iter().enumerate() {
@@ -139,8 +138,10 @@ impl Panels<'_> {
         }
         let mut exits = vec![0; floor.rooms.len()];
         crossings.iter().for_each(|crossing| exits[crossing.from] += 1);
-        let mut is_outer = vec![false; floor.rooms.len()];
-        panels.iter().for_each(|panel| is_outer[panel.room] |= panel.beyond == Beyond::Outdoors);
+        // Upstairs one may arrive in any room.
+        let is_upstairs = floor.whole.storey.as_ref().is_some_and(|storey| storey.number > 0);
+        let mut may_arrive = vec![is_upstairs; floor.rooms.len()];
+        panels.iter().for_each(|panel| may_arrive[panel.room] |= panel.beyond == Beyond::Outdoors);
         // An extension is entered from its house.
         let leads_to_house = |panel: &Panel| matches!(panel.beyond, Beyond::Neighbour(own) if floor.neighbours[own].shared_wall.is_some());
         let from_house =
@@ -155,8 +156,8 @@ impl Panels<'_> {
             let is_first = Some(room) == first_of_extension;
             Reverse((
                 is_first,
-                is_link[room] && is_outer[room],
-                is_outer[room],
+                is_link[room] && may_arrive[room],
+                may_arrive[room],
                 exits[room],
                 bucket(area(room), 0.01),
             ))

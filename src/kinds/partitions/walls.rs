@@ -7,10 +7,10 @@ use crate::geometry::build::wall::Design;
 use crate::geometry::{GeometryError, Path, Plane};
 use crate::kinds::wall_item::{self, Wall};
 use crate::kinds::{build_up, landmarks};
-use crate::node::{Context, Result, TagCopier};
+use crate::node::{Context, EveryTag, Result};
 use crate::shape::{Geometry, Item, Tags, WallLine};
 
-pub fn emit(cx: &mut Context, floor: &Floor, copier: TagCopier) -> Result {
+pub fn emit(cx: &mut Context, floor: &Floor, every_tag: EveryTag) -> Result {
     if floor.outer.thickness > 0.0 {
         emit_outer(cx, floor)?;
     }
@@ -27,7 +27,7 @@ pub fn emit(cx: &mut Context, floor: &Floor, copier: TagCopier) -> Result {
         let line = &floor.lines[index];
         let [room, other] = [line.room, line.other.unwrap_or(line.room)].map(|room| &floor.rooms[room]);
         let tags =
-            room.tags.under(&floor.outdoors).under(&copier.prefixed(other, OTHER)).under(&external(false));
+            room.tags.under(&floor.outdoors).under(&every_tag.prefixed(other, OTHER)).under(&external(false));
         emit_inner(
             cx,
             floor,

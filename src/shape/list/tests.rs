@@ -37,6 +37,7 @@ fn edit(rng: &mut Rng) -> Edit {
         3 => Edit::Mark(Identity::of(&rng.u64(..))),
         4 => Edit::SeenFrom(frame(rng)),
         _ => Edit::PutOn(Host {
+            storey: None,
             call: Identity::default(),
             element: None,
             frame: frame(rng),
