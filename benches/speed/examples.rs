@@ -8,7 +8,7 @@ use std::time::Duration;
 type Slider = (&'static str, f64, f64);
 
 const EXAMPLES: [(&str, &[Slider]); 4] = [
-    ("house", &[("length", 13.0, 0.1), ("wing", 3.6, 0.1), ("skew", 0.0, 0.1), ("pitch", 45.0, 1.0)]),
+    ("house", &[("length", 11.4, 0.1), ("depth", 8.8, 0.1), ("skew", 0.0, 0.1), ("pitch", 42.0, 1.0)]),
     ("paris", &[("skew", 14.0, 0.5), ("frontage", 16.0, 0.5), ("storeys", 3.0, 1.0)]),
     (
         "curtain_wall",

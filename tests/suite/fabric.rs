@@ -1,6 +1,7 @@
 //! Joined walls, panels, fitted modules, and the bundled groups that make a house.
 
 use crate::anywhere::*;
+use crate::rooms::volume_everywhere;
 use crate::*;
 
 /// Walls of 0.2 × 3 on two lines. They must hold just the volume of their union.
@@ -183,4 +184,108 @@ fn a_cornice_is_sound_in_a_narrow_recess() {
     let nodes = r#""plan": (kind: "polygon", HERE, points: [(0, 0), (4, 0), (4, 1), (4.6, 1), (4.6, 0), (9, 0), (9, 6), (0, 6)]),
         "out": (kind: BUNDLED: "cornice", along: (from: "plan"))"#;
     everywhere(nodes).iter().for_each(|cornice| assert_eq!((cornice.closed, cornice.genus), (true, 1)));
+}
+
+const TERRACE: &str = r#""first": (kind: "rectangle", HERE, width: 8, height: 7), "second": (kind: "rectangle", HERE, width: 8, height: 7, at: (8, 0, 0)),
+    "floors": (kind: "storeys", shapes: [(from: "first"), (from: "second")], count: 1)"#;
+
+#[test]
+fn a_wall_that_two_plans_share_has_no_windows_and_no_overhang() {
+    let bays = format!(
+        r#"{TERRACE}, "facade": (kind: BUNDLED: "facade", floors: (from: "floors"), door: "none"),
+        "got": (kind: "reroute", shapes: (from: "facade", output: "window_bays"))"#
+    );
+    holds(&bays, 12, "true");
+    let roofs = format!(
+        r#"{TERRACE}, "roofs": (kind: BUNDLED: "finished_roof", plan: (from: "floors", output: "top"), overhang: 0.5),
+        "out": (kind: "reroute", shapes: (from: "roofs", output: "covering"))"#
+    );
+    volume_everywhere(&roofs, 2, 17.0 * 8.0 * 0.2);
+}
+
+#[test]
+fn each_building_has_its_own_inputs_and_no_working_tag_comes_out() {
+    let nodes = r#""places": (kind: "repeat", count: 2, step: (20, 0, 0)), "plans": (kind: "rectangle", on: (from: "places"), width: 12.6, height: 6.6),
+        "floors": (kind: "storeys", shapes: (from: "plans"), count: 2),
+        "facade": (kind: BUNDLED: "facade", floors: (from: "floors"), spacing: "2 + 4 * i", sill: "random(0.5, 1)", door: "none")"#;
+    holds(
+        &format!(r#"{nodes}, "got": (kind: "reroute", shapes: (from: "facade", output: "window_bays"))"#),
+        2 * (18 + 6),
+        "true",
+    );
+    let folder = Folder::new(
+        &graphs_everywhere(&format!(r#"{nodes}, "out": (kind: "reroute", shapes: (from: "facade"))"#))[0],
+    );
+    let known = folder.run("schedule model.ron --by obstacle");
+    assert!(known.status != 0 && !known.err.contains("__"), "{}", known.err);
+}
+
+#[test]
+fn a_lean_to_rises_toward_its_house_and_stops_there() {
+    let nodes = r#""plan": (kind: "rectangle", width: 10, height: 8), "floors": (kind: "storeys", shapes: (from: "plan"), count: 2),
+        "house": (kind: "group", file: "corbel:library", group: "facade", floors: (from: "floors")),
+        "plot": (kind: "rectangle", width: 3, height: 4, at: (0, 0, 6)),
+        "roof": (kind: "group", file: "corbel:library", group: "finished_roof", plan: (from: "plot"), against: (from: "house", output: "walls"),
+            style: "shed", pitch: 45, lift: 1, overhang: 0.5)"#;
+    let part = |output: &str| {
+        sound(&format!(r#"{nodes}, "out": (kind: "reroute", shapes: (from: "roof", output: "{output}"))"#))
+    };
+    spans(&part("covering"), [-2.0, 0.5, 4.0], [2.0, 5.2, 8.5]);
+    near(part("trim").min.unwrap()[2], 4.0);
+}
+
+#[test]
+fn a_flat_roof_lies_within_its_parapet() {
+    let nodes = r#""plan": (kind: "rectangle", HERE, width: 10, height: 8), "out": (kind: BUNDLED: "finished_roof", plan: (from: "plan"), style: "flat", parapet: 1)"#;
+    volume_everywhere(nodes, 2, 9.4 * 7.4 * 0.2 + (80.0 - 9.4 * 7.4));
+}
+
+#[test]
+fn a_slab_runs_under_every_wall_that_stands_on_no_other() {
+    let nodes = r#""plan": (kind: "rectangle", HERE, width: 10, height: 8), "podium": (kind: "storeys", shapes: (from: "plan"), count: 2),
+        "inset": (kind: "offset", shapes: (from: "podium", output: "top"), distance: -2), "tower": (kind: "storeys", shapes: (from: "inset"), count: 1),
+        "out": (kind: BUNDLED: "slabs", floors: [(from: "podium"), (from: "tower")])"#;
+    volume_everywhere(nodes, 3, (80.0 + 9.4 * 7.4 + 24.0) * 0.25);
+}
+
+#[test]
+fn a_window_on_a_slope_is_a_rooflight_on_the_covering() {
+    let roof = r#""plan": (kind: "rectangle", HERE, width: 10, height: 8), "roof": (kind: BUNDLED: "finished_roof", plan: (from: "plan"), pitch: 60, overhang: 0, covering: 0.4),
+        "lights": (kind: BUNDLED: "window", on: (from: "roof", output: "slopes"))"#;
+    let pierced = format!(
+        r#"{roof}, "out": (kind: "subtract", shapes: (from: "roof", output: "covering"), cutters: (from: "lights", output: "cutter"))"#
+    );
+    volume_everywhere(&pierced, 1, 80.0 * 0.4 - 2.0 * 1.8 * 0.2);
+    holds(
+        &format!(
+            r#"{roof}, "got": (kind: "near", shapes: (from: "lights"), to: (from: "roof", output: "attic"))"#
+        ),
+        4,
+        "near > 0.18",
+    );
+}
+
+#[test]
+fn no_dormer_is_under_another_roof_and_a_chimney_stands_on_the_ground() {
+    let nodes = r#""range": (kind: "rectangle", HERE, width: 9, height: 8), "wing": (kind: "rectangle", HERE, width: 6, height: 14, at: (0, 0, 7)),
+        "floors": (kind: "storeys", shapes: [(from: "range"), (from: "wing")], count: 2),
+        "roof": (kind: BUNDLED: "finished_roof", plan: (from: "floors", output: "top"), pitch: 50)"#;
+    let dormers = format!(
+        r#"{nodes}, "dormers": (kind: BUNDLED: "dormer", on: (from: "roof", output: "slopes")),
+        "got": (kind: "covered", shapes: (from: "dormers"), by: (from: "roof", output: "attic"))"#
+    );
+    holds(&dormers, 0, "covered > 0.5");
+    let chimneys =
+        format!(r#"{nodes}, "out": (kind: BUNDLED: "chimney", roof: (from: "roof", output: "attic"))"#);
+    near(everywhere(&chimneys)[0].min.unwrap()[1], 0.0);
+}
+
+#[test]
+fn no_window_opens_into_the_other_wall_of_a_sharp_corner() {
+    let nodes = r#""plan": (kind: "polygon", HERE, points: [(0, 0), (24.6, 0), (23.116, 8.414)]),
+        "facade": (kind: BUNDLED: "facade", floors: (from: "plan"), door: "none"), "shell": (kind: "wall", shapes: (from: "plan")),
+        "behind": (kind: "box", on: (from: "facade", output: "window_bays"), x: 1.2, y: 1, z: 0.01, at: (0, 1.5, -0.31)),
+        "got": (kind: "covered", shapes: (from: "behind"), by: (from: "shell"))"#;
+    holds(nodes, 0, "covered > 0");
+    holds(nodes, 7 + 7 + 3, "true");
 }

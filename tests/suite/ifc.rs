@@ -6,7 +6,7 @@ use crate::*;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each entity's kind and attributes, by its number, as in `#12`.
-struct File(BTreeMap<String, (String, Vec<String>)>);
+pub struct File(BTreeMap<String, (String, Vec<String>)>);
 
 /// Divides at the commas that are outside brackets and quotes.
 fn attributes(text: &str) -> Vec<String> {
@@ -21,7 +21,7 @@ fn attributes(text: &str) -> Vec<String> {
 }
 
 impl File {
-    fn of(folder: &Folder, flags: &str) -> Self {
+    pub fn of(folder: &Folder, flags: &str) -> Self {
         folder.ok(&format!("export model.ron -o a.ifc{flags}"));
         let text = folder.read("a.ifc");
         assert!(
@@ -35,16 +35,16 @@ impl File {
         Self(text.lines().filter(|line| line.starts_with('#')).map(|line| entity(line).unwrap()).collect())
     }
 
-    fn all(&self, kind: &str) -> Vec<&[String]> {
+    pub fn all(&self, kind: &str) -> Vec<&[String]> {
         self.0.values().filter(|entity| entity.0 == kind).map(|entity| &entity.1[..]).collect()
     }
 
-    fn column(&self, kind: &str, place: usize) -> BTreeSet<&str> {
+    pub fn column(&self, kind: &str, place: usize) -> BTreeSet<&str> {
         self.all(kind).iter().map(|attributes| attributes[place].as_str()).collect()
     }
 
     /// The kinds of the entities that an attribute names.
-    fn kinds(&self, kind: &str, place: usize) -> Vec<&str> {
+    pub fn kinds(&self, kind: &str, place: usize) -> Vec<&str> {
         self.column(kind, place).iter().map(|number| self.0[*number].0.as_str()).collect()
     }
 }

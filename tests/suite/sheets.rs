@@ -22,7 +22,7 @@ fn svg(folder: &Folder, flags: &str) -> String {
 }
 
 /// The size of each page, in millimetres.
-fn pages(folder: &Folder, name: &str) -> Vec<[f64; 2]> {
+pub fn pages(folder: &Folder, name: &str) -> Vec<[f64; 2]> {
     let file = String::from_utf8_lossy(&std::fs::read(folder.path(name)).unwrap()).into_owned();
     let size = |rest: &str| {
         let numbers: Vec<&str> = rest.split(['[', ']']).nth(1).unwrap().split(' ').collect();

@@ -122,18 +122,7 @@ impl Course {
     /// It starts and ends where the line does. `None` if the line is too short, or turns too tightly.
     pub fn along(line: &[DVec2], design: &Design) -> Option<Self> {
         let strip = Strip::along(line, design.width)?;
-        let mut legs: Vec<[f64; 2]> =
-            strip.legs.iter().copied().filter(|[from, to]| to - from > design.going / 2.0).collect();
-        while legs.len() < design.fewest_flights() {
-            let length = |index: &usize| legs[*index][1] - legs[*index][0];
-            let longest = (0..legs.len()).max_by(|a, b| length(a).total_cmp(&length(b)))?;
-            let [from, to] = legs[longest];
-            let [before, after] = [-0.5, 0.5].map(|side| from.midpoint(to) + side * design.width);
-            if before <= from {
-                return None;
-            }
-            legs.splice(longest..=longest, [[from, before], [after, to]]);
-        }
+        let legs = flights(&strip.legs, design)?;
         let end = strip.sections.last()?.0;
         let pieces = if design.is_ramp { ramp(&legs, end, design) } else { steps(&legs, end, design)? };
 
@@ -193,6 +182,33 @@ impl Course {
         let Some(grown) = skeleton::offset(&flights, 0.6 * GAP, cancel)? else { return Ok(None) };
         skeleton::offset(&grown, -0.6 * GAP, cancel)
     }
+}
+
+/// The legs that have room for a step, with landings in the longest if there would be too few.
+fn flights(legs: &[[f64; 2]], design: &Design) -> Option<Vec<[f64; 2]>> {
+    let mut legs: Vec<([f64; 2], usize)> =
+        legs.iter().filter(|[from, to]| to - from > design.going / 2.0).map(|&leg| (leg, 1)).collect();
+    let each =
+        |&([from, to], count): &([f64; 2], usize)| (to - from + design.width) / count as f64 - design.width;
+    for _ in legs.len()..design.fewest_flights() {
+        legs.iter_mut().max_by(|a, b| each(a).total_cmp(&each(b)))?.1 += 1;
+    }
+    let mut flights = Vec::new();
+    for leg @ &([from, to], count) in &legs {
+        if each(leg) < design.going / 2.0 {
+            return None;
+        }
+        // Each flight is a whole number of treads long.
+        let climbed = |flights: usize| (each(leg) * flights as f64 / design.going).round() * design.going;
+        for flight in 0..count {
+            let start = from + flight as f64 * design.width;
+            flights.push([
+                start + climbed(flight),
+                if flight + 1 < count { start + climbed(flight + 1) } else { to },
+            ]);
+        }
+    }
+    Some(flights)
 }
 
 /// Each after its stretch of the line.
