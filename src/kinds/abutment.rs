@@ -155,10 +155,8 @@ pub fn cut_line(line: &Path, cutters: &[Mesh]) -> Vec<Path> {
     let mut runs: Vec<Vec<DVec3>> = Vec::new();
     for [from, to] in line.segments() {
         let aside = (to - from).cross(DVec3::Y).normalize_or_zero() * 100.0 * FLUSH;
-        let spans = |cutter: &Mesh| {
-            [cutter.spans(from + aside, to - from), cutter.spans(from - aside, to - from)].concat()
-        };
-        let mut spans: Vec<[f64; 2]> = cutters.iter().flat_map(spans).collect();
+        let spans = |cutter: &Mesh| cutter.spans_of_bundle([from + aside, from - aside], to - from);
+        let mut spans: Vec<[f64; 2]> = cutters.iter().flat_map(spans).flatten().collect();
         spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let mut start: f64 = 0.0;
         for [entry, exit] in spans.into_iter().chain([[1.0, 1.0]]) {

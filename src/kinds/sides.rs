@@ -103,7 +103,7 @@ fn sides(cx: &mut Context, inputs: SidesInputs) -> Result {
         let court = (!court.is_empty()).then(|| (court.clone(), is_of_hole.into()));
         let bow = bow.map(|bow| ("bow".into(), quantised(bow).into()));
         let piece = piece_of_ring.get(ring).map(|&piece| (PIECE.into(), piece.into()));
-        let sharp = SHARP.into_iter().zip(sharpness).filter(|(_, times)| *times > 0.0);
+        let sharp = SHARP.into_iter().zip(sharpness).filter(|_| sharpness != [0.0; 2]);
         let sharp = sharp.map(|(name, times)| (name.into(), times.into()));
         let rare_tags = court.into_iter().chain(bow).chain(piece).chain(sharp).collect();
         let tags = size.under(&compass.tags(frame.z_axis)).under(&rare_tags);

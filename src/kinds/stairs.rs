@@ -145,6 +145,13 @@ struct Site<'a> {
     has_next: bool,
 }
 
+struct Place {
+    /// Along the middle, from the foot to the head.
+    line: Vec<DVec2>,
+    /// Those that the stair may stand against.
+    walls: Vec<[DVec2; 2]>,
+}
+
 impl Site<'_> {
     fn in_plan(&self, point: DVec3) -> DVec2 {
         Plane::Plan.project(self.matrix.transform_point3(point))
@@ -156,8 +163,7 @@ impl Site<'_> {
         Some(room.open_sides.iter().map(|ends| ends.map(|end| self.in_plan(Plane::Plan.lift(end)))).collect())
     }
 
-    /// With the walls that it may stand against.
-    fn centre_line(&self, form: Form, design: &Design) -> Result<Option<(Vec<DVec2>, Vec<[DVec2; 2]>)>> {
+    fn place(&self, form: Form, design: &Design) -> Result<Option<Place>> {
         if let Geometry::Path(path) = &self.item.geometry {
             let mut points: Vec<DVec3> =
                 path.true_corners().into_iter().map(|index| path.points[index]).collect();
@@ -167,14 +173,14 @@ impl Site<'_> {
             }
             let mut line: Vec<DVec2> = points.into_iter().map(|point| self.in_plan(point)).collect();
             line.dedup_by(|a, b| a.distance(*b) < FLUSH);
-            return Ok(Some((line, Vec::new())));
+            return Ok(Some(Place { line, walls: Vec::new() }));
         }
         let plan = silhouette(self.item.geometry.surface().zip(Some(self.matrix)), Plane::Plan)?;
         let plan = plan.ok_or(GeometryError::NoArea)?.straightened();
         let open_sides = self.open_sides();
         let room = stair::Room { plan: &plan, open_sides: open_sides.as_deref().unwrap_or_default() };
         let walls = open_sides.as_ref().map(|open| walled_sides(&plan, open)).unwrap_or_default();
-        Ok(stair::fit(&room, form, design).map(|line| (line, walls)))
+        Ok(stair::fit(&room, form, design).map(|line| Place { line, walls }))
     }
 
     fn build(
@@ -185,7 +191,7 @@ impl Site<'_> {
         key: Digest,
         cancel: &Cancel,
     ) -> Result<Option<Built>> {
-        let Some((line, walls)) = self.centre_line(form, design)? else { return Ok(None) };
+        let Some(Place { line, walls }) = self.place(form, design)? else { return Ok(None) };
         let Some(course) = Course::along(&line, design) else { return Ok(None) };
         let well = course.well(cancel)?.ok_or(GeometryError::NoArea)?;
         let keyed = |name: &str, mesh| Geometry::Mesh(Keyed::new(Digest::of(&(key, name)), mesh));

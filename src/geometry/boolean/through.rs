@@ -1,8 +1,10 @@
 //! Deepening a cutter until it goes right through the wall or the roof that it stands in.
 
 use super::operand::Operand;
+use crate::geometry::query::Spans;
 use crate::geometry::{FLUSH, Mesh};
 use glam::{DAffine3, DVec3};
+use smallvec::SmallVec;
 
 /// Where the host is sounded, as shares of the cutter's width and height. None is a round figure, so that a line seldom
 /// runs along a face.
@@ -27,15 +29,17 @@ impl Host<'_> {
         let into_host = self.solid.matrix.inverse() * *matrix;
         let metres = matrix.z_axis.length();
         let gap = |[from, to]: &[f64; 2]| (from - bounds.max.z).max(bounds.min.z - to).max(0.0) * metres;
-        let sounded = |[across, up]: [f64; 2]| {
-            let from = (bounds.min + bounds.size() * DVec3::new(across, up, 0.0)).with_z(0.0);
-            let spans = self.solid.mesh.spans(into_host.transform_point3(from), into_host.z_axis);
+        let start = |[across, up]: [f64; 2]| {
+            into_host.transform_point3((bounds.min + bounds.size() * DVec3::new(across, up, 0.0)).with_z(0.0))
+        };
+        let soundings = self.solid.mesh.spans_of_bundle(SOUNDINGS.map(start), into_host.z_axis);
+        let sounded = |spans: Spans| {
             let nearest = spans.iter().map(gap).fold(f64::INFINITY, f64::min);
             let met = spans.into_iter().filter(|span| gap(span) < nearest.min(self.farthest) + 2.0 * FLUSH);
             met.reduce(|first, last| [first[0], last[1]])
         };
         let length = |[from, to]: &[f64; 2]| (to - from) * metres;
-        let mut spans: Vec<[f64; 2]> = SOUNDINGS.into_iter().filter_map(sounded).collect();
+        let mut spans: SmallVec<[[f64; 2]; 3]> = soundings.into_iter().filter_map(sounded).collect();
         let thinnest = spans.iter().map(length).fold(f64::INFINITY, f64::min);
         if spans.len() < 2 || thinnest > self.thickest {
             return None;

@@ -26,7 +26,7 @@ pub fn side_names(chains: &[Chain]) -> Vec<SideName> {
     for Chain { sides: own, is_closed } in chains {
         let is_re_entrant = |corner: usize| {
             let [before, after] = [corner + own.len() - 1, corner].map(|index| own[index % own.len()]);
-            (*is_closed || corner % own.len() > 0) && before.perp_dot(after) < 0.0
+            (*is_closed || !corner.is_multiple_of(own.len())) && before.perp_dot(after) < 0.0
         };
         for (index, side) in own.iter().enumerate() {
             let quarter = ((side.to_angle() + OFF_DIAGONAL) / FRAC_PI_2).round().rem_euclid(4.0) as u32;

@@ -15,3 +15,4 @@ mod spans;
 pub use self_intersection::{crossing_triangles, intersects_itself, mark_self_intersection};
 pub use shadow::Shadow;
 pub use solid::{FAR, Solid};
+pub use spans::Spans;

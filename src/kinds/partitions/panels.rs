@@ -4,7 +4,7 @@ use super::floor::{Floor, OTHER};
 use crate::geometry::build::rooms::{Crossing, Line, Stretch, ways_in};
 use crate::geometry::outline::contact::{contacts, free_stretches, stretch_of};
 use crate::geometry::outline::side_names::{Chain, side_names};
-use crate::geometry::{Plane, Region};
+use crate::geometry::{FLUSH, Plane, Region};
 use crate::node::{Compass, Context, EveryTag, OutputId, Result};
 use crate::shape::{Identity, Item, Tags, bucket, quantised};
 use glam::{DAffine3, DVec2, DVec3, dvec2};
@@ -54,7 +54,7 @@ impl Panels<'_> {
             let Panel { room: number, beyond, .. } = alike[0];
             let room = &floor.rooms[number];
             let other = other(floor, beyond);
-            // The last three are working tags, for `walls_and_openings`.
+            // The working tags, here and on each panel, are for `walls_and_openings`.
             let of_room = Tags::from([
                 ("external", other.is_none().into()),
                 ("height", floor.clear_height.into()),
@@ -85,11 +85,13 @@ impl Panels<'_> {
         let (width, out) = (quantised(width), right.cross(DVec3::Y));
         let foot = Plane::Plan.lift(from.midpoint(to)) + out * thickness;
         let frame = floor.whole.frame * DAffine3::from_cols(right, DVec3::Y, out, foot);
+        let [min, max] = floor.layout.rooms[panel.room].plan.extent();
         let own = Tags::from([
             ("thickness", quantised(thickness).into()),
             ("width", width.into()),
             ("widest", is_widest.into()),
             ("way_in", panel.is_way_in.into()),
+            ("__room_is_right", ((min.midpoint(max) - from.midpoint(to)).dot(from - to) > -FLUSH).into()),
         ]);
         let region =
             Region::between(Plane::Wall, dvec2(-width / 2.0, 0.0), dvec2(width / 2.0, floor.clear_height));
