@@ -21,6 +21,8 @@ const ANY_ERROR: f64 = 1e6;
 /// In metres. No window fitted on a narrower facet of a curve, so only there is the result corrected.
 const BLANK_FACET: f64 = 1.5;
 const BALUSTER_SPACING: f64 = 0.12;
+/// So wide that each tread of a spiral has its fewest balusters.
+const ANY_SPACING: f64 = 100.0;
 
 const DRAWING_KINDS: [&str; 3] = ["scatter", "pick", "lots"];
 
@@ -196,6 +198,7 @@ impl Rewrite<'_> {
                 self.keep_default("guard", 1.0);
                 self.keep_default("spacing", BALUSTER_SPACING);
             }
+            "spiral_stair" => self.keep_default("spacing", ANY_SPACING),
             "chimney" => self.keep_default("grounded", false),
             _ => {}
         }

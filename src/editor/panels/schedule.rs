@@ -33,6 +33,7 @@ struct Table {
     schedule: Schedule,
     lines: Vec<Line>,
     left_out: Option<String>,
+    strays: Option<String>,
 }
 
 /// A row, or the total of those above it.
@@ -127,7 +128,7 @@ impl Table {
                 lines.push(Line::total(rows, rows.len() - shown, &schedule, &takeoff));
             }
         }
-        Ok(Self { columns, schedule, lines, left_out: takeoff.left_out() })
+        Ok(Self { columns, schedule, lines, left_out: takeoff.left_out(), strays: takeoff.strays() })
     }
 
     fn show(&self, ui: &mut Ui, by: &mut Vec<SmolStr>, chosen: &mut Option<Vec<String>>) {
@@ -168,6 +169,9 @@ impl Table {
                  faces together. Length is that of paths and outlines."
             }
         });
+        if let Some(strays) = &self.strays {
+            ui.colored_label(theme::bad(), widgets::plain(strays));
+        }
         if let Some(left_out) = &self.left_out {
             ui.weak(format!("It has {}.", widgets::plain(left_out)));
         }
