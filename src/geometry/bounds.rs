@@ -1,6 +1,6 @@
 //! Boxes along the axes.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -19,6 +19,11 @@ impl Bounds {
 
     pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    /// Of points in a plane, with z = 0.
+    pub fn of_flat(points: impl IntoIterator<Item = DVec2>) -> Self {
+        Self::of(points.into_iter().map(|point| point.extend(0.0)))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,7 +5,7 @@ use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digester};
 use crate::geometry::boolean::{self, Method, Operand, Operation, combine_regions};
 use crate::geometry::build::extrude::extrude;
-use crate::geometry::outline::contact::{TOUCHING, contacts, stretch_of};
+use crate::geometry::outline::contact::{TOUCHING, contacts, seen_along, stretch_of};
 use crate::geometry::{self, Bounds, FLUSH, Mesh, Path, Plane, Region, SURVEY, skeleton};
 use crate::shape::{Geometry, Item, Placed, Shapes};
 use glam::{DAffine3, DVec2, DVec3};
@@ -14,24 +14,47 @@ use glam::{DAffine3, DVec2, DVec3};
 const LOWER: f64 = 1.5;
 /// No roof is higher, nor do its eaves hang lower.
 const HIGHEST: f64 = 1000.0;
+/// A shed rises toward a house that is no further off.
+const CLOSE_BY: f64 = 0.5;
 /// How far cutters reach past the roof.
 const CLEARANCE: f64 = 0.05;
+
+/// A stretch of one of the plan's sides that lies against something.
+struct Shared {
+    ends: [DVec2; 2],
+    /// Of the foot and the top of that thing, if it is a house or a solid. A neighbour's plan has none.
+    levels: Option<[f64; 2]>,
+}
+
+/// The plan of a ring of wall, which counts as full.
+#[derive(PartialEq)]
+struct House {
+    plan: Region,
+    levels: [f64; 2],
+}
 
 /// All in the roof's frame.
 #[derive(Default)]
 pub struct Abutment {
-    /// The stretches of the plan's sides that lie against something, and whether that rises above the roof's foot.
-    shared: Vec<([DVec2; 2], bool)>,
-    /// The plans of walls, each with the levels of their foot and their top. They count as full.
-    houses: Vec<(Region, [f64; 2])>,
+    shared: Vec<Shared>,
+    houses: Vec<House>,
     solids: Vec<Placed<Geometry>>,
+    /// For each house that a side faces from close by: the way toward it, as long as what they have in common.
+    toward_houses: Vec<DVec2>,
 }
 
 impl Content for Abutment {
     fn feed(&self, digester: &mut Digester) {
-        digester.add(&self.shared);
-        self.houses.iter().for_each(|(plan, levels)| _ = digester.add(&plan.rings).add(levels));
+        digester.add(&[self.shared.len(), self.houses.len()]);
+        self.shared.iter().for_each(|own| _ = digester.add(&own.ends).add(&own.levels));
+        self.houses.iter().for_each(|own| _ = digester.add(&own.plan.rings).add(&own.levels));
         self.solids.iter().for_each(|solid| _ = digester.add(&solid.what).add(&solid.matrix));
+    }
+}
+
+impl Shared {
+    fn is_at_foot(&self) -> bool {
+        self.levels.is_none_or(|[low, _]| low < TOUCHING)
     }
 }
 
@@ -40,8 +63,7 @@ impl Abutment {
     pub fn find(
         roof: &Item,
         plan: &Region,
-        lift: f64,
-        overhang: f64,
+        [lift, overhang]: [f64; 2],
         against: &Shapes,
         cancel: &Cancel,
     ) -> geometry::Result<Self> {
@@ -49,47 +71,80 @@ impl Abutment {
         if against.is_empty() {
             return Ok(found);
         }
-        let Bounds { min, max } = roof.rough_bounds().grown(2.0 * overhang + TOUCHING);
+        let Bounds { min, max } = roof.rough_bounds().grown((2.0 * overhang).max(CLOSE_BY));
         let level = roof.frame.translation.y;
-        let mut sides = Vec::new();
-        let mut higher_sides = Vec::new();
         for other in against
             .near(&Bounds { min: min.with_y(level - lift.abs() - LOWER), max: max.with_y(level + HIGHEST) })
         {
-            let matrix = other.matrix_in(&roof.frame);
-            let reach = other.geometry.bounds().transformed(&matrix);
             if other.geometry.region().is_some() {
-                let is_house = party::is_extension_of(roof, &other) || reach.min.y + lift > LOWER;
-                if reach.min.y + lift > -LOWER {
-                    if is_house { &mut higher_sides } else { &mut sides }
-                        .extend(party::sides_in(&other, &roof.frame));
-                }
-            } else if let Some(mesh) = other.solid().filter(|_| reach.max.y > SURVEY) {
-                let houses = house_plans(&other, &roof.frame, cancel)?;
-                let is_at_foot = reach.min.y < 2.0 * SURVEY;
-                if houses.is_empty() {
-                    let raised = DAffine3::from_translation(DVec3::NEG_Y * 2.0 * SURVEY) * matrix;
-                    let section =
-                        boolean::slice(&Operand { matrix: raised, ..Operand::plain(mesh) }, Plane::Plan)?;
-                    higher_sides.extend(section.iter().flat_map(Region::sides));
-                    found.solids.push(Placed { what: other.geometry.clone(), matrix });
-                }
-                for house in houses.into_iter().map(|house| (house, [reach.min.y, reach.max.y])) {
-                    higher_sides.extend(house.0.sides().filter(|_| is_at_foot));
-                    if !found.houses.contains(&house) {
-                        found.houses.push(house);
-                    }
-                }
-            }
-        }
-        for side in plan.sides() {
-            for (others, is_higher) in [(&sides, false), (&higher_sides, true)] {
-                found
-                    .shared
-                    .extend(contacts(side, others).into_iter().map(|own| (stretch_of(side, own), is_higher)));
+                found.add_plan(roof, plan, &other, lift);
+            } else {
+                found.add_solid(roof, plan, &other, cancel)?;
             }
         }
         Ok(found)
+    }
+
+    fn add_plan(&mut self, roof: &Item, plan: &Region, other: &Item, lift: f64) {
+        let higher_by = other.frame.translation.y - roof.frame.translation.y + lift;
+        if higher_by > -LOWER {
+            let sides = party::sides_in(other, &roof.frame);
+            self.share(plan, &sides, None);
+            if higher_by > LOWER || party::is_extension_of(roof, other) {
+                self.face(plan, &sides);
+            }
+        }
+    }
+
+    fn add_solid(
+        &mut self,
+        roof: &Item,
+        plan: &Region,
+        other: &Item,
+        cancel: &Cancel,
+    ) -> geometry::Result<()> {
+        let matrix = other.matrix_in(&roof.frame);
+        let Bounds { min, max } = other.geometry.bounds().transformed(&matrix);
+        let Some(mesh) = other.solid().filter(|_| max.y > -SURVEY) else { return Ok(()) };
+        let levels = [min.y, max.y];
+        let rises_past_foot = max.y > SURVEY;
+        let mut outlines = house_plans(other, &roof.frame, cancel)?;
+        if outlines.is_empty() {
+            let level = (2.0 * SURVEY).min(max.y - SURVEY);
+            let lowered = DAffine3::from_translation(DVec3::NEG_Y * level) * matrix;
+            outlines
+                .extend(boolean::slice(&Operand { matrix: lowered, ..Operand::plain(mesh) }, Plane::Plan)?);
+            self.solids.extend(rises_past_foot.then(|| Placed { what: other.geometry.clone(), matrix }));
+        } else if rises_past_foot {
+            // The layers of a wall all tell of one house.
+            let houses = outlines.iter().map(|plan| House { plan: plan.clone(), levels });
+            let new: Vec<House> = houses.filter(|house| !self.houses.contains(house)).collect();
+            self.houses.extend(new);
+        }
+        let sides: Vec<[DVec2; 2]> = outlines.iter().flat_map(Region::sides).collect();
+        self.share(plan, &sides, Some(levels));
+        if min.y < TOUCHING {
+            self.face(plan, &sides);
+        }
+        Ok(())
+    }
+
+    fn share(&mut self, plan: &Region, others: &[[DVec2; 2]], levels: Option<[f64; 2]>) {
+        for side in plan.sides() {
+            let stretches = contacts(side, others).into_iter();
+            self.shared.extend(stretches.map(|own| Shared { ends: stretch_of(side, own), levels }));
+        }
+    }
+
+    fn face(&mut self, plan: &Region, house: &[[DVec2; 2]]) {
+        for side @ [from, to] in plan.sides() {
+            for [end, start] in house.iter().map(|other| other.map(seen_along(side))) {
+                let common = end.x.min(from.distance(to)) - start.x.max(0.0);
+                if common > TOUCHING && start.y.abs().max(end.y.abs()) < CLOSE_BY {
+                    self.toward_houses.push((from - to).normalize().perp() * common);
+                }
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,29 +156,41 @@ impl Abutment {
         !self.houses.is_empty() || !self.solids.is_empty()
     }
 
-    /// The way in plan toward the higher thing that the roof lies against for longest.
+    /// The way in plan toward the house that the roof lies against for longest.
     pub fn toward_house(&self) -> Option<DVec2> {
-        let ways = self.shared.iter().filter(|(_, is_higher)| *is_higher).map(|([from, to], _)| from - to);
-        Some(ways.max_by(|a, b| a.length().total_cmp(&b.length()))?.normalize().perp())
+        self.toward_houses.iter().max_by(|a, b| a.length().total_cmp(&b.length())).map(|way| way.normalize())
+    }
+
+    /// Each stretch along which a house or a solid rises above the roof's foot, with the levels of that.
+    pub fn backs(&self) -> Vec<([DVec2; 2], [f64; 2])> {
+        let back = |own: &Shared| own.levels.map(|[low, high]| (own.ends, [low.max(0.0), high]));
+        let mut backs: Vec<_> =
+            self.shared.iter().filter_map(back).filter(|(_, [low, high])| high - low > SURVEY).collect();
+        backs.dedup();
+        backs
     }
 
     /// What is taken from a roof on this plan.
     pub fn cutters(&self, plan: &Region, overhang: f64) -> geometry::Result<Vec<Mesh>> {
         let reach = 2.0 * overhang + CLEARANCE;
-        let beyond = |&([from, to], _): &([DVec2; 2], bool)| {
+        let beyond = |&Shared { ends: [from, to], .. }: &Shared| {
             let along = (to - from).normalize() * reach;
             let rings =
                 vec![vec![to + along, from - along, from - along - along.perp(), to + along - along.perp()]];
             Region { plane: Plane::Plan, rings }
         };
-        let strips = combine_regions(&Vec::from_iter(self.shared.iter().map(beyond)), Operation::Union)?;
+        let strips = combine_regions(
+            &Vec::from_iter(self.shared.iter().filter(|own| own.is_at_foot()).map(beyond)),
+            Operation::Union,
+        )?;
         let outside = combine_regions(
             &Vec::from_iter(strips.map(|own| [own, plan.clone()]).into_iter().flatten()),
             Operation::Subtract,
         )?;
         let mut cutters: Vec<Mesh> =
             outside.iter().map(|strips| extrude(strips, -HIGHEST, HIGHEST)).collect();
-        cutters.extend(self.houses.iter().map(|(house, [low, high])| extrude(house, *low, *high)));
+        cutters
+            .extend(self.houses.iter().map(|House { plan, levels: [low, high] }| extrude(plan, *low, *high)));
         cutters.extend(
             self.solids.iter().filter_map(|solid| Some(solid.what.surface()?.transformed(&solid.matrix))),
         );
@@ -137,9 +204,8 @@ fn house_plans(wall: &Item, frame: &DAffine3, cancel: &Cancel) -> geometry::Resu
     for line in wall.record().iter().flat_map(|record| &record.construction.lines) {
         let Some(ring) = line.what.line.region() else { continue };
         let matrix = Item { stretch: None, ..wall.clone() }.matrix_in(frame) * line.matrix;
-        let placed = |point| Plane::Plan.project(matrix.transform_point3(Plane::Plan.lift(point)));
         let outer = skeleton::offset(ring, line.what.design.faces[1], cancel)?;
-        plans.extend(outer.map(|outer| outer.mapped(placed)).transpose()?);
+        plans.extend(outer.map(|outer| outer.in_plan_of(&matrix)).transpose()?);
     }
     Ok(plans)
 }

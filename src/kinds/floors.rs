@@ -1,7 +1,7 @@
 //! Sorting what has been drawn into floors: the regions, paths and frames that lie at one level of one building.
 
 use crate::geometry::outline::contact::TOUCHING;
-use crate::geometry::{Bounds, Bvh, Partition, Plane, SURVEY, planar};
+use crate::geometry::{Bounds, Bvh, Partition, Plane, SURVEY};
 use crate::shape::{Item, Storey, bucket};
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
@@ -35,12 +35,7 @@ pub fn reach(item: &Item) -> Bounds {
 pub fn sort<'a>(items: &[(usize, &'a Item)]) -> Vec<Drawn<'a>> {
     let reaches: Vec<Bounds> = items.iter().map(|(_, item)| reach(item)).collect();
     let tree = Bvh::new(reaches.iter().copied());
-    let near = |index: usize| {
-        let mut near = Vec::new();
-        tree.touching(&reaches[index].grown(TOUCHING), |other| near.push(other));
-        near.sort_unstable();
-        near
-    };
+    let near = |index: usize| tree.near(&reaches[index].grown(TOUCHING));
     let storey = |index: usize| items[index].1.storey.as_ref();
     // What was drawn by hand belongs to the recorded floor that it lies on.
     let host = |index: usize| {
@@ -83,7 +78,7 @@ fn is_whole_floor(item: &Item) -> bool {
 
 pub fn holds(item: &Item, point: DVec3) -> bool {
     let point = Plane::Plan.project(item.frame.inverse().transform_point3(point));
-    item.geometry.region().is_some_and(|region| planar::winding(region.sides(), point) != 0)
+    item.geometry.region().is_some_and(|region| region.contains(point))
 }
 
 /// It is mirrored if the item is, and lies at the item's lowest point.

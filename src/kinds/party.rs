@@ -2,13 +2,24 @@
 
 use crate::geometry::outline::contact::TOUCHING;
 use crate::geometry::{Bounds, Plane};
-use crate::shape::{Geometry, Item, Placed, Shapes, quantised};
+use crate::node::{NodeError, Result};
+use crate::shape::{Geometry, Item, Placed, Scalar, Shapes, quantised};
 use glam::{DAffine3, DVec2};
 
 /// No storey is higher, in metres.
 pub const HIGHEST_STOREY: f64 = 30.0;
 /// Of a floor that tells of none.
-pub const USUAL_HEIGHT: f64 = 3.0;
+const USUAL_HEIGHT: f64 = 3.0;
+
+/// From the value of the tag `storey_height`, if an item has one.
+pub fn storey_height(tag: Option<Scalar>) -> Result<f64> {
+    let Some(tag) = tag else { return Ok(USUAL_HEIGHT) };
+    let unsound = || NodeError::Expected {
+        expected: "a `storey_height` of 2 cm to 1 km".to_owned(),
+        found: tag.quoted(),
+    };
+    tag.as_number().filter(|height| (0.02..=1000.0).contains(height)).ok_or_else(unsound)
+}
 
 /// The plans that an item stands for: itself if it is a plan region, or those that its walls run round.
 pub fn plans_of(item: &Item) -> Vec<Placed<Geometry>> {

@@ -3,7 +3,7 @@
 use super::{operands, party};
 use crate::geometry::boolean::{Operation, combine_regions};
 use crate::geometry::build::{shell, wall::Design};
-use crate::geometry::{Bounds, Plane, Region, SURVEY};
+use crate::geometry::{Bounds, Region, SURVEY};
 use crate::node::{Context, Result, Spec, node};
 use crate::shape::{Geometry, Item, Shapes};
 use glam::DVec3;
@@ -57,8 +57,7 @@ fn floor_plate(
         for (geometry, matrix, house) in &walls {
             let Some(outline) = geometry.region() else { continue };
             let wall = shell::footprint(outline, shell::legs(outline, house).as_deref(), &design, cancel)?;
-            let placed = |point| Plane::Plan.project(matrix.transform_point3(Plane::Plan.lift(point)));
-            regions.extend(wall.map(|wall| wall.mapped(placed)).transpose()?);
+            regions.extend(wall.map(|wall| wall.in_plan_of(matrix)).transpose()?);
         }
         Ok(combine_regions(&regions, Operation::Subtract)?.into())
     })?;

@@ -4,11 +4,11 @@ use super::abutment::{self, Abutment};
 use super::chosen::Panels;
 use super::parts::{Part, Parts};
 use super::{elements, operands};
-use crate::geometry::Path;
 use crate::geometry::build::roof::{self, Design, Lines, Ridge, Style};
+use crate::geometry::{Path, Plane, Region};
 use crate::node::{Context, Result, SidePanels, Spec, choices, node};
 use crate::shape::{Class, Geometry, Item, Record, Scalar, Shapes, Tags};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 
 choices!(Style { "hip" => Hip, "gable" => Gable, "mansard" => Mansard, "shed" => Shed, "flat" => Flat });
 
@@ -76,6 +76,8 @@ node! {
         Verges: Shapes,
         /// A path for each ridge and hip, for a mansard's knees, and for a shed's top edge.
         Ridges: Shapes,
+        /// A panel on each stretch of the outline where a solid in `against` rises above the roof's foot, as high as that.
+        Abutments: Shapes,
     }
 }
 
@@ -97,7 +99,8 @@ fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
         if style == Style::Flat { (covering.unwrap_or(thickness), None) } else { (thickness, covering) };
     let cancel = cx.cancel();
     let frame = shapes.frame * DAffine3::from_translation(DVec3::Y * lift);
-    let abutment = Abutment::find(&Item { frame, ..shapes.clone() }, &plan, lift, overhang, against, cancel)?;
+    let abutment =
+        Abutment::find(&Item { frame, ..shapes.clone() }, &plan, [lift, overhang], against, cancel)?;
     let turn = match abutment.toward_house().filter(|_| style == Style::Shed) {
         Some(way) => turn + outline()?.longest_side().perp().angle_to(way).to_degrees(),
         None => turn,
@@ -137,6 +140,10 @@ fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
         let depth = Tags::from([(DEPTH, covering.unwrap_or_default().into())]);
         cx.emit_to(RoofOutput::Attic, Item { frame, element: None, ..shapes.holding(attic).tagged(&depth) })?;
     }
+    if cx.is_wanted(RoofOutput::Abutments) {
+        let panels: Parts = abutment.backs().into_iter().map(|(ends, levels)| panel(ends, levels)).collect();
+        panels.emit(cx, RoofOutput::Abutments, shapes, &frame)?;
+    }
     for (kind, output) in [RoofOutput::Eaves, RoofOutput::Verges, RoofOutput::Ridges].into_iter().enumerate()
     {
         if cx.is_wanted(output) {
@@ -154,4 +161,13 @@ fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
         }
     }
     Ok(())
+}
+
+/// It faces out of the plan.
+fn panel([from, to]: [DVec2; 2], [low, high]: [f64; 2]) -> Part {
+    let (right, width) = Plane::Plan.lift(from - to).normalize_and_length();
+    let frame =
+        DAffine3::from_cols(right, DVec3::Y, right.cross(DVec3::Y), Plane::Plan.lift(from.midpoint(to)));
+    let region = Region::between(Plane::Wall, DVec2::new(-width / 2.0, low), DVec2::new(width / 2.0, high));
+    Part { geometry: region.into(), frame, ..Part::default() }
 }

@@ -1,21 +1,20 @@
 //! Stairs that fit their rooms.
 
 use super::parts::{Part, Parts};
-use super::party::USUAL_HEIGHT;
-use super::{elements, floors};
+use super::{elements, floors, party};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
 use crate::base::{limits, memo::Memoised};
 use crate::geometry::build::extrude::extrude;
-use crate::geometry::build::stair::{self, Course, Design, Form, Railing};
+use crate::geometry::build::stair::{self, Course, Design, Fit, Form, RAMP_RUN, Railing};
 use crate::geometry::mesh::cuboid;
-use crate::geometry::outline::contact::free_stretches;
+use crate::geometry::outline::contact::{both_ways, free_stretches};
 use crate::geometry::query::silhouette::silhouette;
-use crate::geometry::{FLUSH, GeometryError, Path, Plane, Region, SURVEY};
+use crate::geometry::{Bounds, FLUSH, GeometryError, Path, Plane, Region, SURVEY};
 use crate::node::{Context, NodeError, Result, Spec, Tag, choices, node};
 use crate::shape::{
-    Class, Construction, ElementPart, Geometry, Item, Keyed, Particulars, Placed, Record, Swept, Tags,
-    quantised,
+    Class, Construction, ElementPart, Geometry, Item, Keyed, Particulars, Placed, Record, Room, Swept, Tags,
+    quantised, seen_from,
 };
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use std::sync::Arc;
@@ -24,6 +23,9 @@ choices!(Form { "auto" => Auto, "straight" => Straight, "quarter" => Quarter, "d
 
 /// How far the cutter reaches below and above the upper floor, in metres.
 const WELL: [f64; 2] = [0.6, 0.3];
+/// For the limits, which are checked before anything is built. The first counts those of its balusters too.
+const POINTS_OF_A_STEP: f64 = 100.0;
+const BARS_IN_A_METRE: f64 = 40.0;
 
 pub fn specs() -> Vec<Spec> {
     vec![StairInputs::spec("Buildings")]
@@ -33,7 +35,7 @@ node! {
     /// In each room, a stair up to the next floor, with landings and an open underside. The top storey gets none.
     Each "stair" ["stairs", "steps", "staircase", "ramp", "dog-leg"] => stair;
     struct StairInputs<'a> {
-        /// Plan regions, or spaces from `partitions`. A path is the stair's centre line, from its foot to its head.
+        /// Plan regions, or spaces from `partitions`, whose doorways it keeps clear of. A path is the stair's centre line, from its foot to its head.
         shapes: &'a Item = shapes(),
         /// `auto` takes the first stair that fits, with room to step on and off. A ramp rises 1 in 12.
         form: Form = choice::<Form>(),
@@ -71,6 +73,7 @@ struct Built {
     well: Geometry,
     /// The bars of each railing, with its length.
     railings: Vec<(Parts, f64)>,
+    warning: Option<String>,
 }
 
 /// `None` if it does not fit.
@@ -103,84 +106,109 @@ fn stair(cx: &mut Context, inputs: StairInputs) -> Result {
     if floors_above.is_some_and(|above| above < 1.0) {
         return Ok(());
     }
+    check_is_place(shapes)?;
     let is_path = matches!(shapes.geometry, Geometry::Path(_));
-    let is_room =
-        shapes.solid().is_some() || shapes.geometry.region().is_some_and(|own| own.plane == Plane::Plan);
-    if !is_path && !is_room {
-        return Err(NodeError::wrong_item("shapes", "a plan region, a space or a path", shapes));
-    }
     let frame = floors::level_frame(shapes);
     let matrix = shapes.matrix_in(&frame);
     let rise = shapes.geometry.bounds().transformed(&matrix).size().y;
-    let height = height.or((is_path && rise > 2.0 * SURVEY).then_some(rise)).or(number(storey_height));
-    let design = Design {
-        height: quantised(height.unwrap_or(USUAL_HEIGHT)),
-        width,
-        riser,
-        going,
-        is_ramp: form == Form::Ramp,
-    };
-    limits::POINTS.check((100.0 * design.height / riser) as usize)?;
-    let site = Site { item: shapes, matrix, has_next: floors_above.is_some_and(|above| above > 1.0) };
+    let drawn_rise = (is_path && rise > 2.0 * SURVEY).then_some(rise);
+    let height = height.or(drawn_rise).map_or_else(|| party::storey_height(storey_height.of(shapes)), Ok)?;
+    let design = Design { height: quantised(height), width, riser, going, is_ramp: form == Form::Ramp };
+    limits::POINTS.check((POINTS_OF_A_STEP * height / riser) as usize)?;
+    if is_path {
+        limits::ITEMS.check((BARS_IN_A_METRE * shapes.length()) as usize)?;
+    }
+    let mut doorways = sides_in(shapes, &frame, |room| &room.doorways);
+    if room_of(shapes).is_some() {
+        let Bounds { min, max } = shapes.rough_bounds().grown(-SURVEY);
+        let level = frame.translation.y + height + 2.0 * SURVEY;
+        let above = cx.whole_list().near(&Bounds { min: min.with_y(level), max: max.with_y(level) });
+        doorways.extend(above.iter().flat_map(|room| sides_in(room, &frame, |room| &room.doorways)));
+    }
+    let open_sides = room_of(shapes).map(|_| sides_in(shapes, &frame, |room| &room.open_sides));
+    let has_next = floors_above.is_some_and(|above| above > 1.0);
+    let site = Site { geometry: &shapes.geometry, matrix, open_sides, doorways, has_next };
 
     let cube = cx.mesh(&"bar", || Ok::<_, GeometryError>(cuboid(DVec3::ONE)))?;
     let cancel = cx.cancel();
-    let key = ((&shapes.geometry, matrix), site.open_sides(), (design.height, site.has_next));
+    let key = ((site.geometry, matrix), (&site.open_sides, &site.doorways), (design.height, has_next));
     let Known(built) = cx.remember(&key, |key| Ok(Known(site.build(form, &design, &cube, key, cancel)?)))?;
     let Some(built) = built else {
         let place = if is_path { "along the path" } else { "in the room, with a place to step on and off" };
         cx.warn(format_args!("no stair fits {place}; it goes to `rest`"));
         return cx.emit_to(StairOutput::Rest, shapes.clone());
     };
+    built.warning.iter().for_each(|warning| cx.warn(warning));
     cx.count_mesh(&built.solid, false)?;
     built.emit(cx, &Item { frame, element: None, ..shapes.holding(Geometry::None) })
 }
 
+fn check_is_place(item: &Item) -> Result {
+    const EXPECTED: &str = "a plan region, a path, or one of the `spaces` of `partitions`";
+    match (&item.geometry, item.class()) {
+        (Geometry::Path(_), _) => Ok(()),
+        (Geometry::Region(region), _) if region.plane == Plane::Plan => Ok(()),
+        (_, None | Some(Class::Space)) if item.solid().is_some() => Ok(()),
+        (_, Some(class)) => {
+            let found = format!("an element of the class `{}`", class.name());
+            Err(NodeError::Expected { expected: EXPECTED.to_owned(), found }.in_input("shapes"))
+        }
+        _ => Err(NodeError::wrong_item("shapes", EXPECTED, item)),
+    }
+}
+
+fn room_of(space: &Item) -> Option<&Room> {
+    let Particulars::Room(room) = &space.record()?.particulars else { return None };
+    Some(room)
+}
+
+/// Some of the sides that a space has recorded, in the plan of another frame.
+fn sides_in(space: &Item, frame: &DAffine3, chosen: fn(&Room) -> &Vec<[DVec2; 2]>) -> Vec<[DVec2; 2]> {
+    let matrix = seen_from(frame, &space.frame);
+    let placed = |&[from, to]: &[DVec2; 2]| {
+        let ends = if matrix.matrix3.determinant() > 0.0 { [from, to] } else { [to, from] };
+        ends.map(|end| Plane::Plan.project(matrix.transform_point3(Plane::Plan.lift(end))))
+    };
+    room_of(space).into_iter().flat_map(chosen).map(placed).collect()
+}
+
 /// Where a stair is wanted.
 struct Site<'a> {
-    item: &'a Item,
-    /// From its geometry to a level frame at its foot.
+    geometry: &'a Geometry,
+    /// From that to a level frame at its foot, in whose plan the sides are given.
     matrix: DAffine3,
+    /// `None` unless it is a room that knows its walls.
+    open_sides: Option<Vec<[DVec2; 2]>>,
+    doorways: Vec<[DVec2; 2]>,
     /// Another stair stands on this one.
     has_next: bool,
 }
 
 struct Place {
-    /// Along the middle, from the foot to the head.
-    line: Vec<DVec2>,
+    fit: Fit,
     /// Those that the stair may stand against.
     walls: Vec<[DVec2; 2]>,
 }
 
 impl Site<'_> {
-    fn in_plan(&self, point: DVec3) -> DVec2 {
-        Plane::Plan.project(self.matrix.transform_point3(point))
-    }
-
-    /// `None` unless it is a room that knows its walls.
-    fn open_sides(&self) -> Option<Vec<[DVec2; 2]>> {
-        let Particulars::Room(room) = &self.item.record()?.particulars else { return None };
-        Some(room.open_sides.iter().map(|ends| ends.map(|end| self.in_plan(Plane::Plan.lift(end)))).collect())
-    }
-
     fn place(&self, form: Form, design: &Design) -> Result<Option<Place>> {
-        if let Geometry::Path(path) = &self.item.geometry {
+        if let Geometry::Path(path) = self.geometry {
+            let corners = path.true_corners().into_iter();
             let mut points: Vec<DVec3> =
-                path.true_corners().into_iter().map(|index| path.points[index]).collect();
-            let level = |point: &DVec3| self.matrix.transform_point3(*point).y;
-            if level(&points[0]) > level(&points[points.len() - 1]) + SURVEY {
+                corners.map(|index| self.matrix.transform_point3(path.points[index])).collect();
+            if points[0].y > points[points.len() - 1].y + SURVEY {
                 points.reverse();
             }
-            let mut line: Vec<DVec2> = points.into_iter().map(|point| self.in_plan(point)).collect();
+            let mut line: Vec<DVec2> = points.into_iter().map(|point| Plane::Plan.project(point)).collect();
             line.dedup_by(|a, b| a.distance(*b) < FLUSH);
-            return Ok(Some(Place { line, walls: Vec::new() }));
+            return Ok(Some(Place { fit: Fit { line, is_in_the_way: false }, walls: Vec::new() }));
         }
-        let plan = silhouette(self.item.geometry.surface().zip(Some(self.matrix)), Plane::Plan)?;
+        let plan = silhouette(self.geometry.surface().zip(Some(self.matrix)), Plane::Plan)?;
         let plan = plan.ok_or(GeometryError::NoArea)?.straightened();
-        let open_sides = self.open_sides();
-        let room = stair::Room { plan: &plan, open_sides: open_sides.as_deref().unwrap_or_default() };
-        let walls = open_sides.as_ref().map(|open| walled_sides(&plan, open)).unwrap_or_default();
-        Ok(stair::fit(&room, form, design).map(|line| Place { line, walls }))
+        let open_sides = self.open_sides.as_deref().unwrap_or_default();
+        let room = stair::Room { plan: &plan, open_sides, doorways: &self.doorways };
+        let walls = if self.open_sides.is_some() { walled_sides(&plan, open_sides) } else { Vec::new() };
+        Ok(room.fit(form, design).map(|fit| Place { fit, walls }))
     }
 
     fn build(
@@ -191,24 +219,37 @@ impl Site<'_> {
         key: Digest,
         cancel: &Cancel,
     ) -> Result<Option<Built>> {
-        let Some(Place { line, walls }) = self.place(form, design)? else { return Ok(None) };
-        let Some(course) = Course::along(&line, design) else { return Ok(None) };
+        let Some(Place { fit, walls }) = self.place(form, design)? else { return Ok(None) };
+        let Some(course) = Course::along(&fit.line, design) else { return Ok(None) };
         let well = course.well(cancel)?.ok_or(GeometryError::NoArea)?;
         let keyed = |name: &str, mesh| Geometry::Mesh(Keyed::new(Digest::of(&(key, name)), mesh));
         let guard = course.needs_well().then(|| course.guard(&well, &walls, self.has_next));
         let railings = course.handrails(&walls).into_iter().chain(guard);
+        let warning = if fit.is_in_the_way {
+            Some(
+                "the stair has no place that is clear of the ways into its room and the rooms beside it"
+                    .to_owned(),
+            )
+        } else {
+            let run = 1.0 / course.gradient();
+            (run < 0.99 * RAMP_RUN)
+                .then(|| format!("the ramp rises 1 in {run:.1}, which is steeper than 1 in {RAMP_RUN}"))
+        };
+        // The cutter of a few steps spares the floor that they stand on.
+        let under_floor = (design.height - WELL[0]).max(SURVEY);
         Ok(Some(Built {
+            warning,
             solid: keyed("stair", course.solid(cancel)?),
             line: course.centre_line()?.into(),
-            well: keyed("well", extrude(&well, design.height - WELL[0], design.height + WELL[1])),
+            well: keyed("well", extrude(&well, under_floor, design.height + WELL[1])),
             railings: railings.map(|railing| (bars(&railing, cube), railing.length)).collect(),
         }))
     }
 }
 
 fn walled_sides(plan: &Region, open: &[[DVec2; 2]]) -> Vec<[DVec2; 2]> {
-    let both_ways: Vec<[DVec2; 2]> = open.iter().flat_map(|&[from, to]| [[from, to], [to, from]]).collect();
-    plan.sides().flat_map(|side| free_stretches(side, &both_ways)).collect()
+    let open: Vec<[DVec2; 2]> = both_ways(open.iter().copied()).collect();
+    plan.sides().flat_map(|side| free_stretches(side, &open)).collect()
 }
 
 fn bars(railing: &Railing, cube: &Geometry) -> Parts {

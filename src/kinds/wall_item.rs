@@ -66,7 +66,11 @@ impl Wall {
         if legs.as_ref().is_some_and(Vec::is_empty) {
             return Ok(None);
         }
-        let solid = self.solid(cx, &whole.own_design(), legs.as_deref())?;
+        let solid = match self.solid(cx, &whole.own_design(), legs.as_deref()) {
+            // The outer layers may fill a small plan.
+            Err(NodeError::Geometry(GeometryError::NoArea)) if layer > Some(0) => return Ok(None),
+            solid => solid?,
+        };
         let solid = self.ended(cx, solid)?;
         if solid.surface().is_none_or(|mesh| mesh.triangles.is_empty()) {
             return Ok(None);

@@ -98,6 +98,9 @@ impl ElementPart {
         let mut record =
             self.record.with_construction(construction, Digest::of(&(self.record.construction_key, stretch)));
         record.foot = record.foot.map(|foot| stretch.transform_point3(foot));
+        if let Particulars::Room(room) = &mut record.particulars {
+            *room = Arc::new(room.stretched(stretch));
+        }
         self.with_record(record)
     }
 

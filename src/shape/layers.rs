@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 /// In metres. The thinnest is a membrane.
-const THICKNESSES: std::ops::RangeInclusive<f64> = 1e-4..=100.0;
+const THICKNESSES: std::ops::RangeInclusive<f64> = 1e-4..=10.0;
 const MOST_LAYERS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +24,7 @@ pub struct Layers(Arc<[Layer]>);
 pub enum LayersError {
     #[error("layer {0} is `{1}`, and should be a name and a thickness, as in `brick 0.1`")]
     Malformed(usize, String),
-    #[error("layer {0}, `{1}`, must be from 0.1 mm to 100 m thick")]
+    #[error("layer {0}, `{1}`, must be from 0.1 mm to 10 m thick; for millimetres, write `100 mm`")]
     OutOfRange(usize, String),
     #[error("a wall has at most {MOST_LAYERS} layers")]
     TooMany,
@@ -39,10 +39,13 @@ impl Layers {
         let layer = |(number, entry): (usize, &str)| {
             let entry = entry.trim();
             let malformed = || LayersError::Malformed(number, shortened(entry));
-            // The thickness is the shortest ending that reads as one, since a unit may stand apart.
-            let gaps = entry.rmatch_indices(char::is_whitespace).map(|(at, _)| entry.split_at(at));
-            let read = gaps.take(2).find_map(|(name, size)| Some((name.trim(), length(size.trim())?)));
-            let (name, thickness) = read.ok_or_else(malformed)?;
+            // The thickness is the longest ending that reads as one, since it may have a unit or be a sum.
+            let mut gaps = entry.match_indices(char::is_whitespace).map(|(at, _)| entry.split_at(at));
+            let read = gaps.find_map(|(name, size)| Some((name.trim(), length(size.trim())?)));
+            // A fraction in the name is the thickness of a layer whose `|` is missing.
+            let has_thickness =
+                |name: &str| name.split_whitespace().any(|word| length(word).is_some_and(|own| own < 1.0));
+            let (name, thickness) = read.filter(|(name, _)| !has_thickness(name)).ok_or_else(malformed)?;
             if !THICKNESSES.contains(&thickness) {
                 return Err(LayersError::OutOfRange(number, shortened(entry)));
             }

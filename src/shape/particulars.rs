@@ -1,7 +1,8 @@
 //! What only one class of element has to record.
 
 use crate::base::digest::{Content, Digester};
-use glam::DVec2;
+use crate::geometry::Plane;
+use glam::{DAffine3, DVec2};
 use smol_str::SmolStr;
 use std::sync::Arc;
 
@@ -65,15 +66,31 @@ pub struct Room {
     pub gross_area: f64,
     /// The stretches of its outline that have no wall, in the plan of the item's frame.
     pub open_sides: Vec<[DVec2; 2]>,
+    /// Likewise, those where a door would lead into it or from it. They have the room on their left.
+    pub doorways: Vec<[DVec2; 2]>,
+}
+
+impl Room {
+    pub fn stretched(&self, stretch: &DAffine3) -> Self {
+        let moved = |point: DVec2| Plane::Plan.project(stretch.transform_point3(Plane::Plan.lift(point)));
+        let all = |sides: &[[DVec2; 2]]| sides.iter().map(|ends| ends.map(moved)).collect();
+        let gross_area = self.gross_area * stretch.x_axis.cross(stretch.z_axis).length();
+        Self { gross_area, open_sides: all(&self.open_sides), doorways: all(&self.doorways) }
+    }
 }
 
 impl Filling {
     /// With an earlier one's values for what it leaves at the defaults.
     pub fn over(self, earlier: &Self) -> Self {
-        Self {
-            mark: if self.mark.is_empty() { earlier.mark.clone() } else { self.mark },
-            swing: if self.swing == Swing::default() { earlier.swing } else { self.swing },
+        fn given<T: Default + PartialEq + Clone>(own: T, earlier: &T) -> T {
+            if own == T::default() { earlier.clone() } else { own }
         }
+        let swing = Swing {
+            operation: given(self.swing.operation, &earlier.swing.operation),
+            hand: given(self.swing.hand, &earlier.swing.hand),
+            opens: given(self.swing.opens, &earlier.swing.opens),
+        };
+        Self { mark: given(self.mark, &earlier.mark), swing }
     }
 }
 
@@ -93,7 +110,9 @@ impl Content for Particulars {
                 swing.opens as u8,
             ]),
             Self::ThroughCutter => digester.add(&2u8),
-            Self::Room(room) => digester.add(&3u8).add(&room.gross_area).add(&room.open_sides),
+            Self::Room(room) => {
+                digester.add(&3u8).add(&room.gross_area).add(&room.open_sides).add(&room.doorways)
+            }
             Self::CurtainWall => digester.add(&4u8),
         };
     }

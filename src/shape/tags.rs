@@ -165,6 +165,11 @@ impl Tags {
         }
     }
 
+    /// The same tags, which are then quicker to list and to look up.
+    pub fn in_one_layer(&self) -> Self {
+        Self::own(self.flattened())
+    }
+
     /// Just those that have one of these names.
     pub fn only(&self, names: &[SmolStr]) -> Self {
         Self::own(names.iter().filter_map(|name| Some((name.clone(), self.find(name)?))).collect())

@@ -289,3 +289,12 @@ fn no_window_opens_into_the_other_wall_of_a_sharp_corner() {
     holds(nodes, 0, "covered > 0");
     holds(nodes, 7 + 7 + 3, "true");
 }
+
+#[test]
+fn a_lean_to_has_a_back_wall_only_above_its_house() {
+    let nodes = r#""plan": (kind: "rectangle", HERE, width: 10, height: 8), "house": (kind: "wall", shapes: (from: "plan"), height: 4),
+        "plot": (kind: "rectangle", HERE, width: 6, height: 3, at: (0, 0, 5.5)),
+        "roof": (kind: BUNDLED: "finished_roof", plan: (from: "plot"), against: (from: "house"), style: "shed", pitch: 45, lift: 3),
+        "trim": (kind: "inspect", shapes: (from: "roof", output: "trim")), "got": (kind: "filter", shapes: (from: "trim"), keep: "size_x > 5.9 && volume > 1")"#;
+    holds(nodes, 1, "abs(volume - 6 * 0.3 * 1.85) < 1e-5");
+}

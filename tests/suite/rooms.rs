@@ -208,3 +208,23 @@ fn each_room_gets_a_door_and_a_window_and_the_hall_an_entrance() {
         holds(&got("windows"), 3, &format!("room == '{room}'"));
     }
 }
+
+#[test]
+fn a_curved_partition_has_room_for_a_door() {
+    let nodes = r#""plan": (kind: "rectangle", HERE, width: 12, height: 9), "ring": (kind: "circle", HERE, radius: 2.5, segments: 48),
+        "house": (kind: BUNDLED: "walls_and_openings", rooms: [(from: "plan"), (from: "ring")]),
+        "got": (kind: "reroute", shapes: (from: "house", output: "doors"))"#;
+    holds(nodes, 2, "!external && bow > 0 && width > 1.2");
+}
+
+#[test]
+fn a_layer_may_have_a_sum_for_its_thickness_and_a_missing_bar_is_named() {
+    let wall = |layers: &str| {
+        format!(
+            r#""line": (kind: "polyline", points: [(0, 0, 0), (1, 0, 0)]), "out": (kind: "wall", shapes: (from: "line"), height: 1, layers: "{layers}")"#
+        )
+    };
+    near(sound(&wall("brick 0.3 / 3 | class 7 block 200 mm")).volume, 0.3);
+    refused(&graph(&wall("brick 0.1 wool 0.2")), &["layer 1", "a name and a thickness"]);
+    refused(&graph(&wall("brick 100")), &["layer 1", "100 mm"]);
+}

@@ -47,7 +47,7 @@ fn a_stair_follows_a_path_round_corners_and_curves() {
         r#""helix", HERE, radius: 2, height: 3, angle: 130"#,
     ];
     for (line, form) in lines.into_iter().flat_map(|line| [(line, "auto"), (line, "ramp")]) {
-        let height = if form == "ramp" { 0.4 } else { 3.0 };
+        let height = if form == "ramp" { 0.25 } else { 3.0 };
         let nodes = format!(
             r#""line": (kind: {line}), "out": (kind: "stair", shapes: (from: "line"), form: "{form}", height: {height})"#
         );
@@ -97,4 +97,34 @@ fn a_room_that_is_too_small_goes_to_the_rest() {
     let nodes = stair(1.2, 1.5, "", "rest").replace("HERE,", "");
     warned(&nodes, &["no stair fits", "`rest`"]);
     near(measure(&nodes).area, 1.8);
+}
+
+#[test]
+fn a_stair_keeps_clear_of_the_doors_of_both_its_floors() {
+    let house = |pattern: &str| {
+        format!(
+            r#""plan": (kind: "rectangle", HERE, width: 11, height: 8.5), "floors": (kind: "storeys", shapes: (from: "plan"), count: 2),
+            "rooms": (kind: "split", shapes: (from: "floors"), pattern: "{pattern}"),
+            "house": (kind: BUNDLED: "walls_and_openings", rooms: (from: "rooms")),
+            "hall": (kind: "filter", shapes: (from: "house", output: "spaces"), keep: "room == 'Hall'"),
+            "stair": (kind: "stair", shapes: (from: "hall")),
+            "got": (kind: "near", shapes: (from: "house", output: "doors"), to: [(from: "stair"), (from: "stair", output: "cutter")])"#
+        )
+    };
+    holds(&house("~1:Living | 2.2:Hall | ~1:Kitchen"), 0, "near < 0.05");
+    let walls = house("~1").replace(r#"output: "spaces"), keep: "room == 'Hall'""#, r#"output: "walls")"#);
+    refused(
+        &crate::anywhere::graphs_everywhere(
+            &(walls + r#", "out": (kind: "reroute", shapes: (from: "stair"))"#),
+        )[0],
+        &["`spaces`", "class `wall`"],
+    );
+}
+
+#[test]
+fn a_steep_ramp_and_a_storey_of_no_height_are_named() {
+    let line = r#""line": (kind: "polyline", points: [(0, 0, 0), (5, 1, 0)]), "out": (kind: "stair", shapes: (from: "line"), form: "ramp")"#;
+    warned(line, &["steeper than 1 in 12"]);
+    let room = r#""room": (kind: "rectangle"), "low": (kind: "tag", shapes: (from: "room"), name: "storey_height", value: -3), "out": (kind: "stair", shapes: (from: "low"))"#;
+    refused(&graph(room), &["storey_height", "-3"]);
 }

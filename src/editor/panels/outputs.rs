@@ -30,9 +30,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<SmolStr> {
         }
         let is_context = graph.is_context(name);
         let (icon, action) = if is_context {
-            ("◌", format!("{name} is context: seen, but not counted or in IFC. Make it part of the project"))
+            ("○", format!("{name} is context: seen, but not counted or in IFC. Make it part of the project"))
         } else {
-            ("◉", format!("Make {name} context: seen, but not counted or in IFC"))
+            ("⏺", format!("Make {name} context: seen, but not counted or in IFC"))
         };
         if session.trail().is_empty() && widgets::end_button(ui, &mut rect, icon, &action).clicked() {
             session.edit(|graph| graph.put_output(name, &wire, !is_context));

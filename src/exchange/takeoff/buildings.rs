@@ -5,7 +5,7 @@ use super::element::Element;
 use super::guess;
 use crate::base::digest::Digest;
 use crate::geometry::outline::contact::TOUCHING;
-use crate::geometry::{Bounds, Bvh, Partition, Plane, Region, planar, triangle};
+use crate::geometry::{Bounds, Bvh, Partition, Plane, Region, triangle};
 use crate::shape::{Class, Identity, Scalar, Storey};
 use glam::DVec2;
 use indexmap::IndexMap;
@@ -66,7 +66,7 @@ pub fn find(elements: &[Element]) -> Found {
         let tag = element.tag(TAG);
         let recorded = element.parts[0].storey.as_ref().and_then(|floor| *by_record.get(&floor.building)?);
         let recorded = recorded.filter(|&building| tag.is_none() || labels[building].tag == tag);
-        let nearest = || owners[nearest(&cores, &tree, element, &tag, reach)?.elements[0]];
+        let nearest = || owners[cores[nearest(&cores, &tree, element, &tag, reach)?].elements[0]];
         owners[index] = recorded.or_else(nearest);
         if owners[index].is_none() && (tag.is_some() || cores.is_empty()) {
             owners[index] = Some(*by_tag.entry(text(&tag)).or_insert_with(|| {
@@ -122,16 +122,14 @@ fn recorded_cores(elements: &[Element]) -> Vec<Core<'_>> {
     }
     let mut cores = Vec::new();
     for (floor, tag, members) in plans.into_values() {
-        let placed = |point| Plane::Plan.project(floor.plan.matrix.transform_point3(Plane::Plan.lift(point)));
-        let plan = floor.plan.what.region().and_then(|plan| plan.mapped(placed).ok());
+        let plan = floor.plan.what.region().and_then(|plan| plan.in_plan_of(&floor.plan.matrix).ok());
         let core = |plan| Core { elements: Vec::new(), plan, floor: Some(floor), tag: tag.clone() };
         // One mass may be several detached houses.
         let mut pieces: Vec<Core> = plan.iter().flat_map(Region::pieces).map(core).collect();
+        let tree = tree_of(&pieces);
         for member in members {
-            let middle = Plane::Plan.project(elements[member].bounds.centre());
-            let nearest =
-                pieces.iter_mut().min_by(|a, b| a.gap_squared(middle).total_cmp(&b.gap_squared(middle)));
-            nearest.into_iter().for_each(|piece| piece.elements.push(member));
+            let nearest = nearest(&pieces, &tree, &elements[member], &None, f64::INFINITY);
+            nearest.into_iter().for_each(|piece| pieces[piece].elements.push(member));
         }
         cores.extend(pieces.into_iter().filter(|piece| !piece.elements.is_empty()));
     }
@@ -141,8 +139,7 @@ fn recorded_cores(elements: &[Element]) -> Vec<Core<'_>> {
 /// Where only the walls are tagged, the floors within them are theirs.
 fn adopt_tags(cores: &mut [Core], tree: &Bvh) {
     let around = |core: &Core| {
-        let mut holders = Vec::new();
-        tree.touching(&core.bounds(), |other| holders.push(other));
+        let mut holders = tree.near(&core.bounds());
         holders.retain(|&other| cores[other].tag.is_some() && core.reaches_into(&cores[other]));
         cores[holders.into_iter().min()?].tag.clone()
     };
@@ -154,22 +151,12 @@ fn adopt_tags(cores: &mut [Core], tree: &Bvh) {
 fn joined(cores: &[Core], tree: &Bvh) -> Partition {
     let mut sets = Partition::new(cores.len());
     for (index, core) in cores.iter().enumerate() {
-        let mut near = Vec::new();
-        tree.touching(&core.bounds(), |other| near.push(other));
-        near.retain(|&other| other != index && core.tag == cores[other].tag);
-        near.sort_unstable();
         let mut hosts = Vec::new();
-        for other in near {
-            let (own, theirs) = (core.floor, cores[other].floor);
-            let is_alike =
-                core.tag.is_some() || own.map(|own| own.building) == theirs.map(|own| own.building);
-            let is_lesser = theirs.is_some_and(|theirs| own.is_none_or(|own| own.extends(theirs)));
-            if (is_alike && other < index && core.touches(&cores[other]))
-                || (!is_alike && own.and(theirs).is_some() && core.reaches_into(&cores[other]))
-            {
-                sets.join(index as u32, other as u32);
-            } else if is_lesser && !is_alike && core.touches(&cores[other]) {
-                hosts.push(other);
+        for other in tree.near(&core.bounds()).into_iter().filter(|&other| other != index) {
+            match core.relation_to(&cores[other]) {
+                Relation::Same => sets.join(index as u32, other as u32),
+                Relation::Extension => hosts.push(other),
+                Relation::Apart => {}
             }
         }
         // An extension that also touches the neighbour's house does not make the two one.
@@ -187,20 +174,14 @@ fn tree_of(cores: &[Core]) -> Bvh {
 }
 
 /// An element that has the tag goes only with its own value.
-fn nearest<'a>(
-    cores: &'a [Core],
-    tree: &Bvh,
-    element: &Element,
-    tag: &Option<Scalar>,
-    reach: f64,
-) -> Option<&'a Core<'a>> {
+fn nearest(cores: &[Core], tree: &Bvh, element: &Element, tag: &Option<Scalar>, reach: f64) -> Option<usize> {
     let centre = Plane::Plan.project(element.bounds.centre());
     let mut best = (None, reach * reach);
     tree.nearest(centre.extend(0.0), best.1, |index| {
         let core = &cores[index];
         let gap = if tag.is_none() || *tag == core.tag { core.gap_squared(centre) } else { f64::INFINITY };
         if gap < best.1 {
-            best = (Some(core), gap);
+            best = (Some(index), gap);
         }
         gap
     });
@@ -240,9 +221,33 @@ fn named(labels: Vec<Label>) -> Vec<(String, Identity)> {
     labels.into_iter().map(name).collect()
 }
 
+enum Relation {
+    Same,
+    /// It is lower or smaller, or its plan is only a guess.
+    Extension,
+    Apart,
+}
+
 impl Core<'_> {
+    fn relation_to(&self, other: &Self) -> Relation {
+        if self.tag != other.tag {
+            return Relation::Apart;
+        }
+        let building = |core: &Self| core.floor.map(|floor| floor.building);
+        if self.tag.is_some() || building(self) == building(other) {
+            return if self.touches(other) { Relation::Same } else { Relation::Apart };
+        }
+        match (self.floor, other.floor) {
+            (Some(_), Some(_)) if self.reaches_into(other) => Relation::Same,
+            (own, Some(theirs)) if own.is_none_or(|own| own.extends(theirs)) && self.touches(other) => {
+                Relation::Extension
+            }
+            _ => Relation::Apart,
+        }
+    }
+
     fn bounds(&self) -> Bounds {
-        Bounds::of(self.plan.points().map(|point| point.extend(0.0))).grown(TOUCHING)
+        Bounds::of_flat(self.plan.points()).grown(TOUCHING)
     }
 
     /// Points along its sides, so far inside them.
@@ -251,12 +256,12 @@ impl Core<'_> {
         const MOST_SIDES: usize = 64;
         let sides = self.plan.sides().step_by(self.plan.points().count().div_ceil(MOST_SIDES));
         sides.flat_map(move |[from, to]| {
-            [0.1, 0.5, 0.9].map(|share| from.lerp(to, share) + (to - from).normalize().perp() * depth)
+            [0.0, 0.1, 0.5, 0.9].map(|share| from.lerp(to, share) + (to - from).normalize().perp() * depth)
         })
     }
 
     fn holds(&self, point: DVec2) -> bool {
-        planar::winding(self.plan.sides(), point) != 0
+        self.plan.contains(point)
     }
 
     /// By more than a wall's thickness.
@@ -265,12 +270,8 @@ impl Core<'_> {
     }
 
     fn touches(&self, other: &Self) -> bool {
-        let meets = |own: &Self, other: &Self| {
-            own.plan
-                .points()
-                .chain(own.probes(0.0))
-                .any(|point| other.gap_squared(point) < TOUCHING * TOUCHING)
-        };
+        let is_on = |core: &Self, point: DVec2| core.gap_squared(point) < TOUCHING * TOUCHING;
+        let meets = |own: &Self, other: &Self| own.probes(0.0).any(|point| is_on(other, point));
         meets(self, other) || meets(other, self)
     }
 

@@ -158,8 +158,8 @@ pub fn nest(elements: &mut [Element], lost: &[f64]) -> std::result::Result<(), T
     };
     let holder = |&index: &usize| {
         let space = &elements[index];
-        let mut larger = Vec::new();
-        tree.touching(&floor(space), |other| larger.push(spaces[other]));
+        let mut larger: Vec<usize> =
+            tree.near(&floor(space)).into_iter().map(|other| spaces[other]).collect();
         larger.retain(|&other| order(other, index).is_gt());
         larger.sort_by(|&a, &b| elements[a].size.area.total_cmp(&elements[b].size.area).then(b.cmp(&a)));
         for other in larger {

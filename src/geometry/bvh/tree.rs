@@ -127,6 +127,14 @@ impl Bvh {
         self.search(|other| other.touches(bounds), visit);
     }
 
+    /// The entries that touch some bounds, in order.
+    pub fn near(&self, bounds: &Bounds) -> Vec<usize> {
+        let mut near = Vec::new();
+        self.touching(bounds, |entry| near.push(entry));
+        near.sort_unstable();
+        near
+    }
+
     /// Visits at least the entries that come within `reach` of a segment.
     pub fn along(&self, from: DVec3, to: DVec3, reach: f64, visit: impl FnMut(usize)) {
         let bounds = Bounds::of([from, to]).grown(reach);

@@ -6,11 +6,22 @@ use glam::DVec2;
 /// Two surveyed lines may each stray by [`SURVEY`].
 pub const TOUCHING: f64 = 2.0 * SURVEY;
 
+/// Takes a point to its distances along a side and to the left of it.
+pub fn seen_along([from, to]: [DVec2; 2]) -> impl Fn(DVec2) -> DVec2 {
+    let along = (to - from).normalize();
+    move |point| DVec2::new(along.dot(point - from), along.perp_dot(point - from))
+}
+
+/// Each side and its reverse, so that a contact is found on either hand.
+pub fn both_ways(sides: impl IntoIterator<Item = [DVec2; 2]>) -> impl Iterator<Item = [DVec2; 2]> {
+    sides.into_iter().flat_map(|[from, to]| [[from, to], [to, from]])
+}
+
 /// The stretch of a side along which another runs the opposite way, as distances from the first one's start. Its ends
 /// snap to that side's own.
 pub fn contact([from, to]: [DVec2; 2], other: [DVec2; 2]) -> Option<[f64; 2]> {
-    let (along, length) = (to - from).normalize_and_length();
-    let [end, start] = other.map(|point| DVec2::new(along.dot(point - from), along.perp_dot(point - from)));
+    let length = from.distance(to);
+    let [end, start] = other.map(seen_along([from, to]));
     let low = if start.x < TOUCHING { 0.0 } else { start.x };
     let high = if end.x > length - TOUCHING { length } else { end.x };
     let is_on_line = |at: f64| start.lerp(end, (at - start.x) / (end.x - start.x)).y.abs() < TOUCHING;

@@ -3,12 +3,12 @@
 use super::path::Path;
 use crate::base::angle::sin_cos;
 use crate::base::digest::float_key;
-use crate::base::limits;
+use crate::base::{limits, memory};
 use crate::geometry::planar::noding::lies_on;
 use crate::geometry::planar::overlay::Overlay;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::{Bounds, Bvh, Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Plane, Result};
-use glam::DVec2;
+use glam::{DAffine3, DVec2};
 
 /// One or more pieces. In (u, v), outer rings run counter-clockwise and holes clockwise; none cross.
 #[derive(Clone, Debug, PartialEq)]
@@ -124,6 +124,19 @@ impl Region {
 
     pub fn area(&self) -> f64 {
         self.rings.iter().map(|ring| planar::ring_area(ring)).sum()
+    }
+
+    pub fn contains(&self, point: DVec2) -> bool {
+        planar::winding(self.sides(), point) != 0
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        memory::of_vec(&self.rings) + self.rings.iter().map(memory::of_vec).sum::<usize>()
+    }
+
+    /// A plan region as it lies in the plan of another frame, to which `matrix` leads.
+    pub fn in_plan_of(&self, matrix: &DAffine3) -> Result<Self> {
+        self.mapped(|point| Plane::Plan.project(matrix.transform_point3(Plane::Plan.lift(point))))
     }
 
     pub fn perimeter(&self) -> f64 {

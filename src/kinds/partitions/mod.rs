@@ -1,19 +1,26 @@
 //! The walls and the spaces of floors that are divided into rooms.
 //!
-//! [`floor`] works out one floor's rooms and what its walls are made of. [`walls`] and [`panels`] give its items.
+//! [`rooms`] finds the rooms of what is drawn, and [`floor`] what their walls are made of. [`stretches`] finds where those
+//! are clear, and [`ways`] where doors would go. [`walls`], [`spaces`] and [`panels`] give the items.
 
 mod floor;
 mod panels;
+mod rooms;
+mod spaces;
+mod stretches;
 mod walls;
+mod ways;
 
 use super::floors::{self, Drawn};
 use crate::geometry::outline::contact::TOUCHING;
 use crate::geometry::{Bvh, Plane, SURVEY};
 use crate::node::{Compass, Context, Deferred, EveryTag, NodeError, Result, Spec, node};
 use crate::shape::{Geometry, Item, Shapes};
-use floor::{Floor, Reading};
+use floor::{DividedFloor, Reading};
 use glam::DVec3;
+use panels::Panels;
 use smol_str::SmolStr;
+use ways::{Links, Ways};
 
 /// Floors whose levels differ by less than this many metres are beside each other.
 const BESIDE: f64 = 1.5;
@@ -32,7 +39,7 @@ node! {
         shapes: &'a Shapes = shapes(),
         /// A thickness, or layers from the outside in, as in `brick 0.1 | insulation 0.1 | block 0.1`.
         outer: Deferred = build_up(0.3),
-        /// Likewise. It is worked out for each line from both its sides: 0 leaves it open, and otherwise the thicker counts.
+        /// The inner walls' thickness or layers. It is worked out for each line from both its sides: 0 leaves it open, and otherwise the thicker counts.
         inner: Deferred = build_up(0.1),
         /// Inner walls and spaces stop so far short of the next floor.
         slab: Deferred = size_or_zero(0.25),
@@ -51,6 +58,7 @@ node! {
         /// A panel for each clear stretch of wall round each room, on the wall's far face and with +Z out of the room. It has
         /// the room's tags, those of the room beyond as `other_…`, and `external`, `thickness`, `width`, `height`, `bearing`
         /// and `facing`. `widest` is true once for each room and neighbour, and `way_in` where a door would best lead in.
+        /// That door's `along` is in `door_along`. `court` and `bow` are as for `sides`.
         Sides: Shapes,
         /// What makes no room, or is in none.
         Rest: Shapes,
@@ -75,20 +83,41 @@ fn partitions(cx: &mut Context, inputs: PartitionsInputs) -> Result {
     let reading = Reading { outer, inner, slab, every_tag };
     let drawn = floors::sort(&level);
     let tree = Bvh::new(drawn.iter().map(|floor| floor.bounds));
-    let mut panels = panels::Panels { links, every_tag, compass, rooms_so_far: 0 };
+    let links = Links { names: links, every_tag };
+    let mut first_room = 0;
     for (index, own) in drawn.iter().enumerate() {
-        let made = Floor::new(cx, own, &neighbours(&drawn, index, &tree), &reading).and_then(|floor| {
-            let Some(floor) = floor else { return leave_over(cx, &own.members, "it closes no room") };
-            leave_over(cx, &floor.left_over, "it is in no room")?;
-            if cx.is_wanted(PartitionsOutput::Shapes) {
-                walls::emit(cx, &floor, every_tag)?;
-            }
-            floor.emit_spaces(cx, PartitionsOutput::Spaces.into())?;
-            panels.emit(cx, PartitionsOutput::Sides.into(), &floor)
-        });
+        let made =
+            DividedFloor::new(cx, own, &neighbours(&drawn, index, &tree), &reading).and_then(|floor| {
+                let Some(floor) = floor else { return leave_over(cx, &own.members, "it closes no room") };
+                emit(cx, &floor, links, compass, first_room)?;
+                first_room += floor.rooms.len();
+                Ok(())
+            });
         match made {
             Err(error) if !error.fails_whole_node() => cx.reject(own.members[0].0, own.first(), &error),
             other => other?,
+        }
+    }
+    Ok(())
+}
+
+fn emit(cx: &mut Context, floor: &DividedFloor, links: Links, compass: Compass, first_room: usize) -> Result {
+    use PartitionsOutput::{Shapes, Sides, Spaces};
+    leave_over(cx, &floor.left_over, "it is in no room")?;
+    if floor.fabric.spaces.iter().any(Option::is_none) {
+        cx.warn("the walls of a room leave no space in it");
+    }
+    if cx.is_wanted(Shapes) {
+        walls::emit(cx, floor)?;
+    }
+    if cx.is_wanted(Spaces) || cx.is_wanted(Sides) {
+        let panels = &stretches::panels(floor);
+        let ways = &Ways::find(floor, panels, links);
+        if cx.is_wanted(Spaces) {
+            spaces::emit(cx, Spaces.into(), floor, panels, ways)?;
+        }
+        if cx.is_wanted(Sides) {
+            Panels { floor, panels, ways, compass, first_room }.emit(cx, Sides.into())?;
         }
     }
     Ok(())
@@ -110,10 +139,11 @@ fn neighbours<'a>(drawn: &[Drawn<'a>], index: usize, tree: &Bvh) -> Vec<&'a Item
     let mut reach = drawn[index].bounds.grown(TOUCHING);
     reach.min -= DVec3::Y * BESIDE;
     reach.max += DVec3::Y * BESIDE;
-    let mut near = Vec::new();
-    tree.touching(&reach, |other| near.extend((other != index).then_some(other)));
-    near.sort_unstable();
-    near.into_iter().flat_map(|other| drawn[other].regions()).collect()
+    tree.near(&reach)
+        .into_iter()
+        .filter(|&other| other != index)
+        .flat_map(|other| drawn[other].regions())
+        .collect()
 }
 
 fn leave_over(cx: &mut Context, items: &[(usize, &Item)], reason: &str) -> Result {

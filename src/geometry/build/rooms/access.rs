@@ -10,12 +10,19 @@ pub struct Crossing {
     pub cost: u32,
 }
 
-/// For each room, the number of the last crossing on the cheapest way to it from a hub. `hubs` has every room, the
-/// best first: one becomes a hub, and has no crossing, if no earlier one reaches it.
-pub fn ways_in(hubs: &[usize], crossings: &[Crossing]) -> Vec<Option<usize>> {
+#[derive(Clone, Copy, Default)]
+pub struct Way {
+    /// The room in which it starts.
+    pub hub: usize,
+    /// The number of the last crossing on it. A hub has none.
+    pub crossing: Option<usize>,
+}
+
+/// The cheapest way to each room. `hubs` has every room, the best first: one becomes a hub if no earlier one reaches it.
+pub fn ways_in(hubs: &[usize], crossings: &[Crossing]) -> Vec<Way> {
     let mut leaving = vec![Vec::new(); hubs.len()];
     crossings.iter().enumerate().for_each(|(index, crossing)| leaving[crossing.from].push(index));
-    let mut ways = vec![None; hubs.len()];
+    let mut ways = vec![Way::default(); hubs.len()];
     let mut is_reached = vec![false; hubs.len()];
     for &hub in hubs {
         let mut queue = BinaryHeap::from([Reverse((0u64, hub, None))]);
@@ -23,7 +30,7 @@ pub fn ways_in(hubs: &[usize], crossings: &[Crossing]) -> Vec<Option<usize>> {
             if std::mem::replace(&mut is_reached[room], true) {
                 continue;
             }
-            ways[room] = way;
+            ways[room] = Way { hub, crossing: way };
             for &index in &leaving[room] {
                 queue.push(Reverse((
                     cost + u64::from(crossings[index].cost),

@@ -5,12 +5,12 @@
 
 use super::layout::{Layout, Line};
 use crate::base::digest::float_key;
-use crate::geometry::outline::contact::TOUCHING;
 use crate::geometry::planar::overlay::{Cover, Overlay};
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::{FLUSH, Plane, Region, Result};
 use glam::DVec2;
 use indexmap::IndexMap;
+use std::cmp::Ordering;
 
 /// The cosine of the greatest turn at which a wall still runs through a junction: 20°.
 const THROUGH: f64 = 0.94;
@@ -26,14 +26,6 @@ pub struct Fabric {
     pub spaces: Vec<Option<Region>>,
     /// For each line and layer.
     pub footprints: Vec<Vec<Option<Region>>>,
-}
-
-/// A straight part of a wall that is clear on both sides.
-#[derive(Clone, Copy)]
-pub struct Stretch {
-    /// Along the face on the room's side, which is on its left.
-    pub face: [DVec2; 2],
-    pub thickness: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,21 +50,14 @@ impl Fabric {
     /// `leaves` are those of each of the `lines`, which are the layout's, perhaps reversed. `interior` is within the outer wall.
     pub fn new(
         layout: &Layout,
-        lines: &[Line],
+        lines: &[&Line],
         leaves: &[Leaves],
         interior: Option<&Region>,
     ) -> Result<Self> {
         // The earliest figure that covers a place owns it.
         let mut figures: Vec<(Owner, Vec<Vec<DVec2>>)> = Vec::new();
         let junctions = junctions(lines, leaves);
-        let mut arms: Vec<(bool, &Arm)> = Vec::new();
-        for junction in &junctions {
-            arms.extend(junction.iter().map(|arm| (runs_through(arm, junction), arm)));
-        }
-        arms.sort_by(|a, b| {
-            b.0.cmp(&a.0).then(b.1.thickness.total_cmp(&a.1.thickness)).then(a.1.line.cmp(&b.1.line))
-        });
-        for (_, arm) in arms {
+        for arm in by_precedence(&junctions) {
             let strips = arm.strips(&leaves[arm.line]).enumerate();
             figures.extend(strips.map(|(leaf, ring)| (Owner::Leaf { line: arm.line, leaf }, vec![ring])));
         }
@@ -115,50 +100,10 @@ impl Fabric {
             footprints: leaves.iter().enumerate().map(of_line).collect(),
         })
     }
-
-    /// Of the wall along one segment of a line. `offset` is how far to the left of that the room's face lies.
-    pub fn stretches(
-        &self,
-        line: &Line,
-        [from, to]: [DVec2; 2],
-        offset: f64,
-        thickness: f64,
-    ) -> Vec<Stretch> {
-        let (along, length) = (to - from).normalize_and_length();
-        let local = |point: DVec2| DVec2::new(along.dot(point - from), along.perp_dot(point - from));
-        let faces = |room: usize, sense: f64| {
-            let sides = self.spaces[room].iter().flat_map(Region::sides);
-            sides.filter(move |&[start, end]| {
-                let [start, end] = [start, end].map(local);
-                let [low, high] = [start.x.min(end.x).max(0.0), start.x.max(end.x).min(length)];
-                let off =
-                    start.lerp(end, (low.midpoint(high) - start.x) / (end.x - start.x)).y - sense * offset;
-                (end - start).normalize().x * sense > 0.999 && high > low && off.abs() < TOUCHING
-            })
-        };
-        let beyond: Vec<[f64; 2]> = match line.other {
-            Some(other) => faces(other, -1.0).map(|[start, end]| [local(end).x, local(start).x]).collect(),
-            None => vec![[0.0, length]],
-        };
-        let mut stretches = Vec::new();
-        for [start, end] in faces(line.room, 1.0) {
-            let [first, last] = [start, end].map(|point| local(point).x);
-            for &[low, high] in &beyond {
-                let clear = [low.max(first).max(0.0), high.min(last).min(length)];
-                if clear[1] - clear[0] > TOUCHING {
-                    stretches.push(Stretch {
-                        face: clear.map(|at| start.lerp(end, (at - first) / (last - first))),
-                        thickness,
-                    });
-                }
-            }
-        }
-        stretches
-    }
 }
 
 /// The arms at each point where walls end, counter-clockwise.
-fn junctions(lines: &[Line], leaves: &[Leaves]) -> Vec<Vec<Arm>> {
+fn junctions(lines: &[&Line], leaves: &[Leaves]) -> Vec<Vec<Arm>> {
     let mut junctions = IndexMap::<_, Vec<Arm>>::new();
     for (line, own) in lines.iter().enumerate().filter(|(line, _)| !leaves[*line].is_empty()) {
         for [from, to] in own.segments() {
@@ -181,15 +126,33 @@ fn junctions(lines: &[Line], leaves: &[Leaves]) -> Vec<Vec<Arm>> {
     junctions
 }
 
+/// First the arms that run through their junctions, and then the thicker.
+fn by_precedence(junctions: &[Vec<Arm>]) -> Vec<Arm> {
+    let mut through = Vec::new();
+    let mut ending = Vec::new();
+    for junction in junctions {
+        for &arm in junction {
+            if runs_through(&arm, junction) { through.push(arm) } else { ending.push(arm) }
+        }
+    }
+    through.sort_by(Arm::precedence);
+    ending.sort_by(Arm::precedence);
+    [through, ending].concat()
+}
+
 /// Where two walls cross, only the thicker runs through, or else the one with the earliest line.
 fn runs_through(arm: &Arm, junction: &[Arm]) -> bool {
     let is_opposite = |a: &Arm, b: &Arm| a.reach.normalize().dot(b.reach.normalize()) < -THROUGH;
     let continued = junction.iter().filter(|own| junction.iter().any(|other| is_opposite(own, other)));
-    let first = continued.min_by(|a, b| b.thickness.total_cmp(&a.thickness).then(a.line.cmp(&b.line)));
+    let first = continued.min_by(|a, b| a.precedence(b));
     first.is_some_and(|first| first.reach == arm.reach || is_opposite(first, arm))
 }
 
 impl Arm {
+    fn precedence(&self, other: &Self) -> Ordering {
+        other.thickness.total_cmp(&self.thickness).then(self.line.cmp(&other.line))
+    }
+
     /// A ring for each layer.
     fn strips(self, leaves: &Leaves) -> impl Iterator<Item = Vec<DVec2>> {
         let left = self.reach.normalize().perp() * self.sense;

@@ -1,12 +1,20 @@
 //! The faces into which lines divide the plane.
 
-use super::snapping::{Stroke, flat_bounds};
+use super::snapping::Stroke;
 use crate::geometry::planar::{self, Edge, overlay::Overlay};
-use crate::geometry::{Bvh, FLUSH, Result};
+use crate::geometry::{Bounds, Bvh, FLUSH, Result};
 use glam::DVec2;
 use indexmap::IndexMap;
 
-/// The half-edges `2n` and `2n + 1` run both ways along one edge.
+/// The half-edge that runs the other way along the same edge.
+pub fn twin(half: usize) -> usize {
+    half ^ 1
+}
+
+pub fn edge_of(half: usize) -> usize {
+    half / 2
+}
+
 pub struct Faces {
     pub points: Vec<DVec2>,
     pub half_edges: Vec<Edge>,
@@ -81,7 +89,7 @@ impl Faces {
 
     fn next(&self, half: usize) -> usize {
         let onward = self.onward(half);
-        let back = onward.iter().position(|&other| other == half ^ 1).unwrap_or_default();
+        let back = onward.iter().position(|&other| other == twin(half)).unwrap_or_default();
         onward[(back + onward.len() - 1) % onward.len()]
     }
 
@@ -98,11 +106,10 @@ impl Faces {
             }
         }
         let outlines: Vec<Vec<DVec2>> = self.rings.iter().map(|ring| self.corners(ring)).collect();
-        let tree = Bvh::new(outlines.iter().map(|outline| flat_bounds(outline.iter().copied())));
+        let tree = Bvh::new(outlines.iter().map(|outline| Bounds::of_flat(outline.iter().copied())));
         for island in islands {
             let probe = self.probe(&island);
-            let mut around = Vec::new();
-            tree.touching(&flat_bounds([probe]), |face| around.push(face));
+            let mut around = tree.near(&Bounds::of_flat([probe]));
             around.retain(|&face| planar::winding(planar::around(&outlines[face]), probe) != 0);
             let area = |face: &usize| planar::ring_area(&outlines[*face]);
             let face = around.into_iter().min_by(|a, b| area(a).total_cmp(&area(b)));

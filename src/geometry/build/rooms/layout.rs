@@ -1,10 +1,10 @@
 //! The rooms that some regions and paths make, and the lines between them.
 
-use super::faces::Faces;
-use super::snapping::{self, Stroke, flat_bounds};
+use super::faces::{Faces, edge_of, twin};
+use super::snapping::{self, Stroke};
 use crate::geometry::outline::contact::TOUCHING;
 use crate::geometry::planar::{self, Edge};
-use crate::geometry::{Bvh, Path, Plane, Region, Result};
+use crate::geometry::{Bounds, Bvh, Path, Plane, Region, Result};
 use glam::DVec2;
 
 /// In degrees. A line that turns by more is two.
@@ -54,15 +54,15 @@ impl Layout {
     pub fn new(mut strokes: Vec<Stroke>, reach: f64) -> Result<Option<Self>> {
         snapping::snap(&mut strokes, reach);
         let faces = Faces::of(&strokes)?;
-        let (regions, room_of_face) = rooms_of(&faces, &strokes);
+        let Rooms { regions, of_face: room_of_face } = rooms_of(&faces, &strokes);
         let room_of = |half: usize| room_of_face[faces.face_of[half]?];
 
         let mut borders: Vec<Vec<Edge>> = vec![Vec::new(); regions.len()];
         let mut outline = Vec::new();
         for (half, &edge) in faces.half_edges.iter().enumerate() {
-            if let Some(room) = room_of(half).filter(|_| room_of(half) != room_of(half ^ 1)) {
+            if let Some(room) = room_of(half).filter(|_| room_of(half) != room_of(twin(half))) {
                 borders[room].push(edge);
-                outline.extend(room_of(half ^ 1).is_none().then_some(edge));
+                outline.extend(room_of(twin(half)).is_none().then_some(edge));
             }
         }
         let within = |edges: &[Edge]| {
@@ -78,16 +78,23 @@ impl Layout {
     }
 }
 
-/// The region of each room, and the room of each face. A sliver goes with the face beside it.
-fn rooms_of(faces: &Faces, strokes: &[Stroke]) -> (Vec<Option<usize>>, Vec<Option<usize>>) {
+struct Rooms {
+    /// For each room.
+    regions: Vec<Option<usize>>,
+    /// The room of each face, unless that is outdoors.
+    of_face: Vec<Option<usize>>,
+}
+
+/// A sliver goes with the face beside it.
+fn rooms_of(faces: &Faces, strokes: &[Stroke]) -> Rooms {
     let of_regions = strokes.chunk_by(|a, b| a.region == b.region);
     let regions: Vec<&[Stroke]> = of_regions.filter(|rings| rings[0].region.is_some()).collect();
-    let points = |rings: &&[Stroke]| flat_bounds(rings.iter().flat_map(|ring| ring.points.iter().copied()));
+    let points =
+        |rings: &&[Stroke]| Bounds::of_flat(rings.iter().flat_map(|ring| ring.points.iter().copied()));
     let tree = Bvh::new(regions.iter().map(points));
     let area = |rings: &[Stroke]| rings.iter().map(|ring| planar::ring_area(&ring.points)).sum::<f64>();
     let region_at = |probe: DVec2| {
-        let mut around = Vec::new();
-        tree.touching(&flat_bounds([probe]), |index| around.push(index));
+        let mut around = tree.near(&Bounds::of_flat([probe]));
         around.retain(|&index| planar::winding(regions[index].iter().flat_map(Stroke::segments), probe) != 0);
         let smallest =
             around.into_iter().min_by(|&a, &b| area(regions[a]).total_cmp(&area(regions[b])).then(b.cmp(&a)));
@@ -102,7 +109,7 @@ fn rooms_of(faces: &Faces, strokes: &[Stroke]) -> (Vec<Option<usize>>, Vec<Optio
         let region = region_at(faces.probe(ring));
         // What only regions enclose, and none covers, is a courtyard.
         let is_closed_by_a_path =
-            |&half: &usize| !faces.is_side[half / 2] && faces.face_of[half ^ 1] != Some(face);
+            |&half: &usize| !faces.is_side[edge_of(half)] && faces.face_of[twin(half)] != Some(face);
         if region.is_some() || ring.iter().any(is_closed_by_a_path) {
             rooms.push((region, face));
         }
@@ -111,18 +118,19 @@ fn rooms_of(faces: &Faces, strokes: &[Stroke]) -> (Vec<Option<usize>>, Vec<Optio
     let mut room_of_face = vec![None; faces.rings.len()];
     rooms.iter().enumerate().for_each(|(room, &(_, face))| room_of_face[face] = Some(room));
     for (face, ring) in faces.rings.iter().enumerate().filter(|(_, ring)| is_sliver(ring)) {
-        room_of_face[face] = faces.face_of[faces.longest(ring) ^ 1].and_then(|beside| room_of_face[beside]);
+        room_of_face[face] = faces.face_of[twin(faces.longest(ring))].and_then(|beside| room_of_face[beside]);
     }
-    (rooms.into_iter().map(|(region, _)| region).collect(), room_of_face)
+    Rooms { regions: rooms.into_iter().map(|(region, _)| region).collect(), of_face: room_of_face }
 }
 
 fn lines(faces: &Faces, room_of: impl Fn(usize) -> Option<usize>) -> Vec<Line> {
     let is_line = |half: usize| {
-        let is_free = room_of(half).is_some() && faces.face_of[half] == faces.face_of[half ^ 1];
-        room_of(half) != room_of(half ^ 1) || is_free
+        let is_free = room_of(half).is_some() && faces.face_of[half] == faces.face_of[twin(half)];
+        room_of(half) != room_of(twin(half)) || is_free
     };
     let continuation = |half: usize| {
-        let mut onward = faces.onward(half).iter().copied().filter(|&next| next != half ^ 1 && is_line(next));
+        let mut onward =
+            faces.onward(half).iter().copied().filter(|&next| next != twin(half) && is_line(next));
         let next = onward.next().filter(|_| onward.next().is_none())?;
         (faces.way(half).angle_to(faces.way(next)).abs() < CORNER.to_radians()).then_some(next)
     };
@@ -130,13 +138,13 @@ fn lines(faces: &Faces, room_of: impl Fn(usize) -> Option<usize>) -> Vec<Line> {
     let mut is_taken = vec![false; faces.is_side.len()];
     let mut lines = Vec::new();
     // What is left after the lines that have ends are whole rings.
-    for start in halves().filter(|&half| continuation(half ^ 1).is_none()).chain(halves()) {
-        let other = room_of(start ^ 1);
+    for start in halves().filter(|&half| continuation(twin(half)).is_none()).chain(halves()) {
+        let other = room_of(twin(start));
         let Some(room) = room_of(start).filter(|&room| other.is_none_or(|other| room <= other)) else {
             continue;
         };
         let run = std::iter::successors(Some(start), |&half| continuation(half));
-        let run = run.take_while(|&half| !std::mem::replace(&mut is_taken[half / 2], true));
+        let run = run.take_while(|&half| !std::mem::replace(&mut is_taken[edge_of(half)], true));
         let points: Vec<_> =
             [faces.ends(start)[0]].into_iter().chain(run.map(|half| faces.ends(half)[1])).collect();
         if points.len() > 1 {

@@ -1,6 +1,6 @@
 //! Closing the gaps that a hand or a survey leaves between lines that are meant to meet.
 
-use crate::geometry::outline::contact::TOUCHING;
+use crate::geometry::outline::contact::{TOUCHING, seen_along};
 use crate::geometry::{Bounds, Bvh, FLUSH, planar};
 use glam::DVec2;
 
@@ -28,20 +28,13 @@ struct Segments {
 impl Segments {
     fn of(strokes: &[Stroke]) -> Self {
         let ends: Vec<[DVec2; 2]> = strokes.iter().flat_map(Stroke::segments).collect();
-        Self { tree: Bvh::new(ends.iter().map(|ends| flat_bounds(*ends))), ends }
+        Self { tree: Bvh::new(ends.iter().map(|ends| Bounds::of_flat(*ends))), ends }
     }
 
     /// In the order in which they were drawn.
     fn near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = [DVec2; 2]> {
-        let mut near = Vec::new();
-        self.tree.touching(&flat_bounds([point]).grown(reach), |index| near.push(index));
-        near.sort_unstable();
-        near.into_iter().map(|index| self.ends[index])
+        self.tree.near(&Bounds::of_flat([point]).grown(reach)).into_iter().map(|index| self.ends[index])
     }
-}
-
-pub fn flat_bounds(points: impl IntoIterator<Item = DVec2>) -> Bounds {
-    Bounds::of(points.into_iter().map(|point| point.extend(0.0)))
 }
 
 /// The end of a path is carried on to a line that is within `reach` of it, as one that stops at a wall's face must be.
@@ -56,12 +49,12 @@ pub fn snap(strokes: &mut Vec<Stroke>, reach: f64) {
     }
     // That side may have moved too, so it is also led through the corner.
     let points: Vec<DVec2> = strokes.iter().flat_map(|stroke| stroke.points.clone()).collect();
-    let tree = Bvh::new(points.iter().map(|&point| flat_bounds([point])));
+    let tree = Bvh::new(points.iter().map(|&point| Bounds::of_flat([point])));
     for stroke in strokes.iter_mut() {
         let mut through = Vec::new();
         for ends @ [from, _] in stroke.segments() {
             let mut met = vec![from];
-            tree.touching(&flat_bounds(ends).grown(TOUCHING), |index| {
+            tree.touching(&Bounds::of_flat(ends).grown(TOUCHING), |index| {
                 met.extend(foot_on(ends, points[index]).map(|_| points[index]));
             });
             met.sort_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)));
@@ -74,11 +67,10 @@ pub fn snap(strokes: &mut Vec<Stroke>, reach: f64) {
 }
 
 /// The nearest point of a segment, if that is close and not at an end.
-fn foot_on([from, to]: [DVec2; 2], point: DVec2) -> Option<DVec2> {
-    let (along, length) = (to - from).normalize_and_length();
-    let distance = along.dot(point - from);
-    let is_beside = (TOUCHING / 2.0..length - TOUCHING / 2.0).contains(&distance);
-    (is_beside && along.perp_dot(point - from).abs() < TOUCHING).then(|| from + along * distance)
+fn foot_on(segment @ [from, to]: [DVec2; 2], point: DVec2) -> Option<DVec2> {
+    let seen = seen_along(segment)(point);
+    let is_beside = (TOUCHING / 2.0..from.distance(to) - TOUCHING / 2.0).contains(&seen.x);
+    (is_beside && seen.y.abs() < TOUCHING).then(|| from.move_towards(to, seen.x))
 }
 
 fn extend_ends(strokes: &mut [Stroke], reach: f64) {
@@ -107,10 +99,10 @@ fn extend_ends(strokes: &mut [Stroke], reach: f64) {
 /// Points that are close become the first of them. Strokes of which nothing is left are dropped.
 fn weld(strokes: &mut Vec<Stroke>) {
     let mut points: Vec<DVec2> = strokes.iter().flat_map(|stroke| stroke.points.clone()).collect();
-    let tree = Bvh::new(points.iter().map(|&point| flat_bounds([point])));
+    let tree = Bvh::new(points.iter().map(|&point| Bounds::of_flat([point])));
     for (index, point) in strokes.iter_mut().flat_map(|stroke| &mut stroke.points).enumerate() {
         let mut first = index;
-        tree.touching(&flat_bounds([*point]).grown(2.0 * TOUCHING), |other| {
+        tree.touching(&Bounds::of_flat([*point]).grown(2.0 * TOUCHING), |other| {
             if other < first && points[other].distance(*point) < 1.5 * TOUCHING {
                 first = other;
             }

@@ -1,16 +1,18 @@
 //! Finding a place for a stair in a room, with room to step on and off.
 
-use super::course::{Design, GAP};
+use super::design::{Design, GAP, MOST_RISERS, RAMP_RUN};
+use crate::geometry::outline::contact::seen_along;
 use crate::geometry::triangle::to_segment_squared;
 use crate::geometry::{FLUSH, Region, planar};
 use glam::{DAffine2, DVec2, dvec2};
+use std::cmp::Reverse;
 
-/// A ramp's run for each metre of rise.
-const RAMP_RUN: f64 = 12.0;
 const MOST_RAMP_LEGS: usize = 12;
 /// In metres: the step by which a stair is slid along a wall, and the most room that it needs at each end.
 const SLIDE: f64 = 0.05;
 const LONGEST_APPROACH: f64 = 1.2;
+/// What is kept clear in front of a door.
+const BEFORE_A_DOOR: f64 = 0.8;
 /// A stair is tried against so many of a room's longest sides, and in so many places along each.
 const MOST_SIDES: usize = 12;
 const MOST_PLACES: f64 = 60.0;
@@ -29,12 +31,15 @@ pub struct Room<'a> {
     pub plan: &'a Region,
     /// The stretches of its outline that have no wall, so that one may step on and off beyond them.
     pub open_sides: &'a [[DVec2; 2]],
+    /// Of this floor and the next. They have the room on their left.
+    pub doorways: &'a [[DVec2; 2]],
 }
 
-/// The centre line of a stair that fits, from its foot to its head.
-pub fn fit(room: &Room, form: Form, design: &Design) -> Option<Vec<DVec2>> {
-    let forms = if form == Form::Auto { &[Form::Straight, Form::Quarter, Form::DogLeg][..] } else { &[form] };
-    forms.iter().flat_map(|&form| lines(form, design)).find_map(|line| room.place(&line, design))
+pub struct Fit {
+    /// The centre line, from the foot to the head.
+    pub line: Vec<DVec2>,
+    /// There was no place for it that is clear of the doorways.
+    pub is_in_the_way: bool,
 }
 
 /// Those that a form may have, the best first.
@@ -48,6 +53,7 @@ fn lines(form: Form, design: &Design) -> Vec<Vec<DVec2>> {
     let treads = (risers + 1).saturating_sub(2 * per_leg);
     let legs = |first: usize| [first, treads - first].map(|count| run(count, per_leg) + width / 2.0);
     let mut firsts: Vec<usize> = (1..treads).filter(|&first| per_leg == 1 || first == treads / 2).collect();
+    firsts.retain(|&first| per_leg > 1 || (first < MOST_RISERS && treads - first <= MOST_RISERS));
     firsts.sort_by_key(|&first| (2 * first + 1).abs_diff(treads));
     match form {
         Form::Auto | Form::Straight => vec![vec![DVec2::ZERO, DVec2::X * run(risers + 1 - flights, flights)]],
@@ -82,115 +88,144 @@ fn switchback(legs: usize, design: &Design) -> Vec<DVec2> {
 /// The least and the greatest corner of a rectangle, in the axes of the line.
 type Zone = [DVec2; 2];
 
-/// What a line needs: its legs, and the floor at its foot and its head.
-fn zones(line: &[DVec2], design: &Design) -> (Vec<Zone>, [Zone; 2]) {
-    let half = design.width / 2.0;
-    let strip = |from: DVec2, to: DVec2| {
-        let side = (to - from).normalize().perp() * half;
-        planar::extent([from + side, to - side])
-    };
-    let last = line.len() - 1;
-    let ways = line.array_windows().map(|[from, to]| (to - from).normalize());
-    let ways: Vec<DVec2> = ways.collect();
-    let leg = |index: usize| {
-        strip(line[index], line[index + 1] + ways[index] * if index + 1 < last { half } else { 0.0 })
-    };
-    let approach = design.width.min(LONGEST_APPROACH);
-    // The last tread is level with the floor already.
-    let beyond = if design.is_ramp { approach } else { (approach - design.going).max(SLIDE) };
-    let ends = [
-        strip(line[0], line[0] - ways[0] * approach),
-        strip(line[last], line[last] + ways[last - 1] * beyond),
-    ];
-    ((0..last).map(leg).collect(), ends)
+/// The floor that a line takes up.
+struct Zones {
+    legs: Vec<Zone>,
+    /// At its foot and its head.
+    ends: [Zone; 2],
+}
+
+impl Zones {
+    fn of(line: &[DVec2], design: &Design) -> Self {
+        let half = design.width / 2.0;
+        let strip = |from: DVec2, to: DVec2| {
+            let side = (to - from).normalize().perp() * half;
+            planar::extent([from + side, to - side])
+        };
+        let last = line.len() - 1;
+        let way = |leg: usize| (line[leg + 1] - line[leg]).normalize();
+        let leg =
+            |leg: usize| strip(line[leg], line[leg + 1] + way(leg) * if leg + 1 < last { half } else { 0.0 });
+        let approach = design.width.min(LONGEST_APPROACH);
+        // The last tread is level with the floor already.
+        let beyond = if design.is_ramp { approach } else { (approach - design.going).max(SLIDE) };
+        let ends = [
+            strip(line[0], line[0] - way(0) * approach),
+            strip(line[last], line[last] + way(last - 1) * beyond),
+        ];
+        Self { legs: (0..last).map(leg).collect(), ends }
+    }
+
+    /// Each way of turning them and moving them into the corner between +u and +v: with their ends, or with just their legs.
+    fn in_a_corner(&self) -> Vec<DAffine2> {
+        let cornered = |turn: DAffine2, zones: &[Zone]| {
+            let [least, _] =
+                planar::extent(zones.as_flattened().iter().map(|&point| turn.transform_point2(point)));
+            DAffine2::from_translation(-least) * turn
+        };
+        let all = [&self.legs[..], &self.ends].concat();
+        symmetries().flat_map(|turn| [cornered(turn, &all), cornered(turn, &self.legs)]).collect()
+    }
+}
+
+/// The least is the best.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// The mean distance of the foot and the head from a way out of the room, rounded down to metres.
+    to_exit: u64,
+    /// How many steps it has been slid from a corner.
+    slide: usize,
 }
 
 impl Room<'_> {
-    /// Against a side and as near to a corner as it can be, with its ends toward the open sides if there are any.
-    fn place(&self, line: &[DVec2], design: &Design) -> Option<Vec<DVec2>> {
-        let (legs, ends) = zones(line, design);
-        let area: f64 = legs.iter().map(|[min, max]| (max - min).element_product()).sum();
-        if area > self.plan.area() + legs.len() as f64 * design.width * design.width {
-            return None;
-        }
-        let mut sides: Vec<[DVec2; 2]> = self.plan.sides().collect();
-        sides.sort_by_key(|[from, to]| std::cmp::Reverse((from.distance(*to) / SLIDE + 0.3) as u64));
-        let fits = |place: &DAffine2| {
-            legs.iter().all(|leg| self.holds(leg, place, false))
-                && ends.iter().all(|end| self.holds(end, place, true))
+    /// `auto` takes the first form that keeps clear of the doorways, or else the first that fits at all.
+    pub fn fit(&self, form: Form, design: &Design) -> Option<Fit> {
+        let forms =
+            if form == Form::Auto { &[Form::Straight, Form::Quarter, Form::DogLeg][..] } else { &[form] };
+        let lines: Vec<Vec<DVec2>> = forms.iter().flat_map(|&form| lines(form, design)).collect();
+        let in_front = |&[from, to]: &[DVec2; 2]| {
+            let depth = (to - from).normalize().perp() * BEFORE_A_DOOR;
+            [[from, from + depth], [from + depth, to + depth], [to + depth, to], [from, to + depth]]
         };
-        let mut best: Option<((u64, usize), DAffine2)> = None;
-        for &[from, to] in sides.iter().take(MOST_SIDES) {
-            let (along, length) = (to - from).normalize_and_length();
-            let step = SLIDE.max(length / 2.0 / MOST_PLACES);
-            for (corner, way) in [(from, along), (to, -along)] {
-                for turn in symmetries() {
-                    let least = |zones: &[Zone]| {
-                        planar::extent(zones.as_flattened().iter().map(|&point| turn.transform_point2(point)))
-                            [0]
-                    };
-                    let whole = least(&[&legs[..], &ends].concat());
-                    for origin in [whole, least(&legs)] {
-                        let slid = |steps: usize| {
-                            let at_side =
-                                DAffine2::from_cols(way, along.perp(), corner + way * step * steps as f64);
-                            (steps, at_side * DAffine2::from_translation(-origin) * turn)
-                        };
-                        let found =
-                            (0..=(length / 2.0 / step) as usize).map(slid).find(|(_, place)| fits(place));
-                        let ranked =
-                            found.map(|(steps, place)| ((self.way_out(&ends, &place), steps), place));
-                        best = best.into_iter().chain(ranked).min_by_key(|(rank, _)| *rank);
-                        if best.is_some_and(|(rank, _)| rank == (0, 0)) {
-                            return best.map(|(_, place)| {
-                                line.iter().map(|&point| place.transform_point2(point)).collect()
-                            });
-                        }
-                    }
-                }
+        let kept_clear: Vec<[DVec2; 2]> = self.doorways.iter().flat_map(in_front).collect();
+        let first =
+            |kept_clear: &[[DVec2; 2]]| lines.iter().find_map(|line| self.place(line, design, kept_clear));
+        if let Some(line) = first(&kept_clear) {
+            return Some(Fit { line, is_in_the_way: false });
+        }
+        if kept_clear.is_empty() { None } else { first(&[]).map(|line| Fit { line, is_in_the_way: true }) }
+    }
+
+    /// Against a side and as near to a corner as it can be, with its ends toward a way out. No leg meets `kept_clear`.
+    fn place(&self, line: &[DVec2], design: &Design, kept_clear: &[[DVec2; 2]]) -> Option<Vec<DVec2>> {
+        let zones = Zones::of(line, design);
+        let cornered = zones.in_a_corner();
+        let fits = |place: &DAffine2| {
+            let is_clear = |leg: &Zone| kept_clear.iter().all(|side| length_within(side, leg, place) == 0.0);
+            zones.legs.iter().all(|leg| self.holds(leg, place, &[]) && is_clear(leg))
+                && zones.ends.iter().all(|end| self.holds(end, place, self.open_sides))
+        };
+        let mut best: Option<(Rank, DAffine2)> = None;
+        for (corner, room_to_slide) in self.corners() {
+            let step = SLIDE.max(room_to_slide / MOST_PLACES);
+            let slid = |slide: usize| corner * DAffine2::from_translation(DVec2::X * step * slide as f64);
+            let first_fit = |turn: &DAffine2| {
+                let mut places =
+                    (0..=(room_to_slide / step) as usize).map(|slide| (slide, slid(slide) * *turn));
+                let (slide, place) = places.find(|(_, place)| fits(place))?;
+                Some((Rank { to_exit: self.to_exit(&zones.ends, &place), slide }, place))
+            };
+            best =
+                best.into_iter().chain(cornered.iter().filter_map(first_fit)).min_by_key(|(rank, _)| *rank);
+            if best.is_some_and(|(rank, _)| rank == Rank::default()) {
+                break;
             }
         }
         best.map(|(_, place)| line.iter().map(|&point| place.transform_point2(point)).collect())
     }
 
-    /// In whole metres, how far a stair's ends are from the nearest open side.
-    fn way_out(&self, ends: &[Zone; 2], place: &DAffine2) -> u64 {
-        let gap = |[min, max]: &Zone| {
-            let middle = place.transform_point2(min.midpoint(*max)).extend(0.0);
-            let gaps = self
-                .open_sides
-                .iter()
-                .map(|side| to_segment_squared(middle, side.map(|end| end.extend(0.0))));
-            gaps.reduce(f64::min).unwrap_or_default().sqrt()
-        };
-        ends.iter().map(gap).sum::<f64>() as u64 / 2
+    /// At both ends of each long side: axes along it and into the room, and the distance to its middle.
+    fn corners(&self) -> impl Iterator<Item = (DAffine2, f64)> {
+        let mut sides: Vec<[DVec2; 2]> = self.plan.sides().collect();
+        // The steps are offset, so that sides of one round length stay in order.
+        sides.sort_by_key(|[from, to]| Reverse((from.distance(*to) / SLIDE + 0.3) as u64));
+        sides.into_iter().take(MOST_SIDES).flat_map(|[from, to]| {
+            let (along, length) = (to - from).normalize_and_length();
+            [(from, along), (to, -along)]
+                .map(|(end, way)| (DAffine2::from_cols(way, along.perp(), end), length / 2.0))
+        })
     }
 
-    /// Whether no side runs through a zone, and it is on their inside. One at an end may reach over an open side.
-    fn holds(&self, &[min, max]: &Zone, place: &DAffine2, is_end: bool) -> bool {
-        let back = place.inverse();
-        let [min, max] = [min + 10.0 * FLUSH, max - 10.0 * FLUSH];
-        // The shares of a side between which it is within the zone.
-        let within = |side: &[DVec2; 2]| {
-            let [from, to] = side.map(|end| back.transform_point2(end));
-            let [first, second] = [min, max].map(|corner| (corner - from) / (to - from));
-            let shares = [first.min(second).max_element().max(0.0), first.max(second).min_element().min(1.0)];
-            (shares[1] - shares[0]).max(0.0) * from.distance(to)
+    fn to_exit(&self, ends: &[Zone; 2], place: &DAffine2) -> u64 {
+        let exits = if self.open_sides.is_empty() { self.doorways } else { self.open_sides };
+        let gap = |[min, max]: &Zone| {
+            let middle = place.transform_point2(min.midpoint(*max)).extend(0.0);
+            let gaps = exits.iter().map(|side| to_segment_squared(middle, side.map(|end| end.extend(0.0))));
+            gaps.reduce(f64::min).unwrap_or_default().sqrt()
         };
-        let open: f64 = if is_end { self.open_sides.iter().map(within).sum() } else { 0.0 };
-        let crossed: f64 = self.plan.sides().map(|side| within(&side)).sum();
-        let is_inside = |point: DVec2| planar::winding(self.plan.sides(), place.transform_point2(point)) != 0;
-        let is_beyond_open = || {
-            let middle = place.transform_point2(min.midpoint(max));
-            let faces = |&[from, to]: &[DVec2; 2]| {
-                let along = (to - from).normalize();
-                let offset = dvec2(along.dot(middle - from), along.perp_dot(middle - from));
-                (0.0..from.distance(to)).contains(&offset.x) && offset.y.abs() < LONGEST_APPROACH
-            };
-            is_end && self.open_sides.iter().any(faces)
-        };
-        crossed - open < FLUSH && (is_inside(min.midpoint(max)) || is_beyond_open())
+        (ends.iter().map(gap).sum::<f64>() / 2.0 + FLUSH) as u64
     }
+
+    /// Whether a zone is in the room. It may reach over some `open` stretches of its sides.
+    fn holds(&self, zone: &Zone, place: &DAffine2, open: &[[DVec2; 2]]) -> bool {
+        let crossed: f64 = self.plan.sides().map(|side| length_within(&side, zone, place)).sum();
+        let allowed: f64 = open.iter().map(|side| length_within(side, zone, place)).sum();
+        let middle = place.transform_point2(zone[0].midpoint(zone[1]));
+        let is_just_beyond = |side: &[DVec2; 2]| {
+            let seen = seen_along(*side)(middle);
+            (0.0..side[0].distance(side[1])).contains(&seen.x) && seen.y.abs() < LONGEST_APPROACH
+        };
+        crossed - allowed < FLUSH && (self.plan.contains(middle) || open.iter().any(is_just_beyond))
+    }
+}
+
+/// Of the part of a side that is within a zone, and does not just run along its edge.
+fn length_within(side: &[DVec2; 2], [min, max]: &Zone, place: &DAffine2) -> f64 {
+    let [from, to] = side.map(|end| place.matrix2.transpose() * (end - place.translation));
+    let [first, second] =
+        [min + 10.0 * FLUSH, max - 10.0 * FLUSH].map(|corner| (corner - from) / (to - from));
+    let [entry, exit] = [first.min(second).max_element().max(0.0), first.max(second).min_element().min(1.0)];
+    if exit > entry { (exit - entry) * from.distance(to) } else { 0.0 }
 }
 
 /// The eight ways of laying a rectangle in a corner.

@@ -1,13 +1,16 @@
 //! Stairs and ramps.
 //!
-//! [`fitting`] finds a centre line within a room. The [`course`] along that is a row of treads and landings, from which
-//! come the [`solid`], the well, and the [`railings`].
+//! [`fitting`] finds a centre line for a [`design`] within a room. The [`course`] along that is a row of [`flights`] and
+//! landings, from which come the [`solid`], the well, and the [`railings`].
 
 mod course;
+mod design;
 mod fitting;
+mod flights;
 mod railings;
 mod solid;
 
-pub use course::{Course, Design};
-pub use fitting::{Form, Room, fit};
+pub use course::Course;
+pub use design::{Design, RAMP_RUN};
+pub use fitting::{Fit, Form, Room};
 pub use railings::Railing;
