@@ -85,6 +85,12 @@ fn a_courtyard_has_outer_walls() {
         (inside - 0.88) * 2.75,
     );
     holds(&output(plan, r#"shapes: (from: "halves")"#, "sides", "got"), 12, "external");
+    let crossed = format!(r#"{plan}, "line": (kind: "polyline", HERE, points: [(0, 0, -9), (0, 0, 9)])"#);
+    volume_everywhere(
+        &output(&crossed, r#"shapes: [(from: "plan"), (from: "line")]"#, "spaces", "out"),
+        2,
+        (inside - 0.88) * 2.75,
+    );
 }
 
 /// Walls and spaces fill the floor, with no gap and no overlap.

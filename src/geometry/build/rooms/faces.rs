@@ -1,10 +1,9 @@
 //! The faces into which lines divide the plane.
 
 use super::snapping::Stroke;
-use crate::geometry::planar::{self, Edge, overlay::Overlay};
+use crate::geometry::planar::{self, Edge, noding, overlay::Overlay};
 use crate::geometry::{Bounds, Bvh, FLUSH, Result};
 use glam::DVec2;
-use indexmap::IndexMap;
 
 /// The half-edge that runs the other way along the same edge.
 pub fn twin(half: usize) -> usize {
@@ -18,8 +17,6 @@ pub fn edge_of(half: usize) -> usize {
 pub struct Faces {
     pub points: Vec<DVec2>,
     pub half_edges: Vec<Edge>,
-    /// For each edge: whether it is a side of some region, and not just part of a path.
-    pub is_side: Vec<bool>,
     /// For each point, the half-edges that leave it, counter-clockwise.
     pub leaving: Vec<Vec<usize>>,
     /// For each half-edge, the face on its left, unless that is unbounded.
@@ -31,22 +28,14 @@ pub struct Faces {
 impl Faces {
     pub fn of(strokes: &[Stroke]) -> Result<Self> {
         let mut overlay = Overlay::default();
-        for stroke in strokes {
-            stroke
-                .segments()
-                .for_each(|ends| overlay.add(u32::from(stroke.region.is_some()), ends, [[0, 1]]));
-        }
+        strokes.iter().flat_map(Stroke::segments).for_each(|ends| overlay.add(0, ends, [[0, 1]]));
         overlay.node()?;
-        let mut edges = IndexMap::<Edge, bool>::new();
-        for own in overlay.edges().iter().filter(|own| own.edge[0] != own.edge[1]) {
-            *edges.entry(planar::undirected(own.edge)).or_default() |= own.layer == 1;
-        }
+        let edges = noding::distinct(overlay.edges().iter().map(|own| own.edge));
         let points: Vec<DVec2> = (0..overlay.point_count() as u32).map(|name| overlay.point(name)).collect();
-        let half_edges: Vec<Edge> = edges.keys().flat_map(|&edge| [edge, planar::reversed(edge)]).collect();
+        let half_edges: Vec<Edge> = edges.iter().flat_map(|&edge| [edge, planar::reversed(edge)]).collect();
         let mut faces = Self {
             leaving: vec![Vec::new(); points.len()],
             face_of: vec![None; half_edges.len()],
-            is_side: edges.into_values().collect(),
             rings: Vec::new(),
             points,
             half_edges,

@@ -106,11 +106,14 @@ fn rooms_of(faces: &Faces, strokes: &[Stroke]) -> Rooms {
     };
     let mut rooms = Vec::new();
     for (face, ring) in faces.rings.iter().enumerate().filter(|(_, ring)| !is_sliver(ring)) {
-        let region = region_at(faces.probe(ring));
-        // What only regions enclose, and none covers, is a courtyard.
-        let is_closed_by_a_path =
-            |&half: &usize| !faces.is_side[edge_of(half)] && faces.face_of[twin(half)] != Some(face);
-        if region.is_some() || ring.iter().any(is_closed_by_a_path) {
+        let probe = faces.probe(ring);
+        let region = region_at(probe);
+        // A path that is drawn right across a plan makes no room of a courtyard or a recess.
+        let is_in_closed_path = || {
+            let mut closed = strokes.iter().filter(|own| own.region.is_none() && own.is_closed);
+            closed.any(|own| planar::winding(own.segments(), probe) != 0)
+        };
+        if region.is_some() || regions.is_empty() || is_in_closed_path() {
             rooms.push((region, face));
         }
     }
@@ -135,7 +138,7 @@ fn lines(faces: &Faces, room_of: impl Fn(usize) -> Option<usize>) -> Vec<Line> {
         (faces.way(half).angle_to(faces.way(next)).abs() < CORNER.to_radians()).then_some(next)
     };
     let halves = || (0..faces.half_edges.len()).filter(|&half| is_line(half));
-    let mut is_taken = vec![false; faces.is_side.len()];
+    let mut is_taken = vec![false; faces.half_edges.len() / 2];
     let mut lines = Vec::new();
     // What is left after the lines that have ends are whole rings.
     for start in halves().filter(|&half| continuation(twin(half)).is_none()).chain(halves()) {
