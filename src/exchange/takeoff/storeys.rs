@@ -102,8 +102,13 @@ pub fn find(elements: &[&Element]) -> Vec<Storey> {
     if storeys.is_empty() {
         storeys.push(Storey::new(None, guess::ground_level(elements), false));
     }
-    let is_upstairs = |element: &&Element| element.is_lived_in() && element.tag(TAG).is_none();
-    let mut levels: Vec<f64> = others.into_iter().filter(is_upstairs).map(|own| own.bounds.min.y).collect();
+    // A wall below the lowest floor is a foundation.
+    let lowest = storeys.iter().map(|storey| storey.level).fold(f64::INFINITY, f64::min);
+    let shows_a_floor = |element: &&Element| {
+        let is_room = element.is(Class::Space) || (element.is_full_wall() && element.bounds.min.y > lowest);
+        is_room && element.tag(TAG).is_none()
+    };
+    let mut levels: Vec<f64> = others.into_iter().filter(shows_a_floor).map(|own| own.bounds.min.y).collect();
     levels.sort_by(f64::total_cmp);
     for level in levels {
         if storeys.iter().all(|storey| storey.gap_to(level) > HEADROOM) {

@@ -18,15 +18,24 @@ pub fn warning(elements: &[Element]) -> Option<String> {
     {
         return None;
     }
-    let may_hold = |element: &&Element| !element.fills_opening() && !element.is(Class::Space);
-    let hosts: Vec<&Item> = elements.iter().filter(may_hold).flat_map(|element| &element.parts).collect();
-    let tree = Bvh::new(hosts.iter().map(|host| host.rough_bounds()));
-    let is_stray = |filling: &&Element| filling.fills_opening() && !stands_in_a_wall(filling, &hosts, &tree);
-    let strays: Vec<&Element> = elements.par_iter().filter(is_stray).collect();
+    let mut strays: Vec<&Element> = elements.iter().filter(|element| element.fills_opening()).collect();
+    keep_unheld(&mut strays, elements, |host| !host.fills_opening());
+    // A door may also stand in a glazed screen.
+    keep_unheld(&mut strays, elements, |_| true);
     let mut names: Vec<String> = strays.iter().take(MOST_NAMED).map(|stray| stray.description()).collect();
     names.extend((strays.len() > MOST_NAMED).then(|| counted(strays.len() - MOST_NAMED, "other")));
     let verb = if strays.len() == 1 { "stands" } else { "stand" };
     (!strays.is_empty()).then(|| format!("{} {verb} in no opening of a wall or a roof", names.join(" and ")))
+}
+
+fn keep_unheld(fillings: &mut Vec<&Element>, elements: &[Element], may_hold: fn(&Element) -> bool) {
+    if fillings.is_empty() {
+        return;
+    }
+    let hosts = elements.iter().filter(|host| may_hold(host) && !host.is(Class::Space));
+    let hosts: Vec<&Item> = hosts.flat_map(|host| &host.parts).collect();
+    let tree = Bvh::new(hosts.iter().map(|host| host.rough_bounds()));
+    *fillings = fillings.par_iter().copied().filter(|own| !stands_in_a_wall(own, &hosts, &tree)).collect();
 }
 
 /// It does if something solid is beside or over it, and no wall goes through its middle.

@@ -105,6 +105,14 @@ fn curtain_walls(elements: &[Element], cancel: &Cancel) -> Result<Vec<CurtainWal
     };
     let mut wholes: Vec<Element> = faces.iter().map(whole).collect();
     size::measure(&mut wholes, |_| true, cancel)?;
+    // A skin that goes round a tower is larger than it looks from any side.
+    for (Element { size, .. }, members) in wholes.iter_mut().zip(faces.values()) {
+        let panels = members.iter().map(|&member| &elements[member]).filter(|member| member.is(Class::Panel));
+        let area: f64 = panels.map(|panel| panel.size.area).sum();
+        if area > size.area {
+            (size.area, size.length) = (area, area / size.height());
+        }
+    }
     Ok(wholes
         .into_iter()
         .zip(faces.into_values())
