@@ -8,6 +8,7 @@ pub const CITY: &str = "benches/graphs/city.ron";
 const DUG: &str = "benches/graphs/dug.ron";
 const HILLS: &str = "benches/graphs/hills.ron";
 const NEIGHBOURS: &str = "benches/graphs/neighbours.ron";
+const ROOMS: &str = "benches/graphs/rooms.ron";
 pub const TOWN: &str = "benches/graphs/town.ron";
 const WALL: &str = "benches/graphs/wall.ron";
 
@@ -24,6 +25,9 @@ pub fn all() -> Vec<Workload> {
         cold("spheres", "benches/graphs/spheres.ron", ""),
         cold("town", TOWN, ""),
         edit("town, one house wider", TOWN, "", "extra", |step| format!("{step}mm")),
+        cold("rooms, 100 houses", ROOMS, ""),
+        cold("rooms, 1,000 houses", ROOMS, "houses=1000"),
+        edit("rooms, one house of 100 wider", ROOMS, "", "extra", |step| format!("{step}mm")),
         edit("apartments, length", APARTMENTS, "", "length", |step| format!("30 + {step} / 20")),
         edit("apartments, bay", APARTMENTS, "", "bay", |step| format!("2.4 + {step} / 100")),
         edit("apartments, pitch", APARTMENTS, "", "pitch", |step| format!("20 + {step} / 10")),
