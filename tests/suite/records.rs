@@ -206,3 +206,11 @@ fn a_door_keeps_its_mark_its_hand_and_its_way_and_one_in_no_wall_is_named() {
         &["the door at (0, 1.1, 0)", "in no opening"],
     );
 }
+
+#[test]
+fn a_union_of_many_partitions_is_taken_apart_into_them() {
+    let grid = r#""rows": (kind: "grid", HERE, columns: 1, rows: 5, row_step: 4), "corridors": (kind: "polyline", on: (from: "rows"), points: [(-8, 0, 0), (8, 0, 0)]),
+        "cells": (kind: "grid", HERE, columns: 5, rows: 4, column_step: 4, row_step: 4), "crossings": (kind: "polyline", on: (from: "cells"), points: [(0, 0, -2), (0, 0, 2)]),
+        "walls": (kind: "wall", shapes: [(from: "corridors"), (from: "crossings")], side: "centre", thickness: 0.2), "out": (kind: "union", shapes: (from: "walls"))"#;
+    scheduled(grid, "", "wall", &[("count", 25.0), ("volume", 3.0 * (16.2 * 16.2 - 16.0 * 3.8 * 3.8))]);
+}

@@ -2,11 +2,12 @@
 //!
 //! [`whole`] runs the steps. [`gather`] brings the parts of each [`element`] together. [`buildings`] and [`storeys`] read
 //! where it stands from its record, and [`guess`] makes up for shapes that bring none. [`walls`] divides walls into their
-//! [`sides`], [`spaces`] fits rooms to their floors, [`size`] measures, and [`marks`] names equal windows and doors.
+//! [`sides`] by [`carving`], [`spaces`] fits rooms to their floors, [`size`] measures, and [`marks`] names equal windows and doors.
 //! [`openings`] pairs the holes with what fills them, [`strays`] finds what fills none, and [`doors`] how each opens.
 //! Each does its work once for [`distinct`] shapes. A step that fails names its element in an [`error`].
 
 mod buildings;
+mod carving;
 mod distinct;
 mod doors;
 mod element;

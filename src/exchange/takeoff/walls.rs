@@ -1,5 +1,6 @@
 //! Dividing each wall into one for each side and storey.
 
+use super::carving::{combined, common_parts, inheriting, operand, pierced};
 use super::distinct::map_distinct;
 use super::element::{self, Element, Place, WallSide};
 use super::error::TakeoffError;
@@ -8,10 +9,10 @@ use super::sides::{self, Blank};
 use super::storeys::{self, Storey};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
-use crate::geometry::boolean::{self, Method, Operand, Operation};
+use crate::geometry::boolean::{Operand, Operation};
 use crate::geometry::outline::side_names::SideName;
 use crate::geometry::{Bvh, FLUSH, Mesh, Result};
-use crate::shape::{Class, Construction, Geometry, Item, Keyed, Placed, WallLine, quantised};
+use crate::shape::{Class, Geometry, Item, Keyed, Placed, WallLine, quantised};
 use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -144,8 +145,7 @@ fn carved(wall: &Item, floors: &[f64], key: Digest, cancel: &Cancel) -> Result<O
         if mesh.slot_count() == 1 { pierced(&blanks, construction, cancel)? } else { Vec::new() };
     let mut is_intact = true;
     if left_over(&solids).abs() > NOTHING {
-        let carve = |blank| combined(&[whole, inheriting(blank)], Operation::Intersect, cancel);
-        solids = blanks.iter().map(carve).collect::<Result<_>>()?;
+        solids = common_parts(&whole, &blanks, cancel)?;
         is_intact = left_over(&solids) < MOST_LEFT_OVER
             || volume_of(&solids)
                 > (1.0 - MOST_LEFT_OVER) * volume_of(&pierced(&blanks, construction, cancel)?);
@@ -211,42 +211,6 @@ fn without_overlaps(named: Vec<(Name, Blank)>, cancel: &Cancel) -> Result<Vec<(N
         kept.push((*name, blank));
     }
     Ok(kept)
-}
-
-/// Each blank less the cutters that reach it, in one paint.
-fn pierced(blanks: &[Operand], construction: &Construction, cancel: &Cancel) -> Result<Vec<Mesh>> {
-    let cuttings = construction.cuttings.iter();
-    let cutters: Vec<Placed<Geometry>> = cuttings
-        .flat_map(|cutting| cutting.what.cutters.iter().map(|cutter| cutter.solid.moved(&cutting.matrix)))
-        .collect();
-    let tree = Bvh::new(cutters.iter().map(Placed::bounds));
-    let pierce = |blank: &Operand| {
-        let mut near = Vec::new();
-        tree.touching(&blank.mesh.bounds().transformed(&blank.matrix).grown(-FLUSH), |cutter| {
-            near.push(cutter)
-        });
-        if near.is_empty() {
-            return Ok(blank.mesh.transformed(&blank.matrix));
-        }
-        near.sort_unstable();
-        let operands: Vec<Operand> =
-            [*blank].into_iter().chain(near.iter().filter_map(|&cutter| operand(&cutters[cutter]))).collect();
-        combined(&operands, Operation::Subtract, cancel)
-    };
-    blanks.iter().map(pierce).collect()
-}
-
-fn combined(operands: &[Operand], operation: Operation, cancel: &Cancel) -> Result<Mesh> {
-    Ok(boolean::combine(operands, operation, Method::Auto, cancel)?.mesh)
-}
-
-fn operand(solid: &Placed<Geometry>) -> Option<Operand<'_>> {
-    Some(Operand { matrix: solid.matrix, ..Operand::plain(solid.what.surface()?) })
-}
-
-/// The faces that it makes take the wall's paint.
-fn inheriting<'a>(blank: &Operand<'a>) -> Operand<'a> {
-    Operand { slots: &[boolean::INHERITED_SLOT], ..*blank }
 }
 
 impl Piece {
