@@ -3,9 +3,9 @@
 use super::party;
 use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digester};
-use crate::geometry::boolean::{self, Method, Operand, Operation, combine_regions};
+use crate::geometry::boolean::{self, Operand, Operation, combine_regions};
 use crate::geometry::build::extrude::extrude;
-use crate::geometry::outline::contact::{TOUCHING, contacts, seen_along, stretch_of};
+use crate::geometry::outline::contact::{TOUCHING, seen_along, shared_stretches};
 use crate::geometry::{self, Bounds, FLUSH, Mesh, Path, Plane, Region, SURVEY, skeleton};
 use crate::shape::{Geometry, Item, Placed, Shapes};
 use glam::{DAffine3, DVec2, DVec3};
@@ -131,8 +131,8 @@ impl Abutment {
 
     fn share(&mut self, plan: &Region, others: &[[DVec2; 2]], levels: Option<[f64; 2]>) {
         for side in plan.sides() {
-            let stretches = contacts(side, others).into_iter();
-            self.shared.extend(stretches.map(|own| Shared { ends: stretch_of(side, own), levels }));
+            self.shared
+                .extend(shared_stretches(side, others).into_iter().map(|ends| Shared { ends, levels }));
         }
     }
 
@@ -201,9 +201,9 @@ impl Abutment {
 /// The outer faces of the rings of wall that an item is, in a frame.
 fn house_plans(wall: &Item, frame: &DAffine3, cancel: &Cancel) -> geometry::Result<Vec<Region>> {
     let mut plans = Vec::new();
-    for line in wall.record().iter().flat_map(|record| &record.construction.lines) {
+    for line in wall.wall_lines() {
         let Some(ring) = line.what.line.region() else { continue };
-        let matrix = Item { stretch: None, ..wall.clone() }.matrix_in(frame) * line.matrix;
+        let matrix = wall.frame_in(frame) * line.matrix;
         let outer = skeleton::offset(ring, line.what.design.faces[1], cancel)?;
         plans.extend(outer.map(|outer| outer.in_plan_of(&matrix)).transpose()?);
     }
@@ -213,7 +213,7 @@ fn house_plans(wall: &Item, frame: &DAffine3, cancel: &Cancel) -> geometry::Resu
 pub fn cut_solid(roof: &Mesh, cutters: &[Mesh], cancel: &Cancel) -> geometry::Result<Mesh> {
     let near = cutters.iter().filter(|cutter| cutter.bounds().touches(&roof.bounds().grown(-FLUSH)));
     let operands: Vec<Operand> = [roof].into_iter().chain(near).map(Operand::plain).collect();
-    Ok(boolean::combine(&operands, Operation::Subtract, Method::Auto, cancel)?.mesh)
+    boolean::combined(&operands, Operation::Subtract, cancel)
 }
 
 /// The parts of a line that are neither in a cutter nor on its face.

@@ -4,7 +4,7 @@ use super::parts::{self, Part, Parts};
 use super::{landmarks, operands};
 use crate::base::digest::Digest;
 use crate::geometry::mesh::{Crease, FlatFace};
-use crate::geometry::{Mesh, Path, Plane, Region, planar};
+use crate::geometry::{Mesh, Path, Plane, Region};
 use crate::node::{Compass, Context, NodeError, OutputId, Result, Spec, node};
 use crate::shape::{Geometry, Item, Keyed, Tags, quantised_matrix};
 use glam::{DAffine3, DMat3, DVec3};
@@ -54,8 +54,6 @@ fn regions_of(mesh: &Mesh, face: &FlatFace) -> Vec<Part> {
     };
     let flat = |position: u32| plane.project(axes.transpose() * (mesh.positions[position as usize] - anchor));
     let edges: Vec<_> = face.outline.iter().map(|&edge| plane.seen_from_front(edge)).collect();
-    let rings =
-        planar::rings(&edges, flat).iter().map(|ring| ring.iter().copied().map(flat).collect()).collect();
     let part = |piece: &Region| {
         let (origin, size) = parts::origin_and_size(piece);
         let slope = ("slope", degrees(tilt.atan2(normal.y)).into());
@@ -70,7 +68,7 @@ fn regions_of(mesh: &Mesh, face: &FlatFace) -> Vec<Part> {
             ..Part::default()
         }
     };
-    Region::from_outline(plane, rings).iter().flat_map(Region::pieces).map(|piece| part(&piece)).collect()
+    Region::within(plane, &edges, flat).iter().flat_map(Region::pieces).map(|piece| part(&piece)).collect()
 }
 
 /// Rounded, so that `slope == 90` holds for a wall at any angle.

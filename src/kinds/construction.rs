@@ -25,13 +25,10 @@ fn purpose(cutter: &Item) -> Purpose {
     }
 }
 
-fn lines(item: &Item) -> impl Iterator<Item = &WallLine> {
-    item.record().into_iter().flat_map(|record| &record.construction.lines).map(|line| &*line.what)
-}
-
 /// The thickness of the other layers, if an item is one layer of a wall. A window's cutter may lie that far off.
 pub fn other_layers(item: &Item) -> f64 {
-    lines(item).map(|line| line.design.thickness() - line.own_design().thickness()).fold(0.0, f64::max)
+    let others = |line: &WallLine| line.design.thickness() - line.own_design().thickness();
+    item.wall_lines().iter().map(|line| others(&line.what)).fold(0.0, f64::max)
 }
 
 /// The new matrices of the cutters that had to be deepened, each after its place among the parts.
@@ -49,7 +46,8 @@ pub fn deepen_cutters(cx: &mut Context, parts: &[&Item], matrices: &mut [DAffine
     let through = || (1..parts.len()).filter(|&index| purpose(parts[index]) == Purpose::Through);
     let Some(mesh) = parts[0].solid().filter(|_| through().next().is_some()) else { return Ok(()) };
     // A cutter that is askew has further to go.
-    let thickest = lines(parts[0]).map(|line| 2.0 * line.design.thickness()).fold(THICKEST_WALL, f64::max);
+    let depths = parts[0].wall_lines().iter().map(|line| 2.0 * line.what.design.thickness());
+    let thickest = depths.fold(THICKEST_WALL, f64::max);
     let solid = Operand { matrix: matrices[0], ..Operand::plain(mesh) };
     let host = Host { solid, thickest, farthest: other_layers(parts[0]) };
     let mut key = Digester::default();

@@ -27,7 +27,7 @@ pub fn of_region(region: &Region, matrix: &DAffine3) -> Identity {
         let first = (min / step).ceil();
         let counts = (max / step).floor() - first + 1.0;
         if !(..=MOST_POINTS).contains(&counts.max(DVec2::ONE).element_product()) {
-            return of_bounds(Bounds::of([min, max].map(|corner| corner.extend(0.0))));
+            return of_bounds(Bounds::of_flat([min, max]));
         }
         let row =
             |row: usize| (0..counts.x as usize).map(move |column| DVec2::new(column as f64, row as f64));

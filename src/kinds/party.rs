@@ -27,8 +27,7 @@ pub fn plans_of(item: &Item) -> Vec<Placed<Geometry>> {
     if is_plan(&item.geometry) {
         return vec![Placed::at_origin(item.geometry.clone())];
     }
-    let lines = item.record().into_iter().flat_map(|record| &record.construction.lines);
-    let rings = lines.filter(|line| is_plan(&line.what.line));
+    let rings = item.wall_lines().iter().filter(|line| is_plan(&line.what.line));
     rings.map(|line| Placed { what: line.what.line.clone(), matrix: line.matrix }).collect()
 }
 
@@ -36,9 +35,8 @@ pub fn plans_of(item: &Item) -> Vec<Placed<Geometry>> {
 pub fn sides_in(item: &Item, frame: &DAffine3) -> Vec<[DVec2; 2]> {
     let mut sides = Vec::new();
     for plan in plans_of(item) {
-        let matrix = Item { stretch: None, ..item.clone() }.matrix_in(frame) * plan.matrix;
-        let placed =
-            |point| Plane::Plan.project(matrix.transform_point3(Plane::Plan.lift(point))).map(quantised);
+        let matrix = item.frame_in(frame) * plan.matrix;
+        let placed = |point| Plane::Plan.moved(point, &matrix).map(quantised);
         let region = plan.what.region().and_then(|region| region.straightened().mapped(placed).ok());
         sides.extend(region.iter().flat_map(|region| region.sides()));
     }

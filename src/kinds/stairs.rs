@@ -13,8 +13,8 @@ use crate::geometry::query::silhouette::silhouette;
 use crate::geometry::{Bounds, FLUSH, GeometryError, Path, Plane, Region, SURVEY};
 use crate::node::{Context, NodeError, Result, Spec, Tag, choices, node};
 use crate::shape::{
-    Class, Construction, ElementPart, Geometry, Item, Keyed, Particulars, Placed, Record, Room, Swept, Tags,
-    quantised, seen_from,
+    Class, Construction, ElementPart, Geometry, Item, Keyed, Placed, Record, Room, Swept, Tags, quantised,
+    seen_from,
 };
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use std::sync::Arc;
@@ -119,13 +119,13 @@ fn stair(cx: &mut Context, inputs: StairInputs) -> Result {
         limits::ITEMS.check((BARS_IN_A_METRE * shapes.length()) as usize)?;
     }
     let mut doorways = sides_in(shapes, &frame, |room| &room.doorways);
-    if room_of(shapes).is_some() {
+    if shapes.room().is_some() {
         let Bounds { min, max } = shapes.rough_bounds().grown(-SURVEY);
         let level = frame.translation.y + height + 2.0 * SURVEY;
         let above = cx.whole_list().near(&Bounds { min: min.with_y(level), max: max.with_y(level) });
         doorways.extend(above.iter().flat_map(|room| sides_in(room, &frame, |room| &room.doorways)));
     }
-    let open_sides = room_of(shapes).map(|_| sides_in(shapes, &frame, |room| &room.open_sides));
+    let open_sides = shapes.room().map(|_| sides_in(shapes, &frame, |room| &room.open_sides));
     let has_next = floors_above.is_some_and(|above| above > 1.0);
     let site = Site { geometry: &shapes.geometry, matrix, open_sides, doorways, has_next };
 
@@ -157,19 +157,14 @@ fn check_is_place(item: &Item) -> Result {
     }
 }
 
-fn room_of(space: &Item) -> Option<&Room> {
-    let Particulars::Room(room) = &space.record()?.particulars else { return None };
-    Some(room)
-}
-
 /// Some of the sides that a space has recorded, in the plan of another frame.
 fn sides_in(space: &Item, frame: &DAffine3, chosen: fn(&Room) -> &Vec<[DVec2; 2]>) -> Vec<[DVec2; 2]> {
     let matrix = seen_from(frame, &space.frame);
     let placed = |&[from, to]: &[DVec2; 2]| {
         let ends = if matrix.matrix3.determinant() > 0.0 { [from, to] } else { [to, from] };
-        ends.map(|end| Plane::Plan.project(matrix.transform_point3(Plane::Plan.lift(end))))
+        ends.map(|end| Plane::Plan.moved(end, &matrix))
     };
-    room_of(space).into_iter().flat_map(chosen).map(placed).collect()
+    space.room().into_iter().flat_map(chosen).map(placed).collect()
 }
 
 /// Where a stair is wanted.

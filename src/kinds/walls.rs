@@ -170,10 +170,8 @@ impl Network {
 
     /// The others that may meet a member, in order.
     fn near(&self, index: usize) -> Vec<usize> {
-        let mut near = Vec::new();
-        self.tree
-            .touching(&self.members[index].reach(), |other| near.extend((other != index).then_some(other)));
-        near.sort_unstable();
+        let mut near = self.tree.near(&self.members[index].reach());
+        near.retain(|&other| other != index);
         near
     }
 

@@ -1,7 +1,10 @@
 //! One thing in a model.
 
 use super::frame::{is_rigid, quantised_matrix, seen_from_about};
-use super::{Class, ElementPart, Geometry, Identity, Materials, Record, Seed, Storey, Tags};
+use super::{
+    Class, ElementPart, Geometry, Identity, Materials, Particulars, Placed, Record, Room, Seed, Storey, Tags,
+    WallLine,
+};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::{limits, memo::Memoised, memory};
 use crate::geometry::{Bounds, Closure, GeometryError, Mesh, Path, Plane, Result};
@@ -106,6 +109,17 @@ impl Item {
         self.element.as_ref().map(|element| &*element.record)
     }
 
+    /// Those along which it was built, if it is a wall.
+    pub fn wall_lines(&self) -> &[Placed<Arc<WallLine>>] {
+        self.record().map_or(&[], |record| &record.construction.lines)
+    }
+
+    /// The record of a space from `partitions`.
+    pub fn room(&self) -> Option<&Room> {
+        let Particulars::Room(room) = &self.record()?.particulars else { return None };
+        Some(room)
+    }
+
     pub fn class(&self) -> Option<Class> {
         self.record()?.class
     }
@@ -154,6 +168,11 @@ impl Item {
     /// The transform from the geometry's coordinates to another item's frame.
     pub fn matrix_in(&self, frame: &DAffine3) -> DAffine3 {
         seen_from_about(frame, &self.matrix(), self.geometry.bounds().far_centre())
+    }
+
+    /// As [`Self::matrix_in`], for what its record holds, which has been stretched already.
+    pub fn frame_in(&self, frame: &DAffine3) -> DAffine3 {
+        Self { stretch: None, ..self.clone() }.matrix_in(frame)
     }
 
     /// Along the axes of its own frame.

@@ -72,7 +72,7 @@ pub struct Room {
 
 impl Room {
     pub fn stretched(&self, stretch: &DAffine3) -> Self {
-        let moved = |point: DVec2| Plane::Plan.project(stretch.transform_point3(Plane::Plan.lift(point)));
+        let moved = |point: DVec2| Plane::Plan.moved(point, stretch);
         let all = |sides: &[[DVec2; 2]]| sides.iter().map(|ends| ends.map(moved)).collect();
         let gross_area = self.gross_area * stretch.x_axis.cross(stretch.z_axis).length();
         Self { gross_area, open_sides: all(&self.open_sides), doorways: all(&self.doorways) }

@@ -33,7 +33,7 @@ fn sides_of(plans: &[Item]) -> Vec<Side> {
             continue;
         };
         for (index, ends) in region.sides().enumerate() {
-            let on_ground = |end| Plane::Plan.project(plan.frame.transform_point3(Plane::Plan.lift(end)));
+            let on_ground = |end| Plane::Plan.moved(end, &plan.frame);
             // The roof's plan is on one storey only, so that needs no saying.
             let kept: Vec<SmolStr> = plan.tags.names().filter(|name| name != "storey").collect();
             let tags = plan.tags.only(&kept).under(&Tags::from([("side", index.into())]));

@@ -160,8 +160,9 @@ fn joined(cores: &[Core], tree: &Bvh) -> Partition {
             }
         }
         // An extension that also touches the neighbour's house does not make the two one.
-        let shared =
-            |host: usize| core.probes(-2.0 * TOUCHING).filter(|&probe| cores[host].holds(probe)).count();
+        let shared = |host: usize| {
+            core.probes(-2.0 * TOUCHING).filter(|&probe| cores[host].plan.contains(probe)).count()
+        };
         let host =
             hosts.into_iter().rev().max_by_key(|&host| (core.reaches_into(&cores[host]), shared(host)));
         host.into_iter().for_each(|host| sets.join(index as u32, host as u32));
@@ -260,13 +261,9 @@ impl Core<'_> {
         })
     }
 
-    fn holds(&self, point: DVec2) -> bool {
-        self.plan.contains(point)
-    }
-
     /// By more than a wall's thickness.
     fn reaches_into(&self, other: &Self) -> bool {
-        self.probes(guess::NEAR_FLOOR).any(|probe| self.holds(probe) && other.holds(probe))
+        self.probes(guess::NEAR_FLOOR).any(|probe| self.plan.contains(probe) && other.plan.contains(probe))
     }
 
     fn touches(&self, other: &Self) -> bool {
@@ -276,7 +273,7 @@ impl Core<'_> {
     }
 
     fn gap_squared(&self, point: DVec2) -> f64 {
-        if self.holds(point) {
+        if self.plan.contains(point) {
             return 0.0;
         }
         let gap = |side: [DVec2; 2]| {

@@ -1,7 +1,7 @@
 //! The booleans that take a wall apart.
 
 use crate::base::cancel::Cancel;
-use crate::geometry::boolean::{self, Method, Operand, Operation};
+use crate::geometry::boolean::{self, Operand, Operation, combined};
 use crate::geometry::mesh::cuboid;
 use crate::geometry::{Bounds, Bvh, FLUSH, Mesh, Result, SURVEY};
 use crate::shape::{Construction, Geometry, Placed};
@@ -57,10 +57,6 @@ pub fn pierced(blanks: &[Operand], construction: &Construction, cancel: &Cancel)
         combined(&operands, Operation::Subtract, cancel)
     };
     blanks.iter().map(pierce).collect()
-}
-
-pub fn combined(operands: &[Operand], operation: Operation, cancel: &Cancel) -> Result<Mesh> {
-    Ok(boolean::combine(operands, operation, Method::Auto, cancel)?.mesh)
 }
 
 pub fn operand(solid: &Placed<Geometry>) -> Option<Operand<'_>> {

@@ -126,7 +126,7 @@ impl Element {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &WallLine> {
-        self.record().into_iter().flat_map(|record| &record.construction.lines).map(|line| &*line.what)
+        self.parts[0].wall_lines().iter().map(|line| &*line.what)
     }
 
     /// A wall along a line, which is as high as a room.
@@ -176,7 +176,7 @@ impl Element {
     pub fn layers(&self) -> Vec<(&Layer, &Item)> {
         let mut layers = Vec::new();
         for part in self.own_parts() {
-            let Some(line) = part.record().and_then(|record| record.construction.lines.first()) else {
+            let Some(line) = part.wall_lines().first() else {
                 continue;
             };
             let line =

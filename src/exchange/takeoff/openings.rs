@@ -1,11 +1,12 @@
 //! The holes in elements, each with the windows and doors that stand in it.
 
+use super::carving::operand;
 use super::distinct::map_distinct;
 use super::element::Element;
 use super::error::TakeoffError;
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
-use crate::geometry::boolean::{self, Method, Operand, Operation, through::Host};
+use crate::geometry::boolean::{self, Operand, Operation, through::Host};
 use crate::geometry::{Bounds, Bvh, Closure, FLUSH, Mesh, Result, SURVEY};
 use crate::shape::{Geometry, Item, Keyed, Placed, Purpose, quantised_matrix};
 use glam::DAffine3;
@@ -117,7 +118,7 @@ pub fn voided_volume(openings: &[Opening], cancel: &Cancel) -> Result<f64> {
         }
     }
     if !overlapping.is_empty() {
-        let union = boolean::combine(&overlapping, Operation::Union, Method::Auto, cancel)?.mesh;
+        let union = boolean::combined(&overlapping, Operation::Union, cancel)?;
         volume += union.volume() / back.matrix3.determinant().abs();
     }
     Ok(volume)
@@ -163,7 +164,7 @@ fn holes(host: &Element, part: &Item, cancel: &Cancel) -> Result<Vec<Hole>> {
 
 /// Each layer has deepened the cutter only as far as it needed to.
 fn through_all_layers(cutter: &Placed<Geometry>, blank: &Placed<Geometry>) -> Option<DAffine3> {
-    let solid = Operand { matrix: blank.matrix, ..Operand::plain(blank.what.surface()?) };
+    let solid = operand(blank)?;
     Host { solid, thickest: f64::INFINITY, farthest: 0.0 }.deepened(cutter.what.surface()?, &cutter.matrix)
 }
 
@@ -185,8 +186,7 @@ fn common(
         return Ok(Some(cutter.clone()));
     }
     let host = Operand { matrix: quantised_matrix(into_blank.inverse()), ..Operand::plain(host) };
-    let mesh =
-        boolean::combine(&[Operand::plain(own), host], Operation::Intersect, Method::Auto, cancel)?.mesh;
+    let mesh = boolean::combined(&[Operand::plain(own), host], Operation::Intersect, cancel)?;
     let what = match mesh.volume() / own.volume() {
         ..1e-6 => return Ok(None),
         ..0.999_999_9 => Geometry::Mesh(Keyed::new(mesh.digest(), mesh)),

@@ -232,8 +232,7 @@ fn length_within<'a>(
             plan.sides().filter(is_near).map(crossing).filter(|share| (0.0..1.0).contains(share)).collect();
         breaks.extend([0.0, 1.0]);
         breaks.sort_by(f64::total_cmp);
-        let is_inside =
-            |[low, high]: &&[f64; 2]| planar::winding(plan.sides(), from.lerp(to, low.midpoint(*high))) != 0;
+        let is_inside = |[low, high]: &&[f64; 2]| plan.contains(from.lerp(to, low.midpoint(*high)));
         breaks.array_windows().filter(is_inside).map(|[low, high]| high - low).sum::<f64>()
             * start.distance(end)
     };

@@ -5,11 +5,11 @@ use super::error::TakeoffError;
 use super::guess::NEAR_FLOOR;
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
-use crate::geometry::boolean::{self, Method, Operand, Operation, combine_regions};
+use crate::geometry::boolean::{self, Operand, Operation, combine_regions};
 use crate::geometry::build::extrude::extrude;
 use crate::geometry::query::silhouette::silhouette;
 use crate::geometry::{Bounds, Bvh, FLUSH, Plane, Region, Result, SURVEY};
-use crate::shape::{Class, Geometry, Item, Keyed, Particulars, Placed, seen_from};
+use crate::shape::{Class, Geometry, Item, Keyed, Placed, seen_from};
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -49,15 +49,14 @@ pub fn leave_out_wells(
     let wells: Vec<Well> = slabs.flat_map(wells_of).collect();
     let tree = Bvh::new(wells.iter().map(|well| well.reach));
     let fit = |space: &mut Element| {
-        let mut near = Vec::new();
-        if space.is(Class::Space) {
-            let Bounds { min, max } = space.bounds;
-            tree.touching(&Bounds { min, max: max.with_y(min.y) }, |well| near.push(well));
+        if !space.is(Class::Space) {
+            return Ok(0.0);
         }
+        let Bounds { min, max } = space.bounds;
+        let near = tree.near(&Bounds { min, max: max.with_y(min.y) });
         if near.is_empty() {
             return Ok(0.0);
         }
-        near.sort_unstable();
         let near: Vec<&Well> = near.into_iter().map(|well| &wells[well]).collect();
         let fitted = space.parts.iter().map(|part| without_wells(part, &near, cancel));
         let fitted: Vec<(Item, f64)> =
@@ -127,7 +126,7 @@ fn without_wells(part: &Item, wells: &[&Well], cancel: &Cancel) -> Result<(Item,
             let space = Operand { matrix, ..Operand::plain(mesh) };
             let operands: Vec<Operand> =
                 [space].into_iter().chain(shafts.iter().map(Operand::plain)).collect();
-            let mesh = boolean::combine(&operands, Operation::Subtract, Method::Auto, cancel)?.mesh;
+            let mesh = boolean::combined(&operands, Operation::Subtract, cancel)?;
             Geometry::Mesh(Keyed::new(Digest::of(&mesh.digest()), mesh))
         }
     };
@@ -139,11 +138,7 @@ pub fn nest(elements: &mut [Element], lost: &[f64]) -> std::result::Result<(), T
     let spaces: Vec<usize> = (0..elements.len()).filter(|&index| elements[index].is(Class::Space)).collect();
     for &index in &spaces {
         let space = &mut elements[index];
-        let recorded = |part: &Item| match &part.record()?.particulars {
-            Particulars::Room(room) => Some(room.gross_area),
-            _ => None,
-        };
-        let recorded: Option<f64> = space.parts.iter().map(recorded).sum();
+        let recorded: Option<f64> = space.parts.iter().map(|part| Some(part.room()?.gross_area)).sum();
         space.size.gross_area = recorded.unwrap_or_default().max(space.size.area + lost[index]);
     }
     let floor = |space: &Element| {

@@ -167,7 +167,9 @@ fn witnesses(elements: &[&Element]) -> Vec<Witnesses> {
             own.is_structure = true;
             own.surest = own.surest.min(guess::clue(element).evidence);
             // A gable or a parapet stands on the top too, and makes no floor of it.
-            own.is_roof &= !(element.is(Class::Space) || element.is_lived_in() && element.is_level_topped());
+            let makes_floor =
+                || element.is(Class::Space) || element.is_lived_in() && element.is_level_topped();
+            own.is_roof = own.is_roof && !makes_floor();
         }
     }
     let mut all: Vec<Witnesses> = all.into_values().collect();

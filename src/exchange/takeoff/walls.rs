@@ -1,6 +1,6 @@
 //! Dividing each wall into one for each side and storey.
 
-use super::carving::{combined, common_parts, inheriting, operand, pierced};
+use super::carving::{common_parts, inheriting, operand, pierced};
 use super::distinct::map_distinct;
 use super::element::{self, Element, Place, WallSide};
 use super::error::TakeoffError;
@@ -9,7 +9,7 @@ use super::sides::{self, Blank};
 use super::storeys::{self, Storey};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
-use crate::geometry::boolean::{Operand, Operation};
+use crate::geometry::boolean::{Operand, Operation, combined};
 use crate::geometry::outline::side_names::SideName;
 use crate::geometry::{Bvh, FLUSH, Mesh, Result};
 use crate::shape::{Class, Geometry, Item, Keyed, Placed, WallLine, quantised};
@@ -70,7 +70,7 @@ pub fn divide<'a>(
 }
 
 fn is_layer_of(part: &Item, wall: &Element) -> bool {
-    let line = part.record().and_then(|record| record.construction.lines.first()).map(|line| &*line.what);
+    let line = part.wall_lines().first().map(|line| &*line.what);
     let is_same =
         |(own, first): (&WallLine, &WallLine)| own.layer.is_some() && own.line.key() == first.line.key();
     part.frame == wall.parts[0].frame && line.zip(wall.lines().next()).is_some_and(is_same)
@@ -186,13 +186,10 @@ fn without_overlaps(named: Vec<(Name, Blank)>, cancel: &Cancel) -> Result<Vec<(N
     let tree = Bvh::new((0..named.len()).map(|index| solid(index).bounds()));
     let mut kept = Vec::new();
     for (index, (name, blank)) in named.iter().enumerate() {
-        let mut earlier = Vec::new();
-        tree.touching(&solid(index).bounds().grown(-FLUSH), |other| {
-            earlier.extend((named[other].0.line < name.line).then_some(other))
-        });
+        let mut earlier = tree.near(&solid(index).bounds().grown(-FLUSH));
+        earlier.retain(|&other| named[other].0.line < name.line);
         let mut blank = blank.clone();
         if !earlier.is_empty() {
-            earlier.sort_unstable();
             let matrix = solid(index).matrix;
             let solids: Vec<_> = [index]
                 .into_iter()

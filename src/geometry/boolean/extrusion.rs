@@ -24,8 +24,7 @@ impl Extrusion {
         let frame = DAffine3::from_cols(right, up, axis, base[0] + axis * (low - base[0].dot(axis)));
         let flat = |corner: u32| (frame.matrix3.transpose() * (base[corner as usize] - base[0])).truncate();
         let edges: Vec<_> = prism.sides(axis).map(|(edge, _)| edge).collect();
-        let rings = planar::rings(&edges, flat).into_iter().map(|ring| ring.into_iter().map(flat).collect());
-        let mut profile = Region::from_outline(Plane::Wall, rings.collect())?;
+        let mut profile = Region::within(Plane::Wall, &edges, flat)?;
         profile.rings.sort_by_key(|ring| planar::ring_area(ring) < 0.0);
         let is_one_piece = profile.rings.iter().filter(|ring| planar::ring_area(ring) > 0.0).count() == 1;
         let has_no_pinch = profile.figure().0.len() == profile.points().count();

@@ -30,5 +30,5 @@ pub use operand::{INHERITED_SLOT, Operand, gather};
 pub use operation::Operation;
 pub use regions::{combine_figures, combine_regions};
 pub use repair::repair;
-pub use routes::{Combined, Method, Routes, combine};
+pub use routes::{Combined, Method, Routes, combine, combined};
 pub use section::{slice, trim};

@@ -2,9 +2,9 @@
 
 use super::assemble::{Assembly, IntactFaces};
 use super::cleanup::{self, Fragment};
+use super::combined;
 use super::operand::{Operand, SourceFace};
 use super::operation::Operation;
-use super::{Method, combine};
 use crate::base::cancel::Cancel;
 use crate::geometry::mesh::connected_positions;
 use crate::geometry::query::intersects_itself;
@@ -26,7 +26,7 @@ pub fn repair(mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
         |shell: Mesh| if intersects_itself(&shell, cancel)? { rebuild(&shell, cancel) } else { Ok(shell) };
     let shells = shells.into_iter().map(sound).collect::<Result<Vec<_>>>()?;
     let operands: Vec<Operand> = shells.iter().map(Operand::plain).collect();
-    Ok(combine(&operands, Operation::Union, Method::Auto, cancel)?.mesh)
+    combined(&operands, Operation::Union, cancel)
 }
 
 fn shells(mesh: &Mesh) -> Vec<Mesh> {

@@ -2,7 +2,7 @@
 
 use super::extrude::extrude;
 use crate::base::cancel::Cancel;
-use crate::geometry::boolean::{self, Method, Operand, Operation};
+use crate::geometry::boolean::{self, Operand, Operation};
 use crate::geometry::planar::{self, Edge, overlay::Overlay};
 use crate::geometry::{Bounds, Closure, Mesh, MeshBuilder, Plane, Region, Result, SURVEY};
 
@@ -41,7 +41,7 @@ pub fn up_to(wall: &Mesh, solids: &[Operand], otherwise: f64, cancel: &Cancel) -
     let open_sky = covered.outline(|cover| cover.winding(0) == 0 && cover.winding(1) != 0);
     cutters.extend(Region::from_outline(Plane::Plan, open_sky).map(|sky| extrude(&sky, otherwise, top)));
     let operands: Vec<Operand> = [wall].into_iter().chain(&cutters).map(Operand::plain).collect();
-    Ok(boolean::combine(&operands, Operation::Subtract, Method::Auto, cancel)?.mesh)
+    boolean::combined(&operands, Operation::Subtract, cancel)
 }
 
 /// The solid from a face that looks down up to a level.

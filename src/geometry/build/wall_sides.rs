@@ -47,9 +47,7 @@ pub fn sides(paths: &[Path], design: &Design, thickness: f64) -> Result<Vec<Side
         }
     }
     let side = |((run, outline), name): ((Vec<Segment>, Vec<Edge>), SideName)| {
-        let rings = planar::rings(&outline, |name| overlay.point(name));
-        let points = |ring: Vec<u32>| ring.into_iter().map(|name| overlay.point(name)).collect();
-        let footprint = Region::from_outline(Plane::Plan, rings.into_iter().map(points).collect())?;
+        let footprint = Region::within(Plane::Plan, &outline, |name| overlay.point(name))?;
         Some(Side { footprint, axis: run.iter().map(|segment| segment.axis).collect(), name })
     };
     Ok(runs.into_iter().zip(outlines).zip(side_names(&chains)).filter_map(side).collect())

@@ -43,7 +43,7 @@ impl Stretches {
 /// Where lines coincide, the earliest stays. Those that are `drawn` already come before all.
 pub fn without_overlaps(drawn: &[[DVec2; 2]], lines: &[Seen]) -> Vec<Seen> {
     let all: Vec<[DVec2; 2]> = drawn.iter().copied().chain(lines.iter().map(|line| line.ends)).collect();
-    let tree = Bvh::new(all.iter().map(|ends| Bounds::of(ends.map(|end| end.extend(0.0)))));
+    let tree = Bvh::new(all.iter().map(|ends| Bounds::of_flat(*ends)));
     let left_of = |(index, line): (usize, &Seen)| {
         let [start, end] = line.ends;
         let (along, length) = (end - start).normalize_and_length();

@@ -1,6 +1,6 @@
 //! Where the sides of two plans lie against each other.
 
-use crate::geometry::SURVEY;
+use crate::geometry::{SURVEY, planar};
 use glam::DVec2;
 
 /// Two surveyed lines may each stray by [`SURVEY`].
@@ -30,16 +30,12 @@ pub fn contact([from, to]: [DVec2; 2], other: [DVec2; 2]) -> Option<[f64; 2]> {
 
 /// The stretches of a side that lie against any of the others, in order and joined where they meet.
 pub fn contacts(side: [DVec2; 2], others: &[[DVec2; 2]]) -> Vec<[f64; 2]> {
-    let mut stretches: Vec<[f64; 2]> = others.iter().filter_map(|&other| contact(side, other)).collect();
-    stretches.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    stretches.dedup_by(|later, earlier| {
-        let is_joined = later[0] < earlier[1] + TOUCHING;
-        if is_joined {
-            earlier[1] = earlier[1].max(later[1]);
-        }
-        is_joined
-    });
-    stretches
+    planar::joined_spans(others.iter().filter_map(|&other| contact(side, other)), TOUCHING)
+}
+
+/// The ends of each of a side's [`contacts`].
+pub fn shared_stretches(side: [DVec2; 2], others: &[[DVec2; 2]]) -> Vec<[DVec2; 2]> {
+    contacts(side, others).into_iter().map(|distances| stretch_of(side, distances)).collect()
 }
 
 /// The stretches of a side that lie against none of the others.

@@ -101,6 +101,12 @@ impl Region {
         (!rings.is_empty()).then_some(Self { plane, rings })
     }
 
+    /// What lies to the left of some edges between numbered points; `None` if that is nothing.
+    pub fn within(plane: Plane, edges: &[Edge], point: impl Fn(u32) -> DVec2 + Copy) -> Option<Self> {
+        let rings = planar::rings(edges, point).into_iter().map(|ring| ring.into_iter().map(point).collect());
+        Self::from_outline(plane, rings.collect())
+    }
+
     pub fn points(&self) -> impl Iterator<Item = DVec2> + '_ {
         self.rings.iter().flatten().copied()
     }
@@ -136,7 +142,7 @@ impl Region {
 
     /// A plan region as it lies in the plan of another frame, to which `matrix` leads.
     pub fn in_plan_of(&self, matrix: &DAffine3) -> Result<Self> {
-        self.mapped(|point| Plane::Plan.project(matrix.transform_point3(Plane::Plan.lift(point))))
+        self.mapped(|point| Plane::Plan.moved(point, matrix))
     }
 
     pub fn perimeter(&self) -> f64 {
@@ -175,7 +181,7 @@ impl Region {
         let mut pieces: Vec<_> =
             outers.iter().map(|&outer| Self { plane: self.plane, rings: vec![outer.clone()] }).collect();
         let areas: Vec<f64> = outers.iter().map(|outer| planar::ring_area(outer)).collect();
-        let flat_bounds = |ring: &[DVec2]| Bounds::of(ring.iter().map(|point| point.extend(0.0)));
+        let flat_bounds = |ring: &[DVec2]| Bounds::of_flat(ring.iter().copied());
         let tree = Bvh::new(outers.iter().map(|outer| flat_bounds(outer)));
         for hole in holes {
             let probe = hole[0].midpoint(hole[1]);

@@ -12,14 +12,10 @@ pub struct EdgeTree {
     tree: Bvh,
 }
 
-fn flat_bounds(corners: [DVec2; 2]) -> Bounds {
-    Bounds::of(corners.map(|corner| corner.extend(0.0)))
-}
-
 impl EdgeTree {
     /// There must be one edge at least.
     pub fn new((points, edges): (Vec<DVec2>, Vec<Edge>)) -> Self {
-        let tree = Bvh::new(edges.iter().map(|edge| flat_bounds(edge.map(|end| points[end as usize]))));
+        let tree = Bvh::new(edges.iter().map(|edge| Bounds::of_flat(edge.map(|end| points[end as usize]))));
         Self { points, edges, tree }
     }
 
@@ -35,7 +31,7 @@ impl EdgeTree {
     /// How often the figure winds around a point.
     pub fn winding(&self, point: DVec2) -> i32 {
         let mut turns = 0;
-        let ray = flat_bounds([point, point.with_x(f64::INFINITY)]);
+        let ray = Bounds::of_flat([point, point.with_x(f64::INFINITY)]);
         self.tree.touching(&ray, |edge| turns += winding([self.ends(edge)], point));
         turns
     }
@@ -58,7 +54,7 @@ impl EdgeTree {
     /// are led to its frame and joined up along that.
     pub fn excerpt(&self, window @ [min, max]: [DVec2; 2]) -> (Vec<DVec2>, Vec<Edge>) {
         let mut near = Vec::new();
-        self.tree.touching(&flat_bounds(window), |edge| near.push(edge));
+        self.tree.touching(&Bounds::of_flat(window), |edge| near.push(edge));
         near.sort_unstable();
         let mut arrivals = BTreeMap::<u32, i32>::new();
         for [from, to] in near.iter().map(|&edge| self.edges[edge]) {

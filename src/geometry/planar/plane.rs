@@ -1,7 +1,7 @@
 //! Two-dimensional coordinates for planes in space.
 
 use super::edge::{Edge, reversed};
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 
 /// Where a region's (u, v) lie in its frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,11 @@ impl Plane {
             Self::Plan => DVec2::new(point.x, point.z),
             Self::Wall => point.truncate(),
         }
+    }
+
+    /// A point as it lies in the same plane of another frame, to which `matrix` leads.
+    pub fn moved(self, point: DVec2, matrix: &DAffine3) -> DVec2 {
+        self.project(matrix.transform_point3(self.lift(point)))
     }
 
     pub fn facing(self) -> DVec3 {

@@ -29,6 +29,20 @@ pub fn extent(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
     points.into_iter().fold(nothing, |[min, max], point| [min.min(point), max.max(point)])
 }
 
+/// Spans along one line in order, with those joined that overlap or are less than `gap` apart.
+pub fn joined_spans(spans: impl IntoIterator<Item = [f64; 2]>, gap: f64) -> Vec<[f64; 2]> {
+    let mut spans = Vec::from_iter(spans);
+    spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+    spans.dedup_by(|later, earlier| {
+        let joins = later[0] < earlier[1] + gap;
+        if joins {
+            earlier[1] = earlier[1].max(later[1]);
+        }
+        joins
+    });
+    spans
+}
+
 /// Its corners, counter-clockwise, by Andrew's monotone chain.
 pub fn convex_hull(points: &[DVec2]) -> Vec<DVec2> {
     let mut sorted = points.to_vec();

@@ -54,15 +54,6 @@ impl Shadow {
             let [from, to] = planar::extent(crossings).map(|end| end[1 - fixed]);
             (from <= to).then_some([from, to])
         };
-        let mut spans: Vec<[f64; 2]> = self.triangles.iter().filter_map(span).collect();
-        spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
-        spans.dedup_by(|later, earlier| {
-            let joins = later[0] < earlier[1] + FLUSH;
-            if joins {
-                earlier[1] = earlier[1].max(later[1]);
-            }
-            joins
-        });
-        spans
+        planar::joined_spans(self.triangles.iter().filter_map(span), FLUSH)
     }
 }

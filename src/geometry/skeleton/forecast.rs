@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 const MARGIN: f64 = 16.0 * FLUSH;
 
 fn flat_bounds(points: impl IntoIterator<Item = DVec2>) -> Bounds {
-    Bounds::of(points.into_iter().map(|point| point.extend(0.0))).grown(MARGIN)
+    Bounds::of_flat(points).grown(MARGIN)
 }
 
 impl Wavefront {

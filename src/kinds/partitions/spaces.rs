@@ -4,7 +4,7 @@ use super::floor::DividedFloor;
 use super::stretches::{Beyond, Panel};
 use super::ways::Ways;
 use crate::geometry::build::extrude::extrude;
-use crate::geometry::outline::contact::{both_ways, contacts, stretch_of};
+use crate::geometry::outline::contact::{both_ways, shared_stretches};
 use crate::geometry::{GeometryError, Plane};
 use crate::kinds::{elements, parts};
 use crate::node::{Context, OutputId, Result};
@@ -31,8 +31,7 @@ pub fn emit(
             own.region().map(|plan| extrude(plan, 0.0, height)).ok_or(GeometryError::NoArea)
         })?;
         let about_origin = |ends: [DVec2; 2]| ends.map(|end| (end - origin).map(quantised));
-        let open =
-            |side| contacts(side, &open_lines).into_iter().map(move |stretch| stretch_of(side, stretch));
+        let open = |side| shared_stretches(side, &open_lines);
         let room = Room {
             gross_area: quantised(floor.layout.rooms[index].plan.area()),
             open_sides: plan.sides().flat_map(open).map(about_origin).collect(),

@@ -2,7 +2,7 @@
 
 use super::floor::{DividedFloor, Division, Room};
 use crate::geometry::build::rooms::{Line, RoomFaces, Stretch};
-use crate::geometry::outline::contact::{contacts, free_stretches, stretch_of};
+use crate::geometry::outline::contact::{free_stretches, shared_stretches};
 use crate::shape::bucket;
 use glam::DVec2;
 use std::cmp::Reverse;
@@ -56,8 +56,7 @@ pub fn panels(floor: &DividedFloor) -> Vec<Panel> {
         let free: Vec<_> = line.segments().flat_map(|side| free_stretches(side, &neighbours)).collect();
         add(line, &free, Beyond::Outdoors, thickness, thickness);
         for (index, neighbour) in floor.neighbours.iter().enumerate() {
-            let against =
-                |side| contacts(side, &neighbour.sides).into_iter().map(move |own| stretch_of(side, own));
+            let against = |side| shared_stretches(side, &neighbour.sides);
             let offset = if neighbour.shared_wall.is_some() { 0.0 } else { thickness };
             let sides: Vec<_> = line.segments().flat_map(against).collect();
             add(line, &sides, Beyond::Neighbour(index), offset, neighbour.shared_wall.unwrap_or(thickness));

@@ -98,8 +98,7 @@ impl Plan {
         };
         let openings: Vec<_> =
             fillings.filter(|element| view.plane.meets(&element.bounds)).map(across).collect();
-        let tree =
-            Bvh::new(faces.iter().chain(&openings).map(|ends| Bounds::of(ends.map(|end| end.extend(0.0)))));
+        let tree = Bvh::new(faces.iter().chain(&openings).map(|ends| Bounds::of_flat(*ends)));
         let [near, far] = OUTWORKS.map(|reach| tree.bounds().grown(reach));
         let is_in = |bounds: &Bounds, point: &DVec2| bounds.gap_squared(point.extend(0.0)) == 0.0;
         let drawn = picture.layers.iter().flat_map(|layer| &layer.stroke_sets).flat_map(StrokeSet::segments);
@@ -175,7 +174,7 @@ impl Chains {
 
     /// Draws a chain at the least distance from this on at which its figures lie on no others, and gives that.
     fn draw_clear(&mut self, stops: &[f64], out: DVec2, mut distance: f64) -> f64 {
-        let reach = |label: &Label| Bounds::of(label.corners().map(|corner| corner.extend(0.0)));
+        let reach = |label: &Label| Bounds::of_flat(label.corners());
         let earlier = Bvh::new(self.stroke_sets[0].labels.iter().map(reach));
         loop {
             let mut trial = Self::new(self.millimetre);

@@ -130,7 +130,7 @@ impl Clutter {
         let shares =
             (0..TRIES * TRIES).map(|cell| DVec2::new((cell % TRIES) as f64, (cell / TRIES) as f64) + 0.5);
         let places = shares.map(|share| min + (max - min) * share / TRIES as f64);
-        let inside = places.filter(|&place| planar::winding(room.sides(), place) != 0);
+        let inside = places.filter(|&place| room.contains(place));
         inside
             .map(|place| (merit(place), place))
             .max_by(|a, b| a.0.total_cmp(&b.0))

@@ -65,6 +65,11 @@ struct Router<'a> {
     cancel: &'a Cancel,
 }
 
+/// Just the mesh of [`combine`], by whichever route suits.
+pub fn combined(operands: &[Operand], operation: Operation, cancel: &Cancel) -> Result<Mesh> {
+    Ok(combine(operands, operation, Method::Auto, cancel)?.mesh)
+}
+
 /// There must be one operand at least.
 pub fn combine(
     operands: &[Operand],

@@ -19,6 +19,6 @@ mod grid;
 mod openings;
 mod prism;
 
-pub use choose::{Combined, Method, combine};
+pub use choose::{Combined, Method, combine, combined};
 pub use counts::Routes;
 pub(super) use prism::prisms;

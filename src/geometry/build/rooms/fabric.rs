@@ -87,11 +87,8 @@ impl Fabric {
                 owner.into_iter().for_each(|owner| outlines.entry(owner).or_default().push(edge));
             }
         }
-        let region = |owner: Owner| {
-            let rings = planar::rings(outlines.get(&owner)?, |name| overlay.point(name));
-            let points = |ring: Vec<u32>| ring.into_iter().map(|name| overlay.point(name)).collect();
-            Region::from_outline(Plane::Plan, rings.into_iter().map(points).collect())
-        };
+        let region =
+            |owner: Owner| Region::within(Plane::Plan, outlines.get(&owner)?, |name| overlay.point(name));
         let of_line = |(line, own): (usize, &Leaves)| {
             (0..own.len()).map(|leaf| region(Owner::Leaf { line, leaf })).collect()
         };

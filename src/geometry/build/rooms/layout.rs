@@ -65,12 +65,7 @@ impl Layout {
                 outline.extend(room_of(twin(half)).is_none().then_some(edge));
             }
         }
-        let within = |edges: &[Edge]| {
-            let point = |name: u32| faces.points[name as usize];
-            let rings =
-                planar::rings(edges, point).into_iter().map(|ring| ring.into_iter().map(point).collect());
-            Region::from_outline(Plane::Plan, rings.collect())
-        };
+        let within = |edges: &[Edge]| Region::within(Plane::Plan, edges, |name| faces.points[name as usize]);
         let room = |(region, border): (_, &Vec<Edge>)| Some(Room { region, plan: within(border)? });
         let rooms: Option<Vec<Room>> = regions.into_iter().zip(&borders).map(room).collect();
         let (Some(rooms), Some(outline)) = (rooms, within(&outline)) else { return Ok(None) };
