@@ -99,7 +99,9 @@ pub fn import(bytes: &[u8]) {
 
 /// A picture that is taken can be decoded again, at the size that it tells.
 pub fn picture(bytes: &[u8]) {
-    let Ok(picture) = Picture::read("picture", bytes.to_vec()) else { return };
+    let Ok(picture) = Picture::read("picture", bytes.to_vec(), crate::texture::Values::Profiled) else {
+        return;
+    };
     let image = picture.decoded();
     assert_eq!([image.width(), image.height()], picture.size);
 }

@@ -3,11 +3,11 @@
 use super::arguments::{Evaluating, Rendering};
 use crate::base::{files, words::Unknown};
 use crate::document::{Graph, View};
+use crate::exchange::GeoSite;
 use crate::model::{Difference, Error, Fault};
 use crate::render::{self, Camera, Look, Scene, Section, Style, TiledPicture, Viewpoint};
 use crate::shape::Shapes;
 use crate::study::{Clock, Date, Moment, USUAL_LATITUDE};
-use glam::DVec2;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -47,18 +47,17 @@ impl Rendering {
         )
     }
 
-    /// `site` is the longitude and the latitude that an import has given.
     fn save_picture(
         &self,
         lists: &[Shapes],
         start: &Start,
-        site: Option<DVec2>,
+        site: Option<GeoSite>,
         out: &Path,
     ) -> Result<(), Error> {
         let look = self.look(start, self.sun_by_time(site)?.or(self.sun));
         let scene = Arc::new(Scene::default().followed_by(lists));
         let camera = self.camera(start, &scene)?;
-        let draw = |context| Ok(TiledPicture::new(context, scene, camera, look, self.size)?.finish());
+        let draw = |context| TiledPicture::new(context, scene, camera, look, self.size)?.finish();
         let png = render::with_opengl(draw).and_then(|image| render::to_png(&image));
         let png = png.map_err(|cause| Fault::Unavailable(cause.to_string()))?;
         Ok(files::replace(out, |file| file.write_all(&png))
@@ -108,11 +107,11 @@ impl Rendering {
         Ok(camera.between(eye, target))
     }
 
-    fn sun_by_time(&self, site: Option<DVec2>) -> Result<Option<[f64; 2]>, Fault> {
+    fn sun_by_time(&self, site: Option<GeoSite>) -> Result<Option<[f64; 2]>, Fault> {
         if (self.place, self.date, self.time) == (None, None, None) {
             return Ok(None);
         }
-        let of_site = site.map(|site| (site.y, Some(site.x)));
+        let of_site = site.map(|site| (site.latitude, Some(site.longitude)));
         let (latitude, longitude) = self.place.or(of_site).unwrap_or((USUAL_LATITUDE, None));
         let (hour, zone) = self.time.unwrap_or((12.0, None));
         if zone.is_some() && longitude.is_none() {
@@ -122,7 +121,7 @@ impl Rendering {
         }
         let clock = longitude.zip(zone).map(|(longitude, zone)| Clock { longitude, zone });
         let moment = Moment { latitude, date: self.date.unwrap_or(Date::EQUINOX), hour, clock };
-        let [bearing, height] = moment.sun();
+        let [bearing, height] = moment.sun_in_model(site.map_or(0.0, |site| site.true_north));
         if height >= 0.0 {
             return Ok(Some([bearing, height.max(*View::SUN_HEIGHTS.start())]));
         }

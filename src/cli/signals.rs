@@ -20,10 +20,13 @@ pub fn clean_up_on_signals() {
 
 #[cfg(unix)]
 fn watch_signals() -> std::io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXCPU, SIGXFSZ};
+    // With any handler, a write past the limit on file size fails as one on a full disk does.
+    signal_hook::flag::register(SIGXFSZ, std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)))?;
     // A handler would undo `nohup`.
     let hang_up = (is_ignored(SIGHUP) == Some(false)).then_some(SIGHUP);
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXCPU].into_iter().chain(hang_up))?;
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
             abandon(SIGNALLED + signal);

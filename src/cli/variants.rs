@@ -87,7 +87,9 @@ fn variation(text: &str) -> Result<(String, Vec<String>), Fault> {
         });
         match range {
             Some((first, last, step)) if step > 0.0 && first <= last => {
-                let steps = ((last - first) / step + 1e-9) as usize;
+                // The ends are rounded as they are read, and a northing by far more than a step is.
+                let rounding = 4.0 * f64::EPSILON * first.abs().max(last.abs());
+                let steps = ((last - first + rounding.min(step / 2.0)) / step + 1e-9) as usize;
                 limits::VARIANTS
                     .check(steps.saturating_add(values.len()))
                     .map_err(|over| refused(&over.to_string()))?;

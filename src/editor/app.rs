@@ -3,11 +3,13 @@
 use super::commands::{self, Command, Typeahead};
 use super::files::{Autosave, Files, Leaving, Preferences, Watch};
 use super::panels::Panels;
-use super::session::Session;
+use super::session::{Notice, Session};
 use super::workspace::Workspace;
 use super::{theme, widgets};
+use eframe::egui::mutex::Mutex;
 use eframe::egui::*;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub struct App {
@@ -22,6 +24,10 @@ pub struct App {
     title: String,
     /// The file that heads the recent ones.
     remembered: Option<PathBuf>,
+    /// The window that is woken when a result comes in.
+    window: Arc<Mutex<Context>>,
+    /// Its OpenGL context is lost, so it closes without a question, and the work goes on in another.
+    pub needs_new_window: bool,
 }
 
 impl App {
@@ -35,8 +41,9 @@ impl App {
         let preferences = Preferences::load(home.as_deref());
         let autosave = Autosave::new(home.as_deref());
         theme::install(ctx, preferences.is_dark);
-        let waker = ctx.clone();
-        let session = Session::new(move || waker.request_repaint());
+        let window = Arc::new(Mutex::new(ctx.clone()));
+        let waker = window.clone();
+        let session = Session::new(move || waker.lock().request_repaint());
         Self {
             workspace: Workspace::new(session, Files::new(home, use_system_dialogs), preferences, file),
             panels: Panels::default(),
@@ -47,7 +54,21 @@ impl App {
             was_typing: false,
             title: String::new(),
             remembered: None,
+            window,
+            needs_new_window: false,
         }
+    }
+
+    /// Goes on in another window, with the same graph, history and camera.
+    pub fn move_to(&mut self, ctx: &Context) {
+        theme::install(ctx, self.workspace.preferences.is_dark);
+        *self.window.lock() = ctx.clone();
+        self.workspace.viewport = self.workspace.viewport.for_another_window();
+        self.workspace.session.notice =
+            Some(Notice::Done("The graphics driver was reset. Nothing is lost.".to_owned()));
+        (self.panels, self.watch) = (Panels::default(), Watch::new(ctx.clone()));
+        self.title.clear();
+        self.needs_new_window = false;
     }
 
     /// The commands from the keyboard that are due in this frame.
@@ -99,7 +120,11 @@ impl App {
 
     /// Holds the window open until unsaved work has been asked about, and keeps its title true.
     fn update_window(&mut self, ctx: &Context) {
-        let Workspace { files, session, .. } = &mut self.workspace;
+        let Workspace { files, session, viewport, .. } = &mut self.workspace;
+        self.needs_new_window |= viewport.has_lost_its_context();
+        if self.needs_new_window {
+            return ctx.send_viewport_cmd(ViewportCommand::Close);
+        }
         if ctx.input(|input| input.viewport().close_requested()) && !files.may_close {
             files.leave(Leaving::Quit, session);
             if !files.may_close {

@@ -56,11 +56,11 @@ pub fn painting(models: &[crate::Evaluation]) -> Result<Vec<[usize; 2]>, String>
         let mut painter = Painter::new(context)?;
         let mut scene = Arc::new(Scene::default());
         let mut counts = Vec::new();
-        let target = painter.target([64, 64]);
+        let target = painter.target([64, 64]).unwrap();
         for model in models {
             let lists: Vec<_> = model.report.shapes().into_iter().map(|(_, shapes)| shapes).collect();
             scene = Arc::new(scene.followed_by(&lists));
-            painter.paint(&target, [&scene, &Arc::default()], &Camera::default(), &Look::default());
+            painter.paint(&target, [&scene, &Arc::default()], &Camera::default(), &Look::default()).unwrap();
             let done = painter.gpu_scenes.counts.take();
             counts.push([done.uploads, done.draw_calls]);
         }
@@ -86,14 +86,14 @@ pub fn orbiting(model: &crate::Evaluation, zoom: f64, frames: u32) -> Result<Vec
     let scenes = [Arc::new(Scene::default().followed_by(&lists)), Arc::default()];
     let orbit = |context| {
         let mut painter = Painter::as_on_a_card(context)?;
-        let target = painter.target([1920, 1080]);
+        let target = painter.target([1920, 1080]).unwrap();
         let mut camera = Camera::default();
         camera.frame(&scenes[0].extent(), 1920.0 / 1080.0);
         camera.distance *= zoom;
         let frame = |_| {
             camera.orbit(glam::DVec2::X * 360.0 / f64::from(frames));
             let start = Instant::now();
-            painter.paint(&target, scenes.each_ref(), &camera, &Look::default());
+            painter.paint(&target, scenes.each_ref(), &camera, &Look::default()).unwrap();
             let counts = painter.gpu_scenes.counts.take();
             FrameCost { time: start.elapsed(), draw_calls: counts.draw_calls, triangles: counts.triangles }
         };

@@ -2,7 +2,7 @@
 
 use super::plan::Port;
 use super::run::{Outcome, Run};
-use crate::exchange::{Location, Provenance};
+use crate::exchange::{GeoSite, Location, Provenance};
 use crate::geometry::boolean::Routes;
 use crate::node::Flow;
 use crate::shape::{Edit, Shapes};
@@ -158,9 +158,9 @@ impl Report {
         Provenance { files: self.files.clone(), map_positions }
     }
 
-    /// The longitude and the latitude of the site, if it is on a known map.
-    pub fn site(&self) -> Option<glam::DVec2> {
-        self.location.iter().chain(&self.import_locations).find_map(Location::degrees)
+    /// `None` unless it is on a known map.
+    pub fn site(&self) -> Option<GeoSite> {
+        self.location.iter().chain(&self.import_locations).find_map(Location::site)
     }
 
     /// The outputs that carry shapes.

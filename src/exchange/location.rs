@@ -30,6 +30,15 @@ pub struct Location {
     pub position: Option<MapPosition>,
 }
 
+/// What the sun and a north arrow go by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GeoSite {
+    pub longitude: f64,
+    pub latitude: f64,
+    /// In degrees clockwise from the model's −Z.
+    pub true_north: f64,
+}
+
 impl Location {
     /// Of a graph that names its origin.
     pub fn at(origin: MapOrigin) -> Self {
@@ -50,6 +59,11 @@ impl Location {
     /// The origin, if it has yet to be written down.
     pub fn chosen_origin(&self) -> Option<MapOrigin> {
         self.is_chosen.then_some(self.origin)
+    }
+
+    pub fn site(&self) -> Option<GeoSite> {
+        let [longitude, latitude] = self.degrees()?.to_array();
+        Some(GeoSite { longitude, latitude, true_north: self.position?.true_north().unwrap_or_default() })
     }
 
     /// The site's longitude and latitude.

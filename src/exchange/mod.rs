@@ -18,6 +18,6 @@ mod units;
 mod xml;
 
 pub use export::{ExportError, Format, Grouping, Options, Provenance, export_model};
-pub use location::{Location, MapOrigin};
+pub use location::{GeoSite, Location, MapOrigin};
 pub use map_position::MapPosition;
 pub use units::{Unit, Up};

@@ -5,7 +5,9 @@ use crate::base::memo::Memoised;
 use crate::node::input::Choice;
 use crate::node::{Argument, Call, Context, FromArgument, NodeError, Result};
 use crate::shape::Material;
-use crate::texture::{Colour, Pattern, PatternKind, Picture, PictureError, Pictures, Source, Texture};
+use crate::texture::{
+    Alpha, Colour, Pattern, PatternKind, Picture, PictureError, Pictures, Source, Texture, Values,
+};
 use glam::DVec2;
 use smol_str::SmolStr;
 use std::path::Path;
@@ -91,12 +93,15 @@ pub struct Paint<'a> {
 
 impl Paint<'_> {
     pub fn material(self, cx: &mut Context) -> Result<Material> {
-        let colour = picture(cx, "texture", self.texture, |picture| picture)?;
+        let colour = picture(cx, "texture", self.texture, Values::Profiled, |picture| picture)?;
         let pictures = Pictures {
-            is_cut_out: colour.as_ref().is_some_and(|picture| picture.has_holes),
+            alpha: colour.as_deref().map(Alpha::of).unwrap_or_default(),
+            glow: None,
             colour,
-            normal: picture(cx, "normal_map", self.normal_map, |picture| picture)?,
-            finish: picture(cx, "roughness_map", self.roughness_map, |picture| picture.as_finish())?,
+            normal: picture(cx, "normal_map", self.normal_map, Values::AsStored, |picture| picture)?,
+            finish: picture(cx, "roughness_map", self.roughness_map, Values::AsStored, |picture| {
+                picture.as_finish()
+            })?,
         };
         let mut material = self.plain;
         let mut repeat = DVec2::splat(self.size);
@@ -127,11 +132,13 @@ fn picture(
     cx: &mut Context,
     input: &str,
     path: Option<&Path>,
+    values: Values,
     convert: fn(Picture) -> Picture,
 ) -> Result<Option<Arc<Picture>>> {
     let Some(path) = path else { return Ok(None) };
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let read = |bytes, _: &str, _| Ok::<_, PictureError>(Arc::new(convert(Picture::read(&name, bytes)?)));
+    let read =
+        |bytes, _: &str, _| Ok::<_, PictureError>(Arc::new(convert(Picture::read(&name, bytes, values)?)));
     Ok(Some(load(cx, path, &(input, &*name), read)?.0))
 }
 

@@ -42,13 +42,14 @@ node! {
 
 fn near(cx: &mut Context, NearInputs { shapes, to, except, within, name, copier }: NearInputs) -> Result {
     let own = (!except.is_empty()).then(|| except.values_of(shapes, "except")).transpose()?;
-    let Neighbours(neighbours) = cx.remember(to, |_| Ok(Neighbours::among(to, except)))?;
-    let (members, tree) = &*neighbours;
+    let neighbours = cx.remember(to, |_| Ok(Arc::new(Neighbours::among(to, except))))?;
+    let Neighbours { members, tree, sets_of_nodes } = &*neighbours;
     let bounds = shapes.rough_bounds();
     let figure = (shapes.geometry.figure(), shapes.stretching());
     let mut nearest = (within.unwrap_or(f64::INFINITY), usize::MAX);
     let at_least = |other: &Bounds| other.gap_to_squared(&bounds).sqrt();
-    tree.least(at_least, nearest.0 + FLUSH, |index| {
+    let is_all_ignored = |node: usize| own.is_some() && sets_of_nodes[node] == own;
+    tree.least_without(is_all_ignored, at_least, nearest.0 + FLUSH, |index| {
         let member = &members[index];
         if own.is_none() || member.set != own {
             let other = (member.item.geometry.figure(), member.item.matrix_in(&shapes.frame));
@@ -74,8 +75,12 @@ struct Member {
     tags: OnceLock<Tags>,
 }
 
-#[derive(Clone)]
-struct Neighbours(Arc<(Vec<Member>, Bvh)>);
+struct Neighbours {
+    members: Vec<Member>,
+    tree: Bvh,
+    /// The value of `except` that all the members under each node of the tree share.
+    sets_of_nodes: Vec<Option<Digest>>,
+}
 
 impl Neighbours {
     fn among(shapes: &Shapes, except: TagNames) -> Self {
@@ -83,14 +88,15 @@ impl Neighbours {
             |item: Item| Member { set: except.values_of(&item, "except").ok(), item, tags: OnceLock::new() };
         let members: Vec<Member> = shapes.iter().map(member).collect();
         let tree = Bvh::new(members.iter().map(|member| member.item.rough_bounds()));
-        Self(Arc::new((members, tree)))
+        Self { sets_of_nodes: tree.shared_labels(|index| members[index].set), members, tree }
     }
 }
 
-impl Memoised for Neighbours {
+impl Memoised for Arc<Neighbours> {
     fn claim_bytes(&self) -> usize {
-        let (members, tree) = &*self.0;
+        let Neighbours { members, tree, sets_of_nodes } = &**self;
         memory::of_vec(members)
+            + memory::of_vec(sets_of_nodes)
             + tree.bytes()
             + members.iter().map(|member| member.item.claim_bytes()).sum::<usize>()
     }

@@ -1,6 +1,6 @@
 //! Hours of sun, and the share of the sky.
 
-use super::surveying::{Study, StudyOutput, Survey};
+use super::surveying::{Study, StudyOutput, Survey, USUAL_LIFT};
 use crate::node::{Context, Draft, ModelAxes, NodeError, Result, Site, Spec, node};
 use crate::shape::Shapes;
 use crate::study::{Date, Light, Period, USUAL_LATITUDE};
@@ -31,6 +31,12 @@ node! {
         until_day: usize = whole(21, 1, 31).rare().only_with("until_month"),
         /// One day is tried for about so many.
         every: usize = whole(7, 1, 365).rare().only_with("until_month"),
+        /// A lower sun does not count. Standards ask for 10° or more.
+        lowest: f64 = angle(0.0, 0.0, 90.0),
+        /// Earlier sun does not count. In solar time, with the sun highest at 12.
+        from_hour: f64 = number(0.0).within(0.0, 24.0).rare(),
+        /// Later sun does not count.
+        until_hour: f64 = number(24.0).within(0.0, 24.0).rare(),
         /// Between the sun's places, at most.
         minutes: f64 = number(10.0).within(0.1, 240.0).rare(),
         /// About how far apart the samples are. If it is empty, that suits the size of each item.
@@ -40,7 +46,7 @@ node! {
         /// The shapes shade themselves and each other.
         self_shade: bool = flag(true).rare(),
         /// How far in front of the surface they are.
-        lift: f64 = size_or_zero(0.1).rare(),
+        lift: f64 = size_or_zero(USUAL_LIFT).rare(),
         /// The hours that count toward `share`.
         threshold: f64 = number(2.0).within(0.0, 24.0).unkeyed(),
         /// Where the map's colours end. If it is empty, that is at the most that an open surface could get.
@@ -65,7 +71,13 @@ fn sun_hours(cx: &mut Context, inputs: SunHoursInputs) -> Result {
     };
     let first = date("day", inputs.month, inputs.day)?;
     let last = inputs.until_month.map_or(Ok(first), |month| date("until_day", month, inputs.until_day))?;
-    let period = Period { first, days: first.days_until(last) + 1, every: inputs.every as f64 };
+    let hours = [inputs.from_hour, inputs.until_hour];
+    if hours[1] < hours[0] {
+        let (expected, found) = (format!("{} or later, as `from_hour` is", hours[0]), hours[1].to_string());
+        return Err(NodeError::Expected { expected, found }.in_input("until_hour"));
+    }
+    let days = first.days_until(last) + 1;
+    let period = Period { first, days, every: inputs.every as f64, hours, lowest: inputs.lowest };
     let light = Light::sun(latitude, period, minutes);
     let coarse_light = || {
         let every = period.every.max(period.days as f64 / 3.0);
@@ -80,7 +92,7 @@ fn sun_hours(cx: &mut Context, inputs: SunHoursInputs) -> Result {
         cell,
         per_face,
         self_shade,
-        lift,
+        lift: Some(lift),
         threshold,
         top,
         name,
@@ -105,8 +117,8 @@ node! {
         per_face: bool = flag(false).rare(),
         /// The shapes shade themselves and each other.
         self_shade: bool = flag(true).rare(),
-        /// How far in front of the surface they are.
-        lift: f64 = size_or_zero(0.1).rare(),
+        /// How far in front of the surface they are. If it is empty, they lie in a wall's own plane, and 0.1 over the ground.
+        lift: Option<f64> = size_or_zero(USUAL_LIFT).or_empty().rare(),
         /// How many directions cover the sky.
         patches: usize = whole(2000, 16, 1_000_000).rare(),
         /// The percentage that counts toward `share`.

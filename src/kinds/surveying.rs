@@ -16,6 +16,7 @@ use std::sync::Arc;
 const DRAFT_RAYS: f64 = 150_000.0;
 /// A sample that is nearer to its surface could be shaded by it, through rounding.
 const LEAST_LIFT: f64 = 0.001;
+pub const USUAL_LIFT: f64 = 0.1;
 
 /// How many cells a study aims for if it is given no `cell`.
 const USUAL_CELLS: f64 = 1024.0;
@@ -49,7 +50,8 @@ pub struct Study<'a> {
     pub cell: Option<f64>,
     pub per_face: bool,
     pub self_shade: bool,
-    pub lift: f64,
+    /// `None` lifts a sample only as far as it faces upward.
+    pub lift: Option<f64>,
     pub threshold: f64,
     pub top: Option<f64>,
     pub name: &'a SmolStr,
@@ -168,7 +170,7 @@ impl Survey {
             })])
         };
         let paints: Vec<Materials> = (0..Scale::STEPS).map(paint).collect();
-        let lift = DAffine3::from_translation(DVec3::Z * study.lift.max(LEAST_LIFT));
+        let lift = DAffine3::from_translation(DVec3::Z * study.lift.unwrap_or(USUAL_LIFT).max(LEAST_LIFT));
         // The pointer reads a cell by the usual name.
         let mut names = vec![study.name.clone(), SmolStr::new_static(study.quantity.tag())];
         names.dedup();
@@ -252,8 +254,9 @@ fn sampled(
         }
         samples.extend(own.cells.iter().map(|cell| {
             let Sample { point, normal } = cell.sample;
-            let point = item.frame.transform_point3(point + normal * study.lift.max(LEAST_LIFT));
-            Sample { point, normal: item.frame.transform_vector3(normal) }
+            let normal = item.frame.transform_vector3(normal);
+            let lift = study.lift.unwrap_or(USUAL_LIFT * (study.axes.to_model * normal).y);
+            Sample { point: item.frame.transform_point3(point) + normal * lift.max(LEAST_LIFT), normal }
         }));
         cells.push(own);
     }

@@ -287,7 +287,7 @@ impl Site {
 
     /// The bearing of true north, in degrees clockwise from the model's −Z.
     pub fn true_north(self) -> f64 {
-        self.0.and_then(|location| location.position?.true_north()).unwrap_or(0.0)
+        self.0.and_then(|location| location.site()).map_or(0.0, |site| site.true_north)
     }
 }
 

@@ -5,7 +5,7 @@ use super::lod::{Cluster, ClusterBounds, CoarseLod};
 use super::proxy::FEW_TRIANGLES;
 use crate::base::digest::Digest;
 use crate::geometry::Bounds;
-use crate::shape::{Colour, Geometry, Item, Shapes, quantised_matrix};
+use crate::shape::{Colour, Geometry, Item, Material, Shapes, quantised_matrix};
 use crate::texture::{Change, Legend, Texture};
 use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
@@ -68,7 +68,7 @@ pub struct Batch {
     pub layer: SceneLayer,
 }
 
-/// Three rows of a matrix; the colour and opacity; emission, roughness, metalness and the height for its texture.
+/// Three rows of a matrix; the colour and opacity; the finish, as [`packed_finish`] gives it.
 pub type Instance = [[f32; 4]; 5];
 
 /// The instances that one chunk has of one submesh in one batch.
@@ -263,12 +263,12 @@ fn instances(
     let faces = drawable.faces.iter().enumerate().filter(move |_| !is_air).map(move |(index, faces)| {
         let material = item.materials.look(faces.slot);
         let colour = face_colour(item, faces.slot, layer).map(|channel| channel as f32);
-        let finish =
-            [material.emissive, material.roughness, material.metallic, height].map(|number| number as f32);
+        let finish = packed_finish(material, height);
         let texture =
             if layer.is_lit() { material.texture.as_ref().map(|texture| texture.key) } else { None };
         let two_sided = drawable.two_sided;
-        let batch = Batch { is_lines: false, mirrored, two_sided, clear: colour[3] < 1.0, texture, layer };
+        let clear = colour[3] < 1.0 || (texture.is_some() && material.mean_opacity() < 1.0);
+        let batch = Batch { is_lines: false, mirrored, two_sided, clear, texture, layer };
         (Some(index), batch, [x, y, z, colour, finish])
     });
     // `line.frag` reads these two flags from the instance's last row.
@@ -287,6 +287,15 @@ fn instances(
     }
     let lines = (None, lines, [x, y, z, colour, [may_be_buried.into(), is_textured.into(), 0.0, 0.0]]);
     faces.chain((layer != SceneLayer::Map).then_some(lines))
+}
+
+/// The strength of its glow; roughness and metalness in twelve bits each; its glow's own colour, or zero; and the
+/// height for its texture. A float holds 24 bits exactly.
+fn packed_finish(material: &Material, height: f64) -> [f32; 4] {
+    let [roughness, metallic] = [material.roughness, material.metallic].map(|share| (share * 4095.0).round());
+    let [red, green, blue] = material.glow.map_or([0; 3], |glow| glow.0);
+    let glow = u32::from_be_bytes([0, red, green, blue]);
+    [material.emissive, roughness + 4096.0 * metallic, glow.into(), height].map(|number| number as f32)
 }
 
 fn face_colour(item: &Item, slot: u32, layer: SceneLayer) -> [f64; 4] {

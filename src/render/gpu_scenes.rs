@@ -38,7 +38,7 @@ struct GpuScene {
 }
 
 pub struct GpuScenes {
-    context: Context,
+    pub(super) context: Context,
     empty_array: EmptyVertexArray,
     /// The model, and what is laid over it.
     uploaded: [GpuScene; 2],
@@ -124,8 +124,14 @@ impl GpuScenes {
         let list = uploaded.lists.entry(key).or_insert_with(|| {
             let texture = group.texture.as_ref().map(|texture| {
                 let key = texture.source.maps_key();
-                let upload =
-                    || Rc::new(UploadedMaps::new(&self.context, &uploaded.scene.maps[&key], self.anisotropy));
+                let upload = || {
+                    Rc::new(UploadedMaps::new(
+                        &self.context,
+                        &texture.source,
+                        &uploaded.scene.maps[&key],
+                        self.anisotropy,
+                    ))
+                };
                 (texture.clone(), self.maps.entry(key).or_insert_with(upload).clone())
             });
             DrawList::new(&self.context, gpu_mesh.store.clone(), texture)
@@ -205,7 +211,7 @@ impl VisibleSet<'_> {
                 (false, true) => Cull::Front,
                 (false, false) => Cull::Back,
             };
-            program.use_uniform_if_required("mirrored", f32::from(mirrored));
+            program.use_uniform_if_required("two_sided", i32::from(two_sided));
             program.use_uniform("texels_each", texels_each);
             program.use_uniform("pool", POOL_UNIT as i32);
             program.draw_with(RenderStates { cull, ..states }, viewport, || {

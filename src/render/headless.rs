@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "creating an OpenGL context is unsafe")]
 
 use super::RenderError;
+use glutin::config::{Api, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
@@ -30,6 +31,11 @@ pub fn with_opengl<T>(draw: impl FnOnce(Context) -> Result<T, RenderError>) -> R
     draw(Context::from_gl_context(functions.into())?)
 }
 
+/// Left to itself, glutin asks EGL for OpenGL ES, which a device may lack.
+fn desktop_opengl() -> ConfigTemplateBuilder {
+    ConfigTemplateBuilder::new().with_api(Api::OPENGL)
+}
+
 fn version() -> ContextAttributesBuilder {
     ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
 }
@@ -37,10 +43,10 @@ fn version() -> ContextAttributesBuilder {
 #[cfg(not(any(windows, target_vendor = "apple")))]
 fn through_egl() -> Result<Current, Failure> {
     use glutin::api::egl::{device::Device, display::Display};
-    use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
+    use glutin::config::ConfigSurfaceTypes;
 
     let open = |device: Device| -> Result<Current, Failure> {
-        let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
+        let template = desktop_opengl().with_surface_type(ConfigSurfaceTypes::empty()).build();
         // SAFETY: these calls are unsafe for the window handles that they may be given, and they get none. The context is
         // current when its functions are loaded.
         unsafe {
@@ -65,7 +71,7 @@ fn in_hidden_window() -> Result<Current, Failure> {
     let events = EventLoop::new()?;
     let hidden =
         DisplayBuilder::new().with_window_attributes(Some(Window::default_attributes().with_visible(false)));
-    let (window, config) = hidden.build(&events, Default::default(), |mut configs| {
+    let (window, config) = hidden.build(&events, desktop_opengl(), |mut configs| {
         configs.next().expect("a system that has OpenGL has a configuration for it")
     })?;
     let window = window.ok_or("no window")?;

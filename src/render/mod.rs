@@ -39,7 +39,7 @@ pub use chunk::SceneLayer;
 pub use headless::with_opengl;
 pub use legend::legend_picture;
 pub use look::{Look, Section, Style, Viewpoint};
-pub use opengl::{ViewTexture, bind_window_framebuffer};
+pub use opengl::{ViewTexture, bind_window_framebuffer, check_errors};
 pub use painter::Painter;
 pub use scene::{Additions, Scene};
 pub use target::Target;
@@ -57,6 +57,12 @@ pub enum RenderError {
     NoOpenGl(String),
     #[error("OpenGL failed: {0}")]
     Failed(#[from] three_d::CoreError),
+    #[error("OpenGL ran out of memory; close other programs, or draw a smaller picture")]
+    OutOfMemory,
+    #[error("the graphics driver was reset")]
+    ContextLost,
+    #[error("OpenGL failed with its error {0:#x}")]
+    Refused(u32),
     #[error("cannot make the PNG: {0}")]
     Png(#[from] image::ImageError),
 }

@@ -5,14 +5,15 @@
 
 #![allow(unsafe_code, reason = "every call into OpenGL is unsafe")]
 
+use super::RenderError;
 use super::chunk::Instance;
 use super::drawable::AdjacentNormals;
 use super::vertex::Vertex;
 use bytemuck::{Pod, Zeroable, cast_slice};
 use std::cell::Cell;
 use std::ops::Range;
-use three_d::Context;
 use three_d::context::{self as gl, HasContext};
+use three_d::{Context, Interpolation, Mipmap, Texture2D, Wrapping};
 
 /// The locations of the inputs of `instance.vert`.
 const FIRST_OF_VERTEX: u32 = 0;
@@ -33,6 +34,75 @@ pub fn renderer_name(context: &Context) -> String {
 pub fn most_samples(context: &Context) -> i32 {
     // SAFETY: the context is current, and this only reads a limit.
     unsafe { context.get_parameter_i32(gl::MAX_SAMPLES) }
+}
+
+/// The gravest error since the last check. OpenGL tells of one only when asked, and three-d does not ask.
+pub fn check_errors(context: &gl::Context) -> Result<(), RenderError> {
+    /// There are few kinds, and a lost context may report its own for ever.
+    const MOST_ERRORS: usize = 8;
+    // SAFETY: the context is current, and this only takes an error from it.
+    let errors = std::iter::repeat_with(|| unsafe { context.get_error() });
+    let errors: Vec<u32> = errors.take_while(|&error| error != gl::NO_ERROR).take(MOST_ERRORS).collect();
+    match errors[..] {
+        [] => Ok(()),
+        _ if errors.contains(&gl::CONTEXT_LOST) => Err(RenderError::ContextLost),
+        _ if errors.contains(&gl::OUT_OF_MEMORY) => Err(RenderError::OutOfMemory),
+        [first, ..] => Err(RenderError::Refused(first)),
+    }
+}
+
+/// The framebuffer that is being drawn into.
+pub fn bound_framebuffer(context: &Context) -> Option<gl::Framebuffer> {
+    // SAFETY: the context is current, and this only reads a state of it.
+    unsafe { context.get_parameter_framebuffer(gl::DRAW_FRAMEBUFFER_BINDING) }
+}
+
+/// Fills the bound framebuffer, which has only depth, from another of this size, or else with the farthest depth.
+pub fn start_depth(context: &Context, source: Option<(gl::Framebuffer, [u32; 2])>) {
+    // SAFETY: the context is current, the framebuffers are ours, and these calls take no pointers.
+    unsafe {
+        // Before OpenGL 4.1, it is incomplete until it is told that it has no colour.
+        context.bind_framebuffer(gl::READ_FRAMEBUFFER, bound_framebuffer(context));
+        context.draw_buffer(gl::NONE);
+        context.read_buffer(gl::NONE);
+        context.depth_mask(true);
+        if let Some((source, size)) = source {
+            let [width, height] = size.map(|side| side as i32);
+            context.bind_framebuffer(gl::READ_FRAMEBUFFER, Some(source));
+            context.blit_framebuffer(
+                0,
+                0,
+                width,
+                height,
+                0,
+                0,
+                width,
+                height,
+                gl::DEPTH_BUFFER_BIT,
+                gl::NEAREST,
+            );
+        } else {
+            context.clear_depth(1.0);
+            context.clear(gl::DEPTH_BUFFER_BIT);
+        }
+    }
+}
+
+/// An empty texture that repeats and has mipmaps. `format` is one of OpenGL's, since three-d has none for sRGB.
+pub fn mipmapped_texture<T: three_d::TextureDataType>(
+    context: &Context,
+    [width, height]: [u32; 2],
+    format: u32,
+) -> Texture2D {
+    let (smooth, wrap) = (Interpolation::Linear, Wrapping::Repeat);
+    let mipmap = Some(Mipmap { filter: smooth, max_levels: u32::MAX, max_ratio: 1 });
+    // SAFETY: the context is current, and the callback gives the bound texture the size and levels that it was made for.
+    unsafe {
+        Texture2D::new_unchecked::<T>(context, width, height, smooth, smooth, mipmap, wrap, wrap, |texture| {
+            let levels = texture.number_of_mip_maps() as i32;
+            context.tex_storage_2d(gl::TEXTURE_2D, levels, format, width as i32, height as i32);
+        })
+    }
 }
 
 /// Runs `draw` with triangles drawn as their edges.

@@ -1,5 +1,6 @@
 //! The render passes: shadows, backdrop, opaque faces, ambient occlusion, lines, glass and the selection's outline.
 
+use super::RenderError;
 use super::camera::Camera;
 use super::chunk::{Batch, SceneLayer};
 use super::frame_view::{FrameView, NO_CUT, Tile, infallibly, linear, place, vector};
@@ -11,7 +12,7 @@ use super::opengl;
 use super::scene::Scene;
 use super::shadows::Shadows;
 use super::target::Target;
-use glam::{DMat4, DVec3, DVec4};
+use glam::{DMat4, DVec2, DVec3, DVec4};
 use std::sync::Arc;
 use three_d::core::BlendMultiplierType::{One, OneMinusSrcAlpha, Zero};
 use three_d::core::*;
@@ -63,16 +64,18 @@ pub struct Painter {
     pub is_slow: bool,
     /// Whether ambient occlusion is left out.
     pub is_hurried: bool,
+    /// How many pixels wide a line is: more than one on a dense screen.
+    pub line_pixels: f64,
 }
 
 impl Painter {
     /// A painter for still pictures, which has no budget.
-    pub fn new(context: Context) -> Result<Self, CoreError> {
+    pub fn new(context: Context) -> Result<Self, RenderError> {
         Self::with_quality(context, &Quality::STILL)
     }
 
     /// A painter for a window, which must stay responsive.
-    pub fn live(context: Context) -> Result<Self, CoreError> {
+    pub fn live(context: Context) -> Result<Self, RenderError> {
         let renderer = opengl::renderer_name(&context).to_lowercase();
         let is_software = SOFTWARE_RENDERERS.iter().any(|name| renderer.contains(name));
         let quality = if is_software { &Quality::LIVE_IN_SOFTWARE } else { &Quality::LIVE };
@@ -81,16 +84,16 @@ impl Painter {
 
     /// A painter with the budget of a graphics card, whatever the renderer is.
     #[cfg(feature = "probes")]
-    pub fn as_on_a_card(context: Context) -> Result<Self, CoreError> {
+    pub fn as_on_a_card(context: Context) -> Result<Self, RenderError> {
         Self::with_quality(context, &Quality::LIVE)
     }
 
     #[cfg(test)]
-    pub(super) fn with_budget(context: Context, budget: Budget) -> Result<Self, CoreError> {
+    pub(super) fn with_budget(context: Context, budget: Budget) -> Result<Self, RenderError> {
         Self::with_quality(context, &Quality { budget, ..Quality::STILL })
     }
 
-    fn with_quality(context: Context, quality: &Quality) -> Result<Self, CoreError> {
+    fn with_quality(context: Context, quality: &Quality) -> Result<Self, RenderError> {
         let instanced = |defines: &str, parts: &[&str]| {
             let vertex = [defines, include_str!("shaders/instance.vert")].concat();
             let fragment = [defines, include_str!("shaders/cut.glsl"), &parts.concat()].concat();
@@ -100,30 +103,39 @@ impl Painter {
         let face = [light, include_str!("shaders/texture.glsl"), include_str!("shaders/face.frag")];
         let line = [include_str!("shaders/depth.glsl"), include_str!("shaders/line.frag")];
         let backdrop = [light, include_str!("shaders/backdrop.frag")].concat();
+        let shadows = Shadows::new(&context, quality.shadow_texels);
+        opengl::check_errors(&context)?;
         Ok(Self {
             faces: [instanced("", &face)?, instanced("#define TEXTURED\n", &face)?],
             lines: instanced("#define LINES\n", &line)?,
             depth: instanced("", &["void main() { cut_away(); }"])?,
             backdrop: Program::from_source(&context, include_str!("shaders/backdrop.vert"), &backdrop)?,
             full_screen: FullScreenTriangle::new(&context),
-            shadows: Shadows::new(&context, quality.shadow_texels),
+            shadows,
             occlusion: Occlusion::new(&context)?,
             gpu_scenes: GpuScenes::new(context.clone(), quality.anisotropy),
             budget: quality.budget,
             least_pixels: 0.0,
             is_slow: false,
             is_hurried: false,
+            line_pixels: 1.0,
             context,
         })
     }
 
-    pub fn target(&self, size: [u32; 2]) -> Target {
+    pub fn target(&self, size: [u32; 2]) -> Result<Target, RenderError> {
         Target::new(&self.context, size)
     }
 
     /// Paints the model and what is laid over it.
-    pub fn paint(&mut self, target: &Target, scenes: [&Arc<Scene>; 2], camera: &Camera, look: &Look) {
-        self.paint_tile(target, scenes, camera, look, Tile::all_of(target.size()));
+    pub fn paint(
+        &mut self,
+        target: &Target,
+        scenes: [&Arc<Scene>; 2],
+        camera: &Camera,
+        look: &Look,
+    ) -> Result<(), RenderError> {
+        self.paint_tile(target, scenes, camera, look, Tile::all_of(target.size()))
     }
 
     pub(super) fn paint_tile(
@@ -133,11 +145,13 @@ impl Painter {
         camera: &Camera,
         look: &Look,
         tile: Tile,
-    ) {
+    ) -> Result<(), RenderError> {
         if !Arc::ptr_eq(scenes[0], self.gpu_scenes.scenes()[0]) {
             self.shadows.forget();
         }
         self.gpu_scenes.show(scenes);
+        // Drawing from a buffer that could not be made may crash the driver.
+        opengl::check_errors(&self.context)?;
         let view = FrameView::new(scenes.map(Arc::as_ref), camera, look, tile);
         self.shadows.update(&self.gpu_scenes, &self.depth, self.budget, &view);
         let visible =
@@ -152,13 +166,14 @@ impl Painter {
         };
         let blank = ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0);
         let Ok(_) = target.samples.clear(blank).write(infallibly(opaque));
-        target.samples.resolve_depth_to(&target.depth.as_depth_target());
+        target.resolve_depth();
         if self.is_hurried {
             self.occlusion.skip(target, &view, &self.full_screen)
         } else {
             self.occlusion.darken(target, &view, &self.full_screen)
         }
         let Ok(_) = target.samples.write(infallibly(|| self.paint_over(&visible, target, &view)));
+        opengl::check_errors(&self.context)
     }
 
     fn paint_backdrop(&self, view: &FrameView) {
@@ -185,6 +200,11 @@ impl Painter {
         let farther = if camera.is_parallel { 1000.0 } else { 1.0 };
         let pixel = camera.span_at(camera.target) / camera.distance / f64::from(view.tile.whole.y);
         (camera.target.lerp(camera.eye(), farther) - view.origin, 0.75 * pixel / farther)
+    }
+
+    /// The transform to clip space, with the picture moved by some pixels.
+    fn shifted(view: &FrameView, pixels: DVec2) -> DMat4 {
+        DMat4::from_translation((2.0 * pixels / view.tile.size.as_dvec2()).extend(0.0)) * view.to_clip()
     }
 
     fn cut_of(view: &FrameView, layer: SceneLayer) -> DVec4 {
@@ -235,11 +255,19 @@ impl Painter {
         let lines = |layer: SceneLayer, states: RenderStates, wanted: fn(&Batch) -> bool| {
             read_depth(&self.lines, target, view);
             self.lines.use_uniform("camera", vector(view.eye()));
-            place(&self.lines, view.to_clip(), eye, lift, Self::cut_of(view, layer));
-            visible.draw(&self.lines, states, view.viewport(), |batch| batch.layer == layer && wanted(batch));
+            // OpenGL's core has only lines of one pixel, so a wider one is drawn several times side by side.
+            let passes = self.line_pixels.round().max(1.0);
+            for pass in 0..passes as usize {
+                let to_clip = Self::shifted(view, DVec2::splat(pass as f64 - (passes - 1.0) / 2.0));
+                place(&self.lines, to_clip, eye, lift * (2.0 * passes - 1.0), Self::cut_of(view, layer));
+                visible.draw(&self.lines, states, view.viewport(), |batch| {
+                    batch.layer == layer && wanted(batch)
+                });
+            }
         };
         let edges = |batch: &Batch| batch.is_lines;
-        let pixels_per_metre = f64::from(view.tile.whole.y) / camera.span_at(camera.target);
+        let pixels_per_metre =
+            f64::from(view.tile.whole.y) / self.line_pixels / camera.span_at(camera.target);
         let strength =
             if camera.is_parallel { 1.2 } else { (pixels_per_metre / 25.0).clamp(0.3, 1.0) as f32 };
         self.lines.use_uniform("strength", strength);
@@ -281,10 +309,9 @@ impl Painter {
         let [program, _] = &self.faces;
         self.shadows.light(program);
         program.use_uniform("style", UNLIT);
-        let step = 2.0 * OUTLINE_PIXELS / view.tile.size.as_dvec2().extend(1.0);
-        for [x, y] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
-            let aside = DMat4::from_translation(step * DVec3::new(x, y, 0.0));
-            place(program, aside * view.to_clip(), eye, 4.0 * OUTLINE_PIXELS * lift, view.cut);
+        let width = OUTLINE_PIXELS * self.line_pixels;
+        for way in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+            place(program, Self::shifted(view, DVec2::from(way) * width), eye, 4.0 * width * lift, view.cut);
             visible.draw(program, RenderStates::default(), view.viewport(), is_selected);
         }
     }

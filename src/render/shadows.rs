@@ -8,6 +8,7 @@ use super::chunk::{Batch, SceneLayer};
 use super::frame_view::{FrameView, infallibly, matrix, place, vector};
 use super::gpu_scenes::GpuScenes;
 use super::lod::{Budget, Frustum};
+use super::opengl;
 use crate::geometry::Bounds;
 use glam::{DMat3, DMat4, DVec3, DVec4};
 use three_d::core::*;
@@ -60,8 +61,10 @@ impl LightBox {
         let states = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
         let casts = |batch: &Batch| batch.layer == SceneLayer::Model && !batch.is_lines && !batch.clear;
         let seen = gpu_scenes.visible(&Frustum::new(self.to_clip(), target.width()), budget, casts);
-        let draw = || seen.draw(program, states, target.viewport(), |_| true);
-        let Ok(_) = target.clear(ClearState::depth(1.0)).write(infallibly(draw));
+        let Ok(_) = target.write(infallibly(|| {
+            opengl::start_depth(&gpu_scenes.context, None);
+            seen.draw(program, states, target.viewport(), |_| true);
+        }));
     }
 }
 

@@ -80,9 +80,9 @@ fn a_painter_that_has_followed_edits_paints_what_a_new_one_does() {
         let picture = |painter: &mut Painter, scene: &Arc<Scene>| {
             let mut camera = Camera::default();
             camera.frame(&scene.extent(), 1.0);
-            let target = painter.target([160, 160]);
-            painter.paint(&target, [scene, &Arc::default()], &camera, &Look::default());
-            target.pixels()
+            let target = painter.target([160, 160]).unwrap();
+            painter.paint(&target, [scene, &Arc::default()], &camera, &Look::default()).unwrap();
+            target.pixels().unwrap()
         };
         let mut painter = Painter::new(context.clone())?;
         let mut last = picture(&mut painter, &scene);
@@ -121,9 +121,9 @@ fn a_selection_keeps_its_colour_and_gets_an_outline() {
         camera.frame(&scene.extent(), 1.0);
         let [plain, selected] = [vec![], vec![ball]].map(|selected| {
             let overlay = Arc::new(scene.overlay(&Additions { selected, ..Additions::default() }));
-            let target = painter.target([160, 160]);
-            painter.paint(&target, [&scene, &overlay], &camera, &Look::default());
-            target.pixels()
+            let target = painter.target([160, 160]).unwrap();
+            painter.paint(&target, [&scene, &overlay], &camera, &Look::default()).unwrap();
+            target.pixels().unwrap()
         });
         let orange =
             |pixels: &[[u8; 4]]| pixels.iter().filter(|pixel| pixel[0] > 230 && pixel[2] < 60).count();
@@ -208,13 +208,13 @@ fn different_meshes_share_draw_calls_and_a_budget_leaves_the_near_ones_whole() {
         let picture = |camera: &Camera, triangles: usize| {
             let mut painter =
                 Painter::with_budget(context.clone(), Budget { triangles, calls: 100 }).unwrap();
-            let target = painter.target([240, 240]);
+            let target = painter.target([240, 240]).unwrap();
             // The second time, the shadows are there already.
             for _ in 0..2 {
                 painter.gpu_scenes.counts.take();
-                painter.paint(&target, [&scene, &Arc::default()], camera, &Look::default());
+                painter.paint(&target, [&scene, &Arc::default()], camera, &Look::default()).unwrap();
             }
-            (target.pixels(), painter.gpu_scenes.counts.get())
+            (target.pixels().unwrap(), painter.gpu_scenes.counts.get())
         };
         let (whole, all) = picture(&ahead, usize::MAX);
         let (simplified, few) = picture(&ahead, 10_000);

@@ -11,6 +11,9 @@ use three_d::Context;
 /// The most pixels along a side of a tile.
 const TILE_SIDE: u32 = 2048;
 
+/// In a picture of several times this height, lines are as many pixels wide.
+const USUAL_HEIGHT: f64 = 1080.0;
+
 pub struct TiledPicture {
     painter: Painter,
     target: Target,
@@ -37,9 +40,12 @@ impl TiledPicture {
         let caps = Arc::new(model.overlay(&super::Additions { cut, ..Default::default() }));
         let margin = if size.iter().all(|&side| side <= TILE_SIDE) { 0 } else { occlusion::REACH + 8 };
         let starts = |side: u32| (0..side).step_by(TILE_SIDE as usize);
+        let target = Target::new(&context, size.map(|side| side.min(TILE_SIDE) + 2 * margin))?;
+        let mut painter = Painter::new(context)?;
+        painter.line_pixels = (f64::from(size[0].min(size[1])) / USUAL_HEIGHT).max(1.0).floor();
         Ok(Self {
-            target: Target::new(&context, size.map(|side| side.min(TILE_SIDE) + 2 * margin)),
-            painter: Painter::new(context)?,
+            target,
+            painter,
             scenes: [model, caps],
             camera,
             look,
@@ -50,21 +56,21 @@ impl TiledPicture {
     }
 
     /// Paints one more tile. Gives whether any are left.
-    pub fn advance(&mut self) -> bool {
-        let Some(start) = self.pending.pop() else { return false };
+    pub fn advance(&mut self) -> Result<bool, RenderError> {
+        let Some(start) = self.pending.pop() else { return Ok(false) };
         let whole = UVec2::from(self.image.dimensions());
         let size = UVec2::from(self.target.size());
         let top_left = start.as_ivec2() - self.margin as i32;
         let corner = top_left.with_y(whole.y as i32 - top_left.y - size.y as i32);
         let tile = Tile { whole, corner, size };
-        self.painter.paint_tile(&self.target, self.scenes.each_ref(), &self.camera, &self.look, tile);
-        let pixels = self.target.pixels();
+        self.painter.paint_tile(&self.target, self.scenes.each_ref(), &self.camera, &self.look, tile)?;
+        let pixels = self.target.pixels()?;
         let used = (whole - start).min(UVec2::splat(TILE_SIDE));
         for (x, y) in (0..used.y).flat_map(|y| (0..used.x).map(move |x| (x, y))) {
             let [red, green, blue, _] = pixels[((y + self.margin) * size.x + x + self.margin) as usize];
             self.image.put_pixel(start.x + x, start.y + y, Rgb([red, green, blue]));
         }
-        !self.pending.is_empty()
+        Ok(!self.pending.is_empty())
     }
 
     pub fn share_done(&self) -> f64 {
@@ -73,8 +79,8 @@ impl TiledPicture {
     }
 
     /// Paints the remaining tiles and the legend.
-    pub fn finish(mut self) -> RgbImage {
-        while self.advance() {}
+    pub fn finish(mut self) -> Result<RgbImage, RenderError> {
+        while self.advance()? {}
         let [width, height] = [self.image.width(), self.image.height()];
         let density = (width as f32 / 1100.0).min(height as f32 / 700.0).max(0.75);
         if let Some(legend) = legend_picture(&self.scenes[0].legends, density) {
@@ -82,7 +88,7 @@ impl TiledPicture {
             let top = i64::from(height) - i64::from(legend.height()) - margin;
             image::imageops::replace(&mut self.image, &legend, margin, top);
         }
-        self.image
+        Ok(self.image)
     }
 }
 

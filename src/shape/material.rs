@@ -2,7 +2,7 @@
 
 use crate::base::digest::{Content, Digester};
 use crate::base::memory;
-use crate::texture::{Colour, Legend, Pictures, Source, Texture};
+use crate::texture::{Alpha, Colour, Legend, Pictures, Source, Texture};
 use glam::{DVec2, DVec3};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -11,8 +11,10 @@ use std::sync::Arc;
 pub struct Material {
     pub name: SmolStr,
     pub colour: Colour,
-    /// How strongly it glows in its own colour.
+    /// How strongly it glows.
     pub emissive: f64,
+    /// The colour of that glow, if it is not the surface's own.
+    pub glow: Option<Colour>,
     pub roughness: f64,
     pub metallic: f64,
     pub opacity: f64,
@@ -26,6 +28,7 @@ static UNPAINTED: Material = Material {
     name: SmolStr::new_inline("unpainted"),
     colour: Colour([0xcc; 3]),
     emissive: 0.0,
+    glow: None,
     roughness: 0.8,
     metallic: 0.0,
     opacity: 1.0,
@@ -52,13 +55,39 @@ impl Material {
         }
     }
 
+    pub fn pictures(&self) -> Option<&Pictures> {
+        if let Source::Pictures(pictures) = &self.texture.as_ref()?.source { Some(pictures) } else { None }
+    }
+
+    /// With this light, in linear units. It keeps no colour of its own for a glow that has the surface's.
+    pub fn glowing(self, light: DVec3) -> Self {
+        const STRONGEST: f64 = 1000.0;
+        let light = light.max(DVec3::ZERO);
+        let surface = DVec3::from(self.mean_colour().linear());
+        let strength = light.max_element() / surface.max_element().max(1e-3);
+        let has_map = self.pictures().is_some_and(|pictures| pictures.glow.is_some());
+        if light == DVec3::ZERO
+            || (!has_map && light.abs_diff_eq(surface * strength, 0.01 * light.max_element()))
+        {
+            return Self { emissive: strength.min(STRONGEST), glow: None, ..self };
+        }
+        let glow = Some(Colour::from_linear((light / light.max_element()).into()));
+        Self { emissive: light.max_element().min(STRONGEST), glow, ..self }
+    }
+
+    /// How much it hides of what lies behind it. Under 1, it is glass.
+    pub fn mean_opacity(&self) -> f64 {
+        match self.pictures() {
+            Some(Pictures { colour: Some(picture), alpha: Alpha::Blended, .. }) => {
+                self.opacity * picture.mean_alpha
+            }
+            _ => self.opacity,
+        }
+    }
+
     /// What it looks like from afar, for formats that hold no textures.
     pub fn mean_colour(&self) -> Colour {
-        let Some(Source::Pictures(Pictures { colour: Some(picture), .. })) =
-            self.texture.as_ref().map(|texture| &texture.source)
-        else {
-            return self.colour;
-        };
+        let Some(Pictures { colour: Some(picture), .. }) = self.pictures() else { return self.colour };
         Colour::from_linear((DVec3::from(self.colour.linear()) * DVec3::from(picture.mean.linear())).into())
     }
 
@@ -85,6 +114,9 @@ impl Content for Material {
         ]);
         if let Some(texture) = &self.texture {
             digester.add(&texture.key);
+        }
+        if let Some(glow) = self.glow {
+            digester.add(&glow.0);
         }
         if let Some(legend) = &self.legend {
             digester.add(legend);

@@ -4,6 +4,7 @@ use super::shade::Shade;
 use super::sun::{Course, Date};
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::base::progress::Task;
+use crate::geometry::SURVEY;
 use crate::shape::quantised;
 use glam::{DMat3, DVec3};
 use rayon::prelude::*;
@@ -24,6 +25,10 @@ pub struct Period {
     pub days: usize,
     /// How many days one stands for.
     pub every: f64,
+    /// The first and the last hour that count, in solar time.
+    pub hours: [f64; 2],
+    /// The sun counts from this height, in degrees.
+    pub lowest: f64,
 }
 
 pub struct Light {
@@ -34,16 +39,18 @@ pub struct Light {
 }
 
 impl Light {
-    /// Each day is divided from sunrise to sunset into equal steps of about so many minutes.
+    /// The hours that count of each day are divided into equal steps of about so many minutes.
     pub fn sun(latitude: f64, period: Period, minutes: f64) -> Self {
         let days = (period.days as f64 / period.every).ceil();
         let mut directions = Vec::new();
         for day in 0..days as usize {
             let date = period.first.later_by(((day as f64 + 0.5) * period.days as f64 / days) as usize);
             let course = Course::new(latitude, date, 12.0);
-            let hours = course.hours_of_day();
+            let half = course.hours_above(period.lowest) / 2.0;
+            let [first, last] = period.hours.map(|hour| hour.clamp(12.0 - half, 12.0 + half));
+            let hours = last - first;
             let steps = (hours * 60.0 / minutes).ceil();
-            let hour = |step: usize| 12.0 + hours * ((step as f64 + 0.5) / steps - 0.5);
+            let hour = |step: usize| first.midpoint(last) + hours * ((step as f64 + 0.5) / steps - 0.5);
             directions
                 .extend((0..steps as usize).map(|step| (course.toward(hour(step)), hours / steps / days)));
         }
@@ -108,12 +115,22 @@ impl Light {
         Ok(values)
     }
 
+    /// A window's panel may lie a little within its wall, where either comes from a survey.
     fn at(&self, sample: &Sample, shade: &Shade) -> f64 {
+        let value = self.just_at(sample, shade);
+        if value > 0.0 || !self.is_sky {
+            return value;
+        }
+        self.just_at(&Sample { point: sample.point + sample.normal * SURVEY, ..*sample }, shade)
+    }
+
+    fn just_at(&self, sample: &Sample, shade: &Shade) -> f64 {
+        let rooms = shade.rooms_around(sample.point, self.up);
         let mut in_front = 0.0;
         let mut seen = 0.0;
         let mut last = None;
         let mut is_stopped = |way: DVec3| {
-            last = shade.obstacle(sample.point, way, last);
+            last = shade.obstacle(sample.point, way, &rooms, last);
             last.is_some()
         };
         for &(way, weight) in &self.directions {

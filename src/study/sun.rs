@@ -102,9 +102,10 @@ impl Course {
         }
     }
 
-    /// From sunrise to sunset.
-    pub fn hours_of_day(&self) -> f64 {
-        let cosine = -self.latitude.0 * self.declination.0 / (self.latitude.1 * self.declination.1);
+    /// For how long the sun is over a height, in degrees.
+    pub fn hours_above(&self, height: f64) -> f64 {
+        let rise = sin_cos(height).0 - self.latitude.0 * self.declination.0;
+        let cosine = rise / (self.latitude.1 * self.declination.1);
         2.0 * cosine.clamp(-1.0, 1.0).acos().to_degrees() / DEGREES_AN_HOUR
     }
 
@@ -157,7 +158,7 @@ impl Moment {
     /// The hours of sunrise and sunset. They are equal in a polar night.
     pub fn daytime(&self) -> [f64; 2] {
         let noon = self.noon();
-        let half = Self { hour: noon, ..*self }.course().hours_of_day() / 2.0;
+        let half = Self { hour: noon, ..*self }.course().hours_above(0.0) / 2.0;
         [noon - half, noon + half]
     }
 
@@ -165,6 +166,12 @@ impl Moment {
     pub fn sun(&self) -> [f64; 2] {
         let way = self.course().toward(self.hour + 12.0 - self.noon());
         [way.x.atan2(-way.z).to_degrees().rem_euclid(360.0), way.y.clamp(-1.0, 1.0).asin().to_degrees()]
+    }
+
+    /// As [`Self::sun`], with the bearing from the model's −Z, from which true north lies so many degrees clockwise.
+    pub fn sun_in_model(&self, true_north: f64) -> [f64; 2] {
+        let [bearing, height] = self.sun();
+        [(bearing + true_north).rem_euclid(360.0), height]
     }
 
     /// Reads `9`, `9.5` or `09:30`.

@@ -58,7 +58,7 @@ fn the_trees_stop_just_the_rays_that_meet_a_triangle() {
     let mut last = None;
     for _ in 0..600 {
         let (origin, way) = (far + vector() * 15.0, vector());
-        last = shade.obstacle(origin, way, last);
+        last = shade.obstacle(origin, way, &[], last);
         let meets = |corners: &[DVec3; 3]| {
             triangle::along_line(*corners, origin, way).is_some_and(|distance| distance > 0.0)
         };

@@ -32,13 +32,38 @@ pub struct Pictures {
     pub normal: Option<Arc<Picture>>,
     /// Roughness in green, and metalness in blue.
     pub finish: Option<Arc<Picture>>,
-    /// Whether the surface has holes where `colour` is transparent.
-    pub is_cut_out: bool,
+    /// Multiplies a glow that has a colour of its own.
+    pub glow: Option<Arc<Picture>>,
+    pub alpha: Alpha,
+}
+
+/// What the transparency of a picture of colours means.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Alpha {
+    #[default]
+    Ignored,
+    /// The surface has holes where the picture is more than half clear.
+    CutOut,
+    /// The surface is as clear as the picture.
+    Blended,
+}
+
+impl Alpha {
+    /// As suits the picture.
+    pub fn of(picture: &Picture) -> Self {
+        if picture.is_translucent {
+            Self::Blended
+        } else if picture.has_holes {
+            Self::CutOut
+        } else {
+            Self::Ignored
+        }
+    }
 }
 
 impl Pictures {
-    pub fn all(&self) -> [Option<&Arc<Picture>>; 3] {
-        [&self.colour, &self.normal, &self.finish].map(Option::as_ref)
+    pub fn all(&self) -> [Option<&Arc<Picture>>; 4] {
+        [&self.colour, &self.normal, &self.finish, &self.glow].map(Option::as_ref)
     }
 
     /// `None` if there is no picture.
@@ -49,7 +74,7 @@ impl Pictures {
 
 impl Source {
     pub fn pictures(&self) -> impl Iterator<Item = &Arc<Picture>> {
-        let all = if let Self::Pictures(pictures) = self { pictures.all() } else { [None; 3] };
+        let all = if let Self::Pictures(pictures) = self { pictures.all() } else { [None; 4] };
         all.into_iter().flatten()
     }
 
@@ -70,7 +95,7 @@ impl Texture {
             Source::Pattern { pattern, mortar } => key.add(&pattern.kind.has_mortar().then_some(mortar.0)),
             // A material with no name takes its picture's.
             Source::Pictures(pictures) => {
-                key.add(&pictures.is_cut_out).add(&pictures.colour.as_ref().map(|picture| &picture.name))
+                key.add(&(pictures.alpha as u8)).add(&pictures.colour.as_ref().map(|picture| &picture.name))
             }
         };
         Arc::new(Self { source, repeat, key: key.finish() })

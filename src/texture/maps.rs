@@ -24,6 +24,8 @@ pub struct Maps {
     pub normal: Option<RgbImage>,
     /// Roughness in green, and metalness in blue.
     pub finish: Option<RgbImage>,
+    /// In sRGB.
+    pub glow: Option<RgbaImage>,
 }
 
 impl Maps {
@@ -35,11 +37,12 @@ impl Maps {
         match source {
             Source::Pattern { pattern, .. } => Self::of_pattern(*pattern, SIDE),
             Source::Pictures(pictures) => {
-                let [colour, normal, finish] = pictures.all().map(|picture| picture.map(drawn));
+                let [colour, normal, finish, glow] = pictures.all().map(|picture| picture.map(drawn));
                 Self {
                     colour: colour.map(|image| image.into_rgba8()),
                     normal: normal.map(|image| image.into_rgb8()),
                     finish: finish.map(|image| image.into_rgb8()),
+                    glow: glow.map(|image| image.into_rgba8()),
                 }
             }
         }
@@ -64,7 +67,7 @@ impl Maps {
         });
         let normal = grid.image(|x, y| (0.5 * grid.normal(x, y) + 0.5).to_array().map(byte));
         let finish = grid.image(|x, y| [255, byte(grid.at(x, y).roughness), 255]);
-        Self { colour: Some(colour), normal: Some(normal), finish: Some(finish) }
+        Self { colour: Some(colour), normal: Some(normal), finish: Some(finish), glow: None }
     }
 
     /// A pattern in its colours, in sRGB. `texture.glsl` does the same sum.

@@ -61,13 +61,16 @@ fn a_picture_that_is_cut_off_or_vast_is_refused() {
     let speckled = RgbImage::from_fn(64, 64, |x, y| Rgb([(x * y * 37) as u8, (x * 91) as u8, y as u8]));
     for format in [ImageFormat::Png, ImageFormat::Jpeg] {
         let bytes = encoded(speckled.clone(), format);
-        assert_eq!(Picture::read("whole", bytes.clone()).unwrap().bytes, bytes);
-        let half = Picture::read("half", bytes[..bytes.len() / 2].to_vec());
+        assert_eq!(Picture::read("whole", bytes.clone(), Values::Profiled).unwrap().bytes, bytes);
+        let half = Picture::read("half", bytes[..bytes.len() / 2].to_vec(), Values::Profiled);
         assert!(matches!(half, Err(PictureError::Damaged(_))), "{format:?}: {half:?}");
     }
-    let vast = Picture::read("vast", encoded(RgbImage::new(20_000, 1), ImageFormat::Png));
+    let vast = Picture::read("vast", encoded(RgbImage::new(20_000, 1), ImageFormat::Png), Values::Profiled);
     assert!(matches!(vast, Err(PictureError::TooLarge(20_000, 1, _))));
-    assert_eq!(Picture::read("text", b"GIF89a".to_vec()).unwrap_err(), PictureError::Unknown);
+    assert_eq!(
+        Picture::read("text", b"GIF89a".to_vec(), Values::Profiled).unwrap_err(),
+        PictureError::Unknown
+    );
 }
 
 #[test]
@@ -75,7 +78,8 @@ fn a_photograph_is_turned_as_its_camera_says() {
     let bytes = encoded(RgbImage::new(32, 16), ImageFormat::Jpeg);
     let quarter_turn =
         b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
-    let turned = Picture::read("photo", [&bytes[..2], quarter_turn, &bytes[2..]].concat()).unwrap();
+    let turned =
+        Picture::read("photo", [&bytes[..2], quarter_turn, &bytes[2..]].concat(), Values::Profiled).unwrap();
     assert_eq!(turned.size, [16, 32]);
 }
 
@@ -84,4 +88,42 @@ fn a_deep_picture_has_the_mean_of_what_is_not_transparent() {
     let pixel = |x: u32, _| image::Rgba(if x < 100 { [0; 4] } else { [0xe6e6, 0xc8c8, 0xa0a0, 0xffff_u16] });
     let picture = Picture::of_image("deep", &image::ImageBuffer::from_fn(600, 600, pixel).into());
     assert_eq!((picture.mean, picture.has_holes), (Colour([0xe6, 0xc8, 0xa0]), true));
+}
+
+#[test]
+fn a_profile_is_applied_to_colours_and_not_to_normals() {
+    use image::ImageEncoder;
+    let tagged = |profile: moxcms::ColorProfile| {
+        let mut bytes = Vec::new();
+        let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+        encoder.set_icc_profile(profile.encode().unwrap()).unwrap();
+        RgbImage::from_pixel(4, 4, Rgb([160, 80, 60])).write_with_encoder(encoder).unwrap();
+        bytes
+    };
+    let wide = tagged(moxcms::ColorProfile::new_adobe_rgb());
+    // As Little CMS converts it.
+    let Colour(mean) = Picture::read("brick", wide.clone(), Values::Profiled).unwrap().mean;
+    assert!(mean.iter().zip([182, 79, 56]).all(|(got, want)| got.abs_diff(want) <= 2), "{mean:?}");
+    assert_eq!(Picture::read("normals", wide.clone(), Values::AsStored).unwrap().bytes, wide);
+    let usual = tagged(moxcms::ColorProfile::new_srgb());
+    assert_eq!(Picture::read("brick", usual.clone(), Values::Profiled).unwrap().bytes, usual);
+}
+
+#[test]
+fn sixteen_bits_become_eight() {
+    let deep = image::ImageBuffer::from_pixel(4, 4, Rgb([0xe6e6, 0xc8c8, 0xa0a0_u16]));
+    let read =
+        Picture::read("deep", Picture::of_image("deep", &deep.into()).bytes, Values::AsStored).unwrap();
+    assert_eq!(read.decoded(), RgbImage::from_pixel(4, 4, Rgb([0xe6, 0xc8, 0xa0])).into());
+}
+
+#[test]
+fn inks_become_light() {
+    // Pillow saved a plain (180, 70, 50) in CMYK.
+    let inked = include_bytes!("../../tests/fixtures/inks.jpg");
+    let picture = Picture::read("print", inked.to_vec(), Values::Profiled).unwrap();
+    assert!(picture.mean.0.iter().zip([180, 70, 50]).all(|(got, want)| got.abs_diff(want) <= 2));
+    let mut decoder = zune_jpeg::JpegDecoder::new(std::io::Cursor::new(&picture.bytes));
+    decoder.decode_headers().unwrap();
+    assert_eq!(decoder.info().unwrap().components, 3);
 }

@@ -205,3 +205,21 @@ fn near_looks_no_further_than_it_is_asked_to() {
         "got": (kind: "near", shapes: (from: "row"), to: (from: "post"), within: 1.5)"#;
     holds(nodes, 5, "near == if(column == 2, 0, if(column % 2, 1.5, 1e9))");
 }
+
+#[test]
+fn the_nearest_of_another_set_is_found_past_all_of_an_items_own() {
+    let nodes = r#""plots": (kind: "grid", HERE, columns: 12, rows: 5, column_step: 3, row_step: 3),
+        "houses": (kind: "box", on: (from: "plots")), "sets": (kind: "tag", shapes: (from: "houses"), name: "estate", value: "column < 7"),
+        "got": (kind: "near", shapes: (from: "sets"), to: (from: "sets"), except: "estate")"#;
+    crate::anywhere::holds(nodes, 60, "abs(near - (3 * abs(column - 6.5) + 0.5)) < 1e-6");
+}
+
+#[test]
+fn a_panel_in_a_long_ribbed_bank_is_covered_by_just_what_stands_before_it() {
+    let nodes = r#""row": (kind: "grid", HERE, columns: 201, rows: 1, column_step: 1),
+        "ribs": (kind: "box", on: (from: "row"), x: 0.5, y: 2, z: 1, at: (0, 1, 0)), "sill": (kind: "box", HERE, x: 300, y: 1, z: 1),
+        "bank": (kind: "union", shapes: [(from: "sill"), (from: "ribs")]),
+        "panel": (kind: "rectangle", HERE, plane: "wall", width: 4, height: 4, at: (0.1, 2, 0)),
+        "got": (kind: "covered", shapes: (from: "panel"), by: (from: "bank"))"#;
+    crate::anywhere::holds(nodes, 1, "abs(covered - (4 * 0.5 + 2 * 1.5) / 16) < 1e-6");
+}

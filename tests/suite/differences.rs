@@ -157,3 +157,27 @@ fn a_number_that_an_import_brings_is_compared() {
     folder.write("new/model.ron", folder.read("model.ron"));
     mentions(&folder.run("diff model.ron new/model.ron").out, &["1 item changed"]);
 }
+
+#[test]
+fn a_plan_is_the_same_or_has_moved_whether_its_frame_or_its_points_place_it() {
+    let slab = |at: [f64; 2], shift: [f64; 2], turn: f64, far: f64| {
+        let (sin, cos) = f64::sin_cos(turn);
+        let points = [(0.0, 0.0), (12.3, 0.0), (far, 8.7), (0.0, 8.1)]
+            .map(|(u, v)| format!("({}, {})", shift[0] + cos * u - sin * v, shift[1] + sin * u + cos * v));
+        format!(
+            r#""plan": (kind: "polygon", points: [{}], at: ({}, 0, {})), "out": (kind: "extrude", profile: (from: "plan"), height: 9)"#,
+            points.join(", "),
+            at[0],
+            at[1]
+        )
+    };
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..20 {
+        let place = [5e5 + random.f64() * 1e5, -5e6 - random.f64() * 1e6];
+        let framed = slab(place, [0.0; 2], 0.0, 12.0);
+        assert_eq!(counts(&framed, &slab([0.0; 2], place, 0.0, 12.0)), [1, 0, 0, 0, 0]);
+        assert_eq!(counts(&framed, &slab([0.0; 2], place, 0.0, 12.0001)), [0, 0, 0, 0, 1]);
+        assert_eq!(counts(&framed, &slab(place, [5.0, 0.0], 0.0, 12.0)), [0, 0, 0, 1, 0]);
+        assert_eq!(counts(&framed, &slab([0.0; 2], place, 0.4, 12.0)), [0, 0, 0, 1, 0]);
+    }
+}

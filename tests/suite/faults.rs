@@ -84,29 +84,12 @@ fn a_signal_in_the_middle_of_writing() {
     }
 }
 
-/// A file that reaches the size limit kills its writer, so this death comes at a known byte and needs no luck.
-#[test]
-fn a_kill_with_part_of_the_bytes_written() {
-    for (words, name) in WRITES {
-        let folder = heavy();
-        let before = folder.read(name);
-        let script = format!("ulimit -c 0; ulimit -f 64; exec \"$0\" {words}");
-        let status =
-            Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(folder.0.path()).status().unwrap();
-        assert!(status.signal().is_some(), "{words}: {status}");
-        let sizes: Vec<u64> = litter(&folder).iter().map(|path| path.metadata().unwrap().len()).collect();
-        // Shells count the limit in blocks of 512 or of 1024 bytes.
-        assert!(matches!(sizes[..], [32_768 | 65_536]), "{words}: {sizes:?}");
-        assert!(folder.read(name) == before, "{words}");
-    }
-}
-
 #[test]
 fn a_disk_that_takes_no_more() {
     for (words, name) in WRITES {
         let folder = heavy();
         let before = folder.read(name);
-        let script = format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {words}");
+        let script = format!("ulimit -f 64; exec \"$0\" {words}");
         let output =
             Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(folder.0.path()).output().unwrap();
         mentions(&String::from_utf8_lossy(&output.stderr), &["cannot write", name]);

@@ -226,3 +226,24 @@ fn all_three_keep_each_paint_in_its_place() {
         within(row.split(',').nth(4).unwrap().parse().unwrap(), top, 0.01);
     }
 }
+
+#[test]
+fn a_tiny_face_narrows_a_bevel_only_beside_it() {
+    let arrises = r#""plan": (kind: "rectangle", width: 10, height: 4),
+        "eased": (kind: "round_corners", shapes: (from: "plan"), radius: 0.01, segments: 1),
+        "block": (kind: "extrude", profile: (from: "eased"), height: 3)"#;
+    let socket = r#""whole": (kind: "box", x: 10, y: 3, z: 4, at: (0, 1.5, 0)),
+        "socket": (kind: "box", x: 0.05, y: 0.05, z: 0.05, at: (3.1, 3, 1.955)),
+        "block": (kind: "subtract", shapes: (from: "whole"), cutters: (from: "socket"))"#;
+    for block in [arrises, socket] {
+        let bevelled = |name: &str| {
+            format!(r#"{block}, "{name}": (kind: "bevel", shapes: (from: "block"), width: 0.1)"#)
+        };
+        let whole = measure(&bevelled("out"));
+        assert_eq!((whole.closed, whole.genus), (true, 0));
+        let cut = measure(
+            &(bevelled("worn") + r#", "out": (kind: "slice", shapes: (from: "worn"), normal: (1, 0, 0))"#),
+        );
+        near(cut.area, 12.0 - 2.0 * 0.1 * 0.1);
+    }
+}

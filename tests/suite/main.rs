@@ -142,7 +142,12 @@ impl Folder {
     }
 
     fn run(&self, words: &str) -> Ran {
+        self.run_with(&[], words)
+    }
+
+    fn run_with(&self, variables: &[(&str, &str)], words: &str) -> Ran {
         let output = Command::new(env!("CARGO_BIN_EXE_corbel"))
+            .envs(variables.iter().copied())
             .args(words.split(' '))
             .current_dir(self.0.path())
             .output()

@@ -76,3 +76,18 @@ fn a_test_reads_items_with_their_tags_and_outward_triangles() {
         2.0,
     );
 }
+
+#[test]
+fn a_range_of_large_numbers_includes_its_end() {
+    let folder = Folder::new(&graph_with(
+        r#""out": (kind: "box", at: (0, 0, "-north"))"#,
+        r#"parameters: {"north": (value: 0)}"#,
+    ));
+    for (range, last, count) in
+        [("5412345.2..5412345.6:0.1", "5412345.6,", 5), ("4581930.3..4581930.65:0.1", "4581930.6,", 4)]
+    {
+        let table = folder.ok(&format!("stats model.ron --csv --vary north={range}"));
+        assert_eq!(table.lines().count(), count + 1);
+        assert!(table.lines().last().unwrap().starts_with(last), "{table}");
+    }
+}

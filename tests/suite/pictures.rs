@@ -102,3 +102,67 @@ fn a_shadow_is_as_sharp_in_a_town_as_alone() {
     };
     assert!(blur(6) <= 2 && blur(600) <= 2);
 }
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn another_driver_and_plain_opengl_3_3_draw_the_same() {
+    let folder = Folder::new(&graph(
+        r#""a": (kind: "box", x: 4, y: 3, z: 2, at: (3, 1.5, 0)), "sheet": (kind: "rectangle", plane: "wall", width: 3, height: 3, at: (3, 4, -2)),
+        "pair": (kind: "mirror", shapes: [(from: "a"), (from: "sheet")]), "out": (kind: "paint", shapes: (from: "pair"), pattern: "brick")"#,
+    ));
+    let strict =
+        [("MESA_GL_VERSION_OVERRIDE", "3.3"), ("MESA_EXTENSION_OVERRIDE", "-GL_ARB_ES2_compatibility")];
+    for eye in ["5,6,14", "5,6,-14"] {
+        let flags = format!("--eye {eye} --size 96x64 --no-grid");
+        let usual = drawn(&folder, &flags);
+        for (driver, most) in [(&[("GALLIUM_DRIVER", "softpipe")][..], 0.08), (&strict, 0.01)] {
+            let ran = folder.run_with(driver, &format!("render model.ron -o other.png {flags}"));
+            assert_eq!(ran.status, 0, "{}", ran.err);
+            let other = image::open(folder.path("other.png")).unwrap().into_rgb8();
+            let unlike = usual.iter().zip(other.iter()).filter(|(a, b)| a.abs_diff(**b) > 24).count();
+            assert!(unlike as f64 <= most * usual.len() as f64, "{unlike} channels differ with {driver:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn fine_black_and_white_blend_to_half_the_light() {
+    let folder = Folder::new(&graph(
+        r#""a": (kind: "box", x: 2, y: 2, at: (0, 1, 0)), "out": (kind: "paint", shapes: (from: "a"), texture: "p.png", size: 0.05)"#,
+    ));
+    let seen = |shade: fn(u32) -> u8| {
+        RgbImage::from_fn(64, 64, |x, _| Rgb([shade(x); 3])).save(folder.path("p.png")).unwrap();
+        brightness(&drawn(&folder, "--view south --size 100x100"), 50, 50)
+    };
+    // Half the light is 188 in sRGB.
+    assert!((seen(|x| 255 * (x % 2) as u8) - seen(|_| 188)).abs() <= 3);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs OpenGL"]
+fn short_of_memory_a_picture_is_right_or_refused() {
+    let folder = Folder::new(&graph(ROOM));
+    let whole = drawn(&folder, "--size 64x48");
+    for megabytes in (600..2400).step_by(300) {
+        let script = format!(
+            "ulimit -v {}; exec \"$0\" render model.ron -o short.png --size 64x48 --threads 1",
+            megabytes << 10
+        );
+        let mut shell = Command::new("sh");
+        let ran = shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_corbel")])
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap();
+        if ran.status.success() {
+            assert!(
+                image::open(folder.path("short.png")).unwrap().into_rgb8() == whole,
+                "with {megabytes} MB"
+            );
+        } else {
+            assert!(!ran.stderr.is_empty(), "{} in silence, with {megabytes} MB", ran.status);
+        }
+    }
+}

@@ -209,3 +209,17 @@ fn storeys_go_up_from_an_underside() {
         "under": (kind: "filter", shapes: (from: "faces"), keep: "facing == 'down'"), "out": (kind: "storeys", shapes: (from: "under"))"#;
     spans(&everywhere(nodes)[0], [-0.5; 3], [0.5, 5.5, 0.5]);
 }
+
+#[test]
+fn a_rounded_or_splayed_corner_is_one_lot() {
+    for (radius, segments) in [(5, 8), (5, 1), (1, 3), (12, 16)] {
+        let lots = format!(
+            r#""plan": (kind: "rectangle", HERE, width: 90, height: 50),
+            "block": (kind: "round_corners", shapes: (from: "plan"), radius: {radius}, segments: {segments}),
+            "lots": (kind: "lots", shapes: (from: "block"), width: 12, depth: 18), "got": (kind: "inspect", shapes: (from: "lots"))"#
+        );
+        // As with square corners: five lots on each long side and one on each short one.
+        crate::anywhere::holds(&lots, 4, "corner && area > 240 && area < 324");
+        crate::anywhere::holds(&lots, 12, "!corner && area > 190");
+    }
+}

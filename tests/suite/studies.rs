@@ -116,7 +116,7 @@ fn a_mesh_has_the_mean_of_its_faces_and_shades_itself() {
 }
 
 #[test]
-fn glass_and_air_let_the_sun_through_and_a_sheet_does_not() {
+fn glass_lets_the_sun_through_and_a_sheet_does_not() {
     let under = |lid: &str| {
         let nodes = format!(
             r#""ground": (kind: "rectangle"), "slab": (kind: "box", x: 9000, z: 9000, at: (0, 2, 0)), "lid": (kind: {lid}),
@@ -125,7 +125,6 @@ fn glass_and_air_let_the_sun_through_and_a_sheet_does_not() {
         value(&study(&nodes), "mean")
     };
     near(under(r#""paint", shapes: (from: "slab"), opacity: 0.8"#), 12.0);
-    near(under(r#""element", shapes: (from: "slab"), class: "space""#), 12.0);
     near(under(r#""paint_faces", shapes: (from: "slab"), when: "slope == 0", opacity: 0.5"#), 0.0);
     near(under(r#""rectangle", width: 9000, height: 9000, at: (0, 2, 0)"#), 0.0);
 }
@@ -205,4 +204,48 @@ fn a_sample_on_the_face_of_a_wall_is_shaded_by_it_anywhere() {
         "sun": (kind: "sun_hours", shapes: (from: "ground"), context: (from: "wall"), month: 6, per_face: true),
         "out": (kind: "number", value: "a", a: (from: "sun", output: "mean"))"#;
     everywhere(nodes).iter().for_each(|measures| assert_eq!(measures.value, Some(0.0)));
+}
+
+#[test]
+fn only_the_sun_over_the_lowest_height_and_within_the_hours_counts() {
+    // On the equator at the equinox the sun rises 15° an hour.
+    within(on_open_ground("latitude: 0, lowest: 15"), 10.0, 0.01);
+    within(on_open_ground("latitude: 0, lowest: 15, from_hour: 4, until_hour: 9.5"), 2.5, 0.01);
+    within(on_open_ground("latitude: 60, month: 12, lowest: 10"), 0.0, 0.0);
+    let backwards = r#""r": (kind: "rectangle"), "out": (kind: "sun_hours", shapes: (from: "r"), from_hour: 15, until_hour: 9)"#;
+    refused(&graph(backwards), &["until_hour", "15 or later"]);
+}
+
+#[test]
+fn a_mass_that_is_a_space_casts_shade_and_a_room_does_not_shade_its_own_floor() {
+    let hours = |at: &str, context: &str| {
+        let nodes = format!(
+            r#""box": (kind: "box", x: 200, y: 30, z: 10, at: (0, 15, 0)), "space": (kind: "element", shapes: (from: "box"), class: "space"),
+            "lid": (kind: "box", at: (0, 31, 0)), "spot": (kind: "rectangle", width: 0.2, height: 0.2, at: {at}),
+            "study": (kind: "sun_hours", shapes: (from: "spot"), context: [{context}], month: 12)"#
+        );
+        value(&study(&nodes), "mean")
+    };
+    near(hours("(0, 0, -8)", r#"(from: "space")"#), 0.0);
+    near(hours("(0, 0, 0)", r#"(from: "space")"#), 0.0);
+    within(hours("(0, 0, 0)", r#"(from: "space"), (from: "lid")"#), day_length(51.5, -TROPIC), 0.01);
+}
+
+#[test]
+fn the_sky_is_sampled_in_a_walls_own_plane() {
+    let sky = |sunk: f64| {
+        let nodes = format!(
+            r#""wall": (kind: "box", x: 400, y: 9, z: 1, at: (0, 0, {})), "pane": (kind: "rectangle", plane: "wall", width: 0.1, height: 0.1),
+            "hood": (kind: "box", x: 400, y: 0.1, z: 0.3, at: (0, 0.35, 0.15)),
+            "study": (kind: "sky", shapes: (from: "pane"), context: [(from: "wall"), (from: "hood")], per_face: true, patches: 50000)"#,
+            sunk - 0.5
+        );
+        value(&study(&nodes), "mean")
+    };
+    // The overcast sky under 45°, in the section square to an endless wall.
+    let angle = std::f64::consts::FRAC_PI_4;
+    let under = std::f64::consts::FRAC_PI_6 * angle.sin() + 4.0 / 9.0 * angle.sin().powi(2);
+    let want = 100.0 * under / (7.0 * std::f64::consts::PI / 9.0);
+    within(sky(0.0), want, 0.1);
+    within(sky(0.004), want, 0.7);
 }

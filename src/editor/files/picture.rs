@@ -110,13 +110,13 @@ impl PictureExporter {
                     TiledPicture::new(context, session.evaluated.scene.clone(), camera, look, self.size);
                 Stage::Painting(path, Box::new(picture?))
             }
-            Stage::Painting(path, mut picture) => match picture.advance() {
-                true => Stage::Painting(path, picture),
-                false => {
-                    let image = picture.finish();
-                    Stage::Writing(Background::spawn(move || save(&image, &path)))
+            Stage::Painting(path, mut picture) => {
+                if picture.advance()? {
+                    return Ok(Continue(Stage::Painting(path, picture)));
                 }
-            },
+                let image = picture.finish()?;
+                Stage::Writing(Background::spawn(move || save(&image, &path)))
+            }
             Stage::Writing(writing) if writing.is_finished() => {
                 return Ok(Break(writing.join().unwrap_or_else(refusal)));
             }

@@ -13,7 +13,7 @@ pub fn menu(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
             viewport.moment = None;
         }
         if ui.selectable_label(viewport.moment.is_some(), "By place and time").clicked() {
-            let latitude = site.map_or(USUAL_LATITUDE, |site| site.y);
+            let latitude = site.map_or(USUAL_LATITUDE, |site| site.latitude);
             viewport.moment.get_or_insert(Moment { latitude, date: Date::EQUINOX, hour: 14.0, clock: None });
         }
     });
@@ -29,10 +29,10 @@ pub fn menu(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
             ui.add(degrees(&mut moment.latitude, 90.0))
                 .labelled_by(label.id)
                 .on_hover_text("South is negative.");
-            if let Some(site) = site.filter(|site| site.y != moment.latitude)
+            if let Some(site) = site.filter(|site| site.latitude != moment.latitude)
                 && ui.button("The site's").clicked()
             {
-                moment.latitude = site.y;
+                moment.latitude = site.latitude;
             }
         });
         ui.end_row();
@@ -46,7 +46,7 @@ pub fn menu(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
             .on_hover_text("Otherwise the sun is highest at 12:00.")
             .changed()
         {
-            let longitude = site.map_or(0.0, |site| site.x);
+            let longitude = site.map_or(0.0, |site| site.longitude);
             moment.clock = has_clock.then_some(Clock { longitude, zone: (longitude / 15.0).round() });
         }
         if let Some(Clock { longitude, zone }) = &mut moment.clock {
@@ -88,7 +88,7 @@ fn date(ui: &mut Ui, date: &mut Date, label: Id) {
 }
 
 /// In the toolbar, while the sun goes by the time. It runs from sunrise to sunset.
-pub fn hour_slider(ui: &mut Ui, viewport: &mut Viewport) {
+pub fn hour_slider(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
     let Some(moment) = &mut viewport.moment else { return };
     let [rise, set] = moment.daytime();
     if rise == set {
@@ -102,6 +102,7 @@ pub fn hour_slider(ui: &mut Ui, viewport: &mut Viewport) {
         let response = ui.add(slider);
         response.widget_info(|| WidgetInfo::slider(true, moment.hour, "Time of day"));
     }
-    let [bearing, height] = moment.sun();
+    let true_north = session.evaluated.report.site().map_or(0.0, |site| site.true_north);
+    let [bearing, height] = moment.sun_in_model(true_north);
     viewport.look.sun = [bearing, height.max(*View::SUN_HEIGHTS.start())];
 }

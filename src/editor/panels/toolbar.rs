@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
             }
         });
         lasting_menu(ui, "☀ Sun ⏷", |ui| sun::menu(ui, viewport, session));
-        sun::hour_slider(ui, viewport);
+        sun::hour_slider(ui, viewport, session);
         lasting_menu(ui, "Camera ⏷", |ui| views::camera_menu(ui, viewport));
         lasting_menu(ui, "Views ⏷", |ui| views::views_menu(ui, viewport, session));
         let toggles = [

@@ -62,11 +62,12 @@ impl Gpu {
             Some(painter) => painter,
             none => none.insert(Painter::live(self.context.clone())?),
         };
-        let target = painter.target(size);
-        painter.paint(&target, [scene, &Arc::default()], &camera, &look);
-        let pixels: Vec<u8> =
-            target.pixels().into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
+        let target = painter.target(size)?;
+        let pixels =
+            painter.paint(&target, [scene, &Arc::default()], &camera, &look).and_then(|()| target.pixels());
         bind_window_framebuffer(&self.context);
+        let pixels: Vec<u8> =
+            pixels?.into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
         Ok(ColorImage::from_rgb(size.map(|side| side as usize), &pixels))
     }
 
@@ -84,30 +85,32 @@ impl Gpu {
         camera: Camera,
         look: Look,
         size @ [width, height]: [u32; 2],
-    ) {
+    ) -> Result<(), RenderError> {
         self.target.take_if(|target| target.size() != size);
         if self.target.is_some()
             && self.painted.as_ref().is_some_and(|painted| painted.is_of(scenes, camera, look))
         {
-            return;
+            return Ok(());
         }
         let gl = &self.context;
-        let target = self.target.get_or_insert_with(|| {
-            self.texture.resize(gl, size);
-            self.painter.target(size)
-        });
-
-        self.painter.paint(target, scenes, &camera, &look);
+        let target = match &mut self.target {
+            Some(target) => target,
+            none => {
+                self.texture.resize(gl, size);
+                none.insert(self.painter.target(size)?)
+            }
+        };
+        self.painter.paint(target, scenes, &camera, &look)?;
         let resolved = three_d::RenderTarget::from_framebuffer(gl, width, height, self.texture.framebuffer);
         target.samples.resolve_to(&resolved);
         // Dropping it would delete the framebuffer.
         resolved.into_framebuffer();
-        bind_window_framebuffer(gl);
         self.painted = Some(Painted {
             scenes: scenes.map(Arc::downgrade),
             camera,
             look,
             is_hurried: self.painter.is_hurried,
         });
+        Ok(())
     }
 }

@@ -9,9 +9,11 @@ use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::widgets::scrolled;
 use crate::render::Scene;
+use crate::render::{self, RenderError};
 use crate::shape::Shapes;
 use eframe::egui::*;
 use glam::{DVec2, DVec3};
+use std::sync::Arc;
 
 /// What the view asks the rest of the window for.
 pub enum ViewportRequest {
@@ -135,23 +137,13 @@ impl Viewport {
             self.cutting_plane(),
             self.shows_figure,
         );
-        if let Some(gl) = frame.gl().cloned().filter(|_| self.gpu.is_none()) {
-            self.gpu = Some(Gpu::new(gl, frame));
-        }
-        let scene = self.stand_in.as_ref().unwrap_or(&session.evaluated.scene);
-        match &mut self.gpu {
+        let scene = self.stand_in.as_ref().unwrap_or(&session.evaluated.scene).clone();
+        self.draw(ui, &scene, frame);
+        match &self.gpu {
             Some(Ok(gpu)) => {
-                let pixels = rect.size() * ui.pixels_per_point();
-                let size = [pixels.x, pixels.y].map(|side| (side.round() as u32).clamp(1, 8192));
-                gpu.hurry(ui.input(|input| input.pointer.any_down() || !input.keys_down.is_empty()));
-                gpu.draw([scene, &self.overlay.scene], self.camera, self.look, size);
                 // OpenGL's rows run upward.
-                ui.painter().image(
-                    gpu.shown_as,
-                    rect,
-                    Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0)),
-                    Color32::WHITE,
-                );
+                let flipped = Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0));
+                ui.painter().image(gpu.shown_as, rect, flipped, Color32::WHITE);
             }
             Some(Err(error)) => {
                 let text = format!(
@@ -168,6 +160,30 @@ impl Viewport {
             None => {}
         }
         self.legend.show(ui, rect, &scene.legends);
+    }
+
+    /// After a failure it starts afresh with the next model or size of view, which may need less.
+    fn draw(&mut self, ui: &Ui, scene: &Arc<Scene>, frame: &mut eframe::Frame) {
+        let Some(gl) = frame.gl().cloned() else { return };
+        let pixels = self.projection().rect.size() * ui.pixels_per_point();
+        let size = [pixels.x, pixels.y].map(|side| (side.round() as u32).clamp(1, 8192));
+        // An error of egui's own is none of the view's.
+        if let Err(lost @ RenderError::ContextLost) = render::check_errors(&gl) {
+            self.gpu = Some(Err(lost));
+            return;
+        }
+        let attempt = (Arc::as_ptr(scene).addr(), size);
+        if std::mem::replace(&mut self.last_attempt, attempt) != attempt {
+            self.gpu.take_if(|gpu| gpu.is_err());
+        }
+        if let Ok(gpu) = self.gpu.get_or_insert_with(|| Gpu::new(gl.clone(), frame)) {
+            gpu.painter.line_pixels = ui.pixels_per_point().into();
+            gpu.hurry(ui.input(|input| input.pointer.any_down() || !input.keys_down.is_empty()));
+            if let Err(error) = gpu.draw([scene, &self.overlay.scene], self.camera, self.look, size) {
+                self.gpu = Some(Err(error));
+            }
+        }
+        render::bind_window_framebuffer(&gl);
     }
 
     fn captions(&self, ui: &Ui, session: &Session) {

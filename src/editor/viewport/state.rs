@@ -57,6 +57,8 @@ pub struct Viewport {
     pub overlay: Overlay,
     /// Set up on the first frame that has OpenGL.
     pub(super) gpu: Option<Result<Gpu, RenderError>>,
+    /// The address of the scene that was last drawn, and the size of the view then.
+    pub(super) last_attempt: (usize, [u32; 2]),
 }
 
 impl Viewport {
@@ -198,6 +200,15 @@ impl Viewport {
     pub fn thumbnail(&mut self, scene: &Arc<Scene>, camera: Camera, size: [u32; 2]) -> Option<ColorImage> {
         let look = Look { shows_grid: false, section: None, ..self.look };
         self.gpu.as_mut()?.as_mut().ok()?.thumbnail(scene, camera, look, size).ok()
+    }
+
+    pub fn has_lost_its_context(&self) -> bool {
+        matches!(self.gpu, Some(Err(RenderError::ContextLost)))
+    }
+
+    /// The same view, with nothing that belongs to one window.
+    pub fn for_another_window(&self) -> Self {
+        Self { camera: self.camera, look: self.look, moment: self.moment, ..Self::default() }
     }
 
     /// Drops what lives on the GPU, while there still is one.

@@ -129,7 +129,7 @@ impl Inventor {
         for index in 0..3 {
             let kind = self.kinds[(3 * self.seed as usize + index) % self.kinds.len()].kind.clone();
             let head = Table::record([("kind", kind.as_str().into())]);
-            let planted = (0..60).find_map(|_| self.try_node(graph, head.clone(), 100 + index, &samples));
+            let planted = (0..200).find_map(|_| self.try_node(graph, head.clone(), 100 + index, &samples));
             sources.extend(planted.into_iter().flatten());
         }
         sources

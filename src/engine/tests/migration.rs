@@ -42,7 +42,8 @@ fn one_memo_serves_both_ways_of_drawing_numbers() {
 #[test]
 fn every_name_of_format_1_still_works_and_every_default_is_kept() {
     /// Defaults that need no writing out here, each for its own reason.
-    const EXCEPTIONS: [&str; 5] = [
+    const EXCEPTIONS: [&str; 6] = [
+        "sky.lift",           // It gave a window too much sky.
         "sweep.repair",       // Always done.
         "sun_hours.latitude", // The site's, if there is one.
         "roof.mitre_limit",   // Written out if there is an overhang.

@@ -99,7 +99,7 @@ fn pictures_of(family: &Family, tinting: Tinting) -> IndexMap<Colour, Pictures> 
     let Family { pattern, mortar, .. } = *family;
     let maps = Maps::of(&Source::Pattern { pattern, mortar });
     let encoded = |map: Option<&image::RgbImage>, suffix: &str| {
-        map.map(|map| Arc::new(Picture::of_pattern(&format!("{}{suffix}", pattern.kind.name()), map)))
+        map.map(|map| Arc::new(Picture::of_grain(&format!("{}{suffix}", pattern.kind.name()), map)))
     };
     let (normal, finish) = rayon::join(
         || encoded(maps.normal.as_ref(), "_normal"),
@@ -108,7 +108,7 @@ fn pictures_of(family: &Family, tinting: Tinting) -> IndexMap<Colour, Pictures> 
     let tints: IndexSet<Colour> = family.colours.iter().map(|&colour| family.tint(colour, tinting)).collect();
     let pictures = |tint: Colour| {
         let colour = encoded(maps.tinted(tint, mortar).as_ref(), "");
-        (tint, Pictures { colour, normal: normal.clone(), finish: finish.clone(), is_cut_out: false })
+        (tint, Pictures { colour, normal: normal.clone(), finish: finish.clone(), ..Pictures::default() })
     };
     tints.into_iter().map(pictures).collect()
 }

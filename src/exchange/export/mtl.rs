@@ -4,7 +4,7 @@ use super::baking::{Baked, Tinting, bake};
 use super::names::made_distinct;
 use crate::base::digest::Digest;
 use crate::shape::Material;
-use crate::texture::Picture;
+use crate::texture::{Alpha, Picture};
 use indexmap::IndexMap;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -49,7 +49,7 @@ impl<'a> Library<'a> {
                 let grey = greys.entry((finish.key, material.roughness.to_bits()));
                 grey.or_insert_with(|| Arc::new(finish.as_roughness(material.roughness))).clone()
             });
-            let holes = pictures.colour.clone().filter(|_| pictures.is_cut_out);
+            let holes = pictures.colour.clone().filter(|_| pictures.alpha != Alpha::Ignored);
             let maps = [
                 ("map_Kd", pictures.colour),
                 ("map_d", holes),
@@ -57,6 +57,7 @@ impl<'a> Library<'a> {
                 ("norm", pictures.normal.clone()),
                 ("map_Bump -bm 1", pictures.normal),
                 ("map_Pr", roughness),
+                ("map_Ke", pictures.glow),
             ];
             let maps = maps
                 .into_iter()
@@ -86,7 +87,11 @@ impl<'a> Library<'a> {
         for Entry { name, material, factor, maps } in self.entries.values() {
             // The format names no colour space; Blender takes it as linear.
             let written = |colour: [f64; 3]| colour.map(|channel| format!("{channel:.6}")).join(" ");
-            let glow = material.mean_colour().linear().map(|channel| channel * material.emissive);
+            let glow = material
+                .glow
+                .unwrap_or(material.mean_colour())
+                .linear()
+                .map(|channel| channel * material.emissive);
             writeln!(file, "newmtl {name}\nKd {}\nKe {}", written(*factor), written(glow))?;
             writeln!(file, "Ns {:.1}\nd {}", 1000.0 * (1.0 - material.roughness).powi(2), material.opacity)?;
             writeln!(file, "Pr {}\nPm {}\nillum 2", material.roughness, material.metallic)?;

@@ -34,7 +34,7 @@ pub fn write(parts: &[Part], file: &mut dyn Write) -> io::Result<()> {
                         .map(f32::to_le_bytes)
                         .as_flattened(),
                 )?;
-                file.write_all(&[red, green, blue, (material.opacity * 255.0).round() as u8])?;
+                file.write_all(&[red, green, blue, (material.mean_opacity() * 255.0).round() as u8])?;
             }
             triangles.extend(indices.into_iter().map(|index| written + index));
             written += vertices.len() as u32;

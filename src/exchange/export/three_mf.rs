@@ -89,7 +89,7 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
         materials.values().zip(made_distinct(materials.values().map(|material| material.label())))
     {
         let colour = material.mean_colour().to_string().to_uppercase();
-        let alpha = (material.opacity * 255.0).round() as u8;
+        let alpha = (material.mean_opacity() * 255.0).round() as u8;
         writeln!(file, r#"<base name="{}" displaycolor="{colour}{alpha:02X}"/>"#, escaped(&name))?;
     }
     writeln!(file, "</basematerials>")?;

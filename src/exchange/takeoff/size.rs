@@ -224,17 +224,8 @@ fn length_within<'a>(
 ) -> Result<f64> {
     let Some(plan) = silhouette(solids, Plane::Plan)? else { return Ok(0.0) };
     let within = |&[start, end]: &[DVec3; 2]| {
-        let [from, to] = [start, end].map(|point| Plane::Plan.project(point));
-        let crossing = |[a, b]: [DVec2; 2]| (a - from).perp_dot(b - a) / (to - from).perp_dot(b - a);
-        let is_near =
-            |&[a, b]: &[DVec2; 2]| (a.min(b).cmple(from.max(to)) & a.max(b).cmpge(from.min(to))).all();
-        let mut breaks: Vec<f64> =
-            plan.sides().filter(is_near).map(crossing).filter(|share| (0.0..1.0).contains(share)).collect();
-        breaks.extend([0.0, 1.0]);
-        breaks.sort_by(f64::total_cmp);
-        let is_inside = |[low, high]: &&[f64; 2]| plan.contains(from.lerp(to, low.midpoint(*high)));
-        breaks.array_windows().filter(is_inside).map(|[low, high]| high - low).sum::<f64>()
-            * start.distance(end)
+        let spans = plan.spans_along([start, end].map(|point| Plane::Plan.project(point)));
+        spans.iter().map(|[low, high]| high - low).sum::<f64>() * start.distance(end)
     };
     Ok(line.iter().map(within).sum())
 }

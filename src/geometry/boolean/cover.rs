@@ -3,7 +3,7 @@
 use super::operand::Operand;
 use super::operation::Operation;
 use super::regions::combine_regions;
-use super::section::slice;
+use super::section::slice_between;
 use crate::geometry::triangle::{cross, overlaps};
 use crate::geometry::{Bounds, FLUSH, Region, Result, SURVEY};
 use glam::DAffine3;
@@ -51,9 +51,11 @@ pub fn cover_by(solid: &Operand, region: &Region, extent: &Bounds) -> Cover {
 /// The share of the region's area that lies in any of the solids, each cut at its depth.
 pub fn covered_share(region: &Region, solids: &[(Operand, f64)]) -> Result<f64> {
     let mut regions = vec![region.clone()];
+    let [min, max] = region.extent();
+    let strip = [min.x - SURVEY, max.x + SURVEY];
     for (solid, depth) in solids {
         let matrix = DAffine3::from_translation(region.plane.facing() * -depth) * solid.matrix;
-        regions.extend(slice(&Operand { matrix, ..*solid }, region.plane)?);
+        regions.extend(slice_between(&Operand { matrix, ..*solid }, region.plane, strip)?);
     }
     let covered = combine_regions(&regions, Operation::Intersect)?;
     Ok(covered.map_or(0.0, |covered| covered.area() / region.area()))

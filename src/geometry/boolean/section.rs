@@ -7,12 +7,20 @@ use crate::base::cancel::Cancel;
 use crate::geometry::mesh::cuboid;
 use crate::geometry::planar::overlay::Overlay;
 use crate::geometry::{Bounds, FLUSH, Plane, Region, Result, face_axes, planar};
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
+use smallvec::{SmallVec, smallvec};
 
 /// Where a plane through the working frame's origin meets a solid, faces that lie in it included.
 pub fn slice(solid: &Operand, plane: Plane) -> Result<Option<Region>> {
-    let is_met =
-        |bounds: &Bounds| bounds.min.dot(plane.facing()) <= FLUSH && bounds.max.dot(plane.facing()) >= -FLUSH;
+    slice_between(solid, plane, [f64::NEG_INFINITY, f64::INFINITY])
+}
+
+/// The part of a [`slice()`] between two values of X. It costs only as much as lies there.
+pub fn slice_between(solid: &Operand, plane: Plane, [left, right]: [f64; 2]) -> Result<Option<Region>> {
+    let is_met = |bounds: &Bounds| {
+        let is_in_strip = bounds.min.x <= right + FLUSH && bounds.max.x >= left - FLUSH;
+        is_in_strip && bounds.min.dot(plane.facing()) <= FLUSH && bounds.max.dot(plane.facing()) >= -FLUSH
+    };
     let height =
         |point: DVec3| Some(point.dot(plane.facing())).filter(|height| height.abs() >= FLUSH).unwrap_or(0.0);
     let mut overlay = Overlay::default();
@@ -23,20 +31,39 @@ pub fn slice(solid: &Operand, plane: Plane) -> Result<Option<Region>> {
         {
             let mut ends = [None; 2];
             for [from, to] in planar::around(&corners) {
-                let start = height(from);
-                let end = height(to);
-                if is_over(start) != is_over(end) {
-                    ends[usize::from(is_over(end))] =
-                        Some(plane.project(from.lerp(to, start / (start - end))));
+                let is_rising = is_over(height(to));
+                if is_over(height(from)) != is_rising {
+                    // Both triangles on an edge must find the very same point.
+                    let [low, high] = if is_rising { [from, to] } else { [to, from] };
+                    let share = height(low) / (height(low) - height(high));
+                    ends[usize::from(is_rising)] = Some(plane.project(low.lerp(high, share)));
                 }
             }
             if let [Some(from), Some(to)] = ends {
-                overlay.add(layer, [from, to], [[0, 1]]);
+                for &ends in within_strip([from, to], [left, right]).array_windows::<2>() {
+                    overlay.add(layer, ends, [[0, 1]]);
+                }
             }
         }
     }
     overlay.node()?;
     Ok(Region::from_outline(plane, overlay.outline(|cover| cover.layers().next().is_some())))
+}
+
+/// The part of a segment that lies in a strip. Where it is cut off, it goes on along the strip's side to the level of the
+/// origin, where all such ends meet and close their outlines.
+fn within_strip([from, to]: [DVec2; 2], [left, right]: [f64; 2]) -> SmallVec<[DVec2; 4]> {
+    if from.x.max(to.x) < left || from.x.min(to.x) > right {
+        return SmallVec::new();
+    }
+    let inward = |end: DVec2| -> SmallVec<[DVec2; 2]> {
+        let x = end.x.clamp(left, right);
+        if x == end.x {
+            return smallvec![end];
+        }
+        smallvec![DVec2::new(x, 0.0), from.lerp(to, (x - from.x) / (to.x - from.x)).with_x(x)]
+    };
+    inward(from).into_iter().chain(inward(to).into_iter().rev()).collect()
 }
 
 /// The part of a solid behind the plane `normal · x = offset`. The cut takes the solid's paint.

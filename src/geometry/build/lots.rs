@@ -1,7 +1,7 @@
 //! Lots along the outline of a block.
 //!
 //! The strip behind each side is its face of the straight skeleton. Cuts square to the side divide that, and the pieces
-//! that meet round a corner or a bend are one lot.
+//! that meet round a corner or a bend are one lot. A corner may be rounded or splayed.
 
 use crate::base::cancel::Cancel;
 use crate::base::limits;
@@ -39,17 +39,35 @@ pub fn lots(block: &Region, layout: &Layout, cancel: &Cancel) -> Result<Vec<Lot>
     let mut first_side = 0;
     for ring in &block.rings {
         let ring = Ring::new(ring, first_side);
-        let cuts = ring.cuts(layout);
+        let corners = ring.corners(layout);
+        let cuts = ring.cuts(&corners, layout);
         for [from, mut to] in planar::around(&cuts) {
             cancel.check()?;
             if to <= from {
                 to += ring.length();
             }
-            lots.extend(ring.lot(&front, [from, to], block)?);
+            lots.extend(ring.lot(&front, &corners, [from, to], block)?);
         }
         first_side += ring.sides.len();
     }
     Ok(lots)
+}
+
+/// A bend in which the outline turns by more is the end of a narrow block, and has two corners.
+const WIDEST_BEND: f64 = 150_f64.to_radians();
+/// The sides on either hand of a bend are at least so many times as long as any within it.
+const STREET_TO_FACET: f64 = 1.5;
+/// A smaller turn the wrong way is survey noise, and does not end a bend.
+const NOISE: f64 = 2_f64.to_radians();
+
+/// Where one street ends and the next begins: a point, or a few short sides.
+#[derive(Clone, Copy, Default)]
+struct Corner {
+    /// The sides at whose starts it begins and ends. The last may be in the next lap.
+    first: usize,
+    last: usize,
+    /// It is positive at a corner that stands out into the street.
+    turn: f64,
 }
 
 /// Places on it are distances from its first point.
@@ -83,23 +101,74 @@ impl Ring {
         before.angle_to(after)
     }
 
-    /// Where lots end, in order round the ring.
-    fn cuts(&self, layout: &Layout) -> Vec<f64> {
-        let corners: Vec<usize> =
-            (0..self.sides.len()).filter(|&side| self.turn(side).abs() > GENTLE_TURN).collect();
-        // A corner lot reaches to where the next one has its whole depth, within reason.
-        let reach = |corner: usize| match self.turn(corner) {
-            turn if turn > GENTLE_TURN => {
-                let mitre = layout.depth * (turn / 2.0).tan();
-                mitre.clamp(layout.width / 2.0, layout.depth.max(1.5 * layout.width))
+    /// Of a side, which may be in a later lap.
+    fn start(&self, side: usize) -> f64 {
+        self.starts[side % self.sides.len()] + self.length() * (side / self.sides.len()) as f64
+    }
+
+    /// In order round the ring.
+    fn corners(&self, layout: &Layout) -> Vec<Corner> {
+        let count = self.sides.len();
+        let length = |side: usize| self.start(side + 1) - self.start(side);
+        // No bend reaches past the longest side.
+        let longest = (0..count).max_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or(0);
+        let mut corners = Vec::new();
+        let mut first = longest + 1;
+        while first <= longest + count {
+            let mut corner = Corner { first, last: first, turn: self.turn(first) };
+            let (mut bend, mut longest_facet) = (corner, 0.0);
+            while self.turn(bend.last) > -NOISE && bend.last < longest + count {
+                longest_facet = length(bend.last).max(longest_facet);
+                bend = Corner { first, last: bend.last + 1, turn: bend.turn + self.turn(bend.last + 1) };
+                let is_too_long = longest_facet >= layout.width.min(length(first - 1) / STREET_TO_FACET);
+                if is_too_long || bend.turn > WIDEST_BEND || self.turn(bend.last) < -NOISE {
+                    break;
+                }
+                let is_tight = self.start(bend.last) - self.start(first) < layout.depth * bend.turn;
+                if is_tight && length(bend.last) > STREET_TO_FACET * longest_facet && bend.turn > GENTLE_TURN
+                {
+                    corner = bend;
+                }
             }
-            _ => 0.0,
-        };
+            if corner.turn.abs() > GENTLE_TURN {
+                let lap = first - first % count;
+                corners.push(Corner { first: first - lap, last: corner.last - lap, ..corner });
+            }
+            first = corner.last + 1;
+        }
+        corners.sort_by_key(|corner| corner.first);
+        corners
+    }
+
+    /// How far a corner's lot reaches along the street before it, and along the one after it.
+    fn reach(&self, corner: Corner, layout: &Layout) -> [f64; 2] {
+        if corner.turn < GENTLE_TURN {
+            return [0.0; 2];
+        }
+        // It reaches to where the next lot has its whole depth, within reason.
+        let mitre = layout.depth * (corner.turn / 2.0).tan();
+        let reach = mitre.clamp(layout.width / 2.0, layout.depth.max(1.5 * layout.width));
+        if corner.first == corner.last {
+            return [reach; 2];
+        }
+        // That is measured from where the two streets would meet.
+        let count = self.sides.len();
+        let [[from, end], [start, to]] =
+            [corner.first + count - 1, corner.last].map(|side| self.sides[side % count]);
+        let [way_in, way_on] = [end - from, to - start].map(DVec2::normalize);
+        let cut_off = [(start - end).perp_dot(way_on), way_in.perp_dot(start - end)];
+        cut_off.map(|length| (reach - length / way_in.perp_dot(way_on)).max(0.0))
+    }
+
+    /// Where lots end, in order round the ring.
+    fn cuts(&self, corners: &[Corner], layout: &Layout) -> Vec<f64> {
         let mut cuts = Vec::new();
-        for [first, next] in planar::around(if corners.is_empty() { &[0] } else { &corners }) {
-            let start = self.starts[first];
-            let end = self.starts[next] + if next <= first { self.length() } else { 0.0 };
-            let [lead, trail] = [first, next].map(reach);
+        let none = [Corner::default()];
+        for [corner, next] in planar::around(if corners.is_empty() { &none } else { corners }) {
+            let street = self.first_side + corner.last % self.sides.len();
+            let start = self.start(corner.last);
+            let end = self.start(next.first) + if next.first <= corner.first { self.length() } else { 0.0 };
+            let [lead, trail] = [self.reach(corner, layout)[1], self.reach(next, layout)[0]];
             let room = end - start - lead - trail;
             let count = (room / layout.width + FLUSH).round().max(0.0) as usize;
             if count == 0 {
@@ -110,11 +179,7 @@ impl Ring {
             let step = room / count as f64;
             for cut in 0..=count {
                 let is_inner = cut > 0 && cut < count;
-                let stray = if is_inner {
-                    ((layout.chance)(self.first_side + first, cut) - 0.5) * layout.jitter
-                } else {
-                    0.0
-                };
+                let stray = if is_inner { ((layout.chance)(street, cut) - 0.5) * layout.jitter } else { 0.0 };
                 cuts.push(start + lead + step * (cut as f64 + 0.9 * stray));
             }
         }
@@ -125,15 +190,26 @@ impl Ring {
     }
 
     /// Between two places, of which the second may be in the next lap.
-    fn lot(&self, skeleton: &Wavefront, [from, to]: [f64; 2], block: &Region) -> Result<Option<Lot>> {
+    fn lot(
+        &self,
+        skeleton: &Wavefront,
+        corners: &[Corner],
+        [from, to]: [f64; 2],
+        block: &Region,
+    ) -> Result<Option<Lot>> {
         let count = self.sides.len();
         let first = self.starts[1..].partition_point(|&end| end < from + 10.0 * FLUSH);
         let mut pieces = Vec::new();
         let mut fronts = Vec::new();
-        let mut is_corner = false;
+        let is_within = |corner: &Corner| {
+            let middle = self.start(corner.first).midpoint(self.start(corner.last));
+            let onward = (middle - from).rem_euclid(self.length());
+            corner.turn > 0.0 && (10.0 * FLUSH..to - from - 10.0 * FLUSH).contains(&onward)
+        };
+        let is_corner = corners.iter().any(is_within);
         for step in first..2 * count {
             let side = step % count;
-            let start = self.starts[side] + self.length() * (step / count) as f64;
+            let start = self.start(step);
             let [origin, end] = self.sides[side];
             let (along, length) = (end - origin).normalize_and_length();
             // A side that is too short to reach past the cut still has a strip, which goes to the lot before the cut.
@@ -141,7 +217,6 @@ impl Ring {
                 break;
             }
             let span = [(from - start).max(0.0), (to - start).clamp(0.0, length)];
-            is_corner |= step > first && self.turn(side) > GENTLE_TURN;
             fronts.push(span.map(|distance| origin + along * distance));
             // Behind a corner that stands back from the street, the strip is wider than its side. At the tip of a
             // sliver of a hole, it may reach right across the block.

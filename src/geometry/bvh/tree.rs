@@ -92,6 +92,33 @@ impl Bvh {
     pub fn least(
         &self,
         at_least: impl Fn(&Bounds) -> f64,
+        limit: f64,
+        measure: impl FnMut(usize) -> f64,
+    ) -> f64 {
+        self.least_without(|_| false, at_least, limit, measure)
+    }
+
+    /// For each node, the label that all the entries under it share, if they do.
+    pub fn shared_labels<T: Copy + PartialEq>(&self, label: impl Fn(usize) -> Option<T>) -> Vec<Option<T>> {
+        let common = |a: Option<T>, b: Option<T>| if a == b { a } else { None };
+        let mut labels = vec![None; self.nodes.len()];
+        for (at, node) in self.nodes.iter().enumerate().rev() {
+            labels[at] = if node.skip as usize > at + 1 {
+                common(labels[at + 1], labels[self.nodes[at + 1].skip as usize])
+            } else {
+                let entries = &self.entries[node.first as usize..][..node.count as usize];
+                entries.iter().map(|entry| label(entry.1 as usize)).reduce(common).flatten()
+            };
+        }
+        labels
+    }
+
+    /// As [`Self::least`], passing over whole nodes, which are numbered as in [`Self::shared_labels`].
+    #[inline]
+    pub fn least_without(
+        &self,
+        is_passed_over: impl Fn(usize) -> bool,
+        at_least: impl Fn(&Bounds) -> f64,
         mut limit: f64,
         mut measure: impl FnMut(usize) -> f64,
     ) -> f64 {
@@ -99,7 +126,7 @@ impl Bvh {
         let mut pending = smallvec::SmallVec::<[(usize, f64); 32]>::from_slice(&[(0, 0.0)]);
         while let Some((at, least)) = pending.pop() {
             let Node { first, count, skip, .. } = self.nodes[at];
-            if least >= limit {
+            if least >= limit || is_passed_over(at) {
                 continue;
             }
             for (bounds, index) in &self.entries[first as usize..][..count as usize] {

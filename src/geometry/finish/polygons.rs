@@ -5,6 +5,7 @@ use crate::geometry::triangle::{greatest_height, to_segment_squared};
 use crate::geometry::{FLUSH, Mesh};
 use glam::{DVec3, Vec3};
 
+#[derive(Clone)]
 pub struct Polygon {
     pub normal: DVec3,
     pub area: f64,
@@ -29,6 +30,7 @@ pub struct Side {
     pub twin: Option<usize>,
 }
 
+#[derive(Clone)]
 pub struct Polygons {
     pub positions: Vec<DVec3>,
     pub polygons: Vec<Polygon>,

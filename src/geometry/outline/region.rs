@@ -136,6 +136,21 @@ impl Region {
         planar::winding(self.sides(), point) != 0
     }
 
+    /// The stretches of a segment that lie within it, in order, as shares of the way along.
+    pub fn spans_along(&self, [from, to]: [DVec2; 2]) -> Vec<[f64; 2]> {
+        let way = to - from;
+        let crossing = |[a, b]: [DVec2; 2]| {
+            let [left_of_a, left_of_b] = [a, b].map(|end| way.perp_dot(end - from));
+            let point = || a.lerp(b, left_of_a / (left_of_a - left_of_b));
+            ((left_of_a > 0.0) != (left_of_b > 0.0)).then(|| (point() - from).dot(way) / way.length_squared())
+        };
+        let mut crossings: Vec<f64> = self.sides().filter_map(crossing).collect();
+        crossings.sort_by(f64::total_cmp);
+        let spans =
+            crossings.as_chunks().0.iter().map(|ends: &[f64; 2]| ends.map(|share| share.clamp(0.0, 1.0)));
+        spans.filter(|[start, end]| start < end).collect()
+    }
+
     pub fn heap_bytes(&self) -> usize {
         memory::of_vec(&self.rings) + self.rings.iter().map(memory::of_vec).sum::<usize>()
     }

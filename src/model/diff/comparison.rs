@@ -8,8 +8,8 @@ use super::renaming::renamed_like;
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
 use crate::engine::{Report, Severity};
-use crate::exchange::ExportError;
 use crate::exchange::takeoff::{Detail, Element, FloorArea, Takeoff};
+use crate::exchange::{ExportError, GeoSite};
 use crate::model::{Error, Fault, Model, NamedFiles};
 use crate::node::Flow;
 use crate::shape::{Class, Colour, Item, Material, Materials, Shapes};
@@ -32,8 +32,8 @@ pub struct Difference {
     pub(crate) picture: Shapes,
     /// Those that either graph names.
     pub(crate) files: NamedFiles,
-    /// The longitude and the latitude of the newer.
-    pub(crate) site: Option<glam::DVec2>,
+    /// Of the newer.
+    pub(crate) site: Option<GeoSite>,
 }
 
 /// How many items, or elements, have fared in each way.

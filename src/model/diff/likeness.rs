@@ -1,15 +1,11 @@
-//! Digests that say whether two things look the same.
+//! What is compared, and digests that settle whether most things look the same.
 
+use super::form::{Form, kind};
 use super::labels::Labels;
 use crate::base::digest::{Digest, Digester};
-use crate::geometry::{Mesh, triangle};
-use crate::shape::{Geometry, Identity, Item, bucket};
-use glam::{DAffine3, DVec3};
+use crate::shape::{Identity, Item};
+use glam::DAffine3;
 use smallvec::SmallVec;
-use std::collections::BTreeMap;
-
-/// In metres, or in square or cubic ones. A smaller difference may go unseen.
-const STEP: f64 = 1e-6;
 
 /// An item, or an element with all its parts.
 pub struct Thing<'a> {
@@ -46,73 +42,19 @@ impl<'a> Thing<'a> {
         key.finish()
     }
 
-    /// A digest of its corners, its volume and where each paint lies, however it was made and triangulated.
-    pub fn form_in(&self, frame: &DAffine3) -> Digest {
-        let back = frame.inverse();
-        let forms = self.parts.iter().map(|part| form(part, &(back * part.matrix())));
-        Digest::of(&in_any_order(forms))
+    pub fn form_in_world(&self) -> Form {
+        Form::of(self.parts, &DAffine3::IDENTITY)
     }
-}
 
-/// The class and the type of the element that an item is a part of.
-fn kind(item: &Item) -> Option<(u8, &str)> {
-    let record = &item.element.as_ref()?.record;
-    Some((record.class? as u8, &record.type_name))
-}
-
-fn form(item: &Item, matrix: &DAffine3) -> Digest {
-    let mesh = item.geometry.surface();
-    let points = match (&item.geometry, mesh) {
-        (_, Some(mesh)) => &mesh.positions[..],
-        (Geometry::Path(path), _) => &path.points,
-        _ => &[DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z],
-    };
-    let corners = points.iter().map(|&point| Digest::of(&in_steps(matrix.transform_point3(point))));
-    let paints = mesh.into_iter().flat_map(|mesh| patches(mesh, matrix)).map(|(slot, patch)| {
-        let centroid = matrix.translation + patch.moment / patch.area.max(f64::MIN_POSITIVE);
-        let spread =
-            patch.spread / patch.area.max(f64::MIN_POSITIVE) - (centroid - matrix.translation).powf(2.0);
-        let figures = [DVec3::splat(patch.area), patch.facing, centroid, spread].map(in_steps);
-        Digest::of(&(item.materials.look(slot), figures))
-    });
-    let sizes = in_steps(DVec3::new(item.volume(), item.length(), 0.0));
-    Digest::of(&([in_any_order(corners), in_any_order(paints)], sizes, kind(item)))
-}
-
-/// Integrals over the faces of one slot, about their item's origin.
-#[derive(Default)]
-struct Patch {
-    area: f64,
-    /// Of the normal, which tells the two sides of a sheet apart.
-    facing: DVec3,
-    moment: DVec3,
-    /// Of each coordinate's square.
-    spread: DVec3,
-}
-
-fn patches(mesh: &Mesh, matrix: &DAffine3) -> BTreeMap<u32, Patch> {
-    let handedness = matrix.matrix3.determinant().signum();
-    let mut patches = BTreeMap::<u32, Patch>::new();
-    for (face, slot) in mesh.faces.iter().map(|face| face.slot).enumerate() {
-        let patch = patches.entry(slot).or_default();
-        for [a, b, c] in
-            mesh.face_triangles(face).map(|index| mesh.points(index).map(|point| matrix.matrix3 * point))
-        {
-            let facing = triangle::cross([a, b, c]) * handedness / 2.0;
-            let sum = a + b + c;
-            patch.area += facing.length();
-            patch.facing += facing;
-            patch.moment += sum * facing.length() / 3.0;
-            patch.spread += (a * a + b * b + c * c + sum * sum) * facing.length() / 12.0;
-        }
+    /// Whether it differs from another only by its place, be that in its frame or in its own points.
+    pub fn is_moved_copy_of(&self, other: &Self) -> bool {
+        let both = [self, other];
+        let [own, theirs] = both.map(|thing| Form::of(thing.parts, &thing.frame));
+        let is_turned_copy = || {
+            let [own, theirs] = both.map(|thing| Form::of(thing.parts, &thing.form_in_world().own_frame()));
+            own.has_shape_of(&theirs)
+        };
+        self.labels == other.labels
+            && (own.has_shape_of(&theirs) || (!own.has_corners_of(&theirs) && is_turned_copy()))
     }
-    patches
-}
-
-fn in_steps(figures: DVec3) -> [u64; 3] {
-    figures.to_array().map(|figure| bucket(figure, STEP) as u64)
-}
-
-fn in_any_order(digests: impl Iterator<Item = Digest>) -> u64 {
-    digests.map(Digest::bits).fold(0, u64::wrapping_add)
 }

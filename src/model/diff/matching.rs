@@ -3,7 +3,6 @@
 use super::likeness::Thing;
 use crate::base::digest::Digest;
 use crate::texture::Change;
-use glam::DAffine3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -23,33 +22,34 @@ struct Pairs<'a> {
 /// What looks the same and has the same labels is the same, whichever node made it. Only the rest is paired by identity.
 pub fn matched(old: &[Thing], new: &[Thing]) -> Matching {
     let mut pairs = Pairs { things: [old, new], partners: [vec![None; old.len()], vec![None; new.len()]] };
-    pairs.pair_by(|thing| Digest::of(&(thing.making(), thing.tags(), thing.identity)));
-    pairs.pair_by(|thing| Digest::of(&(thing.making(), thing.tags())));
-    pairs.pair_by(|thing| Digest::of(&(placed_form(thing), thing.tags())));
+    let surely = |_: &Thing, _: &Thing| true;
+    let coincide = |old: &Thing, new: &Thing| old.form_in_world().coincides_with(&new.form_in_world());
+    pairs.pair_by(|thing| Digest::of(&(thing.making(), thing.tags(), thing.identity)), surely);
+    pairs.pair_by(|thing| Digest::of(&(thing.making(), thing.tags())), surely);
+    pairs.pair_by(|thing| Digest::of(&(thing.form_in_world().rough_key(), thing.tags())), coincide);
     let same: Vec<bool> = pairs.partners[1].iter().map(Option::is_some).collect();
     // What has only been labelled anew has changed, even if another node makes it now.
-    pairs.pair_by(placed_form);
+    pairs.pair_by(|thing| thing.form_in_world().rough_key(), coincide);
     let relabelled: Vec<bool> = pairs.partners[1].iter().map(Option::is_some).collect();
     pairs.pair_by_identity();
 
     let change = |(index, partner): (usize, &Option<usize>)| {
-        let own_form = |thing: &Thing| (thing.form_in(&thing.frame), thing.labels);
-        match *partner {
-            None => Some(Change::Added),
-            Some(_) if same[index] => None,
-            Some(_) if relabelled[index] => Some(Change::Changed),
-            Some(earlier) if own_form(&old[earlier]) == own_form(&new[index]) => Some(Change::Moved),
-            Some(_) => Some(Change::Changed),
+        let Some(earlier) = partner.map(|earlier| &old[earlier]) else { return Some(Change::Added) };
+        let later = &new[index];
+        // Rounding may have given two equal things different keys.
+        if same[index] || (earlier.tags() == later.tags() && coincide(earlier, later)) {
+            return None;
         }
+        Some(if !relabelled[index] && later.is_moved_copy_of(earlier) {
+            Change::Moved
+        } else {
+            Change::Changed
+        })
     };
     Matching {
         changes: pairs.partners[1].par_iter().enumerate().map(change).collect(),
         removed: pairs.free(0),
     }
-}
-
-fn placed_form(thing: &Thing) -> Digest {
-    thing.form_in(&DAffine3::IDENTITY)
 }
 
 impl Pairs<'_> {
@@ -62,7 +62,8 @@ impl Pairs<'_> {
         self.partners[1][new] = Some(old);
     }
 
-    fn pair_by(&mut self, key: fn(&Thing) -> Digest) {
+    /// Pairs the things that share a key and are alike.
+    fn pair_by(&mut self, key: fn(&Thing) -> Digest, are_alike: impl Fn(&Thing, &Thing) -> bool) {
         let free = [self.free(0), self.free(1)];
         if free.iter().any(Vec::is_empty) {
             return;
@@ -73,8 +74,10 @@ impl Pairs<'_> {
         let mut waiting = FxHashMap::<Digest, smallvec::SmallVec<[usize; 2]>>::default();
         old.into_iter().rev().for_each(|(key, index)| waiting.entry(key).or_default().push(index));
         for (key, index) in new {
-            if let Some(earlier) = waiting.get_mut(&key).and_then(|alike| alike.pop()) {
-                self.pair(earlier, index);
+            let Some(candidates) = waiting.get_mut(&key) else { continue };
+            let is_alike = |&earlier: &usize| are_alike(&self.things[0][earlier], &self.things[1][index]);
+            if let Some(found) = candidates.iter().rposition(is_alike) {
+                self.pair(candidates.remove(found), index);
             }
         }
     }

@@ -1,9 +1,10 @@
 in vec3 facing;
 in vec2 texel;
 flat in vec4 colour;
+// As `chunk.rs` packs it.
 flat in vec4 finish;
 
-uniform float mirrored;
+uniform int two_sided;
 // Shaded, clay, wireframe, normals, UV checker, and unlit.
 uniform int style;
 
@@ -35,11 +36,18 @@ vec3 developed(vec3 light) {
     return to_srgb(mix(light, 1.0 - 0.3 * exp((0.7 - light) / 0.3), step(0.7, light)));
 }
 
+// Whether the eye sees the back of a face. Drivers differ in what they say in gl_FrontFacing.
+bool is_seen_from_behind() {
+    vec3 plane = cross(dFdx(place), dFdy(place));
+    return two_sided == 1 && dot(plane, facing) * dot(plane, eye - place) < 0.0;
+}
+
 void main() {
-    vec3 flat_normal = normalize(facing) * (gl_FrontFacing == (mirrored < 0.5) ? 1.0 : -1.0), normal = flat_normal;
+    vec3 flat_normal = normalize(facing) * (is_seen_from_behind() ? -1.0 : 1.0), normal = flat_normal;
     vec4 paint = colour;
-    vec2 surface = finish.yz;
-    apply_maps(texel, paint, surface, normal);
+    vec2 surface = vec2((ivec2(finish.y) >> ivec2(0, 12)) & 4095) / 4095.0;
+    vec3 glow_colour = pow(vec3((ivec3(finish.z) >> ivec3(16, 8, 0)) & 255) / 255.0, vec3(2.2));
+    apply_maps(texel, paint, surface, normal, glow_colour);
     cut_away();
     if (style == 2 || style == 3 || style == 5) {
         vec3 wire = vec3(0.9 + 0.07 * dot(flat_normal, sun));
@@ -75,7 +83,7 @@ void main() {
     vec3 mirrored_light = mix(indirect * (1.0 + metallic), surroundings(reflect(-view, normal)), gloss * (0.25 + 0.75 * open));
     vec3 reflected = mirror * (direct * highlight + mirrored_light);
     vec3 diffuse = paint.rgb * (1.0 - metallic) * (indirect + direct);
-    vec3 glow = paint.rgb * emissive;
+    vec3 glow = (finish.z > 0.0 ? glow_colour : paint.rgb) * emissive;
 
     if (is_glass) {
         // What it mirrors is not thinned by how clear it is. The colour is premultiplied.

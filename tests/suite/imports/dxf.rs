@@ -164,3 +164,32 @@ fn a_faulty_number_is_named_by_its_line() {
     let (mut model, _folder) = importing("import_outlines", "a.dxf", text, "");
     mentions(&model.evaluate().unwrap_err().to_string(), &[&format!("line {line} is no number")]);
 }
+
+#[test]
+fn a_clipped_block_gives_only_what_lies_within_its_boundary() {
+    let square = |x: u32| {
+        format!("0 LWPOLYLINE 8 plot 90 4 70 1 10 {x} 20 0 10 {0} 20 0 10 {0} 20 10 10 {x} 20 10", x + 10)
+    };
+    let block = format!(
+        "0 BLOCK 2 survey {} {} {} 0 LINE 8 road 10 -50 20 12 11 90 21 12 0 ENDBLK",
+        square(0),
+        square(20),
+        square(40)
+    );
+    // The boundary was drawn where the block lay 100 m to the east.
+    let shifted = "40 1 40 0 40 0 40 -100 40 0 40 1 40 0 40 0 40 0 40 0 40 1 40 0";
+    let clipped = |is_enabled: u8| {
+        let entities = format!(
+            "0 INSERT 5 A1 2 survey 10 500000 20 4000000 41 -2 42 2 50 30 0 ENDSEC 0 SECTION 2 OBJECTS
+            0 DICTIONARY 5 A2 330 A1 0 DICTIONARY 5 A3 330 A2
+            0 SPATIAL_FILTER 5 A4 330 A3 70 2 10 95 20 -5 10 124 20 15 71 {is_enabled} {shifted} {shifted}"
+        );
+        let (mut model, _folder) = importing("import_outlines", "site.dxf", dxf(6, &block, &entities), "");
+        [keeping(&mut model, "layer == 'plot'").area, keeping(&mut model, "layer == 'road'").length]
+    };
+    for (got, want) in
+        [clipped(1), clipped(0)].as_flattened().iter().zip([4.0 * 140.0, 2.0 * 29.0, 1200.0, 280.0])
+    {
+        within(*got, want, 1e-4);
+    }
+}

@@ -3,6 +3,7 @@
 mod dxf;
 mod geojson;
 mod gltf;
+mod gltf_materials;
 mod heightmaps;
 mod meshes;
 mod obj;

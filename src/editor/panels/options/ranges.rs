@@ -39,7 +39,11 @@ impl Span {
             let value = self.from + (self.to - self.from) * index as f64 / (self.count - 1) as f64;
             let stepped = match step_of(parameter) {
                 Some(step) => start + ((value - start) / step).round() * step,
-                None => format!("{value:.3e}").parse().unwrap_or(value),
+                None if self.to == self.from => value,
+                None => {
+                    let unit = 10f64.powf((self.to - self.from).abs().log10().floor() - 2.0);
+                    (value / unit).round() * unit
+                }
             };
             readable(stepped.max(min).min(max))
         };

@@ -4,7 +4,7 @@ use crate::base::digest::Digest;
 use crate::exchange::export::baking::{Baked, Tinting, bake};
 use crate::exchange::export::names::made_distinct;
 use crate::shape::Material;
-use crate::texture::Picture;
+use crate::texture::{Alpha, Colour, Picture};
 use gltf::json::extensions::material::{self as extension, EmissiveStrength, EmissiveStrengthFactor};
 use gltf::json::material::{
     self, AlphaMode, EmissiveFactor, NormalTexture, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor,
@@ -69,21 +69,23 @@ impl Materials {
                 extensions: None,
                 extras,
             });
-        let alpha_mode = if material.opacity < 1.0 {
+        let alpha_mode = if material.mean_opacity() < 1.0 {
             AlphaMode::Blend
-        } else if pictures.is_cut_out {
+        } else if pictures.alpha == Alpha::CutOut {
             AlphaMode::Mask
         } else {
             AlphaMode::Opaque
         };
         let glow = material.emissive as f32;
+        let glow_colour = material.glow.map_or(*factor, Colour::linear);
+        let glow_map = if material.glow.is_some() { &pictures.glow } else { &pictures.colour };
         let strength = EmissiveStrength { emissive_strength: EmissiveStrengthFactor(glow) };
         material::Material {
             name: Some(name),
             alpha_mode: Valid(alpha_mode),
-            double_sided: two_sided || pictures.is_cut_out,
-            emissive_factor: EmissiveFactor([red, green, blue].map(|channel| channel * glow.min(1.0))),
-            emissive_texture: if glow > 0.0 { surface.base_color_texture.clone() } else { None },
+            double_sided: two_sided || pictures.alpha == Alpha::CutOut,
+            emissive_factor: EmissiveFactor(glow_colour.map(|channel| channel as f32 * glow.min(1.0))),
+            emissive_texture: if glow > 0.0 { self.texture(glow_map) } else { None },
             extensions: (glow > 1.0).then_some(extension::Material { emissive_strength: Some(strength) }),
             pbr_metallic_roughness: surface,
             normal_texture,

@@ -36,8 +36,11 @@ impl Paints {
         *self.styles.entry(Digest::of(material)).or_insert_with(|| {
             let [red, green, blue] = channels(material);
             let colour = entity!(step, "IFCCOLOURRGB($,{red},{green},{blue})");
-            let shading =
-                entity!(step, "IFCSURFACESTYLESHADING({colour},{})", Real::length(1.0 - material.opacity));
+            let shading = entity!(
+                step,
+                "IFCSURFACESTYLESHADING({colour},{})",
+                Real::length(1.0 - material.mean_opacity())
+            );
             entity!(step, "IFCSURFACESTYLE({},.BOTH.,({shading}))", label(&material.label()))
         })
     }

@@ -9,6 +9,9 @@ use smallvec::SmallVec;
 /// A narrower bevel would have faces too small to tell apart.
 const NARROWEST: f64 = 20.0 * FLUSH;
 
+/// A bevel changes its width over so many times that width.
+pub const RUN_OUT: f64 = 2.0;
+
 /// The sine of 12°. An edge that is nearer to a sharp one is no guide to slide along.
 const LEAST_SLIDE_ANGLE: f64 = 0.2;
 
@@ -59,10 +62,8 @@ pub struct Corners {
 }
 
 impl Corners {
-    pub fn of(mesh: &Mesh, Bevel { width, crease, .. }: Bevel) -> Self {
-        // An angle that equals the crease must not fall either way by rounding.
-        let cosine = (sin_cos(crease).1 - 1e-9).min(1.0 - 1e-7);
-        let mut corners = Self::find(Polygons::of(mesh), width, cosine);
+    pub fn of(mesh: &Mesh, bevel: Bevel) -> Self {
+        let mut corners = Self::find(Polygons::of(mesh), bevel);
         let dead_ends: Vec<usize> =
             corners.sharp_sides().filter(|&side| corners.corner(side).width == 0.0).collect();
         if dead_ends.is_empty() {
@@ -71,15 +72,17 @@ impl Corners {
         // A bevel that cannot turn a corner runs out just before it, and not over the whole edge.
         for side in dead_ends {
             let [from, to] = corners.polygons.ends(side);
-            let share = 2.0 * width / from.distance(to);
+            let share = RUN_OUT * bevel.width / from.distance(to);
             if let Some(twin) = corners.polygons.sides[side].twin.filter(|_| share < 0.5) {
                 corners.polygons.split(side, twin, share);
             }
         }
-        Self::find(corners.polygons, width, cosine)
+        Self::find(corners.polygons, bevel)
     }
 
-    fn find(polygons: Polygons, width: f64, cosine: f64) -> Self {
+    pub fn find(polygons: Polygons, Bevel { width, crease, .. }: Bevel) -> Self {
+        // An angle that equals the crease must not fall either way by rounding.
+        let cosine = (sin_cos(crease).1 - 1e-9).min(1.0 - 1e-7);
         let count = polygons.sides.len();
         let is_sharp = |side: usize| {
             polygons.sides[side]

@@ -1,5 +1,6 @@
 //! Opening a glTF file. Only what bears on shape and colour is parsed, so nothing else can keep it from opening.
 
+use super::materials::MaterialEntry;
 use super::nodes::Node;
 use super::textures::{Catalogue, ImageEntry, TextureEntry};
 use crate::base::text::Decoded;
@@ -36,7 +37,7 @@ struct Contents {
     scenes: Vec<SceneNodes>,
     nodes: Vec<Node>,
     meshes: Vec<gltf::json::Mesh>,
-    materials: Vec<gltf::json::Material>,
+    materials: Vec<MaterialEntry>,
     accessors: Vec<gltf::json::Accessor>,
     buffer_views: Vec<gltf::json::buffer::View>,
     buffers: Vec<gltf::json::Buffer>,
@@ -54,8 +55,9 @@ struct SceneNodes {
 }
 
 pub struct File<'a> {
-    /// Its meshes, materials and buffers.
+    /// Its meshes and buffers.
     pub document: Document,
+    pub materials: Vec<MaterialEntry>,
     pub catalogue: Catalogue,
     pub nodes: Vec<Node>,
     pub roots: Vec<usize>,
@@ -113,14 +115,15 @@ impl<'a> File<'a> {
         let roots = contents.roots()?;
         let nodes = std::mem::take(&mut contents.nodes);
         let catalogue = Catalogue {
-            materials: contents.materials.clone(),
             textures: std::mem::take(&mut contents.textures),
             images: std::mem::take(&mut contents.images),
         };
-        let root = contents.into_root(&mut skipped)?;
+        let materials = std::mem::take(&mut contents.materials);
+        let root = contents.into_root(materials.len(), &mut skipped)?;
         let document = guarded(FORMAT, || Document::from_json(root).map_err(fault))?;
         Ok(Self {
             document,
+            materials,
             catalogue,
             nodes,
             roots,
@@ -159,16 +162,10 @@ impl Contents {
         Ok(scene.nodes.clone())
     }
 
-    /// What the crate is to check: with no reference to a texture, and no attribute that it does not know.
-    fn into_root(self, skipped: &mut Skipped) -> Result<Root> {
-        let Self { asset, mut meshes, mut materials, accessors, buffer_views, buffers, .. } = self;
-        for material in &mut materials {
-            material.pbr_metallic_roughness.base_color_texture = None;
-            material.pbr_metallic_roughness.metallic_roughness_texture = None;
-            material.normal_texture = None;
-            material.occlusion_texture = None;
-            material.emissive_texture = None;
-        }
+    /// What the crate is to check: with blank materials, and no attribute that it does not know.
+    fn into_root(self, material_count: usize, skipped: &mut Skipped) -> Result<Root> {
+        let Self { asset, mut meshes, accessors, buffer_views, buffers, .. } = self;
+        let materials = vec![gltf::json::Material::default(); material_count];
         for mesh in &mut meshes {
             let count = mesh.primitives.len();
             mesh.primitives

@@ -2,12 +2,12 @@
 
 use super::buffers::Buffers;
 use super::file::fault;
+use super::materials::Paint;
 use super::textures::Mapping;
 use crate::exchange::import::error::Result;
 use crate::exchange::import::imported::Skipped;
 use crate::exchange::import::meshes::soup::{FaceGroup, Soup};
 use crate::geometry::Vertex;
-use crate::shape::{Colour, Material};
 use glam::{DVec3, Vec2, Vec3};
 use gltf::accessor::Dimensions;
 use gltf::mesh::Mode;
@@ -17,21 +17,23 @@ pub fn soup(
     mesh: &gltf::Mesh,
     weights: &[f32],
     buffers: &Buffers,
-    mappings: &[Mapping],
+    paints: &[Paint],
     skipped: &mut Skipped,
 ) -> Result<Soup> {
     let mut soup = Soup::default();
     let mut colours = Vec::new();
     for (group, primitive) in (0u32..).zip(mesh.primitives()) {
-        let mut mapping =
-            primitive.material().index().and_then(|index| mappings.get(index)).cloned().unwrap_or_default();
-        if primitive.get(&Semantic::TexCoords(mapping.uv_set)).is_none() && mapping.texture.take().is_some() {
-            skipped.add("texture", 1);
+        let paint = primitive.material().index().and_then(|index| paints.get(index));
+        let mapping = paint.map(|paint| paint.mapping).unwrap_or_default();
+        let mut material = paint.map(|paint| paint.material.clone());
+        if let Some(material) = &mut material
+            && primitive.get(&Semantic::TexCoords(mapping.uv_set)).is_none()
+        {
+            skipped.add("texture", usize::from(material.texture.take().is_some()));
         }
-        let name = mesh.name().unwrap_or_default().into();
         soup.groups.push(FaceGroup {
-            name,
-            material: material(&primitive.material(), &mapping),
+            name: mesh.name().unwrap_or_default().into(),
+            material,
             ..FaceGroup::default()
         });
         let first = soup.positions.len() as u32;
@@ -111,25 +113,4 @@ fn vertex_colours(primitive: &Primitive, buffers: &Buffers) -> Result<Vec<[f32; 
         return Ok(buffers.optional::<4>(accessor)?.into_iter().map(|[opaque @ .., _]| opaque).collect());
     }
     buffers.optional::<3>(accessor)
-}
-
-fn material(read: &gltf::Material, mapping: &Mapping) -> Option<Material> {
-    let surface = read.pbr_metallic_roughness();
-    let share = |number: f32| f64::from(number).clamp(0.0, 1.0);
-    let [red, green, blue, alpha] = surface.base_color_factor().map(share);
-    let glow = Vec3::from(read.emissive_factor()).max_element() * read.emissive_strength().unwrap_or(1.0);
-    read.index().map(|_| Material {
-        legend: None,
-        name: read.name().unwrap_or_default().into(),
-        colour: Colour::from_linear([red, green, blue]),
-        emissive: if mapping.has_own_glow {
-            0.0
-        } else {
-            (f64::from(glow) / red.max(green).max(blue).max(1e-3)).clamp(0.0, 1000.0)
-        },
-        texture: mapping.texture.clone(),
-        roughness: share(surface.roughness_factor()),
-        metallic: share(surface.metallic_factor()),
-        opacity: if read.alpha_mode() == gltf::material::AlphaMode::Blend { alpha } else { 1.0 },
-    })
 }

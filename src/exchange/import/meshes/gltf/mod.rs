@@ -1,10 +1,11 @@
 //! glTF 2.0, as JSON or as GLB: the meshes of its scene, where its nodes put them, with their materials.
 //!
-//! [`file`](mod@file) opens it, [`buffers`] gives its numbers, [`nodes`] its hierarchy, [`mesh`] its triangles, and
-//! [`textures`] its pictures.
+//! [`file`](mod@file) opens it, [`buffers`] gives its numbers, [`nodes`] its hierarchy, [`mesh`] its triangles,
+//! [`materials`] its paints, and [`textures`] their pictures.
 
 mod buffers;
 mod file;
+mod materials;
 mod mesh;
 mod nodes;
 mod textures;
@@ -16,6 +17,7 @@ use crate::exchange::import::error::{Result, guarded};
 use buffers::Buffers;
 use file::{FORMAT, File, fault};
 use glam::DAffine3;
+use materials::Paint;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
@@ -35,12 +37,14 @@ pub fn read(bytes: &[u8], options: &MeshOptions) -> Result<Scene> {
         doubtful_encoding: file.doubtful_encoding,
         ..Scene::default()
     };
-    let mappings = file.catalogue.mappings(&file.document, &buffers, options, &mut scene.skipped);
-    guarded(FORMAT, || gather(&file, &buffers, &mappings, scene))
+    let mut loader =
+        textures::Loader::new(&file.catalogue, &file.document, &buffers, options, &mut scene.skipped);
+    let paints: Vec<Paint> = file.materials.iter().map(|material| material.paint(&mut loader)).collect();
+    guarded(FORMAT, || gather(&file, &buffers, &paints, scene))
 }
 
 /// Walks the hierarchy, with one soup for each mesh in each of its morphed forms.
-fn gather(file: &File, buffers: &Buffers, mappings: &[textures::Mapping], mut scene: Scene) -> Result<Scene> {
+fn gather(file: &File, buffers: &Buffers, paints: &[Paint], mut scene: Scene) -> Result<Scene> {
     let mut soup_of = FxHashMap::default();
     let mut is_seen = vec![false; file.nodes.len()];
     let mut pending: Vec<_> =
@@ -62,7 +66,7 @@ fn gather(file: &File, buffers: &Buffers, mappings: &[textures::Mapping], mut sc
             let form: Vec<u32> = weights.iter().map(|weight| weight.to_bits()).collect();
             let soup = *soup_of.entry((mesh.index(), form)).or_insert(scene.soups.len());
             if soup == scene.soups.len() {
-                scene.soups.push(mesh::soup(&mesh, weights, buffers, mappings, &mut scene.skipped)?);
+                scene.soups.push(mesh::soup(&mesh, weights, buffers, paints, &mut scene.skipped)?);
                 limits::TRIANGLES.check(scene.soups[soup].triangles.len())?;
             }
             for copy in node.copies(&file.document, buffers)? {

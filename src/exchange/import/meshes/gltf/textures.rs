@@ -3,16 +3,16 @@
 use super::buffers::{Buffers, file_name, load_uri};
 use crate::exchange::import::imported::Skipped;
 use crate::exchange::import::meshes::options::MeshOptions;
-use crate::texture::{Picture, Pictures, Texture};
+use crate::texture::{Picture, Values};
 use glam::{Affine2, Vec2};
 use gltf::Document;
-use gltf::json::Material;
-use gltf::json::material::AlphaMode;
-use gltf::json::validation::Checked;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::path::Path;
 use std::sync::Arc;
+
+/// A map is tiled to suit another's UVs at most so many times each way.
+const MOST_TILES: f32 = 64.0;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -31,100 +31,128 @@ pub struct ImageEntry {
 /// What the file says of textures. It is read apart from the rest, so that a fault in it costs only a picture.
 #[derive(Default)]
 pub struct Catalogue {
-    pub materials: Vec<Material>,
     pub textures: Vec<TextureEntry>,
     pub images: Vec<ImageEntry>,
 }
 
-/// One material's pictures, and the UVs that place them.
-#[derive(Clone, Default)]
+/// A material's use of a texture.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TextureUse {
+    index: usize,
+    tex_coord: u32,
+    /// Of a normal map.
+    pub scale: Option<f32>,
+    extensions: UseExtensions,
+}
+
+#[derive(Default, Deserialize)]
+struct UseExtensions {
+    #[serde(rename = "KHR_texture_transform", default)]
+    transform: Transform,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Transform {
+    offset: [f32; 2],
+    rotation: f32,
+    scale: Option<[f32; 2]>,
+    tex_coord: Option<u32>,
+}
+
+/// The UVs that place a picture.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Mapping {
-    pub texture: Option<Arc<Texture>>,
     pub uv_set: u32,
     pub transform: Affine2,
-    /// Its glow is a picture that is not read, so it must not glow all over.
-    pub has_own_glow: bool,
+}
+
+impl TextureUse {
+    pub fn mapping(&self) -> Mapping {
+        let Transform { offset, rotation, scale, tex_coord } = self.extensions.transform;
+        // With v downward, the extension's angle runs the other way.
+        let scale = scale.map_or(Vec2::ONE, Vec2::from);
+        let transform = Affine2::from_scale_angle_translation(scale, -rotation, offset.into());
+        Mapping { uv_set: tex_coord.unwrap_or(self.tex_coord), transform }
+    }
+}
+
+impl Mapping {
+    /// How often its picture repeats within one of another's, and from what offset. `None` unless that is whole.
+    pub fn tiling_in(&self, other: &Self) -> Option<([u32; 2], [f32; 2])> {
+        let within = self.transform * other.transform.inverse();
+        let counts = Vec2::new(within.x_axis.x, within.y_axis.y).round();
+        let is_whole = within.matrix2.abs_diff_eq(glam::Mat2::from_diagonal(counts), 1e-3);
+        let is_few = counts.min_element() >= 1.0 && counts.max_element() <= MOST_TILES;
+        (self.uv_set == other.uv_set && is_whole && is_few)
+            .then(|| (counts.as_uvec2().into(), within.translation.into()))
+    }
 }
 
 impl Catalogue {
     pub fn file_names(&self) -> impl Iterator<Item = String> + '_ {
         self.images.iter().filter_map(|image| file_name(image.uri.as_ref()?))
     }
+}
 
-    /// One for each material.
-    pub fn mappings(
-        &self,
-        document: &Document,
-        buffers: &Buffers,
-        options: &MeshOptions,
-        skipped: &mut Skipped,
-    ) -> Vec<Mapping> {
-        let mut loaded = FxHashMap::default();
-        let mut mappings = Vec::new();
-        for material in &self.materials {
-            let surface = &material.pbr_metallic_roughness;
-            let colour = surface.base_color_texture.as_ref();
-            let finish = surface.metallic_roughness_texture.as_ref();
-            let uses = [
-                colour.map(|used| (used.index, used.tex_coord)),
-                material.normal_texture.as_ref().map(|used| (used.index, used.tex_coord)),
-                finish.map(|used| (used.index, used.tex_coord)),
-            ];
-            let uv_set = uses.iter().flatten().next().map_or(0, |&(_, set)| set);
-            let [colour_map, normal, finish_map] = uses.map(|used| {
-                let (texture, set) = used?;
-                let image = self.textures.get(texture.value()).and_then(|texture| texture.source);
-                let image = image.filter(|&image| set == uv_set && image < self.images.len());
-                skipped.add("texture", usize::from(image.is_none()));
-                let load = |&image: &usize| self.load(image, document, buffers, options, skipped);
-                loaded.entry(image?).or_insert_with_key(load).clone()
-            });
-            let has_holes = colour_map.as_ref().is_some_and(|picture| picture.has_holes);
-            let is_cut_out = has_holes && material.alpha_mode != Checked::Valid(AlphaMode::Opaque);
-            let pictures = Pictures { colour: colour_map, normal, finish: finish_map, is_cut_out };
-            let glow = material.emissive_texture.as_ref().map(|used| used.index);
-            let has_own_glow = glow.is_some() && glow != colour.map(|used| used.index);
-            skipped.add(
-                "map of glow or occlusion",
-                usize::from(has_own_glow) + usize::from(material.occlusion_texture.is_some()),
-            );
-            let moved =
-                colour.or(finish).and_then(|used| used.extensions.as_ref()?.texture_transform.as_ref());
-            mappings.push(Mapping {
-                texture: pictures.into_texture(None),
-                uv_set: moved.and_then(|moved| moved.tex_coord).unwrap_or(uv_set),
-                transform: moved.map_or(Affine2::IDENTITY, |moved| {
-                    // With v downward, the extension's angle runs the other way.
-                    Affine2::from_scale_angle_translation(
-                        moved.scale.0.into(),
-                        -moved.rotation.0,
-                        Vec2::from(moved.offset.0),
-                    )
-                }),
-                has_own_glow,
-            });
-        }
-        mappings
+/// Reads each picture once.
+pub struct Loader<'a> {
+    catalogue: &'a Catalogue,
+    document: &'a Document,
+    buffers: &'a Buffers<'a>,
+    options: &'a MeshOptions<'a>,
+    pub skipped: &'a mut Skipped,
+    loaded: FxHashMap<usize, Option<Arc<Picture>>>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(
+        catalogue: &'a Catalogue,
+        document: &'a Document,
+        buffers: &'a Buffers,
+        options: &'a MeshOptions,
+        skipped: &'a mut Skipped,
+    ) -> Self {
+        Self { catalogue, document, buffers, options, skipped, loaded: FxHashMap::default() }
     }
 
-    fn load(
-        &self,
-        index: usize,
-        document: &Document,
-        buffers: &Buffers,
-        options: &MeshOptions,
-        skipped: &mut Skipped,
-    ) -> Option<Arc<Picture>> {
-        let image = &self.images[index];
+    /// A texture's picture, laid out for the UVs of `shared`.
+    pub fn picture_for(&mut self, used: &TextureUse, shared: &Mapping) -> Option<Arc<Picture>> {
+        let picture = self.picture(used)?;
+        if used.mapping() == *shared {
+            return Some(picture);
+        }
+        let tiling = used.mapping().tiling_in(shared);
+        self.skipped.add("differently laid texture", usize::from(tiling.is_none()));
+        tiling.map(|(counts, offset)| Arc::new(picture.tiled(counts, offset)))
+    }
+
+    pub fn picture(&mut self, used: &TextureUse) -> Option<Arc<Picture>> {
+        let Catalogue { textures, images } = self.catalogue;
+        let index =
+            textures.get(used.index).and_then(|texture| texture.source).filter(|&index| index < images.len());
+        self.skipped.add("texture", usize::from(index.is_none()));
+        let index = index?;
+        if !self.loaded.contains_key(&index) {
+            let picture = self.load(index);
+            self.loaded.insert(index, picture);
+        }
+        self.loaded[&index].clone()
+    }
+
+    fn load(&mut self, index: usize) -> Option<Arc<Picture>> {
+        let image = &self.catalogue.images[index];
         let file = image.uri.as_deref().and_then(file_name);
         let stem = file.as_ref().and_then(|file| Path::new(file).file_stem()?.to_str());
         let name = image.name.as_deref().or(stem).map_or_else(|| format!("image {index}"), str::to_owned);
+        let in_buffer = |view| Some(self.buffers.view(&self.document.views().nth(view)?)?.to_vec());
         let bytes = match &image.uri {
-            Some(uri) => load_uri(uri, options).ok(),
-            None => {
-                image.buffer_view.and_then(|view| Some(buffers.view(&document.views().nth(view)?)?.to_vec()))
-            }
+            Some(uri) => load_uri(uri, self.options).ok(),
+            None => image.buffer_view.and_then(in_buffer),
         };
-        skipped.picture(file.as_ref().unwrap_or(&name), bytes.map(|bytes| Picture::read(&name, bytes)))
+        // glTF says that a picture's own profile is to be ignored.
+        let read = bytes.map(|bytes| Picture::read(&name, bytes, Values::AsStored));
+        self.skipped.picture(file.as_ref().unwrap_or(&name), read)
     }
 }

@@ -7,7 +7,7 @@ use crate::base::text::Decoded;
 use crate::exchange::import::imported::Skipped;
 use crate::exchange::import::meshes::options::MeshOptions;
 use crate::shape::{Colour, Material};
-use crate::texture::{Picture, Pictures};
+use crate::texture::{Alpha, Picture, Pictures, Values};
 use glam::{Affine2, DVec3};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -37,7 +37,7 @@ struct Entry {
 pub struct Library {
     entries: FxHashMap<SmolStr, Entry>,
     /// By the first place in which each was sought.
-    pictures: FxHashMap<String, Option<Arc<Picture>>>,
+    pictures: FxHashMap<(String, Values), Option<Arc<Picture>>>,
 }
 
 impl Library {
@@ -52,8 +52,7 @@ impl Library {
         if pictures.finish.is_some() {
             material.roughness = 1.0;
         }
-        let brightest = DVec3::from(material.mean_colour().linear()).max_element().max(1e-3);
-        Some(Material { emissive: (glow.max_element() / brightest).clamp(0.0, 1000.0), ..material })
+        Some(material.glowing(*glow))
     }
 
     pub fn uv_transform(&self, name: &str) -> Affine2 {
@@ -100,10 +99,12 @@ impl Library {
                 continue;
             };
             let places = picture_places(library, &map.file);
-            let picture = self.pictures.entry(places[0].clone()).or_insert_with(|| {
+            let shows_colours = ["map_kd", "map_ka", "map_ke", "map_d"].contains(&statement.keyword.as_str());
+            let values = if shows_colours { Values::Profiled } else { Values::AsStored };
+            let picture = self.pictures.entry((places[0].clone(), values)).or_insert_with(|| {
                 let bytes = places.iter().find_map(|place| (options.companion)(place).ok());
                 let name = Path::new(&map.file).file_stem().unwrap_or_default().to_string_lossy();
-                skipped.picture(&map.file, bytes.map(|bytes| Picture::read(&name, bytes)))
+                skipped.picture(&map.file, bytes.map(|bytes| Picture::read(&name, bytes, values)))
             });
             if picture
                 .clone()
@@ -118,16 +119,21 @@ impl Library {
 impl Entry {
     /// `None` if there is no use for such a map.
     fn set_map(&mut self, keyword: &str, map: &Map, picture: Arc<Picture>) -> Option<()> {
+        // With no colours, the first other map says how all are tiled.
+        if self.pictures.all().iter().all(Option::is_none) {
+            self.uv_transform = map.transform;
+        }
         match keyword {
             "map_kd" => {
                 self.uv_transform = map.transform;
-                self.pictures.is_cut_out = picture.has_holes;
+                self.pictures.alpha = Alpha::of(&picture);
                 self.pictures.colour = Some(picture);
             }
             "norm" => self.pictures.normal = Some(picture),
             "map_bump" | "bump" if self.pictures.normal.is_some() => {}
             "map_bump" | "bump" if picture.shows_normals() => self.pictures.normal = Some(picture),
             "map_pr" => self.pictures.finish = Some(Arc::new(picture.as_finish())),
+            "map_ke" => self.pictures.glow = Some(picture),
             "map_d" => self.mask = Some(picture.key),
             // Ambient light shows the colour map.
             "map_ka" => {}

@@ -1,5 +1,6 @@
 //! What a DXF file's sections hold: its unit, its layers, its blocks and the entities of its drawing.
 
+use super::clips;
 use super::entity::{self, Entity};
 use super::layers::Layers;
 use super::numbering::Numbering;
@@ -7,6 +8,7 @@ use super::records::{FORMAT, Record, Value, code};
 use crate::base::words::shortened;
 use crate::exchange::import::error::{Result, malformed};
 use crate::exchange::import::imported::Skipped;
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 /// The records that only structure others.
@@ -22,6 +24,8 @@ pub struct File<'a> {
     /// By their names in capitals.
     pub blocks: FxHashMap<String, Block<'a>>,
     pub content: Content<'a>,
+    /// By the handles of the inserts that they clip.
+    pub clips: FxHashMap<u64, Vec<DVec3>>,
 }
 
 pub struct Block<'a> {
@@ -68,6 +72,7 @@ impl<'a> File<'a> {
                     file.content.entities.extend(entities);
                     file.content.unread.add_all(&unread);
                 }
+                "OBJECTS" => file.clips = clips::boundaries(records),
                 _ => {}
             }
         }

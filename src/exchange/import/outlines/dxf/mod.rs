@@ -2,7 +2,9 @@
 //!
 //! Its bytes become [`text`], and that [`records`]. Those make a [`file`](mod@file), with its [`layers`] and each [`entity`]
 //! under its [`numbering`]. [`shapes`] reads the line of an entity, by way of [`curves`] and [`fit_spline`].
+//! A block may have [`clips`].
 
+mod clips;
 mod curves;
 mod entity;
 mod file;
@@ -21,6 +23,7 @@ use crate::base::limits;
 use crate::exchange::import::error::{ImportError, Result};
 use crate::exchange::import::imported::text_tags;
 use crate::shape::Identity;
+use clips::Clip;
 use curves::own_axes;
 use entity::Entity;
 use file::File;
@@ -66,6 +69,8 @@ struct Reader<'a> {
     drawing: FeatureSet,
     /// The open lines of each layer and block, still to be joined.
     loose: IndexMap<[&'a str; 2], Vec<Vec<DVec3>>>,
+    /// Of the blocks that are being put in place.
+    clips: Vec<Clip>,
     /// In the file's units.
     tolerance: f64,
     work: usize,
@@ -98,6 +103,7 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
         file: &file,
         drawing,
         loose: IndexMap::new(),
+        clips: Vec::new(),
         tolerance: options.tolerance / metres,
         work: 0,
     };
@@ -156,14 +162,26 @@ impl<'a> Reader<'a> {
         limits::IMPORT_POINTS.check(self.work)?;
         let points: Vec<DVec3> =
             points.into_iter().map(|point| (placement.matrix * axes).transform_point3(point)).collect();
-        if is_closed {
-            self.drawing.features.push(Feature {
-                geometry: FeatureGeometry::Polygon(vec![points]),
-                tags: text_tags([("layer", layer), ("block", placement.block)]),
-                id: placement.id,
-            });
+        let mut pieces = vec![if is_closed {
+            FeatureGeometry::Polygon(vec![points])
         } else {
-            self.loose.entry([layer, placement.block]).or_default().push(points);
+            FeatureGeometry::Line(points)
+        }];
+        for clip in &self.clips {
+            let left: Vec<_> = pieces.into_iter().map(|piece| clip.applied(piece)).collect::<Result<_>>()?;
+            pieces = left.into_iter().flatten().collect();
+        }
+        for (index, piece) in pieces.into_iter().enumerate() {
+            match piece {
+                FeatureGeometry::Line(points) => {
+                    self.loose.entry([layer, placement.block]).or_default().push(points)
+                }
+                geometry => self.drawing.features.push(Feature {
+                    geometry,
+                    tags: text_tags([("layer", layer), ("block", placement.block)]),
+                    id: if index == 0 { placement.id } else { placement.id.child(("piece", index)) },
+                }),
+            }
         }
         Ok(())
     }
@@ -209,9 +227,14 @@ impl<'a> Reader<'a> {
                 ..placement
             };
             self.drawing.skipped.add_all(&block.content.unread);
+            let outer_clips = self.clips.len();
+            if let Some(boundary) = insert.handle().and_then(|handle| self.file.clips.get(&handle)) {
+                self.clips.push(Clip::new(boundary, &inner.matrix)?);
+            }
             for entity in &block.content.entities {
                 self.entity(entity, inner)?;
             }
+            self.clips.truncate(outer_clips);
         }
         Ok(())
     }
