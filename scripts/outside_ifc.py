@@ -9,6 +9,7 @@ from pathlib import Path
 import ifcopenshell
 import ifcopenshell.geom
 import ifcopenshell.util.element
+import ifcopenshell.util.pset
 import ifcopenshell.validate
 import numpy
 
@@ -35,11 +36,28 @@ def stated_volume(product: ifcopenshell.entity_instance) -> float | None:
     return next((quantities["NetVolume"] for quantities in sets if "NetVolume" in quantities), None)
 
 
+def set_faults(model: ifcopenshell.file) -> list[str]:
+    """The members of standard property sets and quantities that the standard's own templates do not allow."""
+    templates = ifcopenshell.util.pset.get_template("IFC4")
+    found: list[str] = []
+    for own in model.by_type("IfcPropertySet") + model.by_type("IfcElementQuantity"):
+        if not own.Name.startswith(("Pset_", "Qto_")):
+            continue
+        template = templates.get_by_name(own.Name)
+        allowed = {member.Name: member for member in template.HasPropertyTemplates} if template else {}
+        for member in own.HasProperties if own.is_a("IfcPropertySet") else own.Quantities:
+            wanted = allowed.get(member.Name)
+            is_property = member.is_a("IfcPropertySingleValue")
+            if not wanted or (is_property and member.NominalValue.is_a() != wanted.PrimaryMeasureType):
+                found.append(f"{own.Name} does not allow {member}")
+    return found
+
+
 def ifc_faults(path: Path) -> list[str]:
     model = ifcopenshell.open(path)
     log = ifcopenshell.validate.json_logger()
     ifcopenshell.validate.validate(model, log, express_rules=True)
-    found = [statement["message"] for statement in log.statements]
+    found = [statement["message"] for statement in log.statements] + set_faults(model)
     readers = {"IfcOpenShell": in_ifcopenshell(model), "web-ifc": in_web_ifc(path)}
     for product in model.by_type("IfcElement"):
         if product.is_a("IfcOpeningElement") or not product.Representation:

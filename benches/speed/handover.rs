@@ -4,7 +4,7 @@ use crate::{Outcome, Workload};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const WORKLOADS: [(&str, &str, &str); 15] = [
+const WORKLOADS: [(&str, &str, &str); 16] = [
     ("elevation of the apartments", "section graphs/apartments.ron --elevation south", "a.pdf"),
     (
         "elevation of a million triangles, hills",
@@ -18,6 +18,7 @@ const WORKLOADS: [(&str, &str, &str); 15] = [
     ),
     ("set of drawings, house", "drawings graphs/house.ron", "a.pdf"),
     ("set of drawings, apartments", "drawings graphs/apartments.ron", "a.pdf"),
+    ("set of drawings, 30 storeys", "drawings graphs/apartments.ron --set storeys=30", "a.pdf"),
     ("schedule of 2,000 houses", "schedule graphs/street.ron --set houses=2000 --elements", "a.csv"),
     ("growth of elevations, 200 houses", "section benches/graphs/city.ron --elevation 160", "a.dxf"),
     ("growth of schedules, 200 houses", "schedule graphs/street.ron --elements", "a.csv"),

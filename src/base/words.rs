@@ -82,6 +82,12 @@ pub fn exact(number: f64) -> String {
     }
 }
 
+/// With its first letter a capital.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// A number for people: twelve significant digits, which hides rounding noise.
 pub fn readable(number: f64) -> String {
     exact(format!("{number:.11e}").parse().unwrap_or(number))

@@ -100,7 +100,7 @@ pub enum Command {
         #[command(flatten)]
         evaluating: Evaluating,
     },
-    /// Write a whole set as one PDF: a plan of each storey, four elevations and the saved sections
+    /// Write a whole set as one PDF: plans, elevations, sections and tables
     Drawings {
         /// The graph
         file: PathBuf,

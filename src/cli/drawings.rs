@@ -4,7 +4,7 @@ use super::arguments::{Drafting, Evaluating, Looking};
 use super::output::tell;
 use crate::base::cancel::Cancel;
 use crate::exchange::drawing::{self, Drawing, DrawingFormat, Layout, Paper, Subject, View};
-use crate::model::{Error, Fault};
+use crate::model::{Error, Evaluation, Fault};
 use crate::shape::CuttingPlane;
 use glam::DVec3;
 use std::path::Path;
@@ -12,7 +12,9 @@ use std::path::Path;
 impl Drafting {
     pub fn one(&self, file: &Path, looking: &Looking, evaluating: &Evaluating) -> Result<(), Error> {
         let format = DrawingFormat::of(&self.out).map_err(Fault::Drawing)?;
-        let outputs = evaluating.shapes(file, &self.output, Some(&self.out))?;
+        let evaluation = evaluating.evaluate(&mut evaluating.open_outputs(file, &self.output)?)?;
+        evaluation.spare(&self.out)?;
+        let outputs = evaluation.report.shapes();
         let level = || CuttingPlane::new(DVec3::Y * looking.plan.unwrap_or_default(), DVec3::Y);
         let view = match looking.elevation {
             Some(side) => View::outside(side),
@@ -21,7 +23,7 @@ impl Drafting {
         let layout = Layout {
             largest_scale: Some(drawing::USUAL_SCALE),
             is_bare: looking.bare,
-            ..self.layout(file, format)
+            ..self.layout(&evaluation, format)
         };
         let subject = if looking.bare {
             Subject::bare(outputs, &Cancel::default())
@@ -38,18 +40,19 @@ impl Drafting {
         let evaluation = evaluating.evaluate(&mut model)?;
         evaluation.spare(&self.out)?;
         let subject = Subject::new(evaluation.report.shapes(), &Cancel::default()).map_err(Fault::Drawing)?;
-        let layout = self.layout(file, format);
+        let layout = Layout { paper_may_grow: self.paper.is_none(), ..self.layout(&evaluation, format) };
         let (drawings, warnings) =
             subject.set(&model.graph.saved_sections(), &layout).map_err(Fault::Drawing)?;
         self.save(&drawings, warnings)
     }
 
-    fn layout(&self, file: &Path, format: DrawingFormat) -> Layout {
+    fn layout(&self, evaluation: &Evaluation, format: DrawingFormat) -> Layout {
         Layout {
             scale: self.scale,
             paper: self.paper.or((format == DrawingFormat::Pdf).then(Paper::default)),
             without: self.without.clone(),
-            project: self.project.clone().unwrap_or_else(|| Layout::project_of(file)),
+            project: self.project.clone().unwrap_or_else(|| evaluation.project.name.clone()),
+            true_north: evaluation.report.site().map_or(0.0, |site| site.true_north),
             date: self.date.clone().unwrap_or_default(),
             ..Layout::default()
         }

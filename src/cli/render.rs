@@ -5,8 +5,8 @@ use crate::base::{files, words::Unknown};
 use crate::document::{Graph, View};
 use crate::exchange::GeoSite;
 use crate::model::{Difference, Error, Fault};
-use crate::render::{self, Camera, Look, Scene, Section, Style, TiledPicture, Viewpoint};
-use crate::shape::Shapes;
+use crate::render::{self, Camera, Look, Scene, Style, TiledPicture, Viewpoint};
+use crate::shape::{Section, Shapes};
 use crate::study::{Clock, Date, Moment, USUAL_LATITUDE};
 use std::path::Path;
 use std::sync::Arc;
@@ -143,7 +143,7 @@ impl Rendering {
         Look {
             style: self.style.as_deref().and_then(Style::named).unwrap_or(usual.style),
             sun: sun.unwrap_or(usual.sun),
-            section: self.section.map(|(axis, level)| Section { axis, level }).or(usual.section),
+            section: self.section.map(|(axis, level)| Section::Across { axis, level }).or(usual.section),
             shows_grid: usual.shows_grid && !self.no_grid,
         }
     }

@@ -6,11 +6,14 @@ use super::value::{Bracket, Comments, Formatting, Table, Value};
 use super::views::View;
 use super::wire::Wire;
 use super::{origin, print};
+use crate::base::digest::Digest;
 use crate::base::words::Unknown;
-use crate::exchange::MapOrigin;
+use crate::base::words::capitalised;
 use crate::exchange::drawing::SavedSection;
-use crate::shape::{CuttingPlane, Seed};
+use crate::exchange::{MapOrigin, Project};
+use crate::shape::Seed;
 use smol_str::SmolStr;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 /// The fields that mean the same on every node, besides those that start with `_`.
@@ -123,6 +126,17 @@ impl Graph {
         fields.and_then(|fields| fields.get(super::wire::CONTEXT)) == Some(&Value::Flag(true))
     }
 
+    /// Its field `project`, or else from the name of its file: `Hill town` for `hill_town.ron`.
+    pub fn project(&self, file: &Path) -> Project {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
+        let given = self.table.get("project").and_then(Value::as_text);
+        // Files of one name may be unrelated, so a project that has no name of its own also goes by its first node.
+        let first = self.nodes().next().filter(|_| given.is_none());
+        let first = first.map(|(name, node)| node.key().unwrap_or_else(|| vec![KeyPart::Name(name.clone())]));
+        let name = given.map_or_else(|| capitalised(&stem), ToString::to_string);
+        Project { identity: Digest::of(&(name.as_str(), first)), name }
+    }
+
     pub fn origin(&self) -> Option<MapOrigin> {
         origin::read(self.table.get("origin")?).ok()
     }
@@ -146,11 +160,7 @@ impl Graph {
     /// The section planes of its views, each facing the way that its view looks from.
     pub fn saved_sections(&self) -> Vec<SavedSection> {
         let section = |(name, view): (&SmolStr, View)| {
-            let (axis, level) = view.section?;
-            Some(SavedSection {
-                name: name.to_string(),
-                plane: CuttingPlane::across(axis, level, view.eye - view.target),
-            })
+            Some(SavedSection { name: name.to_string(), plane: view.section?.plane(view.eye - view.target) })
         };
         self.views().filter_map(section).collect()
     }

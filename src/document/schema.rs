@@ -15,9 +15,10 @@ use std::sync::Arc;
 pub const FORMAT: u32 = 2;
 
 /// The fields of a graph, in the order in which new ones are put.
-pub(super) const SECTIONS: [&str; 11] = [
+pub(super) const SECTIONS: [&str; 12] = [
     "format",
     "random",
+    "project",
     "origin",
     "parameters",
     "nodes",
@@ -81,7 +82,7 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
             "notes" => note,
             "views" => view,
             "groups" => |_, group| graph(group, &GROUP_SECTIONS),
-            "help" | "for_each" | "varies_with" if section.value.as_text().is_none() => {
+            "help" | "for_each" | "varies_with" | "project" if section.value.as_text().is_none() => {
                 return Err(section.place.error(format!("`{name}` must be text")));
             }
             "synonyms" if !is_list_of_texts(&section.value) => {

@@ -3,7 +3,8 @@
 use super::parse::ReadError;
 use super::value::{Entry, Table, Value};
 use crate::base::words::shortened;
-use glam::DVec3;
+use crate::shape::Section;
+use glam::{DVec2, DVec3};
 use smol_str::SmolStr;
 use std::ops::RangeInclusive;
 
@@ -17,8 +18,7 @@ pub struct View {
     pub lens: Option<f64>,
     pub is_upright: bool,
     pub is_parallel: bool,
-    /// An axis, and the level along it.
-    pub section: Option<(usize, f64)>,
+    pub section: Option<Section>,
     /// Its bearing and its height, in degrees.
     pub sun: Option<[f64; 2]>,
     /// One of [`Self::STYLES`].
@@ -29,6 +29,21 @@ pub struct View {
 fn numbers<const N: usize>(value: &Value) -> Option<[f64; N]> {
     let numbers: Vec<f64> = value.as_list()?.map(Value::as_number).collect::<Option<_>>()?;
     numbers.try_into().ok().filter(|all: &[f64; N]| all.iter().all(|number| number.abs() < 1e9))
+}
+
+fn section(fields: &Table) -> Option<Section> {
+    let point = |name: &str| numbers(fields.get(name)?).map(DVec2::from);
+    match Vec::from_iter(fields.iter())[..] {
+        [(axis, level)] => Some(Section::Across {
+            axis: AXES.iter().position(|name| axis == name)?,
+            level: level.as_number()?,
+        }),
+        [_, _] => {
+            let [from, to] = [point("from")?, point("to")?];
+            (from.distance(to) >= View::NEAREST).then_some(Section::Along([from, to]))
+        }
+        _ => None,
+    }
 }
 
 impl View {
@@ -83,14 +98,8 @@ impl View {
                     Some(style.ok_or("\"shaded\", \"clay\", \"wireframe\", \"normals\" or \"uv\"")?.into());
             }
             "section" => {
-                let only = value
-                    .as_table()
-                    .filter(|table| table.iter().len() == 1)
-                    .and_then(|table| table.iter().next());
-                let section = only.and_then(|(axis, level)| {
-                    AXES.iter().position(|name| axis == name).zip(level.as_number())
-                });
-                self.section = Some(section.ok_or("an axis with a level, as in (y: 1.2)")?);
+                const EXPECTED: &str = "an axis with a level, as in (y: 1.2), or a line in plan, as in (from: (0, 2), to: (9, 3))";
+                self.section = Some(value.as_table().and_then(section).ok_or(EXPECTED)?);
             }
             _ => {}
         }
@@ -100,13 +109,18 @@ impl View {
     /// Lengths are rounded to a tenth of a millimetre, and only what differs from the usual is written.
     pub(super) fn fields(&self) -> impl Iterator<Item = (&'static str, Option<Value>)> {
         let number = |number: f64| Value::from((number * 1e4).round() / 1e4 + 0.0);
+        let point = |point: DVec2| Value::tuple(point.to_array().map(number));
+        let section = |section| match section {
+            Section::Across { axis, level } => Table::record([(AXES[axis], number(level))]).into(),
+            Section::Along([from, to]) => Table::record([("from", point(from)), ("to", point(to))]).into(),
+        };
         let values = [
             Some(Value::tuple(self.eye.to_array().map(number))),
             Some(Value::tuple(self.target.to_array().map(number))),
             self.lens.map(number),
             self.is_upright.then_some(true.into()),
             self.is_parallel.then_some(true.into()),
-            self.section.map(|(axis, level)| Table::record([(AXES[axis], number(level))]).into()),
+            self.section.map(section),
             self.sun.map(|sun| Value::tuple(sun.map(number))),
             self.style.as_deref().map(Value::from),
             self.hides_grid.then_some(false.into()),

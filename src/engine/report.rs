@@ -2,7 +2,7 @@
 
 use super::plan::Port;
 use super::run::{Outcome, Run};
-use crate::exchange::{GeoSite, Location, Provenance};
+use crate::exchange::{GeoSite, Location, MapPosition};
 use crate::geometry::boolean::Routes;
 use crate::node::Flow;
 use crate::shape::{Edit, Shapes};
@@ -151,11 +151,11 @@ impl Report {
         report
     }
 
-    pub fn provenance(&self) -> Provenance {
+    /// Where its imports, or else its own origin, have put the model.
+    pub fn map_positions(&self) -> Vec<MapPosition> {
         let locations =
             if self.import_locations.is_empty() { self.location.as_slice() } else { &self.import_locations };
-        let map_positions = locations.iter().filter_map(|location| location.position).collect();
-        Provenance { files: self.files.clone(), map_positions }
+        locations.iter().filter_map(|location| location.position).collect()
     }
 
     /// `None` unless it is on a known map.

@@ -13,7 +13,7 @@ pub fn specs() -> Vec<Spec> {
     vec![ElementInputs::spec("Buildings")]
 }
 
-choices!(Operation { "auto" => Auto, "hinged" => Hinged, "double" => Double, "sliding" => Sliding });
+choices!(Operation { "auto" => Auto, "hinged" => Hinged, "double" => Double, "sliding" => Sliding, "top_hung" => TopHung, "sash" => Sash, "fixed" => Fixed });
 choices!(Hand { "left" => Left, "right" => Right });
 choices!(Opens { "in" => In, "out" => Out });
 
@@ -44,12 +44,12 @@ node! {
         together: bool = flag(false),
         /// Fixes the type mark, as in `W7`.
         mark: &'a SmolStr = text("").rare().only_when("class", &["window", "door"]),
-        /// `auto` has two leaves past 1.25 m, and no swing from 2.5 m.
-        operation: Operation = choice::<Operation>().rare().only_when("class", &["door"]),
+        /// With `auto`, a door has two leaves past 1.25 m and no swing from 2.5 m, and a window has a casement at each jamb past 0.8 m.
+        operation: Operation = choice::<Operation>().rare().only_when("class", &["window", "door"]),
         /// The side of the hinges, as seen from +Z.
-        hand: Hand = choice::<Hand>().rare().only_when("class", &["door"]),
+        hand: Hand = choice::<Hand>().rare().only_when("class", &["window", "door"]),
         /// `in` is toward −Z.
-        opens: Opens = choice::<Opens>().rare().only_when("class", &["door"]),
+        opens: Opens = choice::<Opens>().rare().only_when("class", &["window", "door"]),
         /// The cutter is deepened along its own Z until it goes through the wall or the roof that it is cut from.
         through: bool = flag(false).rare().only_when("class", &["opening"]),
     }

@@ -3,7 +3,7 @@
 use super::{Error, Fault, Measures, NamedFiles};
 use crate::base::words::Unknown;
 use crate::engine::Report;
-use crate::exchange::{self, Provenance};
+use crate::exchange::{self, Project, Provenance};
 use crate::node::Flow;
 use std::fmt;
 use std::path::Path;
@@ -14,6 +14,7 @@ pub struct Evaluation {
     pub(crate) report: Report,
     pub(super) warnings: Vec<String>,
     pub(super) files: NamedFiles,
+    pub(crate) project: Project,
 }
 
 impl Evaluation {
@@ -38,7 +39,11 @@ impl Evaluation {
 
     /// What the model was made from, with every file that the graph names.
     pub(crate) fn provenance(&self) -> Provenance {
-        Provenance { files: self.files.to_vec(), ..self.report.provenance() }
+        Provenance {
+            files: self.files.to_vec(),
+            map_positions: self.report.map_positions(),
+            project: self.project.clone(),
+        }
     }
 
     /// Writes all outputs in the format that the path's ending names, but never over a file that the graph names.

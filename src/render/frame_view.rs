@@ -58,7 +58,7 @@ impl<'a> FrameView<'a> {
         let gaps = model.chunks.iter().chain(&overlay.chunks).map(|chunk| chunk.bounds.gap_squared(eye));
         let depths = camera.depth_range(&bounds, gaps.fold(f64::INFINITY, f64::min).sqrt());
         // The cut lies just past the plane, so that faces in the plane are not half gone.
-        let cut = look.section.map(|section| section.cutting_plane(camera)).map_or(NO_CUT, |cut| {
+        let cut = look.cutting_plane(camera).map_or(NO_CUT, |cut| {
             cut.normal().extend(cut.normal().dot(cut.frame.translation - origin) - 500.0 * FLUSH)
         });
         let aspect = f64::from(tile.whole.x) / f64::from(tile.whole.y);

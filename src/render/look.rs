@@ -2,7 +2,7 @@
 
 use super::Camera;
 use crate::document::View;
-use crate::shape::CuttingPlane;
+use crate::shape::{CuttingPlane, Section};
 
 /// How faces are shaded. `face.frag` goes by the variants' numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,19 +68,6 @@ impl Viewpoint {
     }
 }
 
-/// A cut across one of the world's axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Section {
-    pub axis: usize,
-    pub level: f64,
-}
-
-impl Section {
-    pub fn cutting_plane(self, camera: &Camera) -> CuttingPlane {
-        CuttingPlane::across(self.axis, self.level, camera.axes().z_axis)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
     pub style: Style,
@@ -98,11 +85,15 @@ impl Default for Look {
 }
 
 impl Look {
+    pub fn cutting_plane(&self, camera: &Camera) -> Option<CuttingPlane> {
+        Some(self.section?.plane(camera.axes().z_axis))
+    }
+
     pub fn of(view: &View) -> Self {
         Self {
             style: view.style.as_deref().and_then(Style::named).unwrap_or_default(),
             sun: view.sun.unwrap_or(Self::default().sun),
-            section: view.section.map(|(axis, level)| Section { axis, level }),
+            section: view.section,
             shows_grid: !view.hides_grid,
         }
     }
@@ -118,7 +109,7 @@ impl Look {
             lens: (camera.lens != Camera::default().lens).then_some(camera.lens),
             is_upright: camera.is_upright,
             is_parallel: camera.is_parallel,
-            section: self.section.map(|section| (section.axis, section.level)),
+            section: self.section,
             sun: Some(self.sun),
             style: (self.style != Style::default()).then(|| Style::ALL[self.style as usize].1.into()),
             hides_grid: !self.shows_grid,

@@ -38,7 +38,7 @@ pub use camera::Camera;
 pub use chunk::SceneLayer;
 pub use headless::with_opengl;
 pub use legend::legend_picture;
-pub use look::{Look, Section, Style, Viewpoint};
+pub use look::{Look, Style, Viewpoint};
 pub use opengl::{ViewTexture, bind_window_framebuffer, check_errors};
 pub use painter::Painter;
 pub use scene::{Additions, Scene};

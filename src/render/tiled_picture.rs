@@ -36,7 +36,7 @@ impl TiledPicture {
         look: Look,
         size: [u32; 2],
     ) -> Result<Self, RenderError> {
-        let cut = look.section.map(|section| section.cutting_plane(&camera));
+        let cut = look.cutting_plane(&camera);
         let caps = Arc::new(model.overlay(&super::Additions { cut, ..Default::default() }));
         let margin = if size.iter().all(|&side| side <= TILE_SIDE) { 0 } else { occlusion::REACH + 8 };
         let starts = |side: u32| (0..side).step_by(TILE_SIDE as usize);

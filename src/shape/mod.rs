@@ -35,7 +35,7 @@ pub use list::{Pick, Shapes, Totals};
 pub use material::{Material, Materials};
 pub use particulars::{Filling, Hand, Opens, Operation, Particulars, Room, Swing};
 pub use scalar::Scalar;
-pub use section::CuttingPlane;
+pub use section::{CuttingPlane, Section};
 pub use seed::{Chance, Seed};
 pub use storey::{Floor, Storey};
 pub use tags::{CompassTurn, Tags, is_compass_tag, tag_names};

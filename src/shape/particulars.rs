@@ -27,7 +27,7 @@ pub struct Filling {
     pub swing: Swing,
 }
 
-/// How a door opens.
+/// How a window or a door opens.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Swing {
     pub operation: Operation,
@@ -43,9 +43,13 @@ pub enum Operation {
     Hinged,
     Double,
     Sliding,
+    TopHung,
+    /// It slides upward.
+    Sash,
+    Fixed,
 }
 
-/// The side of a door's hinges, or to which it slides, as seen from +Z.
+/// The side of its hinges, or to which it slides, as seen from +Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Hand {
     #[default]

@@ -3,7 +3,7 @@
 use super::{Geometry, Item, Shapes};
 use crate::geometry::boolean::{self, Operand};
 use crate::geometry::{Bounds, Closure, FLUSH, Plane, Result};
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
 use rayon::prelude::*;
 
 /// A plane, with the axes in which its regions are given.
@@ -11,6 +11,29 @@ use rayon::prelude::*;
 pub struct CuttingPlane {
     pub frame: DAffine3,
     pub plane: Plane,
+}
+
+/// Where a view is cut open. Which side is taken away depends on the viewer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Section {
+    /// Across one of the world's axes.
+    Across { axis: usize, level: f64 },
+    /// Upright, through two different points of the plan.
+    Along([DVec2; 2]),
+}
+
+impl Section {
+    /// It faces what is taken away: the top, or the side toward the viewer.
+    pub fn plane(self, toward_viewer: DVec3) -> CuttingPlane {
+        let (origin, normal) = match self {
+            Self::Across { axis, level } => (DVec3::AXES[axis] * level, DVec3::AXES[axis]),
+            Self::Along([from, to]) => {
+                (Plane::Plan.lift(from), Plane::Plan.lift((to - from).normalize().perp()))
+            }
+        };
+        let is_reversed = normal.y == 0.0 && normal.dot(toward_viewer) < 0.0;
+        CuttingPlane::new(origin, if is_reversed { -normal } else { normal })
+    }
 }
 
 impl CuttingPlane {
@@ -21,12 +44,6 @@ impl CuttingPlane {
             None => (Plane::Plan, DMat3::from_cols(DVec3::X, normal, DVec3::X.cross(normal))),
         };
         Self { frame: DAffine3::from_mat3_translation(axes, origin), plane }
-    }
-
-    /// Across one of the world's axes. It faces what is taken away: the top, or the side toward the viewer.
-    pub fn across(axis: usize, level: f64, toward_viewer: DVec3) -> Self {
-        let sign = if axis == 1 || toward_viewer[axis] >= 0.0 { 1.0 } else { -1.0 };
-        Self::new(DVec3::AXES[axis] * level, DVec3::AXES[axis] * sign)
     }
 
     pub fn normal(&self) -> DVec3 {
@@ -51,7 +68,8 @@ impl CuttingPlane {
         shapes.par_batches(|batch| batch.iter().filter_map(cut).collect::<Vec<_>>()).flatten_iter().collect()
     }
 
-    fn cut_one(&self, item: &Item) -> Result<Option<Item>> {
+    /// As [`Self::cut`], for one item.
+    pub fn cut_one(&self, item: &Item) -> Result<Option<Item>> {
         let Geometry::Mesh(mesh) = &item.geometry else { return Ok(None) };
         if mesh.closure == Closure::Sheet || !self.meets(&item.rough_bounds()) {
             return Ok(None);

@@ -53,7 +53,7 @@ fn a_wall_is_counted_by_side_and_measured_along_its_middle_less_its_openings() {
         for graph in graphs_everywhere(&hut(&plan, AS_IT_IS)) {
             let rows = schedule(&graph, " --by mark,width,height");
             has(&rows, "wall,,,", &[4.0, length, area, 0.3 * area], 1e-4);
-            has(&rows, "window,W1,1.2,1.5", &[4.0, 4.8, 7.2], 1e-4);
+            has(&rows, "window,W1215,1.2,1.5", &[4.0, 4.8, 7.2], 1e-4);
         }
     }
 }
@@ -103,10 +103,10 @@ fn equal_windows_share_a_mark_and_others_do_not() {
     let rows = schedule(&graph(nodes), " --by type,width,height");
     let counts: Vec<(&str, f64)> = rows.iter().map(|(name, figures)| (name.as_str(), figures[0])).collect();
     let want = [
-        ("window,W1,1,1.5", 1.0),
-        ("window,W2,1,1.5", 2.0),
-        ("window,W3,2,1.5", 2.0),
-        ("door,D1,1.1,2.2", 1.0),
+        ("window,W1015,1,1.5", 2.0),
+        ("window,W1015b,1,1.5", 1.0),
+        ("window,W2015,2,1.5", 2.0),
+        ("door,D1122,1.1,2.2", 1.0),
     ];
     assert_eq!(counts, want);
 }

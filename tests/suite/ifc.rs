@@ -6,10 +6,10 @@ use crate::*;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each entity's kind and attributes, by its number, as in `#12`.
-pub struct File(BTreeMap<String, (String, Vec<String>)>);
+pub struct File(pub BTreeMap<String, (String, Vec<String>)>);
 
 /// Divides at the commas that are outside brackets and quotes.
-fn attributes(text: &str) -> Vec<String> {
+pub fn attributes(text: &str) -> Vec<String> {
     let mut depth = 0;
     let mut is_quoted = false;
     let ends_one = |letter: char| {
@@ -130,7 +130,7 @@ fn text_stays_text_and_a_prism_is_an_extrusion() {
         "out": (kind: "merge", shapes: [(from: "post"), (from: "ball")])"#;
     let file = File::of(&folder_of(nodes), "");
     assert_eq!(file.column("IFCCOLUMN", 2), [r"'Zo\X2\00EB\X0\''s);#1=X( \X4\0001F3E0\X0\'"].into());
-    assert_eq!(file.column("IFCPROPERTYSINGLEVALUE", 2), [r"IFCLABEL('a\\b')"].into());
+    assert!(file.column("IFCPROPERTYSINGLEVALUE", 2).contains(r"IFCLABEL('a\\b')"));
     let kinds = ["IFCEXTRUDEDAREASOLID", "IFCTRIANGULATEDFACESET", "IFCBUILDINGELEMENTPROXY"];
     assert_eq!(kinds.map(|kind| file.all(kind).len()), [1; 3]);
 }
@@ -173,4 +173,53 @@ fn a_tag_on_the_walls_names_the_whole_building_and_a_second_leaves_its_id() {
         one.column("IFCBUILDING", 0)
             .is_subset(&File::of(&folder, " --set spots.count=2").column("IFCBUILDING", 0))
     );
+}
+
+#[test]
+fn unrelated_projects_share_no_id_of_their_project_site_or_building() {
+    let ids = |project: &str| {
+        let nodes = house(r#""merge""#).replace("HERE,", "");
+        let file = File::of(&Folder::new(&graph_with(&nodes, &format!("project: {project:?}"))), "");
+        assert_eq!(file.column("IFCPROJECT", 2), [format!("'{project}'").as_str()].into());
+        ["IFCPROJECT", "IFCSITE", "IFCBUILDING", "IFCWINDOWTYPE"].map(|kind| file.all(kind)[0][0].clone())
+    };
+    assert_eq!(ids("Mill Lane"), ids("Mill Lane"));
+    assert!(ids("Mill Lane").iter().zip(ids("Quay Street")).all(|(one, other)| *one != other));
+}
+
+#[test]
+fn the_house_has_standard_properties_layers_operations_flights_and_distinct_spaces() {
+    let file = File::of(&Folder::new(&read("graphs/house.ron")), "");
+    for class in
+        ["Wall", "Slab", "Roof", "Window", "Door", "Space", "Stair", "StairFlight", "Column", "Railing"]
+    {
+        assert!(
+            file.column("IFCPROPERTYSET", 2).contains(format!("'Pset_{class}Common'").as_str()),
+            "{class}"
+        );
+    }
+    assert!(file.all("IFCMATERIALLAYERSET").iter().any(|set| attributes(&set[0]).len() == 3));
+    assert!(file.column("IFCDOORTYPE", 10).is_superset(&[".SINGLE_SWING_LEFT.", ".USERDEFINED."].into()));
+    assert!(
+        file.column("IFCWINDOWTYPE", 10).is_superset(&[".SINGLE_PANEL.", ".TRIPLE_PANEL_VERTICAL."].into())
+    );
+    assert_eq!(file.column("IFCSTAIRTYPE", 9), [".HALF_TURN_STAIR."].into());
+    assert_eq!(file.all("IFCSTAIRFLIGHT").len(), 2);
+    assert!(file.column("IFCSLABTYPE", 9).contains(".LANDING."));
+    // 2.8 m in risers of 175.
+    let values = file.all("IFCPROPERTYSINGLEVALUE");
+    assert!(values.iter().any(|value| value[0] == "'NumberOfRiser'" && value[2] == "IFCCOUNTMEASURE(16.)"));
+    assert_eq!(file.column("IFCSPACE", 2).len(), 13);
+}
+
+#[test]
+fn each_flat_is_a_zone_of_its_rooms() {
+    let nodes = r#""outline": (kind: "rectangle", width: 16, height: 8),
+        "halves": (kind: "split", shapes: (from: "outline"), pattern: "~1:A | ~1:B"),
+        "flats": (kind: "tag", shapes: (from: "halves"), name: "flat", value: "part"),
+        "rooms": (kind: "split", shapes: (from: "flats"), axis: "v", pattern: "~1:Hall | ~1:Bedroom | ~1:Bedroom"),
+        "out": (kind: "element", shapes: (from: "rooms"), class: "space")"#;
+    let file = File::of(&folder_of(nodes), "");
+    assert_eq!(file.kinds("IFCRELASSIGNSTOGROUP", 6), ["IFCZONE"; 2]);
+    assert!(file.all("IFCRELASSIGNSTOGROUP").iter().all(|members| attributes(&members[4]).len() == 3));
 }

@@ -18,6 +18,7 @@ mod glb;
 mod groups;
 mod hidden_lines;
 mod ifc;
+mod ifc_rules;
 mod imports;
 mod model;
 mod options;

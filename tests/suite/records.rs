@@ -70,8 +70,8 @@ fn each_house_of_a_stepped_terrace_has_its_own_levels_and_all_share_one_plan() {
     assert_eq!(levels(terrace), [0.0, 1.5, 3.0]);
     let folder = plain(terrace);
     folder.ok("drawings model.ron -o set.pdf");
-    // One plan, the roof, four elevations and the tables.
-    assert_eq!(crate::sheets::pages(&folder, "set.pdf").len(), 7);
+    // One plan, the roof, four elevations, a section and the tables.
+    assert_eq!(crate::sheets::pages(&folder, "set.pdf").len(), 8);
 }
 
 #[test]

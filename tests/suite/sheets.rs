@@ -37,7 +37,7 @@ fn a_plan_names_its_spaces_and_gives_its_sizes_and_a_section_its_levels() {
     let plan = svg(&folder, "--plan 1.2 --beyond --project Ørsted --date 2027");
     mentions(
         &plan,
-        &[">Küche &#60;&#38;&#62;<", "50.8 m²", ">10000<", ">6000<", ">1200<", ">W1<", "Ørsted", "1:100"],
+        &[">Küche &#60;&#38;&#62;<", "50.8 m²", ">10000<", ">6000<", ">1200<", ">W1215<", "Ørsted", "1:100"],
     );
     mentions(&svg(&folder, "--upright x=2 --beyond"), &["Floor 1", "+3.00"]);
 }
@@ -117,4 +117,31 @@ fn a_painted_space_is_cut_and_one_with_no_paint_is_air() {
         let folder = Folder::new(&graph(&format!(r#"{nodes}, "out": (kind: "merge", shapes: [{wires}])"#)));
         assert_eq!(svg(&folder, "--plan 0 --bare").matches("<path").count(), outlines, "{shown:?}");
     }
+}
+
+#[test]
+fn a_misfit_is_offered_larger_paper_and_a_set_takes_the_paper_that_it_needs() {
+    let folder = house();
+    mentions(&folder.run("drawings model.ron --paper A4 --scale 50 -o a.pdf").err, &["A3"]);
+    folder.ok("drawings model.ron --paper A3 --scale 50 -o a.pdf");
+    for (width, paper) in [(10, [420.0, 297.0]), (42, [594.0, 420.0])] {
+        folder.ok(&format!("drawings model.ron --set outline.width={width} -o a.pdf"));
+        assert_eq!(pages(&folder, "a.pdf")[0], paper);
+    }
+}
+
+#[test]
+fn a_dxf_opens_on_its_drawing_with_its_line_weights_shown() {
+    let folder = Folder::new(&graph(r#""out": (kind: "box", x: 10, z: 6, at: (500000, 0, -5400000))"#));
+    folder.ok("section model.ron --plan 0 -o a.dxf");
+    let text = folder.read("a.dxf");
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let after = |start: &str, code: &str| -> f64 {
+        let pairs = lines.as_chunks::<2>().0.iter().skip_while(|pair| !pair[1].eq_ignore_ascii_case(start));
+        pairs.into_iter().find(|pair| pair[0] == code).unwrap()[1].parse().unwrap()
+    };
+    assert_eq!(after("$LWDISPLAY", "290"), 1.0);
+    within(after("*Active", "12"), 500_000.0, 5.0);
+    within(after("*Active", "22"), 5_400_000.0, 5.0);
+    assert!((6.0..30.0).contains(&after("*Active", "40")));
 }

@@ -65,8 +65,9 @@ impl DrawingsWindow {
         let session = &workspace.session;
         let cut = workspace.viewport.cutting_plane();
         self.shows_cut &= cut.is_some();
+        let true_north = session.evaluated.report.site().map_or(0.0, |site| site.true_north);
         let order = Order {
-            layout: self.layout_for(session).clone(),
+            layout: Layout { true_north, ..self.layout_for(session).clone() },
             cut: cut.filter(|_| self.shows_cut),
             saved: session.file().saved_sections(),
         };
@@ -99,7 +100,8 @@ impl DrawingsWindow {
         self.layout.take_if(|(document, _)| *document != session.document);
         let usual = || Layout {
             paper: Some(Paper::default()),
-            project: session.path.as_deref().map(Layout::project_of).unwrap_or_default(),
+            paper_may_grow: true,
+            project: session.file().project(session.path.as_deref().unwrap_or("".as_ref())).name,
             ..Layout::default()
         };
         &mut self.layout.get_or_insert_with(|| (session.document, usual())).1
@@ -158,10 +160,15 @@ impl DrawingsWindow {
             }
             Some(Ok(Err(error))) => {
                 refusal(ui, &format!("No drawing: {error}."));
-                if let (DrawingError::TooLarge { fitting, .. }, Some((_, layout))) = (error, &mut self.layout)
-                    && ui.button(format!("Draw it at 1:{fitting}")).clicked()
+                if let (DrawingError::TooLarge { fitting, larger, .. }, Some((_, layout))) =
+                    (error, &mut self.layout)
                 {
-                    layout.scale = Some(*fitting);
+                    if ui.button(format!("Draw it at 1:{fitting}")).clicked() {
+                        layout.scale = Some(*fitting);
+                    }
+                    if larger.is_some_and(|paper| ui.button(format!("Draw it on {paper}")).clicked()) {
+                        (layout.paper, layout.paper_may_grow) = (*larger, false);
+                    }
                 }
             }
             Some(Err(cause)) => refusal(ui, &format!("No drawing, because of a bug in Corbel: {cause}.")),
@@ -191,13 +198,14 @@ fn settings(ui: &mut Ui, layout: &mut Layout) {
         scales.response.labelled_by(label.id);
         ui.end_row();
         let label = ui.label("Paper");
-        let papers = ComboBox::from_id_salt("paper")
-            .selected_text(layout.paper.unwrap_or_default().to_string())
-            .show_ui(ui, |ui| {
-                for &paper in Paper::value_variants() {
-                    ui.selectable_value(&mut layout.paper, Some(paper), paper.to_string());
-                }
-            });
+        let name = |paper: Option<Paper>| paper.map_or("To suit".to_owned(), |paper| paper.to_string());
+        let mut chosen = layout.paper.filter(|_| !layout.paper_may_grow);
+        let papers = ComboBox::from_id_salt("paper").selected_text(name(chosen)).show_ui(ui, |ui| {
+            for paper in [None].into_iter().chain(Paper::value_variants().iter().copied().map(Some)) {
+                ui.selectable_value(&mut chosen, paper, name(paper));
+            }
+        });
+        (layout.paper, layout.paper_may_grow) = (Some(chosen.unwrap_or_default()), chosen.is_none());
         papers.response.labelled_by(label.id);
         for (label, text) in [("Project", &mut layout.project), ("Date", &mut layout.date)] {
             ui.end_row();
@@ -221,6 +229,9 @@ fn caption(kind: Annotation) -> &'static str {
         Annotation::Fills => "Filled cuts",
         Annotation::Beyond => "Lines past the cut",
         Annotation::Swings => "Door swings",
+        Annotation::Stairs => "Stair symbols",
+        Annotation::Materials => "Hatches and materials",
+        Annotation::SitePlan => "Site plan",
         Annotation::Outlines => "Regions and paths",
         Annotation::Spaces => "Names and areas",
         Annotation::Marks => "Window and door marks",

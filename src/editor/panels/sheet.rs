@@ -1,6 +1,6 @@
 //! A drawing on its paper, which can be zoomed and moved.
 
-use crate::exchange::drawing::{Drawing, Label, StrokeSet};
+use crate::exchange::drawing::{Drawing, Label, Pen, StrokeSet};
 use crate::geometry::{Plane, Region, planar};
 use eframe::egui::{emath::TSTransform, epaint::TextShape, *};
 use glam::DVec2;
@@ -12,6 +12,8 @@ const MOST_POINTS: usize = 300_000;
 pub struct SheetPreview(Vec<Inked>);
 
 struct Inked {
+    pen: Pen,
+    labels: Vec<Label>,
     fills: Mesh,
     /// Each with its bounds.
     lines: Vec<(Vec<Pos2>, Rect)>,
@@ -32,7 +34,8 @@ fn on_paper(drawing: &Drawing, point: DVec2) -> Pos2 {
 
 impl SheetPreview {
     pub fn of(drawing: &Drawing) -> Self {
-        Self(drawing.stroke_sets().map(|stroke_set| Inked::of(drawing, stroke_set)).collect())
+        let stroke_sets = drawing.with_hatch_lines(drawing.stroke_sets());
+        Self(stroke_sets.iter().map(|stroke_set| Inked::of(drawing, stroke_set)).collect())
     }
 }
 
@@ -59,8 +62,24 @@ impl Inked {
             let bounds = Rect::from_points(&points);
             (points, bounds)
         };
-        Self { fills, lines: stroke_set.polylines().map(line).collect() }
+        let lines = stroke_set.polylines().map(line).flat_map(|line| dashed(line, stroke_set.pen)).collect();
+        Self { pen: stroke_set.pen, labels: stroke_set.labels.clone(), fills, lines }
     }
+}
+
+/// A line as its pen's dashes.
+fn dashed(line: (Vec<Pos2>, Rect), pen: Pen) -> Vec<(Vec<Pos2>, Rect)> {
+    let pattern = pen.line_type.pattern().as_chunks().0;
+    if pattern.is_empty() {
+        return vec![line];
+    }
+    let (dashes, gaps): (Vec<f32>, Vec<f32>) =
+        pattern.iter().map(|&[dash, gap]| (dash as f32, gap as f32)).unzip();
+    let shapes = Shape::dashed_line_with_offset(&line.0, Stroke::NONE, &dashes, &gaps, 0.0);
+    let ends = |shape| {
+        if let Shape::LineSegment { points, .. } = shape { Some((points.into(), line.1)) } else { None }
+    };
+    shapes.into_iter().filter_map(ends).collect()
 }
 
 impl SheetView {
@@ -75,12 +94,12 @@ impl SheetView {
         painter.rect_filled(to_screen * paper, 0.0, Color32::WHITE);
         let in_view = to_screen.inverse() * response.rect;
         let mut points_left = MOST_POINTS;
-        for (stroke_set, inked) in drawing.stroke_sets().zip(&preview.0) {
+        for inked in &preview.0 {
             let mut fills = Shape::mesh(inked.fills.clone());
             fills.transform(to_screen);
             painter.add(fills);
-            let ink = Color32::from_gray(stroke_set.pen.ink);
-            let stroke = Stroke::new((stroke_set.pen.width as f32 * to_screen.scaling).max(0.6), ink);
+            let ink = Color32::from_gray(inked.pen.ink);
+            let stroke = Stroke::new((inked.pen.width as f32 * to_screen.scaling).max(0.6), ink);
             let is_seen = |bounds: &Rect| {
                 bounds.intersects(in_view) && bounds.size().max_elem() * to_screen.scaling > 0.3
             };
@@ -91,7 +110,7 @@ impl SheetView {
                     painter.line_segment(ends.map(|end: Pos2| to_screen * end), stroke);
                 }
             }
-            stroke_set.labels.iter().for_each(|label| text(&painter, drawing, label, to_screen, ink));
+            inked.labels.iter().for_each(|label| text(&painter, drawing, label, to_screen, ink));
         }
         if points_left == 0 {
             let note = "Zoom in to see every line. The file will have them all.";

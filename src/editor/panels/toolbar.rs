@@ -4,7 +4,10 @@ use super::{sun, views};
 use crate::editor::commands::{self, Command, Menu, named};
 use crate::editor::session::Session;
 use crate::editor::viewport::Viewport;
+use crate::geometry::{Bounds, Plane};
+use crate::render::Camera;
 use crate::render::{Style, Viewpoint};
+use crate::shape::Section;
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::*;
 
@@ -47,19 +50,7 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
         }
         let bounds = session.evaluated.scene.bounds;
         if let Some(section) = viewport.look.section.as_mut().filter(|_| !bounds.is_empty()) {
-            for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
-                if ui.selectable_value(&mut section.axis, axis, name).changed() {
-                    section.level = bounds.centre()[axis];
-                }
-            }
-            ui.spacing_mut().slider_width = 150.0;
-            let range = bounds.min[section.axis]..=bounds.max[section.axis];
-            ui.add(
-                Slider::new(&mut section.level, range)
-                    .clamping(SliderClamping::Never)
-                    .max_decimals(2)
-                    .suffix(" m"),
-            );
+            place_section(ui, section, &bounds, &viewport.camera);
         }
     });
     chosen
@@ -69,4 +60,34 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
 fn lasting_menu(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new(title).config(config).ui(ui, contents);
+}
+
+fn place_section(ui: &mut Ui, section: &mut Section, bounds: &Bounds, camera: &Camera) {
+    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+        let is_chosen = matches!(section, Section::Across { axis: own, .. } if *own == axis);
+        if ui.selectable_label(is_chosen, name).clicked() && !is_chosen {
+            *section = Section::Across { axis, level: bounds.centre()[axis] };
+        }
+    }
+    let facing = ui.selectable_label(matches!(section, Section::Along(_)), "facing");
+    if facing.on_hover_text("Upright, and square to the way that you look.").clicked() {
+        let [middle, right] = [camera.target, camera.axes().x_axis].map(|point| Plane::Plan.project(point));
+        *section = Section::Along([-10.0, 10.0].map(|metres| middle + right * metres));
+    }
+    ui.spacing_mut().slider_width = 150.0;
+    let mut slide = |level: &mut f64, range| {
+        ui.add(Slider::new(level, range).clamping(SliderClamping::Never).max_decimals(2).suffix(" m"))
+            .changed()
+    };
+    match section {
+        Section::Across { axis, level } => _ = slide(level, bounds.min[*axis]..=bounds.max[*axis]),
+        Section::Along(ends) => {
+            let across = (ends[1] - ends[0]).normalize().perp();
+            let before = across.dot(ends[0] - Plane::Plan.project(bounds.centre()));
+            let (mut after, reach) = (before, Plane::Plan.project(bounds.size()).dot(across.abs()) / 2.0);
+            if slide(&mut after, -reach..=reach) {
+                *ends = ends.map(|end| end + across * (after - before));
+            }
+        }
+    }
 }

@@ -13,8 +13,8 @@ use super::tape::Tape;
 use super::walk::Walk;
 use crate::editor::session::Session;
 use crate::geometry::Bounds;
-use crate::render::{Camera, Look, RenderError, Scene, Section, Style, Viewpoint};
-use crate::shape::{CuttingPlane, Shapes};
+use crate::render::{Camera, Look, RenderError, Scene, Style, Viewpoint};
+use crate::shape::{CuttingPlane, Section, Shapes};
 use crate::study::Moment;
 use eframe::egui::*;
 use std::sync::Arc;
@@ -112,7 +112,7 @@ impl Viewport {
 
     /// The section plane, if it is on.
     pub fn cutting_plane(&self) -> Option<CuttingPlane> {
-        self.look.section.map(|section| section.cutting_plane(&self.camera))
+        self.look.cutting_plane(&self.camera)
     }
 
     pub fn next_style(&mut self) {
@@ -177,7 +177,7 @@ impl Viewport {
         } else {
             (bounds.min.y.max(0.0) + 1.2).min(bounds.centre().y.max(bounds.min.y))
         };
-        self.look.section = self.look.section.xor(Some(Section { axis: 1, level }));
+        self.look.section = self.look.section.xor(Some(Section::Across { axis: 1, level }));
     }
 
     /// A sketch takes digits, Enter and Backspace for itself.

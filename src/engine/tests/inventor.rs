@@ -42,6 +42,7 @@ const SEEDLING: &str = r#"(format: 2, outputs: {}, parameters: {"p": (value: 2),
     "block": (kind: "box", x: 3, y: 3, z: 3, key: 904),
     "line": (kind: "polyline", points: [(0, 0, 0), (4, 0, 0), (4, 0, 5)], key: 905),
     "stack": (kind: "repeat", shapes: (from: "plan"), count: 2, step: (0, 3, 0), key: 906),
+    "profile": (kind: "rectangle", plane: "wall", at: (2, 0, 0), key: 907),
     "ball": (kind: "formula", value: "hypot(x, y, z) - 3"),
     "many": (kind: "filter", shapes: (from: "row"), keep: "i != gone"),
     "lots": (kind: "filter", shapes: (from: "ring"), keep: "i != gone")})"#;
@@ -123,7 +124,7 @@ impl Inventor {
 
     /// Each seed insists on three kinds, so that a run of seeds has even those that seldom work by chance.
     fn plant(&mut self, graph: &mut Graph) -> Vec<Source> {
-        let lists = ["plan", "block", "line", "stack"].map(|node| (wire(node), PortType::Shapes));
+        let lists = ["plan", "block", "line", "stack", "profile"].map(|node| (wire(node), PortType::Shapes));
         let samples: Vec<Source> = lists.into_iter().chain([(wire("ball"), PortType::Field)]).collect();
         let mut sources = Vec::new();
         for index in 0..3 {

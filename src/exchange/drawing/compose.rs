@@ -5,9 +5,22 @@ use super::error::DrawingError;
 use super::layer::{self, Drawing, Layer};
 use super::layout::Layout;
 use super::paper::{Paper, USUAL_SCALE, usual_scales};
+use super::picture::Picture;
 use super::subject::Subject;
-use super::view::{Picture, Sheet};
+use super::view::Sheet;
+use crate::base::angle::sin_cos;
+use crate::geometry::planar;
 use glam::{DVec2, Vec2Swizzles};
+use rayon::prelude::*;
+
+/// At a smaller scale a hatch's lines would run together, so only its tone is drawn.
+const SMALLEST_HATCHED: f64 = 200.0;
+
+/// A scale, with the notes that each picture has at it.
+pub(super) struct Scaled {
+    pub scale: f64,
+    pub notes: Vec<Vec<Layer>>,
+}
 
 /// Pictures that share a scale and a paper.
 pub(super) struct Composer<'a> {
@@ -22,7 +35,7 @@ impl Subject {
     pub fn drawing(&self, sheet: &Sheet, layout: &Layout) -> Result<(Drawing, Option<String>), DrawingError> {
         let pictures = [self.picture(sheet, layout)?];
         let composer = Composer { subject: self, layout, pictures: &pictures, sections: &[] };
-        let drawing = composer.drawing(&pictures[0], composer.scale()?, [1, 1]);
+        let drawing = composer.drawings(composer.scaled()?, [1, 1]).remove(0);
         let [picture] = pictures;
         Ok((drawing, picture.warning))
     }
@@ -41,32 +54,47 @@ pub fn bare_section(
 }
 
 impl Composer<'_> {
-    /// The one that was asked for, if all the pictures fit at it.
-    pub fn scale(&self) -> Result<f64, DrawingError> {
-        let Some(paper) = self.layout.paper else { return Ok(self.layout.scale.unwrap_or(USUAL_SCALE)) };
-        let misfit =
-            |scale: f64, paper: Paper| self.pictures.iter().find(|picture| !self.fits(picture, scale, paper));
+    /// At the scale that was asked for, if all the pictures fit at it.
+    pub fn scaled(&self) -> Result<Scaled, DrawingError> {
+        let Some(paper) = self.layout.paper else {
+            return Ok(self.at(self.layout.scale.unwrap_or(USUAL_SCALE)));
+        };
         let fitting = |least: f64| {
             let mut scales = usual_scales().filter(|&scale| scale >= least).take_while(|&scale| scale < 1e10);
-            scales.find(|&scale| misfit(scale, paper).is_none()).unwrap_or(1e10)
+            scales.find_map(|scale| self.fitted(scale, paper).ok()).unwrap_or_else(|| self.at(1e10))
         };
         let Some(scale) = self.layout.scale else {
             return Ok(fitting(self.layout.largest_scale.unwrap_or(0.0)));
         };
-        let Some(picture) = misfit(scale, paper) else { return Ok(scale) };
-        let larger = paper.larger().find(|&paper| misfit(scale, paper).is_none());
-        Err(DrawingError::TooLarge {
-            title: picture.sheet.title.clone(),
+        self.fitted(scale, paper).map_err(|misfit| DrawingError::TooLarge {
+            title: misfit.sheet.title.clone(),
             paper,
             scale,
-            fitting: fitting(scale),
-            larger,
+            fitting: fitting(scale).scale,
+            larger: paper.larger().find(|&paper| self.fitted(scale, paper).is_ok()),
         })
     }
 
-    fn fits(&self, picture: &Picture, scale: f64, paper: Paper) -> bool {
-        let fits = |notes: &[Layer]| self.turned(size_on_page(picture, notes, scale), paper).is_some();
-        fits(&[]) && fits(&self.notes(picture, scale))
+    /// Fails with a picture that does not fit.
+    pub fn fitted(&self, scale: f64, paper: Paper) -> Result<Scaled, &Picture> {
+        let is_too_large = |picture: &Picture, notes: &[Layer]| {
+            self.turned(size_on_page(picture, notes, scale), paper).is_none()
+        };
+        if let Some(misfit) = self.pictures.iter().find(|picture| is_too_large(picture, &[])) {
+            return Err(misfit);
+        }
+        let scaled = self.at(scale);
+        let misfit =
+            self.pictures.iter().zip(&scaled.notes).find(|(picture, notes)| is_too_large(picture, notes));
+        misfit.map(|(picture, _)| picture).map_or(Ok(scaled), Err)
+    }
+
+    fn at(&self, scale: f64) -> Scaled {
+        let notes = |picture: &Picture| {
+            let subject = picture.levelled.as_deref().unwrap_or(self.subject);
+            annotation::notes(subject, picture, self.sections, scale / 1000.0, self.layout)
+        };
+        Scaled { scale, notes: self.pictures.par_iter().map(notes).collect() }
     }
 
     /// The paper's size, turned so that something of this size fits. It lies on its long side if it can.
@@ -75,14 +103,14 @@ impl Composer<'_> {
         [paper.size(), paper.size().yx()].into_iter().find(|paper| needed.cmple(*paper + 1e-9).all())
     }
 
-    fn notes(&self, picture: &Picture, scale: f64) -> Vec<Layer> {
-        let subject = picture.levelled.as_deref().unwrap_or(self.subject);
-        annotation::notes(subject, picture, self.sections, scale / 1000.0, self.layout)
+    /// `first` is the number of the first of these sheets, and `last` that of the last of the whole set.
+    pub fn drawings(&self, Scaled { scale, notes }: Scaled, [first, last]: [usize; 2]) -> Vec<Drawing> {
+        let each = self.pictures.par_iter().zip(notes).enumerate();
+        each.map(|(index, (picture, notes))| self.drawing(picture, notes, scale, [first + index, last]))
+            .collect()
     }
 
-    /// `number` is the sheet's, and that of the last.
-    pub fn drawing(&self, picture: &Picture, scale: f64, number: [usize; 2]) -> Drawing {
-        let notes = self.notes(picture, scale);
+    fn drawing(&self, picture: &Picture, notes: Vec<Layer>, scale: f64, number: [usize; 2]) -> Drawing {
         let size = size_on_page(picture, &notes, scale);
         let [low, high] = Border::around_drawing(self.layout);
         let paper = match self.layout.paper {
@@ -90,10 +118,10 @@ impl Composer<'_> {
             None if self.layout.is_bare => size + low + high,
             None => (size + low + high + 10.0).ceil().max(DVec2::new(Border::NARROWEST, 0.0)),
         };
-        let [min, max] = layer::extent(picture.layers.iter().chain(&notes));
+        let [min, max] = extent(picture, &notes);
         let millimetre = scale / 1000.0;
         let corner = min.midpoint(max) - low.midpoint(paper - high) * millimetre;
-        let Sheet { title, view } = &picture.sheet;
+        let Sheet { title, view, .. } = &picture.sheet;
         let mut drawing = Drawing {
             title: title.clone(),
             scale,
@@ -101,7 +129,15 @@ impl Composer<'_> {
             is_bare: self.layout.is_bare,
             layers: picture.layers.iter().cloned().chain(notes).collect(),
         };
-        let north = view.is_plan().then(|| view.along_page(glam::DVec3::NEG_Z));
+        // With no paper to bound it, a hatch could have any number of lines.
+        if scale > SMALLEST_HATCHED || size.max_element() > Paper::A0.size().x {
+            drawing
+                .layers
+                .iter_mut()
+                .flat_map(|layer| &mut layer.stroke_sets)
+                .for_each(|own| own.hatch = None);
+        }
+        let north = view.is_plan().then(|| DVec2::from(sin_cos(self.layout.true_north)));
         let border = Border { layout: self.layout, number, north, is_to_scale: true };
         drawing.layers.extend(border.layers(&drawing));
         drawing
@@ -110,6 +146,11 @@ impl Composer<'_> {
 
 /// In millimetres.
 fn size_on_page(picture: &Picture, notes: &[Layer], scale: f64) -> DVec2 {
-    let [min, max] = layer::extent(picture.layers.iter().chain(notes));
+    let [min, max] = extent(picture, notes);
     (max - min) * 1000.0 / scale
+}
+
+fn extent(picture: &Picture, notes: &[Layer]) -> [DVec2; 2] {
+    let of_notes = (!notes.is_empty()).then(|| layer::extent(notes));
+    planar::extent(picture.extent.into_iter().chain(of_notes.into_iter().flatten()))
 }

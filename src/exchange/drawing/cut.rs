@@ -5,25 +5,31 @@ use super::layer::Line;
 use super::lines;
 use super::view::View;
 use crate::base::words::counted;
-use crate::shape::{Item, Shapes};
+use crate::shape::Item;
 use glam::DVec2;
+use rayon::prelude::*;
 
 #[derive(Default)]
-pub struct Cut {
-    /// Each solid that is cut, as a region in the plane.
-    pub solids: Vec<Item>,
+pub struct Cut<'a> {
+    /// Each solid that is cut, as a region in the plane and as it is whole.
+    pub solids: Vec<(Item, &'a Item)>,
     /// Of what has no inside to fill, on the page.
     pub lines: Vec<Line>,
     /// How many paths pass through the plane, which leaves nothing to draw there.
     pub piercing_paths: usize,
 }
 
-impl Cut {
-    pub fn of(output: &str, shapes: &Shapes, view: &View) -> Result<Self, DrawingError> {
-        let solids = view.plane.cut(shapes).map_err(|cause| DrawingError::Uncut(output.to_owned(), cause))?;
+impl<'a> Cut<'a> {
+    pub fn of(output: &str, items: &[&'a Item], view: &View) -> Result<Self, DrawingError> {
+        let cut = |&item: &&'a Item| Some(view.plane.cut_one(item).transpose()?.map(|cut| (cut, item)));
+        let solids: Vec<_> = items.par_iter().filter_map(cut).collect();
+        let solids = solids
+            .into_iter()
+            .collect::<Result<_, _>>()
+            .map_err(|cause| DrawingError::Uncut(output.to_owned(), cause))?;
         let mut cut = Self { solids, ..Self::default() };
-        for item in shapes.iter().filter(|item| view.plane.meets(&item.rough_bounds())) {
-            let traced = lines::trace(&item, &view.plane);
+        for item in items {
+            let traced = lines::trace(item, &view.plane);
             cut.piercing_paths += usize::from(traced.is_pierced);
             cut.lines.extend(traced.lines);
         }

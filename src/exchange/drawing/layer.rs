@@ -1,8 +1,10 @@
 //! What every writer of drawings is handed. All places are in the model's metres, with y up the page.
 
 use super::font;
+use super::hatch::Hatch;
 use crate::geometry::planar;
 use glam::DVec2;
+use std::borrow::Cow;
 
 pub struct Drawing {
     pub title: String,
@@ -29,6 +31,8 @@ pub struct StrokeSet {
     pub pen: Pen,
     /// The rings of each filled figure.
     pub solids: Vec<Vec<Vec<DVec2>>>,
+    /// Lies over their fill.
+    pub hatch: Option<Hatch>,
     pub lines: Vec<Line>,
     pub labels: Vec<Label>,
 }
@@ -40,6 +44,27 @@ pub struct Pen {
     /// Greys, from black at 0.
     pub ink: u8,
     pub fill: u8,
+    pub line_type: LineType,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LineType {
+    Continuous,
+    /// For what is overhead, or opens away from the viewer.
+    Dashed,
+    /// Long and short, for a boundary.
+    Chain,
+}
+
+impl LineType {
+    /// Dashes and gaps by turns, in millimetres on the page.
+    pub fn pattern(self) -> &'static [f64] {
+        match self {
+            Self::Continuous => &[],
+            Self::Dashed => &[1.2, 0.8],
+            Self::Chain => &[8.0, 1.5, 1.0, 1.5],
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -69,16 +94,20 @@ pub enum Align {
 }
 
 impl Pen {
-    pub const CUT_STRUCTURE: Self = Self { width: 0.35, ink: 0, fill: 0x38 };
-    pub const CUT_MASS: Self = Self { width: 0.35, ink: 0, fill: 0xb4 };
-    pub const CUT_JOINERY: Self = Self { width: 0.13, ink: 0, fill: 0xff };
+    pub const NOTE: Self = Self { width: 0.13, ink: 0, fill: 0, line_type: LineType::Continuous };
+    pub const CUT_STRUCTURE: Self = Self { width: 0.35, fill: 0x38, ..Self::NOTE };
+    pub const CUT_MASS: Self = Self { width: 0.35, fill: 0xb4, ..Self::NOTE };
+    pub const CUT_JOINERY: Self = Self { fill: 0xff, ..Self::NOTE };
     /// For sheets and paths.
-    pub const CUT_LINE: Self = Self { width: 0.25, ink: 0, fill: 0x55 };
-    pub const BEYOND: Self = Self { width: 0.13, ink: 0x30, fill: 0xff };
-    pub const NOTE: Self = Self { width: 0.13, ink: 0, fill: 0 };
+    pub const CUT_LINE: Self = Self { width: 0.25, fill: 0x55, ..Self::NOTE };
+    pub const BEYOND: Self = Self { ink: 0x30, fill: 0xff, ..Self::NOTE };
+    pub const OVERHEAD: Self = Self { line_type: LineType::Dashed, ..Self::BEYOND };
+    pub const HATCHING: Self = Self { width: 0.09, ..Self::NOTE };
+    /// For courses of masonry, contours and the context.
+    pub const FAINT: Self = Self { width: 0.09, ink: 0x88, ..Self::NOTE };
     /// Blanks out what is behind a text.
-    pub const PAPER: Self = Self { width: 0.5, ink: 0xff, fill: 0xff };
-    pub const FIRM: Self = Self { width: 0.5, ink: 0, fill: 0 };
+    pub const PAPER: Self = Self { ink: 0xff, fill: 0xff, ..Self::NOTE };
+    pub const FIRM: Self = Self { width: 0.5, ..Self::NOTE };
 }
 
 impl Drawing {
@@ -94,6 +123,23 @@ impl Drawing {
 
     pub fn stroke_sets(&self) -> impl Iterator<Item = &StrokeSet> {
         self.layers.iter().flat_map(|layer| &layer.stroke_sets)
+    }
+
+    /// With each hatch as the lines that follow its solids, for a format that has no hatches of its own.
+    pub fn with_hatch_lines<'a>(
+        &self,
+        stroke_sets: impl IntoIterator<Item = &'a StrokeSet>,
+    ) -> Vec<Cow<'a, StrokeSet>> {
+        let mut all = Vec::new();
+        for stroke_set in stroke_sets {
+            let lines = |hatch: Hatch| {
+                let segments =
+                    stroke_set.solids.iter().flat_map(|rings| hatch.within(rings, self.scale / 1000.0));
+                Cow::Owned(StrokeSet::of_segments(Pen::HATCHING, segments))
+            };
+            all.extend([Cow::Borrowed(stroke_set)].into_iter().chain(stroke_set.hatch.map(lines)));
+        }
+        all
     }
 }
 
@@ -117,7 +163,20 @@ pub fn readable_way(along: DVec2) -> DVec2 {
 
 impl StrokeSet {
     pub fn new(pen: Pen) -> Self {
-        Self { pen, solids: Vec::new(), lines: Vec::new(), labels: Vec::new() }
+        Self { pen, solids: Vec::new(), hatch: None, lines: Vec::new(), labels: Vec::new() }
+    }
+
+    pub fn of_segments(pen: Pen, segments: impl IntoIterator<Item = [DVec2; 2]>) -> Self {
+        let lines = segments.into_iter().map(|ends| Line { points: ends.into(), is_closed: false });
+        Self { lines: lines.collect(), ..Self::new(pen) }
+    }
+
+    /// Paper to lie under its labels.
+    pub fn backing(&self) -> Self {
+        Self {
+            solids: self.labels.iter().map(|label| vec![label.room().into()]).collect(),
+            ..Self::new(Pen::PAPER)
+        }
     }
 
     pub fn line(&mut self, points: impl IntoIterator<Item = DVec2>) {
@@ -134,15 +193,7 @@ impl StrokeSet {
 
     /// Level text.
     pub fn label(&mut self, text: &str, at: DVec2, size: f64, align: Align) {
-        let text = text.replace(char::is_control, " ");
-        self.labels.push(Label { text, at, along: DVec2::X, size, align });
-    }
-
-    /// Text about a point, along a direction but never upside down.
-    pub fn centred_label(&mut self, text: &str, middle: DVec2, along: DVec2, size: f64) {
-        let along = readable_way(along);
-        self.label(text, middle - along.perp() * size * font::CAPITALS / 2.0, size, Align::Middle);
-        self.labels.last_mut().into_iter().for_each(|label| label.along = along);
+        self.labels.push(Label::level(text, at, size, align));
     }
 
     /// Its rings, and then its lines, each with whether it is closed.
@@ -161,21 +212,35 @@ impl StrokeSet {
         self.polylines()
             .flat_map(|(points, _)| points)
             .copied()
-            .chain(self.labels.iter().flat_map(Label::corners))
+            .chain(self.labels.iter().flat_map(Label::room))
     }
 }
 
 impl Label {
+    pub fn level(text: &str, at: DVec2, size: f64, align: Align) -> Self {
+        Self { text: text.replace(char::is_control, " "), at, along: DVec2::X, size, align }
+    }
+
+    /// About a point, along a direction but never upside down.
+    pub fn centred(text: &str, middle: DVec2, along: DVec2, size: f64) -> Self {
+        let along = readable_way(along);
+        Self {
+            along,
+            ..Self::level(text, middle - along.perp() * size * font::CAPITALS / 2.0, size, Align::Middle)
+        }
+    }
+
+    /// The rectangle that it needs to itself, with its tails and a margin.
+    pub fn room(&self) -> [DVec2; 4] {
+        let width = font::width(&self.text) * self.size;
+        let [min, max] =
+            [DVec2::new(-0.12, -0.2) * self.size, DVec2::new(width + 0.12 * self.size, 0.86 * self.size)];
+        [min, min.with_x(max.x), max, max.with_x(min.x)]
+            .map(|corner| self.start(width) + self.along.rotate(corner))
+    }
+
     /// Where its baseline starts, if it is so wide.
     pub fn start(&self, width: f64) -> DVec2 {
         self.at - self.along * width * f64::from(self.align as u8) / 2.0
-    }
-
-    pub fn corners(&self) -> [DVec2; 4] {
-        let width = font::width(&self.text) * self.size;
-        let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
-        corners.map(|corner| {
-            self.start(width) + self.along.rotate(corner * DVec2::new(width, font::CAPITALS * self.size))
-        })
     }
 }

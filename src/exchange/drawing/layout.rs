@@ -1,8 +1,7 @@
 //! What the user chooses of a drawing.
 
-use super::paper::Paper;
+use super::paper::{Paper, USUAL_SCALE};
 use clap::ValueEnum;
-use std::path::Path;
 
 /// What can be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -10,18 +9,25 @@ pub enum Annotation {
     Fills,
     /// The lines past a cut.
     Beyond,
+    /// How windows and doors open.
     Swings,
+    /// The arrow, the break line and the treads overhead.
+    Stairs,
+    /// Hatches with their key, and the courses and names in elevations.
+    Materials,
     /// The regions and paths that lie in the plane.
     Outlines,
-    /// The names and areas of spaces.
+    /// The names, areas and sizes of spaces.
     Spaces,
     /// The type marks of windows and doors.
     Marks,
     Dimensions,
-    /// Of storeys, with the ground line.
+    /// Of storeys and roofs, with the ground line, and the falls of a roof plan.
     Levels,
     /// Where a set's sections are, in its plans.
     SectionLines,
+    /// A set's sheet of the boundary, the context and the contours.
+    SitePlan,
     NorthArrow,
     ScaleBar,
     TitleBlock,
@@ -37,20 +43,23 @@ pub struct Layout {
     pub largest_scale: Option<f64>,
     /// `None` makes the page as large as the drawing.
     pub paper: Option<Paper>,
+    /// A set with no `scale` takes larger paper, up to A1, until it fits at the usual scale.
+    pub paper_may_grow: bool,
     pub without: Vec<Annotation>,
     /// Only the model's own lines are drawn, and each solid keeps its outline.
     pub is_bare: bool,
     /// For the title block.
     pub project: String,
     pub date: String,
+    /// In degrees clockwise from the model's −Z.
+    pub true_north: f64,
 }
 
 impl Layout {
-    /// A project's name, from that of its graph: `Hill town` for `hill_town.ron`.
-    pub fn project_of(graph: &Path) -> String {
-        let name = graph.file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
-        let mut letters = name.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    /// Whatever its notes, a picture of so many metres is drawn no larger.
+    pub(super) fn least_scale(&self, size: f64) -> f64 {
+        let paper = if self.paper_may_grow { Some(Paper::A1) } else { self.paper };
+        self.scale.or(paper.map(|paper| size * 1000.0 / paper.size().x)).unwrap_or(USUAL_SCALE)
     }
 
     pub fn shows(&self, annotation: Annotation) -> bool {

@@ -24,13 +24,15 @@ impl Subject {
             return None;
         }
         let raised = |element: &Element| Some(element.raised(rises[element.place?.building]));
-        let elements: Vec<Element> = self.takeoff.elements.iter().filter_map(raised).collect();
+        let is_built = |element: &&Element| !self.is_site(&element.parts[0]);
+        let elements: Vec<Element> =
+            self.takeoff.elements.iter().filter(is_built).filter_map(raised).collect();
         let output = |(name, _): &(SmolStr, Shapes)| {
             let own = elements.iter().filter(|element| element.output == *name);
             (name.clone(), own.flat_map(|element| &element.parts).map(Item::clone).collect())
         };
-        let bare = Self::bare(self.outputs.iter().map(output).collect(), &self.cancel);
+        let moved = self.showing(self.outputs.iter().map(output).collect());
         let takeoff = Takeoff { elements, buildings: self.takeoff.buildings.clone(), ..Takeoff::default() };
-        Some(bare.with_takeoff(takeoff))
+        Some(moved.with_takeoff(takeoff))
     }
 }

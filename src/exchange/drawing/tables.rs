@@ -6,8 +6,8 @@ use super::layer::{Align, Drawing, Layer, Pen, StrokeSet};
 use super::layout::Layout;
 use super::subject::Subject;
 use crate::base::words::grouped;
-use crate::exchange::takeoff::{Element, FloorArea, Takeoff};
-use crate::shape::Class;
+use crate::exchange::takeoff::{Element, Flat, FloorArea, Takeoff};
+use crate::shape::{Class, Operation};
 use glam::DVec2;
 use indexmap::{IndexMap, IndexSet};
 use std::collections::BTreeMap;
@@ -59,9 +59,9 @@ pub fn pages(subject: &Subject, layout: &Layout) -> Option<Vec<Vec<StrokeSet>>> 
     (pages.len() <= MOST_PAGES).then_some(pages)
 }
 
-pub fn sheet(page: Vec<StrokeSet>, layout: &Layout, number: [usize; 2]) -> Drawing {
+pub fn sheet(title: String, page: Vec<StrokeSet>, layout: &Layout, number: [usize; 2]) -> Drawing {
     let mut drawing = Drawing {
-        title: "Schedules".to_owned(),
+        title,
         scale: 1000.0,
         is_bare: false,
         page: [DVec2::ZERO, layout.paper.unwrap_or_default().size()],
@@ -76,15 +76,34 @@ fn openings(subject: &Subject) -> Vec<Row> {
     for element in subject.takeoff.elements.iter().filter(|element| element.fills_opening()) {
         marks.entry(&element.mark).or_insert((element, 0)).1 += 1;
     }
-    marks.sort_by_key(|mark, (element, _)| (element.class, mark.len(), *mark));
+    marks.sort_by_key(|mark, (element, _)| {
+        (element.class, (element.size.width() * 1e3).round() as i64, *mark)
+    });
     let mut rows =
         vec![Row::Title("Windows and doors"), Row::Heading(["Mark", "Type", "Width", "Height", "Count"])];
     for (mark, (element, count)) in &marks {
         let kind = if element.is(Class::Door) { "Door" } else { "Window" };
         let kind = Some(element.type_name()).filter(|name| !name.is_empty()).unwrap_or(kind);
+        let operation = match element.leaves().operation {
+            Operation::Auto => "",
+            Operation::Hinged => ", hinged",
+            Operation::Double if element.is(Class::Window) => ", two casements",
+            Operation::Double => ", two leaves",
+            Operation::Sliding => ", sliding",
+            Operation::TopHung if element.is(Class::Door) => ", up and over",
+            Operation::TopHung => ", top hung",
+            Operation::Sash => ", sash",
+            Operation::Fixed => ", fixed",
+        };
         let [width, height] =
             [element.size.width(), element.size.height()].map(|side| format!("{:.0}", side * 1e3));
-        rows.push(Row::Cells([(*mark).to_owned(), kind.to_owned(), width, height, grouped(*count)]));
+        rows.push(Row::Cells([
+            (*mark).to_owned(),
+            format!("{kind}{operation}"),
+            width,
+            height,
+            grouped(*count),
+        ]));
     }
     let count = marks.values().map(|(_, count)| count).sum();
     rows.push(Row::Total(["Total", "", "", "", &grouped(count)].map(str::to_owned)));
@@ -121,34 +140,19 @@ fn areas(subject: &Subject) -> Vec<Row> {
     rows
 }
 
-/// A flat is the spaces that share a value of the tag `flat`, or else a space that holds others.
 fn flats(subject: &Subject) -> Vec<Row> {
     let Takeoff { elements, buildings, .. } = &*subject.takeoff;
-    let mut flats = IndexMap::<(Option<usize>, String), Vec<usize>>::new();
-    let holders: IndexSet<usize> = elements.iter().filter_map(|element| element.within).collect();
-    for space in spaces(elements) {
-        let holder = elements[space].within.unwrap_or(space);
-        let tagged =
-            elements[holder].tag("flat").map(|flat| flat.to_string()).filter(|flat| !flat.is_empty());
-        let numbered = || {
-            let number = holders.get_index_of(&holder)? + 1;
-            Some(format!("{} {number}", elements[holder].room_name().unwrap_or("Flat".to_owned())))
-        };
-        if let Some(name) = tagged.or_else(numbered) {
-            flats.entry((elements[holder].place.map(|place| place.building), name)).or_default().push(space);
-        }
+    let flats = subject.takeoff.flats();
+    let mut rows = vec![Row::Title("Flats"), Row::Heading(["Flat", "Type", "Rooms", "Net m²", "Gross m²"])];
+    for Flat { name, unit, building, spaces } in &flats {
+        let building =
+            building.filter(|_| buildings.len() > 1).map(|building| buildings[building].name.as_str());
+        let kind: Vec<&str> =
+            [unit.as_str()].into_iter().chain(building).filter(|text| !text.is_empty()).collect();
+        rows.push(Row::Cells(area_cells([name, &kind.join(", ")], elements, spaces)));
     }
-    let mut rows =
-        vec![Row::Title("Flats"), Row::Heading(["Building", "Flat", "Rooms", "Net m²", "Gross m²"])];
-    for ((building, name), spaces) in &flats {
-        let building = building.map_or("", |building| &buildings[building].name);
-        rows.push(Row::Cells(area_cells([building, name], elements, spaces)));
-    }
-    rows.push(Row::Total(area_cells(
-        ["Total", ""],
-        elements,
-        &Vec::from_iter(flats.into_values().flatten()),
-    )));
+    let all: Vec<usize> = flats.into_iter().flat_map(|flat| flat.spaces).collect();
+    rows.push(Row::Total(area_cells(["Total", ""], elements, &all)));
     rows
 }
 

@@ -1,12 +1,9 @@
-//! What a drawing looks at, and what it sees there.
+//! What a drawing looks at.
 
-use super::layer::Layer;
-use super::subject::Subject;
 use crate::base::words::rounded;
-use crate::geometry::{Plane, Region};
+use crate::geometry::Plane;
 use crate::shape::CuttingPlane;
 use glam::{DAffine3, DVec2, DVec3};
-use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
@@ -21,20 +18,20 @@ pub struct View {
 pub struct Sheet {
     pub title: String,
     pub view: View,
+    pub kind: SheetKind,
+    /// A floor plan shows nothing but roofs under this level.
+    pub lowest: Option<f64>,
+    /// The corners, on the page, at which a site is cut off.
+    pub window: Option<[DVec2; 2]>,
 }
 
-/// The model's own lines on a sheet, which do not depend on the scale.
-pub struct Picture {
-    pub sheet: Sheet,
-    /// What is seen beyond, and then what is cut.
-    pub layers: Vec<Layer>,
-    /// What dimensions are taken from: the walls that are cut, or else all that is.
-    pub walls: Vec<Region>,
-    /// The spaces that are cut, each by its number in the take-off, with its outline on the page.
-    pub rooms: Vec<(usize, Region)>,
-    pub warning: Option<String>,
-    /// What it shows in place of the model itself, whose buildings stand at different levels.
-    pub levelled: Option<Arc<Subject>>,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SheetKind {
+    SitePlan,
+    FloorPlan,
+    RoofPlan,
+    Elevation,
+    Section,
 }
 
 const COMPASS: [&str; 4] = ["North", "East", "South", "West"];
@@ -79,16 +76,20 @@ impl View {
         let bearing = out.x.atan2(-out.z).to_degrees().rem_euclid(360.0);
         let quarter = (bearing / 90.0).round();
         let side = |turn: usize| COMPASS[(quarter as usize + turn) % 4];
-        let askew = match (bearing - 90.0 * quarter).abs() < 0.5 {
+        let askew = match (bearing - 90.0 * quarter).abs() < 5.0 {
             true => String::new(),
             false => format!(" (from {}°)", rounded(bearing, 0)),
         };
-        let title = match (self.is_plan(), self.is_cut) {
-            (true, true) => format!("Plan at {} m", rounded(self.plane.frame.translation.y, 3)),
-            (true, false) => "Roof plan".to_owned(),
-            (false, true) => format!("Section, looking {}{askew}", side(2).to_lowercase()),
-            (false, false) => format!("{} elevation{askew}", side(0)),
+        let (kind, title) = match (self.is_plan(), self.is_cut) {
+            (true, true) => {
+                (SheetKind::FloorPlan, format!("Plan at {} m", rounded(self.plane.frame.translation.y, 3)))
+            }
+            (true, false) => (SheetKind::RoofPlan, "Roof plan".to_owned()),
+            (false, true) => {
+                (SheetKind::Section, format!("Section, looking {}{askew}", side(2).to_lowercase()))
+            }
+            (false, false) => (SheetKind::Elevation, format!("{} elevation{askew}", side(0))),
         };
-        Sheet { title, view: self }
+        Sheet { title, view: self, kind, lowest: None, window: None }
     }
 }

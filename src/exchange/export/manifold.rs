@@ -5,7 +5,7 @@
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::{Mesh, Partition};
 use glam::DVec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// A triangle's side, numbered like the corner at which it starts: three times the triangle, plus 0, 1 or 2.
 type HalfEdge = u32;
@@ -46,9 +46,9 @@ impl IndexedMesh {
                 join([side, twin]);
                 continue;
             }
-            for pair in self.wedges(around) {
+            for (rank, pair) in self.wedges(around).into_iter().enumerate() {
                 join(pair);
-                touching.push(pair);
+                touching.extend((rank > 0).then_some((pair, rank)));
             }
         }
         self.separate(fans);
@@ -111,17 +111,14 @@ impl IndexedMesh {
         }
     }
 
-    /// Wedges that are joined at both ends of their edge still share it, so all but one get a point in its middle.
-    fn split_doubled_edges(&mut self, touching: &[[HalfEdge; 2]]) {
-        let mut seen = FxHashSet::default();
+    /// A reader that goes by places would still find four triangles on an edge, so each later wedge gets a point of its
+    /// own along it. Each comes with its rank among the wedges there.
+    fn split_doubled_edges(&mut self, touching: &[([HalfEdge; 2], usize)]) {
         let mut middles = FxHashMap::default();
-        for &pair in touching {
-            let edge = self.edge(pair[0]);
-            if !seen.insert(edge) {
-                let [from, to] = edge.map(|end| self.positions[end as usize]);
-                middles.extend(pair.map(|side| (side, self.positions.len() as u32)));
-                self.positions.push(from.midpoint(to));
-            }
+        for &(pair, rank) in touching {
+            let [from, to] = [pair[0], next(pair[0])].map(|side| self.positions[self.start(side) as usize]);
+            middles.extend(pair.map(|side| (side, self.positions.len() as u32)));
+            self.positions.push(from.lerp(to, 1.0 / (1 + rank) as f64));
         }
         if middles.is_empty() {
             return;

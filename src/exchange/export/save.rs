@@ -37,6 +37,7 @@ pub struct Provenance {
     /// No file that is written beside an export is one of these.
     pub files: Vec<PathBuf>,
     pub map_positions: Vec<MapPosition>,
+    pub project: crate::exchange::Project,
 }
 
 impl Provenance {
@@ -81,7 +82,7 @@ pub fn export_model(
     }
     let (position, disagreement) = provenance.map_position();
     match format {
-        Format::Ifc => warnings.extend(ifc::save(outputs, position, path)?),
+        Format::Ifc => warnings.extend(ifc::save(outputs, &provenance.project, position, path)?),
         _ => warnings.extend(geojson::save(outputs, position, path)?),
     }
     warnings.extend(disagreement);

@@ -31,7 +31,7 @@ pub struct Element {
     /// For one side of a wall.
     pub side: Option<Arc<WallSide>>,
     pub size: Size,
-    /// What equal windows or doors share, as in `W2`.
+    /// What equal windows or doors share, as in `W1215`.
     pub mark: SmolStr,
     /// Of a space, the number of the smallest one that it lies in, as a room does in a flat.
     pub within: Option<usize>,

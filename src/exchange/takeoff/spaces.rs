@@ -2,6 +2,7 @@
 
 use super::element::{Element, HEADROOM};
 use super::error::TakeoffError;
+use super::gross;
 use super::guess::NEAR_FLOOR;
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
@@ -136,10 +137,12 @@ fn without_wells(part: &Item, wells: &[&Well], cancel: &Cancel) -> Result<(Item,
 /// Gives each space its gross area, and tells which lie within others. They must have their sizes.
 pub fn nest(elements: &mut [Element], lost: &[f64]) -> std::result::Result<(), TakeoffError> {
     let spaces: Vec<usize> = (0..elements.len()).filter(|&index| elements[index].is(Class::Space)).collect();
+    let walls = gross::shares_of_walls(elements)?;
     for &index in &spaces {
         let space = &mut elements[index];
         let recorded: Option<f64> = space.parts.iter().map(|part| Some(part.room()?.gross_area)).sum();
-        space.size.gross_area = recorded.unwrap_or_default().max(space.size.area + lost[index]);
+        space.size.gross_area =
+            recorded.unwrap_or_default().max(space.size.area + lost[index] + walls[index]);
     }
     let floor = |space: &Element| {
         let Bounds { min, max } = space.bounds;

@@ -3,7 +3,7 @@
 use super::element::{Element, Place};
 use super::error::TakeoffError;
 use super::storeys::{self, Storey};
-use super::{buildings, gather, marks, size, spaces, strays, walls};
+use super::{buildings, enclosure, gather, marks, size, spaces, strays, walls};
 use crate::base::cancel::Cancel;
 use crate::exchange::air::without_context;
 use crate::shape::{Class, Identity, Item, Particulars, Shapes};
@@ -59,6 +59,7 @@ impl Takeoff {
         };
         let lost = spaces::leave_out_wells(&mut elements, cancel)?;
         size::measure(&mut elements, is_wanted, cancel)?;
+        enclosure::face_outward(&mut elements, buildings.len());
         spaces::nest(&mut elements, &lost)?;
         marks::assign(&mut elements);
         let curtain_walls =

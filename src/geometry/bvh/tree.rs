@@ -135,8 +135,15 @@ impl Bvh {
                 }
             }
             if skip as usize > at + 1 {
-                let [a, b] = [at + 1, self.nodes[at + 1].skip as usize].map(|child| (child, gap(child)));
-                pending.extend(if a.1 < b.1 { [b, a] } else { [a, b] });
+                let (left, right) = (at + 1, self.nodes[at + 1].skip as usize);
+                let (left, right) = ((left, gap(left)), (right, gap(right)));
+                let (nearer, farther) = if left.1 < right.1 { (left, right) } else { (right, left) };
+                if farther.1 < limit {
+                    pending.push(farther);
+                }
+                if nearer.1 < limit {
+                    pending.push(nearer);
+                }
             }
         }
         limit

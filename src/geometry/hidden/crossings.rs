@@ -1,7 +1,7 @@
 //! The lines where one body meets another, or passes through itself.
 
 use super::scene::{Scene, Segment, Triangle};
-use crate::geometry::{Bvh, Closure, FLUSH, planar};
+use crate::geometry::{Bounds, Bvh, Closure, FLUSH, planar};
 use glam::DVec3;
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -10,15 +10,13 @@ use smallvec::SmallVec;
 pub(super) const PARALLEL: f64 = 1e-4;
 
 pub(super) fn crossings<'a>(scene: &'a Scene) -> impl ParallelIterator<Item = Segment> + 'a {
-    let Scene { bodies, triangles, tree, .. } = scene;
-    let reaches: Vec<_> =
-        bodies.iter().map(|body| body.mesh.bounds().transformed(&body.matrix).grown(FLUSH)).collect();
-    let around = Bvh::new(reaches.iter().copied());
+    let Scene { bodies, reaches, triangles, tree, .. } = scene;
+    let around = Bvh::new(reaches.iter().flatten().map(|reach| reach.grown(FLUSH)));
     let crosses_itself = |body: usize| bodies[body].mesh.closure == Closure::SelfIntersecting;
-    let may_meet = |(body, reach)| {
-        let mut has_neighbour = false;
-        around.touching(reach, |other| has_neighbour |= other != body);
-        has_neighbour || crosses_itself(body)
+    let may_meet = |(body, reach): (usize, &Option<Bounds>)| {
+        let mut touched = 0;
+        reach.iter().for_each(|reach| around.touching(&reach.grown(FLUSH), |_| touched += 1));
+        touched > 1 || crosses_itself(body)
     };
     let may_meet: Vec<bool> = reaches.par_iter().enumerate().map(may_meet).collect();
 

@@ -2,11 +2,12 @@
 //!
 //! A line is drawn wherever what is seen on its one side differs from what is seen on its other: in depth, in slope or in
 //! paint. [`scene`] places the triangles, and takes the candidates from each mesh's [`creases`] and silhouettes.
-//! [`crossings`] adds the lines where bodies meet. [`visibility`] clips each candidate by intervals, and [`overlaps`]
-//! leaves one of the lines that coincide.
+//! [`occlusion`] drops those that are plainly hidden, and [`crossings`] adds the lines where bodies meet.
+//! [`visibility`] clips each candidate by intervals, and [`overlaps`] leaves one of the lines that coincide.
 
 mod creases;
 mod crossings;
+mod occlusion;
 mod overlaps;
 mod scene;
 mod visibility;

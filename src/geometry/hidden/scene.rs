@@ -1,6 +1,7 @@
 //! The triangles that can hide a line, and the lines that could be seen.
 
 use super::creases::{self, MeshEdge};
+use super::occlusion::DepthBuffer;
 use crate::base::digest::Digest;
 use crate::base::{cancel::Cancel, limits};
 use crate::geometry::{Bounds, Bvh, Closure, FLUSH, Mesh, Region, Result, planar, triangle};
@@ -13,6 +14,9 @@ use smallvec::SmallVec;
 const EDGE_ON: f64 = 1e-7;
 /// The face of a cut lies so far in front of the plane, and so hides whatever lies in the plane.
 const CUT_DEPTH: f64 = 100.0 * FLUSH;
+/// The depth buffer has so many cells for each triangle, within these bounds.
+const CELLS_PER_TRIANGLE: usize = 4;
+const CELLS: [usize; 2] = [1 << 12, 1 << 21];
 
 pub struct Body<'a> {
     pub mesh: &'a Mesh,
@@ -45,6 +49,8 @@ pub(super) struct Triangle {
 
 pub struct Scene<'a> {
     pub(super) bodies: &'a [Body<'a>],
+    /// Of each body, unless it is plainly hidden.
+    pub(super) reaches: Vec<Option<Bounds>>,
     pub(super) triangles: Vec<Triangle>,
     pub(super) tree: Bvh,
     pub(super) edges: Vec<Segment>,
@@ -63,16 +69,35 @@ impl Triangle {
 impl<'a> Scene<'a> {
     /// `cuts` are the faces where the plane has cut solids open.
     pub fn new(bodies: &'a [Body<'a>], paths: &[Segment], cuts: &[Region], cancel: &Cancel) -> Result<Self> {
-        limits::DRAWN_TRIANGLES.check(bodies.iter().map(|body| body.mesh.triangles.len()).sum())?;
+        let count = bodies.iter().map(|body| body.mesh.triangles.len()).sum();
+        limits::DRAWN_TRIANGLES.check(count)?;
+        let reaches: Vec<Bounds> =
+            bodies.iter().map(|body| body.mesh.bounds().transformed(&body.matrix)).collect();
+        let buffer = depth_buffer(
+            bodies,
+            &reaches,
+            cuts,
+            (count * CELLS_PER_TRIANGLE).clamp(CELLS[0], CELLS[1]),
+            cancel,
+        )?;
+        let reaches: Vec<_> =
+            reaches.into_par_iter().map(|reach| (!buffer.hides(&reach)).then_some(reach)).collect();
+        let kept: Vec<(usize, &Body)> =
+            bodies.iter().enumerate().filter(|(number, _)| reaches[*number].is_some()).collect();
+
         let distinct: FxHashMap<_, _> =
-            bodies.iter().map(|body| ((body.key, body.is_never_curved), body.mesh)).collect();
+            kept.iter().map(|(_, body)| ((body.key, body.is_never_curved), body.mesh)).collect();
         let edges: FxHashMap<_, _> =
             distinct.into_par_iter().map(|(key, mesh)| (key, creases::edges(mesh, key.1))).collect();
         let place = |(number, body): (usize, &Body)| {
             cancel.check()?;
-            Ok(body.placed(number as u32, &edges[&(body.key, body.is_never_curved)]))
+            let (mut triangles, mut edges) =
+                body.placed(number as u32, &edges[&(body.key, body.is_never_curved)]);
+            triangles.retain(|triangle| !buffer.hides_points(triangle.corners));
+            edges.retain(|edge| !buffer.hides_points(edge.ends));
+            Ok((triangles, edges))
         };
-        let placed: Vec<_> = bodies.par_iter().enumerate().map(place).collect::<Result<_>>()?;
+        let placed: Vec<_> = kept.into_par_iter().map(place).collect::<Result<_>>()?;
 
         let mut triangles = Vec::with_capacity(placed.iter().map(|(triangles, _)| triangles.len()).sum());
         let mut edges: Vec<Segment> = paths.iter().filter_map(|path| path.behind_cut()).collect();
@@ -86,11 +111,59 @@ impl<'a> Scene<'a> {
             triangles.extend(corners.map(|corners| Triangle { corners, paint: 0, body: None }));
         }
         cancel.check()?;
-        Ok(Self { bodies, tree: Bvh::new(triangles.iter().map(Triangle::bounds)), triangles, edges })
+        Ok(Self { bodies, reaches, tree: Bvh::new(triangles.iter().map(Triangle::bounds)), triangles, edges })
     }
 }
 
+/// The nearest bodies are drawn first, so that those which they hide need not be.
+fn depth_buffer(
+    bodies: &[Body],
+    reaches: &[Bounds],
+    cuts: &[Region],
+    cells: usize,
+    cancel: &Cancel,
+) -> Result<DepthBuffer> {
+    let whole = reaches.iter().copied().reduce(Bounds::union).unwrap_or(Bounds::of([DVec3::ZERO]));
+    let mut buffer = DepthBuffer::new(&whole, cells);
+    cuts.iter().for_each(|cut| buffer.cover(cut.sides(), 0.0));
+    let mut large: Vec<_> = bodies.iter().zip(reaches).filter(|(_, reach)| buffer.is_large(reach)).collect();
+    large.sort_by(|a, b| b.1.max.z.total_cmp(&a.1.max.z));
+    for (body, reach) in large {
+        cancel.check()?;
+        if !buffer.hides(reach) {
+            body.cover(&mut buffer);
+        }
+    }
+    Ok(buffer)
+}
+
 impl Body<'_> {
+    /// With its large faces that are turned to the viewer, and are not cut.
+    fn cover(&self, buffer: &mut DepthBuffer) {
+        let (mesh, handedness) = (self.mesh, self.matrix.matrix3.determinant().signum());
+        let points = self.points();
+        for face in 0..mesh.faces.len() {
+            let triangles = || {
+                mesh.face_triangles(face)
+                    .map(|index| mesh.corners(index).map(|corner| points[corner as usize]))
+            };
+            let bounds = Bounds::of(triangles().flatten());
+            let facing =
+                || triangles().map(triangle::cross).sum::<DVec3>().normalize_or_zero().z * handedness;
+            if buffer.is_large(&bounds) && is_behind_cut(bounds.max) && facing() > EDGE_ON {
+                let sides = mesh
+                    .outline(face)
+                    .into_iter()
+                    .map(|side| side.map(|end| points[end as usize].truncate()));
+                buffer.cover(sides, bounds.min.z);
+            }
+        }
+    }
+
+    fn points(&self) -> Vec<DVec3> {
+        self.mesh.positions.iter().map(|&point| self.matrix.transform_point3(point)).collect()
+    }
+
     /// The back of a sound solid is never seen.
     fn shows_both_sides(&self) -> bool {
         matches!(self.mesh.closure, Closure::Sheet | Closure::SelfIntersecting) || self.mesh.volume() < 0.0
@@ -98,8 +171,7 @@ impl Body<'_> {
 
     fn placed(&self, number: u32, edges: &[MeshEdge]) -> (Vec<Triangle>, Vec<Segment>) {
         let mesh = self.mesh;
-        let points: Vec<DVec3> =
-            mesh.positions.iter().map(|&point| self.matrix.transform_point3(point)).collect();
+        let points = self.points();
         let handedness = self.matrix.matrix3.determinant().signum();
         let shows_both_sides = self.shows_both_sides();
         let mut triangles = Vec::new();

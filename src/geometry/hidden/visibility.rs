@@ -101,6 +101,7 @@ impl Line {
     }
 
     /// Whether something in a box could hide or touch the part of the line within `reach`.
+    #[inline]
     fn passes_under(&self, bounds: &Bounds, reach: &Bounds) -> bool {
         let overlaps =
             (bounds.max.cmpge(reach.min) & bounds.min.cmple(reach.max.with_z(f64::INFINITY))).all();

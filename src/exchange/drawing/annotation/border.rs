@@ -2,7 +2,7 @@
 
 use crate::base::words::readable;
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Align, Drawing, Layer, Pen, StrokeSet};
+use crate::exchange::drawing::layer::{Align, Drawing, Label, Layer, Pen, StrokeSet};
 use crate::exchange::drawing::layout::{Annotation, Layout};
 use glam::{DVec2, dvec2};
 
@@ -119,7 +119,7 @@ fn north_arrow(page: &Page, north: DVec2) -> StrokeSet {
     );
     stroke_set.solid([at(0.0, 4.5), at(-2.2, -3.9), at(0.0, -2.2)]);
     stroke_set.line([at(0.0, 4.5), at(2.2, -3.9), at(0.0, -2.2)]);
-    stroke_set.centred_label("N", at(0.0, 6.6), DVec2::X, page.size(3.2));
+    stroke_set.labels.push(Label::centred("N", at(0.0, 6.6), DVec2::X, page.size(3.2)));
     stroke_set
 }
 

@@ -1,38 +1,61 @@
-//! Which annotation a view gets.
+//! Which annotation a sheet gets, and in what order. Earlier notes have the first choice of places.
 
+use super::context::Annotating;
 use super::sections::{self, SectionMark};
-use super::{dimensions, labels, levels, swings};
-use crate::exchange::drawing::layer::{self, Layer, StrokeSet};
+use super::{dimensions, falls, levels, marks, materials, rooms, site, stairs, swings};
+use crate::exchange::drawing::clearance::Clearance;
+use crate::exchange::drawing::layer::{self, Layer, Pen, StrokeSet};
 use crate::exchange::drawing::layout::{Annotation, Layout};
+use crate::exchange::drawing::picture::Picture;
 use crate::exchange::drawing::subject::Subject;
-use crate::exchange::drawing::view::Picture;
+use crate::exchange::drawing::view::SheetKind::{Elevation, FloorPlan, RoofPlan, Section, SitePlan};
+use crate::geometry::planar;
+
+type Draw<'a> = &'a dyn Fn(&mut Annotating) -> Vec<StrokeSet>;
 
 pub fn notes(
     subject: &Subject,
     picture: &Picture,
-    sections: &[SectionMark],
+    marks: &[SectionMark],
     millimetre: f64,
     layout: &Layout,
 ) -> Vec<Layer> {
-    let view = &picture.sheet.view;
-    let is_floor_plan = view.is_plan() && view.is_cut;
-    let mut layers: Vec<Layer> = Vec::new();
-    let mut add = |kind: Annotation, applies: bool, name: &str, draw: &dyn Fn(&[Layer]) -> Vec<StrokeSet>| {
-        if applies && layout.shows(kind) {
-            layers.extend(Layer::of(format!("notes-{name}"), draw(&layers)));
+    let kinds: [(_, _, &[_], Draw); 15] = [
+        (Annotation::SitePlan, "contours", &[SitePlan], &site::contours),
+        (Annotation::SitePlan, "boundary", &[SitePlan], &site::boundaries),
+        (Annotation::Materials, "courses", &[Elevation], &materials::courses),
+        (Annotation::Swings, "swings", &[FloorPlan], &swings::draw),
+        (Annotation::Swings, "swings", &[Elevation], &swings::in_elevation),
+        (Annotation::Stairs, "stairs", &[FloorPlan], &stairs::draw),
+        (Annotation::Dimensions, "dimensions", &[FloorPlan], &dimensions::draw),
+        (Annotation::Levels, "falls", &[RoofPlan], &falls::draw),
+        (Annotation::Materials, "materials", &[Elevation], &materials::names),
+        (Annotation::Marks, "marks", &[FloorPlan], &marks::in_plan),
+        (Annotation::Marks, "marks", &[Elevation], &marks::in_elevation),
+        (Annotation::Spaces, "spaces", &[FloorPlan, Section], &rooms::draw),
+        (Annotation::Levels, "levels", &[Elevation, Section], &levels::draw),
+        (Annotation::SectionLines, "sections", &[FloorPlan, RoofPlan], &|cx| sections::draw(cx, marks)),
+        (Annotation::Materials, "key", &[FloorPlan, Section, Elevation], &materials::key),
+    ];
+    let obstacles = || picture.obstacles();
+    let clearance = Clearance::new(picture.extent, &obstacles);
+    let mut cx = Annotating { subject, picture, millimetre, clearance, extent: picture.extent };
+    let lacks_joinery = subject.is_too_small_for_joinery(layout);
+    let mut layers = Vec::new();
+    for (annotation, name, sheets, draw) in kinds {
+        let is_of_joinery = matches!(annotation, Annotation::Swings | Annotation::Marks);
+        if (is_of_joinery && lacks_joinery)
+            || !layout.shows(annotation)
+            || !sheets.contains(&picture.sheet.kind)
+        {
+            continue;
         }
-    };
-    add(Annotation::Swings, is_floor_plan, "swings", &|_| vec![swings::draw(subject, view)]);
-    add(Annotation::Marks, is_floor_plan, "marks", &|_| vec![labels::marks(subject, view, millimetre)]);
-    add(Annotation::Spaces, view.is_cut, "spaces", &|earlier| {
-        labels::spaces(subject, picture, earlier, millimetre)
-    });
-    add(Annotation::Dimensions, is_floor_plan, "dimensions", &|_| {
-        dimensions::draw(subject, picture, millimetre)
-    });
-    add(Annotation::Levels, !view.is_plan(), "levels", &|_| levels::draw(subject, picture, millimetre));
-    add(Annotation::SectionLines, view.is_plan(), "sections", &|earlier| {
-        sections::draw(sections, view, layer::extent(picture.layers.iter().chain(earlier)), millimetre)
-    });
+        let Some(layer) = Layer::of(format!("notes-{name}"), draw(&mut cx)) else { continue };
+        // Text may lie over faint lines.
+        let firm = layer.stroke_sets.iter().filter(|own| own.pen != Pen::FAINT && own.pen != Pen::PAPER);
+        firm.for_each(|stroke_set| cx.clearance.add_lines(stroke_set));
+        cx.extent = planar::extent(cx.extent.into_iter().chain(layer::extent([&layer])));
+        layers.push(layer);
+    }
     layers
 }

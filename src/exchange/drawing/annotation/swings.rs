@@ -1,11 +1,13 @@
-//! Doors in plan: a hinged one is drawn open, with its swing, and a sliding one with an arrow.
+//! How doors and windows open. In plan, a hinged door is drawn open, with its swing, and a sliding one with an arrow.
+//! One that goes up and over is dashed where it lies overhead.
 
+use super::context::Annotating;
 use crate::base::digest::Digest;
 use crate::exchange::drawing::layer::{Pen, StrokeSet};
-use crate::exchange::drawing::subject::Subject;
+use crate::exchange::drawing::subject::{Subject, part_name};
 use crate::exchange::drawing::view::View;
-use crate::exchange::takeoff::{Doorway, Element};
-use crate::shape::{Class, Hand, Item, Opens, Operation};
+use crate::exchange::takeoff::{Element, Leaves};
+use crate::shape::{Class, Hand, Opens, Operation};
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashSet;
 
@@ -20,21 +22,17 @@ fn doors<'a>(subject: &'a Subject, view: &'a View) -> impl Iterator<Item = &'a E
     subject.of_class(Class::Door).filter(move |door| view.is_plan() && view.is_cut && is_cut(door))
 }
 
-/// Tells a part from every other.
-pub fn name(part: &Item) -> Digest {
-    Digest::of(&(part.identity, part.frame))
-}
-
-/// The [`name`]s of the closed leaves, in place of which the swings are drawn.
+/// The names of the closed leaves, in place of which the swings are drawn.
 pub fn leaves(subject: &Subject, view: &View) -> FxHashSet<Digest> {
-    let swings = |door: &&Element| matches!(door.doorway().operation, Operation::Hinged | Operation::Double);
-    doors(subject, view).filter(swings).flat_map(Element::leaves).map(name).collect()
+    let swings = |door: &&Element| matches!(door.leaves().operation, Operation::Hinged | Operation::Double);
+    doors(subject, view).filter(swings).flat_map(Element::leaf_parts).map(part_name).collect()
 }
 
-pub fn draw(subject: &Subject, view: &View) -> StrokeSet {
-    let mut stroke_set = StrokeSet::new(Pen::BEYOND);
+pub fn draw(cx: &mut Annotating) -> Vec<StrokeSet> {
+    let (subject, view) = (cx.subject, &cx.picture.sheet.view);
+    let [mut stroke_set, mut overhead] = [Pen::BEYOND, Pen::OVERHEAD].map(StrokeSet::new);
     for door in doors(subject, view) {
-        let Doorway { clear, operation, hand, opens } = door.doorway();
+        let Leaves { clear, operation, hand, opens, .. } = door.leaves();
         let frame = door.measuring_frame();
         let (face, inward) =
             if opens == Opens::In { (door.size.bounds.min.z, -1.0) } else { (door.size.bounds.max.z, 1.0) };
@@ -54,10 +52,15 @@ pub fn draw(subject: &Subject, view: &View) -> StrokeSet {
                 swing(&mut stroke_set, width / 2.0, from_jamb(Hand::Right));
             }
             Operation::Sliding => arrow(&mut stroke_set, width, from_jamb(hand)),
-            Operation::Auto => {}
+            Operation::TopHung => {
+                let raised = [DVec2::ZERO, DVec2::Y, DVec2::ONE, DVec2::X]
+                    .map(|corner| corner * clear.size().truncate());
+                overhead.line(raised.map(from_jamb(hand)));
+            }
+            _ => {}
         }
     }
-    stroke_set
+    vec![stroke_set, overhead]
 }
 
 fn swing(stroke_set: &mut StrokeSet, width: f64, place: impl Fn(DVec2) -> DVec2) {
@@ -75,4 +78,16 @@ fn arrow(stroke_set: &mut StrokeSet, width: f64, place: impl Fn(DVec2) -> DVec2)
     stroke_set.line(
         [DVec2::new(2.0, 1.0), DVec2::ZERO, DVec2::new(2.0, -1.0)].map(|off| place(tip + off * ARROW_HEAD)),
     );
+}
+
+/// The lines are full where a leaf opens toward the viewer, and dashed where it opens away.
+pub fn in_elevation(cx: &mut Annotating) -> Vec<StrokeSet> {
+    /// At a smaller scale they would only blacken the windows.
+    const SMALLEST_SCALE: f64 = 200.0;
+    let pens = [Pen::BEYOND, Pen::OVERHEAD].map(|pen| Pen { width: 0.09, ..pen });
+    let lines = pens
+        .into_iter()
+        .zip(&cx.picture.facade.operations)
+        .filter(|_| cx.millimetre * 1000.0 <= SMALLEST_SCALE);
+    lines.map(|(pen, lines)| StrokeSet::of_segments(pen, lines.iter().copied())).collect()
 }

@@ -4,7 +4,8 @@
 //! owner.
 
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Drawing, Label, Layer, Pen, StrokeSet};
+use crate::exchange::drawing::hatch::Hatch;
+use crate::exchange::drawing::layer::{Drawing, Label, Layer, LineType, Pen, StrokeSet};
 use glam::DVec2;
 use rustc_hash::FxHashSet;
 use std::fmt::Display;
@@ -30,6 +31,10 @@ mod handle {
 const SPACES: [(&str, usize); 2] =
     [("*Model_Space", handle::MODEL_SPACE), ("*Paper_Space", handle::PAPER_SPACE)];
 
+/// In the order of the variants.
+const LINE_TYPES: [(&str, LineType); 3] =
+    [("Continuous", LineType::Continuous), ("Dashed", LineType::Dashed), ("Chain", LineType::Chain)];
+
 /// A group code with its value.
 type Pair<'a> = (u16, &'a dyn Display);
 
@@ -44,26 +49,29 @@ pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
     let mut names: Vec<String> = layers.iter().map(|layer| layer_name(&layer.name, &mut taken)).collect();
     // Fills have layers of their own, so that they can be switched off and an outline is on its layer once.
     let is_filled = |stroke_set: &StrokeSet| {
-        !drawing.is_bare && stroke_set.pen.fill < 0xff && !stroke_set.solids.is_empty()
+        !drawing.is_bare
+            && (stroke_set.pen.fill < 0xff || stroke_set.hatch.is_some())
+            && !stroke_set.solids.is_empty()
     };
     let filled: Vec<&Layer> = layers.iter().filter(|layer| layer.stroke_sets.iter().any(is_filled)).collect();
     names.extend(filled.iter().map(|layer| layer_name(&format!("{}-fill", layer.name), &mut taken)));
     let mut body = Writer { text: String::new(), next_handle: handle::FIRST_FREE };
     body.section("CLASSES", |_| {});
-    body.section("TABLES", |body| body.tables(&names, drawing.page));
+    body.section("TABLES", |body| body.tables(&names, drawing));
     body.section("BLOCKS", Writer::blocks);
     body.section("ENTITIES", |body| {
         for (layer, name) in filled.iter().zip(&names[layers.len()..]) {
             for stroke_set in layer.stroke_sets.iter().filter(|stroke_set| is_filled(stroke_set)) {
-                stroke_set.solids.iter().for_each(|rings| body.hatch(name, stroke_set.pen, rings));
+                let hatch = stroke_set.hatch.map(|hatch| (hatch, drawing.scale / 1000.0));
+                stroke_set.solids.iter().for_each(|rings| body.hatch(name, stroke_set.pen, hatch, rings));
             }
         }
         for (layer, name) in layers.iter().zip(&names) {
             for stroke_set in layer.stroke_sets.iter().filter(|stroke_set| stroke_set.pen != Pen::PAPER) {
-                let width = (!drawing.is_bare).then_some(stroke_set.pen.width);
+                let pen = (!drawing.is_bare).then_some(stroke_set.pen);
                 stroke_set
                     .polylines()
-                    .for_each(|(points, is_closed)| body.polyline(name, width, points, is_closed));
+                    .for_each(|(points, is_closed)| body.polyline(name, pen, points, is_closed));
                 stroke_set.labels.iter().for_each(|label| body.text(name, label));
             }
         }
@@ -79,6 +87,7 @@ pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
         for (name, corner) in ["$EXTMIN", "$EXTMAX"].into_iter().zip(drawing.page) {
             header.pairs(&[(9, &name), (10, &corner.x), (20, &corner.y), (30, &0)]);
         }
+        header.pairs(&[(9, &"$LWDISPLAY"), (290, &u8::from(!drawing.is_bare))]);
         header.pairs(&[(9, &"$MEASUREMENT"), (70, &1)]);
     });
     file.write_all(header.text.as_bytes())?;
@@ -132,11 +141,26 @@ impl Writer {
         self.pairs(&[(0, &"ENDSEC")]);
     }
 
-    fn tables(&mut self, layers: &[String], [min, max]: [DVec2; 2]) {
+    fn tables(&mut self, layers: &[String], drawing: &Drawing) {
+        let [min, max] = drawing.page;
         let plot_style = hexadecimal(handle::NORMAL_PLOT_STYLE);
         let own_layers = layers.iter().map(String::as_str).filter(|name| *name != "0");
         let layers: Vec<&str> = ["0"].into_iter().chain(own_layers).collect();
-        let unbroken: [Pair; 4] = [(3, &""), (72, &65), (73, &0), (40, &0)];
+        let dashes = |writer: &mut Self, name: &str| {
+            let pattern =
+                LINE_TYPES.iter().find(|(own, _)| *own == name).map_or(&[][..], |(_, own)| own.pattern());
+            let millimetre = drawing.scale / 1000.0;
+            writer.pairs(&[
+                (3, &""),
+                (72, &65),
+                (73, &pattern.len()),
+                (40, &(pattern.iter().sum::<f64>() * millimetre)),
+            ]);
+            // A gap is written as a negative length.
+            for (length, sign) in pattern.iter().zip([1.0, -1.0].repeat(pattern.len())) {
+                writer.pairs(&[(49, &(sign * length * millimetre)), (74, &0)]);
+            }
+        };
         let plain_font: [Pair; 6] = [(40, &0), (41, &1), (50, &0), (71, &0), (42, &2.5), (3, &"txt")];
         // A CAD program opens on this view, which would otherwise be at the origin.
         let (middle, size) = (min.midpoint(max), max - min);
@@ -154,7 +178,9 @@ impl Writer {
             (41, &(size.x / size.y)),
         ];
         self.table("VPORT", "Viewport", &["*Active"], &first_view);
-        self.table("LTYPE", "Linetype", &["ByBlock", "ByLayer", "Continuous"], &unbroken);
+        let line_types: Vec<&str> =
+            ["ByBlock", "ByLayer"].into_iter().chain(LINE_TYPES.map(|(name, _)| name)).collect();
+        self.table_of("LTYPE", "Linetype", &line_types, dashes);
         self.table("LAYER", "Layer", &layers, &[(62, &7), (6, &"Continuous"), (390, &plot_style)]);
         self.table("STYLE", "TextStyle", &["Standard"], &plain_font);
         self.table("VIEW", "View", &[], &[]);
@@ -166,6 +192,10 @@ impl Writer {
 
     /// Its records differ only in their names.
     fn table(&mut self, kind: &str, class: &str, names: &[&str], settings: &[Pair]) {
+        self.table_of(kind, class, names, |writer, _| writer.pairs(settings));
+    }
+
+    fn table_of(&mut self, kind: &str, class: &str, names: &[&str], settings: impl Fn(&mut Self, &str)) {
         let table = self.new_handle();
         self.pairs(&[(0, &"TABLE"), (2, &kind), (5, &hexadecimal(table)), (330, &handle::NONE)]);
         self.pairs(&[(100, &"AcDbSymbolTable"), (70, &names.len())]);
@@ -178,7 +208,7 @@ impl Writer {
             self.begin(kind, record, table);
             self.pairs(&[(100, &"AcDbSymbolTableRecord"), (100, &format!("AcDb{class}TableRecord"))]);
             self.pairs(&[(2, name), (70, &0)]);
-            self.pairs(settings);
+            settings(self, name);
         }
         self.pairs(&[(0, &"ENDTAB")]);
     }
@@ -200,31 +230,56 @@ impl Writer {
         }
     }
 
-    /// `width` is in millimetres on the page. With none, the line takes its layer's.
-    fn polyline(&mut self, layer: &str, width: Option<f64>, points: &[DVec2], is_closed: bool) {
-        let hundredths = width.map(|width| (width * 100.0).round());
-        let weight: Option<Pair> = hundredths.as_ref().map(|hundredths| (370, hundredths as &dyn Display));
-        self.entity("LWPOLYLINE", "AcDbPolyline", handle::MODEL_SPACE, layer, weight.as_slice());
+    /// With no pen, the line looks as its layer does.
+    fn polyline(&mut self, layer: &str, pen: Option<Pen>, points: &[DVec2], is_closed: bool) {
+        let (line_type, hundredths) =
+            pen.map_or(("", 0.0), |pen| (LINE_TYPES[pen.line_type as usize].0, (pen.width * 100.0).round()));
+        let looks: [Pair; 2] = [(6, &line_type), (370, &hundredths)];
+        self.entity(
+            "LWPOLYLINE",
+            "AcDbPolyline",
+            handle::MODEL_SPACE,
+            layer,
+            if pen.is_some() { &looks } else { &[] },
+        );
         self.pairs(&[(90, &points.len()), (70, &u8::from(is_closed))]);
         self.points(points);
     }
 
-    fn hatch(&mut self, layer: &str, pen: Pen, rings: &[Vec<DVec2>]) {
+    /// A pattern comes with the metres in a millimetre of the page. With none, the fill is solid.
+    fn hatch(&mut self, layer: &str, pen: Pen, pattern: Option<(Hatch, f64)>, rings: &[Vec<DVec2>]) {
         // Of the numbered colours, 7 is black or white to suit the background, and 8 and 9 are greys.
         let colour = match pen.fill {
+            _ if pattern.is_some() => 7,
             0 => 7,
             1..0x80 => 8,
             _ => 9,
         };
         self.entity("HATCH", "AcDbHatch", handle::MODEL_SPACE, layer, &[(62, &colour)]);
         self.pairs(&[(10, &0), (20, &0), (30, &0), (210, &0), (220, &0), (230, &1)]);
-        self.pairs(&[(2, &"SOLID"), (70, &1), (71, &0), (91, &rings.len())]);
+        let name = pattern.map_or("SOLID".to_owned(), |(hatch, _)| hatch.name());
+        self.pairs(&[(2, &name), (70, &u8::from(pattern.is_none())), (71, &0), (91, &rings.len())]);
         for ring in rings {
             self.pairs(&[(92, &2), (72, &0), (73, &1), (93, &ring.len())]);
             self.points(ring);
             self.pairs(&[(97, &0)]);
         }
-        self.pairs(&[(75, &0), (76, &1), (98, &0)]);
+        self.pairs(&[(75, &0), (76, &(1 + u8::from(pattern.is_some())))]);
+        pattern.into_iter().for_each(|(hatch, millimetre)| self.pattern(&hatch, millimetre));
+        self.pairs(&[(98, &0)]);
+    }
+
+    fn pattern(&mut self, hatch: &Hatch, millimetre: f64) {
+        self.pairs(&[(52, &0), (41, &1), (77, &0), (78, &hatch.angles().len())]);
+        let dashes: Vec<f64> =
+            hatch.dashes.iter().flat_map(|[dash, gap]| [dash * millimetre, -gap * millimetre]).collect();
+        let stagger = dashes.iter().map(|length| length.abs()).sum::<f64>() / 2.0;
+        for angle in hatch.angles() {
+            let step =
+                DVec2::from_angle(angle.to_radians()).rotate(DVec2::new(stagger, hatch.spacing * millimetre));
+            self.pairs(&[(53, angle), (43, &0), (44, &0), (45, &step.x), (46, &step.y), (79, &dashes.len())]);
+            dashes.iter().for_each(|length| self.pairs(&[(49, length)]));
+        }
     }
 
     fn text(&mut self, layer: &str, label: &Label) {

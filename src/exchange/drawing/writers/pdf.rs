@@ -10,7 +10,7 @@ use krilla::destination::XyzDestination;
 use krilla::geom::{PathBuilder, Point, Transform};
 use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
-use krilla::paint::{Fill, FillRule, LineCap, LineJoin, Stroke};
+use krilla::paint::{Fill, FillRule, LineCap, LineJoin, Stroke, StrokeDash};
 use krilla::surface::Surface;
 use std::io::{self, Write};
 
@@ -29,11 +29,11 @@ pub fn write(drawings: &[&Drawing], file: &mut dyn Write) -> io::Result<Option<S
             PageSettings::from_wh(size.x, size.y).ok_or_else(|| io::Error::other("the page has no size"))?;
         let mut page = document.start_page_with(settings);
         let mut surface = page.surface();
-        for stroke_set in drawing.stroke_sets() {
-            draw(&mut surface, drawing, stroke_set, &fonts);
+        for stroke_set in drawing.with_hatch_lines(drawing.stroke_sets()) {
+            draw(&mut surface, drawing, &stroke_set, &fonts);
         }
         contents.push_child(OutlineNode::new(
-            drawing.title.clone(),
+            format!("{}  {}", number + 1, drawing.title),
             XyzDestination::new(number, Point::from_xy(0.0, 0.0)),
         ));
     }
@@ -44,8 +44,9 @@ pub fn write(drawings: &[&Drawing], file: &mut dyn Write) -> io::Result<Option<S
         .then(|| format!("no installed font has the letters {missing}, so they are printed as boxes")))
 }
 
+/// To a hundredth of a point, which is finer than any printer and far shorter to write.
 fn on_page(drawing: &Drawing, point: DVec2) -> glam::Vec2 {
-    (drawing.on_paper(point) * POINTS_PER_MILLIMETRE).as_vec2()
+    ((drawing.on_paper(point) * POINTS_PER_MILLIMETRE * 100.0).round() / 100.0).as_vec2()
 }
 
 fn draw(surface: &mut Surface, drawing: &Drawing, stroke_set: &StrokeSet, fonts: &Fonts) {
@@ -63,11 +64,14 @@ fn draw(surface: &mut Surface, drawing: &Drawing, stroke_set: &StrokeSet, fonts:
         }
         path.finish().iter().for_each(|path| surface.draw_path(path));
     };
+    let pattern = stroke_set.pen.line_type.pattern().iter();
+    let dashes: Vec<f32> = pattern.map(|length| (length * POINTS_PER_MILLIMETRE) as f32).collect();
     surface.set_stroke(Some(Stroke {
         paint: luma::Color::new(stroke_set.pen.ink).into(),
         width: (stroke_set.pen.width * POINTS_PER_MILLIMETRE) as f32,
         line_cap: LineCap::Round,
         line_join: LineJoin::Round,
+        dash: (!dashes.is_empty()).then_some(StrokeDash { array: dashes, offset: 0.0 }),
         ..Stroke::default()
     }));
     surface.set_fill(Some(fill(stroke_set.pen.fill)));

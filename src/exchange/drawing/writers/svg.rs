@@ -16,7 +16,7 @@ pub fn write(drawing: &Drawing, file: &mut dyn Write) -> io::Result<()> {
     for layer in &drawing.layers {
         let usual = layer.stroke_sets[0].pen;
         writeln!(file, r#"<g id="{}" {}>"#, escaped(&layer.name), attributes(usual))?;
-        for stroke_set in &layer.stroke_sets {
+        for stroke_set in &drawing.with_hatch_lines(&layer.stroke_sets) {
             let own = if stroke_set.pen == usual {
                 String::new()
             } else {
@@ -37,8 +37,10 @@ fn grey(level: u8) -> String {
 
 fn attributes(pen: Pen) -> String {
     let [fill, ink] = [pen.fill, pen.ink].map(grey);
+    let dashes: Vec<String> = pen.line_type.pattern().iter().map(f64::to_string).collect();
+    let dashes = if dashes.is_empty() { "none".to_owned() } else { dashes.join(" ") };
     format!(
-        r#"fill="{fill}" fill-rule="evenodd" stroke="{ink}" stroke-width="{}" stroke-linejoin="round""#,
+        r#"fill="{fill}" fill-rule="evenodd" stroke="{ink}" stroke-width="{}" stroke-dasharray="{dashes}" stroke-linecap="round" stroke-linejoin="round""#,
         pen.width
     )
 }
@@ -63,7 +65,7 @@ fn marks(drawing: &Drawing, stroke_set: &StrokeSet, own: &str, file: &mut dyn Wr
     for Label { text, at, along, size, align } in &stroke_set.labels {
         writeln!(
             file,
-            r#"<text transform="translate({}) rotate({})" font-family="Ubuntu, Helvetica, Arial, sans-serif" font-size="{}" text-anchor="{}" fill="{}" stroke="none">{}</text>"#,
+            r#"<text transform="translate({}) rotate({})" font-family="Ubuntu, Helvetica, Arial, sans-serif" font-size="{}" text-anchor="{}" unicode-bidi="plaintext" fill="{}" stroke="none">{}</text>"#,
             corner(at),
             rounded(-along.to_angle().to_degrees(), 4),
             rounded(size * 1000.0 / drawing.scale, 4),

@@ -1,11 +1,12 @@
 //! From text to positioned glyphs, in whichever fonts have its letters.
 
 use crate::exchange::drawing::font::FONT;
-use harfrust::{ShaperData, UnicodeBuffer};
+use harfrust::{Direction, ShaperData, UnicodeBuffer};
 use krilla::Data;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
 use skrifa::{FontRef, MetadataProvider};
 use std::collections::{BTreeMap, BTreeSet};
+use unicode_bidi::ParagraphBidiInfo;
 
 /// Our own font, and those of the system's that have the letters which it lacks.
 #[derive(Default)]
@@ -79,26 +80,46 @@ impl Fonts {
         Some(())
     }
 
+    /// From left to right, by Unicode's bidirectional algorithm.
     pub fn runs(&self, text: &str) -> Vec<GlyphRun> {
-        let mut runs: Vec<(String, usize)> = Vec::new();
+        let bidi = ParagraphBidiInfo::new(text, None);
+        let (levels, ranges) =
+            if text.is_empty() { Default::default() } else { bidi.visual_runs(0..text.len()) };
+        let mut runs = Vec::new();
+        for range in ranges {
+            let is_reversed = levels[range.start].is_rtl();
+            let mut own = self.by_face(&text[range]);
+            if is_reversed {
+                own.reverse();
+            }
+            runs.extend(
+                own.into_iter().filter_map(|(text, face)| self.faces.get(face)?.shape(text, is_reversed)),
+            );
+        }
+        runs
+    }
+
+    /// In the order of reading.
+    fn by_face(&self, text: &str) -> Vec<(String, usize)> {
+        let mut stretches: Vec<(String, usize)> = Vec::new();
         for letter in text.chars() {
             let face = self.of_letter.get(&letter).copied().unwrap_or(0);
-            match runs.last_mut() {
-                // A space must not part the words of a script that runs from right to left.
-                Some((run, own)) if *own == face || (letter == ' ' && *own > 1) => run.push(letter),
-                _ => runs.push((letter.to_string(), face)),
+            match stretches.last_mut() {
+                Some((stretch, own)) if *own == face => stretch.push(letter),
+                _ => stretches.push((letter.to_string(), face)),
             }
         }
-        runs.into_iter().filter_map(|(text, face)| self.faces.get(face)?.shape(text)).collect()
+        stretches
     }
 }
 
 impl Face {
-    fn shape(&self, text: String) -> Option<GlyphRun> {
+    fn shape(&self, text: String, is_reversed: bool) -> Option<GlyphRun> {
         let font = FontRef::from_index(self.file.as_ref(), self.number).ok()?;
         let shaper = self.tables.shaper(&font).build();
         let mut buffer = UnicodeBuffer::new();
         buffer.push_str(&text);
+        buffer.set_direction(if is_reversed { Direction::RightToLeft } else { Direction::LeftToRight });
         buffer.guess_segment_properties();
         let shaped = shaper.shape(buffer, &[]);
         // A glyph stands for the text from its own cluster up to the next, which lets a reader copy and search it.
@@ -118,5 +139,23 @@ impl Face {
             }
         });
         Some(GlyphRun { glyphs: glyphs.collect(), font: self.font.clone(), text })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_in_right_to_left_text_keeps_its_own_order() {
+        let text = "חדר 12 ב";
+        let runs = Fonts::covering(text.chars().collect()).runs(text);
+        let letters = |run: &GlyphRun| {
+            String::from_iter(run.glyphs.iter().map(|glyph| &run.text[glyph.text_range.clone()]))
+        };
+        assert_eq!(
+            runs.iter().map(letters).collect::<String>(),
+            String::from_iter(['ב', ' ', '1', '2', ' ', 'ר', 'ד', 'ח'])
+        );
     }
 }

@@ -1,68 +1,112 @@
 //! IFC's names for our classes.
 
-use crate::exchange::takeoff::{Doorway, Element};
+use crate::exchange::takeoff::{Element, Leaves};
 use crate::shape::{Class, Hand, Opens, Operation};
 use glam::{DAffine3, DVec3};
 
+#[derive(Clone, Copy)]
 pub struct IfcClass {
-    /// Its type's entity is this with `TYPE` after it.
-    pub entity: &'static str,
+    /// As in `Wall`. The names of its entity, its type and its common properties follow from this.
+    pub stem: &'static str,
     /// The value of `PredefinedType`.
     pub predefined: &'static str,
     /// The name of its set of quantities.
     pub quantities: &'static str,
 }
 
-const OWN_QUANTITIES: &str = "Corbel_Quantities";
+pub const OWN_QUANTITIES: &str = "Corbel_Quantities";
 
-pub fn ifc_class(class: Option<Class>) -> IfcClass {
-    let (entity, predefined, quantities) = match class {
-        Some(Class::Wall) => ("IFCWALL", "NOTDEFINED", "Qto_WallBaseQuantities"),
-        Some(Class::Slab) => ("IFCSLAB", "FLOOR", "Qto_SlabBaseQuantities"),
-        Some(Class::Balcony) => ("IFCSLAB", "USERDEFINED", "Qto_SlabBaseQuantities"),
-        Some(Class::Roof) => ("IFCROOF", "NOTDEFINED", "Qto_RoofBaseQuantities"),
-        Some(Class::Window) => ("IFCWINDOW", "WINDOW", "Qto_WindowBaseQuantities"),
-        Some(Class::Door) => ("IFCDOOR", "DOOR", "Qto_DoorBaseQuantities"),
-        Some(Class::Column) => ("IFCCOLUMN", "COLUMN", "Qto_ColumnBaseQuantities"),
-        Some(Class::Beam) => ("IFCBEAM", "BEAM", "Qto_BeamBaseQuantities"),
-        Some(Class::Stair) => ("IFCSTAIR", "NOTDEFINED", OWN_QUANTITIES),
-        Some(Class::Railing) => ("IFCRAILING", "NOTDEFINED", "Qto_RailingBaseQuantities"),
-        Some(Class::CurtainWall) => ("IFCCURTAINWALL", "NOTDEFINED", "Qto_CurtainWallQuantities"),
-        Some(Class::Panel) => ("IFCPLATE", "CURTAIN_PANEL", "Qto_PlateBaseQuantities"),
-        Some(Class::Mullion) => ("IFCMEMBER", "MULLION", "Qto_MemberBaseQuantities"),
-        Some(Class::Space) => ("IFCSPACE", "SPACE", "Qto_SpaceBaseQuantities"),
-        Some(Class::Terrain) => ("IFCGEOGRAPHICELEMENT", "TERRAIN", OWN_QUANTITIES),
-        Some(Class::Other | Class::Opening | Class::Context) | None => {
-            ("IFCBUILDINGELEMENTPROXY", "NOTDEFINED", "Qto_BuildingElementProxyQuantities")
-        }
-    };
-    IfcClass { entity, predefined, quantities }
+impl IfcClass {
+    pub fn of(class: Option<Class>) -> Self {
+        let (stem, predefined, quantities) = match class {
+            Some(Class::Wall) => ("Wall", "NOTDEFINED", "Qto_WallBaseQuantities"),
+            Some(Class::Slab) => ("Slab", "FLOOR", "Qto_SlabBaseQuantities"),
+            Some(Class::Balcony) => ("Slab", "USERDEFINED", "Qto_SlabBaseQuantities"),
+            Some(Class::Roof) => ("Roof", "NOTDEFINED", "Qto_RoofBaseQuantities"),
+            Some(Class::Window) => ("Window", "WINDOW", "Qto_WindowBaseQuantities"),
+            Some(Class::Door) => ("Door", "DOOR", "Qto_DoorBaseQuantities"),
+            Some(Class::Column) => ("Column", "COLUMN", "Qto_ColumnBaseQuantities"),
+            Some(Class::Beam) => ("Beam", "BEAM", "Qto_BeamBaseQuantities"),
+            Some(Class::Stair) => ("Stair", "NOTDEFINED", OWN_QUANTITIES),
+            Some(Class::Railing) => ("Railing", "NOTDEFINED", "Qto_RailingBaseQuantities"),
+            Some(Class::CurtainWall) => ("CurtainWall", "NOTDEFINED", "Qto_CurtainWallQuantities"),
+            Some(Class::Panel) => ("Plate", "CURTAIN_PANEL", "Qto_PlateBaseQuantities"),
+            Some(Class::Mullion) => ("Member", "MULLION", "Qto_MemberBaseQuantities"),
+            Some(Class::Space) => ("Space", "SPACE", "Qto_SpaceBaseQuantities"),
+            Some(Class::Terrain) => ("GeographicElement", "TERRAIN", OWN_QUANTITIES),
+            Some(Class::Other | Class::Opening | Class::Context) | None => {
+                ("BuildingElementProxy", "NOTDEFINED", OWN_QUANTITIES)
+            }
+        };
+        Self { stem, predefined, quantities }
+    }
+
+    pub fn entity(self) -> String {
+        format!("IFC{}", self.stem.to_uppercase())
+    }
 }
 
 /// What an element's type has after its `PredefinedType`.
 pub fn type_ending(element: &Element) -> String {
     match element.class {
-        Some(Class::Window) => ",.NOTDEFINED.,$,$".to_owned(),
-        Some(Class::Door) => format!(",.{}.,$,$", operation_type(element)),
+        Some(Class::Window) => format!(",.{}.,$,$", window_panels(element).0),
+        Some(Class::Door) => match door_operation(element) {
+            "USERDEFINED" => ",.USERDEFINED.,$,'Up and over'".to_owned(),
+            operation => format!(",.{operation}.,$,$"),
+        },
         Some(Class::Space) => ",$".to_owned(),
         _ => String::new(),
     }
 }
 
-/// IFC's doors open toward their +Y, and have their hand as seen looking that way. See [`placement_of`].
-fn operation_type(door: &Element) -> &'static str {
-    let Doorway { operation, hand, opens, .. } = door.doorway();
-    match (operation, if opens == Opens::In { hand } else { hand.other() }) {
+/// IFC's doors and windows open toward their +Y, and have their hand as seen looking that way. See [`placement_of`].
+fn operation_and_hand(element: &Element) -> (Operation, Hand) {
+    let Leaves { operation, hand, opens, .. } = element.leaves();
+    (operation, if opens == Opens::In { hand } else { hand.other() })
+}
+
+fn door_operation(door: &Element) -> &'static str {
+    match operation_and_hand(door) {
         (Operation::Hinged, Hand::Left) => "SINGLE_SWING_LEFT",
         (Operation::Hinged, Hand::Right) => "SINGLE_SWING_RIGHT",
         (Operation::Sliding, Hand::Left) => "SLIDING_TO_LEFT",
         (Operation::Sliding, Hand::Right) => "SLIDING_TO_RIGHT",
         (Operation::Double, _) => "DOUBLE_DOOR_SINGLE_SWING",
-        (Operation::Auto, _) => "NOTDEFINED",
+        (Operation::TopHung, _) => "USERDEFINED",
+        (Operation::Auto | Operation::Sash | Operation::Fixed, _) => "NOTDEFINED",
     }
 }
 
-/// An element's frame, which for a door that opens outward is turned about.
+/// How a window is divided, and the operation and the position of each panel.
+pub fn window_panels(window: &Element) -> (&'static str, &'static [[&'static str; 2]]) {
+    const SINGLE: &str = "SINGLE_PANEL";
+    const SIDE_BY_SIDE: &str = "DOUBLE_PANEL_VERTICAL";
+    match operation_and_hand(window) {
+        (Operation::Hinged, Hand::Left) => (SINGLE, &[["SIDEHUNGLEFTHAND", "MIDDLE"]]),
+        (Operation::Hinged, Hand::Right) => (SINGLE, &[["SIDEHUNGRIGHTHAND", "MIDDLE"]]),
+        (Operation::Double, _) if window.leaves().has_fixed_middle() => (
+            "TRIPLE_PANEL_VERTICAL",
+            &[["SIDEHUNGLEFTHAND", "LEFT"], ["FIXEDCASEMENT", "MIDDLE"], ["SIDEHUNGRIGHTHAND", "RIGHT"]],
+        ),
+        (Operation::Double, _) => {
+            (SIDE_BY_SIDE, &[["SIDEHUNGLEFTHAND", "LEFT"], ["SIDEHUNGRIGHTHAND", "RIGHT"]])
+        }
+        (Operation::Sliding, Hand::Left) => {
+            (SIDE_BY_SIDE, &[["FIXEDCASEMENT", "LEFT"], ["SLIDINGHORIZONTAL", "RIGHT"]])
+        }
+        (Operation::Sliding, Hand::Right) => {
+            (SIDE_BY_SIDE, &[["SLIDINGHORIZONTAL", "LEFT"], ["FIXEDCASEMENT", "RIGHT"]])
+        }
+        (Operation::TopHung, _) => (SINGLE, &[["TOPHUNG", "MIDDLE"]]),
+        (Operation::Sash, _) => {
+            ("DOUBLE_PANEL_HORIZONTAL", &[["SLIDINGVERTICAL", "BOTTOM"], ["SLIDINGVERTICAL", "TOP"]])
+        }
+        (Operation::Fixed, _) => (SINGLE, &[["FIXEDCASEMENT", "MIDDLE"]]),
+        (Operation::Auto, _) => ("NOTDEFINED", &[]),
+    }
+}
+
+/// An element's frame, which for one that opens outward is turned about.
 pub fn placement_of(element: &Element) -> DAffine3 {
     if element.filling().is_some_and(|filling| filling.swing.opens == Opens::Out) {
         return element.frame * DAffine3::from_scale(DVec3::new(-1.0, 1.0, -1.0));

@@ -2,13 +2,14 @@
 
 use super::products::{Product, Products};
 use super::project::Project;
-use super::spaces;
-use super::step::{Step, entity, root};
+use super::roles::{self, Role};
+use super::step::{Step, entity, label, list, root};
+use super::{spaces, stairs};
 use crate::base::cancel::Cancel;
 use crate::base::files;
-use crate::exchange::MapPosition;
 use crate::exchange::export::error::ExportError;
-use crate::exchange::takeoff::{self, Detail, Element, Opening, Takeoff, TakeoffError};
+use crate::exchange::takeoff::{self, Detail, Element, Flat, Opening, Takeoff, TakeoffError};
+use crate::exchange::{self, MapPosition};
 use crate::shape::Shapes;
 use rayon::prelude::*;
 use smol_str::SmolStr;
@@ -18,6 +19,7 @@ use std::path::Path;
 /// Gives a warning, if there is one.
 pub fn save(
     outputs: &[(SmolStr, Shapes)],
+    project: &exchange::Project,
     position: Option<MapPosition>,
     path: &Path,
 ) -> Result<Option<String>, ExportError> {
@@ -39,55 +41,97 @@ pub fn save(
         }
     }
     spaces::give_heights(&mut takeoff);
-    files::replace(path, |file| write(&takeoff, (&openings, &voided), position, file))
+    let mut roles = roles::of_elements(&mut takeoff, &openings);
+    stairs::divide(&mut takeoff, &mut roles, &cancel).map_err(ExportError::Unmeasured)?;
+    let contents = Contents { takeoff: &takeoff, roles, openings, voided };
+    files::replace(path, |file| contents.write(project, position, file))
         .map_err(|cause| ExportError::Write(path.to_owned(), cause))?;
     Ok(takeoff.strays())
 }
 
-/// Each element has its openings, and the volume of those together.
-fn write(
-    takeoff: &Takeoff,
-    (openings, voided): (&[Vec<Opening>], &[f64]),
-    position: Option<MapPosition>,
-    file: &mut dyn Write,
-) -> io::Result<()> {
-    let mut step = Step::new(file);
-    // No name and no time, so that the same graph writes the same bytes.
-    let program = concat!("'Corbel ", env!("CARGO_PKG_VERSION"), "'");
-    step.line(format_args!(
-        "ISO-10303-21;\nHEADER;\nFILE_DESCRIPTION(('ViewDefinition [ReferenceView_V1.2]'),'2;1');"
-    ));
-    step.line(format_args!("FILE_NAME('','1970-01-01T00:00:00',(''),(''),{program},{program},'');"));
-    step.line(format_args!("FILE_SCHEMA(('IFC4'));\nENDSEC;\nDATA;"));
+struct Contents<'a> {
+    takeoff: &'a Takeoff,
+    /// For each element.
+    roles: Vec<Role>,
+    /// For each element but the flights, landings and curtain walls, which come last.
+    openings: Vec<Vec<Opening>>,
+    /// The volume of each one's openings together.
+    voided: Vec<f64>,
+}
 
-    let project = Project::write(&mut step, takeoff, position);
-    let mut products = Products::new(takeoff, project);
-    let written: Vec<Product> = voided
-        .iter()
-        .enumerate()
-        .map(|(index, &voided)| products.element(&mut step, index, voided))
-        .collect();
-    for wall in &takeoff.curtain_walls {
-        products.curtain_wall(&mut step, &wall.whole, wall.members.iter().map(|&member| written[member]));
+impl Contents<'_> {
+    fn write(
+        &self,
+        project: &exchange::Project,
+        position: Option<MapPosition>,
+        file: &mut dyn Write,
+    ) -> io::Result<()> {
+        let step = &mut Step::new(file, &project.name);
+        // buildingSMART asks for the maker, the program and the version.
+        let program = concat!("'Corbel - Corbel - ", env!("CARGO_PKG_VERSION"), "'");
+        step.line(format_args!(
+            "ISO-10303-21;\nHEADER;\nFILE_DESCRIPTION(('ViewDefinition [ReferenceView_V1.2]'),'2;1');"
+        ));
+        // No name and no time, so that the same graph writes the same bytes.
+        step.line(format_args!("FILE_NAME('','1970-01-01T00:00:00',(''),(''),{program},{program},'');"));
+        step.line(format_args!("FILE_SCHEMA(('IFC4'));\nENDSEC;\nDATA;"));
+
+        let project = Project::write(step, self.takeoff, project, position);
+        let mut products = Products::new(self.takeoff, &self.roles, project);
+        let written = self.elements(step, &mut products);
+        self.openings(step, &mut products, &written);
+        self.zones(step, &written);
+        products.finish(step);
+        step.line(format_args!("ENDSEC;\nEND-ISO-10303-21;"));
+        step.finish()
     }
-    for ((host, product), openings) in takeoff.elements.iter().zip(&written).zip(openings) {
-        for (number, opening) in openings.iter().enumerate() {
-            let of = |filling: usize| takeoff.elements[filling].identity;
-            let identity = match (opening.fillings.first(), opening.standing.first()) {
-                (Some(&filling), _) => of(filling).child("opening"),
-                (None, Some(&filling)) => host.identity.child((of(filling), number)),
-                (None, None) => host.identity.child(("opening", number)),
-            };
-            let Some(hole) = products.opening(&mut step, (host, *product), opening, identity) else {
-                continue;
-            };
-            for &filling in &opening.fillings {
-                let id = root(&("fills", of(filling).child("opening")));
-                entity!(step, "IFCRELFILLSELEMENT({id},$,$,{hole},{})", written[filling].entity);
+
+    /// A part is placed within its whole, so the wholes go first.
+    fn elements(&self, step: &mut Step, products: &mut Products) -> Vec<Product> {
+        let mut order: Vec<usize> = (0..self.roles.len()).collect();
+        order.sort_by_key(|&index| self.roles[index].whole.is_some());
+        let mut written = vec![None; order.len()];
+        for index in order {
+            let whole = self.roles[index]
+                .whole
+                .and_then(|whole| Some((&self.takeoff.elements[whole], written[whole]?)));
+            written[index] = Some(products.element(
+                step,
+                index,
+                self.voided.get(index).copied().unwrap_or_default(),
+                whole,
+            ));
+        }
+        written.into_iter().flatten().collect()
+    }
+
+    fn openings(&self, step: &mut Step, products: &mut Products, written: &[Product]) {
+        let of = |filling: usize| self.takeoff.elements[filling].identity;
+        for ((host, product), openings) in self.takeoff.elements.iter().zip(written).zip(&self.openings) {
+            for (number, opening) in openings.iter().enumerate() {
+                let identity = match (opening.fillings.first(), opening.standing.first()) {
+                    (Some(&filling), _) => of(filling).child("opening"),
+                    (None, Some(&filling)) => host.identity.child((of(filling), number)),
+                    (None, None) => host.identity.child(("opening", number)),
+                };
+                let Some(hole) = products.opening(step, (host, *product), opening, identity) else {
+                    continue;
+                };
+                for &filling in &opening.fillings {
+                    let id = root(&("fills", of(filling).child("opening")));
+                    entity!(step, "IFCRELFILLSELEMENT({id},$,$,{hole},{})", written[filling].entity);
+                }
             }
         }
     }
-    products.finish(&mut step);
-    step.line(format_args!("ENDSEC;\nEND-ISO-10303-21;"));
-    step.finish()
+
+    fn zones(&self, step: &mut Step, written: &[Product]) {
+        for Flat { name, unit, building, spaces } in self.takeoff.flats() {
+            let building = building.map(|building| self.takeoff.buildings[building].identity);
+            let [id, link] = ["zone", "in zone"].map(|what| step.root(&(what, building, name.as_str())));
+            let zone = entity!(step, "IFCZONE({id},{},$,'Flat',{})", label(&name), label(&unit));
+            let members = list(spaces.iter().map(|&space| written[space].entity));
+            entity!(step, "IFCRELASSIGNSTOGROUP({link},$,$,{members},$,{zone})");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Colours and materials.
 
-use super::step::{Real, Ref, Related, Step, entity, label, list, root};
+use super::step::{Real, Ref, Related, Step, entity, label, list};
 use crate::base::digest::Digest;
 use crate::exchange::takeoff::Element;
 use crate::shape::{Item, Layer, Material};
@@ -115,7 +115,7 @@ impl Paints {
             entity!(
                 step,
                 "IFCRELASSOCIATESMATERIAL({},$,$,{},{material})",
-                root(&("made of", names)),
+                step.root(&("made of", names)),
                 list(users)
             );
         }

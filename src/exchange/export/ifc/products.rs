@@ -1,21 +1,24 @@
 //! Elements, their types and their openings.
 
-use super::classes::{IfcClass, ifc_class, placement_of, type_ending};
+use super::classes::{placement_of, type_ending, window_panels};
 use super::paints::Paints;
 use super::project::{Container, Project, aggregate};
 use super::properties::Properties;
+use super::roles::Role;
 use super::solids::{Items, Solid};
 use super::spaces;
 use super::step::{Real, Ref, Related, Step, entity, label, list, optional, root};
 use crate::base::digest::{Digest, Digester};
+use crate::base::words::capitalised;
 use crate::exchange::takeoff::{Element, Opening, Place, Takeoff, upright};
 use crate::shape::{Class, Identity, seen_from};
 use glam::DAffine3;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub struct Products<'a> {
     takeoff: &'a Takeoff,
+    roles: &'a [Role],
     project: Project,
     /// For each element.
     shapes: Vec<Digest>,
@@ -23,8 +26,8 @@ pub struct Products<'a> {
     uses: FxHashMap<Digest, usize>,
     /// By the numbers of their elements.
     space_names: FxHashMap<usize, String>,
-    /// The numbers of the elements that are in a curtain wall, and so in no storey of their own.
-    members: FxHashSet<usize>,
+    /// The parts of each stair and curtain wall, with its identity.
+    parts: Related<(Ref, Identity)>,
     items: FxHashMap<Digest, Items>,
     types: FxHashMap<Digest, Type>,
     paints: Paints,
@@ -49,18 +52,19 @@ pub struct Product {
 }
 
 impl<'a> Products<'a> {
-    pub fn new(takeoff: &'a Takeoff, project: Project) -> Self {
+    pub fn new(takeoff: &'a Takeoff, roles: &'a [Role], project: Project) -> Self {
         let shapes: Vec<Digest> = takeoff.elements.par_iter().map(painted_shape).collect();
         let mut uses = FxHashMap::default();
         shapes.iter().for_each(|shape| *uses.entry(*shape).or_default() += 1);
         Self {
             takeoff,
+            roles,
             paints: Paints::new(project.body),
             project,
             shapes,
             uses,
             space_names: spaces::unique_names(&takeoff.elements),
-            members: takeoff.curtain_walls.iter().flat_map(|wall| wall.members.iter().copied()).collect(),
+            parts: Related::default(),
             items: FxHashMap::default(),
             types: FxHashMap::default(),
             properties: Properties::default(),
@@ -69,62 +73,77 @@ impl<'a> Products<'a> {
         }
     }
 
-    /// `voided` is the volume of its openings.
-    pub fn element(&mut self, step: &mut Step, index: usize, voided: f64) -> Product {
-        let element = &self.takeoff.elements[index];
-        let shape = self.shapes[index];
+    /// `voided` is the volume of its openings. `whole` is what it is a part of, which has been written.
+    pub fn element(
+        &mut self,
+        step: &mut Step,
+        index: usize,
+        voided: f64,
+        whole: Option<(&Element, Product)>,
+    ) -> Product {
+        let (element, role) = (&self.takeoff.elements[index], &self.roles[index]);
         let (container, container_name) = self.container(element);
-        let within = DAffine3::from_translation(-container.origin) * placement_of(element);
-        let placement = step.placement(Some(container.placement), &within);
-        let type_key = self.type_key(element, shape);
-        let own_type = type_key.map(|key| self.own_type(step, key, element, shape));
-        let body = optional(self.body(step, element, shape, own_type));
+        let (parent, within) = match whole {
+            Some((whole, product)) => (product.placement, seen_from(&whole.frame, &placement_of(element))),
+            None => {
+                (container.placement, DAffine3::from_translation(-container.origin) * placement_of(element))
+            }
+        };
+        let placement = step.placement(Some(parent), &within);
+        let type_key = self.type_key(index);
+        let own_type = type_key.map(|key| self.own_type(step, key, index));
+        let body =
+            if role.is_assembly { None } else { self.body(step, element, self.shapes[index], own_type) };
 
-        let IfcClass { entity, predefined, .. } = ifc_class(element.class);
-        let name = name(element);
+        let name = name(element, role);
         let start = format!(
-            "{},{},{},{}",
+            "{},{},{},{},{placement},{}",
             root(&element.identity),
             label(self.space_names.get(&index).unwrap_or(&name)),
             label(&element.output),
-            label(&object_type(element))
+            label(&object_type(element, role)),
+            optional(body)
         );
+        // What has a type leaves it to that to say what kind it is.
+        let predefined = optional(own_type.is_none().then(|| format!(".{}.", role.class.predefined)));
         let tag = label(&element.mark);
         let ending = match element.class {
-            Some(Class::Space) => format!("{},.ELEMENT.,.{predefined}.,$", label(&name)),
+            Some(Class::Space) => format!("{},.ELEMENT.,{predefined},$", label(&name)),
             Some(Class::Window | Class::Door) => {
                 let sides = [element.size.height(), element.size.width()].map(Real::length);
                 let [height, width] = sides.map(|side| optional((side.0 > 0.0).then_some(side)));
-                format!("{tag},{height},{width},.{predefined}.,$,$")
+                format!("{tag},{height},{width},{predefined},$,$")
             }
-            _ => format!("{tag},.{predefined}."),
+            _ if role.class.stem == "StairFlight" => format!("{tag},$,$,$,$,{predefined}"),
+            _ => format!("{tag},{predefined}"),
         };
-        let product = entity!(step, "{entity}({start},{placement},{body},{ending})");
+        let product = entity!(step, "{}({start},{ending})", role.class.entity());
 
-        if !self.members.contains(&index) {
-            let key = (container.entity, container_name, element.is(Class::Space));
-            self.contained.entry(key).or_default().push(product);
+        match whole {
+            Some((whole, written)) => {
+                self.parts.entry((written.entity, whole.identity)).or_default().push(product)
+            }
+            None => self
+                .contained
+                .entry((container.entity, container_name, element.is(Class::Space)))
+                .or_default()
+                .push(product),
         }
         if let Some((own_type, key)) = own_type.zip(type_key) {
             self.typed.entry((own_type.entity, key)).or_default().push(product);
         }
-        self.paints.associate(step, product, element);
+        if !role.is_assembly {
+            self.paints.associate(step, product, element);
+        }
         self.properties.add_tags(step, product, element);
-        self.properties.add_common(step, product, element);
-        self.properties.add_quantities(step, product, element, voided);
+        self.properties.add_common(
+            step,
+            product,
+            role,
+            if element.mark.is_empty() { &name } else { &element.mark },
+        );
+        self.properties.add_quantities(step, product, element, role.class, voided);
         Product { entity: product, placement }
-    }
-
-    /// It has no shape but that of its members.
-    pub fn curtain_wall(&mut self, step: &mut Step, wall: &Element, members: impl Iterator<Item = Product>) {
-        let (container, container_name) = self.container(wall);
-        let placement = step.placement(Some(container.placement), &DAffine3::IDENTITY);
-        let IfcClass { entity, predefined, .. } = ifc_class(wall.class);
-        let start = format!("{},'Curtain wall',{}", root(&wall.identity), label(&wall.output));
-        let product = entity!(step, "{entity}({start},$,{placement},$,$,.{predefined}.)");
-        self.contained.entry((container.entity, container_name, false)).or_default().push(product);
-        aggregate(step, wall.identity, product, &members.map(|member| member.entity).collect::<Vec<_>>());
-        self.properties.add_quantities(step, product, wall, 0.0);
     }
 
     /// Gives the opening's entity. `identity` stands for it.
@@ -164,12 +183,14 @@ impl<'a> Products<'a> {
     }
 
     /// A wall's type is how it is built, and a column's is its shape. A lone item that is no element has none.
-    fn type_key(&self, element: &Element, shape: Digest) -> Option<Digest> {
+    fn type_key(&self, index: usize) -> Option<Digest> {
+        let (element, role, shape) = (&self.takeoff.elements[index], &self.roles[index], self.shapes[index]);
         let is_repeated = self.uses[&shape] > 1;
         let mut key = Digester::default();
-        key.add(&element.class.map(|class| class as u8)).add(type_name(element).as_str());
+        key.add(role.class.stem).add(role.class.predefined).add(type_name(element, role).as_str());
         match element.class {
             None if !is_repeated => return None,
+            _ if role.is_assembly => &mut key,
             Some(Class::Window | Class::Door) => key.add(&element.mark).add(type_ending(element).as_str()),
             Some(Class::Wall | Class::Slab) => {
                 element.layers().iter().for_each(|(layer, _)| _ = key.add(&layer.name).add(&layer.thickness));
@@ -181,12 +202,13 @@ impl<'a> Products<'a> {
         Some(key.finish())
     }
 
-    fn own_type(&mut self, step: &mut Step, key: Digest, element: &Element, shape: Digest) -> Type {
+    fn own_type(&mut self, step: &mut Step, key: Digest, index: usize) -> Type {
+        let (element, role, shape) = (&self.takeoff.elements[index], &self.roles[index], self.shapes[index]);
         if let Some(&known) = self.types.get(&key) {
             return known;
         }
-        let is_bespoke =
-            matches!(element.class, Some(Class::Wall | Class::Slab | Class::Roof | Class::Space));
+        let is_bespoke = role.is_assembly
+            || matches!(element.class, Some(Class::Wall | Class::Slab | Class::Roof | Class::Space));
         let holds_shape = element.fills_opening() || (!is_bespoke && self.uses[&shape] > 1);
         let items = holds_shape.then(|| self.items(step, element, shape)).flatten();
         let map = items.map(|items| {
@@ -194,14 +216,32 @@ impl<'a> Products<'a> {
             let body = items.representation(step, self.project.body, "Body");
             (shape, entity!(step, "IFCREPRESENTATIONMAP({origin},{body})"))
         });
-        let IfcClass { entity, predefined, .. } = ifc_class(element.class);
-        let type_ending = type_ending(element);
-        let start = format!("{},{}", root(&("type", key)), label(&type_name(element)));
+        let mut panels = Vec::new();
+        for [operation, position] in if element.is(Class::Window) { window_panels(element).1 } else { &[] } {
+            let id = step.root(&("panel", key, position));
+            panels.push(entity!(
+                step,
+                "IFCWINDOWPANELPROPERTIES({id},'Panel',$,.{operation}.,.{position}.,$,$,$)"
+            ));
+        }
+        let panels = optional((!panels.is_empty()).then(|| list(&panels)));
+        let start = format!("{},{}", step.root(&("type", key)), label(&type_name(element, role)));
         let maps = optional(map.map(|(_, map)| list([map])));
-        let ending =
-            format!("{},{},.{predefined}.{type_ending}", label(&element.mark), label(&object_type(element)));
-        let entity = entity!(step, "{entity}TYPE({start},$,$,$,{maps},{ending})");
-        self.paints.associate(step, entity, element);
+        let kind = format!(
+            "{},.{}.{}",
+            label(&object_type(element, role)),
+            role.class.predefined,
+            type_ending(element)
+        );
+        let entity = entity!(
+            step,
+            "{}TYPE({start},$,$,{panels},{maps},{},{kind})",
+            role.class.entity(),
+            label(&element.mark)
+        );
+        if !role.is_assembly {
+            self.paints.associate(step, entity, element);
+        }
         *self.types.entry(key).or_insert(Type { entity, map })
     }
 
@@ -254,12 +294,20 @@ impl<'a> Products<'a> {
             if are_spaces {
                 aggregate(step, ("spaces", name), container, members);
             } else {
-                let id = root(&("contains", name));
+                let id = step.root(&("contains", name));
                 entity!(step, "IFCRELCONTAINEDINSPATIALSTRUCTURE({id},$,$,{},{container})", list(members));
             }
         }
+        for (&(whole, identity), parts) in &self.parts {
+            aggregate(step, identity, whole, parts);
+        }
         for ((own_type, key), users) in &self.typed {
-            entity!(step, "IFCRELDEFINESBYTYPE({},$,$,{},{own_type})", root(&("typed", key)), list(users));
+            entity!(
+                step,
+                "IFCRELDEFINESBYTYPE({},$,$,{},{own_type})",
+                step.root(&("typed", key)),
+                list(users)
+            );
         }
         self.paints.finish(step);
         self.properties.finish(step);
@@ -273,17 +321,21 @@ fn painted_shape(element: &Element) -> Digest {
 }
 
 /// As the designer gave it, or else its class. An item that is no element goes by its output.
-fn object_type(element: &Element) -> String {
+fn object_type(element: &Element, role: &Role) -> String {
     match (element.type_name(), element.class) {
-        ("", Some(class)) => class.name()[..1].to_uppercase() + &class.name()[1..],
+        (_, Some(Class::Stair)) if role.whole.is_some() => {
+            (if role.class.stem == "Slab" { "Landing" } else { "Flight" }).to_owned()
+        }
+        ("", Some(Class::Stair)) => role.class.stem.to_owned(),
+        ("", Some(class)) => capitalised(&class.name().replace('_', " ")),
         ("", None) if element.output.is_empty() => "Item".to_owned(),
         ("", None) => element.output.to_string(),
         (given, _) => given.to_owned(),
     }
 }
 
-fn type_name(element: &Element) -> String {
-    let kind = object_type(element);
+fn type_name(element: &Element, role: &Role) -> String {
+    let kind = object_type(element, role);
     let millimetres = |length: f64| (length * 1e3).round();
     match element.class {
         _ if !element.type_name().is_empty() => kind,
@@ -296,6 +348,6 @@ fn type_name(element: &Element) -> String {
     }
 }
 
-fn name(element: &Element) -> String {
-    element.room_name().filter(|_| element.is(Class::Space)).unwrap_or_else(|| type_name(element))
+fn name(element: &Element, role: &Role) -> String {
+    element.room_name().filter(|_| element.is(Class::Space)).unwrap_or_else(|| type_name(element, role))
 }

@@ -2,8 +2,8 @@
 
 use super::step::{Real, Ref, Step, entity, label, list, optional, root};
 use crate::base::angle::sin_cos;
-use crate::exchange::MapPosition;
 use crate::exchange::takeoff::Takeoff;
+use crate::exchange::{self, MapPosition};
 use crate::geometry::Bounds;
 use glam::{DAffine3, DVec2, DVec3};
 
@@ -27,7 +27,12 @@ pub struct Container {
 }
 
 impl Project {
-    pub fn write(step: &mut Step, takeoff: &Takeoff, position: Option<MapPosition>) -> Self {
+    pub fn write(
+        step: &mut Step,
+        takeoff: &Takeoff,
+        project: &exchange::Project,
+        position: Option<MapPosition>,
+    ) -> Self {
         let middle =
             takeoff.elements.iter().map(|element| element.bounds).fold(Bounds::EMPTY, Bounds::union).centre();
         let middle = middle.with_y(0.0);
@@ -52,8 +57,9 @@ impl Project {
         ]
         .map(|(kind, name)| entity!(step, "IFCSIUNIT(*,.{kind}UNIT.,$,.{name}.)"));
         let assigned = entity!(step, "IFCUNITASSIGNMENT({})", list(units));
-        let project =
-            entity!(step, "IFCPROJECT({},'Project',$,$,$,$,({model}),{assigned})", root(&"project"));
+        let [project_id, site_id] = ["project", "site"].map(|what| root(&(what, project.identity)));
+        let name = label(if project.name.is_empty() { "Project" } else { &project.name });
+        let project = entity!(step, "IFCPROJECT({project_id},{name},$,$,$,$,({model}),{assigned})");
         if let Some(position) = &position {
             map_conversion(step, model, units[0], position);
         }
@@ -64,8 +70,7 @@ impl Project {
             [0, 1].map(|axis| optional(degrees.map(|degrees| list(sexagesimal(degrees[axis])))));
         let entity = entity!(
             step,
-            "IFCSITE({},'Site',$,$,{placement},$,$,.ELEMENT.,{latitude},{longitude},$,$,$)",
-            root(&"site")
+            "IFCSITE({site_id},'Site',$,$,{placement},$,$,.ELEMENT.,{latitude},{longitude},$,$,$)"
         );
         let site = Container { entity, placement, origin };
         aggregate(step, "project", project, &[site.entity]);
@@ -78,13 +83,13 @@ fn buildings(step: &mut Step, takeoff: &Takeoff, site: Container) -> Vec<Vec<Con
     let mut all_storeys = Vec::new();
     for building in &takeoff.buildings {
         let ground = step.placement(Some(site.placement), &DAffine3::IDENTITY);
-        let (id, name) = (root(&("building", building.identity)), label(&building.name));
+        let (id, name) = (step.root(&("building", building.identity)), label(&building.name));
         let entity = entity!(step, "IFCBUILDING({id},{name},$,$,{ground},$,$,.ELEMENT.,$,$,$)");
         let mut storeys = Vec::new();
         for storey in &building.storeys {
             let rise = DVec3::Y * storey.level;
             let placement = step.placement(Some(ground), &DAffine3::from_translation(rise));
-            let id = root(&("storey", building.identity, storey.key().as_str()));
+            let id = step.root(&("storey", building.identity, storey.key().as_str()));
             let level = Real::length(storey.level);
             let entity = entity!(
                 step,
@@ -105,7 +110,7 @@ fn buildings(step: &mut Step, takeoff: &Takeoff, site: Container) -> Vec<Vec<Con
 /// `name` stands for the whole.
 pub fn aggregate(step: &mut Step, name: impl crate::base::digest::Content, whole: Ref, parts: &[Ref]) {
     if !parts.is_empty() {
-        entity!(step, "IFCRELAGGREGATES({},$,$,{whole},{})", root(&("parts", name)), list(parts));
+        entity!(step, "IFCRELAGGREGATES({},$,$,{whole},{})", step.root(&("parts", name)), list(parts));
     }
 }
 

@@ -1,7 +1,8 @@
-//! Tags as properties, and base quantities. Elements whose sets are equal share them.
+//! Tags as properties, the standard's common properties, and base quantities. Elements whose sets are equal share them.
 
-use super::classes::ifc_class;
-use super::step::{LONGEST_LABEL, Real, Ref, Related, Step, entity, label, list, root, text};
+use super::classes::IfcClass;
+use super::roles::{Property, Role};
+use super::step::{LONGEST_LABEL, Real, Ref, Related, Step, entity, label, list, text};
 use crate::base::digest::Digest;
 use crate::exchange::takeoff::Element;
 use crate::shape::{Class, Scalar};
@@ -48,29 +49,47 @@ impl Properties {
                 step.share(format_args!("IFCPROPERTYSINGLEVALUE({},$,{value},$)", label(name)))
             };
             let properties: Vec<Ref> = tags.iter().map(property).collect();
-            entity!(step, "IFCPROPERTYSET({},'{TAGS}',$,{})", root(&key), list(&properties))
+            entity!(step, "IFCPROPERTYSET({},'{TAGS}',$,{})", step.root(&key), list(&properties))
         });
     }
 
-    /// The standard's own properties, as far as they are recorded.
-    pub fn add_common(&mut self, step: &mut Step, product: Ref, element: &Element) {
-        let line = element.side.as_ref().map(|side| &*side.line).or_else(|| element.lines().next());
-        let Some(is_external) = line.filter(|_| element.is(Class::Wall)).and_then(|line| line.is_external)
-        else {
+    /// `reference` is its type mark or the name of its type.
+    pub fn add_common(&mut self, step: &mut Step, product: Ref, role: &Role, reference: &str) {
+        if role.properties.is_empty() {
             return;
+        }
+        let value = |property: &Property| match property {
+            Property::Flag(flag) => format!("IFCBOOLEAN(.{}.)", if *flag { 'T' } else { 'F' }),
+            Property::Label(words) => format!("IFCLABEL({})", label(words)),
+            Property::Number(measure, number) => format!("IFC{measure}MEASURE({})", Real::length(*number)),
         };
-        let key = Digest::of(&("Pset_WallCommon", is_external));
+        let mut values = vec![("Reference", format!("IFCIDENTIFIER({})", label(reference)))];
+        values.extend(role.properties.iter().map(|(name, property)| (*name, value(property))));
+        let stem = role.class.stem;
+        let key =
+            Digest::of(&(stem, Vec::from_iter(values.iter().map(|(name, value)| (*name, value.as_str())))));
         self.relate(product, key, || {
-            let value = if is_external { 'T' } else { 'F' };
-            let property = entity!(step, "IFCPROPERTYSINGLEVALUE('IsExternal',$,IFCBOOLEAN(.{value}.),$)");
-            entity!(step, "IFCPROPERTYSET({},'Pset_WallCommon',$,({property}))", root(&key))
+            let property = |(name, value): &(&str, String)| {
+                step.share(format_args!("IFCPROPERTYSINGLEVALUE('{name}',$,{value},$)"))
+            };
+            let properties: Vec<Ref> = values.iter().map(property).collect();
+            entity!(step, "IFCPROPERTYSET({},'Pset_{stem}Common',$,{})", step.root(&key), list(&properties))
         });
     }
 
     /// `voided` is the volume of its openings.
-    pub fn add_quantities(&mut self, step: &mut Step, product: Ref, element: &Element, voided: f64) {
-        let quantities = quantities(element, voided);
-        let name = ifc_class(element.class).quantities;
+    pub fn add_quantities(
+        &mut self,
+        step: &mut Step,
+        product: Ref,
+        element: &Element,
+        class: IfcClass,
+        voided: f64,
+    ) {
+        let mut quantities = quantities(element, voided);
+        let name = class.quantities;
+        // The standard's sets for flights and landings have no area of a whole surface.
+        quantities.retain(|&(_, own, _)| own != "NetSurfaceArea" || !name.starts_with("Qto_"));
         let values: Vec<(&str, f64)> =
             quantities.iter().map(|&(_, name, value)| (name, Real::length(value).0)).collect();
         let key = Digest::of(&(name, &values));
@@ -83,7 +102,7 @@ impl Properties {
             entity!(
                 step,
                 "IFCELEMENTQUANTITY({},'{name}',$,'BaseQuantities',{})",
-                root(&key),
+                step.root(&key),
                 list(&quantities)
             )
         });
@@ -96,7 +115,12 @@ impl Properties {
 
     pub fn finish(self, step: &mut Step) {
         for ((set, key), users) in &self.users {
-            entity!(step, "IFCRELDEFINESBYPROPERTIES({},$,$,{},{set})", root(&("defines", key)), list(users));
+            entity!(
+                step,
+                "IFCRELDEFINESBYPROPERTIES({},$,$,{},{set})",
+                step.root(&("defines", key)),
+                list(users)
+            );
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use super::paints::{Paints, channels};
 use super::step::{Real, Ref, Step, entity, list, point, z_up};
+use crate::exchange::export::manifold::IndexedMesh;
 use crate::geometry::boolean::{Extrusion, Operand};
 use crate::geometry::{Closure, Mesh};
 use crate::shape::Materials;
 use glam::{DAffine3, DVec2, DVec3};
+use rustc_hash::FxHashSet;
 
 /// A mesh, with the matrix that leads to its product's frame.
 pub struct Solid<'a> {
@@ -63,28 +65,35 @@ impl Solid<'_> {
     fn extrusion(&self) -> Option<Extrusion> {
         let is_plain =
             self.mesh.closure != Closure::Sheet && self.mesh.volume() > 0.0 && !self.has_several_paints();
-        is_plain.then(|| Extrusion::of(&Operand { matrix: self.matrix, ..Operand::plain(self.mesh) }))?
+        let extrusion = is_plain
+            .then(|| Extrusion::of(&Operand { matrix: self.matrix, ..Operand::plain(self.mesh) }))??;
+        // A profile must not touch itself.
+        let mut corners = FxHashSet::default();
+        let is_simple =
+            extrusion.profile.points().all(|corner| corners.insert(corner.to_array().map(f64::to_bits)));
+        is_simple.then_some(extrusion)
     }
 
     /// A mirror is baked in, since readers turn a mirrored placement inside out.
     fn face_set(&self, step: &mut Step) -> Ref {
-        let mesh = self.mesh;
+        let is_closed = self.mesh.closure != Closure::Sheet;
+        let mesh = IndexedMesh::of(self.mesh);
+        let mesh = if is_closed { mesh.into_manifold() } else { mesh };
         let matrix = z_up() * self.matrix;
         let is_mirrored = matrix.matrix3.determinant() < 0.0;
         let points =
             mesh.positions.iter().map(|&position| point(matrix.transform_point3(position).to_array()));
         let points = entity!(step, "IFCCARTESIANPOINTLIST3D({})", list(points));
-        let triangles = (0..mesh.triangles.len()).map(|triangle| {
-            let [a, b, c] = mesh.corners(triangle).map(|corner| corner + 1);
+        let triangles = mesh.triangles.iter().map(|triangle| {
+            let [a, b, c] = triangle.map(|corner| corner + 1);
             list(if is_mirrored { [a, c, b] } else { [a, b, c] })
         });
-        let closed = if mesh.closure == Closure::Sheet { 'F' } else { 'T' };
+        let closed = if is_closed { 'T' } else { 'F' };
         let faces = entity!(step, "IFCTRIANGULATEDFACESET({points},$,.{closed}.,{},$)", list(triangles));
         if let Some(materials) = self.materials.filter(|_| self.has_several_paints()) {
-            let colours = (0..mesh.slot_count() as u32).map(|slot| list(channels(materials.look(slot))));
+            let colours = (0..self.mesh.slot_count() as u32).map(|slot| list(channels(materials.look(slot))));
             let colours = entity!(step, "IFCCOLOURRGBLIST({})", list(colours));
-            let slots = (0..mesh.faces.len())
-                .flat_map(|face| mesh.face_triangles(face).map(move |_| mesh.faces[face].slot + 1));
+            let slots = mesh.slots.iter().map(|slot| slot + 1);
             entity!(step, "IFCINDEXEDCOLOURMAP({faces},$,{colours},{})", list(slots));
         }
         faces

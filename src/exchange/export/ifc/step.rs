@@ -22,6 +22,8 @@ pub struct Step<'a> {
     line: String,
     count: u32,
     shared: FxHashMap<Digest, Ref>,
+    /// The name of the project.
+    project: &'a str,
     /// The first failure to write. Nothing is written after it.
     outcome: io::Result<()>,
 }
@@ -34,8 +36,8 @@ pub struct Ref(u32);
 pub type Related<Key = Ref> = IndexMap<Key, Vec<Ref>, FxBuildHasher>;
 
 impl<'a> Step<'a> {
-    pub fn new(file: &'a mut dyn Write) -> Self {
-        Self { file, line: String::new(), count: 0, shared: FxHashMap::default(), outcome: Ok(()) }
+    pub fn new(file: &'a mut dyn Write, project: &'a str) -> Self {
+        Self { file, project, line: String::new(), count: 0, shared: FxHashMap::default(), outcome: Ok(()) }
     }
 
     pub fn add(&mut self, entity: fmt::Arguments) -> Ref {
@@ -64,8 +66,13 @@ impl<'a> Step<'a> {
         }
     }
 
-    pub fn finish(self) -> io::Result<()> {
-        self.outcome
+    /// As [`root`], for what no node has made, and so would be the same in another project.
+    pub fn root(&self, name: &impl Content) -> String {
+        root(&(self.project, name))
+    }
+
+    pub fn finish(&mut self) -> io::Result<()> {
+        std::mem::replace(&mut self.outcome, Ok(()))
     }
 
     /// For a frame in IFC's axes, which is not mirrored.

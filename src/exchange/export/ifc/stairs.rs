@@ -1,0 +1,172 @@
+//! Stairs and ramps as their flights and landings.
+
+use super::classes::IfcClass;
+use super::roles::{Property, Role};
+use crate::base::cancel::Cancel;
+use crate::base::digest::Digest;
+use crate::exchange::takeoff::{Element, HEADROOM, Stairway, Takeoff, TakeoffError, Tread};
+use crate::geometry::boolean::{INHERITED_SLOT, Operand, Operation, combined};
+use crate::geometry::build::extrude::extrude;
+use crate::geometry::{FLUSH, Mesh, Result, SURVEY};
+use crate::shape::{Class, Geometry, Item, Keyed};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// A stair's solids, sorted into its runs: the first flight, the first landing, the second flight, and so on.
+struct Divided {
+    stairway: Stairway,
+    /// In the stair's frame, each after the number of the part that it comes from.
+    runs: Vec<Vec<(usize, Geometry)>>,
+}
+
+/// Adds the flights and the landings of each stair to the elements, and to their roles.
+pub fn divide(
+    takeoff: &mut Takeoff,
+    roles: &mut Vec<Role>,
+    cancel: &Cancel,
+) -> std::result::Result<(), TakeoffError> {
+    let stairs = (0..takeoff.elements.len()).filter(|&index| takeoff.elements[index].is(Class::Stair));
+    let stairs: Vec<(usize, Digest)> =
+        stairs.map(|index| (index, takeoff.elements[index].shape_key())).collect();
+    let distinct: FxHashMap<Digest, &Element> =
+        stairs.iter().map(|&(index, key)| (key, &takeoff.elements[index])).collect();
+    let divide = |(key, stair)| {
+        Ok((key, Divided::of(stair, key, cancel).map_err(|cause| TakeoffError::of(stair, cause))?))
+    };
+    let divided: FxHashMap<Digest, Divided> =
+        distinct.into_par_iter().map(divide).collect::<std::result::Result<_, TakeoffError>>()?;
+    for (index, key) in stairs {
+        let Divided { stairway, runs } = &divided[&key];
+        let stair = takeoff.elements[index].clone();
+        let floors = stair.place.map_or(&[][..], |place| &takeoff.buildings[place.building].storeys);
+        let floors: Vec<f64> = floors.iter().map(|storey| storey.level - stair.frame.translation.y).collect();
+        if runs.iter().all(Vec::is_empty) {
+            continue;
+        }
+        let role = &mut roles[index];
+        role.is_assembly = true;
+        role.class = IfcClass {
+            stem: if stairway.is_ramp { "Ramp" } else { "Stair" },
+            predefined: form_of(stairway),
+            ..role.class
+        };
+        role.properties.extend(steps(stairway, &stairway.treads, &floors));
+        let mut flights = stairway.treads.split_inclusive(|tread| tread.is_landing);
+        for (number, solids) in runs.iter().enumerate() {
+            let role = if number % 2 == 1 {
+                Role::plain(IfcClass {
+                    stem: "Slab",
+                    predefined: "LANDING",
+                    quantities: "Qto_SlabBaseQuantities",
+                })
+            } else if stairway.is_ramp {
+                Role::plain(IfcClass {
+                    stem: "RampFlight",
+                    predefined: "NOTDEFINED",
+                    quantities: "Qto_RampFlightBaseQuantities",
+                })
+            } else {
+                let class = IfcClass {
+                    stem: "StairFlight",
+                    predefined: "NOTDEFINED",
+                    quantities: "Qto_StairFlightBaseQuantities",
+                };
+                Role {
+                    properties: steps(stairway, flights.next().unwrap_or_default(), &floors),
+                    ..Role::plain(class)
+                }
+            };
+            let part = |(part, solid): &(usize, Geometry)| Item {
+                frame: stair.frame,
+                ..stair.parts[*part].holding(solid.clone())
+            };
+            if !solids.is_empty() {
+                let parts = solids.iter().map(part).collect();
+                let member = Element::new(
+                    stair.class,
+                    stair.output.clone(),
+                    stair.identity.child(("run", number)),
+                    parts,
+                );
+                takeoff.elements.push(Element { place: stair.place, ..member });
+                roles.push(Role { whole: Some(index), ..role });
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Divided {
+    fn of(stair: &Element, key: Digest, cancel: &Cancel) -> Result<Self> {
+        let stairway = Stairway::of(stair)?;
+        let landings: Vec<&Tread> = stairway.treads.iter().filter(|tread| tread.is_landing).collect();
+        // Nothing else of the stair lies within the headroom under a landing.
+        let blocks: Vec<Mesh> = landings
+            .iter()
+            .map(|landing| extrude(&landing.plan, landing.level - HEADROOM, landing.level))
+            .collect();
+        let blocks: Vec<Operand> = blocks
+            .iter()
+            .map(|block| Operand { slots: &[INHERITED_SLOT], ..Operand::plain(block) })
+            .collect();
+        let mut runs = vec![Vec::new(); 2 * landings.len() + 1];
+        let is_divisible = stair.parts.iter().all(|part| part.solid().is_some())
+            && (stairway.is_ramp || !stairway.treads.is_empty());
+        for (part, (_, mesh, matrix)) in stair.meshes().enumerate().filter(|_| is_divisible) {
+            let mut add = |run: usize, solid: Mesh| {
+                if solid.volume() > FLUSH {
+                    let key = Digest::of(&(key, run, runs[run].len()));
+                    runs[run].push((part, Geometry::Mesh(Keyed::new(key, solid))));
+                }
+            };
+            let whole = Operand { matrix, ..Operand::plain(mesh) };
+            for (landing, block) in blocks.iter().enumerate() {
+                add(2 * landing + 1, combined(&[whole, *block], Operation::Intersect, cancel)?);
+            }
+            let operands: Vec<Operand> = [whole].into_iter().chain(blocks.iter().copied()).collect();
+            let rest = if blocks.is_empty() {
+                mesh.transformed(&matrix)
+            } else {
+                combined(&operands, Operation::Subtract, cancel)?
+            };
+            for piece in rest.pieces() {
+                let passed =
+                    landings.iter().filter(|landing| landing.level < piece.bounds().max.y - SURVEY).count();
+                add(2 * passed, piece);
+            }
+        }
+        Ok(Self { stairway, runs })
+    }
+}
+
+/// The standard's name for it, by its turn and its landings.
+fn form_of(stairway: &Stairway) -> &'static str {
+    let inner = stairway.treads.iter().rev().skip(1).filter(|tread| tread.is_landing).count();
+    match (stairway.is_ramp, inner, (stairway.turn() / 90.0).round() as usize) {
+        (false, 0, 0) => "STRAIGHT_RUN_STAIR",
+        (false, 0, 2..) => "SPIRAL_STAIR",
+        (false, 1, 0) => "TWO_STRAIGHT_RUN_STAIR",
+        (false, 1, 1) => "QUARTER_TURN_STAIR",
+        (false, 1, 2) => "HALF_TURN_STAIR",
+        (false, 2, 2) => "TWO_QUARTER_TURN_STAIR",
+        _ => "NOTDEFINED",
+    }
+}
+
+/// Of some treads in a row. `floors` are the levels of the storeys, one of which may be the last step.
+fn steps(stairway: &Stairway, treads: &[Tread], floors: &[f64]) -> Vec<(&'static str, Property)> {
+    let Some(([riser, going], last)) = stairway.riser_and_going().zip(treads.last()) else {
+        return Vec::new();
+    };
+    let is_top = stairway.treads.last().is_some_and(|top| top.level == last.level);
+    let steps_onto_floor =
+        is_top && floors.iter().any(|floor| (floor - last.level - riser).abs() < riser / 4.0);
+    let count = |count: usize| Property::Number("COUNT", count as f64);
+    let length = |length: f64| Property::Number("POSITIVELENGTH", length.max(FLUSH));
+    vec![
+        ("NumberOfRiser", count(treads.len() + usize::from(steps_onto_floor))),
+        ("NumberOfTreads", count(treads.iter().filter(|tread| !tread.is_landing).count())),
+        ("RiserHeight", length(riser)),
+        ("TreadLength", length(going)),
+    ]
+}
