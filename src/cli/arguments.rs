@@ -251,7 +251,7 @@ pub struct Drafting {
     /// 100, or 1:100 [default: 100, or the largest that fits the paper if that does not; for a set, the largest that fits]
     #[arg(long, value_parser = scale)]
     pub scale: Option<f64>,
-    /// The size of the sheet [default: A3 for a PDF, and otherwise that of the drawing]
+    /// The size of the sheet [default: A3 for a PDF, and otherwise that of the drawing; a set takes larger paper if it needs it]
     #[arg(long, ignore_case = true)]
     pub paper: Option<Paper>,
     /// What to leave out, joined by commas

@@ -46,9 +46,9 @@ node! {
         mark: &'a SmolStr = text("").rare().only_when("class", &["window", "door"]),
         /// With `auto`, a door has two leaves past 1.25 m and no swing from 2.5 m, and a window has a casement at each jamb past 0.8 m.
         operation: Operation = choice::<Operation>().rare().only_when("class", &["window", "door"]),
-        /// The side of the hinges, as seen from +Z.
+        /// The side of the hinges, as seen from its front. That is +Z, or the outside if it was made on no frame.
         hand: Hand = choice::<Hand>().rare().only_when("class", &["window", "door"]),
-        /// `in` is toward −Z.
+        /// `in` is away from its front.
         opens: Opens = choice::<Opens>().rare().only_when("class", &["window", "door"]),
         /// The cutter is deepened along its own Z until it goes through the wall or the roof that it is cut from.
         through: bool = flag(false).rare().only_when("class", &["opening"]),

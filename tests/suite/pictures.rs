@@ -166,3 +166,21 @@ fn short_of_memory_a_picture_is_right_or_refused() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn the_sun_at_noon_stands_in_the_true_south_of_a_site() {
+    // Bergen lies 9.7° west of its grid's meridian, so true north is 9.7° sin 60.4° = 8.4° east of the grid's.
+    let origin = "origin: (east: -32000, north: 6734000, epsg: 25833)";
+    let folder = Folder::new(&graph_with(r#""out": (kind: "box", y: 4, at: (0, 2, 0))"#, origin));
+    let from_above =
+        |sun: &str| drawn(&folder, &format!("--size 96x96 --eye 0,30,0.01 --target 0,0,0 --no-grid {sun}"));
+    let noon = from_above("--date 03-21 --time 12:00");
+    let unlike = |bearing: f64| -> i32 {
+        let other = from_above(&format!("--sun {bearing},30"));
+        noon.enumerate_pixels()
+            .map(|(x, y, _)| (brightness(&noon, x, y) - brightness(&other, x, y)).abs())
+            .sum()
+    };
+    assert!(4 * unlike(188.4) < unlike(180.0));
+}

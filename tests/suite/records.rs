@@ -214,3 +214,16 @@ fn a_union_of_many_partitions_is_taken_apart_into_them() {
         "walls": (kind: "wall", shapes: [(from: "corridors"), (from: "crossings")], side: "centre", thickness: 0.2), "out": (kind: "union", shapes: (from: "walls"))"#;
     scheduled(grid, "", "wall", &[("count", 25.0), ("volume", 3.0 * (16.2 * 16.2 - 16.0 * 3.8 * 3.8))]);
 }
+
+#[test]
+fn walls_that_slope_to_a_roof_enclose_a_plain_space_as_level_ones_do() {
+    let folder = plain(
+        r#""plan": (kind: "rectangle", width: 6, height: 4), "room": (kind: "element", shapes: (from: "plan"), class: "space"),
+        "lid": (kind: "box", x: 20, y: 4, z: 20), "roof": (kind: "transform", shapes: (from: "lid"), rotate: (15, 0, 0), translate: (0, 6, 0)),
+        "walls": (kind: "wall", shapes: (from: "plan"), side: "outside", up_to: (from: "roof")),
+        "out": (kind: "merge", shapes: [(from: "room"), (from: "walls")])"#,
+    );
+    let table = folder.ok("schedule model.ron");
+    let space = table.lines().find(|row| row.starts_with("space")).unwrap();
+    near(space.rsplit(',').next().unwrap().parse().unwrap(), 6.6 * 4.6);
+}

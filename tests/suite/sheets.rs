@@ -145,3 +145,20 @@ fn a_dxf_opens_on_its_drawing_with_its_line_weights_shown() {
     within(after("*Active", "22"), 5_400_000.0, 5.0);
     assert!((6.0..30.0).contains(&after("*Active", "40")));
 }
+
+#[test]
+fn a_set_at_a_given_scale_takes_the_paper_that_holds_it() {
+    let folder = house();
+    folder.ok("drawings model.ron --scale 20 -o a.pdf");
+    assert_eq!(pages(&folder, "a.pdf")[0], [594.0, 420.0]);
+}
+
+#[test]
+fn a_huge_brick_block_and_a_huge_scale_are_drawn_in_bounded_time() {
+    let folder = Folder::new(&graph(&format!(
+        r#"{HUT}, "plan": (kind: "rectangle", width: 6, height: 4), "block": (kind: "box", y: 100000, at: (9, 0, 0)),
+        "brick": (kind: "paint", shapes: (from: "block"), pattern: "brick", size: 0.001), "out": (kind: "merge", shapes: [(from: "hut"), (from: "brick")])"#
+    )));
+    assert!(svg(&folder, "--elevation south").len() < 1_000_000);
+    mentions(&svg(&folder, "--plan 1.2 --scale 0.001"), &[">1200<"]);
+}

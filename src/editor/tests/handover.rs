@@ -41,8 +41,8 @@ fn drawings_are_shown_before_they_are_written_and_a_misfit_offers_a_scale() {
     let mut desk = Desk::new(Some(HUT));
     desk.key(Modifiers::COMMAND, Key::P);
     desk.wait_for(|desk| desk.shows("South elevation") && desk.paints("10000"));
-    desk.pick(&["Scale", "1:10"]);
-    desk.wait_for(|desk| desk.paints("does not fit A3 at 1:10"));
+    desk.pick(&["Paper", "A3", "Scale", "1:20"]);
+    desk.wait_for(|desk| desk.paints("does not fit A3 at 1:20") && desk.shows("Draw it on A"));
     desk.click("Draw it at 1:50");
     desk.wait_for(|desk| desk.shows("South elevation"));
 

@@ -224,3 +224,17 @@ fn saving_writes_down_the_origin_of_an_imported_map() {
     assert!(saved.contains("origin: (longitude: 8.5, latitude: 47.5)"), "{saved}");
     assert!(!desk.workspace().session.is_dirty);
 }
+
+#[test]
+fn unsaved_work_and_its_history_outlive_the_window_of_a_lost_context() {
+    let mut desk = Desk::new(Some(TWO_BOXES));
+    desk.select("size");
+    desk.press(Key::Delete);
+    let ctx = desk.harness.ctx.clone();
+    desk.harness.state_mut().move_to(&ctx);
+    desk.settle();
+    assert!(desk.shows("The graphics driver was reset") && !desk.text().contains("size"));
+    assert_eq!(desk.volume(), 11.0);
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert!(desk.text().contains("size"));
+}

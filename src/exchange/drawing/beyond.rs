@@ -9,11 +9,14 @@ use crate::geometry::{Bounds, FLUSH, Region};
 use crate::shape::{Class, CuttingPlane, Geometry, Item};
 use glam::{DAffine3, DVec2, DVec3};
 
-/// In metres. An overlay lies this much nearer than the face that it is drawn on.
+/// In metres. A tracing lies this much nearer than the face that it is drawn on.
 const LIFT: f64 = 0.002;
 
 /// Segments that are drawn on the model, and are hidden as its own edges are. They are in the frame of their [`Beyond`].
-pub type Overlay = Vec<[DVec3; 2]>;
+pub type Tracing = Vec<[DVec3; 2]>;
+
+#[derive(Clone, Copy)]
+pub struct TracingId(usize);
 
 /// What lies past a view's plane. The work is done near the origin, for precision at map coordinates.
 pub struct Beyond<'a> {
@@ -23,15 +26,21 @@ pub struct Beyond<'a> {
     pub offset: DVec2,
     /// Each after the number of its output, and with its matrix into the frame.
     pub items: Vec<(usize, &'a Item, DAffine3)>,
-    overlays: Vec<Overlay>,
+    tracings: Vec<Tracing>,
 }
 
 /// On the page.
 pub struct Visible {
-    /// For each output.
+    /// The model's own lines, for each output.
     pub edges: Vec<Vec<[DVec2; 2]>>,
-    /// For each overlay.
-    pub overlays: Vec<Vec<[DVec2; 2]>>,
+    pub tracings: Vec<Vec<[DVec2; 2]>>,
+}
+
+impl Visible {
+    /// What is seen of a tracing.
+    pub fn take(&mut self, tracing: TracingId) -> Vec<[DVec2; 2]> {
+        std::mem::take(&mut self.tracings[tracing.0])
+    }
 }
 
 impl<'a> Beyond<'a> {
@@ -42,18 +51,17 @@ impl<'a> Beyond<'a> {
         // What lies in the plane is drawn with the cut.
         let items =
             placed.filter(|(_, item, matrix)| item.geometry.bounds().transformed(matrix).min.z < -FLUSH);
-        Self { frame, offset: view.on_page(frame.translation), items: items.collect(), overlays: Vec::new() }
+        Self { frame, offset: view.on_page(frame.translation), items: items.collect(), tracings: Vec::new() }
     }
 
-    /// Gives its number.
-    pub fn add_overlay(&mut self, overlay: Overlay) -> usize {
-        self.overlays.push(overlay);
-        self.overlays.len() - 1
+    pub fn add_tracing(&mut self, tracing: Tracing) -> TracingId {
+        self.tracings.push(tracing);
+        TracingId(self.tracings.len() - 1)
     }
 
-    /// An overlay of marks so short that each is either seen or hidden.
-    pub fn add_probes(&mut self, places: impl IntoIterator<Item = DVec3>) -> usize {
-        self.add_overlay(places.into_iter().map(|place| [place, place + DVec3::X * LIFT / 4.0]).collect())
+    /// A tracing of marks so short that each is either seen or hidden.
+    pub fn add_probes(&mut self, places: impl IntoIterator<Item = DVec3>) -> TracingId {
+        self.add_tracing(places.into_iter().map(|place| [place, place + DVec3::X * LIFT / 4.0]).collect())
     }
 
     /// `faces` are those of the cut, and `drawn` its lines.
@@ -68,22 +76,22 @@ impl<'a> Beyond<'a> {
             self.items.iter().filter_map(|&(output, item, matrix)| body(output, item, matrix)).collect();
         let mut paths: Vec<Segment> =
             self.items.iter().flat_map(|(output, item, matrix)| path(*output, item, matrix)).collect();
-        for (owner, overlay) in (outputs as u32..).zip(&self.overlays) {
-            let lifted = overlay.iter().map(|ends| ends.map(|end| end + DVec3::Z * LIFT));
+        for (owner, tracing) in (outputs as u32..).zip(&self.tracings) {
+            let lifted = tracing.iter().map(|ends| ends.map(|end| end + DVec3::Z * LIFT));
             paths.extend(lifted.map(|ends| Segment { ends, owner, is_path: true }));
         }
         // Only a face with no area fails to move, and that hides nothing.
         let faces: Vec<Region> =
             faces.iter().filter_map(|face| face.mapped(|point| point - self.offset).ok()).collect();
         let seen = hidden::visible_lines(&Scene::new(&bodies, &paths, &faces, cancel)?, cancel)?;
-        let (edges, overlaid): (Vec<Seen>, Vec<Seen>) =
+        let (edges, traced): (Vec<Seen>, Vec<Seen>) =
             seen.into_iter().partition(|seen| (seen.owner as usize) < outputs);
         let drawn: Vec<[DVec2; 2]> = drawn.iter().map(|ends| ends.map(|end| end - self.offset)).collect();
-        let mut by_owner = vec![Vec::new(); outputs + self.overlays.len()];
-        for Seen { ends, owner } in hidden::without_overlaps(&drawn, &edges).into_iter().chain(overlaid) {
+        let mut by_owner = vec![Vec::new(); outputs + self.tracings.len()];
+        for Seen { ends, owner } in hidden::without_overlaps(&drawn, &edges).into_iter().chain(traced) {
             by_owner[owner as usize].push(ends.map(|end| end + self.offset));
         }
-        Ok(Visible { overlays: by_owner.split_off(outputs), edges: by_owner })
+        Ok(Visible { tracings: by_owner.split_off(outputs), edges: by_owner })
     }
 }
 

@@ -66,29 +66,33 @@ pub enum Avoid {
     WallsAndText,
 }
 
+/// What a picture has before any note.
+pub struct Drawn {
+    pub solids: Obstacles,
+    pub lines: Obstacles,
+}
+
 /// What is on a sheet so far.
 pub struct Clearance<'a> {
     /// Of the picture.
     extent: Bounds,
-    /// The picture's solids and its lines. They are only sorted if some text comes near.
-    picture: &'a (dyn Fn() -> &'a [Obstacles; 2] + 'a),
+    /// It is only sorted if some text comes near.
+    picture: &'a (dyn Fn() -> &'a Drawn + 'a),
     texts: Obstacles,
     lines: Obstacles,
 }
 
 impl<'a> Clearance<'a> {
-    pub fn new(extent: [DVec2; 2], picture: &'a (dyn Fn() -> &'a [Obstacles; 2] + 'a)) -> Self {
+    pub fn new(extent: [DVec2; 2], picture: &'a (dyn Fn() -> &'a Drawn + 'a)) -> Self {
         let none = || Obstacles::new(std::iter::empty());
         Self { extent: Bounds::of_flat(extent), picture, texts: none(), lines: none() }
     }
 
     pub fn is_clear(&self, figure: &[DVec2], avoid: Avoid) -> bool {
-        let meets_picture = |which: usize| {
-            self.extent.touches(&Bounds::of_flat(figure.iter().copied()))
-                && (self.picture)()[which].meet(figure)
-        };
-        let meets_lines = || self.lines.meet(figure) || meets_picture(1);
-        !(self.texts.meet(figure) || meets_picture(0) || (avoid == Avoid::Everything && meets_lines()))
+        let drawn = self.extent.touches(&Bounds::of_flat(figure.iter().copied())).then(self.picture);
+        let meets_solids = || drawn.is_some_and(|drawn| drawn.solids.meet(figure));
+        let meets_lines = || self.lines.meet(figure) || drawn.is_some_and(|drawn| drawn.lines.meet(figure));
+        !(self.texts.meet(figure) || meets_solids() || (avoid == Avoid::Everything && meets_lines()))
     }
 
     pub fn add_lines(&mut self, stroke_set: &StrokeSet) {
@@ -101,13 +105,19 @@ impl<'a> Clearance<'a> {
     }
 
     pub fn add_text(&mut self, label: &Label) {
-        self.texts.push(&label.room());
+        self.texts.push(&label.footprint());
     }
 
     /// Takes the first of some places that is clear of everything, or else the first that lies only over lines.
     pub fn place(&mut self, places: impl Iterator<Item = Label> + Clone) -> Option<Label> {
-        let first = |avoid: Avoid| places.clone().find(|label| self.is_clear(&label.room(), avoid));
-        let label = first(Avoid::Everything).or_else(|| first(Avoid::WallsAndText))?;
+        self.place_avoiding(places.clone(), Avoid::Everything)
+            .or_else(|| self.place_avoiding(places, Avoid::WallsAndText))
+    }
+
+    pub fn place_avoiding(&mut self, mut places: impl Iterator<Item = Label>, avoid: Avoid) -> Option<Label> {
+        // The paper under a text must not nibble at a line beside it.
+        let margin = if avoid == Avoid::Everything { 0.08 } else { 0.0 };
+        let label = places.find(|label| self.is_clear(&label.footprint_grown(margin), avoid))?;
         self.add_text(&label);
         Some(label)
     }

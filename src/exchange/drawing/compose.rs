@@ -13,8 +13,8 @@ use crate::geometry::planar;
 use glam::{DVec2, Vec2Swizzles};
 use rayon::prelude::*;
 
-/// At a smaller scale a hatch's lines would run together, so only its tone is drawn.
-const SMALLEST_HATCHED: f64 = 200.0;
+/// Past this scale a hatch's lines would run together, so only its tone is drawn.
+const LAST_HATCHED_SCALE: f64 = 200.0;
 
 /// A scale, with the notes that each picture has at it.
 pub(super) struct Scaled {
@@ -31,7 +31,7 @@ pub(super) struct Composer<'a> {
 }
 
 impl Subject {
-    /// With a warning of what it lacks.
+    /// One drawing, and a warning of what it lacks.
     pub fn drawing(&self, sheet: &Sheet, layout: &Layout) -> Result<(Drawing, Option<String>), DrawingError> {
         let pictures = [self.picture(sheet, layout)?];
         let composer = Composer { subject: self, layout, pictures: &pictures, sections: &[] };
@@ -130,7 +130,7 @@ impl Composer<'_> {
             layers: picture.layers.iter().cloned().chain(notes).collect(),
         };
         // With no paper to bound it, a hatch could have any number of lines.
-        if scale > SMALLEST_HATCHED || size.max_element() > Paper::A0.size().x {
+        if scale > LAST_HATCHED_SCALE || size.max_element() > Paper::A0.size().x {
             drawing
                 .layers
                 .iter_mut()

@@ -1,7 +1,7 @@
 //! What an elevation shows of materials, and of how its windows and doors open. Each is first laid over the model, and
 //! then read back from what is left of it in view.
 
-use super::beyond::{Beyond, Overlay, Visible};
+use super::beyond::{Beyond, Tracing, TracingId, Visible};
 use super::hatch::{self, ruled};
 use super::picture::{Courses, Facade};
 use crate::exchange::takeoff::{Element, Leaves};
@@ -17,18 +17,33 @@ const MOST_COURSES: f64 = 1000.0;
 /// So many of a material's largest triangles are tried for a place to name it.
 const PLACES: usize = 60;
 /// The cosine of the angle within which a face is turned to the viewer.
-const FACING: f64 = 0.3;
+const FACING: f64 = 0.15;
+/// A window or a door that is turned further away is marked in another elevation.
+const MARKED: f64 = 0.6;
 
-/// The numbers of the overlays.
 #[derive(Default)]
 pub struct Laid {
-    /// Each with its direction and its spacing.
-    courses: Vec<(usize, DVec2, f64)>,
-    materials: Vec<(usize, SmolStr)>,
-    /// Each with its element and its corners.
-    fillings: Vec<(usize, usize, [DVec2; 2])>,
-    operations: Vec<usize>,
+    courses: Vec<LaidCourses>,
+    /// Each material, with places on it.
+    materials: Vec<(SmolStr, TracingId)>,
+    fillings: Vec<LaidFilling>,
+    opening_out: Option<TracingId>,
+    opening_in: Option<TracingId>,
+    /// Of the tracings' origin, on the page.
     offset: DVec2,
+}
+
+struct LaidCourses {
+    lines: TracingId,
+    along: DVec2,
+    spacing: f64,
+}
+
+struct LaidFilling {
+    /// It tells how much of the filling is seen.
+    diagonal: TracingId,
+    element: usize,
+    corners: [DVec2; 2],
 }
 
 /// The way that a pattern's joints run, and how far apart they are in metres.
@@ -49,19 +64,19 @@ fn joints(material: &Material) -> Option<(DVec2, f64)> {
 }
 
 impl Laid {
-    /// `size` is that of the picture, in metres.
+    /// `size` is that of the buildings, in metres.
     pub fn materials(&mut self, beyond: &mut Beyond, size: f64) {
-        let mut courses = IndexMap::<(bool, i64), (DVec2, f64, Overlay)>::new();
+        let mut courses = IndexMap::<(bool, i64), (DVec2, f64, Tracing)>::new();
         let mut places = IndexMap::<SmolStr, Vec<(f64, DVec3)>>::new();
         for (_, item, matrix) in &beyond.items {
             let is_envelope = matches!(item.class(), None | Some(Class::Wall | Class::Roof | Class::Other));
             let Some(mesh) = item.geometry.surface().filter(|_| is_envelope) else { continue };
-            let corners = |index: usize| mesh.points(index).map(|point| matrix.transform_point3(point));
-            let cross =
-                |index: usize| triangle::cross(corners(index)) * matrix.matrix3.determinant().signum();
+            let corners = |index: usize| mesh.placed_points(index, matrix);
+            let cross = |index: usize| triangle::cross(corners(index));
+            let size = size.max(item.rough_bounds().size().max_element());
             for (face, slot) in mesh.faces.iter().map(|face| face.slot).enumerate() {
                 let normal = mesh.face_triangles(face).map(cross).sum::<DVec3>().normalize_or_zero();
-                let Some(material) = item.materials.paint(slot).filter(|_| normal.z > FACING / 2.0) else {
+                let Some(material) = item.materials.paint(slot).filter(|_| normal.z > FACING) else {
                     continue;
                 };
                 if let Some(name) = hatch::name_of(material).filter(|_| item.class().is_some()) {
@@ -86,56 +101,64 @@ impl Laid {
             }
         }
         self.offset = beyond.offset;
-        self.courses.extend(
-            courses.into_values().map(|(along, spacing, lines)| (beyond.add_overlay(lines), along, spacing)),
-        );
+        self.courses.extend(courses.into_values().map(|(along, spacing, lines)| LaidCourses {
+            lines: beyond.add_tracing(lines),
+            along,
+            spacing,
+        }));
         for (name, mut places) in places {
             places.sort_by(|a, b| b.0.total_cmp(&a.0));
             self.materials
-                .push((beyond.add_probes(places.iter().take(PLACES).map(|&(_, place)| place)), name));
+                .push((name, beyond.add_probes(places.iter().take(PLACES).map(|&(_, place)| place))));
         }
     }
 
     pub fn fillings(&mut self, beyond: &mut Beyond, elements: &[Element]) {
-        let mut operations = [Vec::new(), Vec::new()];
+        let [mut opening_out, mut opening_in] = [Vec::new(), Vec::new()];
         for (index, element) in elements.iter().enumerate().filter(|(_, element)| element.fills_opening()) {
             let matrix = seen_from(&beyond.frame, &element.measuring_frame());
-            if matrix.z_axis.z < FACING {
+            if matrix.z_axis.z < MARKED {
                 continue;
             }
             let Bounds { min, max } = element.size.bounds;
             let on_front = |point: DVec2| matrix.transform_point3(point.extend(max.z));
             let diagonal = [min, max].map(|corner| on_front(corner.truncate()));
             let corners = planar::extent(diagonal.map(|corner| corner.truncate() + beyond.offset));
-            self.fillings.push((beyond.add_overlay(vec![diagonal]), index, corners));
+            self.fillings.push(LaidFilling {
+                diagonal: beyond.add_tracing(vec![diagonal]),
+                element: index,
+                corners,
+            });
             let leaves = element.leaves();
             let slides = matches!(leaves.operation, Operation::Sliding | Operation::Sash);
             let lines = symbol(element, &leaves).into_iter().map(|ends| ends.map(on_front));
-            operations[usize::from(leaves.opens == Opens::In && !slides)].extend(lines);
+            if leaves.opens == Opens::In && !slides { &mut opening_in } else { &mut opening_out }
+                .extend(lines);
         }
-        self.operations = operations.map(|lines| beyond.add_overlay(lines)).into();
+        self.opening_out = Some(beyond.add_tracing(opening_out));
+        self.opening_in = Some(beyond.add_tracing(opening_in));
     }
 
     pub fn seen(self, visible: &mut Visible) -> Facade {
-        let mut take = |overlay: usize| std::mem::take(&mut visible.overlays[overlay]);
         let mut facade = Facade::default();
-        for (overlay, along, spacing) in self.courses {
+        for LaidCourses { lines, along, spacing } in self.courses {
             let numbered =
                 |ends: [DVec2; 2]| ((along.perp_dot(ends[0] - self.offset) / spacing).round() as i64, ends);
             facade
                 .courses
-                .push(Courses { spacing, lines: take(overlay).into_iter().map(numbered).collect() });
+                .push(Courses { spacing, lines: visible.take(lines).into_iter().map(numbered).collect() });
         }
-        for (overlay, name) in self.materials {
-            facade.materials.push((name, take(overlay).into_iter().map(|[place, _]| place).collect()));
+        for (name, places) in self.materials {
+            facade.materials.push((name, visible.take(places).into_iter().map(|[place, _]| place).collect()));
         }
-        for (overlay, element, corners) in self.fillings {
-            let seen: f64 = take(overlay).iter().map(|[from, to]| from.distance(*to)).sum();
+        for LaidFilling { diagonal, element, corners } in self.fillings {
+            let seen: f64 = visible.take(diagonal).iter().map(|[from, to]| from.distance(*to)).sum();
             facade
                 .fillings
                 .extend((seen > 0.4 * corners[0].distance(corners[1])).then_some((element, corners)));
         }
-        facade.operations.iter_mut().zip(self.operations).for_each(|(lines, overlay)| *lines = take(overlay));
+        facade.opening_out = self.opening_out.map(|lines| visible.take(lines)).unwrap_or_default();
+        facade.opening_in = self.opening_in.map(|lines| visible.take(lines)).unwrap_or_default();
         facade
     }
 }

@@ -1,7 +1,7 @@
 //! The solids that are cut, as filled figures on the page.
 
 use super::cut;
-use super::hatch::Hatch;
+use super::hatch::{self, Hatch};
 use super::layer::{Pen, StrokeSet};
 use super::layout::{Annotation, Layout};
 use super::subject::Subject;
@@ -35,8 +35,9 @@ impl Face {
         Self { region, ..self }
     }
 
-    pub fn filled(&self, layout: &Layout) -> StrokeSet {
-        let hatch = self.material.as_ref().map(|(_, hatch)| *hatch);
+    /// `turn` is that of its hatch, in degrees.
+    pub fn filled(&self, layout: &Layout, turn: f64) -> StrokeSet {
+        let hatch = self.material.as_ref().map(|(_, hatch)| hatch.turned(turn));
         let pen = match hatch {
             _ if !layout.shows(Annotation::Fills) => Pen { fill: 0xff, ..self.pen },
             Some(hatch) => Pen { width: 0.25, fill: hatch.tone, ..self.pen },
@@ -60,6 +61,11 @@ pub fn of_solids(
     for (index, (cut, whole)) in solids.iter().enumerate() {
         let class = if subject.is_ground(whole) { Some(Class::Terrain) } else { whole.class() };
         let pen = match class {
+            Some(Class::Wall)
+                if is_hatched && hatch::substance(whole).is_some_and(|name| hatch::is_cavity(&name)) =>
+            {
+                Pen::CUT_JOINERY
+            }
             Some(Class::Window | Class::Door | Class::Railing | Class::Space | Class::Panel) => {
                 Pen::CUT_JOINERY
             }

@@ -4,6 +4,7 @@ use crate::shape::{Class, Item, Material};
 use crate::texture::Source;
 use glam::DVec2;
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 /// Lines of one or two directions on a grey.
@@ -29,35 +30,42 @@ const fn dashed(tone: u8, angle: f64, spacing: f64, dashes: [f64; 2]) -> Hatch {
 
 pub const EARTH: &str = "earth";
 
-/// The usual ones, by the words that a material's name may hold.
+/// The usual ones, by what a material's name may hold. The first that fits is taken, so plasterboard is no timber.
 const CONVENTIONS: [(&[&str], Hatch); 10] = [
     (&["insulation", "wool", "foam"], dashed(0xff, 135.0, 0.55, [0.05, 0.5])),
     (&["brick"], lines(0xb0, [45.0; 2], 0.7)),
     (&["block"], lines(0xd4, [45.0, 135.0], 1.1)),
-    (&["concrete"], dashed(0xa0, 45.0, 0.8, [0.5, 0.6])),
-    (&["stone", "ashlar"], dashed(0xc4, 45.0, 0.8, [2.0, 0.5])),
-    (&["timber", "wood", "oak", "plank", "board"], lines(0xe4, [135.0; 2], 0.7)),
+    (&["concrete"], Hatch { dashes: Some([0.2, 1.1]), ..lines(0xc8, [20.0, 125.0], 0.9) }),
+    (&["stone", "ashlar"], dashed(0xe8, 45.0, 0.8, [2.0, 0.5])),
     (&["plaster", "stud", "render"], dashed(0x88, 135.0, 1.0, [0.05, 0.9])),
+    (&["timber", "wood", "oak", "plank", "board"], lines(0xe4, [135.0; 2], 0.7)),
     (&["slate", "tile"], lines(0xc0, [90.0; 2], 0.5)),
     (&["steel", "metal"], lines(0x20, [45.0; 2], 0.4)),
     (&[EARTH], dashed(0xf0, 45.0, 1.8, [3.0, 1.5])),
 ];
 
-/// No two materials have the same one.
+/// No two materials have the same one: a second brick has wider lines on a lighter grey.
 pub fn assign(names: IndexSet<SmolStr>) -> IndexMap<SmolStr, Hatch> {
-    let mut unused: Vec<_> = CONVENTIONS.into();
-    let mut others = (0u32..).map(|number| {
-        let angle = [30.0, 150.0, 60.0, 120.0, 15.0, 105.0][number as usize % 6];
-        let second = if number / 6 % 2 == 0 { angle } else { angle + 90.0 };
-        lines(0x98 + (number * 37 % 0x58) as u8, [angle, second], 0.7 + 0.2 * f64::from(number / 12))
-    });
+    let mut uses = FxHashMap::<Option<usize>, u32>::default();
     let hatch = |name: SmolStr| {
         let words = name.to_lowercase();
-        let usual = unused.iter().position(|(own, _)| own.iter().any(|word| words.contains(word)));
-        let hatch = usual.map(|index| unused.remove(index).1).or_else(|| others.next())?;
-        Some((name, hatch))
+        let convention = CONVENTIONS.iter().position(|(own, _)| own.iter().any(|word| words.contains(word)));
+        let earlier = *uses.entry(convention).and_modify(|count| *count += 1).or_default();
+        (name, convention.map_or_else(|| unusual(earlier), |index| CONVENTIONS[index].1.variant(earlier)))
     };
-    names.into_iter().filter_map(hatch).collect()
+    names.into_iter().map(hatch).collect()
+}
+
+/// For a material that has no convention, after so many others.
+fn unusual(earlier: u32) -> Hatch {
+    let angle = [110.0, 15.0, 165.0, 70.0, 150.0, 0.0][earlier as usize % 6];
+    let second = if (earlier / 6).is_multiple_of(2) { angle } else { angle + 90.0 };
+    lines(0xf0 - (earlier * 37 % 0x58) as u8, [angle, second], 0.7 + 0.2 * f64::from(earlier / 12))
+}
+
+/// A wall's layer of air is left blank.
+pub fn is_cavity(name: &str) -> bool {
+    name.to_lowercase().split([' ', '_', '-']).all(|word| ["cavity", "air", "gap", "void"].contains(&word))
 }
 
 /// Its own name, or else its pattern's. A name such as `roof` does not say what it is made of.
@@ -93,6 +101,16 @@ pub fn substance(item: &Item) -> Option<SmolStr> {
 }
 
 impl Hatch {
+    fn variant(self, number: u32) -> Self {
+        let tone = u32::from(self.tone) + 0x20 * number;
+        Self { tone: tone.min(0xff) as u8, spacing: self.spacing * (1.0 + 0.6 * f64::from(number)), ..self }
+    }
+
+    /// By so many degrees, so that its lines do not run along the walls of a building that is turned.
+    pub fn turned(self, degrees: f64) -> Self {
+        Self { angles: self.angles.map(|angle| angle + degrees.round()), ..self }
+    }
+
     pub fn angles(&self) -> &[f64] {
         &self.angles[..if self.angles[0] == self.angles[1] { 1 } else { 2 }]
     }

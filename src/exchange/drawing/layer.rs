@@ -161,6 +161,15 @@ pub fn readable_way(along: DVec2) -> DVec2 {
     if along.x < -1e-6 || (along.x < 1e-6 && along.y < 0.0) { -along } else { along }
 }
 
+pub fn circle(centre: DVec2, radius: f64) -> impl Iterator<Item = DVec2> {
+    (0..36).map(move |step| centre + DVec2::from_angle((10.0 * f64::from(step)).to_radians()) * radius)
+}
+
+/// The corners of a rectangle, counter-clockwise from the least.
+pub fn rectangle(min: DVec2, max: DVec2) -> [DVec2; 4] {
+    [min, min.with_x(max.x), max, max.with_x(min.x)]
+}
+
 impl StrokeSet {
     pub fn new(pen: Pen) -> Self {
         Self { pen, solids: Vec::new(), hatch: None, lines: Vec::new(), labels: Vec::new() }
@@ -174,7 +183,7 @@ impl StrokeSet {
     /// Paper to lie under its labels.
     pub fn backing(&self) -> Self {
         Self {
-            solids: self.labels.iter().map(|label| vec![label.room().into()]).collect(),
+            solids: self.labels.iter().map(|label| vec![label.footprint().into()]).collect(),
             ..Self::new(Pen::PAPER)
         }
     }
@@ -212,7 +221,7 @@ impl StrokeSet {
         self.polylines()
             .flat_map(|(points, _)| points)
             .copied()
-            .chain(self.labels.iter().flat_map(Label::room))
+            .chain(self.labels.iter().flat_map(Label::footprint))
     }
 }
 
@@ -231,12 +240,16 @@ impl Label {
     }
 
     /// The rectangle that it needs to itself, with its tails and a margin.
-    pub fn room(&self) -> [DVec2; 4] {
-        let width = font::width(&self.text) * self.size;
-        let [min, max] =
-            [DVec2::new(-0.12, -0.2) * self.size, DVec2::new(width + 0.12 * self.size, 0.86 * self.size)];
-        [min, min.with_x(max.x), max, max.with_x(min.x)]
-            .map(|corner| self.start(width) + self.along.rotate(corner))
+    pub fn footprint(&self) -> [DVec2; 4] {
+        self.footprint_grown(0.0)
+    }
+
+    /// By a share of its size.
+    pub fn footprint_grown(&self, share: f64) -> [DVec2; 4] {
+        let width = font::width(&self.text);
+        let [min, max] = [DVec2::new(-0.12, -0.2) - share, DVec2::new(width + 0.12, 0.86) + share];
+        rectangle(min, max)
+            .map(|corner| self.start(width * self.size) + self.along.rotate(corner * self.size))
     }
 
     /// Where its baseline starts, if it is so wide.

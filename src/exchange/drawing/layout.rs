@@ -43,7 +43,7 @@ pub struct Layout {
     pub largest_scale: Option<f64>,
     /// `None` makes the page as large as the drawing.
     pub paper: Option<Paper>,
-    /// A set with no `scale` takes larger paper, up to A1, until it fits at the usual scale.
+    /// A set takes larger paper until it fits at its `scale`, or up to A1 for the usual one.
     pub paper_may_grow: bool,
     pub without: Vec<Annotation>,
     /// Only the model's own lines are drawn, and each solid keeps its outline.
@@ -56,8 +56,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Whatever its notes, a picture of so many metres is drawn no larger.
-    pub(super) fn least_scale(&self, size: f64) -> f64 {
+    /// The scale of a picture of so many metres, as far as can be told before it is made: 100 for 1:100.
+    pub(super) fn likely_scale(&self, size: f64) -> f64 {
         let paper = if self.paper_may_grow { Some(Paper::A1) } else { self.paper };
         self.scale.or(paper.map(|paper| size * 1000.0 / paper.size().x)).unwrap_or(USUAL_SCALE)
     }

@@ -4,7 +4,7 @@
 //! [`view`] of it, [`drafting`] makes a [`picture`]: the [`cut`] with its [`faces`] and their [`hatch`], and the lines
 //! [`beyond`], with the [`facades`] of an elevation or the [`slopes`] of a roof. [`compose`] adds the [`annotation`], whose
 //! text keeps its [`clearance`], and puts all on its [`paper`], as the [`layout`] asks. That gives the [`layer`]s which the
-//! [`writers`] take. [`set`] chooses the sheets of a whole set, with its [`sections`], and [`tables`] are its last.
+//! [`writers`] take. A whole [`set`] has the [`sheets`] that suit the model, with its [`sections`], and then [`tables`].
 
 mod annotation;
 mod beyond;
@@ -25,6 +25,7 @@ mod paper;
 mod picture;
 mod sections;
 mod set;
+mod sheets;
 mod site;
 mod slopes;
 mod subject;

@@ -23,11 +23,23 @@ struct Flight {
     aside: DVec3,
     /// Of the whole stair, along that.
     span: [f64; 2],
+    /// A stair that turns must be seen from the side of its first flight, or its upper one is cut away.
+    turns: bool,
 }
 
 impl Flight {
-    fn of(subject: &Subject, stair: &Element) -> Option<Self> {
+    fn of(subject: &Subject, stair: &Element, east: DVec3) -> Option<Self> {
         let stairway = subject.stairway(stair)?;
+        if stairway.is_spiral() {
+            // It has no flight to follow, so it is cut through its newel and square to the building.
+            let reach = stair.bounds.size().x / 2.0;
+            return Some(Self {
+                middle: stair.bounds.centre(),
+                aside: east,
+                span: [-reach, reach],
+                turns: false,
+            });
+        }
         let in_world = |point| stair.frame.transform_point3(Plane::Plan.lift(point));
         let [foot, next] = stairway.line.first_chunk()?.map(in_world);
         let aside = (next - foot).cross(DVec3::Y).try_normalize()?;
@@ -36,20 +48,21 @@ impl Flight {
             stairway.treads.iter().flat_map(|tread| tread.plan.points()).chain(stairway.line.iter().copied());
         let [min, max] =
             planar::extent(corners.map(|corner| glam::DVec2::splat((in_world(corner) - foot).dot(aside))));
-        Some(Self { middle: foot, aside, span: [min.x, max.x] })
+        Some(Self { middle: foot, aside, span: [min.x, max.x], turns: stairway.turn() > 45.0 })
     }
 
     fn is_cut_by(&self, plane: &CuttingPlane) -> bool {
         let cosine = plane.normal().dot(self.aside);
         let offset = (plane.frame.translation - self.middle).dot(plane.normal()) / cosine;
-        cosine.abs() > ALONG && (self.span[0]..self.span[1]).contains(&offset)
+        (if self.turns { cosine } else { cosine.abs() }) > ALONG
+            && (self.span[0]..self.span[1]).contains(&offset)
     }
 }
 
 /// A section along a flight, unless a saved one is. Buildings with no stair get one across them, if none is saved.
 pub fn through_a_stair(subject: &Subject, saved: &[SavedSection], east: DVec3) -> Option<SavedSection> {
     let stairs =
-        subject.of_class(Class::Stair).filter_map(|stair| Some((stair, Flight::of(subject, stair)?)));
+        subject.of_class(Class::Stair).filter_map(|stair| Some((stair, Flight::of(subject, stair, east)?)));
     let stairs: Vec<(&Element, Flight)> = stairs.collect();
     if stairs.iter().any(|(_, flight)| saved.iter().any(|section| flight.is_cut_by(&section.plane))) {
         return None;
@@ -57,8 +70,9 @@ pub fn through_a_stair(subject: &Subject, saved: &[SavedSection], east: DVec3) -
     // A stair between floors comes before the steps to a door.
     let tallest = stairs.iter().rev().max_by_key(|(stair, _)| stair.bounds.size().y.round() as i64);
     if let Some((_, Flight { middle, aside, .. })) = tallest {
+        let is_taken = saved.iter().any(|section| section.name == "through the stair");
         return Some(SavedSection {
-            name: "through the stair".to_owned(),
+            name: if is_taken { "along the flight" } else { "through the stair" }.to_owned(),
             plane: CuttingPlane::new(middle.with_y(0.0), *aside),
         });
     }

@@ -5,7 +5,7 @@ use super::hatch::{self, EARTH, Hatch};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
 use crate::exchange::air::leaves_out_air;
-use crate::exchange::takeoff::{Detail, Element, Stairway, Storey, Takeoff, TakeoffError};
+use crate::exchange::takeoff::{Detail, Element, Flat, Stairway, Storey, Takeoff, TakeoffError};
 use crate::geometry::{Bounds, Plane};
 use crate::shape::{Class, Geometry, Item, Shapes};
 use indexmap::IndexMap;
@@ -27,6 +27,8 @@ pub struct Subject {
     hatches: Arc<IndexMap<SmolStr, Hatch>>,
     /// By the shapes of their stairs.
     stairways: Arc<FxHashMap<Digest, Stairway>>,
+    /// By the number of the room in which each is written.
+    pub(super) flat_names: Arc<FxHashMap<usize, String>>,
     leaves_out_air: bool,
     pub(super) cancel: Cancel,
 }
@@ -57,12 +59,12 @@ impl Subject {
     }
 
     pub(super) fn with_takeoff(self, takeoff: Takeoff) -> Self {
-        let placed =
-            takeoff.elements.iter().filter(|element| element.class.is_some() && element.place.is_some());
+        let placed = takeoff.elements.iter().filter(|element| element.is_built());
         let built = placed.map(|element| element.bounds).reduce(Bounds::union);
         let has_building =
             takeoff.elements.iter().any(|element| element.is_structure() || element.is(Class::Wall));
-        Self { takeoff: Arc::new(takeoff), built: built.filter(|_| has_building), ..self }
+        let flat_names = Arc::new(flat_names(&takeoff));
+        Self { takeoff: Arc::new(takeoff), flat_names, built: built.filter(|_| has_building), ..self }
     }
 
     /// For drawings with no notes, which need no take-off.
@@ -74,6 +76,7 @@ impl Subject {
             built: None,
             hatches: Arc::default(),
             stairways: Arc::default(),
+            flat_names: Arc::default(),
             leaves_out_air: false,
             cancel: cancel.clone(),
         };
@@ -124,7 +127,7 @@ impl Subject {
                 Class::Window | Class::Door | Class::Railing | Class::Space | Class::Panel | Class::Mullion,
             ) => None,
             _ if self.is_ground(item) => Some(EARTH.into()),
-            _ => hatch::substance(item),
+            _ => hatch::substance(item).filter(|name| !hatch::is_cavity(name)),
         }
     }
 
@@ -156,4 +159,17 @@ impl Subject {
         storeys.sort_by(|_, a, _, b| a.level.total_cmp(&b.level));
         storeys.into_values().collect()
     }
+}
+
+/// Each flat that is known by a tag is named in its broadest room.
+fn flat_names(takeoff: &Takeoff) -> FxHashMap<usize, String> {
+    let elements = &takeoff.elements;
+    let breadth =
+        |space: usize| elements[space].size.area / elements[space].bounds.size().with_y(0.0).length();
+    let named = |Flat { name, unit, spaces, .. }| {
+        let room = spaces.into_iter().max_by(|&a, &b| breadth(a).total_cmp(&breadth(b)))?;
+        let name = if unit.is_empty() { format!("Flat {name}") } else { format!("Flat {name}, {unit}") };
+        elements[room].tag("flat").map(|_| (room, name))
+    };
+    takeoff.flats().into_iter().filter_map(named).collect()
 }

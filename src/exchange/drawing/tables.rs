@@ -5,7 +5,7 @@ use super::font;
 use super::layer::{Align, Drawing, Layer, Pen, StrokeSet};
 use super::layout::Layout;
 use super::subject::Subject;
-use crate::base::words::grouped;
+use crate::base::words::{counted, grouped};
 use crate::exchange::takeoff::{Element, Flat, FloorArea, Takeoff};
 use crate::shape::{Class, Operation};
 use glam::DVec2;
@@ -151,8 +151,18 @@ fn flats(subject: &Subject) -> Vec<Row> {
             [unit.as_str()].into_iter().chain(building).filter(|text| !text.is_empty()).collect();
         rows.push(Row::Cells(area_cells([name, &kind.join(", ")], elements, spaces)));
     }
-    let all: Vec<usize> = flats.into_iter().flat_map(|flat| flat.spaces).collect();
-    rows.push(Row::Total(area_cells(["Total", ""], elements, &all)));
+    let mut mix = BTreeMap::<&str, Vec<&Flat>>::new();
+    flats.iter().for_each(|flat| mix.entry(&flat.unit).or_default().push(flat));
+    let sum = |name: &str, flats: &[&Flat]| {
+        let spaces: Vec<usize> = flats.iter().flat_map(|flat| flat.spaces.iter().copied()).collect();
+        Row::Total(area_cells([name, &counted(flats.len(), "flat")], elements, &spaces))
+    };
+    if mix.len() > 1 {
+        rows.extend(
+            mix.iter().map(|(unit, flats)| sum(if unit.is_empty() { "Others" } else { unit }, flats)),
+        );
+    }
+    rows.push(sum("Total", &Vec::from_iter(&flats)));
     rows
 }
 

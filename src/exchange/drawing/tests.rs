@@ -4,7 +4,7 @@ use super::clearance::{Obstacles, overlap};
 use super::layer::{Drawing, Label, LineType, Pen, StrokeSet};
 use super::picture::Picture;
 use super::view::SheetKind;
-use super::{Layout, Paper, Subject};
+use super::{Layout, Paper, Subject, hatch};
 use crate::model::Model;
 use glam::DVec2;
 use std::collections::BTreeSet;
@@ -72,7 +72,7 @@ fn says(drawing: &Drawing, wanted: &[&str]) {
 
 /// The rectangle of its letters, without the margin round them.
 fn ink(label: &Label) -> [DVec2; 4] {
-    let room = label.room();
+    let room = label.footprint();
     room.map(|corner| corner.move_towards(room[0].midpoint(room[2]), 0.15 * label.size))
 }
 
@@ -197,14 +197,27 @@ fn a_stair_has_an_arrow_a_break_line_and_dashed_treads_above_the_cut() {
     };
     assert_eq!(shapes("Ground floor plan"), [1, 1, 7]);
     assert_eq!(shapes("Floor 1 plan"), [1, 0, 0]);
-    says(set.sheet("Ground floor plan"), &["UP"]);
+    says(set.sheet("Ground floor plan"), &["UP 175/270"]);
 }
 
 #[test]
 fn the_house_has_hatches_materials_marks_levels_and_falls() {
     let set = Set::house();
     let plan = set.sheet("Ground floor plan");
-    says(plan, &["Brick", "Insulation", "Plastered block", "15000", "8800", "4100 × 8200", "D0921"]);
+    says(
+        plan,
+        &[
+            "Brick",
+            "Insulation",
+            "Plastered block",
+            "15000",
+            "8800",
+            "max. 4100 × 8200",
+            "4100 × 6550",
+            "D0921",
+            "Floor level ±0.000",
+        ],
+    );
     let walls = plan.layers.iter().filter(|layer| layer.name == "walls").flat_map(|layer| &layer.stroke_sets);
     assert_eq!(BTreeSet::from_iter(walls.filter_map(|own| Some(own.hatch?.name()))).len(), 3);
 
@@ -217,10 +230,10 @@ fn the_house_has_hatches_materials_marks_levels_and_falls() {
         &["Brick", "Slate", "W1813", "±0.000  Ground floor", "+2.800  Floor 1", &levels[0], &levels[1]],
     );
     assert!(notes(south, "swings").iter().any(|own| own.pen.line_type == LineType::Dashed));
-    says(set.sheet("Roof plan"), &["42°", "14°"]);
+    says(set.sheet("Roof plan"), &["42°", "14°", &format!("+{eaves:.3} to +{ridge:.3}")]);
     says(
         set.sheet("Schedules"),
-        &["Door, up and over", "Window, two casements", "Net m²", "Gross m²", "33.6"],
+        &["Door, up and over", "Window, two casements", "Net m²", "Gross m²", "26.9"],
     );
 }
 
@@ -262,12 +275,16 @@ fn a_site_plan_has_the_boundary_the_context_and_the_contours() {
     let set = Set::of_nodes(nodes, "");
     assert_legible(&set, "site");
     let site = set.sheet("Site plan");
-    says(site, &["30.00 m", "40.00 m", "+1", "−1"]);
+    says(site, &["30.00 m", "40.00 m", "Plot 1200 m²", "+1", "−1"]);
     // The ground rises toward the north, which is up the page.
     for (level, segments) in &set.pictures[0].site.contours {
         let north = level / 5f64.to_radians().tan();
         assert!(segments.as_flattened().iter().all(|point| (point.y - north).abs() < 0.01), "{level}");
     }
+    // The east elevation has the ground as it slopes, and no level line in its place.
+    let east = set.sheet("East elevation");
+    assert!(notes(east, "levels").iter().all(|own| own.pen != Pen::FIRM));
+    says(east, &["Earth"]);
     let shows_neighbour = |picture: &Picture| {
         let mut points = picture
             .layers
@@ -323,4 +340,50 @@ fn the_tables_give_each_flat_with_its_net_and_gross_area() {
     let net = format!("{:.1}", (8.0 - 0.35) * (8.0 - 0.7));
     let rows = ["9", "2", &net, "64.0", "10", "2", &net, "64.0"];
     assert!(texts.windows(rows.len()).any(|cells| cells == rows), "{texts:?}");
+}
+
+#[test]
+fn the_strings_of_a_court_stay_in_it() {
+    let nodes = r#""plan": (kind: "polygon", points: [(0, 0), (18, 0), (18, 16), (0, 16)], holes: [[(6, 5), (12, 5), (12, 11), (6, 11)]]),
+        "floors": (kind: "storeys", shapes: (from: "plan"), count: 1), "out": (kind: BUNDLED: "facade", floors: (from: "floors"))"#;
+    let set = Set::of_nodes(nodes, "");
+    let is_within = |point: DVec2, [min, max]: [(f64, f64); 2]| point.clamp(min.into(), max.into()) == point;
+    let (mut in_court, mut indoors) = (0, 0);
+    for label in labels(set.sheet("Ground floor plan"), "dimensions") {
+        match is_within(label.at, [(6.0, -11.0), (12.0, -5.0)]) {
+            true => in_court += 1,
+            false => indoors += usize::from(is_within(label.at, [(0.0, -16.0), (18.0, 0.0)])),
+        }
+    }
+    assert!(in_court >= 8 && indoors == 0, "{in_court} in the court, and {indoors} indoors");
+}
+
+#[test]
+fn a_room_with_one_skewed_wall_is_measured_square_to_the_others() {
+    let mut model = Model::open("graphs/house.ron").unwrap();
+    model.set("skew", 1.5).unwrap();
+    let set = Set::of(model);
+    let sizes = texts(set.sheet("Ground floor plan"));
+    assert!(sizes.iter().any(|text| text.starts_with("max.") && text.ends_with("× 8200")), "{sizes:?}");
+    assert_legible(&set, "the skewed house");
+}
+
+#[test]
+fn like_materials_have_like_hatches_and_no_two_the_same() {
+    let names = ["facing brick", "common brick", "Plasterboard", "plaster", "oak board", "gravel", "cork"];
+    let hatches = hatch::assign(names.map(Into::into).into());
+    assert_eq!(BTreeSet::from_iter(hatches.values().map(|hatch| hatch.name())).len(), names.len());
+    let manner = |name: &str| (hatches[name].angles(), hatches[name].dashes);
+    assert_eq!(manner("facing brick"), manner("common brick"));
+    assert_eq!(manner("Plasterboard"), manner("plaster"));
+    assert_ne!(manner("Plasterboard"), manner("oak board"));
+}
+
+#[test]
+fn a_sliver_adds_nothing_to_the_sizes_of_a_room() {
+    let nodes = r#""plan": (kind: "polygon", points: [(0, 0), (6, 0), (6, 3), (0.002, 3), (0, 3.125)]),
+        "room": (kind: "element", shapes: (from: "plan"), class: "space", type: "Hall"),
+        "outline": (kind: "rectangle", width: 20, height: 20), "walls": (kind: "wall", shapes: (from: "outline")),
+        "out": (kind: "merge", shapes: [(from: "walls"), (from: "room")])"#;
+    says(Set::of_nodes(nodes, "").sheet("Ground floor plan"), &["6000 × 3000"]);
 }

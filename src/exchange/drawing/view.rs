@@ -19,10 +19,10 @@ pub struct Sheet {
     pub title: String,
     pub view: View,
     pub kind: SheetKind,
-    /// A floor plan shows nothing but roofs under this level.
-    pub lowest: Option<f64>,
+    /// The level of the floor that a set's plan stands for.
+    pub floor: Option<f64>,
     /// The corners, on the page, at which a site is cut off.
-    pub window: Option<[DVec2; 2]>,
+    pub crop: Option<[DVec2; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,6 +90,6 @@ impl View {
             }
             (false, false) => (SheetKind::Elevation, format!("{} elevation{askew}", side(0))),
         };
-        Sheet { title, view: self, kind, lowest: None, window: None }
+        Sheet { title, view: self, kind, floor: None, crop: None }
     }
 }

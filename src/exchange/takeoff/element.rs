@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 /// No storey is lower, in metres. A lower wall is a parapet or a fence.
 pub const HEADROOM: f64 = 1.8;
+/// About the vertical.
+pub const HALF_TURN: DAffine3 = DAffine3::from_cols(DVec3::NEG_X, DVec3::Y, DVec3::NEG_Z, DVec3::ZERO);
 
 #[derive(Clone)]
 pub struct Element {
@@ -92,6 +94,15 @@ impl Size {
 }
 
 impl Element {
+    pub fn is_upright(&self) -> bool {
+        self.frame.y_axis.y > 0.99
+    }
+
+    /// It is part of a building, and no plain item.
+    pub fn is_built(&self) -> bool {
+        self.class.is_some() && self.place.is_some()
+    }
+
     pub fn new(class: Option<Class>, output: SmolStr, identity: Identity, parts: Vec<Item>) -> Self {
         Self {
             class,

@@ -1,6 +1,6 @@
 //! What lies within walls, for what brings no record of that: which way a plain door faces, and whether a wall is external.
 
-use super::element::Element;
+use super::element::{Element, HALF_TURN};
 use crate::geometry::{Bounds, Bvh, planar};
 use crate::shape::{Class, Item};
 use glam::{DAffine3, DMat3, DVec3};
@@ -8,7 +8,7 @@ use std::f64::consts::PI;
 
 /// A point is indoors if all but one of so many level rays meet a wall. The one may pass through a gap.
 const RAYS: usize = 8;
-/// In metres. A wall is sounded this far under its top, which is over its openings.
+/// In metres. A wall is also sounded this far from its top and its foot, which passes over or under its openings.
 const LINTEL: f64 = 0.04;
 /// How far in front of a door or a wall, and behind it, a point is tried.
 const STEP: f64 = 0.6;
@@ -22,7 +22,8 @@ pub struct Enclosure {
 struct Wall {
     part: Item,
     into_mesh: DAffine3,
-    top: f64,
+    /// Just over its foot, and just under its top.
+    levels: [f64; 2],
 }
 
 impl Enclosure {
@@ -33,7 +34,7 @@ impl Enclosure {
         let wall = |part: &Item| Wall {
             part: part.clone(),
             into_mesh: part.matrix().inverse(),
-            top: part.rough_bounds().max.y,
+            levels: [part.rough_bounds().min.y + LINTEL, part.rough_bounds().max.y - LINTEL],
         };
         let walls: Vec<Wall> = parts.map(wall).collect();
         Self { tree: Bvh::new(walls.iter().map(|wall| wall.part.rough_bounds())), walls }
@@ -51,10 +52,11 @@ impl Enclosure {
         const CAVITY: f64 = 0.16;
         let mut spans = Vec::new();
         self.tree.along(from, from + way * reach, 0.0, |index| {
-            let Wall { part, into_mesh, top } = &self.walls[index];
-            if let Some(mesh) = part.solid().filter(|_| counts(part)) {
-                let start = into_mesh.transform_point3(from.with_y(top - LINTEL));
-                let own = mesh.spans(start, into_mesh.transform_vector3(way));
+            let Wall { part, into_mesh, levels } = &self.walls[index];
+            let Some(mesh) = part.solid().filter(|_| counts(part)) else { return };
+            for level in [levels[0], from.y, levels[1]] {
+                let own = mesh
+                    .spans(into_mesh.transform_point3(from.with_y(level)), into_mesh.transform_vector3(way));
                 spans.extend(own.into_iter().filter(|[entry, exit]| *exit > 0.0 && *entry < reach));
             }
         });
@@ -111,21 +113,20 @@ pub fn extents(elements: &[Element], buildings: usize) -> Vec<Bounds> {
 
 /// Turns about each upright window or door that was made on no frame and faces indoors, so that +Z leads out.
 pub fn face_outward(elements: &mut [Element], buildings: usize) {
-    let is_unplaced = |element: &Element| {
+    let is_on_no_frame = |element: &Element| {
         element.fills_opening()
-            && element.frame.y_axis.y > 0.99
+            && element.is_upright()
             && element.record().is_some_and(|record| record.foot.is_none())
     };
-    if !elements.iter().any(is_unplaced) {
+    if !elements.iter().any(is_on_no_frame) {
         return;
     }
     let (enclosure, extents) = (Enclosure::of(elements), extents(elements, buildings));
-    let about = DAffine3::from_scale(DVec3::new(-1.0, 1.0, -1.0));
-    for element in elements.iter_mut().filter(|element| is_unplaced(element)) {
+    for element in elements.iter_mut().filter(|element| is_on_no_frame(element)) {
         let Some(place) = element.place else { continue };
         if enclosure.sides_of(element, &extents[place.building], |_| true) == [true, false] {
-            element.frame *= about;
-            element.size.bounds = element.size.bounds.transformed(&about);
+            element.frame *= HALF_TURN;
+            element.size.bounds = element.size.bounds.transformed(&HALF_TURN);
         }
     }
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 const THICKEST_WALL: f64 = 1.0;
 /// Walls are sought at this height over the floor, and at places this far apart.
 const WAIST: f64 = 1.0;
-const PITCH: f64 = 1.0;
+const SPACING: f64 = 1.0;
 const MOST_PLACES: f64 = 64.0;
 
 struct Floor<'a> {
@@ -58,41 +58,46 @@ pub fn shares_of_walls(elements: &[Element]) -> Result<Vec<f64>, TakeoffError> {
 impl Floor<'_> {
     /// The area that one ring gains, with mitres at its corners.
     fn band(&self, ring: &[DVec2], enclosure: &Enclosure, is_in_a_room: impl Fn(DVec3) -> bool) -> f64 {
-        let Element { frame, bounds, .. } = self.space;
-        let depths = |[from, to]: [DVec2; 2]| -> Vec<f64> {
-            let out = frame.transform_vector3(Plane::Plan.lift(-(to - from).normalize_or_zero().perp()));
-            let count = (from.distance(to) / PITCH).ceil().clamp(1.0, MOST_PLACES);
-            let depth = |place: usize| {
-                let point = Plane::Plan.lift(from.lerp(to, (place as f64 + 0.5) / count));
-                let point = frame.transform_point3(point).with_y(bounds.min.y + WAIST);
-                match enclosure.spans(point, out, THICKEST_WALL, |_| true).first() {
-                    Some(&[entry, exit]) if entry < 2.0 * SURVEY && exit < THICKEST_WALL => {
-                        let is_shared = is_in_a_room(point + out * (exit + 2.0 * SURVEY));
-                        if is_shared { entry.midpoint(exit).max(0.0) } else { exit }
-                    }
-                    _ => f64::NAN,
-                }
-            };
-            let depths: Vec<f64> = (0..count as usize).map(depth).collect();
-            // Where a wall meets it from behind, the side is as deep as it is beside that.
-            let least = depths.iter().copied().reduce(f64::min).filter(|least| least.is_finite());
-            let is_mostly_walled = 2 * depths.iter().filter(|depth| depth.is_finite()).count() > depths.len();
-            let gap = least.filter(|_| is_mostly_walled).unwrap_or(0.0);
-            depths.into_iter().map(|depth| if depth.is_finite() { depth } else { gap }).collect()
-        };
-        let sides: Vec<(DVec2, Vec<f64>)> =
-            planar::around(ring).map(|[from, to]| (to - from, depths([from, to]))).collect();
+        let side = |[from, to]: [DVec2; 2]| (to - from, self.depths([from, to], enclosure, &is_in_a_room));
+        let sides: Vec<(DVec2, Vec<f64>)> = planar::around(ring).map(side).collect();
         let mut area = 0.0;
         for (index, (way, own)) in sides.iter().enumerate() {
             let (onward, next) = &sides[(index + 1) % sides.len()];
-            let (sin, cos) = way.angle_to(*onward).sin_cos();
-            let [before, after] = [own[own.len() - 1], next[0]];
             area += way.length() * own.iter().sum::<f64>() / own.len() as f64;
-            // Sides that nearly run on have no mitre to speak of.
-            if sin.abs() > 0.3 {
-                area += (before * after - (before * before + after * after) * cos / 2.0) / sin;
-            }
+            area += mitre_area(way.angle_to(*onward), own[own.len() - 1], next[0]);
         }
         area
     }
+
+    /// How far the gross area reaches past one side, at even places along it.
+    fn depths(
+        &self,
+        [from, to]: [DVec2; 2],
+        enclosure: &Enclosure,
+        is_in_a_room: impl Fn(DVec3) -> bool,
+    ) -> Vec<f64> {
+        let Element { frame, bounds, .. } = self.space;
+        let out = frame.transform_vector3(Plane::Plan.lift(-(to - from).normalize_or_zero().perp()));
+        let count = (from.distance(to) / SPACING).ceil().clamp(1.0, MOST_PLACES);
+        let depth_at = |place: usize| {
+            let point = Plane::Plan.lift(from.lerp(to, (place as f64 + 0.5) / count));
+            let point = frame.transform_point3(point).with_y(bounds.min.y + WAIST);
+            let [entry, exit] = *enclosure.spans(point, out, THICKEST_WALL, |_| true).first()?;
+            let is_shared = is_in_a_room(point + out * (exit + 2.0 * SURVEY));
+            let depth = if is_shared { entry.midpoint(exit).max(0.0) } else { exit };
+            (entry < 2.0 * SURVEY && exit < THICKEST_WALL).then_some(depth)
+        };
+        let depths: Vec<Option<f64>> = (0..count as usize).map(depth_at).collect();
+        // Where a wall meets it from behind, the side is as deep as it is beside that.
+        let is_mostly_walled = 2 * depths.iter().flatten().count() > depths.len();
+        let elsewhere = depths.iter().flatten().copied().reduce(f64::min).filter(|_| is_mostly_walled);
+        depths.into_iter().map(|depth| depth.or(elsewhere).unwrap_or(0.0)).collect()
+    }
+}
+
+/// Of the kite between two bands that meet at a turn. It is negative at an inner corner, where they overlap.
+fn mitre_area(turn: f64, before: f64, after: f64) -> f64 {
+    let (sin, cos) = turn.sin_cos();
+    // Sides that nearly run on have no mitre to speak of.
+    if sin.abs() > 0.3 { (before * after - (before * before + after * after) * cos / 2.0) / sin } else { 0.0 }
 }

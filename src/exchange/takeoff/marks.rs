@@ -4,7 +4,7 @@
 use super::element::Element;
 use crate::shape::{Class, Operation, bucket};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 /// What equal windows have in common. A mirrored one is equal.
@@ -51,11 +51,17 @@ pub fn assign(elements: &mut [Element]) {
             taken.insert(element.mark.clone());
         }
     }
+    let mut variants = FxHashMap::<String, usize>::default();
     for equals in kinds.into_values() {
         let stem = size_code(equals[0]);
-        let mut marks = (0..).map(|variant| format_smolstr!("{stem}{}", letters(variant)));
-        let mark = marks.find(|mark| !taken.contains(mark)).unwrap_or_default();
-        taken.insert(mark.clone());
+        let variant = variants.entry(stem.clone()).or_default();
+        let mark = loop {
+            let mark = format_smolstr!("{stem}{}", letters(*variant));
+            *variant += 1;
+            if !taken.contains(&mark) {
+                break mark;
+            }
+        };
         equals.into_iter().for_each(|element| element.mark = mark.clone());
     }
 }

@@ -30,7 +30,7 @@ mod strays;
 mod walls;
 mod whole;
 
-pub use element::{Element, HEADROOM, Place, upright};
+pub use element::{Element, HALF_TURN, HEADROOM, Place, upright};
 pub use enclosure::{Enclosure, extents};
 pub use error::TakeoffError;
 pub use flats::Flat;

@@ -50,11 +50,13 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
 impl Stairway {
     pub fn of(stair: &Element) -> Result<Self> {
         let (mut treads, sloping_area) = level_faces(stair)?;
+        let whole: Vec<Region> = treads.iter().map(|tread| tread.plan.clone()).collect();
         // Each of a pile of blocks shows only what the next leaves of it.
-        for index in 1..treads.len() {
-            let pair = [&treads[index - 1], &treads[index]].map(|tread| tread.plan.clone());
-            if let Some(left) = combine_regions(&pair, Operation::Subtract)? {
-                treads[index - 1].plan = left;
+        for index in (1..treads.len()).rev() {
+            let pair = [index - 1, index].map(|index| whole[index].clone());
+            match combine_regions(&pair, Operation::Subtract)? {
+                Some(left) => treads[index - 1].plan = left,
+                None => drop(treads.remove(index - 1)),
             }
         }
         let areas = || treads.iter().map(|tread| tread.plan.area());
@@ -81,6 +83,11 @@ impl Stairway {
         Some([riser, median(steps().map(|[lower, upper]| lower.centroid().distance(upper.centroid())))?])
     }
 
+    /// It winds through well over a half turn, with no landing on the way.
+    pub fn is_spiral(&self) -> bool {
+        self.turn() > 200.0 && !self.treads.iter().rev().skip(1).any(|tread| tread.is_landing)
+    }
+
     /// In degrees, all told.
     pub fn turn(&self) -> f64 {
         self.line.array_windows().map(|[a, b, c]| (b - a).angle_to(c - b)).sum::<f64>().abs().to_degrees()
@@ -92,10 +99,8 @@ fn level_faces(stair: &Element) -> Result<(Vec<Tread>, f64)> {
     let mut levels = BTreeMap::<i64, (f64, Overlay)>::new();
     let mut sloping_area = 0.0;
     for (_, mesh, matrix) in stair.meshes() {
-        for index in 0..mesh.triangles.len() {
-            let corners = mesh.points(index).map(|point| matrix.transform_point3(point));
-            let (normal, twice_area) =
-                (triangle::cross(corners) * matrix.matrix3.determinant().signum()).normalize_and_length();
+        for corners in mesh.placed_triangles(matrix) {
+            let (normal, twice_area) = triangle::cross(corners).normalize_and_length();
             if normal.y > 1.0 - 1e-6 {
                 let level = levels
                     .entry(bucket(corners[0].y, 1e-3))

@@ -106,6 +106,17 @@ impl Mesh {
         self.face_triangles(face).map(|triangle| self.cross(triangle)).sum::<DVec3>().normalize_or_zero()
     }
 
+    /// A triangle's corners after a matrix, still counter-clockwise from outside if that mirrors.
+    pub fn placed_points(&self, triangle: usize, matrix: &glam::DAffine3) -> [DVec3; 3] {
+        let [a, b, c] = self.points(triangle).map(|point| matrix.transform_point3(point));
+        if matrix.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] }
+    }
+
+    /// Those of all its triangles.
+    pub fn placed_triangles(&self, matrix: glam::DAffine3) -> impl Iterator<Item = [DVec3; 3]> {
+        (0..self.triangles.len()).map(move |triangle| self.placed_points(triangle, &matrix))
+    }
+
     /// The edges around a face, between positions.
     pub fn outline(&self, face: usize) -> Vec<Edge> {
         let mut edges = Vec::with_capacity(3 * self.face_triangles(face).len());

@@ -2,7 +2,7 @@
 
 use crate::base::words::readable;
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Align, Drawing, Label, Layer, Pen, StrokeSet};
+use crate::exchange::drawing::layer::{Align, Drawing, Label, Layer, Pen, StrokeSet, circle};
 use crate::exchange::drawing::layout::{Annotation, Layout};
 use glam::{DVec2, dvec2};
 
@@ -113,10 +113,7 @@ fn north_arrow(page: &Page, north: DVec2) -> StrokeSet {
     let mut stroke_set = StrokeSet::new(Pen::NOTE);
     let middle = page.at(MARGIN + ARROW / 2.0, MARGIN + FOOT / 2.0 - 1.5 * north.y);
     let at = |right: f64, up: f64| middle + (north * up - north.perp() * right) * page.size(1.0);
-    stroke_set.outline(
-        (0..48)
-            .map(|step| middle + DVec2::from_angle(f64::from(step) * 7.5f64.to_radians()) * page.size(4.5)),
-    );
+    stroke_set.outline(circle(middle, page.size(4.5)));
     stroke_set.solid([at(0.0, 4.5), at(-2.2, -3.9), at(0.0, -2.2)]);
     stroke_set.line([at(0.0, 4.5), at(2.2, -3.9), at(0.0, -2.2)]);
     stroke_set.labels.push(Label::centred("N", at(0.0, 6.6), DVec2::X, page.size(3.2)));

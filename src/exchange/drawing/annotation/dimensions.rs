@@ -4,17 +4,22 @@
 use super::chains::{Chain, FIRST_GAP, NEXT_GAP};
 use super::context::Annotating;
 use crate::exchange::drawing::layer::{Pen, StrokeSet};
+use crate::exchange::drawing::picture::Walls;
+use crate::exchange::takeoff::Element;
 use crate::geometry::{Plane, Region, SURVEY, planar};
 use crate::shape::Class;
 use glam::{DVec2, dvec2};
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 /// In metres. Openings are sought this far behind a wall's face, which is past any survey noise.
 const PROBE: f64 = 3.0 * SURVEY;
 /// A narrower gap is a joint, or the slant of a corner.
 const NARROWEST_OPENING: f64 = 0.1;
 /// An outline that is no broader on the whole is a lone wall, and holds no room.
-const THICKEST_WALL: f64 = 0.7;
+const LONE_WALL: f64 = 0.7;
+/// Only the longest sides of a plan get strings.
+const MOST_SIDES: usize = 400;
 
 /// The way in which most of the length of some vectors runs, or square to that, whichever is nearest to +X.
 pub fn main_direction(runs: impl Iterator<Item = DVec2>) -> DVec2 {
@@ -37,63 +42,87 @@ pub fn main_direction(runs: impl Iterator<Item = DVec2>) -> DVec2 {
 
 pub fn draw(cx: &mut Annotating) -> Vec<StrokeSet> {
     let millimetre = cx.millimetre;
+    let Walls { cut, unpierced } = &cx.picture.walls;
     let mut sides: Vec<Chain> =
-        outer_sides(cx).into_iter().map(|side| with_openings(side, &cx.picture.walls.cut)).collect();
-    sides.retain(|side| side.overall().is_legible(millimetre));
+        outer_sides(cx).into_iter().filter(|side| side.is_legible(millimetre)).collect();
     sides.sort_by(|a, b| b.length().total_cmp(&a.length()));
-    let mut drawn = [Pen::NOTE, Pen { width: 0.35, ..Pen::NOTE }].map(StrokeSet::new);
-    let mut chains: Vec<Chain> = Vec::new();
-    let mut add = |cx: &mut Annotating, chain: Chain| {
-        let chain = chain.cleared(&cx.clearance, millimetre)?;
-        let mut own = [Pen::NOTE; 2].map(StrokeSet::new);
-        chain.draw(&mut own, &cx.clearance, millimetre);
-        cx.clearance.add_lines(&own[0]);
-        drawn.iter_mut().zip(own).for_each(|(all, own)| all.lines.extend(own.lines));
-        chains.push(chain.clone());
-        Some(chain.offset)
+    sides.truncate(MOST_SIDES);
+    for side in &mut sides {
+        side.stops = stops_of(side, cut);
+        side.offset = FIRST_GAP * millimetre;
+        side.most_offset = unpierced.as_ref().map_or(f64::INFINITY, |walls| way_across(side, walls) / 2.0);
+    }
+
+    let mut strings = Strings {
+        chains: Vec::new(),
+        lines: [Pen::NOTE, Pen { width: 0.35, ..Pen::NOTE }].map(StrokeSet::new),
     };
     // All the strings of openings stand nearer than the lengths.
-    let mut offsets = vec![FIRST_GAP * millimetre; sides.len()];
-    for (side, offset) in
-        sides.iter().zip(&mut offsets).filter(|(side, _)| side.stops.len() > 2 && side.is_legible(millimetre))
-    {
-        *offset = add(cx, Chain { offset: *offset, ..side.clone() })
-            .map_or(*offset, |taken| taken + NEXT_GAP * millimetre);
-    }
-    for (side, offset) in sides.iter().zip(offsets).rev() {
-        add(cx, Chain { offset, ..side.overall() });
-    }
-    for overall in overall_sizes(&cx.picture.walls.cut) {
-        let is_given = |side: &Chain| {
-            side.along.dot(overall.along).abs() > 0.999 && (side.length() - overall.length()).abs() < 5e-4
-        };
-        if !sides.iter().any(is_given) {
-            let out = -overall.along.perp();
-            let beyond = |chain: &Chain| {
-                (chain.along.dot(overall.along) > 0.9).then(|| {
-                    [0.0, chain.length()]
-                        .map(|stop| out.dot(chain.start + chain.along * stop - overall.start) + chain.offset)
-                })
-            };
-            let nearest = sides.iter().filter_map(beyond).flatten().fold(0.0, f64::max);
-            add(cx, Chain { offset: nearest + FIRST_GAP * millimetre, ..overall });
+    for side in sides.iter_mut().filter(|side| side.stops.len() > 2 && side.is_legible(millimetre)) {
+        if let Some(taken) = strings.add(cx, side) {
+            side.offset = taken + NEXT_GAP * millimetre;
         }
     }
-    let [mut fine, ticks] = drawn;
-    fine.labels = chains.iter().flat_map(|chain| chain.labels(&mut cx.clearance, millimetre)).collect();
-    let labels = StrokeSet { labels: std::mem::take(&mut fine.labels), ..StrokeSet::new(Pen::NOTE) };
-    vec![fine, ticks, labels.backing(), labels]
+    for side in sides.iter().rev() {
+        strings.add(cx, &side.overall());
+    }
+    for overall in
+        overall_sizes(cut).into_iter().filter(|overall| !sides.iter().any(|side| gives(side, overall)))
+    {
+        let suffix = if sides.is_empty() { "" } else { " overall" };
+        strings.add(cx, &Chain { offset: FIRST_GAP * millimetre, suffix, ..overall });
+    }
+
+    let labels =
+        strings.chains.iter().flat_map(|chain| chain.labels(&mut cx.clearance, millimetre)).collect();
+    let labels = StrokeSet { labels, ..StrokeSet::new(Pen::NOTE) };
+    strings.lines.into_iter().chain([labels.backing(), labels]).collect()
+}
+
+/// Those that have their places. Their figures come last, when all the lines are known.
+struct Strings {
+    chains: Vec<Chain>,
+    /// The fine ones, and the ticks.
+    lines: [StrokeSet; 2],
+}
+
+impl Strings {
+    /// Gives the offset at which it found room.
+    fn add(&mut self, cx: &mut Annotating, chain: &Chain) -> Option<f64> {
+        let chain = chain.cleared(&cx.clearance, cx.millimetre)?;
+        let mut own = [Pen::NOTE; 2].map(StrokeSet::new);
+        chain.draw(&mut own, &cx.clearance, cx.millimetre);
+        cx.clearance.add_lines(&own[0]);
+        self.lines.iter_mut().zip(own).for_each(|(all, own)| all.lines.extend(own.lines));
+        self.chains.push(chain);
+        self.chains.last().map(|chain| chain.offset)
+    }
+}
+
+/// Whether a side's own length is one of the overall sizes.
+fn gives(side: &Chain, overall: &Chain) -> bool {
+    side.along.dot(overall.along).abs() > 0.999 && (side.length() - overall.length()).abs() < 5e-4
+}
+
+/// From the middle of a side to the wall that faces it, or far if there is none.
+fn way_across(side: &Chain, walls: &Region) -> f64 {
+    const FAR: f64 = 1000.0;
+    let [middle, out] = [side.start + side.along * side.length() / 2.0, -side.along.perp()];
+    walls
+        .spans_along([middle + out * PROBE, middle + out * FAR])
+        .first()
+        .map_or(f64::INFINITY, |span| span[0] * FAR)
 }
 
 /// The straight sides of each building, and of each court that a window looks into. The walls lie on their left.
-fn outer_sides(cx: &Annotating) -> Vec<[DVec2; 2]> {
+fn outer_sides(cx: &Annotating) -> Vec<Chain> {
     let Some(walls) = cx.picture.walls.unpierced.as_ref().map(Region::straightened) else {
         return Vec::new();
     };
     let view = &cx.picture.sheet.view;
-    let outlook = |window: &crate::exchange::takeoff::Element| {
+    let outlook = |window: &Element| {
         let frame = window.measuring_frame();
-        view.on_page(frame.transform_point3(window.size.bounds.centre()) + frame.z_axis * THICKEST_WALL)
+        view.on_page(frame.transform_point3(window.size.bounds.centre()) + frame.z_axis * LONE_WALL)
     };
     let outlooks: Vec<DVec2> = cx
         .subject
@@ -103,29 +132,37 @@ fn outer_sides(cx: &Annotating) -> Vec<[DVec2; 2]> {
         .collect();
     let holds = |ring: &[DVec2], point: DVec2| planar::winding(planar::around(ring), point) != 0;
     let is_in_a_room = |point: DVec2| cx.picture.rooms.iter().any(|(_, room)| room.contains(point));
-    let is_outer = |ring: &&Vec<DVec2>| {
-        let area = planar::ring_area(ring);
+    let areas: Vec<f64> = walls.rings.iter().map(|ring| planar::ring_area(ring)).collect();
+    let around =
+        |point: DVec2| Vec::from_iter((0..areas.len()).filter(|&ring| holds(&walls.rings[ring], point)));
+    let innermost =
+        |point: DVec2| around(point).into_iter().min_by(|&a, &b| areas[a].abs().total_cmp(&areas[b].abs()));
+    let looked_into: FxHashSet<usize> =
+        outlooks.into_iter().filter(|&point| !is_in_a_room(point)).filter_map(innermost).collect();
+    let is_outer = |&index: &usize| {
+        let (ring, area) = (&walls.rings[index], areas[index]);
         let perimeter: f64 = planar::around(ring).map(|[from, to]| from.distance(to)).sum();
-        let is_enclosed =
-            || walls.rings.iter().any(|other| planar::ring_area(other) > area && holds(other, ring[0]));
-        let is_court = || outlooks.iter().any(|&point| holds(ring, point) && !is_in_a_room(point));
-        2.0 * area.abs() > THICKEST_WALL * perimeter && if area > 0.0 { !is_enclosed() } else { is_court() }
+        let is_enclosed = || around(ring[0]).into_iter().any(|other| areas[other] > area);
+        2.0 * area.abs() > LONE_WALL * perimeter
+            && if area > 0.0 { !is_enclosed() } else { looked_into.contains(&index) }
     };
-    let outlines =
-        Region { plane: Plane::Wall, rings: walls.rings.iter().filter(is_outer).cloned().collect() };
+    let rings = (0..areas.len()).filter(is_outer).map(|index| walls.rings[index].clone()).collect();
+    let outlines = Region { plane: Plane::Wall, rings };
     let sides: Vec<[DVec2; 2]> = outlines.sides().collect();
     // One facet of a round wall is no side.
-    outlines.runs().into_iter().filter(|run| run.sides.len() == 1).map(|run| sides[run.sides[0]]).collect()
+    let straight =
+        outlines.runs().into_iter().filter(|run| run.sides.len() == 1).map(|run| sides[run.sides[0]]);
+    straight.map(|[from, to]| Chain::new(from, (to - from).normalize(), from.distance(to))).collect()
 }
 
-fn with_openings([from, to]: [DVec2; 2], cut: &[Region]) -> Chain {
-    let (along, length) = (to - from).normalize_and_length();
-    let probe = [from, to].map(|end| end + along.perp() * PROBE);
+/// Its ends, and the jambs of its openings.
+fn stops_of(side: &Chain, cut: &[Region]) -> Vec<f64> {
+    let length = side.length();
+    let probe = [0.0, length].map(|stop| side.start + side.along * stop + side.along.perp() * PROBE);
     let spans =
         cut.iter().flat_map(|face| face.spans_along(probe)).map(|span| span.map(|share| share * length));
     let piers = planar::joined_spans(spans.chain([[0.0; 2], [length; 2]]), NARROWEST_OPENING);
-    let stops = if piers.len() > 1 { piers.into_flattened() } else { vec![0.0, length] };
-    Chain { start: from, along, stops, offset: 0.0, setbacks: [0.0; 2] }
+    if piers.len() > 1 { piers.into_flattened() } else { vec![0.0, length] }
 }
 
 /// Each lies on the side that is nearer to the two corners which it measures, or else under the plan or to its left.
@@ -145,8 +182,7 @@ fn overall_sizes(walls: &[Region]) -> Vec<Chain> {
                 .map(|point| point.y - min.y)
                 .fold(f64::MAX, f64::min)
         };
-        let stops = vec![0.0, max.x - min.x];
-        Chain { start: along.rotate(min), along, stops, offset: 0.0, setbacks: [min.x, max.x].map(setback) }
+        Chain { setbacks: [min.x, max.x].map(setback), ..Chain::new(along.rotate(min), along, max.x - min.x) }
     };
     let farthest = |chain: &Chain| chain.setbacks[0].max(chain.setbacks[1]);
     let nearer = |along: DVec2| {

@@ -1,11 +1,12 @@
 //! The type marks of windows and doors.
 
 use super::context::Annotating;
+use crate::exchange::drawing::clearance::Avoid;
 use crate::exchange::drawing::font;
 use crate::exchange::drawing::layer::{Label, Pen, StrokeSet};
 use crate::exchange::takeoff::Element;
 use crate::shape::{Class, Opens};
-use glam::{DVec2, dvec2};
+use glam::{DVec2, FloatExt, dvec2};
 
 const SIZE: f64 = 1.8;
 /// In metres. A mark stands no farther from its window or door than the thickest wall needs.
@@ -21,13 +22,13 @@ pub fn in_plan(cx: &mut Annotating) -> Vec<StrokeSet> {
     let mut marks = StrokeSet::new(Pen::NOTE);
     for element in cx.subject.takeoff.elements.iter().filter(|element| element.fills_opening()) {
         let frame = element.measuring_frame();
-        if !view.plane.meets(&element.bounds) || frame.y_axis.y < 0.99 || !is_legible(element, millimetre) {
+        if !view.plane.meets(&element.bounds) || !element.is_upright() || !is_legible(element, millimetre) {
             continue;
         }
         let middle = view.on_page(frame.transform_point3(element.size.bounds.centre()));
         let [along, out] = [frame.x_axis, frame.z_axis].map(|axis| view.along_page(axis).normalize());
         let is_behind = element.is(Class::Door) && element.leaves().opens == Opens::Out;
-        let steps = (FARTHEST / millimetre / 0.4) as usize + 5;
+        let steps = (FARTHEST / millimetre / 0.4).min(100.0) as usize + 5;
         let place = move |(side, step, shift): (f64, usize, f64)| {
             let gap = (1.4 + 0.4 * step as f64) * if is_behind { -side } else { side };
             Label::centred(
@@ -46,24 +47,25 @@ pub fn in_plan(cx: &mut Annotating) -> Vec<StrokeSet> {
     vec![marks.backing(), marks]
 }
 
-/// Each stands over its head, or else under its sill or on it.
+/// Each stands over its head, or else under its sill, or on it.
 pub fn in_elevation(cx: &mut Annotating) -> Vec<StrokeSet> {
     let millimetre = cx.millimetre;
     let mut marks = StrokeSet::new(Pen::NOTE);
     for &(index, [min, max]) in &cx.picture.facade.fillings {
         let element = &cx.subject.takeoff.elements[index];
-        let levels = [
-            max.y + 1.5 * millimetre,
-            max.y + 2.2 * millimetre,
-            min.y - 1.6 * millimetre,
-            max.y - 2.6 * millimetre,
-            min.y.midpoint(max.y),
+        let beside = [
+            max.y + 1.6 * millimetre,
+            max.y + 2.3 * millimetre,
+            min.y - 1.7 * millimetre,
+            min.y - 2.4 * millimetre,
         ];
+        let within = [min.y.lerp(max.y, 0.3), min.y.midpoint(max.y)];
         let place = |level| {
             Label::centred(&element.mark, dvec2(min.x.midpoint(max.x), level), DVec2::X, SIZE * millimetre)
         };
         if is_legible(element, millimetre) {
-            marks.labels.extend(cx.clearance.place(levels.into_iter().map(place)));
+            let label = cx.clearance.place_avoiding(beside.into_iter().map(place), Avoid::Everything);
+            marks.labels.extend(label.or_else(|| cx.clearance.place(within.into_iter().map(place))));
         }
     }
     vec![marks.backing(), marks]

@@ -4,7 +4,7 @@ use super::context::Annotating;
 use crate::base::words::capitalised;
 use crate::exchange::drawing::clearance::Avoid;
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Align, Label, Pen, StrokeSet};
+use crate::exchange::drawing::layer::{Align, Label, Pen, StrokeSet, circle, rectangle};
 use crate::exchange::drawing::picture::Courses;
 use glam::{DVec2, dvec2};
 
@@ -34,7 +34,7 @@ pub fn names(cx: &mut Annotating) -> Vec<StrokeSet> {
             Label::level(&name, dvec2(left - millimetre, place.y - 0.35 * size), size, Align::End)
         };
         let mut places = places.clone();
-        places.retain(|&place| cx.clearance.is_clear(&label(place).room(), Avoid::WallsAndText));
+        places.retain(|&place| cx.clearance.is_clear(&label(place).footprint(), Avoid::WallsAndText));
         // The shortest leader crosses least, and a dot on an edge could mean either side of it.
         let is_by_edge = |place: &DVec2| {
             let around = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].map(|way| place + way * millimetre);
@@ -48,11 +48,7 @@ pub fn names(cx: &mut Annotating) -> Vec<StrokeSet> {
         cx.clearance.add_text(&label(place));
         notes.labels.push(label(place));
         notes.line([place, place.with_x(left)]);
-        notes.solid(
-            (0..12).map(|step| {
-                place + DVec2::from_angle(f64::from(step) * 30f64.to_radians()) * 0.4 * millimetre
-            }),
-        );
+        notes.solid(circle(place, 0.4 * millimetre));
     }
     vec![notes]
 }
@@ -65,16 +61,19 @@ pub fn key(cx: &mut Annotating) -> Vec<StrokeSet> {
     let mut names = StrokeSet::new(Pen::NOTE);
     let mut swatches = Vec::new();
     let mut corner = dvec2(0.0, -10.0);
-    for (name, hatch) in &cx.picture.hatches {
+    let hatched = cx.picture.hatches.iter().map(|(name, hatch)| (name.as_str(), hatch.tone, Some(*hatch)));
+    let has_plain = cx.picture.has_plain_structure && !cx.picture.hatches.is_empty();
+    for (name, fill, hatch) in
+        hatched.chain(has_plain.then_some(("not specified", Pen::CUT_STRUCTURE.fill, None)))
+    {
         let (name, size) = font::fitted(&capitalised(name), TEXT, WIDEST_NAME);
         let needed = SWATCH.x + 2.0 + font::width(&name) * size;
         if corner.x + needed > width {
             corner = dvec2(0.0, corner.y - SWATCH.y - 2.0);
         }
         let at = |offset: DVec2| min + (corner + offset) * millimetre;
-        let mut swatch =
-            StrokeSet { hatch: Some(*hatch), ..StrokeSet::new(Pen { fill: hatch.tone, ..Pen::NOTE }) };
-        swatch.solid([DVec2::ZERO, SWATCH.with_y(0.0), SWATCH, SWATCH.with_x(0.0)].map(at));
+        let mut swatch = StrokeSet { hatch, ..StrokeSet::new(Pen { fill, ..Pen::NOTE }) };
+        swatch.solid(rectangle(DVec2::ZERO, SWATCH).map(at));
         swatches.push(swatch);
         names.label(&name, at(dvec2(SWATCH.x + 2.0, 1.1)), size * millimetre, Align::Start);
         corner.x += needed + 7.0;

@@ -20,7 +20,7 @@ pub fn notes(
     millimetre: f64,
     layout: &Layout,
 ) -> Vec<Layer> {
-    let kinds: [(_, _, &[_], Draw); 15] = [
+    let kinds: [(_, _, &[_], Draw); 16] = [
         (Annotation::SitePlan, "contours", &[SitePlan], &site::contours),
         (Annotation::SitePlan, "boundary", &[SitePlan], &site::boundaries),
         (Annotation::Materials, "courses", &[Elevation], &materials::courses),
@@ -36,18 +36,16 @@ pub fn notes(
         (Annotation::Levels, "levels", &[Elevation, Section], &levels::draw),
         (Annotation::SectionLines, "sections", &[FloorPlan, RoofPlan], &|cx| sections::draw(cx, marks)),
         (Annotation::Materials, "key", &[FloorPlan, Section, Elevation], &materials::key),
+        (Annotation::Levels, "floor", &[FloorPlan], &levels::of_floor),
     ];
     let obstacles = || picture.obstacles();
     let clearance = Clearance::new(picture.extent, &obstacles);
     let mut cx = Annotating { subject, picture, millimetre, clearance, extent: picture.extent };
-    let lacks_joinery = subject.is_too_small_for_joinery(layout);
+    let is_coarse = subject.is_coarse(layout);
     let mut layers = Vec::new();
     for (annotation, name, sheets, draw) in kinds {
-        let is_of_joinery = matches!(annotation, Annotation::Swings | Annotation::Marks);
-        if (is_of_joinery && lacks_joinery)
-            || !layout.shows(annotation)
-            || !sheets.contains(&picture.sheet.kind)
-        {
+        let is_fine = matches!(annotation, Annotation::Swings | Annotation::Marks | Annotation::Stairs);
+        if (is_fine && is_coarse) || !layout.shows(annotation) || !sheets.contains(&picture.sheet.kind) {
             continue;
         }
         let Some(layer) = Layer::of(format!("notes-{name}"), draw(&mut cx)) else { continue };

@@ -1,11 +1,12 @@
 //! The name, the area and the inner sizes of each space, which stand within it.
 
 use super::context::Annotating;
+use super::dimensions::main_direction;
 use crate::exchange::drawing::clearance::{Avoid, overlap};
 use crate::exchange::drawing::cut::{self, Cut};
 use crate::exchange::drawing::error::DrawingError;
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, readable_way};
+use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, readable_way, rectangle};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::View;
 use crate::exchange::takeoff::{Element, TakeoffError};
@@ -13,7 +14,6 @@ use crate::geometry::query::silhouette::silhouette;
 use crate::geometry::{Bounds, FLUSH, Plane, Region, planar};
 use crate::shape::Class;
 use glam::{DVec2, dvec2};
-use rustc_hash::FxHashMap;
 
 const NAME_SIZE: f64 = 3.0;
 const FIGURE_SIZE: f64 = 2.2;
@@ -25,6 +25,8 @@ const LEADING: f64 = 1.2;
 const ROOM_HEIGHT: f64 = 2.4;
 /// In millimetres. A narrower space, such as what a well leaves of a floor, is given no sizes.
 const NARROWEST_ROOM: f64 = 700.0;
+/// In metres. A corner with no floor this far from it is the tip of a sliver, and adds nothing to a room's sizes.
+const SLIVER: f64 = 0.04;
 /// How many places are tried each way.
 const TRIES: usize = 9;
 
@@ -37,14 +39,13 @@ pub fn draw(cx: &mut Annotating) -> Vec<StrokeSet> {
     let mut rooms: Vec<&(usize, Region)> = cx.picture.rooms.iter().collect();
     // A room has fewer places than the flat that holds it.
     rooms.sort_by(|a, b| a.1.area().total_cmp(&b.1.area()));
-    let flats = if is_plan && !rooms.is_empty() { flat_names(cx.subject) } else { FxHashMap::default() };
     let mut names = StrokeSet::new(Pen::NOTE);
     for (index, outline) in rooms {
         let (space, room) = (&elements[*index], Room::of(outline));
         let name = space.room_name().map(|name| (name, NAME_SIZE));
         let figures = [Some(format!("{:.1} m²", space.size.area)), room.inner_sizes()];
         let figures = figures.into_iter().flatten().filter(|_| is_plan).map(|text| (text, FIGURE_SIZE));
-        let flat = flats.get(index).map(|name| (name.clone(), NAME_SIZE));
+        let flat = cx.subject.flat_names.get(index).filter(|_| is_plan).map(|name| (name.clone(), NAME_SIZE));
         let mut lines: Vec<(String, f64)> = flat.into_iter().chain(name).collect();
         let longest = (room.extent[1] - room.extent[0]).max_element() / cx.millimetre / SHRINKINGS[2];
         // Only a name that could never fit is cut short.
@@ -61,29 +62,9 @@ pub fn draw(cx: &mut Annotating) -> Vec<StrokeSet> {
     vec![names.backing(), names]
 }
 
-/// By the number of the broadest room of each flat that is known by a tag.
-fn flat_names(subject: &Subject) -> FxHashMap<usize, String> {
-    let elements = &subject.takeoff.elements;
-    let mut names = FxHashMap::default();
-    for flat in subject.takeoff.flats() {
-        let breadth =
-            |space: usize| elements[space].size.area / elements[space].bounds.size().with_y(0.0).length();
-        let broadest = flat.spaces.into_iter().max_by(|&a, &b| breadth(a).total_cmp(&breadth(b)));
-        let name = if flat.unit.is_empty() {
-            format!("Flat {}", flat.name)
-        } else {
-            format!("Flat {}, {}", flat.name, flat.unit)
-        };
-        names.extend(
-            broadest.filter(|&space| elements[space].tag("flat").is_some()).map(|space| (space, name)),
-        );
-    }
-    names
-}
-
 struct Room<'a> {
     outline: &'a Region,
-    /// That of its longest side, or square to it, whichever is nearer to level.
+    /// That of most of its sides, or square to it, whichever is nearer to level.
     along: DVec2,
     /// In that direction and square to it.
     extent: [DVec2; 2],
@@ -95,10 +76,22 @@ impl<'a> Room<'a> {
     fn of(outline: &'a Region) -> Self {
         let mut sides: Vec<[DVec2; 2]> = outline.straightened().sides().collect();
         sides.sort_by(|a, b| b[0].distance_squared(b[1]).total_cmp(&a[0].distance_squared(a[1])));
-        let way = sides.first().map_or(DVec2::X, |[from, to]| (to - from).normalize());
-        let along = readable_way(if way.x.abs() < way.y.abs() { way.perp() } else { way });
+        let along = main_direction(sides.iter().map(|[from, to]| to - from));
+        let is_roomy = |corner: &DVec2| {
+            (0..12).any(|step| {
+                outline.contains(
+                    corner
+                        + along.rotate(DVec2::from_angle((15.0 + 30.0 * f64::from(step)).to_radians()))
+                            * SLIVER,
+                )
+            })
+        };
+        let mut corners: Vec<DVec2> = sides.iter().map(|[from, _]| *from).filter(is_roomy).collect();
+        if corners.len() < 3 {
+            corners = outline.points().collect();
+        }
         let extent =
-            planar::extent(outline.points().map(|point| dvec2(along.dot(point), along.perp_dot(point))));
+            planar::extent(corners.into_iter().map(|point| dvec2(along.dot(point), along.perp_dot(point))));
         Self { outline, along, extent, sides }
     }
 
@@ -121,7 +114,7 @@ impl<'a> Room<'a> {
         let [across, up] = ((self.extent[1] - self.extent[0]) * 1e3).round().to_array();
         match self.fullness() {
             _ if across.min(up) < NARROWEST_ROOM => None,
-            0.999.. => Some(format!("{across} × {up}")),
+            0.998..1.002 => Some(format!("{across} × {up}")),
             0.55.. => Some(format!("max. {across} × {up}")),
             _ => {
                 let widths =
@@ -143,8 +136,7 @@ impl<'a> Room<'a> {
             let width = lines.iter().map(|(text, size)| (font::width(text) + 0.3) * size).fold(0.0, f64::max);
             let half = dvec2(width, lines.iter().map(|(_, size)| size * LEADING).sum()) * unit / 2.0;
             let is_free = |&(middle, along): &(DVec2, DVec2)| {
-                let block = [-half, half.with_y(-half.y), half, half.with_x(-half.x)]
-                    .map(|corner| middle + along.rotate(corner));
+                let block = rectangle(-half, half).map(|corner| middle + along.rotate(corner));
                 self.outline.contains(middle)
                     && !self.outline.sides().any(|side| overlap(&block, &side))
                     && cx.clearance.is_clear(&block, avoid)

@@ -13,7 +13,7 @@ const TEXT: f64 = 2.0;
 pub fn contours(cx: &mut Annotating) -> Vec<StrokeSet> {
     let [mut lines, mut levels] = [Pen::FAINT, Pen { ink: 0x50, ..Pen::NOTE }].map(StrokeSet::new);
     let boundaries = cx.picture.site.boundaries.iter().flat_map(|ring| planar::around(ring));
-    cx.clearance.add_lines(&StrokeSet::of_segments(Pen::NOTE, boundaries));
+    cx.clearance.reserve(&StrokeSet::of_segments(Pen::NOTE, boundaries));
     for (level, segments) in &cx.picture.site.contours {
         let own = polylines(segments);
         let text = format!("{}{}", if *level > 0.0 { "+" } else { "" }, rounded(*level, 2)).replace('-', "−");
@@ -37,7 +37,7 @@ pub fn contours(cx: &mut Annotating) -> Vec<StrokeSet> {
     vec![lines, levels.backing(), levels]
 }
 
-/// With the length of each side that has room for it.
+/// With its area, and the length of each side that has room for it.
 pub fn boundaries(cx: &mut Annotating) -> Vec<StrokeSet> {
     let mut lines = StrokeSet::new(Pen { line_type: LineType::Chain, ..Pen::FIRM });
     let mut lengths = StrokeSet::new(Pen::NOTE);
@@ -53,6 +53,19 @@ pub fn boundaries(cx: &mut Annotating) -> Vec<StrokeSet> {
             };
             lengths.labels.extend(cx.clearance.place([0.5, 0.35, 0.65].into_iter().map(place)));
         }
+        let area = format!("Plot {:.0} m²", planar::ring_area(&ring).abs());
+        let inside = planar::around(&ring).flat_map(|[from, to]| {
+            let along = (to - from).normalize();
+            [0.5, 0.25, 0.75].map(|share| {
+                Label::centred(
+                    &area,
+                    from.lerp(to, share) - along.perp() * outward * 4.0 * millimetre,
+                    along,
+                    3.0 * millimetre,
+                )
+            })
+        });
+        lengths.labels.extend(cx.clearance.place(Vec::from_iter(inside).into_iter()));
         lines.outline(ring);
     }
     vec![lines, lengths.backing(), lengths]

@@ -2,12 +2,13 @@
 
 use super::context::Annotating;
 use crate::base::digest::Digest;
-use crate::exchange::drawing::layer::{Label, Pen, StrokeSet};
+use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, circle};
 use crate::exchange::drawing::subject::{Subject, part_name};
 use crate::exchange::drawing::view::View;
 use crate::exchange::takeoff::{Element, Stairway, Tread};
 use crate::geometry::hidden::{Seen, without_overlaps};
-use crate::geometry::{Bounds, Plane};
+use crate::geometry::outline::corners_of;
+use crate::geometry::{Bounds, Bvh, Plane};
 use crate::shape::Class;
 use glam::{DVec2, dvec2};
 use rustc_hash::FxHashSet;
@@ -15,8 +16,8 @@ use rustc_hash::FxHashSet;
 /// In metres: how far under the cut a stair's head may lie and still reach this floor, and how far over it treads are drawn.
 const TO_FLOOR: f64 = 2.1;
 const OVERHEAD: f64 = 3.0;
-/// At a smaller scale the symbols would fill the stair.
-const SMALLEST_SCALE: f64 = 250.0;
+/// Past this scale the arrow's head and its text would fill the stair.
+const LAST_SCALE_WITH_ARROWS: f64 = 250.0;
 
 /// The stairs that rise from a plan's floor or arrive at it, each with the height of the cut in its frame.
 fn stairs<'a>(subject: &'a Subject, view: &View) -> impl Iterator<Item = (&'a Element, &'a Stairway, f64)> {
@@ -44,64 +45,77 @@ pub fn parts(subject: &Subject, view: &View) -> FxHashSet<Digest> {
 }
 
 pub fn draw(cx: &mut Annotating) -> Vec<StrokeSet> {
-    let view = &cx.picture.sheet.view;
-    let [mut overhead, mut notes] = [Pen::OVERHEAD, Pen::NOTE].map(StrokeSet::new);
-    let stairs: Vec<_> =
-        stairs(cx.subject, view).filter(|_| cx.millimetre * 1000.0 <= SMALLEST_SCALE).collect();
-    let plan = |stair: &Element| {
-        Bounds::of_flat([stair.bounds.min, stair.bounds.max].map(|corner| Plane::Plan.project(corner)))
-            .grown(-0.2)
-    };
-    let mut feet = Vec::new();
-    for &(stair, whole, cut) in &stairs {
-        let is_under = |(other, own, cut): &(&Element, &Stairway, f64)| {
-            passes(own, *cut) && plan(other).grown(0.2).gap_squared(plan(stair).centre()) == 0.0
-        };
-        if !passes(whole, cut) && stairs.iter().any(is_under) {
-            continue;
-        }
-        let stairway = if passes(whole, cut) {
-            whole.between(cut - TO_FLOOR, cut + OVERHEAD)
-        } else {
-            whole.between(cut - OVERHEAD, cut)
-        };
+    let (view, millimetre) = (&cx.picture.sheet.view, cx.millimetre);
+    let has_arrows = millimetre * 1000.0 <= LAST_SCALE_WITH_ARROWS;
+    let [mut steps, mut overhead, mut notes] = [Pen::BEYOND, Pen::OVERHEAD, Pen::NOTE].map(StrokeSet::new);
+    let mut captions = Vec::new();
+    for (stair, whole, cut) in uppermost(stairs(cx.subject, view).collect()) {
+        let span = if passes(whole, cut) { [cut - TO_FLOOR, cut + OVERHEAD] } else { [cut - OVERHEAD, cut] };
+        let stairway = whole.between(span[0], span[1]);
         let on_page = |point: DVec2| view.on_page(stair.frame.transform_point3(Plane::Plan.lift(point)));
         let line: Vec<DVec2> = stairway.line.iter().copied().map(on_page).collect();
-        arrow(&mut notes, &line, cx.millimetre);
-        let (below, above) =
-            stairway.treads.split_at(stairway.treads.partition_point(|tread| tread.level <= cut));
-        if above.is_empty() || stairway.is_ramp {
+        if has_arrows {
+            arrow(&mut notes, &line, millimetre);
+        }
+        if stairway.is_ramp {
             continue;
         }
+        let (below, above) =
+            stairway.treads.split_at(stairway.treads.partition_point(|tread| tread.level <= cut));
         let sides = |treads: &[Tread]| {
-            Vec::from_iter(treads.iter().flat_map(|tread| tread.plan.sides()).map(|ends| ends.map(on_page)))
+            Vec::from_iter(
+                treads
+                    .iter()
+                    .flat_map(|tread| tread.plan.sides())
+                    .map(|ends| Seen { ends: ends.map(on_page), owner: 0 }),
+            )
         };
-        let hidden: Vec<Seen> = sides(above).into_iter().map(|ends| Seen { ends, owner: 0 }).collect();
-        without_overlaps(&sides(below), &hidden).into_iter().for_each(|seen| overhead.line(seen.ends));
-        notes.lines.extend(break_line(below, above, cx.millimetre).map(|points| {
-            crate::exchange::drawing::layer::Line { points: points.map(on_page).into(), is_closed: false }
-        }));
-        feet.extend(line.first_chunk::<2>().copied());
+        if !cx.picture.shows_beyond {
+            without_overlaps(&[], &sides(below)).into_iter().for_each(|seen| steps.line(seen.ends));
+        }
+        if above.is_empty() {
+            continue;
+        }
+        let drawn = Vec::from_iter(sides(below).iter().map(|side| side.ends));
+        without_overlaps(&drawn, &sides(above)).into_iter().for_each(|seen| overhead.line(seen.ends));
+        break_line(below, above, millimetre).into_iter().for_each(|points| notes.line(points.map(on_page)));
+        captions
+            .extend(line.first_chunk().filter(|_| has_arrows).map(|&start| (start, whole.riser_and_going())));
     }
     cx.clearance.add_lines(&overhead);
     cx.clearance.reserve(&notes);
-    for [foot, next] in feet {
-        let (back, size) = ((foot - next).normalize(), 1.8 * cx.millimetre);
-        let places = [2.0, 2.8, 3.6]
-            .map(|gap| Label::centred("UP", foot + back * gap * cx.millimetre, back.perp(), size));
-        notes.labels.extend(cx.clearance.place(places.into_iter()));
+    for ([foot, next], step) in captions {
+        let back = (foot - next).normalize();
+        let with_step = step.map(|[riser, going]| format!("UP {:.0}/{:.0}", riser * 1e3, going * 1e3));
+        let texts = Vec::from_iter(with_step.into_iter().chain(["UP".to_owned()]));
+        let places = texts.iter().flat_map(|text| {
+            [2.0, 2.8, 3.6].map(|gap| {
+                Label::centred(text, foot + back * gap * millimetre, back.perp(), 1.8 * millimetre)
+            })
+        });
+        notes.labels.extend(cx.clearance.place(places));
     }
-    vec![overhead, notes.backing(), notes]
+    vec![steps, overhead, notes.backing(), notes]
+}
+
+/// Without those that arrive under one that goes on up, whose symbol stands for both.
+fn uppermost<'a>(stairs: Vec<(&'a Element, &'a Stairway, f64)>) -> Vec<(&'a Element, &'a Stairway, f64)> {
+    let plan = |stair: &Element| {
+        Bounds::of_flat([stair.bounds.min, stair.bounds.max].map(|corner| Plane::Plan.project(corner)))
+    };
+    let (mut rising, mut arriving): (Vec<_>, Vec<_>) =
+        stairs.into_iter().partition(|(_, stairway, cut)| passes(stairway, *cut));
+    let over = Bvh::new(rising.iter().map(|(stair, ..)| plan(stair)));
+    arriving.retain(|(stair, ..)| over.near(&Bounds::of([plan(stair).centre()])).is_empty());
+    rising.extend(arriving);
+    rising
 }
 
 /// From a dot at the foot to an open head.
 fn arrow(notes: &mut StrokeSet, line: &[DVec2], millimetre: f64) {
     let ([foot, ..], [.., before, head]) = (line, line) else { return };
-    notes.line(crate::geometry::outline::corners_of(line, |point| point == *foot || point == *head));
-    notes.solid(
-        (0..12)
-            .map(|step| foot + DVec2::from_angle(f64::from(step) * 30f64.to_radians()) * 0.45 * millimetre),
-    );
+    notes.line(corners_of(line, |point| point == *foot || point == *head));
+    notes.solid(circle(*foot, 0.45 * millimetre));
     let back = (before - head).normalize() * millimetre;
     notes.line([dvec2(1.8, 0.8), DVec2::ZERO, dvec2(1.8, -0.8)].map(|barb| head + back.rotate(barb)));
 }

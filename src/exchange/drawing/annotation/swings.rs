@@ -18,7 +18,7 @@ const ARC_STEPS: usize = 24;
 
 /// The upright doors that a plan cuts.
 fn doors<'a>(subject: &'a Subject, view: &'a View) -> impl Iterator<Item = &'a Element> {
-    let is_cut = |door: &&Element| view.plane.meets(&door.bounds) && door.frame.y_axis.y > 0.99;
+    let is_cut = |door: &&Element| view.plane.meets(&door.bounds) && door.is_upright();
     subject.of_class(Class::Door).filter(move |door| view.is_plan() && view.is_cut && is_cut(door))
 }
 
@@ -82,12 +82,12 @@ fn arrow(stroke_set: &mut StrokeSet, width: f64, place: impl Fn(DVec2) -> DVec2)
 
 /// The lines are full where a leaf opens toward the viewer, and dashed where it opens away.
 pub fn in_elevation(cx: &mut Annotating) -> Vec<StrokeSet> {
-    /// At a smaller scale they would only blacken the windows.
-    const SMALLEST_SCALE: f64 = 200.0;
+    /// Past this scale they would only blacken the windows.
+    const LAST_SCALE: f64 = 200.0;
     let pens = [Pen::BEYOND, Pen::OVERHEAD].map(|pen| Pen { width: 0.09, ..pen });
     let lines = pens
         .into_iter()
-        .zip(&cx.picture.facade.operations)
-        .filter(|_| cx.millimetre * 1000.0 <= SMALLEST_SCALE);
+        .zip([&cx.picture.facade.opening_out, &cx.picture.facade.opening_in])
+        .filter(|_| cx.millimetre * 1000.0 <= LAST_SCALE);
     lines.map(|(pen, lines)| StrokeSet::of_segments(pen, lines.iter().copied())).collect()
 }

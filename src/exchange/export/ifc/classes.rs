@@ -1,10 +1,10 @@
 //! IFC's names for our classes.
 
-use crate::exchange::takeoff::{Element, Leaves};
+use crate::exchange::takeoff::{Element, HALF_TURN, Leaves};
 use crate::shape::{Class, Hand, Opens, Operation};
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct IfcClass {
     /// As in `Wall`. The names of its entity, its type and its common properties follow from this.
     pub stem: &'static str,
@@ -17,6 +17,13 @@ pub struct IfcClass {
 pub const OWN_QUANTITIES: &str = "Corbel_Quantities";
 
 impl IfcClass {
+    pub const LANDING: Self =
+        Self { stem: "Slab", predefined: "LANDING", quantities: "Qto_SlabBaseQuantities" };
+    pub const STAIR_FLIGHT: Self =
+        Self { stem: "StairFlight", predefined: "NOTDEFINED", quantities: "Qto_StairFlightBaseQuantities" };
+    pub const RAMP_FLIGHT: Self =
+        Self { stem: "RampFlight", predefined: "NOTDEFINED", quantities: "Qto_RampFlightBaseQuantities" };
+
     pub fn of(class: Option<Class>) -> Self {
         let (stem, predefined, quantities) = match class {
             Some(Class::Wall) => ("Wall", "NOTDEFINED", "Qto_WallBaseQuantities"),
@@ -109,7 +116,7 @@ pub fn window_panels(window: &Element) -> (&'static str, &'static [[&'static str
 /// An element's frame, which for one that opens outward is turned about.
 pub fn placement_of(element: &Element) -> DAffine3 {
     if element.filling().is_some_and(|filling| filling.swing.opens == Opens::Out) {
-        return element.frame * DAffine3::from_scale(DVec3::new(-1.0, 1.0, -1.0));
+        return element.frame * HALF_TURN;
     }
     element.frame
 }

@@ -1,6 +1,6 @@
 //! Elements, their types and their openings.
 
-use super::classes::{placement_of, type_ending, window_panels};
+use super::classes::{IfcClass, placement_of, type_ending, window_panels};
 use super::paints::Paints;
 use super::project::{Container, Project, aggregate};
 use super::properties::Properties;
@@ -114,7 +114,7 @@ impl<'a> Products<'a> {
                 let [height, width] = sides.map(|side| optional((side.0 > 0.0).then_some(side)));
                 format!("{tag},{height},{width},{predefined},$,$")
             }
-            _ if role.class.stem == "StairFlight" => format!("{tag},$,$,$,$,{predefined}"),
+            _ if role.class == IfcClass::STAIR_FLIGHT => format!("{tag},$,$,$,$,{predefined}"),
             _ => format!("{tag},{predefined}"),
         };
         let product = entity!(step, "{}({start},{ending})", role.class.entity());
@@ -324,7 +324,7 @@ fn painted_shape(element: &Element) -> Digest {
 fn object_type(element: &Element, role: &Role) -> String {
     match (element.type_name(), element.class) {
         (_, Some(Class::Stair)) if role.whole.is_some() => {
-            (if role.class.stem == "Slab" { "Landing" } else { "Flight" }).to_owned()
+            (if role.class == IfcClass::LANDING { "Landing" } else { "Flight" }).to_owned()
         }
         ("", Some(Class::Stair)) => role.class.stem.to_owned(),
         ("", Some(class)) => capitalised(&class.name().replace('_', " ")),

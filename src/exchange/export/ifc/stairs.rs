@@ -12,7 +12,28 @@ use crate::shape::{Class, Geometry, Item, Keyed};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// A stair's solids, sorted into its runs: the first flight, the first landing, the second flight, and so on.
+/// Each kind is counted from the foot.
+#[derive(Clone, Copy)]
+enum Run {
+    Flight(usize),
+    Landing(usize),
+}
+
+impl Run {
+    /// Flights and landings take turns.
+    fn number(self) -> usize {
+        match self {
+            Self::Flight(flight) => 2 * flight,
+            Self::Landing(landing) => 2 * landing + 1,
+        }
+    }
+
+    fn numbered(number: usize) -> Self {
+        if number.is_multiple_of(2) { Self::Flight(number / 2) } else { Self::Landing(number / 2) }
+    }
+}
+
+/// A stair's solids, by the numbers of their runs.
 struct Divided {
     stairway: Stairway,
     /// In the stair's frame, each after the number of the part that it comes from.
@@ -51,29 +72,17 @@ pub fn divide(
             ..role.class
         };
         role.properties.extend(steps(stairway, &stairway.treads, &floors));
-        let mut flights = stairway.treads.split_inclusive(|tread| tread.is_landing);
+        let flights: Vec<&[Tread]> = stairway.treads.split_inclusive(|tread| tread.is_landing).collect();
         for (number, solids) in runs.iter().enumerate() {
-            let role = if number % 2 == 1 {
-                Role::plain(IfcClass {
-                    stem: "Slab",
-                    predefined: "LANDING",
-                    quantities: "Qto_SlabBaseQuantities",
-                })
-            } else if stairway.is_ramp {
-                Role::plain(IfcClass {
-                    stem: "RampFlight",
-                    predefined: "NOTDEFINED",
-                    quantities: "Qto_RampFlightBaseQuantities",
-                })
-            } else {
-                let class = IfcClass {
-                    stem: "StairFlight",
-                    predefined: "NOTDEFINED",
-                    quantities: "Qto_StairFlightBaseQuantities",
-                };
-                Role {
-                    properties: steps(stairway, flights.next().unwrap_or_default(), &floors),
-                    ..Role::plain(class)
+            let role = match Run::numbered(number) {
+                Run::Landing(_) => Role::plain(IfcClass::LANDING),
+                Run::Flight(_) if stairway.is_ramp => Role::plain(IfcClass::RAMP_FLIGHT),
+                Run::Flight(flight) => {
+                    let treads = flights.get(flight).copied().unwrap_or_default();
+                    Role {
+                        properties: steps(stairway, treads, &floors),
+                        ..Role::plain(IfcClass::STAIR_FLIGHT)
+                    }
                 }
             };
             let part = |(part, solid): &(usize, Geometry)| Item {
@@ -113,7 +122,8 @@ impl Divided {
         let is_divisible = stair.parts.iter().all(|part| part.solid().is_some())
             && (stairway.is_ramp || !stairway.treads.is_empty());
         for (part, (_, mesh, matrix)) in stair.meshes().enumerate().filter(|_| is_divisible) {
-            let mut add = |run: usize, solid: Mesh| {
+            let mut add = |run: Run, solid: Mesh| {
+                let run = run.number();
                 if solid.volume() > FLUSH {
                     let key = Digest::of(&(key, run, runs[run].len()));
                     runs[run].push((part, Geometry::Mesh(Keyed::new(key, solid))));
@@ -121,7 +131,7 @@ impl Divided {
             };
             let whole = Operand { matrix, ..Operand::plain(mesh) };
             for (landing, block) in blocks.iter().enumerate() {
-                add(2 * landing + 1, combined(&[whole, *block], Operation::Intersect, cancel)?);
+                add(Run::Landing(landing), combined(&[whole, *block], Operation::Intersect, cancel)?);
             }
             let operands: Vec<Operand> = [whole].into_iter().chain(blocks.iter().copied()).collect();
             let rest = if blocks.is_empty() {
@@ -132,7 +142,7 @@ impl Divided {
             for piece in rest.pieces() {
                 let passed =
                     landings.iter().filter(|landing| landing.level < piece.bounds().max.y - SURVEY).count();
-                add(2 * passed, piece);
+                add(Run::Flight(passed), piece);
             }
         }
         Ok(Self { stairway, runs })
@@ -144,7 +154,7 @@ fn form_of(stairway: &Stairway) -> &'static str {
     let inner = stairway.treads.iter().rev().skip(1).filter(|tread| tread.is_landing).count();
     match (stairway.is_ramp, inner, (stairway.turn() / 90.0).round() as usize) {
         (false, 0, 0) => "STRAIGHT_RUN_STAIR",
-        (false, 0, 2..) => "SPIRAL_STAIR",
+        _ if stairway.is_spiral() => "SPIRAL_STAIR",
         (false, 1, 0) => "TWO_STRAIGHT_RUN_STAIR",
         (false, 1, 1) => "QUARTER_TURN_STAIR",
         (false, 1, 2) => "HALF_TURN_STAIR",
