@@ -52,7 +52,7 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Render { .. } => edit(None),
         Command::Schedule { file, out, items, by, output, evaluating, .. } => {
             let by: Vec<SmolStr> = by.iter().map(|column| column.trim().into()).collect();
-            let outputs = evaluating.shapes(&file, &output, out.as_deref())?;
+            let outputs = evaluating.outputs(&file, &output, out.as_deref())?.report.shapes();
             let schedule = if items {
                 Schedule::new(&outputs, &by).map_err(Fault::Unknown)?
             } else {

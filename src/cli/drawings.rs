@@ -12,8 +12,7 @@ use std::path::Path;
 impl Drafting {
     pub fn one(&self, file: &Path, looking: &Looking, evaluating: &Evaluating) -> Result<(), Error> {
         let format = DrawingFormat::of(&self.out).map_err(Fault::Drawing)?;
-        let evaluation = evaluating.evaluate(&mut evaluating.open_outputs(file, &self.output)?)?;
-        evaluation.spare(&self.out)?;
+        let evaluation = evaluating.outputs(file, &self.output, Some(&self.out))?;
         let outputs = evaluation.report.shapes();
         let level = || CuttingPlane::new(DVec3::Y * looking.plan.unwrap_or_default(), DVec3::Y);
         let view = match looking.elevation {
@@ -52,7 +51,7 @@ impl Drafting {
             paper: self.paper.or((format == DrawingFormat::Pdf).then(Paper::default)),
             without: self.without.clone(),
             project: self.project.clone().unwrap_or_else(|| evaluation.project.name.clone()),
-            true_north: evaluation.report.site().map_or(0.0, |site| site.true_north),
+            true_north: evaluation.report.true_north(),
             date: self.date.clone().unwrap_or_default(),
             ..Layout::default()
         }

@@ -6,8 +6,6 @@ use super::progress::with_progress;
 use crate::base::words::shortened;
 use crate::engine::Severity;
 use crate::model::{Error, Evaluation, Fault, Model};
-use crate::shape::Shapes;
-use smol_str::SmolStr;
 use std::path::Path;
 
 impl Evaluating {
@@ -34,18 +32,13 @@ impl Evaluating {
         verdict.map(|()| evaluation)
     }
 
-    /// The shapes that are to be written to `out`.
-    pub fn shapes(
-        &self,
-        file: &Path,
-        outputs: &[String],
-        out: Option<&Path>,
-    ) -> Result<Vec<(SmolStr, Shapes)>, Error> {
+    /// Evaluates the outputs that are to be written to `out`.
+    pub fn outputs(&self, file: &Path, outputs: &[String], out: Option<&Path>) -> Result<Evaluation, Error> {
         let evaluation = self.evaluate(&mut self.open_outputs(file, outputs)?)?;
         if let Some(out) = out {
             evaluation.spare(out)?;
         }
-        Ok(evaluation.report.shapes())
+        Ok(evaluation)
     }
 
     /// The graph with only the named outputs, or with all. Nothing else is then evaluated.

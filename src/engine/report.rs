@@ -158,6 +158,11 @@ impl Report {
         locations.iter().filter_map(|location| location.position).collect()
     }
 
+    /// In degrees clockwise from the model's −Z.
+    pub fn true_north(&self) -> f64 {
+        self.site().map_or(0.0, |site| site.true_north)
+    }
+
     /// `None` unless it is on a known map.
     pub fn site(&self) -> Option<GeoSite> {
         self.location.iter().chain(&self.import_locations).find_map(Location::site)

@@ -65,7 +65,7 @@ impl DrawingsWindow {
         let session = &workspace.session;
         let cut = workspace.viewport.cutting_plane();
         self.shows_cut &= cut.is_some();
-        let true_north = session.evaluated.report.site().map_or(0.0, |site| site.true_north);
+        let true_north = session.evaluated.report.true_north();
         let order = Order {
             layout: Layout { true_north, ..self.layout_for(session).clone() },
             cut: cut.filter(|_| self.shows_cut),

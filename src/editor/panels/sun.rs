@@ -102,7 +102,7 @@ pub fn hour_slider(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
         let response = ui.add(slider);
         response.widget_info(|| WidgetInfo::slider(true, moment.hour, "Time of day"));
     }
-    let true_north = session.evaluated.report.site().map_or(0.0, |site| site.true_north);
+    let true_north = session.evaluated.report.true_north();
     let [bearing, height] = moment.sun_in_model(true_north);
     viewport.look.sun = [bearing, height.max(*View::SUN_HEIGHTS.start())];
 }

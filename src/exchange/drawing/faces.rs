@@ -55,8 +55,7 @@ pub fn of_solids(
     view: &View,
     layout: &Layout,
 ) -> Result<Vec<Face>> {
-    let is_hatched =
-        !layout.is_bare && layout.shows(Annotation::Fills) && layout.shows(Annotation::Materials);
+    let is_hatched = layout.shows(Annotation::Fills) && layout.shows(Annotation::Materials);
     let mut alike = IndexMap::<Digest, (Pen, Option<(SmolStr, Hatch)>, Option<Class>, Overlay)>::new();
     for (index, (cut, whole)) in solids.iter().enumerate() {
         let class = if subject.is_ground(whole) { Some(Class::Terrain) } else { whole.class() };

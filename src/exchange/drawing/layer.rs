@@ -165,11 +165,6 @@ pub fn circle(centre: DVec2, radius: f64) -> impl Iterator<Item = DVec2> {
     (0..36).map(move |step| centre + DVec2::from_angle((10.0 * f64::from(step)).to_radians()) * radius)
 }
 
-/// The corners of a rectangle, counter-clockwise from the least.
-pub fn rectangle(min: DVec2, max: DVec2) -> [DVec2; 4] {
-    [min, min.with_x(max.x), max, max.with_x(min.x)]
-}
-
 impl StrokeSet {
     pub fn new(pen: Pen) -> Self {
         Self { pen, solids: Vec::new(), hatch: None, lines: Vec::new(), labels: Vec::new() }
@@ -248,7 +243,7 @@ impl Label {
     pub fn footprint_grown(&self, share: f64) -> [DVec2; 4] {
         let width = font::width(&self.text);
         let [min, max] = [DVec2::new(-0.12, -0.2) - share, DVec2::new(width + 0.12, 0.86) + share];
-        rectangle(min, max)
+        planar::rectangle(min, max)
             .map(|corner| self.start(width * self.size) + self.along.rotate(corner * self.size))
     }
 

@@ -137,8 +137,7 @@ impl<'a> Subjects<'a> {
 
     fn site_plan(&self) -> Option<Sheet> {
         let view = View::outside(DVec3::Y);
-        let items = self.whole.outputs.iter().flat_map(|(_, shapes)| shapes.iter());
-        let boundaries = items.filter_map(|item| self.whole.boundary(&item, &view)).flatten();
+        let boundaries = self.whole.items().filter_map(|item| self.whole.boundary(&item, &view)).flatten();
         let [min, max] = planar::extent(self.crop(&view, 0.0)?.into_iter().chain(boundaries));
         let crop = Some([min - SURROUNDINGS, max + SURROUNDINGS]);
         Some(Sheet { title: "Site plan".to_owned(), kind: SheetKind::SitePlan, crop, ..view.sheet() })

@@ -48,8 +48,7 @@ impl Subject {
 
     /// On the page: the lowest that the ground's surface lies where an upright view cuts it, within a span across.
     pub(super) fn lowest_ground(&self, view: &View, [left, right]: [f64; 2]) -> Option<f64> {
-        let items =
-            self.outputs.iter().flat_map(|(_, shapes)| shapes.iter()).filter(|item| self.is_ground(item));
+        let items = self.items().filter(|item| self.is_ground(item));
         let mut levels = Vec::new();
         for item in items {
             let cuts = surface_of(&item, item.matrix_in(&view.frame()), DVec3::Y)

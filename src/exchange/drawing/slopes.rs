@@ -24,7 +24,8 @@ pub fn lay(beyond: &mut Beyond) -> Vec<(TracingId, Slope)> {
             if cross.z < 2.0 * LEAST_AREA || pitch > STEEPEST {
                 continue;
             }
-            let middle = middle_of(&Vec::from_iter(triangles()));
+            let middle =
+                middle_of(&Vec::from_iter(triangles()), matrix.transform_point3(mesh.face_centre(face).0));
             let Bounds { min, max } = Bounds::of(triangles().flatten());
             let slope = Slope {
                 middle: middle.truncate() + beyond.offset,
@@ -39,14 +40,13 @@ pub fn lay(beyond: &mut Beyond) -> Vec<(TracingId, Slope)> {
 }
 
 /// The centroid of a convex face. That of an L may lie outside it, so any other has that of its largest triangle.
-fn middle_of(triangles: &[[DVec3; 3]]) -> DVec3 {
+fn middle_of(triangles: &[[DVec3; 3]], centroid: DVec3) -> DVec3 {
     let area = |corners: &[DVec3; 3]| triangle::cross(*corners).z / 2.0;
-    let centroid = |corners: &[DVec3; 3]| corners.iter().sum::<DVec3>() / 3.0;
     let whole: f64 = triangles.iter().map(area).sum();
     let hull =
         planar::convex_hull(&Vec::from_iter(triangles.iter().flatten().map(|corner| corner.truncate())));
     match triangles.iter().max_by(|a, b| area(a).total_cmp(&area(b))) {
-        Some(largest) if whole < 0.9 * planar::ring_area(&hull) => centroid(largest),
-        _ => triangles.iter().map(|corners| centroid(corners) * area(corners)).sum::<DVec3>() / whole,
+        Some(largest) if whole < 0.9 * planar::ring_area(&hull) => largest.iter().sum::<DVec3>() / 3.0,
+        _ => centroid,
     }
 }

@@ -5,7 +5,7 @@ use super::hatch::{self, EARTH, Hatch};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
 use crate::exchange::air::leaves_out_air;
-use crate::exchange::takeoff::{Detail, Element, Flat, Stairway, Storey, Takeoff, TakeoffError};
+use crate::exchange::takeoff::{Detail, Element, Flat, Stairway, Storey, Takeoff, map_distinct};
 use crate::geometry::{Bounds, Plane};
 use crate::shape::{Class, Geometry, Item, Shapes};
 use indexmap::IndexMap;
@@ -26,7 +26,7 @@ pub struct Subject {
     /// By the names of their materials. All sheets share them.
     hatches: Arc<IndexMap<SmolStr, Hatch>>,
     /// By the shapes of their stairs.
-    stairways: Arc<FxHashMap<Digest, Stairway>>,
+    stairways: Arc<FxHashMap<Digest, Arc<Stairway>>>,
     /// By the number of the room in which each is written.
     pub(super) flat_names: Arc<FxHashMap<usize, String>>,
     leaves_out_air: bool,
@@ -44,12 +44,11 @@ impl Subject {
         let outputs: Vec<(SmolStr, Shapes)> =
             outputs.into_iter().map(|(name, shapes)| (name, shapes.iter().collect())).collect();
         let takeoff = Takeoff::new(&outputs, Detail::Labels, cancel)?;
-        let mut stairways = FxHashMap::default();
-        for stair in takeoff.elements.iter().filter(|element| element.is(Class::Stair)) {
-            if let std::collections::hash_map::Entry::Vacant(entry) = stairways.entry(stair.shape_key()) {
-                entry.insert(Stairway::of(stair).map_err(|cause| TakeoffError::of(stair, cause))?);
-            }
-        }
+        let of_stair = |element: &Element| element.is(Class::Stair).then(|| element.shape_key());
+        let stairways = map_distinct(&takeoff.elements, of_stair, |stair, key| {
+            Ok((key, Arc::new(Stairway::of(stair)?)))
+        })?;
+        let stairways = stairways.into_iter().flatten().collect();
         let subject = Self::bare(outputs, cancel).with_takeoff(takeoff);
         let parts = subject.takeoff.elements.iter().flat_map(|element| &element.parts);
         let hatches = hatch::assign(
@@ -97,8 +96,13 @@ impl Subject {
         self.showing(self.outputs.iter().map(kept).collect())
     }
 
+    /// Those of all its outputs.
+    pub(super) fn items(&self) -> impl Iterator<Item = Item> {
+        self.outputs.iter().flat_map(|(_, shapes)| shapes.iter())
+    }
+
     pub(super) fn has(&self, is_sought: impl Fn(&Item) -> bool) -> bool {
-        self.outputs.iter().flat_map(|(_, shapes)| shapes.iter()).any(|item| is_sought(&item))
+        self.items().any(|item| is_sought(&item))
     }
 
     /// Air is only labelled.
@@ -142,7 +146,7 @@ impl Subject {
     }
 
     pub(super) fn stairway(&self, stair: &Element) -> Option<&Stairway> {
-        self.stairways.get(&stair.shape_key())
+        self.stairways.get(&stair.shape_key()).map(Arc::as_ref)
     }
 
     /// From the lowest up. Where buildings differ, each storey is as the tallest building that has it.

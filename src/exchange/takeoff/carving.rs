@@ -1,7 +1,7 @@
 //! The booleans that take a wall apart.
 
 use crate::base::cancel::Cancel;
-use crate::geometry::boolean::{self, Operand, Operation, combined};
+use crate::geometry::boolean::{Operand, Operation, combined};
 use crate::geometry::mesh::cuboid;
 use crate::geometry::{Bounds, Bvh, FLUSH, Mesh, Result, SURVEY};
 use crate::shape::{Construction, Geometry, Placed};
@@ -15,7 +15,7 @@ pub fn common_parts(whole: &Operand, blanks: &[Operand], cancel: &Cancel) -> Res
     if blanks.len() <= FEW {
         return blanks
             .iter()
-            .map(|blank| combined(&[*whole, inheriting(blank)], Operation::Intersect, cancel))
+            .map(|blank| combined(&[*whole, blank.inheriting()], Operation::Intersect, cancel))
             .collect();
     }
     let reach = |index: &usize| blanks[*index].mesh.bounds().transformed(&blanks[*index].matrix);
@@ -28,7 +28,7 @@ pub fn common_parts(whole: &Operand, blanks: &[Operand], cancel: &Cancel) -> Res
         let bounds = half.iter().map(reach).fold(Bounds::EMPTY, Bounds::union).grown(1.37 * SURVEY);
         let block = cuboid(bounds.size());
         let block = Operand { matrix: DAffine3::from_translation(bounds.centre()), ..Operand::plain(&block) };
-        let near = combined(&[*whole, inheriting(&block)], Operation::Intersect, cancel)?;
+        let near = combined(&[*whole, block.inheriting()], Operation::Intersect, cancel)?;
         if near.triangles.is_empty() {
             continue;
         }
@@ -61,9 +61,4 @@ pub fn pierced(blanks: &[Operand], construction: &Construction, cancel: &Cancel)
 
 pub fn operand(solid: &Placed<Geometry>) -> Option<Operand<'_>> {
     Some(Operand { matrix: solid.matrix, ..Operand::plain(solid.what.surface()?) })
-}
-
-/// The faces that it makes take the wall's paint.
-pub fn inheriting<'a>(blank: &Operand<'a>) -> Operand<'a> {
-    Operand { slots: &[boolean::INHERITED_SLOT], ..*blank }
 }

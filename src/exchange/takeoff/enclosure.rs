@@ -22,8 +22,7 @@ pub struct Enclosure {
 struct Wall {
     part: Item,
     into_mesh: DAffine3,
-    /// Just over its foot, and just under its top.
-    levels: [f64; 2],
+    bounds: Bounds,
 }
 
 impl Enclosure {
@@ -34,10 +33,10 @@ impl Enclosure {
         let wall = |part: &Item| Wall {
             part: part.clone(),
             into_mesh: part.matrix().inverse(),
-            levels: [part.rough_bounds().min.y + LINTEL, part.rough_bounds().max.y - LINTEL],
+            bounds: part.rough_bounds(),
         };
         let walls: Vec<Wall> = parts.map(wall).collect();
-        Self { tree: Bvh::new(walls.iter().map(|wall| wall.part.rough_bounds())), walls }
+        Self { tree: Bvh::new(walls.iter().map(|wall| wall.bounds)), walls }
     }
 
     /// The distances between which a level ray is within walls, as if those had no openings. `way` has a length of one.
@@ -52,9 +51,9 @@ impl Enclosure {
         const CAVITY: f64 = 0.16;
         let mut spans = Vec::new();
         self.tree.along(from, from + way * reach, 0.0, |index| {
-            let Wall { part, into_mesh, levels } = &self.walls[index];
+            let Wall { part, into_mesh, bounds } = &self.walls[index];
             let Some(mesh) = part.solid().filter(|_| counts(part)) else { return };
-            for level in [levels[0], from.y, levels[1]] {
+            for level in [bounds.min.y + LINTEL, from.y, bounds.max.y - LINTEL] {
                 let own = mesh
                     .spans(into_mesh.transform_point3(from.with_y(level)), into_mesh.transform_vector3(way));
                 spans.extend(own.into_iter().filter(|[entry, exit]| *exit > 0.0 && *entry < reach));

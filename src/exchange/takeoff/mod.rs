@@ -30,6 +30,7 @@ mod strays;
 mod walls;
 mod whole;
 
+pub use distinct::map_distinct;
 pub use element::{Element, HALF_TURN, HEADROOM, Place, upright};
 pub use enclosure::{Enclosure, extents};
 pub use error::TakeoffError;

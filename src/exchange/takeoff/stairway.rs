@@ -85,7 +85,12 @@ impl Stairway {
 
     /// It winds through well over a half turn, with no landing on the way.
     pub fn is_spiral(&self) -> bool {
-        self.turn() > 200.0 && !self.treads.iter().rev().skip(1).any(|tread| tread.is_landing)
+        self.turn() > 200.0 && self.inner_landings() == 0
+    }
+
+    /// One at its head does not count.
+    pub fn inner_landings(&self) -> usize {
+        self.treads.iter().rev().skip(1).filter(|tread| tread.is_landing).count()
     }
 
     /// In degrees, all told.

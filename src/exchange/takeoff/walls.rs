@@ -1,6 +1,6 @@
 //! Dividing each wall into one for each side and storey.
 
-use super::carving::{common_parts, inheriting, operand, pierced};
+use super::carving::{common_parts, operand, pierced};
 use super::distinct::map_distinct;
 use super::element::{self, Element, Place, WallSide};
 use super::error::TakeoffError;
@@ -156,7 +156,8 @@ fn carved(wall: &Item, floors: &[f64], key: Digest, cancel: &Cancel) -> Result<O
     }
     let mut scraps = Vec::new();
     if left_over > NOTHING {
-        let operands: Vec<Operand> = [whole].into_iter().chain(blanks.iter().map(inheriting)).collect();
+        let operands: Vec<Operand> =
+            [whole].into_iter().chain(blanks.iter().copied().map(Operand::inheriting)).collect();
         scraps = combined(&operands, Operation::Subtract, cancel)?.pieces();
     }
     let mut count = 0;

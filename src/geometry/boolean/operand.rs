@@ -24,6 +24,11 @@ impl<'a> Operand<'a> {
         Self { mesh, matrix: DAffine3::IDENTITY, slots: &[] }
     }
 
+    /// The faces that it makes take the paint of what they meet.
+    pub fn inheriting(self) -> Self {
+        Self { slots: &[INHERITED_SLOT], ..self }
+    }
+
     /// Everything that the operand could touch.
     pub(super) fn reach(&self) -> Bounds {
         self.mesh.bounds().transformed(&self.matrix).grown(FLUSH)

@@ -67,7 +67,7 @@ impl Region {
 
     /// The rectangle with these least and greatest corners.
     pub fn between(plane: Plane, min: DVec2, max: DVec2) -> Self {
-        Self { plane, rings: vec![vec![min, min.with_x(max.x), max, min.with_y(max.y)]] }
+        Self { plane, rings: vec![planar::rectangle(min, max).into()] }
     }
 
     /// The least and the greatest (u, v).

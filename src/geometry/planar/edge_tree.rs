@@ -76,7 +76,7 @@ impl EdgeTree {
             let on_frame = points[end as usize].clamp(min, max);
             edges.extend(copies([end, add_stop(&mut points, on_frame, arriving)], arriving));
         }
-        for corner in [min, min.with_x(max.x), max, min.with_y(max.y)] {
+        for corner in super::rectangle(min, max) {
             add_stop(&mut points, corner, 0);
         }
         let centre = min.midpoint(max);

@@ -29,6 +29,11 @@ pub fn extent(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
     points.into_iter().fold(nothing, |[min, max], point| [min.min(point), max.max(point)])
 }
 
+/// The corners of a rectangle, counter-clockwise from the least.
+pub fn rectangle(min: DVec2, max: DVec2) -> [DVec2; 4] {
+    [min, min.with_x(max.x), max, min.with_y(max.y)]
+}
+
 /// Spans along one line in order, with those joined that overlap or are less than `gap` apart.
 pub fn joined_spans(spans: impl IntoIterator<Item = [f64; 2]>, gap: f64) -> Vec<[f64; 2]> {
     let mut spans = Vec::from_iter(spans);

@@ -140,10 +140,9 @@ fn points(item: &Item) -> &[DVec3] {
 
 impl Patch {
     fn add_face(&mut self, mesh: &Mesh, face: usize, matrix: &DAffine3) {
-        let handedness = matrix.matrix3.determinant().signum();
         for index in mesh.face_triangles(face) {
-            let [a, b, c] = mesh.points(index).map(|point| matrix.transform_point3(point));
-            let facing = triangle::cross([a, b, c]) * handedness / 2.0;
+            let [a, b, c] = mesh.placed_points(index, matrix);
+            let facing = triangle::cross([a, b, c]) / 2.0;
             let sum = a + b + c;
             self.area += facing.length();
             self.facing += facing;

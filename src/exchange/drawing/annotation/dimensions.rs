@@ -6,9 +6,10 @@ use super::context::Annotating;
 use crate::exchange::drawing::layer::{Pen, StrokeSet};
 use crate::exchange::drawing::picture::Walls;
 use crate::exchange::takeoff::Element;
+use crate::geometry::outline::contact::seen_along;
 use crate::geometry::{Plane, Region, SURVEY, planar};
 use crate::shape::Class;
-use glam::{DVec2, dvec2};
+use glam::DVec2;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
@@ -172,9 +173,7 @@ fn overall_sizes(walls: &[Region]) -> Vec<Chain> {
     }
     let east = main_direction(walls.iter().flat_map(Region::sides).map(|[from, to]| to - from));
     let chain = |along: DVec2| {
-        let points = || {
-            walls.iter().flat_map(Region::points).map(|point| dvec2(along.dot(point), along.perp_dot(point)))
-        };
+        let points = || walls.iter().flat_map(Region::points).map(seen_along([DVec2::ZERO, along]));
         let [min, max] = planar::extent(points());
         let setback = |end: f64| {
             points()

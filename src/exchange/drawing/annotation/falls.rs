@@ -4,8 +4,9 @@ use super::context::Annotating;
 use super::levels::figure;
 use crate::base::words::rounded;
 use crate::exchange::drawing::clearance::Avoid;
-use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, readable_way, rectangle};
+use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, readable_way};
 use crate::exchange::drawing::picture::Slope;
+use crate::geometry::planar::rectangle;
 use glam::{DVec2, dvec2};
 
 const TEXT: f64 = 2.3;

@@ -3,10 +3,11 @@
 use super::context::Annotating;
 use crate::exchange::drawing::clearance::Avoid;
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Align, Label, Pen, StrokeSet, rectangle};
+use crate::exchange::drawing::layer::{Align, Label, Pen, StrokeSet};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::SheetKind;
 use crate::exchange::takeoff::{Element, Storey};
+use crate::geometry::planar::rectangle;
 use crate::geometry::{Bounds, SURVEY, triangle};
 use crate::shape::Class;
 use glam::{DVec2, DVec3, dvec2};

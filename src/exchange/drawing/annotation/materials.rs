@@ -4,8 +4,9 @@ use super::context::Annotating;
 use crate::base::words::capitalised;
 use crate::exchange::drawing::clearance::Avoid;
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Align, Label, Pen, StrokeSet, circle, rectangle};
+use crate::exchange::drawing::layer::{Align, Label, Pen, StrokeSet, circle};
 use crate::exchange::drawing::picture::Courses;
+use crate::geometry::planar::rectangle;
 use glam::{DVec2, dvec2};
 
 const TEXT: f64 = 2.5;

@@ -6,10 +6,11 @@ use crate::exchange::drawing::clearance::{Avoid, overlap};
 use crate::exchange::drawing::cut::{self, Cut};
 use crate::exchange::drawing::error::DrawingError;
 use crate::exchange::drawing::font;
-use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, readable_way, rectangle};
+use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, readable_way};
 use crate::exchange::drawing::subject::Subject;
 use crate::exchange::drawing::view::View;
 use crate::exchange::takeoff::{Element, TakeoffError};
+use crate::geometry::outline::contact::seen_along;
 use crate::geometry::query::silhouette::silhouette;
 use crate::geometry::{Bounds, FLUSH, Plane, Region, planar};
 use crate::shape::Class;
@@ -90,8 +91,7 @@ impl<'a> Room<'a> {
         if corners.len() < 3 {
             corners = outline.points().collect();
         }
-        let extent =
-            planar::extent(corners.into_iter().map(|point| dvec2(along.dot(point), along.perp_dot(point))));
+        let extent = planar::extent(corners.into_iter().map(seen_along([DVec2::ZERO, along])));
         Self { outline, along, extent, sides }
     }
 
@@ -136,7 +136,7 @@ impl<'a> Room<'a> {
             let width = lines.iter().map(|(text, size)| (font::width(text) + 0.3) * size).fold(0.0, f64::max);
             let half = dvec2(width, lines.iter().map(|(_, size)| size * LEADING).sum()) * unit / 2.0;
             let is_free = |&(middle, along): &(DVec2, DVec2)| {
-                let block = rectangle(-half, half).map(|corner| middle + along.rotate(corner));
+                let block = planar::rectangle(-half, half).map(|corner| middle + along.rotate(corner));
                 self.outline.contains(middle)
                     && !self.outline.sides().any(|side| overlap(&block, &side))
                     && cx.clearance.is_clear(&block, avoid)

@@ -3,7 +3,8 @@
 
 use super::context::Annotating;
 use crate::exchange::drawing::clearance::{Avoid, Clearance};
-use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, circle, rectangle};
+use crate::exchange::drawing::layer::{Label, Pen, StrokeSet, circle};
+use crate::geometry::planar::rectangle;
 use crate::geometry::{Plane, Region};
 use crate::shape::CuttingPlane;
 use glam::{DVec2, dvec2};

@@ -67,13 +67,12 @@ pub fn type_ending(element: &Element) -> String {
 }
 
 /// IFC's doors and windows open toward their +Y, and have their hand as seen looking that way. See [`placement_of`].
-fn operation_and_hand(element: &Element) -> (Operation, Hand) {
-    let Leaves { operation, hand, opens, .. } = element.leaves();
+fn operation_and_hand(&Leaves { operation, hand, opens, .. }: &Leaves) -> (Operation, Hand) {
     (operation, if opens == Opens::In { hand } else { hand.other() })
 }
 
 fn door_operation(door: &Element) -> &'static str {
-    match operation_and_hand(door) {
+    match operation_and_hand(&door.leaves()) {
         (Operation::Hinged, Hand::Left) => "SINGLE_SWING_LEFT",
         (Operation::Hinged, Hand::Right) => "SINGLE_SWING_RIGHT",
         (Operation::Sliding, Hand::Left) => "SLIDING_TO_LEFT",
@@ -88,10 +87,11 @@ fn door_operation(door: &Element) -> &'static str {
 pub fn window_panels(window: &Element) -> (&'static str, &'static [[&'static str; 2]]) {
     const SINGLE: &str = "SINGLE_PANEL";
     const SIDE_BY_SIDE: &str = "DOUBLE_PANEL_VERTICAL";
-    match operation_and_hand(window) {
+    let leaves = window.leaves();
+    match operation_and_hand(&leaves) {
         (Operation::Hinged, Hand::Left) => (SINGLE, &[["SIDEHUNGLEFTHAND", "MIDDLE"]]),
         (Operation::Hinged, Hand::Right) => (SINGLE, &[["SIDEHUNGRIGHTHAND", "MIDDLE"]]),
-        (Operation::Double, _) if window.leaves().has_fixed_middle() => (
+        (Operation::Double, _) if leaves.has_fixed_middle() => (
             "TRIPLE_PANEL_VERTICAL",
             &[["SIDEHUNGLEFTHAND", "LEFT"], ["FIXEDCASEMENT", "MIDDLE"], ["SIDEHUNGRIGHTHAND", "RIGHT"]],
         ),

@@ -4,13 +4,12 @@ use super::classes::IfcClass;
 use super::roles::{Property, Role};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
-use crate::exchange::takeoff::{Element, HEADROOM, Stairway, Takeoff, TakeoffError, Tread};
-use crate::geometry::boolean::{INHERITED_SLOT, Operand, Operation, combined};
+use crate::exchange::takeoff::{Element, HEADROOM, Stairway, Takeoff, TakeoffError, Tread, map_distinct};
+use crate::geometry::boolean::{Operand, Operation, combined};
 use crate::geometry::build::extrude::extrude;
 use crate::geometry::{FLUSH, Mesh, Result, SURVEY};
 use crate::shape::{Class, Geometry, Item, Keyed};
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// Each kind is counted from the foot.
 #[derive(Clone, Copy)]
@@ -46,18 +45,12 @@ pub fn divide(
     roles: &mut Vec<Role>,
     cancel: &Cancel,
 ) -> std::result::Result<(), TakeoffError> {
-    let stairs = (0..takeoff.elements.len()).filter(|&index| takeoff.elements[index].is(Class::Stair));
-    let stairs: Vec<(usize, Digest)> =
-        stairs.map(|index| (index, takeoff.elements[index].shape_key())).collect();
-    let distinct: FxHashMap<Digest, &Element> =
-        stairs.iter().map(|&(index, key)| (key, &takeoff.elements[index])).collect();
-    let divide = |(key, stair)| {
-        Ok((key, Divided::of(stair, key, cancel).map_err(|cause| TakeoffError::of(stair, cause))?))
-    };
-    let divided: FxHashMap<Digest, Divided> =
-        distinct.into_par_iter().map(divide).collect::<std::result::Result<_, TakeoffError>>()?;
-    for (index, key) in stairs {
-        let Divided { stairway, runs } = &divided[&key];
+    let of_stair = |element: &Element| element.is(Class::Stair).then(|| element.shape_key());
+    let stairs = map_distinct(&takeoff.elements, of_stair, |stair, key| {
+        Divided::of(stair, key, cancel).map(Arc::new)
+    })?;
+    for (index, divided) in stairs.into_iter().enumerate() {
+        let Some(Divided { stairway, runs }) = divided.as_deref() else { continue };
         let stair = takeoff.elements[index].clone();
         let floors = stair.place.map_or(&[][..], |place| &takeoff.buildings[place.building].storeys);
         let floors: Vec<f64> = floors.iter().map(|storey| storey.level - stair.frame.translation.y).collect();
@@ -114,10 +107,7 @@ impl Divided {
             .iter()
             .map(|landing| extrude(&landing.plan, landing.level - HEADROOM, landing.level))
             .collect();
-        let blocks: Vec<Operand> = blocks
-            .iter()
-            .map(|block| Operand { slots: &[INHERITED_SLOT], ..Operand::plain(block) })
-            .collect();
+        let blocks: Vec<Operand> = blocks.iter().map(|block| Operand::plain(block).inheriting()).collect();
         let mut runs = vec![Vec::new(); 2 * landings.len() + 1];
         let is_divisible = stair.parts.iter().all(|part| part.solid().is_some())
             && (stairway.is_ramp || !stairway.treads.is_empty());
@@ -151,8 +141,7 @@ impl Divided {
 
 /// The standard's name for it, by its turn and its landings.
 fn form_of(stairway: &Stairway) -> &'static str {
-    let inner = stairway.treads.iter().rev().skip(1).filter(|tread| tread.is_landing).count();
-    match (stairway.is_ramp, inner, (stairway.turn() / 90.0).round() as usize) {
+    match (stairway.is_ramp, stairway.inner_landings(), (stairway.turn() / 90.0).round() as usize) {
         (false, 0, 0) => "STRAIGHT_RUN_STAIR",
         _ if stairway.is_spiral() => "SPIRAL_STAIR",
         (false, 1, 0) => "TWO_STRAIGHT_RUN_STAIR",
