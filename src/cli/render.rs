@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 /// What `--view` names.
 enum Start {
-    Saved(View),
+    Saved(Box<View>),
     Side(Viewpoint),
 }
 
@@ -67,7 +67,7 @@ impl Rendering {
     fn start(&self, graph: &Graph) -> Result<Start, Fault> {
         let Some(name) = &self.view else { return Ok(Start::Side(Viewpoint::Perspective)) };
         let saved = |is_it: &dyn Fn(&str) -> bool| {
-            graph.views().find(|(own, _)| is_it(own)).map(|(_, view)| Start::Saved(view))
+            graph.views().find(|(own, _)| is_it(own)).map(|(_, view)| Start::Saved(Box::new(view)))
         };
         let side = Viewpoint::ALL.into_iter().find(|(_, own)| own.eq_ignore_ascii_case(name));
         let found = saved(&|own| own == name).or_else(|| saved(&|own| own.eq_ignore_ascii_case(name)));

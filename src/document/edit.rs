@@ -1,7 +1,7 @@
 //! Changes to a graph that keep its wires, outputs and layout in step.
 
 use super::graph::{Graph, Node, Parameter};
-use super::value::{Bracket, Formatting, List, Table, Value};
+use super::value::{Formatting, Table, Value};
 use super::views::View;
 use super::wire::Wire;
 use rustc_hash::FxHashSet;
@@ -263,12 +263,7 @@ impl Graph {
 
     /// Replaces the check with this index, adds one past the end, or removes one.
     pub fn put_check(&mut self, index: usize, check: Option<Table>) {
-        let empty = || {
-            Value::List(Arc::new(List {
-                formatting: Formatting { bracket: Bracket::Square, expanded: true, ..Formatting::default() },
-                entries: Vec::new(),
-            }))
-        };
+        let empty = || Value::column([]);
         let checks = self.field_mut("checks", empty);
         *checks = checks.with_part(index, check.map(Value::from));
         if *checks == empty() && self.table.entries["checks"].comments.is_none() {
@@ -303,6 +298,7 @@ impl Graph {
         if let Some(fields) = self.fields_mut(node) {
             fields.rename(old, new);
         }
+        self.change_exceptions(node, |_, fields| fields.rename(old, new));
     }
 
     pub fn remove_parameter(&mut self, name: &str) {
@@ -318,7 +314,20 @@ impl Graph {
         let has_same_group = |name: &str| {
             self.group(name).zip(other.group(name)).is_some_and(|(ours, theirs)| ours.evaluates_like(&theirs))
         };
-        ["random", "origin", "parameters", "nodes", "outputs", "checks"].into_iter().all(is_same)
+        [
+            "random",
+            "origin",
+            "parameters",
+            "nodes",
+            "outputs",
+            "checks",
+            "takes",
+            "gives",
+            "steps",
+            "panels_by",
+        ]
+        .into_iter()
+        .all(is_same)
             && self.group_names().eq(other.group_names())
             && self.group_names().all(has_same_group)
     }

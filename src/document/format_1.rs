@@ -103,6 +103,7 @@ impl Rewrite<'_> {
             "sides" => {
                 self.keep_default("straighten", false);
                 self.keep_default("court", "");
+                self.keep_default("named", "");
             }
             "split" => self.keep_default("whole", ""),
             "lots" => self.keep_default("straighten", false),

@@ -189,6 +189,21 @@ impl Graph {
         self.table.get("synonyms").into_iter().flat_map(Value::parts).filter_map(Value::as_text)
     }
 
+    /// A group's `takes` or `gives`: each thing, with the input or the output that it goes by.
+    pub fn ports(&self, field: &str) -> impl Iterator<Item = (&SmolStr, &SmolStr)> {
+        self.section(field).iter().filter_map(|(thing, port)| Some((thing, port.as_text()?)))
+    }
+
+    /// The ways in which the editor offers a group.
+    pub fn steps(&self) -> impl Iterator<Item = &Table> {
+        self.table.get("steps").into_iter().flat_map(Value::parts).filter_map(Value::as_table)
+    }
+
+    /// The group that gives the same panels as this one, from the same inputs.
+    pub fn panels_by(&self) -> Option<&SmolStr> {
+        self.table.get("panels_by")?.as_text()
+    }
+
     /// The seed from which all of its random numbers come.
     pub fn seed(&self) -> Seed {
         if self.table.get("random").is_some() { Seed::FORMAT_1 } else { Seed::default() }
@@ -311,6 +326,16 @@ impl<'a> Parameter<'a> {
     pub fn unit(self) -> &'static str {
         let written = self.0.get("unit").and_then(Value::as_text);
         schema::UNITS.into_iter().find(|unit| written.is_some_and(|written| written == unit)).unwrap_or("")
+    }
+
+    /// The class of the elements among which a call's exceptions may make it differ.
+    pub fn of(self) -> Option<&'a SmolStr> {
+        self.0.get("of")?.as_text()
+    }
+
+    /// What it means to the editor.
+    pub fn handle(self) -> Option<&'a SmolStr> {
+        self.0.get("handle")?.as_text()
     }
 
     /// The expression that gives the value which a group's body sees.

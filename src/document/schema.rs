@@ -38,11 +38,15 @@ pub const UNITS: [&str; 5] = ["m", "m²", "m³", "°", "%"];
 
 type Checked<T = ()> = Result<T, ReadError>;
 
-const GROUP_SECTIONS: [&str; 10] = [
+const GROUP_SECTIONS: [&str; 14] = [
     "help",
     "synonyms",
     "for_each",
     "varies_with",
+    "takes",
+    "gives",
+    "panels_by",
+    "steps",
     "parameters",
     "nodes",
     "outputs",
@@ -82,11 +86,18 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
             "notes" => note,
             "views" => view,
             "groups" => |_, group| graph(group, &GROUP_SECTIONS),
-            "help" | "for_each" | "varies_with" | "project" if section.value.as_text().is_none() => {
+            "help" | "for_each" | "varies_with" | "panels_by" | "project"
+                if section.value.as_text().is_none() =>
+            {
                 return Err(section.place.error(format!("`{name}` must be text")));
             }
             "synonyms" if !is_list_of_texts(&section.value) => {
                 return Err(section.place.error("`synonyms` must be a list of texts"));
+            }
+            "takes" | "gives" if !is_map_of_texts(&section.value) => {
+                return Err(section
+                    .place
+                    .error(format!("`{name}` must be a map of texts, as in {{\"panels\": \"on\"}}")));
             }
             "random" if section.value != RANDOM_OF_FORMAT_1.into() => {
                 return Err(section
@@ -97,13 +108,13 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
                 origin::read(&section.value).map_err(|cause| section.place.error(cause))?;
                 continue;
             }
-            "checks" => {
+            "checks" | "steps" => {
                 let Value::List(list) = &mut section.value else {
-                    return Err(section.place.error("`checks` must be a list in square brackets"));
+                    return Err(section.place.error(format!("`{name}` must be a list in square brackets")));
                 };
                 let list = Arc::make_mut(list);
                 list.formatting.expanded = true;
-                list.entries.iter_mut().try_for_each(check)?;
+                list.entries.iter_mut().try_for_each(if name == "checks" { check } else { step })?;
                 continue;
             }
             _ => continue,
@@ -146,6 +157,10 @@ fn is_list_of_texts(value: &Value) -> bool {
     value.as_list().is_some_and(|mut list| list.all(|part| part.as_text().is_some()))
 }
 
+fn is_map_of_texts(value: &Value) -> bool {
+    value.as_table().is_some_and(|map| map.iter().all(|(_, value)| value.as_text().is_some()))
+}
+
 /// A number, which may have been written as text such as `"90cm"`.
 fn number(entry: &mut Entry, what: &str) -> Checked<f64> {
     if let Some(Scalar::Number(number)) = entry.value.as_text().and_then(|text| Expression::constant(text)) {
@@ -161,7 +176,7 @@ fn parameter(name: &str, entry: &mut Entry) -> Checked {
         entry,
         &what,
         &["value"],
-        &["value", "min", "max", "step", "unit", "choices", "help", "adjusted"],
+        &["value", "min", "max", "step", "unit", "choices", "help", "adjusted", "of", "handle"],
     )?;
     let is_bounded = ["min", "max", "step"].iter().any(|field| fields.get(field).is_some());
     for (field, entry) in &mut fields.entries {
@@ -172,7 +187,7 @@ fn parameter(name: &str, entry: &mut Entry) -> Checked {
             }
             "value" if entry.value.as_scalar().is_none() => "a finite number, true, false or text",
             "choices" if !is_list_of_texts(&entry.value) => "a list of texts",
-            "help" | "adjusted" if entry.value.as_text().is_none() => "text",
+            "help" | "adjusted" | "of" | "handle" if entry.value.as_text().is_none() => "text",
             "unit" if !entry.value.as_text().is_some_and(|unit| UNITS.contains(&unit.as_str())) => {
                 &format!("one of {}", UNITS.map(|unit| format!("\"{unit}\"")).join(", "))
             }
@@ -249,6 +264,19 @@ fn check(entry: &mut Entry) -> Checked {
             _ => continue,
         };
         return Err(entry.place.error(format!("a check's `{field}` must be {expected}")));
+    }
+    Ok(())
+}
+
+fn step(entry: &mut Entry) -> Checked {
+    let fields = record(entry, "a step", &["name", "after"], &["name", "after", "with"])?;
+    for (field, entry) in &fields.entries {
+        let expected = match field.as_str() {
+            "name" | "after" if entry.value.as_text().is_none() => "text",
+            "with" if entry.value.as_table().is_none() => "some inputs, as in (width: 0.9)",
+            _ => continue,
+        };
+        return Err(entry.place.error(format!("a step's `{field}` must be {expected}")));
     }
     Ok(())
 }

@@ -128,7 +128,7 @@ impl Table {
     }
 
     /// The other entries keep their order.
-    pub(super) fn remove(&mut self, key: &str) {
+    pub fn remove(&mut self, key: &str) {
         self.entries.shift_remove(key);
     }
 
@@ -143,7 +143,7 @@ impl Table {
     }
 
     /// Gives an entry another key, in the same place.
-    pub(super) fn rename(&mut self, old: &str, new: &str) {
+    pub fn rename(&mut self, old: &str, new: &str) {
         if let Some((index, _, entry)) = self.entries.shift_remove_full(old) {
             self.entries.shift_insert(index.min(self.entries.len()), new.into(), entry);
         }
@@ -157,6 +157,12 @@ impl Value {
 
     pub fn list(parts: impl IntoIterator<Item = Self>) -> Self {
         Self::sequence(Bracket::Square, parts)
+    }
+
+    /// A list with one entry to a line.
+    pub fn column(parts: impl IntoIterator<Item = Self>) -> Self {
+        let formatting = Formatting { bracket: Bracket::Square, expanded: true, ..Formatting::default() };
+        Self::List(Arc::new(List { formatting, entries: parts.into_iter().map(Entry::from).collect() }))
     }
 
     fn sequence(bracket: Bracket, parts: impl IntoIterator<Item = Self>) -> Self {
@@ -235,7 +241,10 @@ impl Value {
                 || Template::parse(text)
                     .is_ok_and(|template| template.expressions().any(Expression::calls_random))
         };
-        self.as_text().is_some_and(in_text) || self.parts().any(Self::calls_random)
+        let in_table = |table: &Table| table.iter().any(|(_, value)| value.calls_random());
+        self.as_text().is_some_and(in_text)
+            || self.parts().any(Self::calls_random)
+            || self.as_table().is_some_and(in_table)
     }
 
     pub fn as_scalar(&self) -> Option<Scalar> {

@@ -4,6 +4,7 @@ use super::parse::ReadError;
 use super::value::{Entry, Table, Value};
 use crate::base::words::shortened;
 use crate::shape::Section;
+use crate::study::{Clock, Date, Moment};
 use glam::{DVec2, DVec3};
 use smol_str::SmolStr;
 use std::ops::RangeInclusive;
@@ -21,6 +22,8 @@ pub struct View {
     pub section: Option<Section>,
     /// Its bearing and its height, in degrees.
     pub sun: Option<[f64; 2]>,
+    /// The place, the date and the hour from which the sun was worked out.
+    pub moment: Option<Moment>,
     /// One of [`Self::STYLES`].
     pub style: Option<SmolStr>,
     pub hides_grid: bool,
@@ -46,9 +49,26 @@ fn section(fields: &Table) -> Option<Section> {
     }
 }
 
+fn moment(fields: &Table) -> Option<Moment> {
+    const KNOWN: [&str; 6] = ["month", "day", "hour", "latitude", "longitude", "zone"];
+    let within = |name: &str, most: f64| fields.get(name)?.as_number().filter(|number| number.abs() <= most);
+    let has_clock = fields.get("longitude").or(fields.get("zone")).is_some();
+    let moment = Moment {
+        date: Date::new(within("month", 12.0)? as usize, within("day", 31.0)? as usize).ok()?,
+        hour: within("hour", 48.0)?,
+        latitude: within("latitude", 90.0)?,
+        clock: if has_clock {
+            Some(Clock { longitude: within("longitude", 180.0)?, zone: within("zone", 14.0)? })
+        } else {
+            None
+        },
+    };
+    fields.keys().all(|name| KNOWN.contains(&name)).then_some(moment)
+}
+
 impl View {
     pub const FIELDS: &[&str] =
-        &["eye", "target", "lens", "upright", "parallel", "section", "sun", "style", "grid"];
+        &["eye", "target", "lens", "upright", "parallel", "section", "sun", "time", "style", "grid"];
     pub const STYLES: [&str; 5] = ["shaded", "clay", "wireframe", "normals", "uv"];
     pub const LENSES: RangeInclusive<f64> = 8.0..=1200.0;
     pub const SUN_HEIGHTS: RangeInclusive<f64> = 1.0..=90.0;
@@ -90,6 +110,10 @@ impl View {
                 let sun = numbers(value).filter(|[_, height]| Self::SUN_HEIGHTS.contains(height));
                 self.sun = Some(sun.ok_or("a bearing and a height from 1 to 90, as in (212, 42)")?);
             }
+            "time" => {
+                const EXPECTED: &str = "a date, an hour and a place, as in (month: 6, day: 21, hour: 14.5, latitude: 51.5), perhaps with `longitude` and `zone`";
+                self.moment = Some(value.as_table().and_then(moment).ok_or(EXPECTED)?);
+            }
             "style" => {
                 let is_it =
                     |style: &&str| value.as_text().is_some_and(|text| text.eq_ignore_ascii_case(style));
@@ -114,6 +138,16 @@ impl View {
             Section::Across { axis, level } => Table::record([(AXES[axis], number(level))]).into(),
             Section::Along([from, to]) => Table::record([("from", point(from)), ("to", point(to))]).into(),
         };
+        let moment = |Moment { latitude, date, hour, clock }| {
+            let [month, day] = date.month_and_day().map(|count| count as f64);
+            let clock = clock
+                .into_iter()
+                .flat_map(|Clock { longitude, zone }| [("longitude", longitude), ("zone", zone)]);
+            let fields = [("month", month), ("day", day), ("hour", hour), ("latitude", latitude)]
+                .into_iter()
+                .chain(clock);
+            Table::record(fields.map(|(name, value)| (name, number(value)))).into()
+        };
         let values = [
             Some(Value::tuple(self.eye.to_array().map(number))),
             Some(Value::tuple(self.target.to_array().map(number))),
@@ -122,6 +156,7 @@ impl View {
             self.is_parallel.then_some(true.into()),
             self.section.map(section),
             self.sun.map(|sun| Value::tuple(sun.map(number))),
+            self.moment.map(moment),
             self.style.as_deref().map(Value::from),
             self.hides_grid.then_some(false.into()),
         ];

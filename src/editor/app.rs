@@ -1,5 +1,6 @@
 //! The order of a frame: results, keys, panels, commands, and then the files.
 
+use super::building::picking;
 use super::commands::{self, Command, Typeahead};
 use super::files::{Autosave, Files, Leaving, Preferences, Watch};
 use super::panels::Panels;
@@ -10,7 +11,9 @@ use eframe::egui::mutex::Mutex;
 use eframe::egui::*;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+const REFUSAL_STAYS: Duration = Duration::from_secs(12);
 
 pub struct App {
     pub workspace: Workspace,
@@ -21,6 +24,7 @@ pub struct App {
     /// A command that waits a frame, for a field that was being typed in to take effect.
     deferred: Option<&'static Command>,
     was_typing: bool,
+    refused_at: Option<Instant>,
     title: String,
     /// The file that heads the recent ones.
     remembered: Option<PathBuf>,
@@ -52,6 +56,7 @@ impl App {
             typeahead: Typeahead::default(),
             deferred: None,
             was_typing: false,
+            refused_at: None,
             title: String::new(),
             remembered: None,
             window,
@@ -69,6 +74,26 @@ impl App {
         (self.panels, self.watch) = (Panels::default(), Watch::new(ctx.clone()));
         self.title.clear();
         self.needs_new_window = false;
+    }
+
+    fn take_in_model(&mut self) {
+        if self.workspace.session.poll() {
+            picking::follow(&mut self.workspace.session);
+        }
+    }
+
+    /// A refusal goes with the next click or key, or after a while. One that says that the model is out of date stays.
+    fn drop_old_refusal(&mut self, ctx: &Context) {
+        let session = &mut self.workspace.session;
+        if !matches!(session.notice, Some(Notice::Refused(_))) || session.build.is_stopped() {
+            return self.refused_at = None;
+        }
+        let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
+        let has_moved_on = ctx.input(|input| input.pointer.any_pressed() || input.events.iter().any(is_key));
+        match REFUSAL_STAYS.checked_sub(self.refused_at.get_or_insert_with(Instant::now).elapsed()) {
+            Some(left) if !has_moved_on => ctx.request_repaint_after(left),
+            _ => (session.notice, self.refused_at) = (None, None),
+        }
     }
 
     /// The commands from the keyboard that are due in this frame.
@@ -100,7 +125,7 @@ impl App {
         {
             self.workspace.take_file(path, ctx);
         }
-        if let Some(path) = &self.workspace.session.path
+        if let Some(path) = &self.workspace.session.storage.path
             && self.remembered.as_ref() != Some(path)
             && path.exists()
         {
@@ -134,7 +159,8 @@ impl App {
         if files.may_close {
             ctx.send_viewport_cmd(ViewportCommand::Close);
         }
-        let title = format!("{}{} – Corbel", session.name(), if session.is_dirty { " *" } else { "" });
+        let title =
+            format!("{}{} – Corbel", session.storage.name(), if session.is_dirty { " *" } else { "" });
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -147,7 +173,8 @@ impl eframe::App for App {
         let ctx = &ui.ctx().clone();
         let old_revision = self.workspace.session.revision;
         let old_selection = self.workspace.session.selection.clone();
-        self.workspace.session.poll();
+        self.take_in_model();
+        self.drop_old_refusal(ctx);
 
         self.typeahead.pace(ctx, ctx.text_edit_focused());
         let mut due = self.keyed_commands(ctx);
@@ -157,6 +184,8 @@ impl eframe::App for App {
         workspace.files.exporter.cut = workspace.viewport.cutting_plane();
         workspace.files.show(ctx, &mut workspace.session);
         let Workspace { files, session, viewport, .. } = workspace;
+        files.pictures.view_shape = viewport.projection().rect.aspect_ratio();
+        viewport.picture_shape = files.picture_shape();
         files.pictures.update(session, frame.gl(), viewport.camera, viewport.look);
         workspace.continue_import(ctx);
         for command in &due {
@@ -170,12 +199,12 @@ impl eframe::App for App {
         self.was_typing = ctx.text_edit_focused();
         self.update_window(ctx);
 
-        let Workspace { session, files, .. } = &mut self.workspace;
+        let Workspace { session, files, .. } = &self.workspace;
         let has_changed = session.revision != old_revision || session.selection != old_selection;
         if has_changed || !due.is_empty() || self.deferred.is_some() {
-            session.poll();
+            self.take_in_model();
             ctx.request_repaint();
-        } else if session.busy_for().is_some() || files.is_busy() {
+        } else if session.build.busy_for().is_some() || files.is_busy() {
             ctx.request_repaint_after(Duration::from_millis(50));
         }
     }

@@ -5,7 +5,8 @@
 //! | `background` | Work on another thread, whose panic becomes a message |
 //! | `theme`, `widgets` | Colours, and the fields and rows that edit one value |
 //! | `evaluation` | The worker thread, and what it prepares for the view |
-//! | `session` | The document, its history and the selection, with every edit; no egui |
+//! | `session` | The document, its history and the selection; no egui |
+//! | `edits`, `building` | The edits that suit any graph, and those that know of buildings; no egui |
 //! | `files` | Opening, saving, exporting, autosave, watching and preferences |
 //! | `canvas`, `viewport` | The node graph and the 3D view |
 //! | `workspace` | All of those together, as commands and panels see them |
@@ -18,8 +19,10 @@
 
 mod app;
 mod background;
+mod building;
 mod canvas;
 mod commands;
+mod edits;
 mod evaluation;
 mod files;
 mod launch;

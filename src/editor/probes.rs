@@ -4,6 +4,7 @@ use super::canvas::Canvas;
 use super::session::Session;
 use super::theme;
 use crate::document::Graph;
+use crate::editor::session::disk;
 use crate::render::{self, Camera, Look, Painter, Scene};
 use crate::texture::{Colour, Maps, Pattern, PatternKind, Source};
 use eframe::egui::*;
@@ -17,7 +18,7 @@ pub fn canvas(graph: &str, zoom: f32) -> Result<impl FnMut() -> Duration + use<>
     let mut canvas = Canvas::default();
     theme::install(&ctx, true);
     session.start(Graph::parse(graph).map_err(|cause| cause.to_string())?, None, true);
-    while session.busy_for().is_some() {
+    while session.build.busy_for().is_some() {
         session.poll();
     }
     let mut frame = move |events: Vec<Event>, zoom: Option<f32>| {
@@ -119,7 +120,7 @@ pub fn editing(graph: &str, parameter: &str, edits: u32) -> Result<Vec<Duration>
                 _ => session.edit(|graph| graph.set_parameter(parameter, "value", f64::from(value).into())),
             }
             session.poll();
-            while session.busy_for().is_some() && woken.recv().is_ok() {
+            while session.build.busy_for().is_some() && woken.recv().is_ok() {
                 session.poll();
             }
             painter.gpu_scenes.show([&session.evaluated.scene, &Arc::default()]);
@@ -136,7 +137,7 @@ pub fn editing(graph: &str, parameter: &str, edits: u32) -> Result<Vec<Duration>
 pub fn dragging(path: &std::path::Path, parameter: &str, values: &[f64]) -> Result<Duration, String> {
     let (wake, woken) = std::sync::mpsc::channel();
     let mut session = Session::new(move || wake.send(()).unwrap_or_default());
-    session.open(path).map_err(|_| format!("cannot open {}", path.display()))?;
+    disk::open(&mut session, path).map_err(|_| format!("cannot open {}", path.display()))?;
     let drag = |context| {
         let mut painter = Painter::live(context)?;
         let mut wait_for_scene = |session: &mut Session| {

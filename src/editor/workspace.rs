@@ -1,11 +1,18 @@
 //! All that a command or a panel may change.
 
-use super::canvas::{Addition, Canvas, Link, Palette, coordinates};
+use super::building::offers::{self, Addition};
+use super::building::sketching::{self, Outline, SketchKind};
+use super::building::{floors, gables, painting, placing, wholes};
+use super::canvas::{Canvas, Link, Palette, coordinates};
+use super::edits::adding::Arrival;
+use super::edits::{materials, wiring};
 use super::files::{self, Files, ImportOutcome, PlanImport, Preferences, Purpose};
-use super::session::{Arrival, Session};
+use super::session::Session;
 use super::viewport::Viewport;
 use crate::document::{Graph, Table, Value, Wire};
-use crate::node::Flow;
+use crate::geometry::Plane;
+use crate::kinds::idioms;
+use crate::node::{Flow, Thing};
 use eframe::egui::*;
 use smol_str::SmolStr;
 use std::path::PathBuf;
@@ -26,6 +33,8 @@ pub struct Workspace {
     pub plan_import: Option<PlanImport>,
     /// Where on screen the menu of a node is open.
     pub node_menu: Option<Pos2>,
+    /// Likewise, that of the model.
+    pub model_menu: Option<Pos2>,
     pub maximised: Option<Pane>,
     pub shows_welcome: bool,
     pub shows_changes: bool,
@@ -58,6 +67,7 @@ impl Workspace {
             palette: None,
             plan_import: None,
             node_menu: None,
+            model_menu: None,
             maximised: None,
             shows_welcome,
             shows_changes: false,
@@ -96,47 +106,144 @@ impl Workspace {
 
     /// Adds something beside the node that it follows, or else in a free place near a point on screen.
     pub fn add(&mut self, addition: Addition, at: Pos2, link: &Link) {
-        let picked = self.session.picked().map(|picked| picked.wire.clone());
+        let session = &mut self.session;
+        let picked = session.picked().map(|picked| picked.wire.clone());
         let after = link
             .source()
             .map(|wire| picked.filter(|_| !matches!(link, Link::From(_))).unwrap_or(wire.clone()));
         match (addition, after) {
-            (Addition::Node(name, fields), _) => self.add_node(&name, fields, at, link),
-            (Addition::House, plan) => drop(self.session.add_house(plan.as_ref())),
+            (Addition::Node(name, fields), _) => self.add_node(name, fields, at, link),
+            (Addition::Fitting(class), _) => offers::add_fitting(session, class),
+            (Addition::Material(swatch), _) => painting::apply(session, swatch),
+            (Addition::House, plan) => drop(wholes::add_house(session, plan.as_ref())),
+            (Addition::Extension, Some(plan)) if wholes::house_beside(session, &plan).is_some() => {
+                wholes::add_extension(session, &plan);
+            }
+            (Addition::Extension, _) => self.sketch(SketchKind::Footprint),
             (Addition::Street, Some(wire)) => {
-                self.viewport.follow(&self.session);
-                self.session.make_street(&wire, &self.canvas.positions());
+                self.viewport.follow(session);
+                wholes::make_street(session, &wire, &self.canvas.positions());
             }
             (Addition::Street, None) => {
-                self.session.refuse("Click the building that the street should be made of first.")
+                session.refuse("Click the building that the street should be made of first.")
             }
-            (Addition::Gable, Some(wire)) => self.session.add_gables(&wire),
+            (Addition::Gable, Some(wire)) => gables::add(session, &wire),
             (Addition::Gable, None) => {
-                self.session.refuse("Click the wall or the slope that should be a gable first.")
+                session.refuse("Click the wall or the slope that should be a gable first.")
             }
         }
         self.show_selected_node();
     }
 
-    fn add_node(&mut self, name: &str, fields: Table, at: Pos2, link: &Link) {
+    fn add_node(&mut self, name: SmolStr, fields: Table, at: Pos2, link: &Link) {
+        if matches!(link, Link::After(_) | Link::Nothing)
+            && self.asks_for_its_place(&name, &fields, link.source())
+        {
+            return;
+        }
         let pointed = self.canvas.view.to_canvas(at);
         let wanted = match link {
             Link::After(_) | Link::Between(_) => None,
             Link::Into(_) => Some(pointed - vec2(200.0, 0.0)),
             Link::From(_) | Link::Nothing | Link::Find => Some(pointed),
         };
-        let picked = if let Link::After(_) = link { self.session.wire_for_picked(&fields) } else { None };
+        let is_after = matches!(link, Link::After(_));
+        let others =
+            self.session.selection.iter().skip(1).filter(|_| is_after).map(|node| Wire::first_of(node));
         let arrival = Arrival {
-            source: picked.as_ref().or(link.source()),
+            source: link.source(),
+            others: &Vec::from_iter(others),
             takes_over: matches!(link, Link::Between(_)),
             is_hidden: matches!(link, Link::Into(_)),
             position: wanted.map(|place| coordinates(self.canvas.free_place(place))),
         };
-        if let Some(added) = self.session.add_node(name, fields, arrival)
+        if let Some(added) = placing::add(&mut self.session, &name, fields, arrival, is_after)
             && let Link::Into(socket) = link
         {
-            self.session.feed(&added, socket);
+            wiring::feed(&mut self.session, &added, socket);
         }
+    }
+
+    /// A part of a building that has nothing to stand on yet is pointed at or drawn. Gives whether that has begun.
+    fn asks_for_its_place(&mut self, name: &SmolStr, fields: &Table, selected: Option<&Wire>) -> bool {
+        let session = &mut self.session;
+        let is_step_after = |thing| session.libraries.offered_after(thing).any(|(_, own, _)| own == *fields);
+        let has_line =
+            selected.is_some_and(|wire| session.picked().is_none() && placing::is_on_a_floor(session, wire));
+        if is_step_after(Thing::Divisions) && !has_line && !floors::to_choose_from(session).is_empty() {
+            self.sketch(SketchKind::Wall);
+        } else if let Some(plan) = selected
+            .filter(|plan| is_step_after(Thing::Extension) && wholes::house_beside(session, plan).is_some())
+        {
+            wholes::add_extension(session, plan);
+        } else if let Some(place) = placing::place_wanted(session, fields, selected) {
+            self.maximised.take_if(|pane| *pane == Pane::Graph);
+            self.viewport.start_placing(Addition::Node(name.clone(), fields.clone()), place, session);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Adds something at the place that has just been clicked for it, if that is such a place.
+    pub fn place(&mut self, addition: Addition, at: Pos2) {
+        let (Addition::Node(name, fields), Some(wire)) = (&addition, self.session.selected_wire()) else {
+            return;
+        };
+        if let Some(place) = placing::place_wanted(&self.session, fields, None) {
+            return self.session.refuse(format!("That is no {place}."));
+        }
+        self.viewport.put_tool_down();
+        let addition = offers::as_offered(&self.session, &wire, name, fields).unwrap_or(addition);
+        self.add(addition, at, &Link::After(wire));
+    }
+
+    /// Takes up the tool that draws an outline, or puts it down.
+    pub fn sketch(&mut self, kind: SketchKind) {
+        if self.viewport.is_drawing(kind) {
+            return self.viewport.put_tool_down();
+        }
+        self.maximised.take_if(|pane| *pane == Pane::Graph);
+        self.viewport.start_sketch(kind, &self.session);
+        if self.session.picked().is_none() || kind.plane() == Plane::Wall {
+            self.session.selection.clear();
+        }
+    }
+
+    /// The tool for walls stays in hand, since one wall is seldom enough.
+    pub fn add_outline(&mut self, outline: Outline) {
+        let kind = outline.kind;
+        if sketching::add(&mut self.session, outline) == Some(true) {
+            self.viewport.stay_indoors();
+        }
+        if kind != SketchKind::Wall {
+            self.viewport.put_tool_down();
+        }
+        self.show_selected_node();
+    }
+
+    /// Closes the floating window that is on top, and gives whether there was one.
+    pub fn close_a_window(&mut self, ctx: &Context) -> bool {
+        let mut has_warnings = self.files.exporter.has_warnings();
+        let windows = [
+            ("Changes since the last save", &mut self.shows_changes),
+            ("Drawings", &mut self.shows_drawings),
+            ("Items", &mut self.shows_items),
+            ("Options", &mut self.shows_options),
+            ("Schedule", &mut self.shows_schedule),
+            ("Shortcuts", &mut self.shows_shortcuts),
+            ("Warnings of the last export", &mut has_warnings),
+        ];
+        // A window's id is made of its title, which is optional.
+        let height = |title: &str| {
+            ctx.memory(|memory| memory.layer_ids().position(|layer| layer.id == Id::new(Some(title))))
+        };
+        let top = windows.into_iter().filter(|(_, is_open)| **is_open).max_by_key(|(title, _)| height(title));
+        let was_open = top.is_some_and(|(_, is_open)| std::mem::take(is_open));
+        if !has_warnings {
+            self.files.exporter.dismiss_warnings();
+        }
+        was_open
     }
 
     /// Brings the selected node into view on the canvas.
@@ -149,7 +256,7 @@ impl Workspace {
     /// Adds a `voxel_mesh` after a field, with the bounds in which that is previewed.
     pub fn mesh_field(&mut self, wire: Wire, ctx: &Context) {
         const CELLS: f64 = 96.0;
-        let mut fields = Table::record([("kind", "voxel_mesh".into())]);
+        let mut fields = idioms::voxel_mesh();
         if let Some(Flow::Field(field)) = self.session.flow(&wire) {
             let (_, bounds) = field.shown();
             for (name, corner) in [("min", bounds.min.floor()), ("max", bounds.max.ceil())] {
@@ -157,7 +264,7 @@ impl Workspace {
             }
             fields.set("cell", (bounds.size().max_element() / CELLS).log2().ceil().exp2().into());
         }
-        self.add(Addition::Node("voxel_mesh".into(), fields), self.drop_point(ctx), &Link::After(wire));
+        self.add(Addition::of_kind(fields), self.drop_point(ctx), &Link::After(wire));
     }
 
     /// Selects a node and brings it into view.
@@ -175,13 +282,9 @@ impl Workspace {
             ImportOutcome::Open => self.plan_import = Some(import),
             ImportOutcome::Cancelled => {}
             ImportOutcome::Chosen { fields, keep } => {
-                self.add(
-                    Addition::Node("import_outlines".into(), fields),
-                    self.drop_point(ctx),
-                    &Link::Nothing,
-                );
+                self.add(Addition::of_kind(fields), self.drop_point(ctx), &Link::Nothing);
                 if let Some((keep, wire)) = keep.zip(self.session.selected_wire()) {
-                    let fields = Table::record([("kind", "filter".into()), ("keep", keep.as_str().into())]);
+                    let fields = idioms::filter(&wire, &keep);
                     self.add(
                         Addition::Node("layers".into(), fields),
                         self.drop_point(ctx),
@@ -197,13 +300,13 @@ impl Workspace {
     pub fn take_file(&mut self, path: PathBuf, ctx: &Context) {
         let is_picture =
             Purpose::Texture.endings().iter().any(|ending| crate::base::files::has_ending(&path, ending));
-        if let Some(node) = self.session.selected_paint().filter(|_| is_picture) {
-            self.session.apply_picture(&node, &path);
-        } else if let Some((kind, fields)) = files::importer(&path, &self.session.folder()) {
-            if kind == "import_outlines" {
+        if let Some(node) = materials::selected_paint(&self.session).filter(|_| is_picture) {
+            materials::apply_picture(&mut self.session, &node, &path);
+        } else if let Some((importer, fields)) = files::importer(&path, &self.session.storage.folder()) {
+            if importer.reads_plans {
                 self.plan_import = Some(PlanImport::new(path, fields));
             } else {
-                self.add(Addition::Node(kind.into(), fields), self.drop_point(ctx), &Link::Nothing);
+                self.add(Addition::of_kind(fields), self.drop_point(ctx), &Link::Nothing);
             }
         } else if crate::base::files::has_ending(&path, "ron") {
             self.files.leave_for(path, &mut self.session);

@@ -1,6 +1,6 @@
 //! An input's value, from what the file says to what the node is handed.
 
-use super::scope::{ExpressionSite, ItemScope, Scope};
+use super::names::{ExpressionSite, ItemScope, Names};
 use crate::base::{files, limits, words::Unknown};
 use crate::document::{Value, Wire};
 use crate::expression::{Expression, Formula, Template};
@@ -41,7 +41,7 @@ pub enum Term {
 /// What is at hand when a binding is worked out.
 #[derive(Clone, Copy)]
 pub struct BindingContext<'a> {
-    pub scope: &'a Scope,
+    pub names: Names<'a>,
     pub item: &'a Item,
     /// What an input wire carries; `None` if it has not been evaluated, as a switch's other branch has not.
     pub flow: &'a dyn Fn(usize) -> Option<Flow>,
@@ -168,10 +168,10 @@ impl Binding {
         if !is_fixed {
             return Ok(binding);
         }
-        let scope = Scope::default();
+        let origin = Item::default();
         let nothing = BindingContext {
-            scope: &scope,
-            item: &scope.origin,
+            names: Names { parameters: &[], outer_tags: &origin.tags },
+            item: &origin,
             flow: &|_| None,
             folder: Path::new(""),
             label: "",
@@ -204,11 +204,11 @@ impl Binding {
                 expression,
                 text,
                 names,
-                &around.site(input, 0),
+                &around.site(&input.name, 0),
             )?))),
             Self::Text(template) => {
-                let text =
-                    template.fill(|component, expression| expression.run(&around.site(input, component)))?;
+                let text = template
+                    .fill(|component, expression| expression.run(&around.site(&input.name, component)))?;
                 text_argument(input, text, around.folder)
             }
             Self::Terms(terms, _) if input.takes == InputType::Field => around.field(input, &terms[0]),
@@ -229,21 +229,15 @@ impl Binding {
 }
 
 impl<'a> BindingContext<'a> {
-    fn site(self, input: &'a Input, component: usize) -> ItemScope<'a> {
-        let site = ExpressionSite {
-            input: &input.name,
-            component,
-            label: self.label,
-            salt: self.salt,
-            node: self.seed,
-        };
-        ItemScope { scope: self.scope, item: self.item, site, locals: self.locals }
+    pub fn site(self, input: &'a str, component: usize) -> ItemScope<'a> {
+        let site = ExpressionSite { input, component, label: self.label, salt: self.salt, node: self.seed };
+        ItemScope { names: self.names, item: self.item, site, locals: self.locals }
     }
 
     fn scalar(self, input: &'a Input, component: usize, term: &Term) -> Result<Scalar> {
         match term {
             Term::Number(number) => Ok(Scalar::Number(*number)),
-            Term::Expression(expression) => Ok(expression.run(&self.site(input, component))?),
+            Term::Expression(expression) => Ok(expression.run(&self.site(&input.name, component))?),
             Term::Wire(input_wire) => match (self.flow)(*input_wire) {
                 Some(flow) => Ok(flow.number().map_or(Scalar::EMPTY, Scalar::Number)),
                 None => Ok(Scalar::Number(0.0)),

@@ -302,6 +302,7 @@ impl<'a> Evaluation<'a> {
                     subject: node.subject,
                     seed: run.seed(call),
                     neighbourhood: None,
+                    handed_down: run.handed_down(call, item),
                 };
                 run::scope_of_call(group, &caller, item, arguments).ok()
             })

@@ -9,6 +9,8 @@
 mod binding;
 mod compile;
 mod evaluate;
+mod handed_down;
+mod names;
 mod plan;
 mod report;
 mod run;
@@ -24,7 +26,7 @@ pub use evaluate::{Engine, Request};
 pub use report::{NodeReport, NodeState, Problem, Report, Severity};
 #[cfg(feature = "editor")]
 pub use {
-    compile::{Compiler, Program, input_spec},
+    compile::{Compiler, Program, callable, input_spec},
     threads::on_deep_threads,
     typed::TypedGraph,
 };

@@ -5,7 +5,7 @@ use crate::base::digest::Digest;
 use crate::base::words::Unknown;
 use crate::document::{Graph, KeyPart, Wire};
 use crate::expression::Expression;
-use crate::node::{Lineage, Needs, NodeError, PortType, Result, Spec};
+use crate::node::{Input, Lineage, Needs, NodeError, PortType, Result, Spec};
 use crate::shape::Identity;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -39,6 +39,10 @@ pub struct Compiled {
     pub bindings: Vec<Binding>,
     /// The node's wires, which the bindings refer to by their indices here.
     pub input_wires: Vec<InputWire>,
+    /// A later one wins.
+    pub exceptions: Vec<Arc<Exception>>,
+    /// The inputs that read a parameter which the exceptions of the group's call may change.
+    pub excepted_by_call: Vec<usize>,
     /// The inputs whose values differ from item to item.
     pub varying: Vec<usize>,
     /// The inputs that have been given, and so are names in its expressions.
@@ -61,6 +65,24 @@ pub struct Compiled {
     pub wiring: Digest,
     pub fault: Option<NodeError>,
     pub warnings: Vec<String>,
+}
+
+/// What differs for the items that meet a condition.
+pub struct Exception {
+    pub condition: Expression,
+    pub omits: bool,
+    /// Each after the index of its input. None has a wire.
+    pub bindings: Vec<(usize, Binding)>,
+}
+
+impl Exception {
+    pub fn binding(&self, input: usize) -> Option<&Binding> {
+        self.bindings.iter().find(|(own, _)| *own == input).map(|(_, binding)| binding)
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        self.bindings.iter().flat_map(|(_, binding)| binding.expressions()).chain([&self.condition])
+    }
 }
 
 /// What a node does, unless it is bypassed.
@@ -187,6 +209,18 @@ impl Compiled {
     /// The group that it calls, even if the call is faulty or bypassed.
     pub fn group(&self) -> Option<&Arc<Group>> {
         if let Role::Call(_, group) = &self.role { group.as_ref() } else { None }
+    }
+
+    /// Whether an input is worked out for each of some items.
+    pub fn has_items_for(&self, input: &Input) -> bool {
+        self.subject.or(self.varies_with).is_some() || input.for_each_of.is_some() || input.is_deferred
+    }
+
+    /// The input from which an exception omits items.
+    pub fn main_list(&self) -> Option<usize> {
+        let first = self.spec.as_ref()?.first_shapes();
+        let is_wired = |input: &usize| self.input_wires.iter().any(|wire| wire.input == *input);
+        self.subject.or(self.varies_with).or(first.filter(is_wired))
     }
 
     /// Whether the items that come in by an input may go out again as the same things.

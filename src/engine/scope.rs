@@ -1,16 +1,18 @@
 //! What the nodes of a graph, or of one run of a group, can see.
 
-use crate::base::digest::Digest;
+use super::handed_down::HandedDown;
+use super::names::Names;
 use crate::document::Graph;
-use crate::expression::{self, Name};
 use crate::node::Flow;
-use crate::shape::{Chance, Item, Scalar, Seed, Tags};
+use crate::shape::{Item, Scalar, Tags};
 use glam::DMat3;
 use smol_str::SmolStr;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Scope {
     pub parameters: Vec<(SmolStr, Scalar)>,
+    pub handed_down: Option<Arc<HandedDown>>,
     /// What is wired to a group's inputs.
     pub inputs: Vec<(SmolStr, Flow)>,
     /// The items of the input that a group varies with, and their neighbours, if it runs for only some of them.
@@ -34,47 +36,11 @@ impl Scope {
         Self { parameters: values.collect(), origin, to_model: Some(DMat3::IDENTITY), ..Self::default() }
     }
 
+    pub fn names(&self) -> Names<'_> {
+        Names { parameters: &self.parameters, outer_tags: &self.outer_tags }
+    }
+
     pub fn input(&self, name: &str) -> Option<&Flow> {
         self.inputs.iter().find(|input| input.0 == name).map(|input| &input.1)
-    }
-}
-
-/// A scope as one expression sees it.
-pub struct ItemScope<'a> {
-    pub scope: &'a Scope,
-    pub item: &'a Item,
-    pub site: ExpressionSite<'a>,
-    /// The node's own inputs that are names. They hide parameters.
-    pub locals: &'a [(SmolStr, Scalar)],
-}
-
-/// Where an expression stands, which keys `random`. This is part of the file format.
-#[derive(Clone, Copy)]
-pub struct ExpressionSite<'a> {
-    pub input: &'a str,
-    pub component: usize,
-    pub label: &'a str,
-    pub salt: f64,
-    /// The node's seed.
-    pub node: Seed,
-}
-
-impl expression::Scope for ItemScope<'_> {
-    fn get(&self, name: &Name) -> Option<Scalar> {
-        let among =
-            |names: &[(SmolStr, Scalar)]| expression::Scope::get(names, name).filter(|_| !name.tag_only);
-        let parameter = among(self.locals).or_else(|| among(&self.scope.parameters));
-        parameter.or_else(|| self.item.tags.get(&name.text).or_else(|| self.scope.outer_tags.get(&name.text)))
-    }
-
-    fn known(&self) -> Vec<SmolStr> {
-        let parameters =
-            self.locals.iter().chain(&self.scope.parameters).map(|parameter| parameter.0.clone());
-        parameters.chain(self.item.tags.names()).chain(self.scope.outer_tags.names()).collect()
-    }
-
-    fn chance(&self) -> (Chance, Digest) {
-        let ExpressionSite { input, component, label, salt, node } = self.site;
-        (self.item.seed.chance(node), Digest::of(&((input, component), label, salt)))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::compile::Program;
 use crate::document::Graph;
-use crate::node::Spec;
+use crate::node::{Input, Spec};
 use smol_str::SmolStr;
 use std::sync::Arc;
 
@@ -17,12 +17,19 @@ pub struct TypedGraph {
     pub specs: Vec<Option<Arc<Spec>>>,
     /// For each node, the input whose items it works on one by one.
     subjects: Vec<Option<usize>>,
+    /// For each node, whether its inputs are worked out for each of some items.
+    have_items: Vec<bool>,
 }
 
 impl TypedGraph {
     /// The name of the input whose items a node works on one by one.
     pub fn subject(&self, node: &str) -> Option<&SmolStr> {
         Some(&self.spec(node)?.inputs.get(self.subjects[self.graph.node_index(node)?]?)?.name)
+    }
+
+    /// Whether an exception can set an input of a node for some items only.
+    pub fn can_except(&self, node: &str, input: &Input) -> bool {
+        input.of.is_some() || self.graph.node_index(node).is_some_and(|index| self.have_items[index])
     }
 
     pub fn spec(&self, node: &str) -> Option<&Arc<Spec>> {
@@ -46,6 +53,7 @@ impl Program {
             graph: plan.graph.clone(),
             path: plan.path.clone(),
             subjects: plan.nodes.iter().map(|node| node.subject).collect(),
+            have_items: plan.nodes.iter().map(|node| node.subject.or(node.varies_with).is_some()).collect(),
             specs: plan.nodes.iter().map(|node| node.spec.clone()).collect(),
         }
     }

@@ -73,16 +73,50 @@ impl Abutment {
         }
         let Bounds { min, max } = roof.rough_bounds().grown((2.0 * overhang).max(CLOSE_BY));
         let level = roof.frame.translation.y;
-        for other in against
-            .near(&Bounds { min: min.with_y(level - lift.abs() - LOWER), max: max.with_y(level + HIGHEST) })
-        {
-            if other.geometry.region().is_some() {
-                found.add_plan(roof, plan, &other, lift);
-            } else {
-                found.add_solid(roof, plan, &other, cancel)?;
+        let lowest = level - lift.abs() - LOWER;
+        for other in against.near(&Bounds {
+            min: min.with_y(lowest - party::HIGHEST_STOREY),
+            max: max.with_y(level + HIGHEST),
+        }) {
+            let storey = other
+                .storey
+                .as_ref()
+                .filter(|storey| !storey.is_top() && party::is_extension_of(roof, &other));
+            match (other.geometry.region(), storey) {
+                (Some(floor), Some(storey)) => found.add_floor(roof, plan, floor, &other, storey.height)?,
+                _ if other.rough_bounds().max.y < lowest => {}
+                (Some(_), None) => found.add_plan(roof, plan, &other, lift),
+                (None, _) => found.add_solid(roof, plan, &other, cancel)?,
             }
         }
         Ok(found)
+    }
+
+    /// A floor of the roof's house stands for the walls of that storey.
+    fn add_floor(
+        &mut self,
+        roof: &Item,
+        plan: &Region,
+        outline: &Region,
+        floor: &Item,
+        height: f64,
+    ) -> geometry::Result<()> {
+        let matrix = floor.matrix_in(&roof.frame);
+        let levels = [0.0, height].map(|above| matrix.translation.y + above);
+        if levels[1] > SURVEY {
+            self.houses.push(House { plan: outline.straightened().in_plan_of(&matrix)?, levels });
+        }
+        if levels[1] > -SURVEY {
+            self.back_onto(plan, &party::sides_in(floor, &roof.frame), levels);
+        }
+        Ok(())
+    }
+
+    fn back_onto(&mut self, plan: &Region, sides: &[[DVec2; 2]], levels: [f64; 2]) {
+        self.share(plan, sides, Some(levels));
+        if levels[0] < TOUCHING {
+            self.face(plan, sides);
+        }
     }
 
     fn add_plan(&mut self, roof: &Item, plan: &Region, other: &Item, lift: f64) {
@@ -122,10 +156,7 @@ impl Abutment {
             self.houses.extend(new);
         }
         let sides: Vec<[DVec2; 2]> = outlines.iter().flat_map(Region::sides).collect();
-        self.share(plan, &sides, Some(levels));
-        if min.y < TOUCHING {
-            self.face(plan, &sides);
-        }
+        self.back_onto(plan, &sides, levels);
         Ok(())
     }
 

@@ -40,6 +40,7 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// Scales, then rotates about X, Y and Z in turn, then translates, then applies a matrix.
     Pass "transform" ["move", "rotate", "scale", "translate"] => transform;
+    role Transforms;
     struct TransformInputs<'a> {
         /// Anything.
         _shapes: () = shapes().passed_on(),
@@ -49,21 +50,25 @@ node! {
         rotate: DVec3 = vector([0.0; 3]).unit("°"),
         /// Along each axis; a negative one mirrors.
         scale: DVec3 = vector([1.0; 3]),
+        /// The point that stays where it is as they are scaled and turned.
+        pivot: DVec3 = offset().rare(),
         /// Column by column.
         matrix: &'a DMat4 = matrix(),
-        /// About the world's origin, or in each item's own frame.
+        /// In the world's axes, or in each item's own frame.
         space: Space = choice::<Space>(),
     }
 }
 
 fn transform(cx: &mut Context, inputs: TransformInputs) -> Result {
-    let TransformInputs { translate, rotate, scale, matrix, space, .. } = inputs;
+    let TransformInputs { translate, rotate, scale, pivot, matrix, space, .. } = inputs;
     if matrix.row(3) != DVec4::W {
         let expected =
             "numbers 4, 8, 12 and 16 to be 0, 0, 0 and 1, as they are written column by column".to_owned();
         return Err(NodeError::Expected { expected, found: matrix.row(3).to_string() }.in_input("matrix"));
     }
-    let change = DAffine3::from_mat4(*matrix) * placement(translate, rotate, scale);
+    let mut placed = placement(translate, rotate, scale);
+    placed.translation += pivot - placed.matrix3 * pivot;
+    let change = DAffine3::from_mat4(*matrix) * placed;
     let edit = match space {
         Space::World => Edit::Move(change),
         Space::Local => Edit::MoveLocally(change),
@@ -74,6 +79,7 @@ fn transform(cx: &mut Context, inputs: TransformInputs) -> Result {
 node! {
     /// Reflects each item in a plane across one of the world's axes.
     Each "mirror" ["reflect", "flip", "symmetry"] => mirror;
+    role Mirrors;
     struct MirrorInputs<'a> {
         /// Anything.
         shapes: &'a Item = shapes().passed_on(),
@@ -108,6 +114,7 @@ fn mirror(cx: &mut Context, MirrorInputs { shapes, axis, offset, keep }: MirrorI
 node! {
     /// Joins lists of items. Volumes are not combined.
     Once "merge" ["join", "collect"] => merge;
+    role Merges;
     struct MergeInputs<'a> {
         /// Any number of wires.
         shapes: &'a Shapes = shapes().passed_on(),
@@ -121,6 +128,7 @@ fn merge(cx: &mut Context, MergeInputs { shapes }: MergeInputs) -> Result {
 node! {
     /// Passes shapes on as they are. It is a point on the canvas, to lead a wire around other nodes.
     Once "reroute" ["dot", "relay", "waypoint"] => reroute;
+    role Reroutes;
     struct RerouteInputs<'a> {
         /// Anything.
         shapes: &'a Shapes = shapes().passed_on(),
@@ -134,6 +142,7 @@ fn reroute(cx: &mut Context, RerouteInputs { shapes }: RerouteInputs) -> Result 
 node! {
     /// Copies each item along a line.
     Each "repeat" ["array", "copy", "duplicate", "series", "row"] => repeat;
+    role Repeats;
     struct RepeatInputs<'a> {
         /// What to copy; bare frames if unwired.
         shapes: &'a Item = optional_shapes(),
@@ -153,6 +162,7 @@ fn repeat(cx: &mut Context, RepeatInputs { shapes, count, step, tag }: RepeatInp
 node! {
     /// Copies each item around the world's Y axis, from +X toward +Z.
     Each "ring" ["polar array", "radial", "circular"] => ring;
+    role Changes;
     struct RingInputs<'a> {
         /// What to copy; bare frames if unwired.
         shapes: &'a Item = optional_shapes(),
@@ -194,6 +204,7 @@ fn place(cx: &mut Context, PlaceInputs { shapes, .. }: PlaceInputs) -> Result {
 node! {
     /// Sorts items by a condition.
     Pass "filter" ["select", "cull", "where"] => filter;
+    role Filters;
     struct FilterInputs {
         /// Anything.
         _shapes: () = shapes().passed_on(),

@@ -27,6 +27,7 @@ node! {
     /// Tags each item `index`, `count`, `x`, `y`, `z` (its frame's origin), `bottom`, `top`, `length`, `area`,
     /// `volume`, and `size_x`, `size_y`, `size_z` along its own frame.
     Once "inspect" ["position", "size", "index", "info", "properties"] => inspect;
+    role Tags;
     struct InspectInputs<'a> {
         /// Anything.
         shapes: &'a Shapes = shapes().passed_on(),
@@ -64,6 +65,7 @@ fn rounded(value: f64) -> f64 {
 node! {
     /// Tags each item with the total of an expression over the items that share some tags with it.
     Once "total" ["sum", "aggregate", "group by", "accumulate", "average"] => total;
+    role Tags;
     struct TotalInputs<'a> {
         /// Anything.
         shapes: &'a Shapes = shapes().passed_on(),
@@ -123,6 +125,7 @@ impl How {
 node! {
     /// Puts the items in the order of an expression. Ties keep their order, and any text is greater than any number.
     Once "sort" ["order", "rank", "reverse"] => sort;
+    role Changes;
     struct SortInputs<'a> {
         /// Anything.
         shapes: &'a Shapes = shapes().passed_on(),

@@ -28,6 +28,7 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// One solid from all the solids, or one region from regions in one plane.
     Once "union" ["add", "fuse", "boolean", "combine"] => union;
+    role Combines;
     struct UnionInputs<'a> {
         /// Solids or regions. The result has the first one's frame and tags.
         shapes: &'a Shapes = shapes(),
@@ -76,6 +77,7 @@ fn unite(cx: &mut Context, items: &[(usize, &Item)], identity: Identity, method:
 node! {
     /// Each item less all the cutters. An item with nothing left is dropped.
     Each "subtract" ["difference", "cut", "carve", "boolean"] => subtract;
+    role Subtracts;
     struct SubtractInputs<'a> {
         /// Solids or regions.
         shapes: &'a Item = shapes().passed_on(),
@@ -100,6 +102,7 @@ fn subtract(cx: &mut Context, SubtractInputs { shapes, cutters, method, by }: Su
 node! {
     /// The part of each item that lies inside any of the others.
     Each "intersect" ["common", "clip", "boolean"] => intersect;
+    role Intersects;
     struct IntersectInputs<'a> {
         /// Solids or regions.
         shapes: &'a Item = shapes().passed_on(),
@@ -144,6 +147,7 @@ fn slice(cx: &mut Context, SliceInputs { shapes, origin, normal }: SliceInputs) 
 node! {
     /// Cuts each solid by a plane, and keeps what lies behind it.
     Each "trim" ["bisect", "clip", "cut by plane"] => trim;
+    role Combines;
     struct TrimInputs<'a> {
         /// Solids.
         shapes: &'a Item = shapes().passed_on(),
@@ -171,6 +175,7 @@ fn trim(cx: &mut Context, TrimInputs { shapes, origin, normal }: TrimInputs) -> 
 node! {
     /// Makes a sound solid of one that crosses itself, has overlapping shells or is inside out. It is slow.
     Each "repair" ["heal", "fix", "clean"] => repair;
+    role Combines;
     struct RepairInputs<'a> {
         /// Closed meshes.
         shapes: &'a Item = shapes().passed_on(),

@@ -30,6 +30,7 @@ node! {
     /// Clads each face with rows and columns of panels, cut to its outline. Each is tagged `row`, `column`, `width`,
     /// `height`, `panel_area`, `warp` (0 here) and `panel_type`, a code that equal panels share.
     Each "panels" ["cladding", "glazing", "mullions", "rainscreen"] => panels;
+    role MakesSolids;
     struct PanelsInputs<'a> {
         /// Regions, such as those from `sides` or `faces`.
         shapes: &'a Item = shapes(),
@@ -169,6 +170,7 @@ node! {
     /// them, `bearing`, `facing`, and those that `panels` sets. `warp` is how far one corner lies from the plane of
     /// the other three.
     Once "loft_panels" ["curtain wall", "cladding", "mullions", "twisted tower"] => loft_panels;
+    role MakesSolids;
     struct LoftPanelsInputs<'a> {
         /// Two or more regions, in order.
         sections: &'a Shapes = shapes(),

@@ -2,6 +2,7 @@
 
 use super::operands::{self, Drawn, Profile};
 use super::{construction, sets};
+use crate::document::Table;
 use crate::geometry::build::revolve::{self, Turn};
 use crate::geometry::build::{self, sweep};
 use crate::geometry::{FLUSH, GeometryError};
@@ -18,11 +19,12 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// Pushes each region the way it faces.
     Each "extrude" ["push", "pull", "thicken"] => extrude;
+    role MakesSolids;
     struct ExtrudeInputs<'a> {
         /// Regions.
         profile: &'a Item = shapes(),
         /// How far; negative goes the other way.
-        height: f64 = distance(1.0),
+        height: f64 = distance(1.0).handled_as(Handle::Depth),
         /// Goes half the height each way.
         centre: bool = flag(false),
     }
@@ -43,6 +45,8 @@ fn extrude(cx: &mut Context, ExtrudeInputs { profile, height, centre }: ExtrudeI
 node! {
     /// Turns each profile around the Y axis. The profile is read where it lies, as radius and height.
     Each "lathe" ["revolve", "spin", "turn"] => lathe;
+    role Role::from(MakesSolids)
+        .offered_with("lathe", Thing::Profile, Table::record([("smooth", true.into())]));
     struct LatheInputs<'a> {
         /// Regions, or paths in XY, whose ends are closed to the axis.
         profile: &'a Item = shapes(),
@@ -72,6 +76,7 @@ node! {
     /// One solid through a series of regions, in order. Those with equal numbers of points are joined point to point.
     /// Two in one plane make a step.
     Once "loft" ["skin", "blend", "bridge"] => loft;
+    role MakesSolids;
     struct LoftInputs<'a> {
         /// Two or more regions, with as many holes as each other between steps. The result has the first one's frame and tags.
         sections: &'a Shapes = shapes(),
@@ -107,6 +112,7 @@ node! {
     /// Carries each profile along each path. The profile's u runs along up × tangent, and its v along tangent × u.
     /// Where the solid would run into itself, as in a tight corner, it is fused.
     Each "sweep" ["rail", "moulding", "cornice", "follow"] => sweep;
+    role MakesSolids;
     struct SweepInputs<'a> {
         /// Paths, or regions whose outlines are followed. A closed one gives a ring.
         path: &'a Item = shapes(),

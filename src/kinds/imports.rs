@@ -63,6 +63,7 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// The outlines of a GeoJSON, DXF or SVG file: plan regions where they are closed, and paths where they are open.
     Once "import_outlines" ["geojson", "dxf", "svg", "site plan", "footprints"] => import_outlines;
+    role Imports;
     struct ImportOutlinesInputs<'a> {
         /// From the graph's folder.
         path: &'a Path = file(),
@@ -167,6 +168,7 @@ node! {
     /// The meshes of an OBJ, STL, PLY, glTF or GLB file: a solid for each closed shell with its cavities, and sheets
     /// for the rest. Items are tagged `name`, and `parents` if they have any.
     Once "import_mesh" ["obj", "stl", "ply", "gltf", "glb", "context model"] => import_mesh;
+    role MakesSolids;
     struct ImportMeshInputs<'a> {
         /// From the graph's folder.
         path: &'a Path = file(),

@@ -24,12 +24,13 @@ macro_rules! painting_node {
         $crate::node::node! {
             $(#[doc = $summary])+
             $mode $kind $synonyms => $function;
+            role Paints;
             struct $inputs<$life> {
                 $($own)+
                 /// In sRGB. It tints a pattern, and not a picture.
-                colour: $crate::texture::Colour = colour($colour).unkeyed(),
+                colour: $crate::texture::Colour = colour($colour).unkeyed().handled_as(Handle::Colour),
                 /// Lies level and true to size on every face.
-                pattern: Option<$crate::texture::PatternKind> = choice::<Option<$crate::texture::PatternKind>>().unkeyed(),
+                pattern: Option<$crate::texture::PatternKind> = choice::<Option<$crate::texture::PatternKind>>().unkeyed().handled_as(Handle::Pattern),
                 /// The colour of the joints.
                 mortar: $crate::texture::Colour = colour(&$crate::texture::Colour::MORTAR.to_string()).rare().unkeyed().only_when("pattern", &["brick", "stone", "ashlar", "paving"]),
                 /// How much one brick or patch differs from the next.

@@ -20,6 +20,8 @@
 //! | `party` | Finds the walls that a plan shares with its neighbours |
 //! | `abutment` | Stops a roof at what it stands against |
 //! | `floors` | Sorts regions and paths into the floors of buildings |
+//! | `surroundings` | Finds the doors and the walls round a stair's room |
+//! | `idioms` | The nodes that the editor writes by itself |
 //! | `surveying` | Samples the items of a study |
 
 #![deny(clippy::disallowed_methods, reason = "a kind must declare what it reads; see `node::reads`")]
@@ -39,6 +41,8 @@ mod files;
 mod fit;
 mod floors;
 mod forms;
+#[cfg(feature = "editor")]
+pub mod idioms;
 mod imports;
 mod landmarks;
 mod materials;
@@ -62,6 +66,7 @@ mod spread;
 mod stairs;
 mod storeys;
 mod studies;
+mod surroundings;
 mod surveying;
 mod terrain;
 mod values;

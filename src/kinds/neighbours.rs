@@ -23,6 +23,7 @@ node! {
     /// Tags each item with the least distance to any of some others: 0 where they touch or one holds the other, and
     /// 1e9 if there is none. The nearest one's tags come along, as in `near_storey`.
     Each "near" ["distance", "nearest", "closest", "neighbour", "proximity"] => near;
+    role Tags;
     struct NearInputs<'a> {
         /// Anything.
         shapes: &'a Item = shapes().passed_on(),
@@ -106,6 +107,7 @@ node! {
     /// Tags each item with the share, from 0 to 1, that is inside some solids: of a solid's volume, or of a region's
     /// area just in front of it. So a facade is covered by the neighbour that it touches, and not by the mass behind it.
     Each "covered" ["occlusion", "inside", "party wall", "hidden", "overlap"] => covered;
+    role Tags;
     struct CoveredInputs<'a> {
         /// Solids or regions.
         shapes: &'a Item = shapes().passed_on(),

@@ -28,7 +28,7 @@ node! {
         /// Panels, from `sides` or `faces`, on the sides of a plan that move by a distance of their own.
         sides: SidePanels<'a> = optional_shapes(),
         /// Negative shrinks.
-        distance: f64 = distance(-0.3),
+        distance: f64 = distance(-0.3).handled_as(Handle::Offset),
         /// Worked out for each panel.
         side_distance: &'a [Scalar] = distance(0.0).for_each_of("sides").only_with("sides"),
         /// A sharp corner is cut off at so many times the distance.

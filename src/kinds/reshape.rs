@@ -14,6 +14,7 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// Chamfers or rounds the sharp edges of each mesh, the inner ones too.
     Each "bevel" ["chamfer", "fillet", "round edges", "soften"] => bevel;
+    role Finishes;
     struct BevelInputs<'a> {
         /// Meshes; other items pass through.
         shapes: &'a Item = shapes().passed_on(),
@@ -34,6 +35,7 @@ fn bevel(cx: &mut Context, BevelInputs { shapes, width, segments, crease }: Beve
 node! {
     /// The convex hull of each item, as for collisions. For one hull round several, `union` them first.
     Each "hull" ["convex", "collision", "collider", "wrap"] => hull;
+    role Finishes;
     struct HullInputs<'a> {
         /// Meshes, regions or paths. What is flat stays flat.
         shapes: &'a Item = shapes().passed_on(),
@@ -64,6 +66,7 @@ fn hull(cx: &mut Context, HullInputs { shapes }: HullInputs) -> Result {
 node! {
     /// Each mesh with fewer triangles. A solid stays closed, and keeps its holes and its paints.
     Each "simplify" ["decimate", "lod", "level of detail", "reduce", "lighter"] => simplify;
+    role Finishes;
     struct SimplifyInputs<'a> {
         /// Meshes; other items pass through.
         shapes: &'a Item = shapes().passed_on(),

@@ -32,15 +32,20 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// A roof on each plan region, courtyards included.
     Each "roof" ["hip", "gable", "mansard", "straight skeleton"] => roof;
+    role Role::from(MakesSolids)
+        .taking(Thing::Top, "shapes")
+        .taking(Thing::Gables, "sides")
+        .taking(Thing::Neighbours, "against")
+        .giving(Thing::Roofs, "shapes");
     struct RoofInputs<'a> {
         /// Plan regions.
         shapes: &'a Item = shapes(),
         /// Panels, from `sides` or `faces`, on the sides that have a pitch of their own.
         sides: SidePanels<'a> = optional_shapes().only_when("style", ON_A_SKELETON),
-        /// Solids that it stops at, and plans that it does not hang over. A shed rises toward those that are higher.
+        /// Solids or the floors of its house, at which it stops, and plans that it does not hang over. A shed rises toward those that are higher.
         against: &'a Shapes = optional_shapes().rare(),
         /// Of the slopes, from the level.
-        pitch: f64 = angle(35.0, 0.1, 89.0).only_when("style", SLOPING),
+        pitch: f64 = angle(35.0, 0.1, 89.0).only_when("style", SLOPING).handled_as(Handle::Pitch),
         /// Worked out for each panel. 90 is a gable. Such a side of a mansard has no knee.
         side_pitch: &'a [Scalar] = angle(90.0, 0.1, 90.0).for_each_of("sides").only_with("sides"),
         /// Carries the slopes on down, this far past the outline.
@@ -50,7 +55,7 @@ node! {
         /// Makes the roof a skin of this depth, measured vertically, that lies on the slopes.
         covering: Option<f64> = size(0.0).or_empty().unkeyed(),
         /// How far above the region the roof stands.
-        lift: f64 = distance(0.0).unkeyed(),
+        lift: f64 = distance(0.0).unkeyed().handled_as(Handle::Lift),
         /// The lower pitch of a mansard.
         steep: f64 = angle(70.0, 0.1, 89.0).rare().only_when("style", &["mansard"]),
         /// The height at which a mansard's pitch changes.

@@ -13,6 +13,7 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// Shades gentle edges as round, by averaging normals. The shape does not change.
     Each "smooth" ["normals", "shade"] => smooth;
+    role Finishes;
     struct SmoothInputs<'a> {
         /// Meshes; other items pass through.
         shapes: &'a Item = shapes().passed_on(),
@@ -29,6 +30,7 @@ node! {
     /// Lays UVs out by true size as `paint` does, for textures that another program adds. In each item's frame
     /// u runs level, and v up each face.
     Each "tile" ["uv", "texture", "unwrap", "metres"] => tile;
+    role Finishes;
     struct TileInputs<'a> {
         /// Meshes; other items pass through.
         shapes: &'a Item = shapes().passed_on(),

@@ -3,12 +3,13 @@
 use super::{operands, party};
 use crate::base::{digest::Digest, limits};
 use crate::geometry::outline::contact::free_stretches;
-use crate::geometry::outline::side_names::{Chain, SideName, side_names};
+use crate::geometry::outline::side_names::{Chain, SideName, in_words, side_names};
 use crate::geometry::{Plane, Region, build::wall, planar};
 use crate::node::{Compass, Context, Result, Spec, node};
 use crate::shape::{Geometry, Identity, Item, Shapes, Tags, quantised};
 use glam::{DAffine3, DVec2, DVec3, dvec2};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 use smol_str::SmolStr;
 
 /// A working tag, by which `facade` gives each detached piece of a plan its own door.
@@ -23,16 +24,19 @@ pub fn specs() -> Vec<Spec> {
 
 node! {
     /// An upright panel on each side of each plan region, with its frame at its bottom centre and +Z facing out.
-    /// Each is tagged `side`, `width`, `height`, `bearing` (degrees from north toward east) and `facing`
+    /// Each is tagged `side` (its number), `side_name` (which outlives a new corner elsewhere), `width`, `height`, `bearing` (degrees from north toward east) and `facing`
     /// (`'north'`, `'east'`, `'south'` or `'west'`).
     Each "sides" ["facade", "elevation", "faces"] => sides;
+    role Role::default().giving(Thing::Panels, "shapes");
     struct SidesInputs<'a> {
         /// Plan regions, whose holes have sides too, or open paths, whose panels face to their left.
         shapes: &'a Item = shapes(),
         /// Other floors. There is no panel where a plan lies against one of them.
         against: &'a Shapes = optional_shapes().rare(),
         /// Of the panels.
-        height: f64 = size(3.0),
+        height: f64 = size(3.0).handled_as(Handle::Rise),
+        /// How far in front of its side each panel stands, as the face of a wall does that is centred on a path.
+        offset: f64 = distance(0.0).rare(),
         /// Where a region is curved in narrow facets, panels at least this wide touch the curve at their middles.
         /// Each is also tagged `bow`, which is how far the curve strays from it. If it is empty, each facet has a panel.
         curves: Option<f64> = size(0.0).within(0.1, 1e6).or_empty().rare(),
@@ -42,6 +46,8 @@ node! {
         straighten: bool = flag(true).rare(),
         /// The tag that is true on the sides of a hole.
         court: &'a SmolStr = text("court").rare(),
+        /// The tag that names each side.
+        named: &'a SmolStr = text("side_name").rare(),
     }
     reads {
         compass: Compass,
@@ -63,7 +69,8 @@ struct Side {
 }
 
 fn sides(cx: &mut Context, inputs: SidesInputs) -> Result {
-    let SidesInputs { shapes, against, height, curves, facet, straighten, court, compass } = inputs;
+    let SidesInputs { shapes, against, height, offset, curves, facet, straighten, court, named, compass } =
+        inputs;
     let shapes = &*operands::straight(cx, shapes, straighten)?;
     let mut piece_of_ring = Vec::new();
     let sides: Vec<Side> = match &shapes.geometry {
@@ -84,28 +91,39 @@ fn sides(cx: &mut Context, inputs: SidesInputs) -> Result {
         _ => {
             let plan = operands::plan("shapes", shapes)?.without_collinear_points()?;
             piece_of_ring = pieces_by_ring(&plan);
-            without_shared(sides_of_plan(&plan, curves, facet)?, shapes, against)
+            sides_of_plan(&plan, curves, facet)?
         }
     };
-    cx.announce(sides.len())?;
     let is_closed = !matches!(&shapes.geometry, Geometry::Path(path) if !path.closed);
-    let names = names(&sides, is_closed);
+    // Sides are named whole, so that a neighbour renames none.
+    let named_sides = names(&sides, is_closed).into_iter().zip(sides);
+    let theirs = if is_closed { shared_sides(shapes, against) } else { Vec::new() };
+    let stretches = |(name, side): (SideName, Side)| {
+        without_shared(side, &theirs)
+            .into_iter()
+            .enumerate()
+            .map(move |(stretch, side)| (name, stretch, side))
+    };
+    let sides: Vec<_> = named_sides.flat_map(stretches).collect();
+    cx.announce(sides.len())?;
     let mut last_number = None;
-    for (Side { number, ends: [from, to], ring, is_of_hole, bow, sharpness }, name) in
-        sides.into_iter().zip(names)
-    {
+    for (name, stretch, Side { number, ends: [from, to], ring, is_of_hole, bow, sharpness }) in sides {
         let (right, width) = (from - to).with_y(0.0).normalize_and_length();
         let width = quantised(width);
         let rise = quantised(from.y - to.y);
         let out = right.cross(DVec3::Y);
-        let frame = shapes.frame * DAffine3::from_cols(right, DVec3::Y, out, from.midpoint(to));
+        let frame =
+            shapes.frame * DAffine3::from_cols(right, DVec3::Y, out, from.midpoint(to) + out * offset);
         let size = Tags::from([("side", number.into()), ("width", width.into()), ("height", height.into())]);
+        let words =
+            if stretch == 0 { in_words(name) } else { format!("{}, part {}", in_words(name), stretch + 1) };
+        let words = (!named.is_empty()).then(|| (named.clone(), words.as_str().into()));
         let court = (!court.is_empty()).then(|| (court.clone(), is_of_hole.into()));
         let bow = bow.map(|bow| ("bow".into(), quantised(bow).into()));
         let piece = piece_of_ring.get(ring).map(|&piece| (PIECE.into(), piece.into()));
         let sharp = SHARP.into_iter().zip(sharpness).filter(|_| sharpness != [0.0; 2]);
         let sharp = sharp.map(|(name, times)| (name.into(), times.into()));
-        let rare_tags = court.into_iter().chain(bow).chain(piece).chain(sharp).collect();
+        let rare_tags = words.into_iter().chain(court).chain(bow).chain(piece).chain(sharp).collect();
         let tags = size.under(&compass.tags(frame.z_axis)).under(&rare_tags);
         let mut panel = Region::between(Plane::Wall, dvec2(-width / 2.0, 0.0), dvec2(width / 2.0, height));
         panel.rings[0].iter_mut().for_each(|corner| corner.y += rise * corner.x / width);
@@ -113,7 +131,8 @@ fn sides(cx: &mut Context, inputs: SidesInputs) -> Result {
         // Format 1's random numbers may go by the old identities, but a side that a neighbour divides has several panels.
         let is_repeated = last_number.replace(number) == Some(number);
         if is_repeated || !shapes.seed.is_of_format_1() {
-            panel = panel.known_as(shapes, Identity::of(&name));
+            let key = if stretch == 0 { Identity::of(&name) } else { Identity::of(&(name, stretch)) };
+            panel = panel.known_as(shapes, key);
         }
         cx.emit(panel)?;
     }
@@ -132,20 +151,18 @@ fn sharpness(ring: &[DVec2]) -> impl Iterator<Item = [f64; 2]> {
     (0..ring.len()).map(move |side| [at(side), at(side + 1)])
 }
 
-/// What is left of some sides where they lie against no other floor.
-fn without_shared(sides: Vec<Side>, floor: &Item, others: &Shapes) -> Vec<Side> {
-    let neighbours = party::beside(floor, others);
-    if neighbours.is_empty() {
-        return sides;
+/// The sides of the floors that are beside a floor, in its frame.
+fn shared_sides(floor: &Item, others: &Shapes) -> Vec<[DVec2; 2]> {
+    party::beside(floor, others).iter().flat_map(|other| party::sides_in(other, &floor.frame)).collect()
+}
+
+/// What is left of a side where it lies against none of the others.
+fn without_shared(side: Side, others: &[[DVec2; 2]]) -> SmallVec<[Side; 1]> {
+    if others.is_empty() {
+        return smallvec![side];
     }
-    let theirs: Vec<[DVec2; 2]> =
-        neighbours.iter().flat_map(|other| party::sides_in(other, &floor.frame)).collect();
-    let free = |side: Side| {
-        let ends = side.ends.map(|end| Plane::Plan.project(end));
-        let stretches = free_stretches(ends, &theirs).into_iter();
-        stretches.map(move |stretch| Side { ends: stretch.map(|end| Plane::Plan.lift(end)), ..side })
-    };
-    sides.into_iter().flat_map(free).collect()
+    let stretches = free_stretches(side.ends.map(|end| Plane::Plan.project(end)), others).into_iter();
+    stretches.map(|stretch| Side { ends: stretch.map(|end| Plane::Plan.lift(end)), ..side }).collect()
 }
 
 fn names(sides: &[Side], is_closed: bool) -> Vec<SideName> {

@@ -28,6 +28,7 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// A box, centred on its frame.
     Make "box" ["cube", "block", "cuboid"] => cuboid;
+    role MakesSolids;
     struct CuboidInputs {
         /// Width, from west to east.
         x: f64 = size(1.0),
@@ -45,6 +46,7 @@ fn cuboid(cx: &mut Context, CuboidInputs { x, y, z }: CuboidInputs) -> Result {
 node! {
     /// A centred box with rounded edges and corners, smoothly shaded.
     Make "rounded_box" ["bevel", "pillow"] => rounded_box;
+    role MakesSolids;
     struct RoundedBoxInputs {
         /// Width.
         x: f64 = size(1.0),
@@ -66,6 +68,7 @@ fn rounded_box(cx: &mut Context, RoundedBoxInputs { x, y, z, radius, segments }:
 node! {
     /// A centred sheet in XY that faces +Z.
     Make "quad" ["plane", "sheet"] => quad;
+    role MakesSolids;
     struct QuadInputs {
         /// Width.
         x: f64 = size(1.0),
@@ -81,6 +84,7 @@ fn quad(cx: &mut Context, QuadInputs { x, y }: QuadInputs) -> Result {
 node! {
     /// A centred triangle in XY, pushed along Z.
     Make "prism" ["wedge", "gable", "ramp"] => prism;
+    role MakesSolids;
     struct PrismInputs {
         /// Width of the base.
         x: f64 = size(1.0),
@@ -100,6 +104,7 @@ fn prism(cx: &mut Context, PrismInputs { x, y, z, right }: PrismInputs) -> Resul
 node! {
     /// A centred, capped cylinder along Y.
     Make "cylinder" ["rod", "shaft"] => cylinder;
+    role MakesSolids;
     struct CylinderInputs {
         /// To the corners.
         radius: f64 = size(0.5),
@@ -119,6 +124,7 @@ fn cylinder(cx: &mut Context, CylinderInputs { radius, length, segments, smooth 
 node! {
     /// A centred cone with its apex up.
     Make "cone" ["spire", "pyramid"] => cone;
+    role MakesSolids;
     struct ConeInputs {
         /// Of the base, to its corners.
         radius: f64 = size(0.5),
@@ -138,6 +144,7 @@ fn cone(cx: &mut Context, ConeInputs { radius, length, segments, smooth }: ConeI
 node! {
     /// A centred cone with its tip cut off.
     Make "frustum" ["taper"] => frustum;
+    role MakesSolids;
     struct FrustumInputs {
         /// The lower radius.
         bottom: f64 = size_or_zero(0.5),
@@ -160,6 +167,7 @@ fn frustum(cx: &mut Context, inputs: FrustumInputs) -> Result {
 node! {
     /// A centred hollow cylinder along Y.
     Make "tube" ["pipe", "drum"] => tube;
+    role MakesSolids;
     struct TubeInputs {
         /// The outer radius.
         radius: f64 = size(0.5),
@@ -181,6 +189,7 @@ fn tube(cx: &mut Context, TubeInputs { radius, thickness, length, segments, smoo
 node! {
     /// A centred ball of meridians and parallels.
     Make "sphere" ["ball", "globe"] => sphere;
+    role MakesSolids;
     struct SphereInputs {
         /// To the corners.
         radius: f64 = size(0.5),
@@ -198,6 +207,7 @@ fn sphere(cx: &mut Context, SphereInputs { radius, segments, smooth }: SphereInp
 node! {
     /// Half a ball, standing on its flat base at y = 0.
     Make "hemisphere" ["dome", "cupola"] => hemisphere;
+    role MakesSolids;
     struct HemisphereInputs {
         /// To the corners.
         radius: f64 = size(0.5),
@@ -215,6 +225,7 @@ fn hemisphere(cx: &mut Context, HemisphereInputs { radius, segments, smooth }: H
 node! {
     /// A centred cylinder along Y with a hemisphere on each end.
     Make "capsule" ["pill"] => capsule;
+    role MakesSolids;
     struct CapsuleInputs {
         /// To the corners.
         radius: f64 = size(0.5),
@@ -234,6 +245,7 @@ fn capsule(cx: &mut Context, CapsuleInputs { radius, length, segments, smooth }:
 node! {
     /// A centred ring around Y.
     Make "torus" ["doughnut", "band"] => torus;
+    role MakesSolids;
     struct TorusInputs {
         /// From the axis to the middle of the section.
         major: f64 = size(1.0),
@@ -255,6 +267,7 @@ fn torus(cx: &mut Context, TorusInputs { major, minor, segments, sides, smooth }
 node! {
     /// A centred ball of nearly equal triangles.
     Make "icosphere" ["geodesic", "icosahedron"] => icosphere;
+    role MakesSolids;
     struct IcosphereInputs {
         /// To the corners.
         radius: f64 = size(0.5),

@@ -29,6 +29,7 @@ node! {
     /// Cuts each region into strips by a pattern. Each is tagged `part`, `width` and `height`, and has its frame
     /// at its bottom centre on a wall, or its centre in plan.
     Each "split" ["bays", "subdivide", "storeys", "lots"] => split;
+    role Role::default().giving(Thing::Panels, "shapes");
     struct SplitInputs<'a> {
         /// Regions.
         shapes: &'a Item = shapes(),

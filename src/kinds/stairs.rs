@@ -1,6 +1,7 @@
 //! Stairs that fit their rooms.
 
 use super::parts::{Part, Parts};
+use super::surroundings::Surroundings;
 use super::{elements, floors, party};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
@@ -13,8 +14,8 @@ use crate::geometry::query::silhouette::silhouette;
 use crate::geometry::{Bounds, FLUSH, GeometryError, Path, Plane, Region, SURVEY};
 use crate::node::{Context, NodeError, Result, Spec, Tag, choices, node};
 use crate::shape::{
-    Class, Construction, ElementPart, Geometry, Item, Keyed, Placed, Record, Room, Swept, Tags, quantised,
-    seen_from,
+    Class, Construction, ElementPart, Geometry, Item, Keyed, Placed, Record, Room, Shapes, Swept, Tags,
+    quantised, seen_from,
 };
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use std::sync::Arc;
@@ -34,9 +35,19 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// In each room, a stair up to the next floor, with landings and an open underside. The top storey gets none.
     Each "stair" ["stairs", "steps", "staircase", "ramp", "dog-leg"] => stair;
+    role Role::from(MakesSolids)
+        .taking(Thing::Rooms, "shapes")
+        .taking(Thing::Walls, "among")
+        .taking(Thing::Doors, "among")
+        .giving(Thing::Railings, "railings")
+        .giving(Thing::SlabCutters, "cutter")
+        .offered("stair", Thing::Rooms)
+        .offered("stair", Thing::Lines);
     struct StairInputs<'a> {
         /// Plan regions, or spaces from `partitions`, whose doorways it keeps clear of. A path is the stair's centre line, from its foot to its head.
         shapes: &'a Item = shapes(),
+        /// The building's walls and doors. It then keeps clear of those doors, and its well has a guard wherever no wall stands above.
+        among: &'a Shapes = optional_shapes().unkeyed(),
         /// `auto` takes the first stair that fits, with room to step on and off. A ramp rises 1 in 12.
         form: Form = choice::<Form>(),
         /// Of a flight.
@@ -99,7 +110,7 @@ impl Memoised for Known {
 }
 
 fn stair(cx: &mut Context, inputs: StairInputs) -> Result {
-    let StairInputs { shapes, form, width, riser, going, height, storey, storey_count, storey_height } =
+    let StairInputs { shapes, among, form, width, riser, going, height, storey, storey_count, storey_height } =
         inputs;
     let number = |tag: Tag| tag.of(shapes)?.as_number();
     let floors_above = number(storey).zip(number(storey_count)).map(|(own, count)| count - own - 1.0);
@@ -118,20 +129,23 @@ fn stair(cx: &mut Context, inputs: StairInputs) -> Result {
     if is_path {
         limits::ITEMS.check((BARS_IN_A_METRE * shapes.length()) as usize)?;
     }
-    let mut doorways = sides_in(shapes, &frame, |room| &room.doorways);
-    if shapes.room().is_some() {
-        let Bounds { min, max } = shapes.rough_bounds().grown(-SURVEY);
-        let level = frame.translation.y + height + 2.0 * SURVEY;
-        let above = cx.whole_list().near(&Bounds { min: min.with_y(level), max: max.with_y(level) });
-        doorways.extend(above.iter().flat_map(|room| sides_in(room, &frame, |room| &room.doorways)));
-    }
+    let cancel = cx.cancel();
+    let (doorways, walls_above) = if among.is_empty() {
+        (recorded_doorways(cx, shapes, &frame, height), None)
+    } else {
+        let around = Surroundings::find(shapes, &frame, height, among, cancel)?;
+        (around.doorways, Some(around.walls_above))
+    };
     let open_sides = shapes.room().map(|_| sides_in(shapes, &frame, |room| &room.open_sides));
     let has_next = floors_above.is_some_and(|above| above > 1.0);
-    let site = Site { geometry: &shapes.geometry, matrix, open_sides, doorways, has_next };
+    let site = Site { geometry: &shapes.geometry, matrix, open_sides, doorways, walls_above, has_next };
 
     let cube = cx.mesh(&"bar", || Ok::<_, GeometryError>(cuboid(DVec3::ONE)))?;
-    let cancel = cx.cancel();
-    let key = ((site.geometry, matrix), (&site.open_sides, &site.doorways), (design.height, has_next));
+    let key = (
+        (site.geometry, matrix),
+        (&site.open_sides, &site.doorways, &site.walls_above),
+        (design.height, has_next),
+    );
     let Known(built) = cx.remember(&key, |key| Ok(Known(site.build(form, &design, &cube, key, cancel)?)))?;
     let Some(built) = built else {
         let place = if is_path { "along the path" } else { "in the room, with a place to step on and off" };
@@ -141,6 +155,18 @@ fn stair(cx: &mut Context, inputs: StairInputs) -> Result {
     built.warning.iter().for_each(|warning| cx.warn(warning));
     cx.count_mesh(&built.solid, false)?;
     built.emit(cx, &Item { frame, element: None, ..shapes.holding(Geometry::None) })
+}
+
+/// Where `partitions` would put the doors of a room, and of the rooms above it.
+fn recorded_doorways(cx: &mut Context, space: &Item, frame: &DAffine3, height: f64) -> Vec<[DVec2; 2]> {
+    let mut doorways = sides_in(space, frame, |room| &room.doorways);
+    if space.room().is_some() {
+        let Bounds { min, max } = space.rough_bounds().grown(-SURVEY);
+        let level = frame.translation.y + height + 2.0 * SURVEY;
+        let above = cx.whole_list().near(&Bounds { min: min.with_y(level), max: max.with_y(level) });
+        doorways.extend(above.iter().flat_map(|room| sides_in(room, frame, |room| &room.doorways)));
+    }
+    doorways
 }
 
 fn check_is_place(item: &Item) -> Result {
@@ -175,6 +201,8 @@ struct Site<'a> {
     /// `None` unless it is a room that knows its walls.
     open_sides: Option<Vec<[DVec2; 2]>>,
     doorways: Vec<[DVec2; 2]>,
+    /// With the room on their left. `None` if they are taken to be those of the room below.
+    walls_above: Option<Vec<[DVec2; 2]>>,
     /// Another stair stands on this one.
     has_next: bool,
 }
@@ -218,7 +246,9 @@ impl Site<'_> {
         let Some(course) = Course::along(&fit.line, design) else { return Ok(None) };
         let well = course.well(cancel)?.ok_or(GeometryError::NoArea)?;
         let keyed = |name: &str, mesh| Geometry::Mesh(Keyed::new(Digest::of(&(key, name)), mesh));
-        let guard = course.needs_well().then(|| course.guard(&well, &walls, self.has_next));
+        let guard = course
+            .needs_well()
+            .then(|| course.guard(&well, self.walls_above.as_ref().unwrap_or(&walls), self.has_next));
         let railings = course.handrails(&walls).into_iter().chain(guard);
         let warning = if fit.is_in_the_way {
             Some(

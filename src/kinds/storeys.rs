@@ -20,13 +20,18 @@ node! {
     /// The floors of each plan region or solid, as plan regions. Each is tagged `storey` (from 0), `storey_count`,
     /// `storey_height`, and `level`, its height above the lowest. Whatever is made from a floor knows its storey and building.
     Each "storeys" ["floors", "levels", "stories", "stack", "floor", "storey", "story", "level"] => storeys;
+    role Role::default()
+        .taking(Thing::Plan, "shapes")
+        .giving(Thing::Floors, "shapes")
+        .giving(Thing::Top, "top")
+        .offered("storeys", Thing::Plan);
     struct StoreysInputs<'a> {
         /// Plan regions, or solids, which are sliced just above each floor.
         shapes: &'a Item = shapes(),
         /// How many on a region. A solid has as many whole storeys as fit.
-        count: usize = count(USUAL_STOREYS),
+        count: usize = count(USUAL_STOREYS).handled_as(Handle::Storeys),
         /// From one floor to the next.
-        height: f64 = size(3.0),
+        height: f64 = size(3.0).handled_as(Handle::StoreyHeight),
         /// The height of the lowest storey, if it differs.
         first: Option<f64> = size(0.0).or_empty(),
     }

@@ -14,6 +14,7 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// Tags each region or mesh with the hours for which the sun's centre is seen from it, as a mean over its surface.
     Once "sun_hours" ["sunlight", "shadow", "overshadowing", "solar access", "analysis"] => sun_hours;
+    role Studies;
     struct SunHoursInputs<'a> {
         /// Regions or meshes.
         shapes: &'a Shapes = shapes().passed_on(),
@@ -106,6 +107,7 @@ node! {
     /// Tags each region or mesh with its sky component, in percent: the light that it gets straight from the CIE overcast
     /// sky, against that on open ground. An open wall has 39.6.
     Once "sky" ["daylight", "vertical sky component", "vsc", "right to light", "analysis"] => sky;
+    role Studies;
     struct SkyInputs<'a> {
         /// Regions or meshes.
         shapes: &'a Shapes = shapes().passed_on(),

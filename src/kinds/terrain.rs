@@ -35,6 +35,7 @@ pub fn specs() -> Vec<Spec> {
 node! {
     /// A field's body as a closed solid, cut off flat at the bounds.
     Once "voxel_mesh" ["contour", "isosurface", "field to mesh", "marching cubes"] => voxel_mesh;
+    role MakesSolids;
     struct VoxelMeshInputs<'a> {
         /// It is inside where negative.
         field: &'a Field = field(),
@@ -237,6 +238,7 @@ fn sample(cx: &mut Context, SampleInputs { shapes, field, name }: SampleInputs) 
 node! {
     /// Divides each mesh finely, and pushes it outward by a field's value in the world.
     Each "displace" ["roughen", "weather", "bump"] => displace;
+    role Changes;
     struct DisplaceInputs<'a> {
         /// Solids or sheets.
         shapes: &'a Item = shapes().passed_on(),

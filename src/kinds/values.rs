@@ -38,6 +38,7 @@ fn number(cx: &mut Context, NumberInputs { value, .. }: NumberInputs) -> Result 
 node! {
     /// Sets a named value on each item, for later expressions to read.
     Pass "tag" ["attribute", "property", "variable"] => tag;
+    role Tags;
     struct TagInputs<'a> {
         /// Anything.
         _shapes: () = shapes().passed_on(),

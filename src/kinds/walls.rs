@@ -3,6 +3,7 @@
 use super::wall_item::{self, Wall};
 use super::{booleans, build_up, operands, party};
 use crate::base::digest::Digest;
+use crate::document::Table;
 use crate::geometry::boolean::{Method, Operation};
 use crate::geometry::build::extrude::extrude;
 use crate::geometry::build::junctions::{FreeEnd, WallLines};
@@ -47,6 +48,10 @@ node! {
     /// stops at its face, and two that end together fill their corner. Where walls would overlap, the earlier one goes
     /// through.
     Each "wall" ["partition", "parapet", "kerb", "junction", "floor plan", "cavity wall"] => wall;
+    role Role::from(MakesSolids)
+        .taking(Thing::Lines, "shapes")
+        .giving(Thing::Walls, "shapes")
+        .offered_with("wall", Thing::Lines, Table::record([("side", "centre".into())]));
     struct WallInputs<'a> {
         /// Plan regions or paths. An end meets a wall that it lies in, or within 1 cm of.
         shapes: &'a Item = shapes(),
@@ -57,7 +62,7 @@ node! {
         /// Square to the line, unless it has `layers`.
         thickness: f64 = size(0.3).unkeyed(),
         /// Above the line, which may slope and step.
-        height: f64 = size(3.0).unkeyed(),
+        height: f64 = size(3.0).unkeyed().handled_as(Handle::Rise),
         /// Where it lies. The inside of a path is on its right.
         side: Side = choice::<Side>().unkeyed(),
         /// From the outside in, as in `brick 0.1 | insulation 0.1 | block 0.1`. Each is an item, with a material of that

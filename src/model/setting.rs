@@ -2,7 +2,7 @@
 
 use super::Fault;
 use crate::base::words::{Unknown, shortened};
-use crate::document::{Graph, Parameter, Value};
+use crate::document::{EXCEPT, Graph, Parameter, Value};
 use crate::expression::Expression;
 use crate::node::{NodeError, Range};
 use crate::shape::Scalar;
@@ -43,7 +43,7 @@ pub fn set_value(graph: &mut Graph, name: &str, value: &Value) -> Result<(), Fau
     }
     if let Ok(spec) = crate::kinds::registry().find(node.kind())
         && spec.input(input).is_none()
-        && !["bypass", "salt"].contains(&input)
+        && !["bypass", "salt", EXCEPT].contains(&input)
     {
         return Err(refused(
             Unknown::new("input", input, spec.inputs.iter().map(|input| input.name.as_str())).into(),

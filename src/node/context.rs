@@ -232,14 +232,14 @@ impl Context<'_, '_> {
 
     /// For a `Make` node: emits new geometry in the item's frame, moved by `at`.
     pub fn make(&mut self, geometry: Geometry) -> Result {
+        self.emit(self.made(geometry))
+    }
+
+    /// The item that [`Self::make`] gives.
+    pub fn made(&self, geometry: Geometry) -> Item {
         let mut frame = self.item.frame;
         frame.translation = frame.transform_point3(self.call().argument(self.arguments.len() - 1));
-        self.emit(Item {
-            frame,
-            materials: Materials::default(),
-            element: None,
-            ..self.item.holding(geometry)
-        })
+        Item { frame, materials: Materials::default(), element: None, ..self.item.holding(geometry) }
     }
 
     pub fn make_mesh(&mut self, make: impl FnOnce() -> geometry::Result<Mesh>) -> Result {

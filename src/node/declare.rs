@@ -6,6 +6,7 @@
 /// node! {
 ///     /// What it does, for the palette and the reference.
 ///     Mode "kind" ["search", "synonyms"] => function;
+///     role Changes;
 ///     struct Inputs<'a> {
 ///         /// Help for this input.
 ///         name: Type = declaration(),
@@ -26,12 +27,15 @@
 /// `reads` those of [`reads`](super::reads). An input whose type is an `Option` may be left empty. An input that only
 /// the engine reads, as the list of a `Pass` node is, is declared as `_name: ()`.
 ///
+/// The `role` is a [`Job`](super::Job) or a whole [`Role`](super::Role), and may be left out.
+///
 /// A list whose items are given back changed is `.passed_on()`, so that they keep their identities. An input that has
 /// no bearing on the mesh is `.unkeyed()`, which spares building that again.
 macro_rules! node {
     (
         $(#[doc = $summary:literal])+
         $mode:ident $kind:literal [$($synonym:literal),*] => $function:ident;
+        $(role $role:expr;)?
         struct $inputs:ident $(<$life:lifetime>)? {
             $($(#[doc = $help:literal])+ $input:ident: $type:ty = $declared:expr,)+
         }
@@ -67,7 +71,14 @@ macro_rules! node {
                     family,
                     summary: concat!($($summary),+).trim().into(),
                     synonyms: vec![$($synonym.into()),*],
+                    role: {
+                        #[allow(unused_imports, reason = "most roles need only some")]
+                        use $crate::node::{Job::*, Role, Thing};
+                        None$(.or(Some(Role::from($role))))?.unwrap_or_default()
+                    },
                     inputs: {
+                        #[allow(unused_imports, reason = "few inputs have a handle")]
+                        use $crate::node::Handle;
                         use $crate::node::{FromArgument, input::*};
                         vec![$(
                             <$type as FromArgument>::declare($declared)

@@ -1,9 +1,11 @@
 //! A node's inputs, and the words that declare them.
 
 use super::PortType;
+use super::role::Handle;
 use crate::base::limits;
 use crate::base::words::{exact, grouped};
 use crate::document::{Parameter, Value};
+use crate::shape::Class;
 use smol_str::SmolStr;
 use std::{fmt, sync::Arc};
 
@@ -117,6 +119,9 @@ pub struct Input {
     pub is_name: bool,
     /// It has no effect unless this other input is given, or is one of these choices.
     pub needs: Option<(&'static str, &'static [&'static str])>,
+    pub handle: Option<Handle>,
+    /// Of a group's parameter: the elements among which exceptions may make it differ within one run.
+    pub of: Option<Class>,
 }
 
 impl Input {
@@ -143,6 +148,8 @@ impl Input {
             may_be_text: false,
             is_name: false,
             needs: None,
+            handle: None,
+            of: None,
         }
     }
 
@@ -156,6 +163,10 @@ impl Input {
 
     pub fn unit(self, unit: &'static str) -> Self {
         Self { unit, ..self }
+    }
+
+    pub fn handled_as(self, handle: Handle) -> Self {
+        Self { handle: Some(handle), ..self }
     }
 
     pub fn rare(self) -> Self {
@@ -341,6 +352,11 @@ pub fn matrix() -> Input {
 
 pub fn points<const N: usize>(default: &[[f64; N]]) -> Input {
     placed(Input::new(InputType::Points(N), point_list(default)))
+}
+
+/// Pairs of a segment's number and an angle.
+pub fn arcs() -> Input {
+    Input::new(InputType::Points(2), Value::list([])).handled_as(Handle::Arcs).rare()
 }
 
 pub fn rings() -> Input {

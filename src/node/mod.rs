@@ -14,6 +14,7 @@ mod products;
 mod reads;
 mod reference;
 mod registry;
+mod role;
 mod spec;
 mod work;
 
@@ -33,5 +34,6 @@ pub use reads::{
     TagNames,
 };
 pub use registry::Registry;
+pub use role::{Handle, Job, Role, Step, Thing};
 pub use spec::{Mode, Spec};
 pub use work::{Allowance, Ledger, Meter, Work};

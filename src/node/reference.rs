@@ -1,6 +1,6 @@
 //! The node reference, written from the declarations.
 
-use super::{Input, InputType, Mode, Range, Registry, Spec};
+use super::{Handle, Input, InputType, Mode, Range, Registry, Spec};
 
 impl Input {
     /// Its help and its type, for a tooltip.
@@ -19,6 +19,9 @@ impl Input {
             InputType::Flag => "true or false",
             InputType::Vector => "(x, y, z)",
             InputType::Matrix => return "16 numbers".to_owned(),
+            InputType::Points(_) if self.handle == Some(Handle::Arcs) => {
+                return "list of (number, angle)".to_owned();
+            }
             InputType::Points(2) => "list of (u, v)",
             InputType::Points(_) => "list of (x, y, z)",
             InputType::Rings => "lists of (u, v)",

@@ -1,6 +1,7 @@
 //! What is declared of a kind of node.
 
 use super::input::{self, Input, InputType};
+use super::role::Role;
 use super::{Context, Needs, Output, PortType, Result};
 use crate::base::words::Unknown;
 use crate::document::{Node, Value};
@@ -30,6 +31,7 @@ pub struct Spec {
     pub family: &'static str,
     pub summary: SmolStr,
     pub synonyms: Vec<SmolStr>,
+    pub role: Role,
     pub inputs: Vec<Input>,
     pub outputs: Vec<Output>,
     pub mode: Mode,
@@ -115,6 +117,7 @@ impl Spec {
         let Some(default) = self.input(other).map(|other| &other.default) else { return false };
         let value = node.get(other).unwrap_or(default);
         match value {
+            _ if node.exceptions().any(|exception| exception.get(other).is_some()) => false,
             _ if choices.is_empty() => value == default,
             Value::Text(text) | Value::Word(text) => {
                 !text.contains('{') && !choices.iter().any(|choice| choice.eq_ignore_ascii_case(text.trim()))

@@ -90,9 +90,13 @@ impl Look {
     }
 
     pub fn of(view: &View) -> Self {
+        let by_time = view
+            .moment
+            .map(|moment| moment.sun())
+            .map(|[bearing, height]| [bearing, height.max(*View::SUN_HEIGHTS.start())]);
         Self {
             style: view.style.as_deref().and_then(Style::named).unwrap_or_default(),
-            sun: view.sun.unwrap_or(Self::default().sun),
+            sun: view.sun.or(by_time).unwrap_or(Self::default().sun),
             section: view.section,
             shows_grid: !view.hides_grid,
         }
@@ -111,6 +115,7 @@ impl Look {
             is_parallel: camera.is_parallel,
             section: self.section,
             sun: Some(self.sun),
+            moment: None,
             style: (self.style != Style::default()).then(|| Style::ALL[self.style as usize].1.into()),
             hides_grid: !self.shows_grid,
         }

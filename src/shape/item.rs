@@ -120,6 +120,13 @@ impl Item {
         Some(room)
     }
 
+    /// How it opens, if it is a window or a door.
+    #[cfg(feature = "editor")]
+    pub fn swing(&self) -> Option<super::Swing> {
+        let Particulars::Filling(filling) = &self.record()?.particulars else { return None };
+        Some(filling.swing)
+    }
+
     pub fn class(&self) -> Option<Class> {
         self.record()?.class
     }

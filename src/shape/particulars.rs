@@ -1,7 +1,7 @@
 //! What only one class of element has to record.
 
 use crate::base::digest::{Content, Digester};
-use crate::geometry::Plane;
+use crate::geometry::{FLUSH, Plane};
 use glam::{DAffine3, DVec2};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -47,6 +47,20 @@ pub enum Operation {
     /// It slides upward.
     Sash,
     Fixed,
+}
+
+impl Operation {
+    /// What `Auto` comes to, by the widths over the frame and within it. It stays for what is too wide to swing.
+    pub fn settled(self, is_door: bool, width: f64, clear_width: f64) -> Self {
+        // In metres. There are two leaves past the first, and it is not said to open from the second.
+        let [one_leaf, two_leaves] = if is_door { [1.25, 2.5] } else { [0.8, 1.9] };
+        match self {
+            Self::Auto if width >= two_leaves - FLUSH => Self::Auto,
+            Self::Auto if clear_width > one_leaf + FLUSH => Self::Double,
+            Self::Auto => Self::Hinged,
+            given => given,
+        }
+    }
 }
 
 /// The side of its hinges, or to which it slides, as seen from +Z.

@@ -55,7 +55,7 @@ impl Date {
         }
     }
 
-    fn month_and_day(self) -> [usize; 2] {
+    pub fn month_and_day(self) -> [usize; 2] {
         let mut date = [1, self.0 + 1];
         while date[1] > MONTH_LENGTHS[date[0] - 1] {
             date = [date[0] + 1, date[1] - MONTH_LENGTHS[date[0] - 1]];

@@ -9,6 +9,7 @@ mod defaults;
 mod differences;
 mod drawings;
 mod elements;
+mod exceptions;
 mod exports;
 mod fabric;
 mod faults;

@@ -162,3 +162,21 @@ fn a_circle_is_found_however_its_imports_are_written() {
         assert!(circles(one_way).is_empty(), "{one_way}");
     }
 }
+
+#[test]
+fn the_editor_writes_no_kind_and_asks_for_none_by_its_name() {
+    let is_test = |path: &PathBuf| path.iter().any(|part| part == "tests" || part == "tests.rs");
+    for path in files_under(Path::new("src/editor")).into_iter().filter(|path| !is_test(path)) {
+        // Calls and their inputs are the file format's own.
+        let source = read(&path).replace(r#"("kind", "group""#, "").replace(r#"("kind", "input""#, "");
+        let by_name = [
+            r#"("kind", ""#,
+            r#"("group", ""#,
+            r#"kind == ""#,
+            r#"kind != ""#,
+            "match spec.kind",
+            "contains(&spec.kind.as_str())",
+        ];
+        assert!(by_name.iter().all(|naming| !source.contains(naming)), "{path:?}");
+    }
+}

@@ -1,9 +1,10 @@
 //! A card is a node as the canvas shows it: its rows, its ports and where they lie.
 
 use crate::document::Wire;
-use crate::editor::session::Socket;
-use crate::node::{PortType, Spec};
-use eframe::egui::{Pos2, Rect, Vec2, vec2};
+use crate::editor::edits::wiring::Socket;
+use crate::node::{Job, PortType, Spec};
+use eframe::egui::epaint::CubicBezierShape;
+use eframe::egui::{Color32, Pos2, Rect, Stroke, Vec2, vec2};
 use smol_str::SmolStr;
 use std::sync::Arc;
 
@@ -39,8 +40,19 @@ pub struct Row {
     pub wire: Option<Wire>,
     /// The card and the output that the wire comes from.
     pub source: Option<(usize, usize)>,
-    /// The level stretches by which the wire passes the cards on its way, each by its two ends.
-    pub lanes: Vec<[Pos2; 2]>,
+    pub route: Route,
+}
+
+/// How a wire gets past the cards in its way.
+#[derive(Clone, Default)]
+pub enum Route {
+    /// By these level stretches, each given by its two ends, with curves between them.
+    Lanes(Vec<[Pos2; 2]>),
+    /// By straight lines through these corners.
+    Detour(Vec<Pos2>),
+    /// No way round has been found, so it is drawn over them.
+    #[default]
+    Over,
 }
 
 pub struct Outlet {
@@ -63,7 +75,7 @@ pub struct Card {
 impl Card {
     /// A `reroute` is drawn as a point on its wire.
     pub fn is_point(&self) -> bool {
-        self.kind == "reroute" && self.rows.len() == 1
+        self.spec.as_ref().is_some_and(|spec| spec.role.job == Job::Reroutes) && self.rows.len() == 1
     }
 
     pub fn size(&self) -> Vec2 {
@@ -97,9 +109,47 @@ impl Card {
     }
 }
 
-/// The points that the wire into a row runs through: its start, the ends of each lane, and its end.
-pub fn course(cards: &[Card], card: &Card, row: usize) -> Option<Vec<Pos2>> {
+/// The control points of a curved stretch of wire.
+pub fn curve([from, to]: [Pos2; 2]) -> [Pos2; 4] {
+    let reach = vec2(((to.x - from.x).abs() / 2.0).clamp(30.0, 150.0), 0.0);
+    [from, from + reach, to - reach, to]
+}
+
+impl Route {
+    /// Points along a wire between two ends, near enough together to be joined by straight lines.
+    pub fn line(&self, [from, to]: [Pos2; 2]) -> Vec<Pos2> {
+        const PIECES: u8 = 16;
+        const CORNER: f32 = 8.0;
+        let curved = |ends: &[Pos2; 2]| {
+            let curve =
+                CubicBezierShape::from_points_stroke(curve(*ends), false, Color32::TRANSPARENT, Stroke::NONE);
+            (0..=PIECES).map(move |step| curve.sample(f32::from(step) / f32::from(PIECES)))
+        };
+        let through = |between: &[Pos2]| [&[from], between, &[to]].concat();
+        match self {
+            Self::Over => curved(&[from, to]).collect(),
+            Self::Lanes(lanes) => {
+                through(lanes.as_flattened()).as_chunks().0.iter().flat_map(curved).collect()
+            }
+            Self::Detour(corners) => {
+                let toward = |corner: Pos2, other: Pos2| {
+                    corner + (other - corner).normalized() * CORNER.min(corner.distance(other) / 2.0)
+                };
+                let cut =
+                    |&[before, corner, after]: &[Pos2; 3]| [toward(corner, before), toward(corner, after)];
+                through(&Vec::from_iter(through(corners).array_windows().flat_map(cut)))
+            }
+        }
+    }
+}
+
+/// The ends of the wire into a row.
+pub fn ends(cards: &[Card], card: &Card, row: usize) -> Option<[Pos2; 2]> {
     let (source, output) = card.rows[row].source?;
-    let lanes = card.rows[row].lanes.iter().flatten().copied();
-    Some([cards[source].outlet(output)].into_iter().chain(lanes).chain([card.inlet(row)]).collect())
+    Some([cards[source].outlet(output), card.inlet(row)])
+}
+
+/// The line of that wire.
+pub fn course(cards: &[Card], card: &Card, row: usize) -> Option<Vec<Pos2>> {
+    Some(card.rows[row].route.line(ends(cards, card, row)?))
 }

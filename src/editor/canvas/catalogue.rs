@@ -1,38 +1,17 @@
 //! All that the palette offers, and how well each entry matches what is typed.
 
 use crate::base::words::shortened;
-use crate::document::{BUNDLED, Graph, Node, Table};
-use crate::editor::session::{Session, bundled_call, hipped_roof};
+use crate::document::{BUNDLED, Node, Table, Value};
+use crate::editor::building::offers::{Addition, qualified};
+use crate::editor::edits::materials::SWATCHES;
+use crate::editor::session::Session;
 use crate::editor::widgets::in_words;
-use crate::engine::bundled;
 use crate::node::{Mode, PortType, Spec};
 use smol_str::SmolStr;
 
 /// The family of the bundled groups and of what is made from several nodes.
 const PARTS: &str = "Building parts";
-
-/// What choosing an entry does.
-#[derive(Clone)]
-pub enum Addition {
-    /// By its name and fields.
-    Node(SmolStr, Table),
-    House,
-    Gable,
-    Street,
-}
-
-impl Addition {
-    /// What a suggestion stands for.
-    pub(super) fn named(name: &str) -> Self {
-        match name {
-            "gable" => Self::Gable,
-            "street" => Self::Street,
-            "roof" => Self::Node(name.into(), hipped_roof()),
-            _ if bundled().group(name).is_some() => Self::Node(name.into(), bundled_call(name)),
-            _ => Self::Node(name.into(), Table::record([("kind", name.into())])),
-        }
-    }
-}
+const MATERIALS: &str = "Materials";
 
 #[derive(Clone)]
 pub struct Entry {
@@ -65,31 +44,22 @@ impl Entry {
         Self { synonyms: synonyms.iter().map(SmolStr::new).collect(), ..self }
     }
 
-    fn of_spec(spec: &Spec) -> Self {
+    fn of_spec(spec: &Spec, fields: Table) -> Self {
         let first_port = spec.listed_inputs().next().and_then(|input| input.port());
+        let family = match fields.get("file").and_then(Value::as_text) {
+            Some(file) if file == BUNDLED => PARTS,
+            Some(_) => "Libraries",
+            None => spec.family,
+        };
         Self {
-            name: spec.kind.clone(),
-            family: spec.family,
+            name: qualified(&spec.kind, &fields),
+            family,
             summary: spec.summary.clone(),
             synonyms: spec.synonyms.clone(),
             takes: spec.inputs.iter().filter_map(|input| input.port()).collect(),
             gives: spec.outputs.iter().map(|output| output.carries).collect(),
             follows: spec.mode != Mode::Make && first_port.is_some_and(|port| port != PortType::Number),
-            addition: Addition::Node(spec.kind.clone(), Table::record([("kind", spec.kind.as_str().into())])),
-        }
-    }
-
-    fn of_group(name: &str, body: &Graph, file: Option<&str>) -> Self {
-        let has_input = body.nodes().any(|(_, node)| node.is_group_input());
-        let own = || Table::record([("kind", "group".into()), ("group", name.into())]);
-        let fields = if file.is_some() { bundled_call(name) } else { own() };
-        Self {
-            family: if file.is_some() { PARTS } else { "Groups" },
-            synonyms: body.synonyms().cloned().collect(),
-            follows: has_input,
-            gives: vec![PortType::Shapes],
-            takes: [PortType::Number].into_iter().chain(has_input.then_some(PortType::Shapes)).collect(),
-            ..Self::of_shapes(name, body.help(), Addition::Node(name.into(), fields))
+            addition: Addition::Node(spec.kind.clone(), fields),
         }
     }
 
@@ -99,7 +69,8 @@ impl Entry {
         let mut letters = name.chars();
         let tests = [
             name == query,
-            name.starts_with(query),
+            name.starts_with(query)
+                || (self.family == MATERIALS && name.split(' ').any(|word| word == query)),
             self.synonyms.iter().any(|synonym| synonym == query),
             name.contains(query),
             self.synonyms.iter().any(|synonym| synonym.starts_with(query)),
@@ -114,12 +85,36 @@ impl Entry {
 
 /// All that can be added to the graph on the canvas.
 pub fn additions(session: &Session) -> Vec<Entry> {
-    let mut entries: Vec<Entry> =
-        crate::kinds::registry().specs().iter().map(|spec| Entry::of_spec(spec)).collect();
+    let entered = session.typed.path.as_deref().unwrap_or_default();
+    let mut entries = Vec::new();
+    for (fields, spec) in session.libraries.templates() {
+        if fields.get("group").is_some() && fields.get("file").is_none() && entered.contains(&spec.kind) {
+            continue;
+        }
+        entries.push(Entry::of_spec(spec, fields.clone()));
+        for step in
+            spec.role.steps.iter().filter(|step| !spec.kind.replace('_', " ").contains(step.name.as_str()))
+        {
+            let addition = Addition::Node(step.name.clone(), step.applied_to(fields));
+            entries.push(Entry {
+                name: qualified(&step.name, fields),
+                synonyms: Vec::new(),
+                addition,
+                ..Entry::of_spec(spec, fields.clone())
+            });
+        }
+    }
     if !session.trail().is_empty() {
-        entries.push(Entry::of_spec(&crate::engine::input_spec(PortType::Shapes)));
+        let spec = crate::engine::input_spec(PortType::Shapes);
+        entries.push(Entry::of_spec(&spec, Table::record([("kind", spec.kind.as_str().into())])));
     }
     entries.extend([
+        Entry::of_shapes(
+            "extension",
+            "One storey under a lean-to, on a footprint that is drawn against a house.",
+            Addition::Extension,
+        )
+        .also_found_as(&["annex", "garage", "outbuilding"]),
         Entry::of_shapes("street", "Runs the selected building for each place in a row.", Addition::Street),
         Entry::of_shapes(
             "house",
@@ -134,12 +129,12 @@ pub fn additions(session: &Session) -> Vec<Entry> {
         )
         .also_found_as(&["gable end", "pediment"]),
     ]);
-    let entered = session.typed.path.as_deref().unwrap_or_default();
-    for (graph, file) in [(session.file(), None), (bundled(), Some(BUNDLED))] {
-        let names = graph
-            .group_names()
-            .filter(|name| file.is_some() || !entered.iter().any(|entered| entered == name));
-        entries.extend(names.filter_map(|name| Some(Entry::of_group(name, &graph.group(name)?, file))));
+    for swatch in SWATCHES {
+        let entry = Entry::of_shapes(swatch.name, "Paints what is selected.", Addition::Material(swatch));
+        entries.push(Entry {
+            family: MATERIALS,
+            ..entry.also_found_as(swatch.pattern.map(|kind| kind.name()).as_slice())
+        });
     }
     entries
 }

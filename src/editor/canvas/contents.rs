@@ -1,11 +1,11 @@
 //! The cards of a graph, worked out once for each edit.
 
-use super::cards::{Card, Outlet, Role, Row};
+use super::cards::{Card, Outlet, Role, Route, Row};
 use super::{layout, routing};
 use crate::document::{BUNDLED, Node, Note, Value, Wire};
-use crate::editor::session::Socket;
+use crate::editor::edits::wiring::Socket;
 use crate::engine::TypedGraph;
-use crate::node::{Input, InputType, Mode, Spec};
+use crate::node::{Input, InputType, Job, Mode, Spec};
 use eframe::egui::{Pos2, pos2};
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
@@ -53,9 +53,8 @@ pub fn cards_of(typed: &TypedGraph, automatic: &mut FxHashMap<SmolStr, Pos2>) ->
             .map(|place| place.map(|along| along.clamp(-1e6, 1e6) as f32))
             .map(|[x, y]| pos2(x, y))
     };
-    let mut known: Vec<Option<Pos2>> =
+    let known: Vec<Option<Pos2>> =
         cards.iter().map(|card| given(card).or_else(|| automatic.get(&card.name).copied())).collect();
-    layout::make_room(&cards, &mut known, |card| given(card).is_none());
     let members = |note: Note| note.around.iter().filter_map(|node| graph.node_index(node)).collect();
     let frames: Vec<Vec<usize>> =
         graph.notes().map(members).filter(|frame: &Vec<usize>| !frame.is_empty()).collect();
@@ -81,7 +80,7 @@ fn rows(name: &SmolStr, node: Node, spec: Option<&Spec>) -> Vec<Row> {
             takes,
             wire,
             source: None,
-            lanes: Vec::new(),
+            route: Route::Over,
         });
     };
     for (spec, input) in spec.iter().flat_map(|spec| spec.listed_inputs().map(move |input| (spec, input))) {
@@ -95,7 +94,7 @@ fn rows(name: &SmolStr, node: Node, spec: Option<&Spec>) -> Vec<Row> {
                 // Lists that are taken whole are the ones that usually gather several wires.
                 let gathers = matches!(spec.mode, Mode::Once | Mode::Field)
                     && spec.family != "Groups"
-                    && spec.kind != "reroute"
+                    && spec.role.job != Job::Reroutes
                     || spec.mode == Mode::Each && position != spec.first_shapes();
                 let count = wires.len();
                 for (index, wire) in wires.into_iter().enumerate() {

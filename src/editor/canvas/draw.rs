@@ -1,6 +1,6 @@
 //! Drawing the notes, wires and cards that are in view.
 
-use super::cards::{self, Card, FOOT, Row};
+use super::cards::{self, Card, FOOT, Route, Row};
 use super::hit::Hit;
 use super::paint::{self, CardColours};
 use super::state::{Canvas, EDITABLE, Gesture};
@@ -33,13 +33,7 @@ impl Canvas {
         }
         let on_note =
             self.draw_notes(ui, session) && pointer.is_some_and(|pointer| self.hit(pointer) == Hit::Nothing);
-        let pulled = if let Gesture::FromOutput(_, pulled) = &self.gesture { pulled.as_ref() } else { None };
-        for card in &self.cards {
-            for (index, row) in card.rows.iter().enumerate().filter(|(_, row)| pulled != Some(&row.socket)) {
-                self.draw_wire(&painter, card, index, row, session);
-            }
-        }
-
+        self.draw_wires(&painter, session, false);
         let mut problems: FxHashMap<&SmolStr, &Problem> = FxHashMap::default();
         for problem in session.problems() {
             let Some(node) = &problem.node else { continue };
@@ -94,6 +88,8 @@ impl Canvas {
                 .on_hover_text(plain(&problem.message));
             }
         }
+        self.draw_wires(&painter, session, true);
+        self.draw_frame_titles(&painter, session);
         #[cfg(test)]
         {
             self.drawn_ports = drawn_ports;
@@ -105,6 +101,17 @@ impl Canvas {
         in_field
     }
 
+    /// Those that go round the cards are drawn before those, and the others after.
+    fn draw_wires(&self, painter: &Painter, session: &Session, are_over: bool) {
+        let pulled = if let Gesture::FromOutput(_, pulled) = &self.gesture { pulled.as_ref() } else { None };
+        let is_due = |row: &Row| pulled != Some(&row.socket) && matches!(row.route, Route::Over) == are_over;
+        for card in &self.cards {
+            for (index, row) in card.rows.iter().enumerate().filter(|(_, row)| is_due(row)) {
+                self.draw_wire(painter, card, index, row, session);
+            }
+        }
+    }
+
     fn draw_wire(
         &self,
         painter: &Painter,
@@ -114,19 +121,28 @@ impl Canvas {
         session: &Session,
     ) -> Option<()> {
         let (source, output) = row.source.map(|(source, output)| (&self.cards[source], output))?;
-        let course: Vec<Pos2> =
-            cards::course(&self.cards, card, index)?.into_iter().map(|at| self.view.to_screen(at)).collect();
+        let ends = cards::ends(&self.cards, card, index)?;
+        let is_direct = matches!(row.route, Route::Over);
+        if is_direct
+            && !self
+                .view
+                .rect_to_screen(Rect::from_points(&cards::curve(ends)))
+                .expand(2.0)
+                .intersects(self.view.rect)
+        {
+            return None;
+        }
+        // From far off, a curve is not worth its points.
+        let course = if is_direct && self.view.zoom < 0.15 { ends.to_vec() } else { row.route.line(ends) };
         // The selected node's wires stand out from the rest.
         let is_selected =
             matches!(&session.selection[..], [only] if *only == card.name || *only == source.name);
         let colour =
             theme::port(source.outlets[output].carries).gamma_multiply(if is_selected { 1.0 } else { 0.65 });
-        for ends in course.windows(2) {
-            paint::wire(painter, [ends[0], ends[1]], self.view.zoom, colour);
-        }
-        let last = *course.last_chunk().filter(|[from, to]| self.view.rect.contains(from.lerp(*to, 0.5)))?;
+        paint::line(painter, &self.view, &course, colour);
+        let middle = self.view.to_screen(course[course.len() - 1 - (course.len() / 2).min(8)]);
         let shapes = session.evaluated.focus().nodes.get(&source.name)?.flows.get(output)?.shapes()?;
-        paint::count(painter, last, self.view.zoom, shapes.len());
+        paint::count(painter, middle, self.view.zoom, shapes.len());
         Some(())
     }
 }

@@ -5,9 +5,12 @@ use super::hit::Hit;
 use super::link::Link;
 use super::paint;
 use super::state::{Canvas, CanvasRequest, Gesture};
+use crate::document::Wire;
+use crate::editor::edits::{adding, wiring};
 use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::widgets::plain;
+use crate::node::PortType;
 use eframe::egui::*;
 use smol_str::SmolStr;
 
@@ -25,7 +28,7 @@ impl Canvas {
             },
             Hit::Card(card) => {
                 let name = self.cards[card].name.clone();
-                session.drop_picked();
+                session.set_picked(None);
                 match (session.selection.contains(&name), adding) {
                     (true, true) => session.selection.retain(|selected| *selected != name),
                     (false, true) => session.selection.push(name),
@@ -61,6 +64,13 @@ impl Canvas {
         match &self.gesture {
             Gesture::None => {}
             Gesture::Pan => self.view.pan += ui.input(|input| input.pointer.delta()),
+            Gesture::Select(..)
+                if is_click && let Some(wire) = self.wire_at(pointer).and_then(|row| row.wire.as_ref()) =>
+            {
+                if !is_down {
+                    toggle_preview(session, wire);
+                }
+            }
             Gesture::Select(start, kept) => {
                 let area = Rect::from_two_pos(*start, place);
                 let caught = self
@@ -96,35 +106,37 @@ impl Canvas {
                     });
                 }
                 if let [(name, _)] = &nodes[..]
-                    && let Some((row, inlet, ends)) = self.wire_under(name, session)
+                    && let Some((row, inlet, course)) = self.wire_under(name, session)
                 {
-                    paint::wire(painter, ends, 1.6 * self.view.zoom, theme::accent());
+                    paint::line(painter, &self.view, &course, theme::accent());
                     if let Some(wire) = &row.wire
                         && !is_down
                     {
-                        session.connect(wire, &inlet);
-                        session.feed(name, &row.socket);
+                        wiring::connect(session, wire, &inlet);
+                        wiring::feed(session, name, &row.socket);
                     }
                 }
             }
             Gesture::FromOutput(wire, pulled) => {
                 let socket = self.socket_at(pointer, wire, session, modifiers.shift);
-                let refusal = socket.as_ref().and_then(|socket| session.may_connect(wire, socket).err());
+                let refusal =
+                    socket.as_ref().and_then(|socket| wiring::may_connect(session, wire, socket).err());
                 let from =
                     self.card(session, &wire.node).map_or(place, |card| card.outlet(card.output_of(wire)));
                 let colour =
                     if refusal.is_some() { theme::bad() } else { theme::port(session.carried_by(wire)) };
-                paint::wire(painter, [self.view.to_screen(from), pointer], self.view.zoom, colour);
+                paint::wire(painter, &self.view, [self.view.to_screen(from), pointer], colour);
                 match (is_down, refusal) {
+                    (false, _) if is_click => toggle_preview(session, wire),
                     (true, Some(refusal)) => explain(painter, pointer, refusal),
                     (false, Some(refusal)) => session.refuse(refusal),
                     (false, None) if !is_click && socket != *pulled => {
                         // Plugging in first leaves the index of the socket that was pulled from as it was.
                         if let Some(socket) = &socket {
-                            session.connect_by_hand(wire, socket);
+                            adding::connect_by_hand(session, wire, socket);
                         }
                         if let Some(pulled) = pulled {
-                            session.disconnect(pulled);
+                            wiring::disconnect(session, pulled);
                         }
                     }
                     (false, None) if !is_click && socket.is_none() && self.view.rect.contains(pointer) => {
@@ -139,8 +151,8 @@ impl Canvas {
                 });
                 paint::wire(
                     painter,
+                    &self.view,
                     [pointer, self.view.to_screen(to.unwrap_or(place))],
-                    self.view.zoom,
                     theme::faint(),
                 );
                 let wire = match self.hit(pointer) {
@@ -148,9 +160,9 @@ impl Canvas {
                     Hit::Card(card) if self.cards[card].name != socket.node => Some(self.cards[card].wire(0)),
                     _ => None,
                 };
-                match wire.map(|wire| (session.may_connect(&wire, socket), wire)) {
+                match wire.map(|wire| (wiring::may_connect(session, &wire, socket), wire)) {
                     Some((Err(refusal), _)) if is_down => explain(painter, pointer, refusal),
-                    Some((_, wire)) if !is_down => session.connect_by_hand(&wire, socket),
+                    Some((_, wire)) if !is_down => adding::connect_by_hand(session, &wire, socket),
                     None if !is_down
                         && !is_click
                         && self.view.rect.contains(pointer)
@@ -180,6 +192,12 @@ impl Gesture {
             }
             Self::FromInput(socket) => vec![&socket.node],
         }
+    }
+}
+
+fn toggle_preview(session: &mut Session, wire: &Wire) {
+    if session.carried_by(wire) != Some(PortType::Number) {
+        session.set_preview((session.preview() != Some(wire)).then(|| wire.clone()));
     }
 }
 

@@ -1,10 +1,11 @@
 //! What lies under the pointer. It goes by the cards' geometry, so it is the same at every zoom.
 
-use super::cards::{self, ROW, Role, Row, WIDTH};
-use super::paint;
+use super::cards::{self, ROW, Role, Route, Row, WIDTH};
 use super::state::Canvas;
 use crate::document::Wire;
-use crate::editor::session::{Session, Socket};
+use crate::editor::edits::wiring;
+use crate::editor::edits::wiring::Socket;
+use crate::editor::session::Session;
 use eframe::egui::*;
 use smol_str::SmolStr;
 
@@ -59,7 +60,7 @@ impl Canvas {
                 if let Some(row) = under.map(|row| &card.rows[row]).filter(|row| row.takes.is_none()) {
                     let index = (((place.x - card.at.x) / WIDTH - 0.35) / 0.19).clamp(0.0, 2.0) as usize;
                     let socket = Socket { index, ..row.socket.clone() };
-                    if session.may_connect(wire, &socket).is_ok() {
+                    if wiring::may_connect(session, wire, &socket).is_ok() {
                         return Some(socket);
                     }
                 }
@@ -82,8 +83,8 @@ impl Canvas {
         )
     }
 
-    /// A wire that passes under a card and could run through it: its row, the card's socket, and its ends on screen.
-    pub(super) fn wire_under(&self, name: &SmolStr, session: &Session) -> Option<(&Row, Socket, [Pos2; 2])> {
+    /// A wire that passes under a card and could run through it: its row, the card's socket, and its course.
+    pub(super) fn wire_under(&self, name: &SmolStr, session: &Session) -> Option<(&Row, Socket, Vec<Pos2>)> {
         let rect = self.card(session, name)?.rect();
         let is_used = self
             .cards
@@ -92,10 +93,10 @@ impl Canvas {
             .any(|row| row.wire.as_ref().is_some_and(|wire| wire.node == *name));
         let crossing = self.wires_across(rect).filter(|_| !is_used);
         let fitting = crossing.filter_map(|(gap, row, ends)| {
-            Some((gap, row, session.inlet_for_splice(name, row.wire.as_ref()?)?, ends))
+            Some((gap, row, wiring::inlet_for_splice(session, name, row.wire.as_ref()?)?, ends))
         });
-        let (_, row, inlet, ends) = fitting.min_by_key(|found| found.0)?;
-        Some((row, inlet, ends.map(|end| self.view.to_screen(end))))
+        let (_, row, inlet, course) = fitting.min_by_key(|found| found.0)?;
+        Some((row, inlet, course))
     }
 
     /// The row that the wire under the pointer leads to.
@@ -104,32 +105,29 @@ impl Canvas {
         self.wires_across(around).min_by_key(|found| found.0).map(|(_, row, _)| row)
     }
 
-    /// The stretches of wire that cross a rectangle: how far each is from its centre, its row, and its ends.
-    fn wires_across(&self, rect: Rect) -> impl Iterator<Item = (u32, &Row, [Pos2; 2])> {
+    /// The wires that cross a rectangle: how far each is from its centre, its row, and its course.
+    fn wires_across(&self, rect: Rect) -> impl Iterator<Item = (u32, &Row, Vec<Pos2>)> {
         let rows = self.cards.iter().flat_map(|card| (0..card.rows.len()).map(move |index| (card, index)));
-        rows.flat_map(move |(card, index)| {
-            let course = cards::course(&self.cards, card, index).unwrap_or_default();
+        rows.filter_map(move |(card, index)| {
+            let course = cards::course(&self.cards, card, index)?;
             // A wire goes round a card that is dragged onto it, so where it would run otherwise counts too.
-            let direct = course
-                .first()
-                .zip(course.last())
+            let direct = cards::ends(&self.cards, card, index)
                 .filter(|_| rect.width() >= WIDTH)
-                .map(|(from, to)| [*from, *to]);
-            let stretches: Vec<[Pos2; 2]> =
-                course.windows(2).map(|ends| [ends[0], ends[1]]).chain(direct).collect();
-            stretches.into_iter().filter_map(move |ends| Some((gap(ends, rect)?, &card.rows[index], ends)))
+                .map(|ends| Route::Over.line(ends));
+            let gap = direct.iter().chain([&course]).filter_map(|line| gap(line, rect)).min()?;
+            Some((gap, &card.rows[index], course))
         })
     }
 }
 
-/// How near a stretch of wire comes to the centre of a rectangle, if it enters that.
-fn gap(ends: [Pos2; 2], rect: Rect) -> Option<u32> {
-    let points = paint::curve(ends, 1.0);
-    if !Rect::from_points(&points).intersects(rect) {
-        return None;
-    }
-    let curve =
-        epaint::CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE);
-    let samples = (0..=128u8).map(|step| curve.sample(f32::from(step) / 128.0));
-    samples.filter(|point| rect.contains(*point)).map(|point| point.distance(rect.center()) as u32).min()
+/// How near a line comes to the centre of a rectangle, if it enters that.
+fn gap(line: &[Pos2], rect: Rect) -> Option<u32> {
+    let nearest = |&[from, to]: &[Pos2; 2]| {
+        from.lerp(to, ((rect.center() - from).dot(to - from) / (to - from).length_sq()).clamp(0.0, 1.0))
+    };
+    line.array_windows()
+        .map(nearest)
+        .filter(|point| rect.contains(*point))
+        .map(|point| point.distance(rect.center()) as u32)
+        .min()
 }

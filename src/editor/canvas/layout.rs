@@ -5,7 +5,8 @@ use super::layers::{self, Link};
 use eframe::egui::{Pos2, Rect, Vec2, vec2};
 
 const BETWEEN_COLUMNS: f32 = 70.0;
-const BETWEEN_ROWS: f32 = 28.0;
+/// Cards stay where they are, so this leaves room for one to grow by two rows.
+const BETWEEN_ROWS: f32 = 56.0;
 
 /// The room that a frame takes above its cards, and below.
 const FRAME_MARGINS: [f32; 2] = [48.0, 20.0];
@@ -36,22 +37,6 @@ pub fn complete(cards: &[Card], known: &[Option<Pos2>], frames: &[Vec<usize>]) -
         places[card] = Some(nearest_free(Rect::from_min_size(wanted, cards[card].size()), taken));
     }
     places.into_iter().flatten().collect()
-}
-
-/// Forgets the places of the cards that new ones feed, so that they move on to the right, if those are few.
-pub fn make_room(cards: &[Card], known: &mut Vec<Option<Pos2>>, may_move: impl Fn(&Card) -> bool) {
-    let mut places = known.clone();
-    while places.iter().filter(|place| place.is_none()).count() <= MOST_FITTED {
-        let is_fed_anew = |card: &Card| {
-            card.rows.iter().filter_map(|row| row.source).any(|(source, _)| places[source].is_none())
-        };
-        match (0..cards.len())
-            .find(|&card| places[card].is_some() && is_fed_anew(&cards[card]) && may_move(&cards[card]))
-        {
-            Some(card) => places[card] = None,
-            None => return *known = places,
-        }
-    }
 }
 
 fn beside_its_wires(cards: &[Card], places: &[Option<Pos2>], card: usize) -> Pos2 {

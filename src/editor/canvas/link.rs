@@ -1,7 +1,7 @@
 //! What a new node is to be joined to.
 
 use crate::document::Wire;
-use crate::editor::session::Socket;
+use crate::editor::edits::wiring::Socket;
 
 #[derive(Clone)]
 pub enum Link {

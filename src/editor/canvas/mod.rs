@@ -5,9 +5,10 @@
 //! `layers`, and `routing` leads the wires around them.
 //! On each frame `show` calls `draw`, which uses `widget` for cards that can be edited and `paint` for the rest,
 //! and then `gesture`, which asks `hit` what is under the pointer. The `palette` adds and finds nodes:
-//! it lists the `catalogue`, with `suggestions` first.
+//! it lists the `catalogue`, with what fits the selection first. `carried` tells what is on the wire under the pointer.
 
 mod cards;
+mod carried;
 mod catalogue;
 mod contents;
 mod draw;
@@ -22,16 +23,13 @@ mod palette;
 mod routing;
 mod show;
 mod state;
-mod suggestions;
 mod view;
 mod widget;
 
-pub use catalogue::Addition;
 pub use link::Link;
 pub use notes::note_field;
 pub use palette::{Palette, PaletteOutcome};
 pub use state::{Canvas, CanvasRequest};
-pub use suggestions::suggestions;
 pub use view::coordinates;
 
 #[cfg(test)]

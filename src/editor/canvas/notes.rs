@@ -11,6 +11,10 @@ use eframe::egui::*;
 const PADDING: f32 = 18.0;
 const BAR: f32 = 26.0;
 
+/// The size of a note's text, and the least at which a frame's title is shown.
+const TEXT: f32 = 15.0;
+const LEAST_TITLE: f32 = 12.0;
+
 pub fn note_field(note: &str) -> Id {
     Id::new(("note", note))
 }
@@ -20,6 +24,29 @@ impl Canvas {
     pub(super) fn draw_notes(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
         let notes: Vec<Note> = session.graph().notes().collect();
         notes.iter().fold(false, |taken, note| self.draw_note(ui, session, note) | taken)
+    }
+
+    /// From far off, frames' titles keep their size, and stand over the cards.
+    pub(super) fn draw_frame_titles(&self, painter: &Painter, session: &Session) {
+        let mut taken: Vec<Rect> = Vec::new();
+        for note in session.graph().notes().filter(|_| TEXT * self.view.zoom < LEAST_TITLE) {
+            let cards = note.around.iter().filter_map(|name| self.card(session, name));
+            let Some(frame) = cards.map(|card| card.rect()).reduce(Rect::union) else { continue };
+            let frame = self.view.rect_to_screen(frame.expand(PADDING));
+            let galley = painter.layout(
+                note.text.to_string(),
+                FontId::proportional(LEAST_TITLE),
+                theme::text(),
+                frame.width().max(120.0),
+            );
+            let mut rect = Align2::LEFT_BOTTOM.anchor_size(frame.left_top() + vec2(2.0, 0.0), galley.size());
+            while let Some(other) = taken.iter().find(|other| other.intersects(rect)) {
+                rect = rect.translate(vec2(0.0, other.top() - rect.bottom() - 3.0));
+            }
+            taken.push(rect);
+            painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3.0, theme::canvas().gamma_multiply(0.9));
+            painter.galley(rect.min, galley, theme::text());
+        }
     }
 
     fn draw_note(&mut self, ui: &mut Ui, session: &mut Session, note: &Note) -> bool {
@@ -33,7 +60,7 @@ impl Canvas {
             .collect();
         let around =
             members.iter().map(|member| member.1).reduce(Rect::union).map(|rect| rect.expand(PADDING));
-        let font = FontId::proportional((15.0 * view.zoom).max(3.0));
+        let font = FontId::proportional((TEXT * view.zoom).max(3.0));
         let body = ui.painter().layout(
             note.text.to_string(),
             font.clone(),
@@ -63,14 +90,16 @@ impl Canvas {
                 let title = bar
                     .shrink2(vec2(8.0 * view.zoom, 0.0))
                     .with_max_x((bar.left() + body.size().x + 40.0 * view.zoom).min(close.left()));
-                fitted(
-                    ui.painter(),
-                    title.with_max_x(close.left()),
-                    Align::Min,
-                    &note.text,
-                    font.clone(),
-                    theme::text(),
-                );
+                if font.size >= LEAST_TITLE {
+                    fitted(
+                        ui.painter(),
+                        title.with_max_x(close.left()),
+                        Align::Min,
+                        &note.text,
+                        font.clone(),
+                        theme::text(),
+                    );
+                }
                 title
             }
             None => {

@@ -1,6 +1,6 @@
 //! Drawing wires, and the parts of a card that are only read.
 
-use super::cards::{Card, FOOT, GAP, MARGIN, ROW, Role, Row, TEXT, TITLE, WIDTH};
+use super::cards::{Card, FOOT, GAP, MARGIN, ROW, Role, Route, Row, TEXT, TITLE, WIDTH};
 use super::view::View;
 use crate::base::words::{counted, grouped, rounded};
 use crate::editor::session::Session;
@@ -8,7 +8,6 @@ use crate::editor::theme;
 use crate::editor::widgets::{fitted, in_words, plain};
 use crate::engine::{NodeState, Problem};
 use crate::node::{Flow, InputType};
-use eframe::egui::epaint::CubicBezierShape;
 use eframe::egui::*;
 
 /// Below this zoom, rows are too small to read.
@@ -49,32 +48,23 @@ pub fn backdrop(painter: &Painter, view: &View) {
     }
 }
 
-/// The control points of a wire.
-pub fn curve([from, to]: [Pos2; 2], zoom: f32) -> [Pos2; 4] {
-    let reach = vec2(((to.x - from.x).abs() / 2.0).clamp(30.0 * zoom, 150.0 * zoom), 0.0);
-    [from, from + reach, to - reach, to]
+/// A wire between two points on screen that is being dragged.
+pub fn wire(painter: &Painter, view: &View, ends: [Pos2; 2], colour: Color32) {
+    line(painter, view, &Route::Over.line(ends.map(|end| view.to_canvas(end))), colour);
 }
 
-pub fn wire(painter: &Painter, [from, to]: [Pos2; 2], zoom: f32, colour: Color32) {
-    let points = curve([from, to], zoom);
-    let stroke = Stroke::new((2.2 * zoom).max(1.0), colour);
-    if !painter.clip_rect().intersects(Rect::from_points(&points).expand(2.0)) {
-        return;
-    }
-    if zoom < 0.15 {
-        painter.line_segment([from, to], stroke);
-    } else {
-        painter.add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, stroke));
-    }
+/// A wire through places on the canvas.
+pub fn line(painter: &Painter, view: &View, course: &[Pos2], colour: Color32) {
+    let points = course.iter().map(|&place| view.to_screen(place)).collect();
+    painter.line(points, Stroke::new((2.2 * view.zoom).max(1.0), colour));
 }
 
 fn font(size: f32, zoom: f32) -> FontId {
     FontId::proportional(size * zoom)
 }
 
-/// How many items a wire carries, at its middle.
-pub fn count(painter: &Painter, [from, to]: [Pos2; 2], zoom: f32, items: usize) {
-    let middle = from.lerp(to, 0.5);
+/// How many items a wire carries.
+pub fn count(painter: &Painter, middle: Pos2, zoom: f32, items: usize) {
     if zoom >= READABLE && painter.clip_rect().contains(middle) {
         let galley = painter.layout_no_wrap(grouped(items), font(12.0, zoom), theme::text());
         let rect = Rect::from_center_size(middle, galley.size());
@@ -162,6 +152,25 @@ pub fn point(painter: &Painter, view: &View, card: &Card, colours: &CardColours)
     }
 }
 
+/// The name of a card that is too small for its rows. It takes several lines, and stays large enough to read.
+fn name_alone(painter: &Painter, rect: Rect, name: &str) {
+    const SIZES: Rangef = Rangef { min: 10.0, max: 13.0 };
+    if rect.width() < 1.6 * SIZES.min {
+        return;
+    }
+    let size = SIZES.clamp((rect.width() / 5.0).round());
+    let mut job = text::LayoutJob::simple(
+        name.replace('_', " "),
+        FontId::proportional(size),
+        Color32::WHITE,
+        rect.width() - 2.0,
+    );
+    job.wrap.max_rows = ((rect.height() / (1.15 * size)) as usize).max(1);
+    job.halign = Align::Center;
+    let galley = painter.layout_job(job);
+    painter.galley(rect.center() - vec2(0.0, galley.size().y / 2.0), galley, Color32::WHITE);
+}
+
 /// The name and the outputs, over either kind of body.
 pub fn captions(painter: &Painter, view: &View, card: &Card, colours: &CardColours, session: &Session) {
     let rect = view.rect_to_screen(card.rect());
@@ -170,17 +179,7 @@ pub fn captions(painter: &Painter, view: &View, card: &Card, colours: &CardColou
         painter.rect_stroke(rect, 4.0 * zoom, Stroke::new(2.0, border), StrokeKind::Outside);
     }
     if zoom < READABLE {
-        if zoom > 0.15 {
-            fitted(
-                painter,
-                rect.shrink(2.0),
-                Align::Center,
-                &card.name,
-                FontId::proportional(if zoom < 0.25 { 9.0 } else { 11.0 }),
-                Color32::WHITE,
-            );
-        }
-        return;
+        return name_alone(painter, rect, &card.name);
     }
     let head = rect.with_max_y(rect.top() + (TITLE - 3.0) * zoom).shrink2(vec2(9.0 * zoom, 0.0));
     let kind = if card.bypassed {

@@ -1,11 +1,13 @@
 //! The list of nodes to add, by category or filtered as one types.
 
-use super::catalogue::{self, Addition, Entry};
+use super::catalogue::{self, Entry};
 use super::link::Link;
-use super::suggestions::suggestions;
+use crate::editor::building::offers::{Addition, Offer, offers};
+use crate::editor::edits::wiring;
 use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::widgets::{fitted, plain};
+use crate::node::PortType;
 use eframe::egui::*;
 use indexmap::IndexSet;
 use smol_str::SmolStr;
@@ -25,6 +27,7 @@ pub struct Palette {
     /// How many wires lead from the link's source.
     consumers: usize,
     takes_over: bool,
+    follows_a_field: bool,
     entries: Vec<Entry>,
     query: String,
     /// With none, every entry is listed.
@@ -51,15 +54,21 @@ impl Palette {
             Link::After(_) | Link::Between(_) => {
                 entries.iter_mut().for_each(|entry| entry.follows &= takes_it(entry))
             }
-            Link::Into(socket) => entries
-                .retain(|entry| session.taken_by(socket).is_none_or(|takes| entry.gives.contains(&takes))),
+            Link::Into(socket) => entries.retain(|entry| {
+                wiring::taken_by(session, socket).is_none_or(|takes| entry.gives.contains(&takes))
+            }),
             Link::Nothing | Link::Find => {}
         }
-        let fitting = link.source().map(|wire| suggestions(session, wire)).unwrap_or_default();
-        for (place, (name, addition)) in fitting.into_iter().enumerate() {
-            // The plain `roof` stays in the list, below the finished one.
-            let listed = if name == "roof" { "finished_roof" } else { name };
-            if let Some(index) = entries.iter().position(|entry| entry.name == listed) {
+        let fitting = link.source().map(|wire| offers(session, wire)).unwrap_or_default();
+        for (place, Offer { name, addition }) in fitting.into_iter().enumerate() {
+            let is_it = |entry: &Entry| match &entry.addition {
+                _ if entry.family == SUGGESTED => false,
+                Addition::Node(own, fields) => {
+                    addition.stands_for(own, fields) && entry.name.replace('_', " ").contains(name.as_str())
+                }
+                _ => entry.name == name,
+            };
+            if let Some(index) = entries.iter().position(is_it) {
                 let mut entry = entries.remove(index);
                 (entry.family, entry.addition) = (SUGGESTED, addition);
                 entries.insert(place.min(entries.len()), entry);
@@ -73,6 +82,7 @@ impl Palette {
             link,
             consumers,
             takes_over: false,
+            follows_a_field: carried == Some(PortType::Field),
             entries,
             query: String::new(),
             category: None,
@@ -135,7 +145,7 @@ impl Palette {
         entry.filter(|_| enters || is_clicked)
     }
 
-    /// The entries to list, best first. A suggestion goes before an entry that matches only a little better.
+    /// The entries to list, best first. What fits the selection goes before an entry that matches only a little better.
     fn matches(&self) -> Vec<usize> {
         let query = self.query.trim().replace('_', " ").to_lowercase();
         let ranked = |(index, entry): (usize, &Entry)| {
@@ -143,7 +153,8 @@ impl Palette {
                 .rank(&query)
                 .filter(|_| self.category.is_none_or(|category| category == entry.family))?;
             let is_named = entry.name.split('_').any(|word| word.starts_with(&query));
-            Some((if entry.family == SUGGESTED && is_named { 0 } else { rank }, index))
+            let fits = entry.family == SUGGESTED || (self.follows_a_field && entry.follows);
+            Some((if fits && is_named { 0 } else { rank + 1 }, index))
         };
         let mut matches: Vec<(usize, usize)> = self.entries.iter().enumerate().filter_map(ranked).collect();
         matches.sort_unstable();

@@ -1,10 +1,10 @@
 //! Leading wires around the cards in their way, so that none seems to come from a card that it only passes.
 
-use super::cards::Card;
+use super::cards::{Card, Route};
 use eframe::egui::{Pos2, Rangef, Rect, pos2};
 use rustc_hash::FxHashMap;
 
-/// In a larger graph, wires run straight: each is tested against every card.
+/// In a larger graph, wires run straight and over the cards: each is tested against every card.
 const MOST_CARDS: usize = 300;
 
 /// Between a wire and a card, and between two wires.
@@ -14,7 +14,7 @@ const SPACING: f32 = 7.0;
 /// For the left edge of each column, the level at which the wires from each card and output pass it.
 type Used = FxHashMap<u32, Vec<((usize, usize), f32)>>;
 
-/// Gives each wire its lanes.
+/// Gives each wire its route.
 pub fn route(cards: &mut [Card]) {
     if cards.len() > MOST_CARDS {
         return;
@@ -22,13 +22,64 @@ pub fn route(cards: &mut [Card]) {
     let mut rects: Vec<Rect> = cards.iter().map(Card::rect).collect();
     rects.sort_by(|a, b| a.left().total_cmp(&b.left()));
     let mut used = Used::default();
+    let mut detours = 0;
     for card in 0..cards.len() {
         for row in 0..cards[card].rows.len() {
             let Some(source) = cards[card].rows[row].source else { continue };
             let ends = [cards[source.0].outlet(source.1), cards[card].inlet(row)];
-            cards[card].rows[row].lanes = lanes(ends, source, &rects, &mut used);
+            let mut route = Route::Lanes(lanes(ends, source, &rects, &mut used));
+            if !is_clear(&route.line(ends), &rects) {
+                detours += 1;
+                route = detour(ends, &rects, CLEARANCE + SPACING * (detours % 3) as f32).unwrap_or_default();
+            }
+            cards[card].rows[row].route = route;
         }
     }
+}
+
+/// Whether a line enters no card.
+pub fn is_clear(line: &[Pos2], rects: &[Rect]) -> bool {
+    let swept = Rect::from_points(line);
+    let crosses = |rect: Rect, &[from, to]: &[Pos2; 2]| {
+        let meets = |from: Pos2, to: Pos2| rect.intersects_ray(from, (to - from).normalized());
+        rect.intersects(Rect::from_two_pos(from, to))
+            && (from.x == to.x || from.y == to.y || (meets(from, to) && meets(to, from)))
+    };
+    let mut near = rects.iter().map(|rect| rect.shrink(1.0)).filter(|rect| rect.intersects(swept));
+    !near.any(|rect| line.array_windows().any(|ends| crosses(rect, ends)))
+}
+
+/// The shortest way that leaves to the right, runs level between the cards, and arrives from the left. It serves a wire that
+/// runs backward, and cards that stand in no columns.
+fn detour([from, to]: [Pos2; 2], rects: &[Rect], margin: f32) -> Option<Route> {
+    /// How many places are tried for each of its three stretches.
+    const TRIES: [usize; 3] = [3, 24, 3];
+    let nearest = |mut places: Vec<f32>, cost: &dyn Fn(f32) -> f32, count: usize| {
+        places.sort_by(|a, b| cost(*a).total_cmp(&cost(*b)));
+        places.dedup();
+        places.truncate(count);
+        places
+    };
+    let outs = rects.iter().map(|rect| rect.right() + margin).filter(|x| *x > from.x).collect();
+    let ins = rects.iter().map(|rect| rect.left() - margin).filter(|x| *x < to.x).collect();
+    let span = Rangef::new(from.x.min(to.x), from.x.max(to.x)).expand(margin);
+    let in_the_way = rects.iter().filter(|rect| rect.x_range().intersects(span));
+    let levels = in_the_way
+        .flat_map(|rect| [rect.top() - margin, rect.bottom() + margin])
+        .chain([from.y, to.y])
+        .collect();
+    let (outs, ins) = (nearest(outs, &|x| x, TRIES[0]), nearest(ins, &|x| -x, TRIES[2]));
+    for level in nearest(levels, &|y| (y - from.y).abs() + (y - to.y).abs(), TRIES[1]) {
+        let out = outs.iter().find(|&&x| is_clear(&[from, pos2(x, from.y), pos2(x, level)], rects));
+        let into = ins.iter().find(|&&x| is_clear(&[pos2(x, level), pos2(x, to.y), to], rects));
+        let Some((&out, &into)) = out.zip(into) else { continue };
+        let mut corners = vec![pos2(out, from.y), pos2(out, level), pos2(into, level), pos2(into, to.y)];
+        corners.dedup();
+        if is_clear(&corners, rects) {
+            return Some(Route::Detour(corners));
+        }
+    }
+    None
 }
 
 fn lanes([from, to]: [Pos2; 2], source: (usize, usize), rects: &[Rect], used: &mut Used) -> Vec<[Pos2; 2]> {

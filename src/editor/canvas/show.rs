@@ -3,10 +3,12 @@
 use super::cards::POINT;
 use super::hit::Hit;
 use super::link::Link;
-use super::state::{Canvas, CanvasRequest, Gesture};
+use super::state::{Canvas, CanvasRequest, EDITABLE, Gesture};
 use super::view::{ZOOMS, coordinates};
+use crate::editor::edits::adding;
 use crate::editor::session::Session;
 use crate::editor::widgets::scrolled;
+use crate::node::PortType;
 use eframe::egui::*;
 
 impl Canvas {
@@ -47,7 +49,7 @@ impl Canvas {
                     Some(CanvasRequest::Palette(pointer, Link::Nothing))
                 }
                 (Hit::Card(card), true, _) => {
-                    session.drop_picked();
+                    session.set_picked(None);
                     if !session.selection.contains(&self.cards[card].name) {
                         session.selection = vec![self.cards[card].name.clone()];
                     }
@@ -57,10 +59,42 @@ impl Canvas {
                 _ => None,
             };
         }
+        if let Some(pointer) = over.filter(|_| !in_field && !mouse.any_down()) {
+            self.tell_what_is_at(ui, pointer, session);
+        }
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             self.gesture = Gesture::None;
         }
         pointer.and_then(|pointer| self.proceed(ui, pointer, session)).or(request)
+    }
+
+    /// Once the pointer rests on a wire or a port, says what that carries. On a card that is too small to read, names it.
+    fn tell_what_is_at(&mut self, ui: &Ui, pointer: Pos2, session: &Session) -> Option<()> {
+        const REST: f32 = 0.3;
+        let wait = REST - ui.input(|input| input.pointer.time_since_last_movement());
+        if wait > 0.0 {
+            ui.ctx().request_repaint_after_secs(wait);
+            return None;
+        }
+        let wire = match self.hit(pointer) {
+            Hit::Outlet(card, output) => self.cards[card].wire(output),
+            Hit::Inlet(card, row) => self.cards[card].rows[row].wire.clone()?,
+            Hit::Card(card) => Some(self.cards[card].wire(0)).filter(|_| self.view.zoom < EDITABLE)?,
+            Hit::Nothing => self.wire_at(pointer)?.wire.clone()?,
+        };
+        let can_preview =
+            session.carried_by(&wire) != Some(PortType::Number) && !matches!(self.hit(pointer), Hit::Card(_));
+        let lines = self.carried.lines(session.flow(&wire));
+        Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), Id::new("carried"), PopupAnchor::Pointer)
+            .gap(14.0)
+            .show(|ui| {
+                ui.strong(wire.to_string());
+                lines.iter().for_each(|line| drop(ui.label(line)));
+                if can_preview {
+                    ui.weak("Click to preview it.");
+                }
+            });
+        Some(())
     }
 
     /// Puts a reroute point on the wire under the pointer. Gives whether there is a wire.
@@ -68,7 +102,7 @@ impl Canvas {
         let Some((row, wire)) = self.wire_at(pointer).and_then(|row| Some((row, row.wire.as_ref()?))) else {
             return false;
         };
-        session.reroute(wire, &row.socket, coordinates(self.view.to_canvas(pointer) - POINT / 2.0));
+        adding::reroute(session, wire, &row.socket, coordinates(self.view.to_canvas(pointer) - POINT / 2.0));
         true
     }
 

@@ -1,12 +1,15 @@
 //! What the canvas keeps between frames, and moving its view to the cards.
 
 use super::cards::{Card, WIDTH};
+use super::carried::Carried;
 use super::contents::cards_of;
 use super::layout;
 use super::link::Link;
 use super::view::{View, ZOOMS, coordinates};
+use crate::base::digest::{Digest, Digester};
 use crate::document::Wire;
-use crate::editor::session::{Positions, Session, Socket};
+use crate::editor::edits::wiring::Socket;
+use crate::editor::session::{Positions, Session};
 use eframe::egui::*;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -46,6 +49,14 @@ pub enum Gesture {
     FromInput(Socket),
 }
 
+/// Where the nodes stand that the file gives no place.
+#[derive(Default)]
+struct Automatic {
+    places: FxHashMap<SmolStr, Pos2>,
+    /// Stands for the graph that was laid out as a whole. While it holds, the file alone gives these same places.
+    laid_out: Option<Digest>,
+}
+
 #[derive(Default)]
 pub struct Canvas {
     pub view: View,
@@ -56,8 +67,9 @@ pub struct Canvas {
     /// The document and the trail being shown.
     showing: (u64, Vec<SmolStr>),
     /// For each trail that has been left: its view, and its automatic places.
-    left: FxHashMap<Vec<SmolStr>, (View, FxHashMap<SmolStr, Pos2>)>,
-    automatic: FxHashMap<SmolStr, Pos2>,
+    left: FxHashMap<Vec<SmolStr>, (View, Automatic)>,
+    automatic: Automatic,
+    pub(super) carried: Carried,
     pub(super) gesture: Gesture,
     /// A node to bring into view, and the seconds that are left to do it in.
     sought: Option<(SmolStr, f32)>,
@@ -136,12 +148,40 @@ impl Canvas {
     /// Forgets every place, so that the nodes are laid out afresh.
     pub fn tidy(&mut self, session: &mut Session) {
         session.edit(crate::document::Graph::clear_layout);
-        self.automatic.clear();
-        self.cards = cards_of(&session.typed, &mut self.automatic);
+        self.automatic = Automatic::default();
+        self.make_cards(session);
         self.frame(&[]);
     }
 
-    pub(super) fn catch_up(&mut self, session: &Session) {
+    fn make_cards(&mut self, session: &mut Session) {
+        let graph = session.graph();
+        let places = &mut self.automatic.places;
+        // A node that is renamed keeps its place in the file, and so on the canvas.
+        if graph.nodes().count() == self.cards.len() {
+            for (card, (name, _)) in
+                self.cards.iter().zip(graph.nodes()).filter(|(card, _)| graph.node(&card.name).is_none())
+            {
+                let place = places.remove(&card.name);
+                places.extend(place.map(|place| (name.clone(), place)));
+            }
+        }
+        self.cards = cards_of(&session.typed, places);
+        let mut digester = Digester::default();
+        for card in &self.cards {
+            digester.add(&card.name).add(&graph.position(&card.name)).add(&card.outlets.len());
+            card.rows.iter().for_each(|row| _ = digester.add(&row.source));
+        }
+        graph.notes().for_each(|note| _ = digester.add(&note.around));
+        let digest = digester.finish();
+        let Some(path) = session.typed.path.clone() else { return };
+        if *self.automatic.laid_out.get_or_insert(digest) == digest {
+            session.unwritten_places.remove(&path);
+        } else {
+            session.unwritten_places.insert(path, self.positions());
+        }
+    }
+
+    pub(super) fn catch_up(&mut self, session: &mut Session) {
         if self.revision == session.revision {
             return;
         }
@@ -158,9 +198,10 @@ impl Canvas {
             self.automatic = automatic;
             self.wanted_zoom = view.zoom;
             self.gesture = Gesture::None;
+            self.cards.clear();
         }
         self.revision = session.revision;
-        self.cards = cards_of(&session.typed, &mut self.automatic);
+        self.make_cards(session);
         if is_new {
             self.frame_start(session);
         }

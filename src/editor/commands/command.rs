@@ -11,6 +11,8 @@ pub enum Menu {
     Node,
     /// For the items that are picked in the view.
     Items,
+    /// Ways to pick more of those, in the same menu.
+    Widening,
     Draw,
     View,
     Help,

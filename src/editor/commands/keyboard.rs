@@ -2,6 +2,7 @@
 
 use super::command::{Clipboard, Command, Menu};
 use super::table::{self, COMMANDS};
+use crate::editor::edits::clipboard;
 use crate::editor::workspace::Workspace;
 use eframe::egui::*;
 
@@ -9,10 +10,11 @@ use eframe::egui::*;
 pub fn read_keys(workspace: &mut Workspace, ctx: &Context, is_typing: bool) -> Option<&'static Command> {
     if !is_typing {
         if !ctx.any_popup_open() && ctx.input(|input| input.key_pressed(Key::Escape)) {
-            escape(workspace);
+            escape(workspace, ctx);
         }
         if let Some(text) = pasted_text(ctx) {
-            workspace.session.paste(&text, workspace.drop_position(ctx));
+            let position = workspace.drop_position(ctx);
+            clipboard::paste(&mut workspace.session, &text, position);
         }
     }
     let command = if is_typing || workspace.viewport.takes_keys() {
@@ -60,21 +62,21 @@ fn pasted_text(ctx: &Context) -> Option<String> {
 }
 
 /// Ends one thing, the most pressing first.
-fn escape(workspace: &mut Workspace) {
+fn escape(workspace: &mut Workspace, ctx: &Context) {
     let session = &mut workspace.session;
-    if session.noticeable_wait().is_some() {
-        session.stop();
+    if session.build.noticeable_wait().is_some() {
+        session.build.stop();
+        session.refuse("Stopped, so the model is out of date. F5 or any edit builds it.");
     } else if workspace.files.pictures.cancel() {
         session.refuse("No picture was saved.");
-    } else if workspace.shows_shortcuts {
-        workspace.shows_shortcuts = false;
+    } else if workspace.viewport.has_tool() && !workspace.shows_shortcuts {
+        workspace.viewport.put_tool_down();
+    } else if workspace.close_a_window(ctx) {
     } else if workspace.shows_welcome {
         workspace.shows_welcome = false;
-    } else if workspace.viewport.has_tool() {
-        workspace.viewport.put_tool_down();
-    } else if session.preview().is_some() {
-        session.set_preview(None);
+    } else if workspace.session.preview().is_some() {
+        workspace.session.set_preview(None);
     } else {
-        session.selection.clear();
+        workspace.session.selection.clear();
     }
 }

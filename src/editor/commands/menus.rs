@@ -54,7 +54,15 @@ fn files_to_open(ui: &mut Ui, Workspace { files, session, preferences, .. }: &mu
 }
 
 pub fn menu_button(ui: &mut Ui, title: &str, menu: Menu, session: &Session) -> Option<&'static Command> {
-    ui.menu_button(title, |ui| menu_entries(ui, menu, session)).inner?
+    let entries = |ui: &mut Ui| {
+        let chosen = menu_entries(ui, menu, session);
+        if menu != Menu::Items {
+            return chosen;
+        }
+        ui.separator();
+        menu_entries(ui, Menu::Widening, session).or(chosen)
+    };
+    ui.menu_button(title, entries).inner?
 }
 
 pub fn menu_entries(ui: &mut Ui, menu: Menu, session: &Session) -> Option<&'static Command> {

@@ -1,13 +1,20 @@
 //! Every command, in the order of its menu. An effect too long for its entry follows the table.
 
 use super::command::{Clipboard, Command, Menu};
+use crate::document::Wire;
+use crate::editor::building::fittings::Fittings;
+use crate::editor::building::rooms::Room;
+use crate::editor::building::sketching::{self, SketchKind};
+use crate::editor::building::{filters, floors, picking, removing};
 use crate::editor::canvas::{self, Link};
+use crate::editor::edits::{clipboard, grouping, materials, nodes, repeating, ungrouping};
 use crate::editor::files::{Leaving, Purpose};
 use crate::editor::session::{Session, Widening};
-use crate::editor::viewport::SketchKind;
 use crate::editor::workspace::{Pane, Workspace};
 use crate::editor::{theme, widgets};
+use crate::node::Handle;
 use crate::render::Viewpoint;
+use crate::shape::Class;
 use eframe::egui::{Context, Key, Modifiers, ViewportCommand};
 use smol_str::SmolStr;
 
@@ -35,6 +42,8 @@ pub const COMMANDS: &[Command] = &[
         .key(CTRL, Key::I)
         .keeping_welcome()
         .does(|workspace, _| workspace.files.ask(Purpose::Import, &workspace.session)),
+    Command::new(Menu::File, "Use a library…")
+        .does(|workspace, _| workspace.files.ask(Purpose::Library, &workspace.session)),
     Command::new(Menu::File, "Export…")
         .key(CTRL, Key::E)
         .does(|workspace, _| workspace.files.ask(Purpose::Export, &workspace.session)),
@@ -85,30 +94,29 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Menu::Node, "Bypass, or not")
         .key(PLAIN, Key::B)
         .when(any_selected)
-        .does(|workspace, _| workspace.session.toggle_bypass()),
+        .does(|workspace, _| nodes::toggle_bypass(&mut workspace.session)),
     Command::new(Menu::Node, "Rename").key(PLAIN, Key::F2).when(one_selected).does(rename),
     Command::new(Menu::Node, "Paint with a picture…")
-        .when(|session| session.selected_paint().is_some())
+        .when(|session| materials::selected_paint(session).is_some())
         .does(|workspace, _| workspace.files.ask(Purpose::Texture, &workspace.session)),
     Command::new(Menu::Node, "Duplicate").key(CTRL, Key::D).when(any_selected).does(duplicate),
     Command::new(Menu::Node, "Delete")
         .key(PLAIN, Key::Delete)
         .or_key(PLAIN, Key::Backspace)
         .when(any_selected)
-        .does(|workspace, _| workspace.session.delete()),
+        .does(|workspace, _| removing::delete(&mut workspace.session)),
     Command::new(Menu::Node, "Delete and reconnect")
         .key(PLAIN, Key::X)
         .when(any_selected)
-        .does(|workspace, _| workspace.session.dissolve()),
-    Command::new(Menu::Node, "Make a group")
-        .key(CTRL, Key::G)
-        .when(any_selected)
-        .does(|workspace, _| workspace.session.group_selection(&workspace.canvas.positions())),
+        .does(|workspace, _| nodes::dissolve(&mut workspace.session)),
+    Command::new(Menu::Node, "Make a group").key(CTRL, Key::G).when(any_selected).does(|workspace, _| {
+        grouping::group_selection(&mut workspace.session, &workspace.canvas.positions())
+    }),
     Command::new(Menu::Node, "Run this for each…").key(PLAIN, Key::E).when(any_selected).does(run_for_each),
     Command::new(Menu::Node, "Ungroup")
         .key(CTRL_SHIFT, Key::G)
         .when(call_selected)
-        .does(|workspace, _| workspace.session.ungroup(&workspace.canvas.positions())),
+        .does(|workspace, _| ungrouping::ungroup(&mut workspace.session, &workspace.canvas.positions())),
     Command::new(Menu::Node, "Enter the group")
         .key(PLAIN, Key::I)
         .when(call_selected)
@@ -117,35 +125,60 @@ pub const COMMANDS: &[Command] = &[
         .key(PLAIN, Key::U)
         .when(|session| !session.trail().is_empty())
         .does(|workspace, _| workspace.session.leave_group()),
+    Command::new(Menu::Items, "Flip the swing")
+        .key(SHIFT, Key::F)
+        .when(|session| can_flip(session, Handle::Opens))
+        .does(|workspace, _| flip(workspace, Handle::Opens)),
+    Command::new(Menu::Items, "Flip the hinges")
+        .when(|session| can_flip(session, Handle::Hand))
+        .does(|workspace, _| flip(workspace, Handle::Hand)),
+    Command::new(Menu::Items, "Name the room")
+        .when(|session| Room::picked(session).is_some())
+        .does(|_, ctx| widgets::open_field(ctx, widgets::room_name_field())),
+    Command::new(Menu::Items, "Edit the outline")
+        .key(SHIFT, Key::E)
+        .when(|session| sketching::outline_behind(session).is_some())
+        .does(edit_outline),
     Command::new(Menu::Items, "Remove")
-        .when(|session| !session.fittings_of_picked().is_empty())
-        .does(|workspace, _| workspace.session.delete()),
+        .when(removing::can_remove)
+        .does(|workspace, _| removing::delete(&mut workspace.session)),
     Command::new(Menu::Items, "Make a filter")
         .key(PLAIN, Key::K)
         .when(|session| session.picked().is_some())
         .does(filter_picked),
-    Command::new(Menu::Items, "Whole storey")
-        .key(SHIFT, Key::H)
-        .when(|session| session.can_widen(Widening::Storey))
-        .does(|workspace, _| workspace.session.widen(Widening::Storey)),
-    Command::new(Menu::Items, "Whole side")
-        .key(SHIFT, Key::S)
-        .when(|session| session.can_widen(Widening::Side))
-        .does(|workspace, _| workspace.session.widen(Widening::Side)),
-    Command::new(Menu::Items, "Whole column")
+    Command::new(Menu::Widening, "Whole column")
         .key(SHIFT, Key::V)
-        .when(|session| session.can_widen(Widening::Column))
-        .does(|workspace, _| workspace.session.widen(Widening::Column)),
+        .when(|session| picking::can_widen(session, Widening::Column))
+        .does(|workspace, _| picking::widen(&mut workspace.session, Some(Widening::Column))),
+    Command::new(Menu::Widening, "Whole side")
+        .key(SHIFT, Key::S)
+        .when(|session| picking::can_widen(session, Widening::Side))
+        .does(|workspace, _| picking::widen(&mut workspace.session, Some(Widening::Side))),
+    Command::new(Menu::Widening, "Whole storey")
+        .key(SHIFT, Key::H)
+        .when(|session| picking::can_widen(session, Widening::Storey))
+        .does(|workspace, _| picking::widen(&mut workspace.session, Some(Widening::Storey))),
+    Command::new(Menu::Widening, "Other storeys")
+        .key(SHIFT, Key::O)
+        .when(|session| picking::can_widen(session, Widening::OtherStoreys))
+        .does(|workspace, _| picking::widen(&mut workspace.session, Some(Widening::OtherStoreys))),
+    Command::new(Menu::Widening, "All of them")
+        .key(SHIFT, Key::A)
+        .when(|session| picking::can_widen(session, Widening::All))
+        .does(|workspace, _| picking::widen(&mut workspace.session, Some(Widening::All))),
     Command::new(Menu::Draw, "Draw a footprint")
         .key(PLAIN, Key::D)
-        .does(|workspace, _| sketch(workspace, SketchKind::Footprint)),
+        .does(|workspace, _| workspace.sketch(SketchKind::Footprint)),
+    Command::new(Menu::Draw, "Draw walls")
+        .key(SHIFT, Key::W)
+        .does(|workspace, _| workspace.sketch(SketchKind::Wall)),
     Command::new(Menu::Draw, "Draw a path")
         .key(SHIFT, Key::D)
-        .does(|workspace, _| sketch(workspace, SketchKind::Path)),
+        .does(|workspace, _| workspace.sketch(SketchKind::Path)),
     Command::new(Menu::Draw, "Draw a profile to sweep")
-        .does(|workspace, _| sketch(workspace, SketchKind::Profile)),
+        .does(|workspace, _| workspace.sketch(SketchKind::Profile)),
     Command::new(Menu::Draw, "Draw a profile to lathe")
-        .does(|workspace, _| sketch(workspace, SketchKind::LatheProfile)),
+        .does(|workspace, _| workspace.sketch(SketchKind::LatheProfile)),
     Command::new(Menu::View, "Frame the selection").key(PLAIN, Key::F).does(frame_selection),
     Command::new(Menu::View, "Frame everything").key(PLAIN, Key::A).does(frame_all),
     Command::new(Menu::View, "Next style of shading")
@@ -154,6 +187,12 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Menu::View, "Section plane")
         .key(PLAIN, Key::C)
         .does(|workspace, _| workspace.viewport.toggle_section(&workspace.session)),
+    Command::new(Menu::View, "A storey down")
+        .key(PLAIN, Key::PageDown)
+        .does(|workspace, _| step_floor(workspace, -1)),
+    Command::new(Menu::View, "A storey up")
+        .key(PLAIN, Key::PageUp)
+        .does(|workspace, _| step_floor(workspace, 1)),
     Command::new(Menu::View, "Tape measure")
         .key(PLAIN, Key::M)
         .does(|workspace, _| workspace.viewport.toggle_tape()),
@@ -233,27 +272,30 @@ fn call_selected(session: &Session) -> bool {
 }
 
 fn copy(workspace: &mut Workspace, ctx: &Context) {
-    ctx.copy_text(workspace.session.copied(&workspace.canvas.positions()));
+    ctx.copy_text(clipboard::copied(&mut workspace.session, &workspace.canvas.positions()));
 }
 
 fn cut(workspace: &mut Workspace, ctx: &Context) {
     copy(workspace, ctx);
-    workspace.session.delete_selection();
+    nodes::delete_selection(&mut workspace.session);
 }
 
 fn add_node(workspace: &mut Workspace, ctx: &Context) {
-    let link = workspace.session.selected_wire_in_use().map_or(Link::Nothing, Link::After);
+    let first = workspace.session.selection.first().map(|node| Wire::first_of(node));
+    let link = workspace.session.selected_wire_in_use().or(first).map_or(Link::Nothing, Link::After);
     workspace.open_palette(workspace.drop_point(ctx), link);
 }
 
 fn run_for_each(workspace: &mut Workspace, _: &Context) {
     workspace.viewport.follow(&workspace.session);
-    workspace.session.run_for_each(&workspace.canvas.positions());
+    repeating::run_for_each(&mut workspace.session, &workspace.canvas.positions());
     workspace.show_selected_node();
 }
 
 fn filter_picked(workspace: &mut Workspace, _: &Context) {
-    workspace.session.filter_picked("chosen");
+    if let Some(picked) = workspace.session.picked().cloned() {
+        filters::of_picked(&mut workspace.session, &picked, "chosen");
+    }
     workspace.show_selected_node();
 }
 
@@ -269,7 +311,7 @@ fn add_note(workspace: &mut Workspace, ctx: &Context) {
 
 fn toggle_output(workspace: &mut Workspace, _: &Context) {
     if let Some(wire) = workspace.session.selected_wire_to_show() {
-        workspace.session.toggle_output(&wire);
+        nodes::toggle_output(&mut workspace.session, &wire);
     }
 }
 
@@ -279,7 +321,9 @@ fn toggle_preview(workspace: &mut Workspace, _: &Context) {
 }
 
 fn rename(workspace: &mut Workspace, ctx: &Context) {
-    if let Some(node) = workspace.session.selected() {
+    if Room::picked(&workspace.session).is_some() {
+        widgets::open_field(ctx, widgets::room_name_field());
+    } else if let Some(node) = workspace.session.selected() {
         widgets::open_field(ctx, widgets::node_name_field(&node));
     }
 }
@@ -289,15 +333,31 @@ fn duplicate(workspace: &mut Workspace, _: &Context) {
     let below =
         |name: &SmolStr| positions.get(name).map_or([0.0; 2], |position| position.map(|along| along + 40.0));
     let copies: Vec<_> = workspace.session.selection.iter().map(below).collect();
-    workspace.session.duplicate(&copies);
+    nodes::duplicate(&mut workspace.session, &copies);
 }
 
-fn sketch(workspace: &mut Workspace, kind: SketchKind) {
-    if workspace.maximised == Some(Pane::Graph) {
-        workspace.maximised = None;
+fn can_flip(session: &Session, handle: Handle) -> bool {
+    Fittings::picked(session)
+        .is_some_and(|own| own.class == Some(Class::Door) && own.handled(session, handle).is_some())
+}
+
+fn flip(workspace: &mut Workspace, handle: Handle) {
+    if let Some(fittings) = Fittings::picked(&workspace.session) {
+        fittings.flip(&mut workspace.session, handle);
     }
-    workspace.session.selection.clear();
-    workspace.viewport.start_sketch(kind, &workspace.session);
+}
+
+fn edit_outline(workspace: &mut Workspace, _: &Context) {
+    workspace.session.selection = Vec::from_iter(sketching::outline_behind(&workspace.session));
+    workspace.show_selected_node();
+}
+
+/// Opens the building at the next floor up or down. Above the highest, it is whole again.
+fn step_floor(workspace: &mut Workspace, step: isize) {
+    let floors = floors::to_choose_from(&workspace.session);
+    let now =
+        workspace.viewport.chosen_floor(&workspace.session).map_or(floors.len(), |floor| floor.number());
+    workspace.viewport.choose_floor(floors.get(now.saturating_add_signed(step)), &workspace.session);
 }
 
 fn look_from(workspace: &mut Workspace, viewpoint: Viewpoint) {

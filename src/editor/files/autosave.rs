@@ -150,11 +150,12 @@ impl Autosave {
             .map(|backup| self.backup.insert(backup).path.clone());
         // RON holds only Unicode.
         let location = session
+            .storage
             .location()
             .and_then(|path| std::path::absolute(path).ok())
             .filter(|path| path.to_str().is_some());
         let graph = session.file().clone();
-        let has_file = session.path.is_some();
+        let has_file = session.storage.path.is_some();
         let write = move || {
             let saved = SavedWork { location, has_file, graph: graph.to_ron() };
             let text =

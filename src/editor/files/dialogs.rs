@@ -34,7 +34,7 @@ impl Files {
     }
 
     fn unsaved(&mut self, ui: &mut Ui, leaving: Leaving, session: &mut Session) {
-        ui.heading(format!("Save the changes to {}?", session.name()));
+        ui.heading(format!("Save the changes to {}?", session.storage.name()));
         ui.horizontal(|ui| {
             match ["Save changes", "Discard changes", "Cancel"].map(|label| ui.button(label).clicked()) {
                 [true, ..] => self.save(Some(leaving), session),
@@ -81,7 +81,7 @@ impl Files {
             }
             _ => typed.clone(),
         };
-        let is_own = matches!(purpose, Purpose::Save(_)) && session.path.as_ref() == Some(&path);
+        let is_own = matches!(purpose, Purpose::Save(_)) && session.storage.path.as_ref() == Some(&path);
         let is_harmless = purpose.reads() || is_own || (confirmed && path == typed);
         if path.exists() && !is_harmless {
             let message = "That file exists. Confirm again to replace it.".to_owned();
@@ -109,6 +109,7 @@ impl Files {
             Purpose::Sheet => ("Save the sheet as .pdf, .svg or .dxf".to_owned(), "Save it"),
             Purpose::Picture => ("Export the view as a picture".to_owned(), "Export it"),
             Purpose::Texture => ("Paint with a PNG or JPEG picture".to_owned(), "Use it"),
+            Purpose::Library => ("Use the groups of a library".to_owned(), "Use it"),
             Purpose::Export => (format!("Export as .{}", purpose.endings().join(", .")), "Export it"),
         };
         ui.heading(title);

@@ -140,15 +140,15 @@ impl Exporter {
             return None;
         }
         // Building again would only panic again, for ever.
-        if session.has_panicked() {
+        if session.build.has_panicked() {
             self.queued.clear();
             session.refuse("Not exported: a bug in Corbel stopped the build. F5 or any edit tries again.");
             return None;
         }
-        if session.is_stopped() {
+        if session.build.is_stopped() {
             session.rebuild();
         }
-        let (evaluation, verdict) = session.take_for_export()?;
+        let (evaluation, verdict) = session.build.take_for_export()?;
         let (export, _) = self.queued.pop_front()?;
         self.warnings.clear();
         if verdict.is_ok() {
@@ -161,6 +161,14 @@ impl Exporter {
             }
             None => Some(Step::Asking(export, Box::new(evaluation))),
         }
+    }
+
+    pub fn has_warnings(&self) -> bool {
+        !self.warnings.is_empty()
+    }
+
+    pub fn dismiss_warnings(&mut self) {
+        self.warnings.clear();
     }
 
     fn show_warnings(&mut self, ctx: &Context) {

@@ -6,6 +6,8 @@ use super::picture::PictureExporter;
 use super::purpose::{Leaving, Purpose};
 use crate::document::{Graph, ReadError};
 use crate::editor::background::Background;
+use crate::editor::edits::materials;
+use crate::editor::session::disk;
 use crate::editor::session::{OpenError, Session};
 use crate::exchange::{drawing::Drawing, quantities::Schedule};
 use crate::model::examples::EXAMPLES;
@@ -100,7 +102,7 @@ impl Files {
     }
 
     pub fn save(&mut self, then: Option<Leaving>, session: &mut Session) {
-        match session.path.clone() {
+        match session.storage.path.clone() {
             Some(path) => self.carry_out(Purpose::Save(then), path, session),
             None => self.ask(Purpose::Save(then), session),
         }
@@ -115,9 +117,10 @@ impl Files {
 
     pub fn ask(&mut self, purpose: Purpose, session: &Session) {
         let path = session
+            .storage
             .path
             .clone()
-            .unwrap_or_else(|| session.name().into())
+            .unwrap_or_else(|| session.storage.name().into())
             .with_extension(purpose.endings()[0]);
         match purpose {
             // An export has settings too, so it starts in the window.
@@ -159,6 +162,13 @@ impl Files {
         self.dialog = Some(Dialog::System(purpose, Background::spawn(choose), Instant::now()));
     }
 
+    /// The width over the height of the picture that is being asked about.
+    pub fn picture_shape(&self) -> Option<f32> {
+        let [width, height] = self.pictures.size();
+        matches!(self.dialog, Some(Dialog::Path { purpose: Purpose::Picture, .. }))
+            .then_some(width as f32 / height as f32)
+    }
+
     fn ask_here(&mut self, purpose: Purpose, path: &Path, message: String) {
         self.dialog =
             Some(Dialog::Path { purpose, text: path.display().to_string(), message, may_replace: false });
@@ -168,7 +178,7 @@ impl Files {
     pub fn carry_out(&mut self, purpose: Purpose, path: PathBuf, session: &mut Session) {
         let failure = match purpose {
             Purpose::Open | Purpose::Import
-                if path.is_file() && importer(&path, &session.folder()).is_some() =>
+                if path.is_file() && importer(&path, &session.storage.folder()).is_some() =>
             {
                 return self.to_import = Some(path);
             }
@@ -176,14 +186,14 @@ impl Files {
                 Some(format!("Corbel imports .{}.", purpose.endings().join(", .")))
             }
             Purpose::Texture if path.is_file() => {
-                return session
-                    .selected_paint()
+                return materials::selected_paint(session)
                     .into_iter()
-                    .for_each(|node| session.apply_picture(&node, &path));
+                    .for_each(|node| materials::apply_picture(session, &node, &path));
             }
+            Purpose::Library => disk::open_library(session, &path).err(),
             Purpose::Import | Purpose::Texture => Some("There is no such file.".to_owned()),
             Purpose::Picture => self.pictures.queue(path.clone(), session).err(),
-            Purpose::Open => match session.open(&path) {
+            Purpose::Open => match disk::open(session, &path) {
                 Err(OpenError::Malformed(text, error)) => {
                     self.dialog = Some(Dialog::SyntaxError { path, text, error });
                     return;
@@ -191,7 +201,7 @@ impl Files {
                 Err(OpenError::Unreadable(cause)) => Some(format!("Cannot read it: {cause}")),
                 Ok(()) => None,
             },
-            Purpose::Save(then) => match session.save_to(&path) {
+            Purpose::Save(then) => match disk::save_to(session, &path) {
                 Ok(()) => {
                     if let Some(leaving) = then {
                         self.go(leaving, session);

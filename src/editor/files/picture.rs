@@ -22,13 +22,16 @@ enum Stage {
 }
 
 pub struct PictureExporter {
-    size: [u32; 2],
+    /// With none, it has the shape of the view.
+    size: Option<[u32; 2]>,
+    /// The view's width over its height.
+    pub view_shape: f32,
     stage: Option<Stage>,
 }
 
 impl Default for PictureExporter {
     fn default() -> Self {
-        Self { size: USUAL_SIZES[0].1, stage: None }
+        Self { size: None, view_shape: 1.0, stage: None }
     }
 }
 
@@ -41,6 +44,11 @@ impl PictureExporter {
         self.stage.is_some()
     }
 
+    pub fn size(&self) -> [u32; 2] {
+        let [width, _] = USUAL_SIZES[0].1;
+        self.size.unwrap_or([width, (width as f32 / self.view_shape.clamp(0.2, 20.0)).round() as u32])
+    }
+
     pub fn queue(&mut self, path: PathBuf, session: &Session) -> Result<(), String> {
         if !files::has_ending(&path, "png") {
             return Err("A picture's name must end in .png.".to_owned());
@@ -48,7 +56,7 @@ impl PictureExporter {
         if self.is_busy() {
             return Err("The last picture is still being made.".to_owned());
         }
-        NamedFiles::new([session.file()], &session.folder(), &session.evaluated.report.files)
+        NamedFiles::new([session.file()], &session.storage.folder(), &session.evaluated.report.files)
             .spare(&path)
             .map_err(|cause| format!("Not saved: {cause}."))?;
         self.stage = Some(Stage::Queued(path));
@@ -56,17 +64,22 @@ impl PictureExporter {
     }
 
     pub fn settings(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            for (side, label) in self.size.iter_mut().zip(["Width", "Height"]) {
+        let mut size = self.size();
+        ui.horizontal_wrapped(|ui| {
+            for (side, label) in size.iter_mut().zip(["Width", "Height"]) {
                 let label = ui.label(label);
                 ui.add(DragValue::new(side).range(View::PICTURE_SIDES).speed(8.0).suffix(" px"))
                     .labelled_by(label.id);
             }
+            if size != self.size() {
+                self.size = Some(size);
+            }
+            ui.selectable_value(&mut self.size, None, "As the view");
             for (name, size) in USUAL_SIZES {
-                ui.selectable_value(&mut self.size, size, name);
+                ui.selectable_value(&mut self.size, Some(size), name);
             }
         });
-        ui.weak("It shows all of the view's height, without the selection. A4 and A2 have the pixels for 300 dpi.");
+        ui.weak("The view shows what it takes in. The selection is left out. A4 and A2 have the pixels for 300 dpi.");
     }
 
     pub fn update(
@@ -104,10 +117,10 @@ impl PictureExporter {
         look: Look,
     ) -> Result<ControlFlow<Notice, Stage>, RenderError> {
         Ok(Continue(match stage {
-            Stage::Queued(path) if session.busy_for().is_none() => {
+            Stage::Queued(path) if session.build.busy_for().is_none() => {
                 let context = three_d::Context::from_gl_context(gl.clone())?;
                 let picture =
-                    TiledPicture::new(context, session.evaluated.scene.clone(), camera, look, self.size);
+                    TiledPicture::new(context, session.evaluated.scene.clone(), camera, look, self.size());
                 Stage::Painting(path, Box::new(picture?))
             }
             Stage::Painting(path, mut picture) => {

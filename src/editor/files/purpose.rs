@@ -1,7 +1,7 @@
 //! Why a path is asked for, and what waits for the answer.
 
-use super::import::IMPORTERS;
 use crate::exchange::{Format, drawing::DrawingFormat};
+use crate::kinds::idioms::IMPORTERS;
 
 /// What drops the document, and so must wait until it is saved or given up.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,18 +28,20 @@ pub enum Purpose {
     Picture,
     /// For the selected node to paint with.
     Texture,
+    /// A graph whose groups the palette is to offer.
+    Library,
 }
 
 impl Purpose {
     pub(super) fn reads(self) -> bool {
-        matches!(self, Self::Open | Self::Import | Self::Texture)
+        matches!(self, Self::Open | Self::Import | Self::Texture | Self::Library)
     }
 
     /// The first is the usual one.
     pub fn endings(self) -> Vec<&'static str> {
         match self {
-            Self::Open | Self::Save(_) => vec!["ron"],
-            Self::Import => IMPORTERS.iter().flat_map(|(_, endings)| *endings).copied().collect(),
+            Self::Open | Self::Save(_) | Self::Library => vec!["ron"],
+            Self::Import => IMPORTERS.iter().flat_map(|importer| importer.endings).copied().collect(),
             Self::Export => Format::ALL.map(Format::ending).into_iter().chain(["svg", "dxf"]).collect(),
             Self::Schedule => vec!["csv"],
             Self::Set => vec!["pdf"],

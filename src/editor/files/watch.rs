@@ -4,6 +4,7 @@ use crate::base::sources::{Stamp, stamp};
 use crate::base::{files, limits};
 use crate::document::Graph;
 use crate::editor::session::Session;
+use crate::editor::session::disk;
 use crate::editor::widgets;
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
@@ -59,7 +60,7 @@ impl Watch {
 
     pub fn update(&mut self, ctx: &Context, session: &mut Session) {
         let mut watched = locked(&self.watched);
-        let wanted = || session.path.iter().chain(&session.evaluated.report.files);
+        let wanted = || session.storage.path.iter().chain(&session.evaluated.report.files);
         watched.retain(|file| wanted().any(|path| *path == file.path));
         for path in wanted() {
             if watched.iter().all(|file| file.path != *path) {
@@ -72,7 +73,11 @@ impl Watch {
             .collect();
         drop(watched);
         for path in changed {
-            if session.path.as_ref() == Some(&path) { self.reread(&path, session) } else { session.rebuild() }
+            if session.storage.path.as_ref() == Some(&path) {
+                self.reread(&path, session)
+            } else {
+                session.rebuild()
+            }
         }
         let Some((graph, document)) =
             self.conflict.take().filter(|(_, document)| *document == session.document)
@@ -82,11 +87,11 @@ impl Watch {
         let question = "You have unsaved changes too. If you load the file, Undo brings them back.";
         match widgets::question(
             ctx,
-            &format!("{} has changed on disk", session.name()),
+            &format!("{} has changed on disk", session.storage.name()),
             question,
             ["Load the file", "Keep my changes"],
         ) {
-            Some(answer) => session.changed_on_disk(graph, answer == 0),
+            Some(answer) => disk::changed(session, graph, answer == 0),
             None => self.conflict = Some((graph, document)),
         }
     }
@@ -94,9 +99,9 @@ impl Watch {
     fn reread(&mut self, path: &Path, session: &mut Session) {
         let text = files::read_text(path, &limits::FILE_BYTES).map_err(|cause| cause.to_string());
         match text.and_then(|text| Graph::parse(&text).map_err(|cause| cause.to_string())) {
-            Ok(graph) if session.is_saved_as(&graph) => {}
+            Ok(graph) if session.storage.is_saved_as(&graph) => {}
             Ok(graph) if session.is_dirty => self.conflict = Some((graph, session.document)),
-            Ok(graph) => session.changed_on_disk(graph, true),
+            Ok(graph) => disk::changed(session, graph, true),
             Err(cause) => session.refuse(format!("The file has changed on disk and cannot be read: {cause}")),
         }
     }

@@ -36,11 +36,11 @@ impl ChangesWindow {
         }
         let window = Window::new("Changes since the last save").open(is_open).collapsible(false);
         window.default_pos([24.0, 70.0]).default_width(340.0).show(ctx, |ui| {
-            let Some(saved) = session.saved() else {
+            let Some(saved) = session.storage.saved() else {
                 return drop(ui.label("This graph has not been saved yet."));
             };
             self.compared.update(ctx, (session.evaluated.edition(), saved.clone()), || {
-                let path = session.location().map(ToOwned::to_owned).unwrap_or_default();
+                let path = session.storage.location().map(ToOwned::to_owned).unwrap_or_default();
                 let newer = Model::of(session.file().clone(), path);
                 let (kept, saved, shown) =
                     (self.saved.clone(), saved.clone(), session.evaluated.scene.clone());

@@ -9,7 +9,8 @@ use eframe::egui::*;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let graph = session.file().clone();
-    let checked = session.checked.clone().filter(|(_, verdicts)| verdicts.len() == graph.checks().count());
+    let checked =
+        session.build.checked.clone().filter(|(_, verdicts)| verdicts.len() == graph.checks().count());
     let is_current = checked.as_ref().is_some_and(|(of, _)| of.evaluates_like(&graph));
     let verdict = |(index, check): (usize, Check)| {
         let last = checked.as_ref().map(|(_, verdicts)| verdicts[index].clone());

@@ -101,7 +101,7 @@ impl DrawingsWindow {
         let usual = || Layout {
             paper: Some(Paper::default()),
             paper_may_grow: true,
-            project: session.file().project(session.path.as_deref().unwrap_or("".as_ref())).name,
+            project: session.file().project(session.storage.path.as_deref().unwrap_or("".as_ref())).name,
             ..Layout::default()
         };
         &mut self.layout.get_or_insert_with(|| (session.document, usual())).1
@@ -130,7 +130,7 @@ impl DrawingsWindow {
 
     fn saving(&self, ui: &mut Ui, workspace: &mut Workspace) {
         let is_current = !self.sheets.is_busy()
-            && workspace.session.busy_for().is_none()
+            && workspace.session.build.busy_for().is_none()
             && !is_blocked(&workspace.session);
         let drawings = self.ready().filter(|_| is_current).map_or(&[][..], |sheets| &sheets.drawings);
         let shown = drawings.get(self.sheet).or(drawings.last()).cloned().into_iter().collect();

@@ -2,6 +2,7 @@
 
 use crate::editor::canvas::{CanvasRequest, PaletteOutcome};
 use crate::editor::commands::{self, Command, Menu, named};
+use crate::editor::edits::adopting;
 use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::workspace::Workspace;
@@ -26,7 +27,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<&'static Command> 
 
 fn breadcrumb(ui: &mut Ui, session: &mut Session) {
     let trail = session.trail().to_vec();
-    for (depth, name) in [&session.name().into()].into_iter().chain(&trail).enumerate() {
+    for (depth, name) in [&session.storage.name().into()].into_iter().chain(&trail).enumerate() {
         if depth > 0 {
             ui.weak("›");
         }
@@ -39,7 +40,7 @@ fn breadcrumb(ui: &mut Ui, session: &mut Session) {
     if session.typed.path.is_none() {
         ui.colored_label(theme::accent(), "This group belongs to a library.");
         if ui.button("Copy it into this graph to edit it").clicked() {
-            session.adopt_group();
+            adopting::adopt_group(session);
         }
     }
 }

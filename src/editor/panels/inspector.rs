@@ -2,9 +2,12 @@
 
 use super::problems::folded;
 use crate::base::words::{counted, rounded};
-use crate::document::{BUNDLED, KEY, Node, RESERVED, Value, Wire};
+use crate::document::{BUNDLED, EXCEPT, KEY, Node, RESERVED, Value, Wire};
+use crate::editor::building::fittings::Fittings;
 use crate::editor::commands::{Command, named};
-use crate::editor::session::{Session, can_expose};
+use crate::editor::edits::exposing::can_expose;
+use crate::editor::edits::{exposing, materials, nodes};
+use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::widgets::{self, EditField, fitted, heading, plain};
 use crate::node::{Input, InputType, Spec};
@@ -40,27 +43,37 @@ pub fn show(ui: &mut Ui, session: &mut Session, shows_timings: bool) -> Option<&
     for problem in problems.iter().filter(|problem| problem.node.as_ref() == Some(&name)) {
         ui.colored_label(theme::severity(problem.severity), plain(&problem.message));
     }
+    let remarks = session.evaluated.focus().problems.iter();
+    for note in remarks.filter(|remark| remark.node.as_ref() == Some(&name) && session.is_note(remark)) {
+        ui.weak(plain(&note.message));
+    }
     let (_, rect) = widgets::row(ui, "node", theme::faint());
     if let Some(new) = EditField::text(widgets::node_name_field(&name), "node name", &name).typed(ui, rect) {
-        session.rename_node(&name, &new);
+        nodes::rename_node(session, &name, &new);
         return None;
     }
     if let Some(spec) = &spec {
         if node.is_group_call() {
             for_each(ui, session, &name, spec);
         }
-        if session.selected_paint().is_some() {
-            super::swatches::show(ui, session, &name, node);
+        if materials::selected_paint(session).is_some() && session.picked().is_none() {
+            if let Some(swatch) = super::swatches::show(ui, |swatch| swatch.is_on(node)) {
+                materials::apply_swatch(session, &name, swatch);
+            }
             if ui.button(PICTURE.name).on_hover_text("Or drop one on the window.").clicked() {
                 return Some(PICTURE);
             }
         }
+        // Those of a picked fitting stand above, where they change only that.
+        let fittings = Fittings::picked(session);
+        let above: Vec<SmolStr> =
+            fittings.iter().flat_map(|own| own.inputs(session)).map(|input| input.name.clone()).collect();
         // One that is set stays, so that its warning can be acted on.
-        for input in
-            spec.listed_inputs().filter(|input| node.get(&input.name).is_some() || !spec.is_idle(input, node))
-        {
+        let has_effect = |input: &&Input| node.get(&input.name).is_some() || !spec.is_idle(input, node);
+        for input in spec.listed_inputs().filter(has_effect).filter(|input| !above.contains(&input.name)) {
             input_rows(ui, session, &name, node, input);
         }
+        super::exceptions::show(ui, session, &name, node, spec);
     }
     unknown_fields(ui, session, &name, node, spec.as_deref());
     outputs(ui, session, &name, spec.as_deref());
@@ -91,7 +104,11 @@ fn for_each(ui: &mut Ui, session: &mut Session, name: &SmolStr, spec: &Spec) {
     if let Some(chosen) =
         widgets::choice(ui, rect, Id::new("for each"), "for each", &current, [ONCE].into_iter().chain(lists))
     {
-        session.set_input(name, "for_each", Some(if chosen == ONCE.into() { "".into() } else { chosen }));
+        nodes::set_for_each(
+            session,
+            name,
+            chosen.as_text().filter(|input| *input != ONCE).map_or("", |input| input),
+        );
     }
 }
 
@@ -120,7 +137,7 @@ fn input_rows(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, in
         ui.separator();
         ui.add_enabled_ui(can_expose(input, value), |ui| {
             if let Some(wanted) = parameter_name(ui, id, name, input) {
-                session.expose(name, input, value, &wanted);
+                exposing::expose(session, name, input, value, &wanted);
                 ui.close();
             }
         });
@@ -135,6 +152,7 @@ fn input_rows(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, in
         changed = widgets::input(ui, rect, id, &input.name, input, value);
     }
     if matches!(input.takes, InputType::Points(_))
+        && input.handle.is_none()
         && value.as_list().is_some_and(|points| points.len() <= MOST_ROWS)
     {
         changed = point_rows(ui, id, input, value).or(changed);
@@ -188,7 +206,14 @@ fn unknown_fields(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node
         spec.is_none_or(|spec| {
             let is_own_group = node.get("file") != Some(&BUNDLED.into());
             let is_edited_here = field == "salt" || (is_own_group && ["group", "file"].contains(&field));
-            spec.input(field).is_none() && field != KEY && (!RESERVED.contains(&field) || is_edited_here)
+            let is_listed = field == EXCEPT
+                && node.get(field).is_some_and(|list| {
+                    list.parts().count() == node.exceptions().count() && list.as_list().is_some()
+                });
+            spec.input(field).is_none()
+                && field != KEY
+                && !is_listed
+                && (!RESERVED.contains(&field) || is_edited_here)
         })
     };
     let kind = (&SmolStr::new("kind"), &Value::from(node.kind()));
@@ -229,7 +254,7 @@ fn outputs(ui: &mut Ui, session: &mut Session, name: &SmolStr, spec: Option<&Spe
         let mut row =
             ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
         if row.selectable_label(session.output_of(&wire).is_some(), "★ Output").clicked() {
-            session.toggle_output(&wire);
+            nodes::toggle_output(session, &wire);
         }
         let is_previewed = session.preview() == Some(&wire);
         if output.carries != crate::node::PortType::Number

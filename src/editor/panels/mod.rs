@@ -4,7 +4,7 @@
 //! |---|---|
 //! | The 3D view | `view_pane`, with its `toolbar`, `sun` and `views`, the `next_steps` and the `welcome` page |
 //! | The node graph | `graph_pane`, with the palette and a node's menu |
-//! | The right-hand column | `side`, which orders `parameters`, `picked`, `inspector` with its `swatches`, `problems`, `outputs` and `checks` |
+//! | The right-hand column | `side`, which orders `parameters`, `picked`, `inspector` with its `swatches` and `exceptions`, `problems`, `outputs` and `checks` |
 //! | The bottom line | `status` |
 //! | Floating windows | `changes`, `drawings` with its `sheet`, `items`, `options`, `schedule`, `shortcuts` |
 //!
@@ -16,6 +16,7 @@ mod arrangement;
 mod changes;
 mod checks;
 mod drawings;
+mod exceptions;
 mod graph_pane;
 mod inspector;
 mod items;

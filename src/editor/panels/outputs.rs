@@ -1,6 +1,7 @@
 //! The graph's outputs.
 
 use crate::base::words::rounded;
+use crate::editor::edits::{checks, nodes};
 use crate::editor::theme;
 use crate::editor::widgets::{self, EditField, fitted, heading};
 use crate::editor::workspace::Workspace;
@@ -26,7 +27,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<SmolStr> {
             && widgets::end_button(ui, &mut rect, "📌", &format!("Pin the result of {name} as a check"))
                 .clicked()
         {
-            session.pin(name);
+            checks::pin(session, name);
         }
         let is_context = graph.is_context(name);
         let (icon, action) = if is_context {
@@ -46,7 +47,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<SmolStr> {
             Some(new) if graph.outputs().any(|(other, _)| other == new) => {
                 session.refuse(format!("There is an output called `{new}` already."))
             }
-            Some(new) if !new.is_empty() => session.rename_output(name, new),
+            Some(new) if !new.is_empty() => nodes::rename_output(session, name, new),
             _ => {}
         }
         let outputs = session.evaluated.report.outputs.iter().filter(|_| session.trail().is_empty());

@@ -2,7 +2,9 @@
 
 use crate::base::words::{readable, shortened};
 use crate::document::{Parameter, Value, free_name};
-use crate::editor::session::{Session, is_usable};
+use crate::editor::edits::names::is_usable;
+use crate::editor::edits::parameters;
+use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::widgets::{self, EditField, Scrub, heading};
 use crate::expression::Expression;
@@ -156,7 +158,7 @@ fn settings(ui: &mut Ui, session: &mut Session, name: &str, parameter: Parameter
     let id = Id::new(("settings", name));
     let (_, rect) = widgets::row(ui, "name", theme::text());
     if let Some(new) = EditField::text(id.with("name"), "parameter name", name).typed(ui, rect) {
-        return session.rename_parameter(name, new.trim());
+        return parameters::rename_parameter(session, name, new.trim());
     }
     for field in ["min", "max", "step"].into_iter().filter(|_| parameter.value().as_number().is_some()) {
         let (_, rect) = widgets::row(ui, field, theme::text());
@@ -185,7 +187,7 @@ fn settings(ui: &mut Ui, session: &mut Session, name: &str, parameter: Parameter
     if let Some(help) = EditField::text(id.with("help"), "help", parameter.help()).typed(ui, rect) {
         session.edit(|graph| graph.set_parameter(name, "help", help.as_str().into()));
     }
-    if is_removed(ui, id.with("asks"), || session.users_of(name)) {
+    if is_removed(ui, id.with("asks"), || parameters::users_of(session, name)) {
         session.edit(|graph| graph.remove_parameter(name));
         ui.close();
     }

@@ -30,7 +30,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) -> Option<SmolStr> {
             }
         });
     }
-    let dismissed = session.evaluated.focus().problems.len() - session.problems().count();
+    let dismissed =
+        session.evaluated.focus().problems.iter().filter(|problem| session.is_dismissed(problem)).count();
     if dismissed > 0 && ui.small_button(format!("Show {}", counted(dismissed, "dismissed warning"))).clicked()
     {
         session.dismissed.clear();

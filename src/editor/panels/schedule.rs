@@ -89,7 +89,7 @@ impl ScheduleWindow {
             if let Some(line) = table.lines.iter().find(|line| Some(&line.names) == self.chosen.as_ref()) {
                 viewport.highlighted = line.shapes.clone();
             }
-            let is_current = !self.table.is_busy() && session.busy_for().is_none();
+            let is_current = !self.table.is_busy() && session.build.busy_for().is_none();
             if ui.add_enabled(is_current, Button::new("Save as CSV…")).clicked() {
                 files.schedule = table.schedule.clone();
                 files.ask(Purpose::Schedule, session);

@@ -4,12 +4,14 @@ use crate::editor::commands::{self, Menu};
 use crate::editor::theme;
 use eframe::egui::*;
 
-const MOUSE: [(&str, &str); 14] = [
+const MOUSE: [(&str, &str); 16] = [
     ("Orbit", "Drag in the view"),
     ("Pan", "Right or middle drag"),
     ("Zoom", "Wheel or pinch"),
     ("Pick an item or a bay", "Click the model"),
     ("Pick more", "Shift-click"),
+    ("What can be done there", "Right-click the model"),
+    ("Preview a wire", "Click it"),
     ("Reroute a wire", "Double-click it"),
     ("No snapping", if cfg!(target_os = "macos") { "Hold Cmd" } else { "Hold Ctrl" }),
     ("Add a wired node", "Drop a wire on nothing"),
@@ -46,7 +48,7 @@ fn columns(ui: &mut Ui) {
     let mouse = MOUSE.map(|(what, how)| (what, how.to_owned()));
     let columns = [
         keys(&[Menu::File, Menu::Edit, Menu::Viewpoint]),
-        keys(&[Menu::Node, Menu::Items, Menu::Draw]),
+        keys(&[Menu::Node, Menu::Items, Menu::Widening, Menu::Draw]),
         [keys(&[Menu::View, Menu::Help]), mouse.into()].concat(),
     ];
     for (index, rows) in columns.iter().enumerate() {

@@ -16,8 +16,8 @@ pub fn show(ui: &mut Ui, session: &Session) {
             rounded(evaluated.totals.volume, 3),
             counted(evaluated.report.built, "mesh")
         ));
-        if let Some(busy) = session.noticeable_wait() {
-            let (what, share) = session.progress().unwrap_or_default();
+        if let Some(busy) = session.build.noticeable_wait() {
+            let (what, share) = session.build.progress().unwrap_or_default();
             ui.add(ProgressBar::new(share as f32).desired_width(120.0).desired_height(10.0));
             let what = if what.is_empty() { "the model" } else { &what };
             ui.label(format!("Building {what}, {:.0} s. Esc stops it.", busy.as_secs_f64()));

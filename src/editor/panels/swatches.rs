@@ -1,7 +1,6 @@
-//! The materials on offer for a node that paints.
+//! The materials on offer.
 
-use crate::document::Node;
-use crate::editor::session::{SWATCHES, Session, Swatch};
+use crate::editor::edits::materials::{SWATCHES, Swatch};
 use crate::editor::theme;
 use crate::texture::{Colour, Maps, Pattern};
 use eframe::egui::*;
@@ -11,22 +10,25 @@ const SIDE: f32 = 34.0;
 /// A pattern is made this large for its thumbnail, of which a quarter is shown.
 const TEXELS: u32 = 128;
 
-pub fn show(ui: &mut Ui, session: &mut Session, name: &str, node: Node) {
+/// Gives the one that was clicked.
+pub fn show(ui: &mut Ui, is_on: impl Fn(&Swatch) -> bool) -> Option<&'static Swatch> {
+    let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(3.0);
         for swatch in SWATCHES {
             let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
-            let is_on = swatch.is_on(node);
+            let is_on = is_on(swatch);
             response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_on, swatch.name));
             Image::new(&thumbnail(ui.ctx(), swatch)).corner_radius(3.0).paint_at(ui, rect);
             if is_on || response.hovered() {
                 ui.painter().rect_stroke(rect, 3.0, Stroke::new(2.0, theme::text()), StrokeKind::Middle);
             }
             if response.on_hover_text(swatch.name).clicked() {
-                session.apply_swatch(name, swatch);
+                clicked = Some(swatch);
             }
         }
     });
+    clicked
 }
 
 /// Made once, and kept by the context.

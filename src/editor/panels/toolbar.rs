@@ -1,6 +1,9 @@
 //! The row of tools above the view.
 
 use super::{sun, views};
+use crate::base::words::capitalised;
+use crate::editor::building::floors;
+use crate::editor::building::sketching::SketchKind;
 use crate::editor::commands::{self, Command, Menu, named};
 use crate::editor::session::Session;
 use crate::editor::viewport::Viewport;
@@ -12,6 +15,7 @@ use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::*;
 
 const WALK: &Command = named("Walk");
+const WALLS: &Command = named("Draw walls");
 const TAPE: &Command = named("Tape measure");
 const FIGURE: &Command = named("Figure for scale");
 const SECTION: &Command = named("Section plane");
@@ -37,11 +41,13 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
         sun::hour_slider(ui, viewport, session);
         lasting_menu(ui, "Camera ⏷", |ui| views::camera_menu(ui, viewport));
         lasting_menu(ui, "Views ⏷", |ui| views::views_menu(ui, viewport, session));
+        storeys(ui, viewport, session);
         let toggles = [
+            ("Wall", WALLS, viewport.is_drawing(SketchKind::Wall)),
             ("Walk", WALK, viewport.is_walking()),
             ("Tape", TAPE, viewport.is_measuring()),
             ("Figure", FIGURE, viewport.shows_figure),
-            ("Section", SECTION, viewport.look.section.is_some()),
+            ("Section", SECTION, viewport.look.section.is_some() && !viewport.is_open_at_a_floor(session)),
         ];
         for (title, command, is_on) in toggles {
             if ui.selectable_label(is_on, title).on_hover_text(command.tooltip(ui.ctx())).clicked() {
@@ -49,11 +55,55 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
             }
         }
         let bounds = session.evaluated.scene.bounds;
-        if let Some(section) = viewport.look.section.as_mut().filter(|_| !bounds.is_empty()) {
+        let is_by_hand = !viewport.is_open_at_a_floor(session);
+        if let Some(section) = viewport.look.section.as_mut().filter(|_| is_by_hand && !bounds.is_empty()) {
             place_section(ui, section, &bounds, &viewport.camera);
         }
     });
     chosen
+}
+
+/// A low building has a button for each floor, and a taller one a menu.
+fn storeys(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
+    const MOST_BUTTONS: usize = 5;
+    let floors = floors::to_choose_from(session);
+    let chosen = viewport.chosen_floor(session).map(|floor| floor.number());
+    let is_short = floors.len() <= MOST_BUTTONS;
+    let mut entries = |ui: &mut Ui| {
+        for floor in floors.iter().map(Some).chain([None]) {
+            let name = floor.map_or("All storeys".to_owned(), |floor| capitalised(&floor.name()));
+            let number = floor.map(|floor| floor.number());
+            let short = match number {
+                Some(0) => "Ground".to_owned(),
+                Some(number) => format!(" {number} "),
+                None => "All".to_owned(),
+            };
+            let response = ui.selectable_label(chosen == number, if is_short { &short } else { &name });
+            response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, chosen == number, &name));
+            if response
+                .on_hover_text(if floor.is_some() {
+                    format!("{name}: hide what is above, and draw on it")
+                } else {
+                    name
+                })
+                .clicked()
+            {
+                viewport.choose_floor(floor, session);
+            }
+        }
+    };
+    if floors.is_empty() {
+        return;
+    }
+    ui.separator();
+    if is_short {
+        ui.weak("Storey");
+        entries(ui);
+    } else {
+        let title = chosen.map_or("All storeys".to_owned(), |number| capitalised(&floors::name_of(number)));
+        ui.menu_button(format!("{title} ⏷"), |ui| ScrollArea::vertical().show(ui, entries));
+    }
+    ui.separator();
 }
 
 /// One that stays open while its controls are used.

@@ -1,9 +1,10 @@
 //! The upper pane: the viewport under its toolbar, or the welcome page.
 
 use super::{next_steps, toolbar, welcome};
-use crate::editor::canvas::{Addition, Link};
+use crate::editor::building::rooms::Room;
 use crate::editor::commands::Command;
 use crate::editor::viewport::ViewportRequest;
+use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
 use eframe::egui::*;
 
@@ -15,12 +16,16 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, frame: &mut eframe::Frame) -
     let command = bar.show(ui, |ui| toolbar::show(ui, &mut workspace.viewport, &mut workspace.session)).inner;
     ui.add_space(-ui.spacing().item_spacing.y);
     match workspace.viewport.show(ui, &mut workspace.session, frame) {
-        Some(ViewportRequest::Add(name, fields)) => {
-            let corner = workspace.canvas.view.rect.min + vec2(30.0, 20.0);
-            workspace.add(Addition::Node(name.into(), fields), corner, &Link::Nothing);
+        Some(ViewportRequest::Drawn(outline)) => workspace.add_outline(outline),
+        Some(ViewportRequest::Place(addition)) => workspace.place(addition, workspace.drop_point(ui.ctx())),
+        Some(ViewportRequest::Menu(at)) => workspace.model_menu = Some(at),
+        Some(ViewportRequest::Reveal) => {
+            workspace.show_selected_node();
+            if Room::picked(&workspace.session).is_some_and(|room| room.awaits_a_name()) {
+                widgets::open_field(ui.ctx(), widgets::room_name_field());
+            }
         }
-        Some(ViewportRequest::Reveal) => workspace.show_selected_node(),
         None => {}
     }
-    next_steps::show(ui, workspace).or(command)
+    next_steps::menu(ui.ctx(), workspace).or(next_steps::strip(ui, workspace)).or(command)
 }

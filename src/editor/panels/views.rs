@@ -16,11 +16,11 @@ pub fn camera_menu(ui: &mut Ui, viewport: &mut Viewport) {
 
 pub fn views_menu(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) {
     let views: Vec<_> = session.file().views().map(|(name, view)| (name.clone(), view)).collect();
-    let present = viewport.look.with(&viewport.camera);
+    let present = View { moment: viewport.moment, ..viewport.look.with(&viewport.camera) };
     for (name, view) in &views {
         ui.horizontal(|ui| {
             if ui.add(Button::new(name.as_str()).truncate().min_size(vec2(150.0, 0.0))).clicked() {
-                viewport.go_to(Camera::of(view), Look::of(view));
+                viewport.go_to(Camera::of(view), Look::of(view), view.moment);
                 ui.close();
             }
             if small_button(ui, "⟲", &format!("Replace {name} with the present view")) {

@@ -3,52 +3,28 @@
 //! `state` holds `Session`: the history, the selection, the group being looked at and the latest evaluation.
 //! An edit goes through `Session::edit`, which records it for undo and asks for an evaluation if the model may
 //! have changed. `Session::file` is the whole document, and `Session::graph` the part that is on the canvas.
+//! The edits themselves are functions in `editor::edits` and `editor::building`.
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `editing`, `wiring`, `exposing`, `parameters`, `checks`, `materials` | Edits to nodes, wires, parameters, checks and paint |
-//! | `adding`, `arrival`, `building`, `gables` | Adding a node, wired to its building and on show |
-//! | `picking`, `picked`, `widening`, `describing` | Items that are pointed at, and a condition that finds them |
-//! | `grouping`, `ungrouping`, `repeating`, `adopting`, `clipboard` | Edits that move nodes between graphs |
-//! | `evaluating`, `queries` | Taking in the worker's results, and asking about them |
-//! | `names`, `scope`, `paths` | Keeping names in expressions, calls of groups and relative paths true |
+//! | `queries` | What the nodes on the canvas are, and what their wires carry |
+//! | `build` | How far the evaluation has come |
+//! | `storage`, `disk`, `paths` | The document's file; opening and saving it, with its relative paths kept true |
+//! | `libraries` | The groups that can be added |
+//! | `picked`, `widening` | The items that have been pointed at |
 
-mod adding;
-mod adopting;
-mod arrival;
-mod building;
-mod checks;
-mod clipboard;
-mod describing;
-mod editing;
-mod evaluating;
-mod exposing;
-mod gables;
-mod grouping;
-mod keys;
-mod materials;
-mod names;
-mod parameters;
+mod build;
+pub mod disk;
+mod libraries;
 mod paths;
 mod picked;
-mod picking;
 mod queries;
-mod repeating;
-mod scope;
 mod state;
-#[cfg(test)]
-mod tests;
-mod ungrouping;
+mod storage;
 mod widening;
-mod wiring;
 
-pub use arrival::Arrival;
-pub use building::{bundled_call, hipped_roof};
-pub use describing::PLACE_TAGS;
-pub use exposing::can_expose;
-pub use materials::{SWATCHES, Swatch};
-pub use names::is_usable;
-pub use picked::Target;
-pub use state::{Notice, OpenError, Positions, Session};
+pub use disk::OpenError;
+pub use libraries::is_same_template;
+pub use picked::{Awaited, Hosts, Picked, Target};
+pub use state::{Notice, Positions, Session};
 pub use widening::Widening;
-pub use wiring::Socket;

@@ -1,7 +1,7 @@
 //! Keeping a graph's relative paths true when it is saved in another folder.
 
 use crate::base::files;
-use crate::document::{BUNDLED, Graph};
+use crate::document::{BUNDLED, Graph, Value};
 use crate::node::InputType;
 use std::path::Path;
 
@@ -10,28 +10,22 @@ pub fn rebase(file: &mut Graph, from: &Path, to: &Path) {
     if files::written_from(to, from).is_empty() {
         return;
     }
+    let moved = |value: Option<&Value>| {
+        let written =
+            value?.as_text().filter(|text| !text.is_empty() && *text != BUNDLED && !text.starts_with('{'))?;
+        let is_relative = files::resolve(Path::new(""), written).is_relative();
+        is_relative.then(|| Value::from(files::written_from(to, &files::resolve(from, written)).as_str()))
+    };
     file.edit_all(&|graph| {
         for (name, node) in graph.clone().nodes() {
-            let inputs = crate::kinds::registry()
-                .find(node.kind())
-                .into_iter()
-                .flat_map(|spec| &spec.inputs)
-                .filter(|input| input.takes == InputType::File);
-            for field in inputs.map(|input| input.name.as_str()).chain(node.is_group_call().then_some("file"))
-            {
-                let written = node
-                    .get(field)
-                    .and_then(|value| value.as_text())
-                    .filter(|text| !text.is_empty() && *text != BUNDLED && !text.starts_with('{'));
-                if let Some(written) =
-                    written.filter(|written| files::resolve(Path::new(""), written).is_relative())
-                {
-                    graph.set_input(
-                        name,
-                        field,
-                        files::written_from(to, &files::resolve(from, written)).as_str().into(),
-                    );
-                }
+            let inputs = crate::kinds::registry().find(node.kind()).into_iter().flat_map(|spec| &spec.inputs);
+            let inputs =
+                inputs.filter(|input| input.takes == InputType::File).map(|input| input.name.as_str());
+            for field in inputs.chain(node.is_group_call().then_some("file")) {
+                moved(node.get(field)).into_iter().for_each(|path| graph.set_input(name, field, path));
+                graph.change_exceptions(name, |_, fields| {
+                    moved(fields.get(field)).into_iter().for_each(|path| fields.set(field, path));
+                });
             }
         }
     });

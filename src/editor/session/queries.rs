@@ -5,10 +5,11 @@ use crate::document::{Value, Wire};
 use crate::engine::{Problem, Severity};
 use crate::expression::Expression;
 use crate::geometry::Plane;
-use crate::node::Flow;
+use crate::node::{Flow, Handle, Input, Job, PortType, Role, Thing};
 use crate::shape::{Edit, Item, Scalar, Shapes};
 use glam::DAffine3;
 use smol_str::SmolStr;
+use std::sync::LazyLock;
 
 impl Session {
     pub fn flow(&self, wire: &Wire) -> Option<&Flow> {
@@ -28,7 +29,7 @@ impl Session {
     pub fn carries_plans(&self, wire: &Wire) -> bool {
         match self.shapes_on(wire).and_then(Shapes::first) {
             Some(item) => item.geometry.region().is_some_and(|region| region.plane == Plane::Plan),
-            None => ["polygon", "rectangle", "storeys"].contains(&self.kind_of(&wire.node)),
+            None => [Thing::Plan, Thing::Floors, Thing::Top].into_iter().any(|thing| self.gives(wire, thing)),
         }
     }
 
@@ -43,9 +44,32 @@ impl Session {
         self.graph().node(node)?.get(input).or(Some(&self.typed.spec(node)?.input(input)?.default)).cloned()
     }
 
-    /// For a call, the name of its group. Empty if it is not known.
-    pub fn kind_of(&self, node: &str) -> &str {
-        self.typed.spec(node).map_or("", |spec| &spec.kind)
+    /// An empty one if the node's kind is not known.
+    pub fn role(&self, node: &str) -> &Role {
+        static UNKNOWN: LazyLock<Role> = LazyLock::new(Role::default);
+        self.typed.spec(node).map_or(&UNKNOWN, |spec| &spec.role)
+    }
+
+    /// The output by which a node gives a thing.
+    pub fn wire_for(&self, node: &str, thing: Thing) -> Option<Wire> {
+        let output = self.role(node).output_for(thing)?;
+        let is_first = self.typed.spec(node)?.outputs[0].name == *output;
+        Some(if is_first { Wire::first_of(node) } else { Wire::named(node, output) })
+    }
+
+    pub fn gives(&self, wire: &Wire, thing: Thing) -> bool {
+        self.wire_for(&wire.node, thing).as_ref() == Some(wire)
+    }
+
+    /// The first of a node's inputs that has a handle.
+    pub fn handled(&self, node: &str, handle: Handle) -> Option<&Input> {
+        self.typed.spec(node)?.inputs.iter().find(|input| input.handle == Some(handle))
+    }
+
+    /// `None` for a node of unknown kind.
+    pub fn carried_by(&self, wire: &Wire) -> Option<PortType> {
+        let spec = self.typed.spec(&wire.node)?;
+        Some(spec.outputs[spec.output(wire.output.as_deref()).ok()?].carries)
     }
 
     /// The name under which a wire is an output.
@@ -64,7 +88,7 @@ impl Session {
 
     /// The map of the selected node, if it is a study.
     pub fn selected_map(&self) -> Option<Wire> {
-        let node = self.selected().filter(|node| ["sun_hours", "sky"].contains(&self.kind_of(node)))?;
+        let node = self.selected().filter(|node| self.role(node).job == Job::Studies)?;
         Some(Wire { node, output: Some("map".into()) })
     }
 
@@ -91,9 +115,25 @@ impl Session {
         self.graph().nodes().map(|(name, _)| name.clone()).filter(move |name| self.subject_wire(name) == wire)
     }
 
-    /// The problems of the graph on the canvas, less the warnings that have been dismissed.
+    /// The problems of the graph on the canvas, less the notes and the warnings that have been dismissed.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.evaluated.focus().problems.iter().filter(|problem| !self.is_dismissed(problem))
+        self.evaluated
+            .focus()
+            .problems
+            .iter()
+            .filter(|problem| !self.is_dismissed(problem) && !self.is_note(problem))
+    }
+
+    /// What an import that has given its shapes says of the file, such as the texts that it left out, is no problem. What
+    /// names an input to set is one.
+    pub fn is_note(&self, problem: &Problem) -> bool {
+        let is_good_import = |node: &SmolStr| {
+            self.role(node).job == Job::Imports
+                && self.evaluated.shapes_of(node).is_some_and(|shapes| !shapes.is_empty())
+        };
+        problem.severity == Severity::Warning
+            && !problem.message.contains('`')
+            && problem.node.as_ref().is_some_and(is_good_import)
     }
 
     /// Hides a warning, or all that have been folded into one.
@@ -105,7 +145,7 @@ impl Session {
         );
     }
 
-    fn is_dismissed(&self, problem: &Problem) -> bool {
+    pub fn is_dismissed(&self, problem: &Problem) -> bool {
         let is_alike = |other: &Problem| other.node == problem.node && other.cause() == problem.cause();
         problem.severity == Severity::Warning && self.dismissed.iter().any(is_alike)
     }
@@ -120,7 +160,10 @@ impl Session {
             shapes.edited(Edit::Move(report.host))
         };
         match self.picked() {
-            Some(picked) => vec![in_world(&picked.items.clone().into())],
+            Some(picked) => {
+                let placed = |item: &Item| Item { frame: picked.placement * item.frame, ..item.clone() };
+                vec![in_world(&picked.items.iter().map(placed).collect())]
+            }
             None => self
                 .selection
                 .iter()
@@ -141,13 +184,19 @@ impl Session {
         wires.iter().find_map(|wire| self.flow(wire)?.shapes()?.first())
     }
 
+    /// Inside a group, it is what the call gives.
+    pub fn value_of_parameter(&self, name: &str) -> Option<Scalar> {
+        let parameter = self.graph().parameter(name)?;
+        let given = self.evaluated.focus().arguments.iter().find(|given| given.0 == name);
+        given.map(|given| given.1.clone()).or_else(|| parameter.value().as_scalar())
+    }
+
     /// The names that a node's expressions can read, with their values for its first item.
     pub fn names_for(&self, node: &str) -> Vec<(SmolStr, Scalar)> {
-        let arguments = &self.evaluated.focus().arguments;
-        let parameters = self.graph().parameters().filter_map(|(name, parameter)| {
-            let given = arguments.iter().find(|given| given.0 == *name).map(|given| given.1.clone());
-            Some((name.clone(), given.or_else(|| parameter.value().as_scalar())?))
-        });
+        let parameters = self
+            .graph()
+            .parameters()
+            .filter_map(|(name, _)| Some((name.clone(), self.value_of_parameter(name)?)));
         let tags = self.first_subject(node).into_iter().flat_map(|item| item.tags.iter());
         parameters.chain(tags).collect()
     }

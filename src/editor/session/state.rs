@@ -1,15 +1,14 @@
 //! The document being edited, what is selected in it, and its latest model.
 
-use super::picked::Picked;
-use super::{paths, scope};
-use crate::base::{files, limits};
-use crate::document::{Graph, History, ReadError, Value, Wire};
-use crate::editor::evaluation::{Evaluated, Job, Phase, Verdicts, Worker};
-use crate::engine::{Compiler, Problem, Program, TypedGraph};
-use crate::model::{self, Error, Evaluation};
+use super::build::Build;
+use super::libraries::Libraries;
+use super::picked::{Awaited, Picked};
+use super::storage::Storage;
+use crate::document::{Graph, History, Value, Wire};
+use crate::editor::evaluation::{Evaluated, Finished, Job, Phase, Worker};
+use crate::engine::{Compiler, NodeState, Problem, Program, TypedGraph};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use std::io;
 use std::path::{Path, PathBuf};
 
 const IN_A_LIBRARY: &str = "This group belongs to a library. Copy it into the graph to edit it.";
@@ -21,22 +20,12 @@ pub enum Notice {
     Refused(String),
 }
 
-pub enum OpenError {
-    Unreadable(io::Error),
-    /// With the text, so that it can be mended.
-    Malformed(String, ReadError),
-}
-
 /// Where each node stands on the canvas.
 pub type Positions = FxHashMap<SmolStr, [f64; 2]>;
 
 pub struct Session {
-    history: History,
-    /// As it is on disk.
-    saved: Option<Graph>,
-    pub path: Option<PathBuf>,
-    /// For a document that has no file yet: the path whose name it goes by, and beside which its files lie.
-    origin: Option<PathBuf>,
+    pub(super) history: History,
+    pub storage: Storage,
     /// Differs for each document that is opened.
     pub document: u64,
     /// Goes up whenever `typed` is replaced.
@@ -48,21 +37,18 @@ pub struct Session {
     /// Of the graph on the canvas.
     pub typed: TypedGraph,
     pub selection: Vec<SmolStr>,
-    pub(super) picked: Option<Picked>,
+    picked: Option<Picked>,
+    pub awaited: Option<Awaited>,
+    pub libraries: Libraries,
+    /// By the path of each group: where its nodes stand, if the file alone would lay them out otherwise.
+    pub unwritten_places: FxHashMap<Vec<SmolStr>, Positions>,
     /// The values that the last call on the trail gives to its group.
     pub given: Vec<(SmolStr, Value)>,
     /// Warnings that are not shown any more.
     pub dismissed: Vec<Problem>,
     preview: Option<Wire>,
-    pub worker: Worker,
-    pub(super) requested: Option<Job>,
-    /// The last evaluation ended in a panic, and the same one would again.
-    pub(super) has_panicked: bool,
+    pub build: Build,
     pub evaluated: Evaluated,
-    /// The last verdicts on checks, and the graph that they were on.
-    pub checked: Option<(Graph, Verdicts)>,
-    /// Kept from one `poll` to the next, so that no export gets an outdated one.
-    pub(super) for_export: Option<(Evaluation, Result<(), Error>)>,
     pub notice: Option<Notice>,
 }
 
@@ -70,11 +56,7 @@ impl Session {
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
         let mut session = Self {
             history: History::default(),
-            saved: None,
-            path: None,
-
-            origin: None,
-            checked: None,
+            storage: Storage::default(),
             document: 0,
             revision: 0,
             is_dirty: false,
@@ -83,14 +65,14 @@ impl Session {
             typed: TypedGraph::default(),
             selection: Vec::new(),
             picked: None,
+            awaited: None,
             given: Vec::new(),
             dismissed: Vec::new(),
             preview: None,
-            worker: Worker::new(wake),
-            requested: None,
-            has_panicked: false,
+            build: Build::new(Worker::new(wake)),
+            libraries: Libraries::default(),
+            unwritten_places: FxHashMap::default(),
             evaluated: Evaluated::default(),
-            for_export: None,
             notice: None,
         };
         session.start(Graph::default(), None, true);
@@ -103,16 +85,16 @@ impl Session {
     }
 
     fn begin(&mut self, graph: Graph, path: Option<PathBuf>, origin: Option<PathBuf>, is_saved: bool) {
-        self.saved = is_saved.then(|| graph.clone());
-        self.path = path;
-        self.origin = origin;
+        self.storage = Storage { path, origin, saved: is_saved.then(|| graph.clone()) };
+        self.libraries = Libraries::default();
+        self.unwritten_places.clear();
 
         self.history = History::new(graph);
         self.evaluated = Evaluated::default();
         self.trail = Vec::new();
         self.preview = None;
         self.notice = None;
-        self.checked = None;
+        self.build.checked = None;
         self.selection.clear();
         self.dismissed.clear();
         self.document += 1;
@@ -122,61 +104,6 @@ impl Session {
     /// Starts a document with no file of its own, from a graph that lay at `origin`.
     pub fn start_from(&mut self, graph: Graph, origin: Option<PathBuf>, is_saved: bool) {
         self.begin(graph, None, origin, is_saved);
-    }
-
-    /// Where the document's files are found from.
-    pub fn location(&self) -> Option<&Path> {
-        self.path.as_deref().or(self.origin.as_deref())
-    }
-
-    /// The graph as it is on disk.
-    pub fn saved(&self) -> Option<&Graph> {
-        self.saved.as_ref()
-    }
-
-    /// Whether the document was last read or written as this.
-    pub fn is_saved_as(&self, graph: &Graph) -> bool {
-        self.saved.as_ref().is_some_and(|saved| saved.to_ron() == graph.to_ron())
-    }
-
-    /// Takes note that the file now holds this, and with `load` makes it the document. Undo brings back what was there.
-    pub fn changed_on_disk(&mut self, graph: Graph, load: bool) {
-        self.saved = Some(graph.clone());
-
-        self.end_gesture();
-        let document = if load { graph } else { self.file().clone() };
-        self.edit_file(|file| *file = document);
-        self.end_gesture();
-        self.notice =
-            load.then(|| Notice::Done("Read the file again, as it had changed on disk.".to_owned()));
-    }
-
-    pub fn open(&mut self, path: &Path) -> Result<(), OpenError> {
-        let text = files::read_text(path, &limits::FILE_BYTES).map_err(OpenError::Unreadable)?;
-        let graph = Graph::parse(&text).map_err(|error| OpenError::Malformed(text, error))?;
-        self.begin(graph, Some(path.to_owned()), None, true);
-        Ok(())
-    }
-
-    pub fn save_to(&mut self, path: &Path) -> io::Result<()> {
-        model::spare_when_saving(self.file(), self.location().unwrap_or(Path::new("")), path)?;
-        let from = self.folder();
-        let to = path.parent().unwrap_or(path);
-        // Saving must not wait for an evaluation. If one is running, a later save writes the origin.
-        let location =
-            self.evaluated.report.location.filter(|_| self.evaluated.graph.evaluates_like(self.file()));
-        if let Some(origin) = location.and_then(|location| location.chosen_origin()) {
-            self.history.change_all(|graph| graph.fix_origin(origin));
-        }
-        let mut moved = self.file().clone();
-        paths::rebase(&mut moved, &from, to);
-        files::replace_text(path, &moved.to_ron())?;
-        self.history.change_all(|graph| paths::rebase(graph, &from, to));
-        self.saved = Some(self.file().clone());
-        self.path = Some(path.to_owned());
-        self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
-        self.refresh();
-        Ok(())
     }
 
     /// The whole document.
@@ -189,23 +116,8 @@ impl Session {
         &self.typed.graph
     }
 
-    /// The graph on the canvas, after those around it. Empty in a library, where nothing can be edited.
-    pub(super) fn scope(&self) -> Vec<Graph> {
-        self.typed.path.as_ref().map_or_else(Vec::new, |path| scope::scope_at(self.file(), path))
-    }
-
     pub fn history(&self) -> &History {
         &self.history
-    }
-
-    pub fn name(&self) -> String {
-        self.location()
-            .and_then(Path::file_name)
-            .map_or_else(|| "untitled.ron".to_owned(), |name| name.to_string_lossy().into_owned())
-    }
-
-    pub fn folder(&self) -> PathBuf {
-        self.location().and_then(Path::parent).map(Path::to_owned).unwrap_or_default()
     }
 
     /// Edits the graph on the canvas, unless it is a library's.
@@ -217,7 +129,7 @@ impl Session {
     }
 
     /// Says why not, if it is not.
-    pub(super) fn is_editable(&mut self) -> bool {
+    pub fn is_editable(&mut self) -> bool {
         if self.typed.path.is_none() {
             self.refuse(IN_A_LIBRARY);
         }
@@ -228,6 +140,10 @@ impl Session {
         edit(self.history.edit());
         self.notice = None;
         self.refresh();
+    }
+
+    pub fn set_input(&mut self, node: &str, input: &str, value: Option<Value>) {
+        self.edit(|graph| graph.put_input(node, input, value));
     }
 
     pub fn refuse(&mut self, reason: impl ToString) {
@@ -277,7 +193,7 @@ impl Session {
     }
 
     fn compile(&mut self) -> Program {
-        let folder = self.folder();
+        let folder = self.storage.folder();
         self.compiler.program(self.history.present(), &folder, crate::kinds::registry())
     }
 
@@ -288,6 +204,14 @@ impl Session {
     pub fn set_preview(&mut self, wire: Option<Wire>) {
         self.preview = wire;
         self.refresh();
+    }
+
+    pub fn picked(&self) -> Option<&Picked> {
+        self.picked.as_ref().filter(|picked| picked.nodes == self.selection)
+    }
+
+    pub fn set_picked(&mut self, picked: Option<Picked>) {
+        self.picked = picked;
     }
 
     /// The selected node, if there is just one.
@@ -308,6 +232,47 @@ impl Session {
         self.selected().filter(|name| self.graph().node(name).is_some_and(|node| node.is_group_call()))
     }
 
+    /// Takes in a finished evaluation, and starts the next. Gives whether there is a new model.
+    pub fn poll(&mut self) -> bool {
+        self.build.for_export = None;
+        self.picked.take_if(|picked| picked.nodes != self.selection);
+        let is_unused = |node: &SmolStr| {
+            self.evaluated.focus().nodes.get(node).is_none_or(|report| report.state == NodeState::Unused)
+        };
+        let wanted = self.selected().filter(is_unused);
+        if let Some(job) = self.build.requested.as_mut().filter(|job| wanted.is_some() && job.also != wanted)
+        {
+            job.also = wanted;
+            self.build.worker.request(job.clone());
+        }
+        match self.build.worker.poll() {
+            Some(Finished::Evaluated(evaluated)) if evaluated.document == self.document => {
+                // Freeing a million items would hold up a frame.
+                let old = std::mem::replace(&mut self.evaluated, *evaluated);
+                rayon::spawn(|| drop(old));
+                return true;
+            }
+            Some(Finished::Checked(graph, verdicts)) => self.build.checked = Some((graph, verdicts)),
+            Some(Finished::ForExport(evaluation, verdict)) => {
+                self.build.for_export = Some((*evaluation, verdict))
+            }
+            Some(Finished::Panicked(job, cause)) => {
+                let message = self.build.note_panic(*job, &cause);
+                self.refuse(message);
+            }
+            Some(Finished::Evaluated(_)) | None => {}
+        }
+        false
+    }
+
+    /// Evaluates again, which also reads the graph's files again.
+    pub fn rebuild(&mut self) {
+        self.build.requested = None;
+        self.libraries.forget();
+        self.notice = None;
+        self.refresh();
+    }
+
     fn fields_of_call(&self, program: &Program) -> Option<Vec<(SmolStr, Value)>> {
         let (call, outer) = self.trail.split_last()?;
         let caller = program.typed(&mut outer.to_vec()).graph;
@@ -317,14 +282,14 @@ impl Session {
     /// Brings all that is derived from the document up to date.
     pub(super) fn refresh(&mut self) {
         let file = self.file().clone();
-        let path = self.location().map(Path::to_owned).unwrap_or_default();
+        let path = self.storage.location().map(Path::to_owned).unwrap_or_default();
         let is_known = |job: &Job| {
             job.document == self.document
                 && job.path == path
                 && job.trail == self.trail
                 && job.graph.evaluates_like(&file)
         };
-        let known = self.requested.clone().filter(is_known);
+        let known = self.build.requested.clone().filter(is_known);
         let program = match (&known, &self.typed.path) {
             (Some(job), Some(groups)) => {
                 self.typed.graph =
@@ -332,6 +297,7 @@ impl Session {
                 job.program.clone()
             }
             _ => {
+                self.libraries.update(&file, &self.storage.folder());
                 let program = self.compile();
                 self.typed = program.typed(&mut self.trail);
                 self.given = self.fields_of_call(&program).unwrap_or_default();
@@ -341,7 +307,7 @@ impl Session {
         let graph = &self.typed.graph;
         self.selection.retain(|name| graph.node(name).is_some());
         self.preview.take_if(|wire| graph.node(&wire.node).is_none());
-        self.is_dirty = self.saved.as_ref() != Some(&file);
+        self.is_dirty = self.storage.saved.as_ref() != Some(&file);
         self.revision += 1;
         if known.is_none_or(|job| job.preview != self.preview) {
             let job = Job {
@@ -354,12 +320,13 @@ impl Session {
                 also: self.selected(),
                 phase: Phase::Draft,
             };
-            self.requested = Some(job.clone());
+            self.build.requested = Some(job.clone());
             // An undo keeps other notices, but this one would now be untrue.
-            if std::mem::take(&mut self.has_panicked) && matches!(self.notice, Some(Notice::Refused(_))) {
+            if std::mem::take(&mut self.build.has_panicked) && matches!(self.notice, Some(Notice::Refused(_)))
+            {
                 self.notice = None;
             }
-            self.worker.request(job);
+            self.build.worker.request(job);
         }
     }
 }

@@ -74,3 +74,27 @@ fn paint_goes_on_the_output_that_is_on_show() {
     assert_eq!(desk.input("paint", "shapes"), r#"(from: "grown", output: "band")"#);
     assert_eq!(desk.outputs().len(), 1);
 }
+
+#[test]
+fn a_saved_view_brings_back_the_suns_date_and_hour() {
+    let time = "time: (month: 6, day: 21, hour: 17.5, latitude: 40)";
+    let mut desk = Desk::new(Some(&PAINTED.replace(
+        "nodes:",
+        &format!(r#"views: {{"evening": (eye: (9, 9, 9), target: (0, 0, 0), {time})}}, nodes:"#),
+    )));
+    desk.pick(&["Views ⏷", "evening"]);
+    let moment = desk.workspace().viewport.moment.unwrap();
+    assert_eq!((moment.date.month_and_day(), moment.hour), ([6, 21], 17.5));
+    desk.pick(&["Views ⏷", "Save this view"]);
+    assert_eq!(desk.text().matches(time).count(), 2);
+}
+
+#[test]
+fn a_picture_has_the_shape_of_the_view_and_another_shape_is_shown_on_it() {
+    let mut desk = Desk::new(Some(PAINTED));
+    desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::E);
+    let shape = |desk: &Desk| desk.workspace().viewport.picture_shape.unwrap();
+    assert!((shape(&desk) / desk.workspace().viewport.projection().rect.aspect_ratio() - 1.0).abs() < 0.002);
+    desk.click("A4");
+    assert!((shape(&desk) - 2f32.sqrt()).abs() < 0.002 && desk.shows("The picture"));
+}

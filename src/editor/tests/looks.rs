@@ -1,6 +1,7 @@
 //! What the window shows, and where.
 
 use super::*;
+use crate::editor::edits::adding;
 use crate::editor::evaluation::Worker;
 use crate::model::examples::EXAMPLES;
 use eframe::egui::Rect;
@@ -70,14 +71,15 @@ fn no_node_makes_the_model_vanish_and_a_repeat_has_a_step() {
     for spec in crate::kinds::registry().specs() {
         let mut session = session_of(Graph::parse(&text).unwrap());
         let settle = |session: &mut Session| {
-            while !session.worker.is_idle() {
+            while !session.build.worker.is_idle() {
                 std::thread::yield_now();
                 session.poll();
             }
         };
         settle(&mut session);
         let fields = Table::record([("kind", spec.kind.as_str().into())]);
-        session.add_node(
+        adding::add_node(
+            &mut session,
             &spec.kind,
             fields,
             Arrival { source: Some(&Wire::first_of("cut")), ..Arrival::default() },
@@ -140,7 +142,7 @@ fn a_shrinking_window_shares_the_loss_and_keeps_the_checks_in_view() {
 }
 
 #[test]
-fn a_plan_is_imported_in_a_unit_with_some_of_its_layers_and_its_warnings_are_dismissed() {
+fn a_plan_is_imported_in_a_unit_with_some_of_its_layers() {
     let ring = |layer: &str, size: u32| {
         format!(
             "0\nLWPOLYLINE\n8\n{layer}\n90\n4\n70\n1\n10\n0\n20\n0\n10\n{size}\n20\n0\n10\n{size}\n20\n3000\n10\n0\n20\n3000\n"
@@ -158,7 +160,12 @@ fn a_plan_is_imported_in_a_unit_with_some_of_its_layers_and_its_warnings_are_dis
     assert!(desk.shows("8 m by 3 m, in 1 outline"));
     desk.click("Import the plan");
     assert_eq!(desk.workspace().session.evaluated.scene.bounds.size().x, 8.0);
+}
 
+#[test]
+fn a_warning_is_dismissed_and_shown_again() {
+    let text = r#"(format: 2, nodes: {"bare": (kind: "extrude")}, outputs: {"bare": (from: "bare")})"#;
+    let mut desk = Desk::new(Some(text));
     desk.click("Dismiss the warning");
     assert_eq!(desk.workspace().session.problems().count(), 0);
     desk.click("Show 1 dismissed warning");
@@ -178,7 +185,7 @@ fn a_long_expression_shows_whole_on_hover() {
 fn progress_names_what_is_built_even_before_a_node_reports() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     let session = &mut desk.harness.state_mut().workspace.session;
-    session.worker = Worker::running(
+    session.build.worker = Worker::running(
         |_, _, cancel| {
             while cancel.check().is_ok() {
                 std::thread::sleep(std::time::Duration::from_millis(1));
@@ -188,7 +195,7 @@ fn progress_names_what_is_built_even_before_a_node_reports() {
         || {},
     );
     session.rebuild();
-    while desk.workspace().session.noticeable_wait().is_none() {
+    while desk.workspace().session.build.noticeable_wait().is_none() {
         desk.harness.step();
     }
     desk.harness.step();

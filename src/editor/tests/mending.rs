@@ -95,7 +95,7 @@ fn the_file_menu_opens_examples_and_recent_files_in_a_fresh_view() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.press(Key::C);
     desk.pick(&["File", "Examples", "stair"]);
-    assert_eq!(desk.workspace().session.name(), "stair.ron");
+    assert_eq!(desk.workspace().session.storage.name(), "stair.ron");
     assert!(desk.workspace().viewport.look.section.is_none());
     desk.pick(&["File", "Recent", "model.ron"]);
     assert_eq!(desk.volume(), 11.0);
@@ -151,4 +151,52 @@ fn keys_typed_during_one_slow_frame_all_count() {
     desk.harness.input_mut().events.extend(events);
     desk.settle();
     assert_eq!(desk.workspace().session.selection, ["cone"]);
+}
+
+#[test]
+fn escape_closes_every_window_and_a_refusal_goes_with_the_next_click() {
+    let mut desk = Desk::new(Some(BLOCK));
+    let ctrl_shift = Modifiers::COMMAND | Modifiers::SHIFT;
+    let keys = [
+        (Modifiers::COMMAND, Key::T),
+        (Modifiers::COMMAND, Key::P),
+        (ctrl_shift, Key::O),
+        (ctrl_shift, Key::D),
+        (Modifiers::NONE, Key::T),
+        (Modifiers::NONE, Key::F1),
+    ];
+    let open = |desk: &Desk| {
+        let own = desk.workspace();
+        [
+            own.shows_schedule,
+            own.shows_drawings,
+            own.shows_options,
+            own.shows_changes,
+            own.shows_items,
+            own.shows_shortcuts,
+        ]
+    };
+    keys.into_iter().for_each(|(modifiers, key)| desk.key(modifiers, key));
+    for left in (0..6).rev() {
+        desk.press(Key::Escape);
+        assert_eq!(open(&desk), std::array::from_fn(|index| index < left));
+    }
+    desk.point_at([10.3, 3.4, 8.0]);
+    desk.press(Key::Delete);
+    assert!(desk.paints("That is a part of"));
+    desk.point_at([1.0, 3.4, 8.0]);
+    assert!(!desk.paints("That is a part of"));
+}
+
+#[test]
+fn what_a_good_import_has_left_out_is_a_note_and_no_problem() {
+    let text = r#"(format: 2, nodes: {"plan": (kind: "import_outlines", path: "plan.svg")}, outputs: {"plan": (from: "plan")})"#;
+    let folder = tempfile::tempdir().unwrap();
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="9cm" height="9cm"><rect width="9" height="9"/><text>Hall</text></svg>"#;
+    std::fs::write(folder.path().join("plan.svg"), svg).unwrap();
+    let file = folder.path().join("model.ron");
+    std::fs::write(&file, text).unwrap();
+    let mut desk = Desk::at(folder, Some(file));
+    desk.select("plan");
+    assert!(desk.shows("left out 1 text") && !desk.paints("Problems"));
 }

@@ -1,19 +1,25 @@
 //! The real UI, driven by pointer and key events alone.
 
 mod basics;
+mod changing;
+mod elements;
 mod finishing;
 mod graph;
 mod handover;
+mod libraries;
 mod looks;
 mod mending;
+mod outlines;
 mod pointing;
 mod safety;
 mod studies;
 mod view;
+mod wires;
 
 use super::app::App;
 use super::canvas;
-use super::session::{Arrival, Notice, Session};
+use super::edits::adding::Arrival;
+use super::session::{Notice, Session};
 use super::workspace::Workspace;
 use crate::document::{Graph, Table, Value, Wire};
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape, Vec2, vec2};
@@ -77,7 +83,7 @@ impl Desk {
     fn settle(&mut self) {
         self.harness.run_steps(3);
         let start = std::time::Instant::now();
-        while !self.workspace().session.worker.is_idle()
+        while !self.workspace().session.build.worker.is_idle()
             || self.workspace().files.is_busy()
             || self.workspace().plan_import.as_ref().is_some_and(|import| import.is_reading())
             || self.workspace().viewport.overlay.is_busy()
@@ -262,3 +268,72 @@ impl Desk {
 fn read(path: &Path) -> String {
     std::fs::read_to_string(path).unwrap()
 }
+
+/// Three storeys on 12 m by 8, whose south side at z = 8 has four bays.
+const BLOCK: &str = r#"(format: 2, parameters: {"long": (value: 12), "floors": (value: 3)},
+    nodes: {
+        "plan": (kind: "polygon", points: [(0, 0), ("long", 0), ("long", 8), (0, 8)]),
+        "storeys": (kind: "storeys", shapes: (from: "plan"), count: "floors"),
+        "facade": (kind: "group", file: "corbel:library", group: "facade", floors: (from: "storeys")),
+        "roof": (kind: "roof", shapes: (from: "storeys", output: "top"), pitch: 30)},
+    outputs: {"facade": (from: "facade"), "roof": (from: "roof")})"#;
+
+impl Desk {
+    /// The first half of the tutorial.
+    fn with_first_house() -> Self {
+        let mut desk = Desk::new(None);
+        desk.draw_plan(&L_PLAN);
+        desk.click("+ facade");
+        desk.click("+ slabs");
+        desk.click("+ roof");
+        desk.fill("colour", "#a5573a");
+        desk.point_at([12.2, 0.4, 7.0]);
+        desk.click("+ door");
+        desk.point_at([1.0, 6.4, 13.0]);
+        desk.click("+ gable");
+        desk
+    }
+
+    fn point_at(&mut self, point: [f64; 3]) {
+        self.click_at(self.in_view(point));
+    }
+
+    fn shift_click(&mut self, point: [f64; 3]) {
+        self.harness.input_mut().modifiers = Modifiers::SHIFT;
+        self.point_at(point);
+        self.harness.input_mut().modifiers = Modifiers::NONE;
+    }
+
+    fn picked(&self) -> usize {
+        self.workspace().session.picked().map_or(0, |picked| picked.items.len())
+    }
+
+    /// The origins of the frames of the items on a wire, to the millimetre.
+    fn places(&self, wire: &Wire) -> Vec<[f64; 3]> {
+        let items = self.workspace().session.items_on(wire);
+        items.iter().map(|item| ((item.frame.translation * 1e3).round() / 1e3).to_array()).collect()
+    }
+
+    fn assert_that_no_wire_passes_behind_a_card(&self) {
+        let cards = &self.workspace().canvas.cards;
+        for (card, row) in cards.iter().flat_map(|card| (0..card.rows.len()).map(move |row| (card, row))) {
+            for &[from, to] in canvas::course(cards, card, row).unwrap_or_default().array_windows() {
+                for point in (0..200u8).map(|step| from.lerp(to, f32::from(step) / 200.0)) {
+                    let behind = cards.iter().find(|other| other.rect().shrink(1.5).contains(point));
+                    assert!(behind.is_none(), "{}.{}", card.name, card.rows[row].label);
+                }
+            }
+        }
+    }
+
+    fn doors(&self) -> Vec<[f64; 3]> {
+        self.places(&Wire::named("facade", "door_bays"))
+    }
+
+    fn draw_plan(&mut self, corners: &[[f64; 2]]) {
+        self.press(Key::D);
+        corners.iter().chain(&corners[..1]).for_each(|[x, z]| self.point_at([*x, 0.0, *z]));
+    }
+}
+
+const L_PLAN: [[f64; 2]; 6] = [[0.0, 0.0], [14.0, 0.0], [14.0, 7.0], [7.0, 7.0], [7.0, 13.0], [0.0, 13.0]];

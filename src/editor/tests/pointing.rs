@@ -3,64 +3,13 @@
 use super::*;
 use crate::render::SceneLayer;
 
-/// Three storeys on 12 m by 8, whose south side at z = 8 has four bays.
-const BLOCK: &str = r#"(format: 2, parameters: {"long": (value: 12), "floors": (value: 3)},
-    nodes: {
-        "plan": (kind: "polygon", points: [(0, 0), ("long", 0), ("long", 8), (0, 8)]),
-        "storeys": (kind: "storeys", shapes: (from: "plan"), count: "floors"),
-        "facade": (kind: "group", file: "corbel:library", group: "facade", floors: (from: "storeys")),
-        "roof": (kind: "roof", shapes: (from: "storeys", output: "top"), pitch: 30)},
-    outputs: {"facade": (from: "facade"), "roof": (from: "roof")})"#;
-
 const POSTS: &str = r#"(format: 2, outputs: {"posts": (from: "row")},
     nodes: {"post": (kind: "box", y: 3), "row": (kind: "repeat", shapes: (from: "post"), count: 4, step: (2, 0, 0))})"#;
-
-impl Desk {
-    fn point_at(&mut self, point: [f64; 3]) {
-        self.click_at(self.in_view(point));
-    }
-
-    fn shift_click(&mut self, point: [f64; 3]) {
-        self.harness.input_mut().modifiers = Modifiers::SHIFT;
-        self.point_at(point);
-        self.harness.input_mut().modifiers = Modifiers::NONE;
-    }
-
-    fn picked(&self) -> usize {
-        self.workspace().session.picked().map_or(0, |picked| picked.items.len())
-    }
-
-    /// The origins of the frames of the items on a wire, to the millimetre.
-    fn places(&self, wire: &Wire) -> Vec<[f64; 3]> {
-        let items = self.workspace().session.items_on(wire);
-        items.iter().map(|item| ((item.frame.translation * 1e3).round() / 1e3).to_array()).collect()
-    }
-
-    fn doors(&self) -> Vec<[f64; 3]> {
-        self.places(&Wire::named("facade", "door_bays"))
-    }
-
-    fn draw_plan(&mut self, corners: &[[f64; 2]]) {
-        self.press(Key::D);
-        corners.iter().chain(&corners[..1]).for_each(|[x, z]| self.point_at([*x, 0.0, *z]));
-    }
-}
-
-const L_PLAN: [[f64; 2]; 6] = [[0.0, 0.0], [14.0, 0.0], [14.0, 7.0], [7.0, 7.0], [7.0, 13.0], [0.0, 13.0]];
 
 /// The tutorial. Each key, click and typed value is one action.
 #[test]
 fn a_first_house_takes_no_more_than_twenty_actions() {
-    let mut desk = Desk::new(None);
-    desk.draw_plan(&L_PLAN);
-    desk.click("+ facade");
-    desk.click("+ slabs");
-    desk.click("+ roof");
-    desk.fill("colour", "#a5573a");
-    desk.point_at([12.2, 0.4, 7.0]);
-    desk.click("+ door");
-    desk.point_at([1.0, 6.4, 13.0]);
-    desk.click("+ gable");
+    let mut desk = Desk::with_first_house();
     assert_eq!(desk.actions, 17);
 
     assert_eq!(desk.outputs(), ["facade", "slabs", "roof"]);
@@ -76,10 +25,8 @@ fn a_first_house_takes_no_more_than_twenty_actions() {
     let cards = &desk.workspace().canvas.cards;
     for (index, card) in cards.iter().enumerate() {
         assert!(cards[..index].iter().all(|other| !other.rect().intersects(card.rect())), "{}", card.name);
-        assert!(
-            card.rows.iter().filter_map(|row| row.source).all(|(source, _)| cards[source].at.x < card.at.x)
-        );
     }
+    desk.assert_that_no_wire_passes_behind_a_card();
     let one = desk.volume();
     desk.click("+ street");
     assert!((desk.volume() - 4.0 * one).abs() < 1e-4);
@@ -233,9 +180,9 @@ fn a_house_is_run_for_each_place_of_a_street_and_shows_what_its_call_sets() {
     assert!(desk.shows("12, set by group: long"));
 
     // A window of the last house stands for its like in all of them.
-    desk.point_at([45.0 + 4.3, 1.25, 7.87]);
+    desk.point_at([45.0 + 7.2, 1.25, 7.87]);
     desk.click("+ door");
-    assert_eq!(desk.doors(), [[4.575, 0.0, 8.0]]);
+    assert_eq!(desk.doors(), [[7.425, 0.0, 8.0]]);
 }
 
 #[test]
@@ -280,7 +227,7 @@ fn dormers_cut_their_holes_in_the_roof_on_show() {
 }
 
 #[test]
-fn deleting_a_picked_bay_takes_its_balconies_and_never_the_facade() {
+fn deleting_takes_the_picked_balconies_with_their_doors_and_never_the_facade() {
     let mut desk = Desk::new(Some(BLOCK));
     let bare = desk.volume();
     desk.point_at([10.3, 3.4, 8.0]);
@@ -288,8 +235,12 @@ fn deleting_a_picked_bay_takes_its_balconies_and_never_the_facade() {
     assert!(desk.refusal().contains("a part of `facade`"));
     desk.pick(&["Whole column", "+ balcony"]);
     assert_eq!(desk.places(&Wire::first_of("balcony bays")), [[10.275, 3.0, 8.0], [10.275, 6.0, 8.0]]);
-    desk.point_at([10.3, 8.7, 8.0]);
+    desk.point_at([10.3, 6.0, 9.2]);
     desk.press(Key::Delete);
+    assert_eq!(desk.doors(), [[4.575, 0.0, 8.0], [10.275, 3.0, 8.0]]);
+    desk.point_at([10.3, 3.0, 9.2]);
+    desk.press(Key::Delete);
+    assert_eq!(desk.workspace().session.graph().nodes().count(), 4);
     assert_eq!(desk.volume(), bare);
 }
 

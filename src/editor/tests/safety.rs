@@ -72,7 +72,8 @@ fn an_endless_evaluation_shows_progress_lets_save_work_and_stops_on_escape() {
     desk.harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
     desk.harness.run_steps(3);
     assert!(
-        read(&desk.path("model.ron")).contains("cell: 0.02") && desk.workspace().session.busy_for().is_some()
+        read(&desk.path("model.ron")).contains("cell: 0.02")
+            && desk.workspace().session.build.busy_for().is_some()
     );
     desk.press(Key::Escape);
     assert!(desk.refusal().contains("Stopped"));
@@ -83,7 +84,7 @@ fn the_welcome_opens_examples_and_recent_files_and_the_theme_is_remembered() {
     let mut desk = Desk::new(None);
     desk.click("temple");
     assert_eq!(
-        (desk.workspace().session.name().as_str(), desk.workspace().session.is_dirty),
+        (desk.workspace().session.storage.name().as_str(), desk.workspace().session.is_dirty),
         ("temple.ron", false)
     );
     desk.click("View");
@@ -142,7 +143,7 @@ fn the_last_export_is_repeated_on_one_key() {
 fn desk_with_faulty_worker() -> Desk {
     let mut desk = Desk::new(Some(TWO_BOXES));
     let session = &mut desk.harness.state_mut().workspace.session;
-    session.worker = Worker::running(
+    session.build.worker = Worker::running(
         |evaluator, job, cancel| {
             let finished = evaluator.run(job, cancel);
             let faulty = if job.phase == Phase::Checks { 8.0 } else { 7.0 };

@@ -3,14 +3,20 @@
 use super::marks::{self, AXES};
 use super::projection::Projection;
 use crate::base::words::rounded;
+use crate::editor::edits::exposing;
 use crate::editor::session::Session;
-use crate::node::Mode;
+use crate::geometry::Bounds;
+use crate::kinds::idioms;
+use crate::node::{Job, Mode};
 use eframe::egui::*;
 use glam::{DAffine3, DQuat, DVec3};
 use smol_str::SmolStr;
 
 /// The length of an arrow on screen.
 const SIZE: f64 = 72.0;
+
+/// The middle of a longer list is taken from its first items.
+const MOST_ITEMS: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verb {
@@ -36,6 +42,31 @@ pub struct Gizmo {
     dragged: Option<(Handle, f64)>,
 }
 
+/// Of what a node gives, in the world. With none, the origin of its first item.
+fn middle_of(session: &Session, node: &str, items: usize) -> Option<DVec3> {
+    let shapes = session.evaluated.shapes_of(node)?;
+    let bounds = shapes.iter().take(items).map(|item| item.rough_bounds()).fold(Bounds::EMPTY, Bounds::union);
+    let middle = if bounds.is_empty() { shapes.first()?.frame.translation } else { bounds.centre() };
+    Some(session.evaluated.focus().host.transform_point3(middle))
+}
+
+/// Whether a transform has been neither turned nor scaled, so that its pivot can still go anywhere.
+fn has_free_pivot(session: &Session, node: &str) -> bool {
+    let spec = session.typed.spec(node);
+    ["rotate", "scale", "pivot"].iter().all(|input| {
+        session.written(node, input).as_ref() == spec.and_then(|spec| Some(&spec.input(input)?.default))
+    })
+}
+
+/// The axes in which a transform works, in the world.
+fn space_of(session: &Session, node: &str) -> (DAffine3, bool) {
+    let is_local = session
+        .written(node, "space")
+        .is_some_and(|space| space.as_text().is_some_and(|space| space.eq_ignore_ascii_case("local")));
+    let own = session.first_subject(node).filter(|_| is_local).map_or(DAffine3::IDENTITY, |item| item.frame);
+    (session.evaluated.focus().host * own, is_local)
+}
+
 fn handles(session: &Session, node: &SmolStr) -> Option<Vec<Handle>> {
     let spec = session.typed.spec(node)?;
     let vector = |input: &str| {
@@ -59,29 +90,37 @@ fn handles(session: &Session, node: &SmolStr) -> Option<Vec<Handle>> {
             three(
                 Verb::Move,
                 "at",
-                frame.translation,
+                middle_of(session, node, 1)?,
                 DVec3::AXES.map(|axis| frame.transform_vector3(axis)),
                 vector("at")?,
             )
             .collect(),
         );
     }
+    if spec.role.job != Job::Transforms {
+        return None;
+    }
     let [translate, rotate, scale] = [vector("translate")?, vector("rotate")?, vector("scale")?];
-    let is_local = session
-        .written(node, "space")
-        .is_some_and(|space| space.as_text().is_some_and(|space| space.eq_ignore_ascii_case("local")));
-    let space = session.evaluated.focus().host
-        * session.first_subject(node).filter(|_| is_local).map_or(DAffine3::IDENTITY, |item| item.frame);
+    let (space, is_local) = space_of(session, node);
     let [x, y, z] =
         [0, 1, 2].map(|axis| DQuat::from_axis_angle(DVec3::AXES[axis], rotate[axis].to_radians()));
-    let origin = space.transform_point3(translate);
+    let pivot = space.transform_point3(translate + vector("pivot")?);
+    let middle = middle_of(session, node, if is_local { 1 } else { MOST_ITEMS }).unwrap_or(pivot);
+    let origin = if has_free_pivot(session, node) { middle } else { pivot };
+    let is_pivot_set = session.graph().node(node)?.get("pivot").is_some();
     let directions =
         |turns: [DQuat; 3]| [0, 1, 2].map(|axis| space.transform_vector3(turns[axis] * DVec3::AXES[axis]));
     // Each turn is about its axis as the later turns have left it.
     let turns = three(Verb::Turn, "rotate", origin, directions([z * y, z, DQuat::IDENTITY]), rotate);
     Some(
         turns
-            .chain(three(Verb::Move, "translate", origin, directions([DQuat::IDENTITY; 3]), translate))
+            .chain(three(
+                Verb::Move,
+                "translate",
+                if is_pivot_set { origin } else { middle },
+                directions([DQuat::IDENTITY; 3]),
+                translate,
+            ))
             .chain(three(Verb::Scale, "scale", origin, directions([z * y * x; 3]), scale))
             .collect(),
     )
@@ -157,7 +196,8 @@ impl Gizmo {
             (input.pointer.latest_pos(), input.pointer.press_origin(), input.modifiers.command)
         });
         self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
-        let node = session.selected()?;
+        let node =
+            session.selected().filter(|_| session.picked().is_none_or(|picked| picked.hosts.is_none()))?;
         let handles = handles(session, &node)?;
         for handle in &handles {
             let Some(grip) = handle.draw(ui, projection, pressed_at.or(pointer)) else { continue };
@@ -186,7 +226,14 @@ impl Gizmo {
         let old = handles.iter().find(|handle| (handle.input, handle.axis) == (held.input, held.axis))?.value;
         let vector = session.written(&node, held.input)?;
         ((new - old).abs() > 1e-6).then_some(())?;
-        let part = session.moved_number(vector.parts().nth(held.axis)?, old, new);
+        if held.verb != Verb::Move && has_free_pivot(session, &node) {
+            let moved = handles.iter().filter(|handle| handle.verb == Verb::Move).map(|handle| handle.value);
+            let pivot = space_of(session, &node).0.inverse().transform_point3(held.origin)
+                - DVec3::from_slice(&Vec::from_iter(moved));
+            let pivot = (pivot * 1e3).round() / 1e3 + 0.0;
+            session.set_input(&node, "pivot", (pivot != DVec3::ZERO).then(|| idioms::vector(pivot)));
+        }
+        let part = exposing::moved_number(session, vector.parts().nth(held.axis)?, old, new);
         session.set_input(&node, held.input, Some(vector.with_part(held.axis, Some(part))));
         Some(())
     }

@@ -20,6 +20,13 @@ pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: impl ToString) {
     painter.galley(rect.min, galley, Color32::WHITE);
 }
 
+/// A label about its middle, with what a screen reader is told.
+pub fn reading(ui: &Ui, at: Pos2, told: &str, text: &str) {
+    ui.interact(Rect::from_center_size(at, Vec2::splat(2.0)), Id::new(("reading", told)), Sense::hover())
+        .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, told));
+    label(ui.painter(), at, Align2::CENTER_CENTER, text);
+}
+
 /// A place on screen that can be dragged or clicked, with a name for screen readers.
 pub fn handle(ui: &Ui, at: Pos2, label: &str) -> Response {
     let response = ui.interact(

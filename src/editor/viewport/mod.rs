@@ -1,12 +1,19 @@
 //! The 3D view, and the tools that work in it.
 //!
-//! `state` holds `Viewport`: the camera, the look and the tool in hand.
-//! On each frame `show` has `gpu` paint the model and its `overlay`, and then runs the tool: `sketch`, `tape`, `walk`,
-//! or `pointing`, which asks `pick` what lies under the pointer, with the handles of `gizmo`, `points` and `sizes`.
-//! Tools draw with egui, through a `projection`, and `snap`
-//! settles the points that they place. `marks` has the colours and labels that they share, and `compass` shows the axes.
+//! `state` holds `Viewport`: the camera, the look and the tool in hand. On each frame `show` has `gpu` paint the model and
+//! its `overlay`, and then runs the tool. Tools draw with egui, through a `projection`.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `pointing`, `pick`, `rays` | Hovering and clicking; what a click means; what a ray meets |
+//! | `fitting`, `gizmo`, `points`, `sizes` | The handles of a window, of a shape's place, of an outline, and of a height or a pitch |
+//! | `sketch`, `snap` | Drawing an outline, and where its points come to rest |
+//! | `storey` | The floor that is looked into, with its rooms' names and its doors' swings |
+//! | `tape`, `walk` | Measuring and walking |
+//! | `marks`, `compass`, `legend` | The colours and labels that tools share, the axes, and the key to a study |
 
 mod compass;
+mod fitting;
 mod gizmo;
 mod gpu;
 mod legend;
@@ -16,14 +23,15 @@ mod pick;
 mod pointing;
 mod points;
 mod projection;
+mod rays;
 mod show;
 mod sizes;
 mod sketch;
 mod snap;
 mod state;
+mod storey;
 mod tape;
 mod walk;
 
 pub use show::ViewportRequest;
-pub use sketch::SketchKind;
 pub use state::Viewport;

@@ -1,10 +1,11 @@
 //! Highlighting what is under the pointer, and picking it with a click.
 
 use super::projection::Projection;
-use super::{marks, pick};
-use crate::editor::session::Session;
+use super::{marks, pick, rays};
+use crate::editor::building::picking;
+use crate::editor::session::{Session, Target};
 use crate::render::Scene;
-use crate::shape::{CuttingPlane, Item};
+use crate::shape::{Class, CuttingPlane, Item};
 use crate::texture::Legend;
 use eframe::egui::*;
 use std::sync::{Arc, Weak};
@@ -19,7 +20,7 @@ const REST: f32 = 0.08;
 #[derive(Default)]
 pub struct Pointing {
     /// In the world.
-    pub hovered: Option<Item>,
+    pub hovered: Vec<Item>,
     /// The value of the map that is under the pointer, in words.
     reading: Option<String>,
     /// Where the pointer was when that was found, and in which model.
@@ -29,12 +30,12 @@ pub struct Pointing {
 
 impl Pointing {
     pub fn forget(&mut self) {
-        self.hovered = None;
+        self.hovered.clear();
         self.reading = None;
         self.found_at = None;
     }
 
-    /// Gives whether a click has changed the selection.
+    /// Gives whether there was a click, with either button.
     pub fn show(
         &mut self,
         ui: &Ui,
@@ -51,13 +52,23 @@ impl Pointing {
         if let Some((reading, pointer)) = self.reading.as_ref().zip(response.hover_pos()) {
             marks::label(ui.painter(), pointer + vec2(16.0, -8.0), Align2::LEFT_BOTTOM, reading);
         }
-        let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else {
+        let is_for_menu = response.secondary_clicked();
+        let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked() || is_for_menu)
+        else {
             return false;
         };
-        let adding = ui.input(|input| input.modifiers.shift);
-        let hit = pick::item_at(&session.evaluated.scene, projection, pointer, cut);
-        match hit.and_then(|hit| pick::target(session, &hit, !adding).zip(pick::maker(session, &hit))) {
-            Some((target, maker)) => session.pick(target, maker, adding),
+        let adding = ui.input(|input| input.modifiers.shift) && !is_for_menu;
+        let hit = rays::item_at(&session.evaluated.scene, projection, pointer, cut);
+        match hit.and_then(|hit| {
+            Some((pick::target(session, &hit, !adding && !is_for_menu)?, pick::lineage(session, &hit)))
+        }) {
+            // The menu is for all that is picked.
+            Some((target, _))
+                if is_for_menu
+                    && session.picked().is_some_and(|picked| {
+                        picked.items.iter().any(|own| own.identity == target.item.identity)
+                    }) => {}
+            Some((target, lineage)) => picking::pick(session, target, lineage, adding),
             None if adding => {}
             None => session.selection.clear(),
         }
@@ -81,14 +92,28 @@ impl Pointing {
             return ui.ctx().request_repaint_after_secs(REST);
         }
         let start = Instant::now();
-        let hit = pick::item_at(scene, projection, pointer, cut);
+        let hit = rays::item_at(scene, projection, pointer, cut);
         self.reading = hit.as_ref().and_then(|hit| reading(&hit.item));
         let host = session.evaluated.focus().host;
         let target = hit.and_then(|hit| pick::target(session, &hit, false));
-        self.hovered = target.map(|target| Item { frame: host * target.item.frame, ..target.item });
+        let parts = target.map(|target| with_its_element(session, target)).unwrap_or_default();
+        self.hovered = parts.into_iter().map(|part| Item { frame: host * part.frame, ..part }).collect();
         self.found_at = Some((pointer, Arc::downgrade(scene)));
         self.is_slow = start.elapsed() > QUICK;
         ui.ctx().request_repaint();
+    }
+}
+
+/// A window's glass comes with its frame.
+fn with_its_element(session: &Session, Target { wire, item, .. }: Target) -> Vec<Item> {
+    let element = |item: &Item| item.element.as_ref().map(|element| element.identity);
+    match session.shapes_on(&wire).filter(|_| item.class().is_some_and(Class::fills_opening)) {
+        Some(all) => all
+            .near(&item.rough_bounds().grown(0.1))
+            .into_iter()
+            .filter(|other| element(other) == element(&item))
+            .collect(),
+        None => vec![item],
     }
 }
 

@@ -1,207 +1,256 @@
-//! Dragging, inserting and deleting the points of the selected polygon or polyline.
+//! The handles of a drawn outline: its points are dragged, inserted and deleted, and its segments moved and bent.
 
 use super::marks::{self, INK};
 use super::projection::Projection;
-use super::snap::{WorkPlane, right_angles, round_lengths};
-use crate::document::Value;
+use super::snap::{Magnets, WorkPlane, right_angles};
+use crate::base::words::rounded;
+use crate::editor::building::attached::Attached;
+use crate::editor::building::drawn::Ring;
+use crate::editor::building::removing;
 use crate::editor::session::Session;
-use crate::geometry::Plane;
-use crate::node::InputType;
+use crate::geometry::outline::curves::bow_of;
 use eframe::egui::*;
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec3};
 use smol_str::SmolStr;
 
-/// A longer list has no handles.
-const MOST_POINTS: usize = 400;
+/// On screen: how near to a segment a drag must start, and how far beside its middle the handle that bends it stands.
+const GRIP: f32 = 6.0;
+const BEND_ASIDE: f32 = 18.0;
+/// In degrees.
+const BEND_STEP: f64 = 5.0;
+const MOST_BEND: f64 = 270.0;
 
 #[derive(Default)]
 pub struct Points {
     /// The node's frame when it last gave an item: a drag may pass through shapes that are faulty.
     frame: Option<(SmolStr, DAffine3)>,
+    /// Each straight segment on screen, after its ring and its index.
+    segments: Vec<(usize, usize, [Pos2; 2])>,
     dragged: Option<Dragged>,
 }
 
+#[derive(Clone, Copy)]
+enum Grip {
+    Point,
+    /// With its ends as they were.
+    Segment([DVec3; 2]),
+    /// With how far past the arc's crown the pointer was.
+    Bend(f64),
+}
+
 struct Dragged {
+    grip: Grip,
     ring: usize,
     index: usize,
-    corners: Vec<DVec2>,
+    magnets: Magnets,
+    attached: Attached,
 }
 
-/// One list of points: the node's own, or one of its holes.
-struct Ring {
-    input: SmolStr,
-    /// Its place in the input, if that holds several.
-    within: Option<(usize, Value)>,
-    value: Value,
-    /// In the node's frame.
-    points: Vec<DVec3>,
-    is_solid: bool,
-    is_closed: bool,
-    plane: Plane,
+/// One ring as it is shown.
+struct Shown<'a> {
+    ring: &'a Ring,
+    number: usize,
+    frame: DAffine3,
+    projection: &'a Projection,
 }
 
-impl Ring {
-    fn all(session: &Session, name: &str) -> Option<Vec<Self>> {
-        let node = session.graph().node(name)?;
-        let spec = session.typed.spec(name)?;
-        let on_wall = node
-            .get("plane")
-            .and_then(Value::as_text)
-            .is_some_and(|plane| plane.eq_ignore_ascii_case("wall"));
-        let mut rings = Vec::new();
-        for input in &spec.inputs {
-            let whole = node.get(&input.name).unwrap_or(&input.default);
-            let is_solid = input.takes == InputType::Points(3);
-            let lists: Vec<_> = match input.takes {
-                InputType::Points(_) => vec![(None, whole)],
-                InputType::Rings => whole
-                    .parts()
-                    .enumerate()
-                    .map(|(index, ring)| (Some((index, whole.clone())), ring))
-                    .collect(),
-                _ => continue,
-            };
-            for (within, value) in
-                lists.into_iter().filter(|(_, value)| (1..=MOST_POINTS).contains(&value.parts().count()))
-            {
-                let point = |point: &Value| {
-                    let mut numbers = point.as_list()?.map(|part| session.number_in(name, part));
-                    Some(DVec3::new(numbers.next()??, numbers.next()??, numbers.next().unwrap_or(Some(0.0))?))
+impl Shown<'_> {
+    fn on_screen(&self, point: DVec3) -> Option<Pos2> {
+        self.projection.project(self.frame.transform_point3(point))
+    }
+
+    fn title(&self, index: usize) -> String {
+        if self.number == 0 {
+            format!("point {index}")
+        } else {
+            format!("hole {} point {index}", self.number)
+        }
+    }
+
+    /// How far to the bowing side of a segment the pointer is.
+    fn aside(&self, ends: [DVec3; 2], pointer: Pos2) -> Option<f64> {
+        let normal = self.frame.transform_vector3(self.ring.plane.facing());
+        let point = self.projection.on_plane(pointer, self.frame.transform_point3(ends[0]), normal)?;
+        Some((self.frame.inverse().transform_point3(point) - ends[0]).dot(bow_of(ends, self.ring.plane)))
+    }
+
+    fn grasp(&self, session: &Session, grip: Grip, index: usize) -> Dragged {
+        let level = DAffine3::from_translation(self.ring.points[index] * self.ring.plane.facing());
+        let magnets = WorkPlane { frame: self.frame * level, plane: self.ring.plane }
+            .magnets(session, Some(&self.ring.node));
+        Dragged { grip, ring: self.number, index, magnets, attached: Attached::to(session, self.ring) }
+    }
+
+    /// Draws a segment's handles, and gives the one that has been taken hold of.
+    fn segment_handles(&self, ui: &Ui, session: &mut Session, index: usize) -> Option<Dragged> {
+        let (ends, middle) = self.ring.segment(index).zip(self.ring.middle(index))?;
+        let at = self
+            .on_screen(middle)
+            .filter(|at| self.on_screen(ends[0]).is_some_and(|end| at.distance(end) > 16.0))?;
+        let response = marks::handle(ui, at, &format!("Insert after {}", self.title(index)))
+            .on_hover_text("Drag to add a point");
+        ui.painter().circle_filled(at, if response.hovered() { 5.0 } else { 3.5 }, INK);
+        if response.clicked() || response.drag_started_by(PointerButton::Primary) {
+            let dragged = self.grasp(session, Grip::Point, index);
+            self.ring.insert_after(session, index);
+            return Some(Dragged { index: index + 1, attached: dragged.attached.dividing(index), ..dragged });
+        }
+        let angle = *self.ring.angles.get(index)?;
+        let bow = bow_of(ends, self.ring.plane);
+        let outward =
+            (self.on_screen(middle + bow * 0.01 * if angle > 0.0 { 1.0 } else { -1.0 })? - at).normalized();
+        let at = at + outward * BEND_ASIDE;
+        let response = marks::handle(ui, at, &format!("Bend after {}", self.title(index)))
+            .on_hover_text("Drag to curve it");
+        let along = outward.rot90() * 6.0;
+        let arch = [at - along - outward * 3.0, at + outward * 7.0, at + along - outward * 3.0];
+        for stroke in
+            [Stroke::new(5.0, Color32::WHITE), Stroke::new(if response.hovered() { 3.5 } else { 2.0 }, INK)]
+        {
+            ui.painter().add(epaint::QuadraticBezierShape::from_points_stroke(
+                arch,
+                false,
+                Color32::TRANSPARENT,
+                stroke,
+            ));
+        }
+        let pressed = ui
+            .input(|input| input.pointer.press_origin())
+            .filter(|_| response.drag_started_by(PointerButton::Primary))?;
+        Some(self.grasp(session, Grip::Bend(self.aside(ends, pressed)? - (middle - ends[0]).dot(bow)), index))
+    }
+
+    fn point_handle(&self, ui: &Ui, session: &mut Session, index: usize) -> Option<Dragged> {
+        let at = self.on_screen(self.ring.points[index])?;
+        let response = marks::handle(ui, at, &format!("Drag {}", self.title(index)))
+            .on_hover_text("Drag to move it; right-click to delete it");
+        marks::dot(ui.painter(), at, if response.hovered() { 6.0 } else { 4.5 });
+        if response.secondary_clicked() && self.ring.can_lose_a_point() {
+            let attached = Attached::to(session, self.ring).losing(index);
+            self.ring.remove(session, index);
+            attached.follow(session);
+        }
+        response.drag_started_by(PointerButton::Primary).then(|| self.grasp(session, Grip::Point, index))
+    }
+
+    fn drag(&self, ui: &Ui, session: &mut Session, dragged: &Dragged) -> Option<()> {
+        let (ring, index) = (self.ring, dragged.index);
+        let (pointer, pressed, is_free) = ui.input(|input| {
+            (input.pointer.latest_pos(), input.pointer.press_origin(), input.modifiers.command)
+        });
+        let pointer = pointer?;
+        let tell =
+            |text: String| marks::label(ui.painter(), pointer + vec2(16.0, 14.0), Align2::LEFT_TOP, text);
+        match dragged.grip {
+            Grip::Point => {
+                let flat = |point: DVec3| ring.plane.project(point);
+                let level = *ring.points.get(index)? * ring.plane.facing();
+                let work_plane =
+                    WorkPlane { frame: self.frame * DAffine3::from_translation(level), plane: ring.plane };
+                let beside = |step: isize| {
+                    Some(right_angles(
+                        flat(ring.neighbour(index, step)?),
+                        ring.neighbour(index, 2 * step).map(flat),
+                    ))
                 };
-                let mut points: Vec<DVec3> = value.parts().map(point).collect::<Option<_>>()?;
-                // A path is moved in its own upright plane if it has one, and otherwise in plan.
-                let is_upright = points.iter().all(|point| point.z == points[0].z)
-                    && points.iter().any(|point| point.y != points[0].y);
-                let plane = if (is_solid && is_upright) || on_wall { Plane::Wall } else { Plane::Plan };
-                if !is_solid {
-                    for point in &mut points {
-                        *point = plane.lift(point.truncate());
-                    }
+                let lines: Vec<_> = [-1, 1].into_iter().filter_map(beside).flatten().collect();
+                let snapped = work_plane.snap(ui, self.projection, pointer, &dragged.magnets, &lines)?;
+                work_plane.explain(ui, self.projection, &snapped, "");
+                ring.move_point(session, index, ring.plane.lift(snapped.point) + level);
+            }
+            Grip::Segment(ends) => {
+                let step = if is_free {
+                    0.001
+                } else {
+                    self.projection.step_at(self.frame.transform_point3(ends[0])).min(0.1)
+                };
+                let moved =
+                    ((self.aside(ends, pointer)? - self.aside(ends, pressed?)?) / step).round() * step;
+                tell(format!("{} m", rounded(moved.abs(), 3)));
+                for (end, at) in ends.into_iter().zip([index, (index + 1) % ring.points.len()]) {
+                    ring.move_point(session, at, end + bow_of(ends, ring.plane) * moved);
                 }
-                let is_closed = !is_solid || node.get("closed") == Some(&true.into());
-                rings.push(Self {
-                    input: input.name.clone(),
-                    within,
-                    value: value.clone(),
-                    points,
-                    is_solid,
-                    is_closed,
-                    plane,
-                });
+            }
+            Grip::Bend(past) => {
+                let ends = ring.segment(index)?;
+                let angle = 4.0
+                    * (2.0 * (self.aside(ends, pointer)? - past) / ends[0].distance(ends[1]))
+                        .atan()
+                        .to_degrees();
+                let step = if is_free { 1.0 } else { BEND_STEP };
+                let angle = ((angle / step).round() * step).clamp(-MOST_BEND, MOST_BEND);
+                tell(format!("{}°", angle.abs()));
+                ring.bend(session, index, angle);
             }
         }
-        Some(rings)
-    }
-
-    fn numbers(&self, point: DVec3) -> Vec<f64> {
-        if self.is_solid { point.to_array().into() } else { self.plane.project(point).to_array().into() }
-    }
-
-    fn write(&self, session: &mut Session, node: &str, points: Value) {
-        let whole = self
-            .within
-            .as_ref()
-            .map_or(points.clone(), |(index, whole)| whole.with_part(*index, Some(points)));
-        session.set_input(node, &self.input, Some(whole));
-    }
-
-    fn neighbour(&self, index: usize, step: isize) -> Option<DVec3> {
-        let other = index as isize + step;
-        self.points
-            .get(if self.is_closed { other.rem_euclid(self.points.len() as isize) } else { other } as usize)
-            .copied()
+        dragged.attached.follow(session)
     }
 }
 
 impl Points {
-    pub fn show(&mut self, ui: &Ui, projection: &Projection, session: &mut Session) -> Option<()> {
+    fn segment_at(&self, pointer: Pos2) -> Option<(usize, usize)> {
+        let is_near = |[from, to]: [Pos2; 2]| {
+            let share = ((pointer - from).dot(to - from) / (to - from).length_sq()).clamp(0.0, 1.0);
+            from.lerp(to, share).distance(pointer) < GRIP
+        };
+        self.segments.iter().find(|(.., ends)| is_near(*ends)).map(|&(ring, index, _)| (ring, index))
+    }
+
+    /// Whether a drag from this place is its own, and not the camera's.
+    pub fn claims(&self, pressed: Pos2) -> bool {
+        self.dragged.is_some() || self.segment_at(pressed).is_some()
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        projection: &Projection,
+        session: &mut Session,
+    ) -> Option<()> {
         self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
-        let name = session.selected()?;
+        let pressed = ui
+            .input(|input| input.pointer.press_origin())
+            .filter(|_| response.drag_started_by(PointerButton::Primary));
+        let grasped = pressed.and_then(|pressed| self.segment_at(pressed));
+        let hovered = response.hover_pos().and_then(|pointer| self.segment_at(pointer));
+        self.segments.clear();
+        let name = removing::inner_wall(session).or_else(|| session.selected())?;
         let rings = Ring::all(session, &name)?;
         let known = self.frame.take().filter(|(of, _)| *of == name).map(|(_, frame)| frame);
         let frame = session.frame_of(&name).or(known).unwrap_or_default();
         self.frame = Some((name.clone(), frame));
         for (number, ring) in rings.iter().enumerate() {
-            let title = if number == 0 { "point".to_owned() } else { format!("hole {number} point") };
-            for (index, &point) in ring.points.iter().enumerate() {
-                let Some(at) = projection.project(frame.transform_point3(point)) else { continue };
-                if let Some(next) = ring.neighbour(index, 1) {
-                    projection.line(
-                        ui.painter(),
-                        [point, next].map(|end| frame.transform_point3(end)),
-                        Stroke::new(1.5, INK),
-                    );
-                    if let Some(middle) = projection
-                        .project(frame.transform_point3(point.midpoint(next)))
-                        .filter(|middle| middle.distance(at) > 16.0 && self.dragged.is_none())
-                    {
-                        let response = marks::handle(ui, middle, &format!("Insert after {title} {index}"))
-                            .on_hover_text("Drag to add a point");
-                        ui.painter().circle_filled(middle, if response.hovered() { 5.0 } else { 3.0 }, INK);
-                        if response.clicked() || response.drag_started_by(PointerButton::Primary) {
-                            let numbers = ring
-                                .numbers(round_lengths(point.midpoint(next)))
-                                .into_iter()
-                                .map(Value::from);
-                            ring.write(
-                                session,
-                                &name,
-                                ring.value.with_inserted(index + 1, Value::tuple(numbers)),
-                            );
-                            self.dragged = Some(Dragged {
-                                ring: number,
-                                index: index + 1,
-                                corners: WorkPlane { frame, plane: ring.plane }.corners(session),
-                            });
-                            return None;
-                        }
-                    }
+            let shown = Shown { ring, number, frame, projection };
+            for index in 0..ring.points.len() {
+                let course: Vec<Pos2> =
+                    ring.course(index).into_iter().filter_map(|point| shown.on_screen(point)).collect();
+                self.segments.extend(course.array_windows().map(|&ends| (number, index, ends)));
+                ui.painter()
+                    .line(course, Stroke::new(if hovered == Some((number, index)) { 4.0 } else { 1.5 }, INK));
+            }
+            for index in (0..ring.points.len()).filter(|_| self.dragged.is_none()).collect::<Vec<_>>() {
+                let moved = ring.segment(index).filter(|_| grasped == Some((number, index)));
+                let moved = moved.map(|ends| shown.grasp(session, Grip::Segment(ends), index));
+                if let Some(dragged) = moved.or_else(|| shown.segment_handles(ui, session, index)) {
+                    // A wall that is moved may come to part other rooms, and is then another item.
+                    session.selection = vec![name];
+                    self.dragged = Some(dragged);
+                    return None;
                 }
-                let response = marks::handle(ui, at, &format!("Drag {title} {index}"))
-                    .on_hover_text("Drag to move it; right-click to delete it");
-                marks::dot(ui.painter(), at, if response.hovered() { 6.0 } else { 4.5 });
-                if response.drag_started_by(PointerButton::Primary) {
-                    self.dragged = Some(Dragged {
-                        ring: number,
-                        index,
-                        corners: WorkPlane { frame, plane: ring.plane }.corners(session),
-                    });
-                } else if response.secondary_clicked() && ring.points.len() > 2 + usize::from(ring.is_closed)
-                {
-                    ring.write(session, &name, ring.value.with_part(index, None));
+            }
+            for index in 0..ring.points.len() {
+                if let Some(dragged) = shown.point_handle(ui, session, index) {
+                    session.selection = vec![name.clone()];
+                    self.dragged = Some(dragged);
                 }
             }
         }
-        let Dragged { ring, index, corners } = self.dragged.as_ref()?;
-        let ring = rings.get(*ring)?;
-        let index = *index;
-        let old = *ring.points.get(index)?;
-        let flat = |point: DVec3| ring.plane.project(point);
-        let level = old * ring.plane.facing();
-        let work_plane = WorkPlane { frame: frame * DAffine3::from_translation(level), plane: ring.plane };
-        let beside = |step: isize| {
-            Some(right_angles(flat(ring.neighbour(index, step)?), ring.neighbour(index, 2 * step).map(flat)))
-        };
-        let lines: Vec<_> = [-1, 1].into_iter().filter_map(beside).flatten().collect();
-        let snapped = work_plane.snap(
-            ui,
-            projection,
-            ui.input(|input| input.pointer.latest_pos())?,
-            corners,
-            &lines,
-        )?;
-        work_plane.explain(ui, projection, &snapped, "");
-        let mut written = ring.value.parts().nth(index)?.clone();
-        let changes = ring
-            .numbers(old)
-            .into_iter()
-            .zip(ring.numbers(ring.plane.lift(snapped.point) + level))
-            .enumerate();
-        for (axis, (old, new)) in changes.filter(|(_, (old, new))| (old - new).abs() > 1e-6) {
-            let part = written.parts().nth(axis).cloned().unwrap_or(0.0.into());
-            written = written.with_part(axis, Some(session.moved_number(&part, old, new)));
+        if hovered.is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::Move);
         }
-        let points = ring.value.with_part(index, Some(written));
-        (points != ring.value).then(|| ring.write(session, &name, points))
+        let dragged = self.dragged.as_ref()?;
+        Shown { ring: rings.get(dragged.ring)?, number: dragged.ring, frame, projection }
+            .drag(ui, session, dragged)
     }
 }

@@ -3,22 +3,27 @@
 use super::gpu::Gpu;
 use super::state::{Tool, Viewport};
 use super::walk::{self, Walk};
-use super::{compass, marks, pick};
-use crate::document::Table;
+use super::{compass, marks, rays, storey};
+use crate::editor::building::offers::Addition;
+use crate::editor::building::sketching::Outline;
 use crate::editor::session::Session;
 use crate::editor::theme;
 use crate::editor::widgets::scrolled;
+use crate::geometry::Plane;
 use crate::render::Scene;
 use crate::render::{self, RenderError};
 use crate::shape::Shapes;
 use eframe::egui::*;
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 use std::sync::Arc;
 
 /// What the view asks the rest of the window for.
 pub enum ViewportRequest {
-    /// A node that has been drawn, by its name and fields.
-    Add(&'static str, Table),
+    Drawn(Outline),
+    /// The place for this has been clicked.
+    Place(Addition),
+    /// For what has been picked, at a place on screen.
+    Menu(Pos2),
     /// The selection has changed, and should be found on the canvas.
     Reveal,
 }
@@ -47,13 +52,19 @@ impl Viewport {
             self.look_from(viewpoint, session);
             ui.ctx().request_repaint();
         }
+        self.picture_guide(ui);
         self.captions(ui, session);
         request
     }
 
     fn navigate(&mut self, ui: &Ui, response: &Response, scene: &Scene) {
         let projection = self.projection();
-        let drag = response.drag_delta();
+        let pressed = ui
+            .input(|input| input.pointer.press_origin())
+            .filter(|_| response.dragged_by(PointerButton::Primary));
+        let is_claimed =
+            !self.has_tool() && pressed.is_some_and(|at| self.fitting.claims(at) || self.points.claims(at));
+        let drag = if is_claimed { Vec2::ZERO } else { response.drag_delta() };
         // A parallel view is for drawing in, so a drag moves the paper.
         let orbits = !ui.input(|input| input.modifiers.shift)
             && (!self.camera.is_parallel || ui.input(|input| input.modifiers.alt));
@@ -69,7 +80,7 @@ impl Viewport {
             self.camera.pan(projection.in_heights(pan));
             // Each step goes a share of the way to what is pointed at, so it never passes through.
             if zoom > 1.0 {
-                let item = pick::item_at(scene, &projection, pointer, self.cutting_plane());
+                let item = rays::item_at(scene, &projection, pointer, self.cutting_plane());
                 let ground = || projection.on_plane(pointer, DVec3::ZERO, DVec3::Y);
                 let is_nearer =
                     |point: &DVec3| self.camera.depth_of(*point) < self.camera.depth_of(self.camera.target);
@@ -95,14 +106,20 @@ impl Viewport {
     ) -> Option<ViewportRequest> {
         let projection = self.projection();
         let cut = self.cutting_plane();
-        if self.has_tool() {
+        if !matches!(self.tool, Tool::Select | Tool::Place(..)) {
             self.pointing.forget();
         }
+        let floor = self.chosen_floor(session);
+        floor.iter().for_each(|floor| storey::annotate(ui, &projection, session, floor));
         match &mut self.tool {
-            Tool::Sketch(sketch, _) => {
-                let (name, fields) = sketch.show(ui, response, &projection, session)?;
-                self.put_tool_down();
-                Some(ViewportRequest::Add(name, fields))
+            Tool::Sketch(sketch, ..) => {
+                let floor = floor.filter(|_| sketch.kind.plane() == Plane::Plan);
+                let frame = floor.map_or(DAffine3::IDENTITY, |floor| floor.item.frame);
+                sketch.show(ui, response, &projection, session, frame).map(ViewportRequest::Drawn)
+            }
+            Tool::Place(addition, _) => {
+                let is_clicked = self.pointing.show(ui, response, &projection, session, cut);
+                is_clicked.then(|| ViewportRequest::Place(addition.clone()))
             }
             Tool::Tape(tape) => {
                 tape.show(ui, response, &projection, &session.evaluated.scene, cut);
@@ -120,11 +137,28 @@ impl Viewport {
             }
             Tool::Select => {
                 self.gizmo.show(ui, &projection, session);
-                self.points.show(ui, &projection, session);
+                self.points.show(ui, response, &projection, session);
                 self.sizes.show(ui, &projection, session);
-                self.pointing.show(ui, response, &projection, session, cut).then_some(ViewportRequest::Reveal)
+                self.fitting.show(ui, response, &projection, session);
+                let is_clicked = self.pointing.show(ui, response, &projection, session, cut);
+                let menu = response.interact_pointer_pos().filter(|_| response.secondary_clicked());
+                is_clicked.then(|| menu.map_or(ViewportRequest::Reveal, ViewportRequest::Menu))
             }
         }
+    }
+
+    /// Shades what a picture will leave out. It has all of the view's height.
+    fn picture_guide(&self, ui: &Ui) {
+        let Some(shape) = self.picture_shape else { return };
+        let view = self.projection().rect;
+        let kept = Rect::from_center_size(view.center(), vec2(view.height() * shape, view.height()));
+        for lost in [view.with_max_x(kept.left()), view.with_min_x(kept.right())] {
+            ui.painter().rect_filled(lost, 0.0, Color32::from_black_alpha(190));
+        }
+        ui.painter().rect_stroke(kept, 0.0, Stroke::new(2.0, marks::INK), StrokeKind::Inside);
+        let text =
+            if kept.width() > view.width() + 1.0 { "The picture is wider than this" } else { "The picture" };
+        marks::reading(ui, view.center_top() + vec2(0.0, 16.0), text, text);
     }
 
     fn paint(&mut self, ui: &Ui, session: &mut Session, frame: &mut eframe::Frame) {
@@ -190,13 +224,16 @@ impl Viewport {
         // What is smaller than a pixel is not missed.
         let least = self.gpu.iter().flatten().map(|gpu| gpu.painter.least_pixels).find(|least| *least > 1.0);
         let hint = match &self.tool {
-            Tool::Sketch(sketch, _) => Some(sketch.hint()),
-            Tool::Tape(_) => Some("Click two points to measure between them. Esc puts the tape away."),
-            Tool::Walk(walk) => Some(walk.hint()),
+            Tool::Sketch(sketch, ..) => Some(sketch.hint().to_owned()),
+            Tool::Place(_, place) => Some(format!("Click the {place} where it should go. Esc gives up.")),
+            Tool::Tape(_) => {
+                Some("Click two points to measure between them. Esc puts the tape away.".to_owned())
+            }
+            Tool::Walk(walk) => Some(walk.hint().to_owned()),
             Tool::Select => None,
         };
         let captions = [
-            hint.map(str::to_owned),
+            hint,
             session.preview().map(|wire| format!("Previewing {wire}. Esc shows the outputs again.")),
             session
                 .picked()

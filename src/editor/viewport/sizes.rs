@@ -3,8 +3,10 @@
 use super::marks::{self, INK};
 use super::projection::Projection;
 use crate::base::words::rounded;
+use crate::editor::edits::exposing;
 use crate::editor::session::Session;
 use crate::geometry::Plane;
+use crate::node::{Handle, Thing};
 use crate::shape::{Geometry, Item};
 use eframe::egui::*;
 use glam::DVec3;
@@ -39,9 +41,9 @@ impl Measure {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Handle {
-    input: &'static str,
+#[derive(Clone)]
+struct Grip {
+    input: SmolStr,
     /// Where its tip is for a value of zero.
     foot: DVec3,
     direction: DVec3,
@@ -53,7 +55,7 @@ struct Handle {
 #[derive(Default)]
 pub struct Sizes {
     /// The handle as it was when the drag began, and how far past its tip the pointer was.
-    dragged: Option<(Handle, f64)>,
+    dragged: Option<(Grip, f64)>,
 }
 
 /// The middle, the outward direction and the length of the side of an outline that shows best.
@@ -78,34 +80,36 @@ fn front_side(item: &Item, eye: DVec3) -> Option<(DVec3, DVec3, f64)> {
     placed.max_by(|a, b| shown(a).total_cmp(&shown(b)))
 }
 
-fn handle(session: &Session, node: &str, eye: DVec3) -> Option<Handle> {
-    let kind = session.kind_of(node);
-    let number = |input: &str| session.number_in(node, &session.written(node, input)?);
+fn grip(session: &Session, node: &str, eye: DVec3) -> Option<Grip> {
+    let number = |handle: Handle| {
+        session.number_in(node, &session.written(node, &session.handled(node, handle)?.name)?)
+    };
+    let sizes = [Handle::Depth, Handle::Rise, Handle::Storeys, Handle::Offset, Handle::Pitch];
+    let input = sizes.into_iter().find_map(|handle| session.handled(node, handle))?;
     let subject = session.shapes_on(&session.subject_wire(node)?)?.first()?;
     let subject = Item { frame: session.evaluated.focus().host * subject.frame, ..subject };
     let (middle, out, width) = front_side(&subject, eye)?;
     let up = subject.frame.transform_vector3(DVec3::Y);
-    let from_side =
-        |input, direction, measure| Handle { input, foot: middle, direction, measure, root: middle };
-    Some(match kind {
-        "extrude" => {
+    let from_side = |direction, measure| Grip {
+        input: input.name.clone(),
+        foot: middle,
+        direction,
+        measure,
+        root: middle,
+    };
+    Some(match input.handle? {
+        Handle::Depth => {
             let is_centred = session.written(node, "centre") == Some(true.into());
             let facing = subject.frame.transform_vector3(subject.geometry.region()?.plane.facing());
-            from_side("height", facing, Measure::Length(if is_centred { 0.5 } else { 1.0 }))
+            from_side(facing, Measure::Length(if is_centred { 0.5 } else { 1.0 }))
         }
-        "wall" | "sides" => from_side("height", up, Measure::Length(1.0)),
-        "storeys" => from_side("count", up, Measure::Count(number("height")?)),
-        "offset" => from_side("distance", out, Measure::Length(1.0)),
-        "roof" | "finished_roof" if session.written(node, "style") != Some("flat".into()) => {
+        Handle::Rise => from_side(up, Measure::Length(1.0)),
+        Handle::Storeys => from_side(up, Measure::Count(number(Handle::StoreyHeight)?)),
+        Handle::Offset => from_side(out, Measure::Length(1.0)),
+        Handle::Pitch if session.written(node, "style") != Some("flat".into()) => {
             let run = (width / 4.0).min(2.5);
-            let root = middle + up * number("lift")?;
-            Handle {
-                input: "pitch",
-                foot: root - out * run,
-                direction: up,
-                measure: Measure::Pitch(run),
-                root,
-            }
+            let root = middle + up * number(Handle::Lift).unwrap_or_default();
+            Grip { foot: root - out * run, root, ..from_side(up, Measure::Pitch(run)) }
         }
         _ => return None,
     })
@@ -115,12 +119,17 @@ impl Sizes {
     pub fn show(&mut self, ui: &Ui, projection: &Projection, session: &mut Session) -> Option<()> {
         self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
         // A facade is what shows of its storeys.
-        let floors =
-            |node: &SmolStr| session.subject_wire(node).filter(|_| session.kind_of(node) == "facade");
-        let node = session.selected().map(|node| floors(&node).map_or(node, |floors| floors.node))?;
-        let held = self.dragged.map(|(handle, _)| handle);
-        let handle = held.or_else(|| handle(session, &node, projection.camera.eye()))?;
-        let value = session.written(&node, handle.input)?;
+        let floors = |node: &SmolStr| {
+            let is_facade =
+                session.wire_for(node, Thing::Panels).and(session.wire_for(node, Thing::Walls)).is_some();
+            session.subject_wire(node).filter(|floors| is_facade && session.gives(floors, Thing::Floors))
+        };
+        let node =
+            session.selected().filter(|_| session.picked().is_none_or(|picked| picked.hosts.is_none()));
+        let node = node.map(|node| floors(&node).map_or(node, |floors| floors.node))?;
+        let held = self.dragged.as_ref().map(|(handle, _)| handle.clone());
+        let handle = held.or_else(|| grip(session, &node, projection.camera.eye()))?;
+        let value = session.written(&node, &handle.input)?;
         let old = session.number_in(&node, &value)?;
         let length = handle.measure.length(old);
         let tip = handle.foot + handle.direction * length;
@@ -140,19 +149,22 @@ impl Sizes {
 
         let reading = |pointer: Option<Pos2>| projection.along(pointer?, handle.foot, handle.direction);
         if response.drag_started_by(PointerButton::Primary) {
-            self.dragged = Some((handle, reading(ui.input(|input| input.pointer.press_origin()))? - length));
+            self.dragged =
+                Some((handle.clone(), reading(ui.input(|input| input.pointer.press_origin()))? - length));
         }
-        let (_, past) = self.dragged?;
+        let past = self.dragged.as_ref()?.1;
         let is_free = ui.input(|input| input.modifiers.command);
         let step = projection.step_at(tip) / if is_free { 50.0 } else { 1.0 };
         let (new, _) =
             handle.measure.value(reading(ui.input(|input| input.pointer.latest_pos()))? - past, step);
-        let range = session.typed.spec(&node)?.input(handle.input)?.shown_range();
+        let range = session.typed.spec(&node)?.input(&handle.input)?.shown_range();
         // A height of nothing is a fault, which a drag should not pass through.
-        let is_flat = new.abs() < step / 2.0 && handle.input == "height";
+        let is_flat = new.abs() < step / 2.0
+            && session.handled(&node, Handle::Offset).is_none()
+            && matches!(handle.measure, Measure::Length(_));
         if range.contains(new) && !is_flat && (new - old).abs() > 1e-6 {
-            let moved = session.moved_number(&value, old, new);
-            session.set_input(&node, handle.input, Some(moved));
+            let moved = exposing::moved_number(session, &value, old, new);
+            session.set_input(&node, &handle.input, Some(moved));
         }
         Some(())
     }

@@ -2,61 +2,50 @@
 
 use super::marks::{self, INK};
 use super::projection::Projection;
-use super::snap::{Snapped, WorkPlane, right_angles, round_lengths};
+use super::snap::{Magnets, Snapped, WorkPlane, right_angles};
 use crate::base::words::rounded;
-use crate::document::{Table, Value};
+use crate::editor::building::drawn::round_lengths;
+use crate::editor::building::sketching::{Outline, SketchKind};
+use crate::editor::evaluation::Edition;
 use crate::editor::session::Session;
 use crate::expression::Expression;
-use crate::geometry::{FLUSH, Plane, Region};
+use crate::geometry::{FLUSH, Region};
 use crate::render::{Camera, Viewpoint};
 use eframe::egui::*;
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SketchKind {
-    Footprint,
-    Path,
-    /// A closed section, for a sweep or an extrusion.
-    Profile,
-    /// A line of radii and heights.
-    LatheProfile,
-}
-
-impl SketchKind {
-    pub fn is_in_plan(self) -> bool {
-        matches!(self, Self::Footprint | Self::Path)
-    }
-
-    fn is_region(self) -> bool {
-        matches!(self, Self::Footprint | Self::Profile)
-    }
-
-    /// One that faces its plane, at a scale that suits it.
-    pub fn camera(self) -> Camera {
-        let (viewpoint, target, distance) = match self {
-            Self::Footprint | Self::Path => (Viewpoint::Plan, DVec3::new(15.0, 0.0, 11.0), 70.0),
-            Self::Profile => (Viewpoint::South, DVec3::ZERO, 3.0),
-            Self::LatheProfile => (Viewpoint::South, DVec3::Y * 1.3, 7.0),
-        };
-        viewpoint.turn(Camera { target, distance, ..Camera::default() })
-    }
+/// One that faces an outline's plane, at a scale that suits it.
+pub fn camera_for(kind: SketchKind) -> Camera {
+    let (viewpoint, target, distance) = match kind {
+        SketchKind::Footprint | SketchKind::Wall | SketchKind::Path => {
+            (Viewpoint::Plan, DVec3::new(15.0, 0.0, 11.0), 70.0)
+        }
+        SketchKind::Profile => (Viewpoint::South, DVec3::ZERO, 3.0),
+        SketchKind::LatheProfile => (Viewpoint::South, DVec3::Y * 1.3, 7.0),
+    };
+    viewpoint.turn(Camera { target, distance, ..Camera::default() })
 }
 
 pub struct Sketch {
-    kind: SketchKind,
+    pub kind: SketchKind,
     points: Vec<DVec2>,
     /// A length that is being typed.
     typed: String,
-    corners: Option<Vec<DVec2>>,
+    /// With the model and the frame for which they were found.
+    magnets: Option<((Edition, DAffine3), Magnets)>,
 }
 
 impl Sketch {
     pub fn new(kind: SketchKind) -> Self {
-        Self { kind, points: Vec::new(), typed: String::new(), corners: None }
+        Self { kind, points: Vec::new(), typed: String::new(), magnets: None }
     }
 
     pub fn hint(&self) -> &'static str {
         match self.points.len() {
+            0 if self.kind == SketchKind::Wall => "Click where a wall starts. Esc puts the tool down.",
+            _ if self.kind == SketchKind::Wall => {
+                "Click, or aim and type a length. The wall ends where it meets another, or with Enter."
+            }
             0 if cfg!(target_os = "macos") => {
                 "Click the first point. Cmd turns snapping off, and Esc gives up."
             }
@@ -67,20 +56,22 @@ impl Sketch {
         }
     }
 
-    /// Gives a node's name and fields once the outline is finished.
+    /// Gives the outline once it is finished. `frame` is that of the floor that it is drawn on, in the graph's coordinates.
     pub fn show(
         &mut self,
         ui: &Ui,
         response: &Response,
         projection: &Projection,
         session: &mut Session,
-    ) -> Option<(&'static str, Table)> {
-        let work_plane = WorkPlane {
-            frame: session.evaluated.focus().host,
-            plane: if self.kind.is_in_plan() { Plane::Plan } else { Plane::Wall },
-        };
-        let corners =
-            [&self.corners.get_or_insert_with(|| work_plane.corners(session))[..], &self.points].concat();
+        frame: DAffine3,
+    ) -> Option<Outline> {
+        let work_plane =
+            WorkPlane { frame: session.evaluated.focus().host * frame, plane: self.kind.plane() };
+        let found_for = (session.evaluated.edition(), frame);
+        self.magnets.take_if(|(known, _)| *known != found_for);
+        let (_, known) = self.magnets.get_or_insert_with(|| (found_for, work_plane.magnets(session, None)));
+        let magnets =
+            Magnets { corners: [&known.corners[..], &self.points].concat(), walls: known.walls.clone() };
         let first = self.points.first().map(|&first| right_angles(first, self.points.get(1).copied()));
         let mut earlier = self.points.iter().rev().copied();
         let lines: Vec<_> = earlier
@@ -92,7 +83,7 @@ impl Sketch {
             .collect();
         let mut aim = response
             .hover_pos()
-            .and_then(|pointer| work_plane.snap(ui, projection, pointer, &corners, &lines));
+            .and_then(|pointer| work_plane.snap(ui, projection, pointer, &magnets, &lines));
         let enter = self.read_keys(ui);
         if let Some(Snapped { point, .. }) = &mut aim
             && let Some(&last) = self.points.last()
@@ -109,15 +100,33 @@ impl Sketch {
         let places = response.clicked() || (enter && self.typed_length().is_some());
         let closes = places && is_at(self.points.first()) && self.points.len() > 2;
         let repeats = places && is_at(self.points.last());
-        if closes || repeats || response.secondary_clicked() || (enter && self.typed.is_empty()) {
-            self.typed.clear();
-            return self.finished(work_plane.plane, closes).map_err(|reason| session.refuse(reason)).ok();
-        }
-        if let Some(aim) = aim.filter(|_| places) {
+        let mut is_done =
+            closes || repeats || response.secondary_clicked() || (enter && self.typed.is_empty());
+        if let Some(aim) = aim.filter(|_| places && !is_done) {
             self.points.push(aim.point);
             self.typed.clear();
+            is_done = self.has_come_to_a_wall(&magnets);
         }
-        None
+        if !is_done {
+            return None;
+        }
+        self.typed.clear();
+        let outline = self.finished(frame, closes).map_err(|reason| session.refuse(reason)).ok()?;
+        self.points.clear();
+        Some(outline)
+    }
+
+    /// A wall ends on any other. A footprint ends on the wall from which it set out, which closes it.
+    fn has_come_to_a_wall(&self, magnets: &Magnets) -> bool {
+        let [first, between @ .., last] = &self.points[..] else { return false };
+        let mut met = magnets.walls_at(*last);
+        match self.kind {
+            SketchKind::Wall => met.next().is_some(),
+            SketchKind::Footprint if between.len() >= 2 => {
+                met.any(|wall| magnets.walls_at(*first).any(|own| own == wall))
+            }
+            _ => false,
+        }
     }
 
     fn typed_length(&self) -> Option<f64> {
@@ -181,29 +190,15 @@ impl Sketch {
         }
     }
 
-    fn finished(&self, plane: Plane, closes: bool) -> Result<(&'static str, Table), String> {
-        let is_region = self.kind.is_region();
-        if is_region {
+    fn finished(&self, frame: DAffine3, is_closed: bool) -> Result<Outline, String> {
+        let plane = self.kind.plane();
+        if self.kind.is_region() {
             Region::new(plane, self.points.clone(), Vec::new())
                 .map_err(|cause| format!("Not finished: {cause}."))?;
         } else if self.points.len() < 2 {
-            return Err("Not finished: a path needs two points.".to_owned());
+            return Err("Not finished: a line needs two points.".to_owned());
         }
-        let written = |&point: &DVec2| match self.kind {
-            SketchKind::Path => Value::tuple(plane.lift(point).to_array().map(Value::from)),
-            _ => Value::tuple(point.to_array().map(Value::from)),
-        };
-        let mut fields = vec![
-            ("kind", if is_region { "polygon" } else { "polyline" }.into()),
-            ("points", Value::list(self.points.iter().map(written))),
-        ];
-        fields.extend((self.kind == SketchKind::Profile).then(|| ("plane", "wall".into())));
-        fields.extend((closes && !is_region).then(|| ("closed", true.into())));
-        let name = match self.kind {
-            SketchKind::Footprint => "plan",
-            SketchKind::Path => "path",
-            SketchKind::Profile | SketchKind::LatheProfile => "profile",
-        };
-        Ok((name, Table::record(fields)))
+        let points = self.points.iter().map(|&point| frame.transform_point3(plane.lift(point))).collect();
+        Ok(Outline { kind: self.kind, points, is_closed })
     }
 }

@@ -1,17 +1,41 @@
 //! Where a point that is being placed comes to rest.
 
 use super::marks::{self, INK};
-use super::pick::REACH;
 use super::projection::Projection;
+use super::rays::REACH;
 use crate::base::words::rounded;
+use crate::editor::building::drawn::round_lengths;
+use crate::editor::building::floors;
 use crate::editor::session::Session;
-use crate::geometry::Plane;
+use crate::geometry::{Bounds, Plane, SURVEY, triangle};
+use crate::node::Job;
 use crate::shape::Geometry;
 use eframe::egui::*;
 use glam::{DAffine3, DVec2, DVec3};
 
 /// Past this many, the corners of other outlines are not snapped to.
 const MOST_CORNERS: usize = 20_000;
+
+/// A click on a wall is no further than this from its line, in metres.
+const ON_A_WALL: f64 = 0.35;
+
+/// What a point may come to rest on, in a work plane.
+#[derive(Default)]
+pub struct Magnets {
+    pub corners: Vec<DVec2>,
+    /// The sides of the floors at its level, and the lines drawn on those.
+    pub walls: Vec<[DVec2; 2]>,
+}
+
+impl Magnets {
+    pub fn walls_at(&self, point: DVec2) -> impl Iterator<Item = &[DVec2; 2]> {
+        self.walls.iter().filter(move |wall| gap_to(wall, point) < SURVEY)
+    }
+}
+
+fn gap_to(wall: &[DVec2; 2], point: DVec2) -> f64 {
+    triangle::to_segment_squared(point.extend(0.0), wall.map(|end| end.extend(0.0))).sqrt()
+}
 
 /// A plane to draw on.
 #[derive(Clone, Copy)]
@@ -31,38 +55,57 @@ impl WorkPlane {
         self.frame.transform_point3(self.plane.lift(point))
     }
 
-    /// The corners of every evaluated outline but the selected one, as seen on this plane.
-    pub fn corners(&self, session: &Session) -> Vec<DVec2> {
+    /// From every evaluated outline but the one that is being edited, and the floors that do not stand on that.
+    pub fn magnets(&self, session: &Session, edited: Option<&str>) -> Magnets {
         let report = session.evaluated.focus();
-        let back = self.frame.inverse();
-        let others = report.nodes.iter().filter(|(name, _)| {
-            session.typed.spec(name).is_some_and(|spec| spec.family == "Outlines")
-                && !session.selection.contains(name)
+        let into_plane = self.frame.inverse() * report.host;
+        let is_outline =
+            |name: &str| matches!(session.role(name).job, Job::Outlines | Job::Drawn) && Some(name) != edited;
+        let outlines = report
+            .nodes
+            .keys()
+            .filter(|name| is_outline(name))
+            .filter_map(|name| session.evaluated.shapes_of(name));
+        let outlines = outlines
+            .flat_map(|shapes| shapes.iter())
+            .map(|item| (matches!(item.geometry, Geometry::Path(_)), item));
+        let level = into_plane.inverse().translation.y;
+        let everywhere =
+            Bounds { min: DVec3::MIN.with_y(level - SURVEY), max: DVec3::MAX.with_y(level + SURVEY) };
+        let mut floors = floors::near(session, &everywhere);
+        floors.retain(|floor| {
+            edited.is_none_or(|edited| !session.graph().depends_on(&floor.wire.node, edited))
         });
-        let items =
-            others.filter_map(|(_, node)| node.flows.first()?.shapes()).flat_map(|shapes| shapes.iter());
-        let points = items.flat_map(|item| {
-            let points = match &item.geometry {
-                Geometry::Region(region) => region.points().map(|point| region.plane.lift(point)).collect(),
-                Geometry::Path(path) => path.points.clone(),
-                _ => Vec::new(),
-            };
-            let matrix = back * report.host * item.frame;
-            points
-                .into_iter()
-                .map(move |point| self.plane.project(round_lengths(matrix.transform_point3(point))))
-        });
-        points.take(MOST_CORNERS).collect()
+        let mut magnets = Magnets::default();
+        for (is_wall, item) in floors.into_iter().map(|floor| (true, floor.item)).chain(outlines) {
+            let matrix = into_plane * item.frame;
+            for path in item
+                .geometry
+                .paths()
+                .iter()
+                .take_while(|_| magnets.corners.len() < MOST_CORNERS)
+                .collect::<Vec<_>>()
+            {
+                let placed = |point: DVec3| round_lengths(matrix.transform_point3(point));
+                magnets.corners.extend(path.points.iter().map(|&point| self.plane.project(placed(point))));
+                let segments = path.segments().map(|ends| ends.map(placed));
+                let level = segments.filter(|ends| {
+                    is_wall && self.plane == Plane::Plan && ends.iter().all(|end| end.y.abs() < SURVEY)
+                });
+                magnets.walls.extend(level.map(|ends| ends.map(|end| self.plane.project(end))));
+            }
+        }
+        magnets
     }
 
-    /// A corner wins. Then come the `lines`, each a point and a direction of one metre, and last the grid.
+    /// A corner wins. Then come walls, the `lines`, each a point and a direction of one metre, and last the grid.
     /// With Ctrl held nothing snaps.
     pub fn snap(
         &self,
         ui: &Ui,
         projection: &Projection,
         pointer: Pos2,
-        corners: &[DVec2],
+        Magnets { corners, walls }: &Magnets,
         lines: &[(DVec2, DVec2)],
     ) -> Option<Snapped> {
         let place = projection.on_plane(
@@ -88,7 +131,15 @@ impl WorkPlane {
         }
         let gap = |line: &&(DVec2, DVec2)| line.1.perp_dot(free - line.0).abs();
         let near = || lines.iter().filter(|line| gap(line) < 0.7 * reach);
-        let Some(&(from, direction)) = near().min_by(|a, b| gap(a).total_cmp(&gap(b))) else {
+        let wall = walls
+            .iter()
+            .map(|wall| (gap_to(wall, free), wall))
+            .filter(|(gap, _)| *gap < reach.max(ON_A_WALL));
+        let wall = wall
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .and_then(|(_, &[from, to])| Some((from, (to - from).try_normalize()?)));
+        let Some((from, direction)) = wall.or(near().min_by(|a, b| gap(a).total_cmp(&gap(b))).copied())
+        else {
             return rest((free / step).round() * step, Vec::new());
         };
         match near()
@@ -122,9 +173,4 @@ pub fn right_angles(point: DVec2, before: Option<DVec2>) -> impl Iterator<Item =
         .into_iter()
         .chain(along)
         .flat_map(move |direction| [(point, direction), (point, direction.perp())])
-}
-
-/// A length as it should stand in a file: rounded to a hundredth of a millimetre.
-pub fn round_lengths(point: DVec3) -> DVec3 {
-    (point * 1e5).round() / 1e5 + 0.0
 }

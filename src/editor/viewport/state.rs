@@ -1,5 +1,6 @@
 //! What the viewport keeps between frames, and what commands ask of it.
 
+use super::fitting::FittingHandles;
 use super::gizmo::Gizmo;
 use super::gpu::Gpu;
 use super::legend::LegendCard;
@@ -8,11 +9,15 @@ use super::pointing::Pointing;
 use super::points::Points;
 use super::projection::Projection;
 use super::sizes::Sizes;
-use super::sketch::{Sketch, SketchKind};
+use super::sketch::{self, Sketch};
+use super::storey;
 use super::tape::Tape;
 use super::walk::Walk;
+use crate::editor::building::floors::{self, Floor};
+use crate::editor::building::offers::Addition;
+use crate::editor::building::sketching::SketchKind;
 use crate::editor::session::Session;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Plane};
 use crate::render::{Camera, Look, RenderError, Scene, Style, Viewpoint};
 use crate::shape::{CuttingPlane, Section, Shapes};
 use crate::study::Moment;
@@ -24,8 +29,10 @@ use std::sync::Arc;
 pub(super) enum Tool {
     #[default]
     Select,
-    /// With the camera to go back to.
-    Sketch(Sketch, Camera),
+    /// With the camera and the section to go back to.
+    Sketch(Sketch, Camera, Option<Section>),
+    /// It waits for a click on the place, which is named, where something is to be added.
+    Place(Addition, &'static str),
     Tape(Tape),
     Walk(Walk),
 }
@@ -49,6 +56,9 @@ pub struct Viewport {
     /// While a model is built up from nothing, the view keeps it in frame, until the camera is moved from here.
     following: Option<(Camera, Bounds)>,
     pub(super) tool: Tool,
+    /// The shape of a picture that is about to be exported, as its width over its height.
+    pub picture_shape: Option<f32>,
+    pub(super) fitting: FittingHandles,
     pub(super) gizmo: Gizmo,
     pub(super) points: Points,
     pub(super) sizes: Sizes,
@@ -127,14 +137,77 @@ impl Viewport {
         self.frame(session, false);
     }
 
-    /// Turns to face the outline's plane, and waits for clicks.
+    /// Turns to face the outline's plane, and waits for clicks. A building is opened at the storey that has been chosen or
+    /// pointed at, or else at its lowest.
     pub fn start_sketch(&mut self, kind: SketchKind, session: &Session) {
-        self.tool = Tool::Sketch(Sketch::new(kind), self.camera);
-        self.camera = kind.camera();
-        if kind.is_in_plan() && !session.evaluated.scene.bounds.is_empty() {
-            self.frame(session, false);
+        self.put_tool_down();
+        self.tool = Tool::Sketch(Sketch::new(kind), self.camera, self.look.section);
+        self.camera = sketch::camera_for(kind);
+        if kind.plane() != Plane::Plan || session.evaluated.scene.bounds.is_empty() {
+            return;
+        }
+        let floors = floors::to_choose_from(session);
+        let pointed = session
+            .picked()
+            .and_then(|picked| picked.last()?.0.storey.clone())
+            .filter(|_| kind != SketchKind::Footprint);
+        let pointed =
+            floors.iter().find(|floor| pointed.as_ref().is_some_and(|own| own.number == floor.number()));
+        let floor = self.chosen_floor(session).or(pointed.or(floors.first()).cloned());
+        floor.iter().for_each(|floor| self.choose_floor(Some(floor), session));
+        self.frame(session, false);
+        if kind == SketchKind::Wall
+            && let Some(floor) = floor
+        {
+            let aspect = self.projection().rect.aspect_ratio().clamp(0.1, 10.0).into();
+            self.camera.frame(
+                &[floor.item.rough_bounds().transformed(&session.evaluated.focus().host).grown(1.0)],
+                aspect,
+            );
+        } else {
             self.camera.distance = (1.5 * self.camera.distance).max(20.0);
         }
+    }
+
+    /// The storey stays open when the sketch ends, and is seen from high enough to look over its walls.
+    pub fn stay_indoors(&mut self) {
+        const LOOKING_IN: f64 = 55.0;
+        let (aspect, target) = (self.projection().rect.aspect_ratio(), self.camera.target);
+        if let Tool::Sketch(_, camera, section) = &mut self.tool {
+            *section = self.look.section;
+            if !camera.is_parallel && camera.pitch < LOOKING_IN {
+                let span = self.camera.span_at(target) * if aspect < 1.0 { 1.3 } else { 1.1 };
+                *camera = Camera { pitch: LOOKING_IN, target, ..*camera };
+                camera.distance *= span / camera.span_at(target);
+            }
+        }
+    }
+
+    pub fn start_placing(&mut self, addition: Addition, place: &'static str, session: &Session) {
+        self.put_tool_down();
+        self.tool = Tool::Place(addition, place);
+        if place != "wall" && self.chosen_floor(session).is_none() {
+            self.choose_floor(floors::to_choose_from(session).first(), session);
+        }
+    }
+
+    pub fn chosen_floor(&self, session: &Session) -> Option<Floor> {
+        storey::chosen(session, self.look.section)
+    }
+
+    /// Whether the section is just where choosing a floor puts it.
+    pub fn is_open_at_a_floor(&self, session: &Session) -> bool {
+        self.chosen_floor(session)
+            .is_some_and(|floor| self.look.section == Some(storey::section_through(session, &floor)))
+    }
+
+    /// Hides what is above a floor, or shows all again.
+    pub fn choose_floor(&mut self, floor: Option<&Floor>, session: &Session) {
+        self.look.section = floor.map(|floor| storey::section_through(session, floor));
+    }
+
+    pub fn is_drawing(&self, kind: SketchKind) -> bool {
+        matches!(&self.tool, Tool::Sketch(sketch, ..) if sketch.kind == kind)
     }
 
     pub fn is_measuring(&self) -> bool {
@@ -158,11 +231,11 @@ impl Viewport {
         self.tool = if self.is_walking() { Tool::Select } else { Tool::Walk(walk) };
     }
 
-    pub fn go_to(&mut self, camera: Camera, look: Look) {
+    pub fn go_to(&mut self, camera: Camera, look: Look, moment: Option<Moment>) {
         self.put_tool_down();
         self.camera = camera;
         self.look = look;
-        self.moment = None;
+        self.moment = moment;
     }
 
     /// Whether the tool in hand takes plain keys for itself.
@@ -177,7 +250,8 @@ impl Viewport {
         } else {
             (bounds.min.y.max(0.0) + 1.2).min(bounds.centre().y.max(bounds.min.y))
         };
-        self.look.section = self.look.section.xor(Some(Section::Across { axis: 1, level }));
+        let is_on = self.look.section.is_some() && !self.is_open_at_a_floor(session);
+        self.look.section = (!is_on).then_some(Section::Across { axis: 1, level });
     }
 
     /// A sketch takes digits, Enter and Backspace for itself.
@@ -191,8 +265,8 @@ impl Viewport {
     }
 
     pub fn put_tool_down(&mut self) {
-        if let Tool::Sketch(_, before) = std::mem::take(&mut self.tool) {
-            self.camera = before;
+        if let Tool::Sketch(_, camera, section) = std::mem::take(&mut self.tool) {
+            (self.camera, self.look.section) = (camera, section);
         }
     }
 

@@ -1,8 +1,8 @@
 //! Measuring between two points.
 
 use super::marks::{self, INK};
-use super::pick;
 use super::projection::Projection;
+use super::rays;
 use crate::base::words::rounded;
 use crate::render::Scene;
 use crate::shape::CuttingPlane;
@@ -44,9 +44,7 @@ impl Tape {
             projection.line(ui.painter(), [from, to], Stroke::new(2.0, INK));
             let [x, y, z] = (to - from).abs().to_array().map(|span| rounded(span, 3));
             let text = format!("{} m   (x {x}, y {y}, z {z})", rounded(from.distance(to), 3));
-            ui.interact(Rect::from_center_size(middle, Vec2::splat(2.0)), Id::new("tape"), Sense::hover())
-                .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &text));
-            marks::label(ui.painter(), middle - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, text);
+            marks::reading(ui, middle - vec2(0.0, 16.0), &text, &text);
         }
     }
 }
@@ -60,14 +58,14 @@ fn point_at(
 ) -> Option<DVec3> {
     // A corner on the outline is best found from just inside it.
     let around = [Vec2::ZERO, vec2(4.0, 4.0), vec2(-4.0, 4.0), vec2(4.0, -4.0), vec2(-4.0, -4.0)];
-    let hits = around.map(|offset| pick::item_at(scene, projection, pointer + offset, cut));
+    let hits = around.map(|offset| rays::item_at(scene, projection, pointer + offset, cut));
     let corners = hits
         .iter()
         .flatten()
         .flat_map(|hit| hit.corners)
         .filter_map(|corner| Some((projection.project(corner)?.distance(pointer), corner)));
     let corner = corners
-        .filter(|(gap, _)| *gap < pick::REACH)
+        .filter(|(gap, _)| *gap < rays::REACH)
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, corner)| corner);
     let work_plane = || {

@@ -1,16 +1,18 @@
 //! Standing in the model at eye height, and walking through it.
 
-use super::pick;
 use super::projection::Projection;
+use super::rays;
 use crate::editor::widgets::scrolled;
 use crate::render::{Camera, Scene};
-use crate::shape::CuttingPlane;
+use crate::shape::{Class, CuttingPlane, Item};
 use eframe::egui::*;
 use glam::{DVec2, DVec3};
 
 /// In metres.
 const EYE_HEIGHT: f64 = 1.6;
 const HIGHEST_STEP: f64 = 0.6;
+/// How near to a wall the walker comes.
+const ELBOW_ROOM: f64 = 0.25;
 /// How far from a wall a click on it puts the walker.
 const STANDING_OFF: f64 = 2.5;
 /// How far ahead the camera's target is, round which a later orbit turns.
@@ -47,7 +49,7 @@ pub fn standing_at(
     pointer: Pos2,
     cut: Option<CuttingPlane>,
 ) -> Option<Camera> {
-    let floor = match pick::item_at(scene, projection, pointer, cut) {
+    let floor = match rays::item_at(scene, projection, pointer, cut) {
         Some(hit) => {
             let normal = crate::geometry::triangle::cross(hit.corners).normalize_or(DVec3::Y);
             let outward = normal.with_y(0.0) * -normal.dot(projection.ray(pointer).1).signum();
@@ -67,10 +69,29 @@ pub fn standing_at(
 
 /// The highest surface under a point, or else the ground.
 fn on_floor(scene: &Scene, point: DVec3) -> DVec3 {
-    point.with_y(pick::height_below(scene, point).unwrap_or(point.y.min(0.0)))
+    point.with_y(rays::height_below(scene, point).unwrap_or(point.y.min(0.0)))
 }
 
-/// Walls do not stop the walker, since doors do not open. Floors, stairs and hills are followed.
+/// As much of a step as walls allow: the walker slides along them. Doors let one through, since they do not open.
+fn past_walls(scene: &Scene, feet: DVec3, mut step: DVec3) -> DVec3 {
+    let is_solid = |item: &Item| !item.is_air() && item.class() != Some(Class::Door);
+    // After sliding along one wall it may meet another, in a corner.
+    for _ in 0..3 {
+        let ahead = step + step.normalize_or_zero() * ELBOW_ROOM;
+        let wall_at = |height: f64| {
+            let from = feet + DVec3::Y * height;
+            rays::first_face(scene, [from, from + ahead], is_solid)
+                .filter(|(_, normal)| normal.y.abs() < 0.5 && normal.dot(step) < 0.0)
+        };
+        let Some((_, normal)) = [HIGHEST_STEP + 0.05, EYE_HEIGHT].into_iter().find_map(wall_at) else {
+            return step;
+        };
+        step = step.reject_from(normal.with_y(0.0));
+    }
+    DVec3::ZERO
+}
+
+/// Floors, stairs and hills are followed.
 pub fn steer(camera: &mut Camera, ui: &Ui, response: &Response, scene: &Scene) {
     let is_typing = ui.ctx().text_edit_focused();
     let held = |keys: &[Key]| {
@@ -96,6 +117,7 @@ pub fn steer(camera: &mut Camera, ui: &Ui, response: &Response, scene: &Scene) {
     let wheel = if response.hovered() { GAZE * f64::from(scrolled(ui).1).ln() } else { 0.0 };
     let right = camera.axes().x_axis;
     let step = right * aside * stride + DVec3::Y.cross(right) * (onward * stride + wheel);
+    let step = past_walls(scene, camera.eye() - DVec3::Y * EYE_HEIGHT, step);
     camera.target += step + DVec3::Y * upward * stride;
     if step != DVec3::ZERO && upward == 0.0 {
         let feet = camera.eye() - DVec3::Y * EYE_HEIGHT;

@@ -46,3 +46,8 @@ pub fn is_field_opening(ctx: &Context) -> bool {
 pub fn node_name_field(node: &str) -> Id {
     Id::new(("name", node))
 }
+
+/// The field in which the picked room is named.
+pub fn room_name_field() -> Id {
+    Id::new("name of the room")
+}

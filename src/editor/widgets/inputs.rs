@@ -6,7 +6,7 @@ use super::numbers::{self, Scrub};
 use crate::base::words::counted;
 use crate::document::Value;
 use crate::editor::theme;
-use crate::node::{Input, InputType};
+use crate::node::{Handle, Input, InputType};
 use crate::shape::Colour;
 use eframe::egui::*;
 
@@ -105,6 +105,9 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
         }
         (takes, _) => {
             let shown = match takes {
+                InputType::Points(_) if input.handle == Some(Handle::Arcs) => {
+                    counted(value.parts().count(), "arc")
+                }
                 InputType::Points(_) => counted(value.parts().count(), "point"),
                 InputType::Rings => counted(value.parts().count(), "outline"),
                 _ => text.clone(),

@@ -17,7 +17,7 @@ mod table;
 
 pub use completion::offer_names;
 pub use edit_field::EditField;
-pub use focus::{is_field_opening, node_name_field, open_field, start_typing};
+pub use focus::{is_field_opening, node_name_field, open_field, room_name_field, start_typing};
 pub use inputs::{choice, colour, flag, input, written};
 pub use layout::{cells, end_button, fitted, heading, in_words, plain, row};
 pub use modal::{modal, question};

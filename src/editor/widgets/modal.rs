@@ -11,12 +11,14 @@ pub fn modal<T>(ctx: &Context, id: Id, width: f32, contents: impl FnOnce(&mut Ui
     })
 }
 
-/// Gives the index of the answer once there is one.
+/// Gives the index of the answer once there is one. Esc gives the last, which must lose nothing.
 pub fn question<const N: usize>(ctx: &Context, title: &str, text: &str, answers: [&str; N]) -> Option<usize> {
     let shown = modal(ctx, Id::new(title), 440.0, |ui| {
         ui.heading(title);
         ui.label(text);
         ui.horizontal(|ui| answers.map(|answer| ui.button(answer).clicked())).inner
     });
-    shown.inner.iter().position(|clicked| *clicked)
+    let escapes =
+        shown.is_top_modal && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+    shown.inner.iter().position(|clicked| *clicked).or(escapes.then_some(N - 1))
 }

@@ -59,23 +59,56 @@ impl Compiler {
     }
 }
 
+/// The fields and the spec of a call of each of some groups, and of each group of some files. A faulty one is left out.
+pub fn callable(
+    own: &[(SmolStr, Graph)],
+    files: &[SmolStr],
+    folder: &Path,
+    registry: &Registry,
+) -> Vec<(Table, Arc<Spec>)> {
+    let mut compiler = Compiler::default();
+    let mut graph = Graph::default();
+    let call = |file: Option<&str>, group: &str| {
+        let file = file.map(|file| ("file", file.into()));
+        Table::record([("kind", "group".into())].into_iter().chain(file).chain([("group", group.into())]))
+    };
+    let mut calls = Vec::new();
+    for (name, body) in own {
+        graph.set_group(name, body.clone());
+        calls.push(call(None, name));
+    }
+    for file in files {
+        if let Ok((library, _)) = compiler.library.open(file, folder) {
+            calls.extend(library.group_names().map(|name| call(Some(file), name)));
+        }
+    }
+    for (index, fields) in calls.iter().enumerate() {
+        graph.add_node(&format!("call {index}"), fields.clone());
+    }
+    let plan = compiler.compile(&graph, folder, registry);
+    calls
+        .into_iter()
+        .zip(&plan.nodes)
+        .filter_map(|(fields, node)| Some((fields, node.spec.clone()?)))
+        .collect()
+}
+
 /// The kinds of node, and after them `input` and the bundled groups as if they were kinds too.
 pub fn documented(registry: &Registry) -> Registry {
-    let mut calls = Graph::default();
-    for name in library::bundled().group_names() {
-        let call = [("kind", "group".into()), ("file", BUNDLED.into()), ("group", name.into())];
-        calls.add_node(name, Table::record(call));
-    }
-    let plan = Compiler::default().compile(&calls, Path::new(""), registry);
-    let groups = plan.nodes.iter().filter_map(|node| node.spec.as_deref()).map(|spec| {
+    let groups = callable(&[], &[BUNDLED.into()], Path::new(""), registry).into_iter().map(|(_, spec)| {
         let summary = format!(
             "{} Call it as `(kind: \"group\", file: \"{BUNDLED}\", group: \"{}\")`.",
             spec.summary, spec.kind
         );
-        Spec { family: "Bundled groups", summary: summary.into(), ..spec.clone() }
+        Spec { family: "Bundled groups", summary: summary.into(), ..Spec::clone(&spec) }
     });
     let input = Spec::clone(&group::input_spec(PortType::Shapes));
     Registry::new(registry.specs().iter().map(|spec| Spec::clone(spec)).chain([input]).chain(groups))
+}
+
+/// All that compiling a node may know of its graph's parameters.
+fn signature(graph: &Graph) -> impl Iterator<Item = (&SmolStr, bool)> {
+    graph.parameters().map(|(name, parameter)| (name, parameter.of().is_some()))
 }
 
 /// A graph within those that enclose it, outermost first, and the folder of their file.
@@ -101,8 +134,7 @@ impl Pass<'_> {
     fn plan(&mut self, lexical_scope: &LexicalScope, earlier: Option<&Plan>) -> Plan {
         let graph = &lexical_scope.graphs[lexical_scope.graphs.len() - 1];
         let earlier = earlier.filter(|earlier| {
-            let has_same_parameters =
-                earlier.graph.parameters().map(|(name, _)| name).eq(graph.parameters().map(|(name, _)| name));
+            let has_same_parameters = signature(&earlier.graph).eq(signature(graph));
             earlier.folder == lexical_scope.folder && has_same_parameters
         });
         let nodes = self.nodes(lexical_scope, graph, earlier);

@@ -1,5 +1,6 @@
 //! What a group offers to its calls.
 
+use super::role;
 use crate::base::digest::{Digest, Digester};
 use crate::document::{Node, Parameter, RESERVED, Value};
 use crate::engine::binding::Binding;
@@ -65,6 +66,7 @@ fn digest(plan: &Plan) -> Digest {
     for (name, parameter) in plan.graph.parameters() {
         digester.add(&(name, parameter.value(), parameter.choices().collect::<Vec<_>>()));
         digester.add(&[parameter.number("min"), parameter.number("max")]).add(&parameter.adjusted());
+        digester.add(&parameter.of());
     }
     digester.add(&plan.graph.for_each()).add(&plan.graph.varies_with()).finish()
 }
@@ -76,6 +78,7 @@ fn spec(kind: &str, summary: &str, inputs: Vec<Input>, outputs: Vec<Output>) -> 
         family: "Groups",
         summary: summary.into(),
         synonyms: Vec::new(),
+        role: Default::default(),
         inputs,
         outputs,
         mode: Mode::Once,
@@ -132,11 +135,13 @@ fn interface(name: &str, plan: &Plan, wired: &[(SmolStr, PortType)]) -> Result<S
         let input = if *takes == PortType::Field { input::field() } else { input::optional_shapes() };
         input.named(name, help(name).unwrap_or_default())
     };
-    let parameters = plan.graph.parameters().map(|(name, parameter)| Input {
-        needs: choice_needed(name, plan),
-        ..parameter_input(name, parameter)
+    let within = |error| NodeError::Other(format!("in group `{name}`, {error}"));
+    let parameters = plan.graph.parameters().map(|(name, parameter)| {
+        let input = Input { needs: choice_needed(name, plan), ..parameter_input(name, parameter) };
+        role::declared(input, parameter).map_err(within)
     });
-    let inputs: Vec<Input> = wired.iter().map(wired_input).chain(parameters).collect();
+    let inputs: Vec<Input> =
+        wired.iter().map(wired_input).map(Ok).chain(parameters).collect::<Result<_>>()?;
     for (index, input) in inputs.iter().enumerate() {
         let is_taken = inputs[..index].iter().any(|earlier| earlier.name == input.name);
         let clash = if RESERVED.contains(&input.name.as_str()) || input.name.starts_with('_') {
@@ -160,6 +165,7 @@ fn interface(name: &str, plan: &Plan, wired: &[(SmolStr, PortType)]) -> Result<S
     }
     Ok(Spec {
         synonyms: plan.graph.synonyms().cloned().collect(),
+        role: role::of(&plan.graph, &inputs, &outputs).map_err(within)?,
         ..spec(name, plan.graph.help(), inputs, outputs)
     })
 }

@@ -1,12 +1,13 @@
 //! Compiling one node by itself.
 
-use super::{group, library};
+use super::{exceptions, group, library};
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::Unknown;
-use crate::document::{Graph, KEY, KeyPart, Node, Value};
+use crate::document::{EXCEPT, Graph, KEY, KeyPart, Node, Value};
 use crate::engine::binding::{Binding, InputWire};
 use crate::engine::plan::{Callee, Compiled, Group, Role};
-use crate::node::{Argument, Input, InputType, Mode, NodeError, PortType, Registry, Result, Spec};
+use crate::expression::Expression;
+use crate::node::{Argument, Input, InputType, Mode, Needs, NodeError, PortType, Registry, Result, Spec};
 use crate::shape::{Scalar, tag_names};
 use smol_str::SmolStr;
 use std::path::Path;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 /// Where a node stands.
 pub struct NodeContext<'a> {
     pub registry: &'a Registry,
-    /// The node's graph. Only the names of its parameters may be looked at.
+    /// The node's graph. Only the names of its parameters may be looked at, and whether they have an `of`.
     pub graph: &'a Graph,
     pub folder: &'a Path,
     pub is_in_group: bool,
@@ -138,6 +139,7 @@ fn read_fields(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
             ("bypass", _) => return Err(misfit(field, "true or false", value)),
             ("group" | "for_each" | "file", _) if node.is_group_call() => {}
             _ if compiled.is_bypassed || spec.input(field).is_some() => {}
+            (EXCEPT, _) => {}
             (KEY, _) => {
                 compiled.key =
                     node.key().ok_or_else(|| misfit(field, "a number or a text, or a list of them", value))?
@@ -177,6 +179,7 @@ fn bind(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
             compiled.warnings.push(format!("nothing is wired to `{}`", input.name));
         }
     }
+    compiled.exceptions = exceptions::read(compiled, spec, node)?;
     if !compiled.is_bypassed {
         let idle: Vec<String> =
             spec.inputs.iter().filter_map(|input| idle_warning(input, spec, node)).collect();
@@ -206,39 +209,65 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
         let tags = names.filter(|name| name.tag_only || group.plan.graph.parameter(&name.text).is_none());
         tags.for_each(|name| compiled.needs.add_tag(&name.text));
     }
-    let needs = &mut compiled.needs;
-    needs.add(&spec.needs);
-    needs.draws_numbers |= spec.inputs.iter().any(|input| input.is_seed);
-    for (index, (input, binding)) in spec.inputs.iter().zip(&compiled.bindings).enumerate() {
-        let calls_random = binding.expressions().any(|expression| expression.calls_random());
-        let mut varies = calls_random;
-        for name in binding.expressions().flat_map(|expression| expression.names()) {
-            if name.tag_only || graph.parameter(&name.text).is_none() {
-                varies = true;
-                needs.add_tag(&name.text);
-            } else {
-                compiled.parameters.push(name.text.clone());
-            }
+    compiled.needs.add(&spec.needs);
+    compiled.needs.draws_numbers |= spec.inputs.iter().any(|input| input.is_seed);
+    let exceptions = compiled.exceptions.clone();
+    for expression in exceptions.iter().flat_map(|exception| exception.expressions()) {
+        note_reads(compiled, expression, graph);
+    }
+    let bindings = std::mem::take(&mut compiled.bindings);
+    for (index, (input, binding)) in spec.inputs.iter().zip(&bindings).enumerate() {
+        let mut varies = false;
+        for expression in binding.expressions() {
+            varies |= note_reads(compiled, expression, graph);
         }
-        needs.draws_numbers |= calls_random;
-        needs.reads_files |= input.takes == InputType::File && !matches!(binding, Binding::Fixed(_));
+        let others = || exceptions.iter().filter_map(|exception| exception.binding(index));
+        varies |= input.of.is_none() && others().next().is_some();
+        let mut names = binding.expressions().flat_map(Expression::names);
+        let reads_excepted =
+            names.any(|name| graph.parameter(&name.text).is_some_and(|own| own.of().is_some()));
+        if reads_excepted && compiled.has_items_for(input) {
+            compiled.excepted_by_call.push(index);
+            varies = true;
+        }
         if compiled.input_wires.iter().any(|wire| wire.input == index) {
-            input.tags_if_wired.iter().for_each(|name| needs.add_tag(name));
+            input.tags_if_wired.iter().for_each(|name| compiled.needs.add_tag(name));
         }
-        if input.names_tags {
-            match binding {
-                Binding::Fixed(Argument::Scalar(Scalar::Text(names))) => {
-                    tag_names(names).for_each(|name| needs.add_tag(name))
-                }
-                _ => {
-                    needs.reads_any_tag = true;
-                    needs.reads_compass_tags = true;
-                }
-            }
+        others().chain([binding]).for_each(|binding| note_value(&mut compiled.needs, input, binding));
+        if varies && input.for_each_of.is_none() && !input.is_deferred {
+            compiled.varying.push(index);
         }
-        compiled
-            .varying
-            .extend((varies && input.for_each_of.is_none() && !input.is_deferred).then_some(index));
+    }
+    compiled.bindings = bindings;
+}
+
+/// Notes the tags and the parameters that an expression reads, and gives whether it differs from item to item.
+fn note_reads(compiled: &mut Compiled, expression: &Expression, graph: &Graph) -> bool {
+    let mut varies = expression.calls_random();
+    compiled.needs.draws_numbers |= varies;
+    for name in expression.names() {
+        if name.tag_only || graph.parameter(&name.text).is_none() {
+            varies = true;
+            compiled.needs.add_tag(&name.text);
+        } else {
+            compiled.parameters.push(name.text.clone());
+        }
+    }
+    varies
+}
+
+/// Notes the files and the tags that an input's value names.
+fn note_value(needs: &mut Needs, input: &Input, binding: &Binding) {
+    needs.reads_files |= input.takes == InputType::File && !matches!(binding, Binding::Fixed(_));
+    match binding {
+        _ if !input.names_tags => {}
+        Binding::Fixed(Argument::Scalar(Scalar::Text(names))) => {
+            tag_names(names).for_each(|name| needs.add_tag(name))
+        }
+        _ => {
+            needs.reads_any_tag = true;
+            needs.reads_compass_tags = true;
+        }
     }
 }
 

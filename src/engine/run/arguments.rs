@@ -1,10 +1,12 @@
 //! The state of one run of a plan, and what it hands to a node.
 
+use super::exceptions;
 use super::outcome::Outcome;
 use crate::base::digest::{Digest, Digester};
 use crate::base::sources::Sources;
 use crate::document::KeyPart;
 use crate::engine::binding::BindingContext;
+use crate::engine::handed_down::HandedDown;
 use crate::engine::plan::{Compiled, Plan, Port};
 use crate::engine::scope::Scope;
 use crate::exchange::Location;
@@ -117,6 +119,9 @@ impl<'a> Run<'a> {
     /// What the file says of a node, and the values of the parameters that it reads.
     pub fn feed_definition(&self, node: &Compiled, key: &mut Digester) {
         key.add(&node.digest);
+        if !node.excepted_by_call.is_empty() {
+            key.add(&self.scope.handed_down.as_ref().map(|call| call.digest));
+        }
         for name in &node.parameters {
             key.add(&self.scope.parameters.iter().find(|parameter| parameter.0 == *name));
         }
@@ -173,37 +178,77 @@ impl<'a> Run<'a> {
                 locals.push((spec.inputs[named].name.clone(), value));
             }
         }
-        let binding = &compiled.bindings[index];
-        let draws = compiled.needs.draws_numbers;
-        let around = BindingContext {
-            scope: self.scope,
+        let flow = |input_wire| self.input_wire(node, input_wire);
+        let around = BindingContext { flow: &flow, label, ..self.around(node, item) };
+        let binding = exceptions::binding(compiled, index, around)?;
+        if let Some(call) =
+            self.scope.handed_down.as_ref().filter(|_| compiled.excepted_by_call.contains(&index))
+        {
+            locals.extend(exceptions::parameters(call, binding, around)?);
+        }
+        binding
+            .work_out(input, BindingContext { locals: &locals, ..around })
+            .map_err(|error| if error.fails_whole_node() { error } else { error.in_input(&input.name) })
+    }
+
+    /// What a node's expressions see for an item, but for its wires.
+    fn around<'b>(&'b self, node: usize, item: &'b Item) -> BindingContext<'b> {
+        let draws = self.plan.nodes[node].needs.draws_numbers;
+        BindingContext {
+            names: self.scope.names(),
             item,
-            flow: &|input_wire| self.input_wire(node, input_wire),
+            flow: &|_| None,
             folder: &self.plan.folder,
-            label,
+            label: "",
             salt: if draws { self.salt(node) } else { 0.0 },
             seed: if draws { self.seed(node) } else { Seed::default() },
-            locals: &locals,
+            locals: &[],
+        }
+    }
+
+    /// What a call hands down to its group when that runs for an item.
+    pub fn handed_down(&self, node: usize, item: &Item) -> Option<Arc<HandedDown>> {
+        let call = Some(&self.plan.nodes[node]).filter(|call| !call.exceptions.is_empty())?;
+        HandedDown::of(
+            call,
+            &self.scope.parameters,
+            || self.scope.outer_tags.under(&item.tags),
+            self.seed(node),
+        )
+    }
+
+    /// A list without the items that a node's exceptions omit, or cannot be tested on.
+    fn without_omitted(&self, node: usize, list: &Shapes, faults: &mut Remarks) -> Shapes {
+        let kept = |(index, item): (usize, Item)| {
+            let omits = exceptions::omits(&self.plan.nodes[node], self.around(node, &item));
+            let omits = omits.map_err(|error| faults.push(Some((index, &item)), error));
+            (omits == Ok(false)).then_some(item)
         };
-        binding
-            .work_out(input, around)
-            .map_err(|error| if error.fails_whole_node() { error } else { error.in_input(&input.name) })
+        list.iter().enumerate().filter_map(kept).collect()
     }
 
     /// The arguments that all items share, with stand-ins for the others. An input that is worked out for each item of
     /// a list gives a column of values; an item whose value is faulty is taken out of that list, and noted in `faults`.
     pub fn shared_arguments(&self, node: usize, spec: &Spec, faults: &mut Remarks) -> Result<Arguments> {
         let mut arguments = Arguments::with_capacity(spec.inputs.len());
+        let compiled = &self.plan.nodes[node];
+        let omits = compiled.exceptions.iter().any(|exception| exception.omits);
+        let shortened = if omits { compiled.main_list() } else { None };
         for (index, input) in spec.inputs.iter().enumerate() {
             let list = input.for_each_of.and_then(|list| spec.position(list));
             let argument = match list.map(|list| &mut arguments[list]) {
                 Some(Argument::Shapes(list)) => {
                     column(list, faults, |item| self.argument(node, spec, index, item, ""))?
                 }
-                _ if input.is_deferred || self.plan.nodes[node].varying.contains(&index) => Argument::Empty,
+                _ if input.is_deferred || compiled.varying.contains(&index) => Argument::Empty,
                 _ => self.argument(node, spec, index, &self.scope.origin, "")?,
             };
-            arguments.push(argument);
+            arguments.push(match argument {
+                Argument::Shapes(list) if shortened == Some(index) => {
+                    Argument::Shapes(self.without_omitted(node, &list, faults))
+                }
+                other => other,
+            });
         }
         Ok(arguments)
     }

@@ -4,8 +4,10 @@
 use super::arguments::Run;
 use super::outcome::Results;
 use crate::base::digest::{Digest, Digester};
+use crate::engine::handed_down::HandedDown;
+use crate::engine::names::{ExpressionSite, ItemScope};
 use crate::engine::plan::{Adjustment, Group};
-use crate::engine::scope::{ExpressionSite, ItemScope, Scope};
+use crate::engine::scope::Scope;
 use crate::geometry::Plane;
 use crate::node::{
     Argument, Context, Flow, Ledger, NodeError, OutputId, Range, Remarks, Resources, Result, Tally, Work,
@@ -34,6 +36,7 @@ pub struct Caller<'a> {
     /// The call's own.
     pub seed: Seed,
     pub neighbourhood: Option<Shapes>,
+    pub handed_down: Option<Arc<HandedDown>>,
 }
 
 /// Runs the body for the context's item, or once.
@@ -119,6 +122,7 @@ pub fn scope_of_call(group: &Group, caller: &Caller, item: &Item, arguments: &[A
     let parameters = group.plan.graph.parameters().zip(values).filter_map(parameter).collect();
     Ok(Scope {
         parameters: adjusted(group, parameters, item, outer)?,
+        handed_down: caller.handed_down.clone(),
         inputs,
         neighbourhood: caller.neighbourhood.as_ref().map(|list| Flow::Shapes(list.edited(Edit::EnterGroup))),
         outer_tags: needs.among(&outer.outer_tags).under(&tags),
@@ -148,7 +152,7 @@ fn adjusted(
     for Adjustment { parameter, expression } in &group.adjustments {
         let name = &scope.parameters[*parameter].0;
         let site = ExpressionSite { input: name, component: 0, label: "", salt: 0.0, node: item.seed.root() };
-        let value = expression.run(&ItemScope { scope: &scope, item, site, locals: &locals });
+        let value = expression.run(&ItemScope { names: scope.names(), item, site, locals: &locals });
         scope.parameters[*parameter].1 = value.map_err(|error| NodeError::from(error).in_input(name))?;
     }
     Ok(scope.parameters)
@@ -169,6 +173,7 @@ fn key(cx: &Context, group: &Group, scope: &Scope) -> Digest {
     key.add(&group.digest);
     cx.setting.resources.feed_needed(&group.needs, &mut key);
     key.add(&scope.outer_tags).add(&scope.origin.seed).add(&scope.to_model).add(&scope.neighbourhood);
+    key.add(&scope.handed_down.as_ref().map(|call| call.digest));
     for adjustment in &group.adjustments {
         key.add(&scope.parameters[adjustment.parameter].1);
     }

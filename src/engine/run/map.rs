@@ -189,6 +189,10 @@ impl<'a> Map<'a> {
         {
             argument.feed_whole(&mut key);
         }
+        // The exceptions that a call hands down are not among its arguments.
+        if self.node.group().is_some() && !self.node.exceptions.is_empty() {
+            self.run.feed_definition(self.node, &mut key);
+        }
         let given_values = key.finish();
         self.run.feed_definition(self.node, &mut key);
         // A value that varies may have a wired number among its terms.

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod call;
+mod exceptions;
 mod map;
 mod outcome;
 mod schedule;

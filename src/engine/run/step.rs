@@ -60,12 +60,19 @@ fn produce(run: &Run, node: usize, spec: &Spec, resources: Resources) -> Result<
     }
     let mut faults = Remarks::default();
     let shared = run.shared_arguments(node, spec, &mut faults)?;
+    if let Some(Argument::Shapes(list)) = compiled.subject.or(varied).map(|subject| &shared[subject])
+        && list.is_empty()
+    {
+        return giving(None).map(|results| Results { faults, ..results });
+    }
     let seed = run.seed(node);
     let function = |cx: &mut Context| match compiled.group() {
         Some(group) => {
             let neighbourhood =
                 compiled.varies_with.and_then(|list| sets::neighbourhood(&cx.arguments[list], &shared[list]));
-            let caller = Caller { scope: run.scope, subject: compiled.subject, seed, neighbourhood };
+            let handed_down = run.handed_down(node, cx.item);
+            let caller =
+                Caller { scope: run.scope, subject: compiled.subject, seed, neighbourhood, handed_down };
             call::call(cx, group, &caller, run_body)
         }
         None => (spec.run)(cx),

@@ -23,9 +23,10 @@ fn warm_equals_cold_after_random_edits_on_any_threads_with_any_budget_and_any_li
     let pools = [1, 4].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     let mut kinds_that_ran = FxHashSet::default();
     let mut refusals = 0;
-    // Each seed insists on three kinds.
-    for seed in seeds(registry().specs().len().div_ceil(3) as u64) {
-        let allowance = Allowance(if seed % 3 == 0 { &TIGHT } else { &LOOSE }.each_ref());
+    // Each seed insists on three kinds. All have had their turn before the limits grow tight.
+    let round = registry().specs().len().div_ceil(3) as u64;
+    for seed in seeds(round + round / 3) {
+        let allowance = Allowance(if seed >= round { &TIGHT } else { &LOOSE }.each_ref());
         let limited = |mut engine: Engine| {
             engine.allowance = allowance;
             engine

@@ -2,7 +2,7 @@
 
 use super::{assert_sound, engine, evaluate};
 use crate::base::limits::Limit;
-use crate::document::{Graph, KEY, Table, Value, Wire};
+use crate::document::{Graph, KEY, OMIT, Table, Value, Wire};
 use crate::engine::compile::Compiler;
 use crate::engine::{Engine, Report};
 use crate::kinds::registry;
@@ -225,7 +225,15 @@ impl Inventor {
             let nodes: Vec<_> = before.nodes().filter(|(_, node)| !node.is_group_input()).collect();
             let Some((name, node)) = self.rng.choice(nodes) else { return };
             let spec = spec_of(graph, name);
-            match self.rng.u8(..12) {
+            match self.rng.u8(..14) {
+                12 | 13 => {
+                    let condition = ["tag('i', 0) == 1", "p > 1", "random(0, 1) < 0.5"][self.rng.usize(..3)];
+                    let input = &spec.inputs[self.rng.usize(..spec.inputs.len())];
+                    match self.value(&spec, input, &[]).filter(|_| input.port() != Some(PortType::Shapes)) {
+                        Some(value) => graph.set_exception(name, condition, &input.name, value),
+                        None => graph.set_exception(name, condition, OMIT, true.into()),
+                    }
+                }
                 0 => graph.set_parameter("p", "value", f64::from(self.rng.u8(1..4)).into()),
                 1 => graph.set_input(name, "bypass", (!node.is_bypassed()).into()),
                 2 => graph.set_input(name, "salt", f64::from(self.rng.u8(..3)).into()),

@@ -4,9 +4,6 @@ use super::element::Element;
 use crate::geometry::{Bounds, FLUSH};
 use crate::shape::{Class, Hand, Item, Opens, Operation};
 
-/// In metres. Left to itself, a door has two leaves past the first width, and is not said to open from the second.
-const DOOR_WIDTHS: [f64; 2] = [1.25, 2.5];
-const WINDOW_WIDTHS: [f64; 2] = [0.8, 1.9];
 /// In metres: the narrowest and the widest casement of a window that has mullions.
 const CASEMENTS: [f64; 2] = [0.35, 1.15];
 
@@ -34,14 +31,10 @@ impl Element {
         let swing = self.filling().map(|filling| filling.swing).unwrap_or_default();
         let leaves = self.leaf_parts().map(|leaf| self.bounds_of_part(leaf));
         let clear = leaves.reduce(Bounds::union).unwrap_or(self.size.bounds);
-        let [one_leaf, two_leaves] = if self.is(Class::Door) { DOOR_WIDTHS } else { WINDOW_WIDTHS };
         let casement = self.casement(&clear);
         let operation = match swing.operation {
             Operation::Auto if casement.is_some() => Operation::Double,
-            Operation::Auto if self.size.width() >= two_leaves - FLUSH => Operation::Auto,
-            Operation::Auto if clear.size().x > one_leaf + FLUSH => Operation::Double,
-            Operation::Auto => Operation::Hinged,
-            given => given,
+            other => other.settled(self.is(Class::Door), self.size.width(), clear.size().x),
         };
         let is_mirrored = self.parts[0].frame.matrix3.determinant() < 0.0;
         let hand = if is_mirrored { swing.hand.other() } else { swing.hand };

@@ -3,12 +3,40 @@
 use super::path::Path;
 use super::region::direction;
 use crate::base::limits;
-use crate::geometry::{FLUSH, Result};
+use crate::geometry::{FLUSH, Plane, Result};
 use glam::{DQuat, DVec2, DVec3};
 
 /// Both ends included; angles run from +u toward +v.
 pub fn arc(radius: f64, from: f64, to: f64, segments: usize) -> impl Iterator<Item = DVec2> {
     (0..=segments).map(move |step| direction(from + (to - from) * step as f64 / segments as f64) * radius)
+}
+
+/// The most that an arc between two drawn points turns at each of its own, in degrees. It is slight enough to shade smoothly.
+const BEND_STEP: f64 = 7.5;
+
+/// The points between the ends of an arc that turns through `degrees`. A positive one bows to the side of `bow`, which
+/// is a direction square to the line between them.
+pub fn between([from, to]: [DVec3; 2], bow: DVec3, degrees: f64) -> impl Iterator<Item = DVec3> {
+    // With an even count of pieces, one point lies at its crown.
+    let pieces = 2 * (degrees.abs() / BEND_STEP / 2.0).ceil() as usize;
+    let half = direction(degrees / 2.0);
+    (1..pieces).map(move |step| {
+        let spoke = direction(degrees * (step as f64 / pieces as f64 - 0.5));
+        let out = bow * from.distance(to) * (spoke.x - half.x);
+        from.midpoint(to) + ((to - from) * spoke.y + out) / (2.0 * half.y)
+    })
+}
+
+/// The plane in which the segments of a drawn path bend: upright if it is drawn in X and Y, and otherwise in plan.
+pub fn plane_of_drawing(points: &[DVec3]) -> Plane {
+    let is_upright = points.iter().all(|point| point.z == points[0].z)
+        && points.iter().any(|point| point.y != points[0].y);
+    if is_upright { Plane::Wall } else { Plane::Plan }
+}
+
+/// The side to which a segment bows for a positive angle: toward +v, if it runs toward +u.
+pub fn bow_of([from, to]: [DVec3; 2], plane: Plane) -> DVec3 {
+    plane.lift(plane.project(to - from).perp().normalize_or_zero())
 }
 
 /// With its first tip on +u.

@@ -14,6 +14,14 @@ const OFF_DIAGONAL: f64 = 0.013;
 
 pub type SideName = [u32; 2];
 
+/// A name in words, such as `south`, `south right` or `east 2`. The directions are those in which the plan was drawn.
+/// `left` and `right` tell on which hand of a wing it lies, as seen from outside, and `middle` is between two wings.
+pub fn in_words([kind, rank]: SideName) -> String {
+    let way = ["north", "east", "south", "west"][kind as usize % 4];
+    let hand = ["", " left", " right", " middle"][kind as usize / 4];
+    if rank == 0 { format!("{way}{hand}") } else { format!("{way}{hand} {}", rank + 1) }
+}
+
 /// The sides of a ring or an open path in order, each from its start to its end.
 pub struct Chain {
     pub sides: Vec<DVec2>,

@@ -31,6 +31,7 @@ pub struct Reading {
 pub struct Room {
     /// It has the room's tags and identity.
     pub item: Item,
+    pub name: String,
     /// The same tags as the room beyond a wall has them.
     pub as_other: Tags,
 }
@@ -94,7 +95,8 @@ impl Reading {
     }
 
     fn room(&self, item: Item) -> Room {
-        Room { as_other: self.every_tag.prefixed(&item, OTHER), item }
+        let name = self.every_tag.get(&item, "room").unwrap_or(Scalar::EMPTY).to_string();
+        Room { as_other: self.every_tag.prefixed(&item, OTHER), name, item }
     }
 
     /// The values of `outer`, the tag `storey_height` and `slab`.

@@ -33,6 +33,13 @@ node! {
     /// The walls of the rooms that tile each floor. The outer wall lies inside the floor's outline, and is a storey high
     /// or 3 m. An inner wall is centred on the line between two rooms, and has the tags of both, one's as `other_…`.
     Once "partitions" ["rooms", "inner walls", "floor plan", "interior", "layout"] => partitions;
+    role Role::from(MakesSolids)
+        .taking(Thing::Floors, "shapes")
+        .taking(Thing::Divisions, "shapes")
+        .taking(Thing::Labels, "shapes")
+        .giving(Thing::Walls, "shapes")
+        .giving(Thing::Rooms, "spaces")
+        .giving(Thing::Panels, "sides");
     struct PartitionsInputs<'a> {
         /// Plan regions, and paths that divide them or close rooms of their own. A bare frame gives its tags to the room
         /// that it is in. A room is named by its tag `room`, or else `name`, `use` or `part`.
@@ -58,7 +65,8 @@ node! {
         /// A panel for each clear stretch of wall round each room, on the wall's far face and with +Z out of the room. It has
         /// the room's tags, those of the room beyond as `other_…`, and `external`, `thickness`, `width`, `height`, `bearing`
         /// and `facing`. `widest` is true once for each room and neighbour, and `way_in` where a door would best lead in.
-        /// That door's `along` is in `door_along`. `court` and `bow` are as for `sides`.
+        /// That door's `along` is in `door_along`. `side_name`, `court` and `bow` are as for `sides`.
+        /// `twin` numbers the panels of a floor that agree in `room`, `other_room` and `side_name`.
         Sides: Shapes,
         /// What makes no room, or is in none.
         Rest: Shapes,

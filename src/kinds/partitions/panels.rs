@@ -4,11 +4,12 @@ use super::floor::DividedFloor;
 use super::stretches::Panel;
 use super::ways::Ways;
 use crate::geometry::build::rooms::Stretch;
-use crate::geometry::outline::side_names::{Chain, side_names};
+use crate::geometry::outline::side_names::{Chain, in_words, side_names};
 use crate::geometry::{FLUSH, Plane, Region, SURVEY, planar};
 use crate::node::{Compass, Context, OutputId, Result};
 use crate::shape::{Identity, Item, Scalar, Tags, quantised};
 use glam::{DAffine3, DVec3, dvec2};
+use rustc_hash::FxHashMap;
 
 pub struct Panels<'a> {
     pub floor: &'a DividedFloor<'a>,
@@ -22,10 +23,11 @@ pub struct Panels<'a> {
 impl Panels<'_> {
     pub fn emit(&self, cx: &mut Context, output: OutputId) -> Result {
         cx.announce(self.panels.len())?;
-        let mut index = 0;
+        let mut items = Vec::with_capacity(self.panels.len());
+        // Two bedrooms may each have a wall to the south, and an exception must be able to tell those apart.
+        let mut twins: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for alike in self.panels.chunk_by(|a, b| (a.room, a.beyond) == (b.room, b.beyond)) {
-            let room = &self.floor.rooms[alike[0].room].item;
-            let other = alike[0].beyond.room(self.floor).map(|other| other.item.identity);
+            let (room, other) = (&self.floor.rooms[alike[0].room], alike[0].beyond.room(self.floor));
             let shared = self.shared_tags(&alike[0]);
             let chain = |own: &Panel| Chain {
                 sides: vec![own.stretch.face[1] - own.stretch.face[0]],
@@ -33,16 +35,27 @@ impl Panels<'_> {
             };
             let names = side_names(&alike.iter().map(chain).collect::<Vec<_>>());
             for (rank, name) in names.into_iter().enumerate() {
-                let key = Identity::of(&(other, name));
-                let item = self.item(index, rank == 0, &shared);
-                cx.emit_to(
-                    output,
-                    Item { identity: room.identity.child(key), seed: room.seed.child(key), ..item },
-                )?;
-                index += 1;
+                let key = Identity::of(&(other.map(|other| other.item.identity), name));
+                let words = in_words(name);
+                let shared = shared.under(&Tags::from([("side_name", words.as_str().into())]));
+                twins
+                    .entry((&room.name, other.map(|other| &other.name), words))
+                    .or_default()
+                    .push(items.len());
+                let item = self.item(items.len(), rank == 0, &shared);
+                items.push(Item {
+                    identity: room.item.identity.child(key),
+                    seed: room.item.seed.child(key),
+                    ..item
+                });
             }
         }
-        Ok(())
+        for twins in twins.values().filter(|twins| twins.len() > 1) {
+            for (twin, &index) in twins.iter().enumerate() {
+                items[index] = items[index].tagged(&Tags::from([("twin", twin.into())]));
+            }
+        }
+        items.into_iter().try_for_each(|item| cx.emit_to(output, item))
     }
 
     /// Of all the panels between one room and one thing beyond it.

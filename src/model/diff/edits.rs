@@ -2,7 +2,7 @@
 
 use crate::base::digest::Digest;
 use crate::base::words::shortened;
-use crate::document::{Graph, Node, Parameter, Value};
+use crate::document::{EXCEPT, Graph, Node, Parameter, Value};
 use indexmap::IndexMap;
 
 /// One to a line. Nodes go by their names.
@@ -80,7 +80,17 @@ fn of_node(nodes: [Option<Node>; 2]) -> Vec<String> {
         let default = spec.as_ref().and_then(|spec| spec.input(field)).map(|input| &input.default);
         Some(format!("{field} {}", told(values.map(|value| value.or(default)))?))
     };
-    side_by_side([old, new].map(Node::fields)).into_iter().filter_map(of_field).collect()
+    let inputs = [old, new].map(|node| node.fields().filter(|(field, _)| *field != EXCEPT));
+    side_by_side(inputs).into_iter().filter_map(of_field).chain(of_exceptions([old, new])).collect()
+}
+
+fn of_exceptions(nodes: [Node; 2]) -> Vec<String> {
+    let fields = nodes.map(|node| {
+        node.exceptions()
+            .flat_map(|own| own.fields().map(move |(field, value)| ((own.condition(), field), value)))
+    });
+    let line = |((condition, field), values)| Some(format!("where {condition}: {field} {}", told(values)?));
+    side_by_side(fields).into_iter().filter_map(line).collect()
 }
 
 /// `None` if they are equal.

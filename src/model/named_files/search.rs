@@ -3,7 +3,7 @@
 use super::templates::Templates;
 use super::wildcards;
 use crate::base::{files, limits};
-use crate::document::{Graph, Node};
+use crate::document::{Exception, Graph, Node};
 use crate::exchange::import;
 use crate::model::bodies::Bodies;
 use crate::node::InputType;
@@ -83,7 +83,9 @@ fn written_paths(node: Node<'_>) -> Vec<&str> {
         let input = spec.and_then(|spec| spec.input(field));
         input.is_none_or(|input| matches!(input.takes, InputType::File))
     };
-    let fields = node.fields().filter(|(field, _)| may_be_path(field));
+    let fields = node.fields().map(|(field, value)| (field.as_str(), value));
+    let fields =
+        fields.chain(node.exceptions().flat_map(Exception::fields)).filter(|(field, _)| may_be_path(field));
     fields.filter_map(|(_, value)| Some(value.as_text()?.as_str())).collect()
 }
 

@@ -43,7 +43,7 @@ impl Sweep {
     pub fn start(session: &Session, variations: Variations) -> Self {
         let graph = session.file().clone();
         let mut model =
-            Model::of(graph.clone(), session.location().map(ToOwned::to_owned).unwrap_or_default());
+            Model::of(graph.clone(), session.storage.location().map(ToOwned::to_owned).unwrap_or_default());
         let cancel = model.cancel.clone();
         let shown = session.evaluated.scene.clone();
         let (arrive, arrivals) = channel();

@@ -1,0 +1,197 @@
+//! What is most likely to be added next, by the steps that kinds and groups declare.
+
+use super::openings::{self, BareWall};
+use super::parts::{self, Building};
+use super::rooms::Room;
+use super::{fittings, floors, gables, picking, placing, wholes};
+use crate::document::{BUNDLED, Table, Value, Wire};
+use crate::editor::edits::materials::Swatch;
+use crate::editor::session::{Session, is_same_template};
+use crate::geometry::Plane;
+use crate::geometry::outline::curves::plane_of_drawing;
+use crate::node::{Job, Thing};
+use crate::shape::{Class, Geometry};
+use smol_str::{SmolStr, format_smolstr};
+use std::path::Path;
+
+/// What choosing an offer or an entry of the palette does.
+#[derive(Clone)]
+pub enum Addition {
+    /// By its name and fields.
+    Node(SmolStr, Table),
+    /// The node whose panels are picked puts one of its own there.
+    Fitting(Class),
+    Material(&'static Swatch),
+    House,
+    Extension,
+    Gable,
+    Street,
+}
+
+impl Addition {
+    /// A node that is named after its kind.
+    pub fn of_kind(fields: Table) -> Self {
+        Self::Node(fields.get("kind").and_then(Value::as_text).cloned().unwrap_or_default(), fields)
+    }
+
+    /// Whether it adds a node of the same kind or group as these fields would, or else a facade's own in place of a bundled one.
+    pub fn stands_for(&self, name: &str, fields: &Table) -> bool {
+        match self {
+            Self::Node(_, own) => is_same_template(own, fields),
+            Self::Fitting(class) => class.name() == name && fields.get("file") == Some(&BUNDLED.into()),
+            _ => false,
+        }
+    }
+}
+
+/// A node as it is offered for what is picked, if it is.
+pub fn as_offered(session: &Session, wire: &Wire, name: &str, fields: &Table) -> Option<Addition> {
+    offers(session, wire)
+        .into_iter()
+        .map(|offer| offer.addition)
+        .find(|addition| addition.stands_for(name, fields))
+}
+
+pub struct Offer {
+    pub name: SmolStr,
+    pub addition: Addition,
+}
+
+pub fn add_fitting(session: &mut Session, class: Class) {
+    if openings::fill(session, class).is_none() {
+        session.refuse("No tag tells this panel from the others.");
+    }
+}
+
+/// A name with that of its library, unless that is the bundled one.
+pub fn qualified(name: &str, fields: &Table) -> SmolStr {
+    match fields.get("file").and_then(Value::as_text).filter(|file| *file != BUNDLED) {
+        Some(file) => {
+            format_smolstr!("{name} ({})", Path::new(file).file_stem().unwrap_or_default().display())
+        }
+        None => name.into(),
+    }
+}
+
+fn steps_after(session: &Session, thing: Thing) -> impl Iterator<Item = (Offer, Option<Thing>)> + use<'_> {
+    session.libraries.offered_after(thing).map(|(name, fields, spec)| {
+        let is_own = fields.get("group").is_some() && fields.get("file").is_none();
+        let label = if is_own { format_smolstr!("{name} (this graph)") } else { qualified(name, &fields) };
+        (
+            Offer { name: label, addition: Addition::Node(name.clone(), fields) },
+            spec.role.gives.first().map(|(thing, _)| *thing),
+        )
+    })
+}
+
+/// What fits the picked items, or else what the building that a wire is a part of still lacks.
+pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
+    let wire = session.picked().map_or(wire, |picked| &picked.wire);
+    let after = |thing: Thing| steps_after(session, thing).map(|(offer, _)| offer);
+    let offer = |name: &str, addition| Offer { name: name.into(), addition };
+    let wall = BareWall::picked(session);
+    let mut offers: Vec<Offer> = Vec::new();
+    if wall.as_ref().is_some_and(BareWall::is_inner) {
+        return after(Thing::InnerPanels).collect();
+    }
+    if let Some(room) = Room::picked(session) {
+        let has_floor_above =
+            room.floor.item.storey.as_ref().is_some_and(|storey| storey.number + 1 < storey.count);
+        return after(Thing::Rooms).filter(|_| has_floor_above).collect();
+    }
+    let is_on_a_wall = wall.is_some() || session.carries_panels(wire) || picking::panels(session).is_some();
+    if is_on_a_wall {
+        offers.extend(on_panels(session));
+    } else {
+        offers.extend(wholes::house_beside(session, wire).map(|_| offer("extension", Addition::Extension)));
+        offers.extend(of_drawing(session, wire).into_iter().flat_map(after));
+        offers.extend(lacking(session, wire));
+    }
+    let is_indoors = wall.is_some_and(|wall| !session.carries_plans(&wall.line))
+        || session.picked().is_some_and(|picked| picked.items[0].class() == Some(Class::Stair));
+    if (is_on_a_wall || session.picked().is_some()) && !is_indoors && gables::roof_of(session, wire).is_some()
+    {
+        offers.push(offer("gable", Addition::Gable));
+    }
+    let on_roofs = [Thing::Slopes, Thing::Attic].into_iter();
+    let roof = session.upstream(wire).find(|wire| !session.role(&wire.node).job.stands_in());
+    offers.extend(
+        on_roofs
+            .filter(|thing| roof.as_ref().is_some_and(|roof| session.wire_for(&roof.node, *thing).is_some()))
+            .flat_map(after),
+    );
+    if !is_on_a_wall && session.trail().is_empty() && is_a_lone_house(session, wire) {
+        offers.push(offer("street", Addition::Street));
+    }
+    offers
+}
+
+/// A node that has windows and doors of its own puts those on its panels, in place of the bundled ones.
+fn on_panels(session: &Session) -> Vec<Offer> {
+    let panels = picking::panels(session);
+    let own = |class: &Class| {
+        panels.as_ref().is_some_and(|panels| fittings::presence(session, &panels.wire.node, *class).is_some())
+    };
+    let classes: Vec<Class> = [Class::Door, Class::Window].into_iter().filter(own).collect();
+    let is_free =
+        |class: &&Class| panels.as_ref().is_some_and(|panels| openings::can_fill(session, panels, **class));
+    let fitting = |&class: &Class| Offer { name: class.name().into(), addition: Addition::Fitting(class) };
+    let others = steps_after(session, Thing::Panels).map(|(offer, _)| offer);
+    let others = others.filter(|offer| !classes.iter().any(|class| class.name() == offer.name));
+    classes.iter().filter(is_free).map(fitting).chain(others).collect()
+}
+
+/// What a drawn outline may be, unless something has been made of it.
+fn of_drawing(session: &Session, wire: &Wire) -> Vec<Thing> {
+    let is_used = session.graph().nodes().any(|(_, node)| node.wires().contains(wire));
+    let first = session.shapes_on(wire).and_then(|all| all.first()).filter(|_| !is_used);
+    match first.map(|item| item.geometry) {
+        Some(Geometry::Path(path)) if plane_of_drawing(&path.points) == Plane::Wall => vec![Thing::Profile],
+        Some(Geometry::Path(_)) if placing::is_on_a_floor(session, wire) => {
+            vec![Thing::Divisions, Thing::Lines]
+        }
+        Some(Geometry::Path(_)) if session.role(&wire.node).job != Job::Imports => vec![Thing::Lines],
+        _ => Vec::new(),
+    }
+}
+
+/// The parts that every building has, and this one has not.
+fn lacking(session: &Session, wire: &Wire) -> Vec<Offer> {
+    let building = Building::of(session, wire);
+    if !session.carries_plans(&building.plan)
+        || placing::is_on_a_floor(session, wire) && session.role(&wire.node).job == Job::Drawn
+    {
+        return Vec::new();
+    }
+    let is_raised = session.fed_by(&building.plan).any(|node| parts::rise_of(session, &node).is_some());
+    let is_extension = building.storeys.is_some() && !floors::touched_by(session, &building.plan).is_empty();
+    let things = [
+        (Thing::Plan, !is_raised),
+        (Thing::Floors, !is_raised),
+        (Thing::Top, true),
+        (Thing::Extension, is_extension),
+    ];
+    let lacks = |gives: Option<Thing>| match gives {
+        Some(Thing::Walls) => building.facade(session).is_none(),
+        gives => gives.is_none_or(|thing| building.giving(session, thing).is_empty()),
+    };
+    let steps =
+        things.into_iter().filter(|(_, fits)| *fits).flat_map(|(thing, _)| steps_after(session, thing));
+    steps.filter(|(_, gives)| lacks(*gives)).map(|(offer, _)| offer).collect()
+}
+
+fn is_a_lone_house(session: &Session, wire: &Wire) -> bool {
+    let building = Building::of(session, wire);
+    let is_alone = session
+        .upstream(wire)
+        .last()
+        .and_then(|plan| session.shapes_on(&plan))
+        .is_some_and(|plans| plans.len() == 1);
+    let is_inside = session.upstream(wire).any(|wire| session.gives(&wire, Thing::Rooms))
+        || session.role(&wire.node).job == Job::Drawn && !session.carries_plans(wire);
+    is_alone
+        && !is_inside
+        && building.storeys.is_some()
+        && building.facade(session).is_some()
+        && !building.giving(session, Thing::Roofs).is_empty()
+}

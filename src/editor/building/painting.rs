@@ -1,0 +1,197 @@
+//! Giving a material to what has been pointed at.
+//!
+//! The node that gave it its colour is asked for another, by an exception. Only where none can do that is a node added.
+
+use super::exceptions::{self, Choice};
+use super::fittings::Fittings;
+use super::parts::Building;
+use super::{picking, placing};
+use crate::base::words::counted;
+use crate::document::{Value, Wire};
+use crate::editor::edits::adding::Arrival;
+use crate::editor::edits::materials::{self, Swatch};
+use crate::editor::session::{Notice, Picked, Session};
+use crate::kinds::idioms;
+use crate::node::{Handle, Input, InputType, Job, Thing};
+use crate::shape::{Class, Item};
+use smol_str::SmolStr;
+
+/// The inputs by which a node colours its items of one class.
+struct Painter {
+    wire: Wire,
+    colour: Input,
+    pattern: Option<Input>,
+}
+
+impl Painter {
+    fn of(session: &Session, wire: Wire, class: Option<Class>) -> Option<Self> {
+        let inputs = &session.typed.spec(&wire.node)?.inputs;
+        // A roof's ridge tiles and fascias go with it.
+        let class = if class == Some(Class::Other) && session.wire_for(&wire.node, Thing::Roofs).is_some() {
+            Some(Class::Roof)
+        } else {
+            class
+        };
+        let find = |handle| {
+            inputs
+                .iter()
+                .find(|input| input.handle == Some(handle) && (input.of.is_none() || input.of == class))
+                .cloned()
+        };
+        Some(Self { colour: find(Handle::Colour)?, pattern: find(Handle::Pattern), wire })
+    }
+
+    /// The nearest one behind the picked solids.
+    fn behind(session: &Session, picked: &Picked) -> Option<Self> {
+        let class = picked.last()?.0.class();
+        let made = &picked.lineage.last()?.wire;
+        let passed =
+            session.upstream(made).take_while(|wire| session.role(&wire.node).job.stands_in()).count();
+        let wires = picked
+            .lineage
+            .iter()
+            .map(|target| target.wire.clone())
+            .chain(session.upstream(made).take(passed + 1));
+        wires.into_iter().find_map(|wire| Self::of(session, wire, class))
+    }
+
+    /// The values that give a material. `None` if it has no such pattern.
+    fn values(&self, session: &Session, swatch: &Swatch) -> Option<Vec<(SmolStr, Value)>> {
+        let spec = session.typed.spec(&self.wire.node)?;
+        if spec.role.job == Job::Paints {
+            let value = |(input, value): (&str, Option<Value>)| {
+                Some((input.into(), value.or_else(|| Some(spec.input(input)?.default.clone()))?))
+            };
+            return swatch.inputs().chain([("name", Some(swatch.name.into()))]).map(value).collect();
+        }
+        let colour = (self.colour.name.clone(), swatch.colour.to_string().as_str().into());
+        let pattern = swatch.pattern.map_or("none", |kind| kind.name());
+        match &self.pattern {
+            _ if !swatch.is_matt() => None,
+            Some(Input { name, takes: InputType::Choice(choices), .. })
+                if choices.iter().any(|choice| choice == pattern) =>
+            {
+                Some(vec![colour, (name.clone(), pattern.into())])
+            }
+            _ => swatch.pattern.is_none().then(|| vec![colour]),
+        }
+    }
+
+    /// Its own items that the picked ones were made from.
+    fn choice(&self, session: &Session, picked: &Picked) -> Option<Choice> {
+        let mut all = session.items_on(&self.wire);
+        all.retain(|item| self.colour.of.is_none() || item.class() == self.colour.of);
+        let seeds = picked.seeds();
+        let is_picked = |item: &&Item| {
+            seeds.iter().any(|own| own.seed.is_related_to(item.seed) && own.class() == item.class())
+        };
+        let chosen: Vec<Item> = all.iter().filter(is_picked).cloned().collect();
+        if chosen.is_empty() || !session.typed.can_except(&self.wire.node, &self.colour) {
+            return Some(Choice::everything());
+        }
+        Choice::new(session, &chosen, picked.widening, all)
+    }
+
+    fn apply(&self, session: &mut Session, swatch: &Swatch, choice: &Choice) -> Option<()> {
+        let node = &self.wire.node;
+        if session.role(node).job == Job::Paints && choice.is_everything() {
+            materials::apply_swatch(session, node, swatch);
+            return Some(());
+        }
+        for (input, value) in self.values(session, swatch)? {
+            exceptions::set(session, node, &input, Some(value), choice);
+        }
+        Some(())
+    }
+}
+
+/// What a material would go on, in words. `None` if nothing that is picked can have one.
+pub fn subject(session: &Session) -> Option<String> {
+    let solids = picking::solids(session)
+        .filter(|picked| picked.hosts.is_none() && !picked.items.iter().any(Item::is_air))?;
+    let first = solids.items.first()?;
+    let noun =
+        first.class().filter(|class| *class != Class::Other).map_or("item", Class::name).replace('_', " ");
+    let is_a_storey = session.carries_panels(&session.picked()?.wire);
+    Some(match (&first.storey, solids.items.len()) {
+        (Some(storey), 1) if is_a_storey => format!(
+            "the wall all round {}{}",
+            if storey.number == 0 { "the " } else { "" },
+            super::floors::name_of(storey.number)
+        ),
+        (_, 1) => format!("this {noun}"),
+        (_, count) => counted(count, &noun),
+    })
+}
+
+pub fn apply(session: &mut Session, swatch: &Swatch) {
+    if let Some(fittings) = Fittings::picked(session)
+        && let Some(input) = fittings.handled(session, Handle::Colour)
+    {
+        return fittings.set(session, &input.name, Some(swatch.colour.to_string().as_str().into()));
+    }
+    let subject = subject(session);
+    let solids = picking::solids(session);
+    let painter = solids.as_ref().and_then(|solids| Some((Painter::behind(session, solids)?, solids)));
+    let is_done = painter.is_some_and(|(painter, solids)| {
+        let is_done = painter
+            .choice(session, solids)
+            .and_then(|choice| painter.apply(session, swatch, &choice))
+            .is_some();
+        let is_top_wall = |wall: &Item| {
+            wall.class() == Some(Class::Wall)
+                && wall.storey.as_ref().is_some_and(|own| own.number + 1 == own.count)
+        };
+        let building = Building::of(session, &painter.wire);
+        if is_done
+            && solids.items.iter().any(is_top_wall)
+            && building.facade(session).as_ref() == Some(&painter.wire.node)
+        {
+            match_gables(session, &building, solids.items.iter().rfind(|wall| is_top_wall(wall)));
+        }
+        is_done
+    });
+    if !is_done && add_paint(session, swatch).is_none() {
+        return session.refuse("Click what should be painted first.");
+    }
+    if let Some(subject) = subject {
+        session.notice = Some(Notice::Done(format!("Painted {subject} in {}.", swatch.name)));
+    }
+}
+
+fn add_paint(session: &mut Session, swatch: &Swatch) -> Option<()> {
+    let node = match materials::selected_paint(session).filter(|_| session.picked().is_none()) {
+        Some(node) => node,
+        None => {
+            let after = session.selected_wire_in_use()?;
+            placing::add(session, swatch.name, idioms::paint(), Arrival::after(&after), true)?
+        }
+    };
+    materials::apply_swatch(session, &node, swatch);
+    Some(())
+}
+
+/// Gives a building's gables the material that its facade has for a wall, or else for any.
+pub fn match_gables(session: &mut Session, building: &Building, wall: Option<&Item>) -> Option<()> {
+    let facade = Painter::of(session, Wire::first_of(&building.facade(session)?), Some(Class::Wall))?;
+    for roof in building.giving(session, Thing::Roofs) {
+        let Some(gables) =
+            Painter::of(session, roof, Some(Class::Wall)).filter(|own| own.colour.of.is_some())
+        else {
+            continue;
+        };
+        let patterns = facade.pattern.as_ref().zip(gables.pattern.as_ref());
+        for (from, to) in [(&facade.colour, &gables.colour)].into_iter().chain(patterns) {
+            let value = exceptions::value_for(
+                session,
+                &facade.wire.node,
+                &from.name,
+                wall.unwrap_or(&Item::default()),
+            );
+            if value != session.written(&gables.wire.node, &to.name) {
+                exceptions::set(session, &gables.wire.node, &to.name, value, &Choice::everything());
+            }
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,114 @@
+//! Looking into one storey. That is a level section, so the floor under any such section is the chosen one.
+
+use super::marks::{self, INK};
+use super::projection::Projection;
+use crate::base::words::rounded;
+use crate::editor::building::floors::{self, Floor};
+use crate::editor::building::rooms;
+use crate::editor::session::Session;
+use crate::geometry::{Bounds, triangle};
+use crate::shape::{Class, Hand, Item, Opens, Operation, Scalar, Section};
+use eframe::egui::*;
+use glam::DVec3;
+use indexmap::IndexMap;
+
+/// How far above its floor a storey is cut, in metres: through its doors and its windows.
+const CUT: f64 = 1.3;
+/// The usual width of a door's frame.
+const JAMB: f64 = 0.07;
+/// On screen, a room that is smaller than this has no label.
+const LEAST_ROOM: f64 = 45.0;
+
+fn level_in_world(session: &Session, floor: &Floor) -> f64 {
+    session.evaluated.focus().host.transform_point3(floor.item.frame.translation).y
+}
+
+pub fn section_through(session: &Session, floor: &Floor) -> Section {
+    let height = floor.item.storey.as_ref().map_or(CUT, |storey| storey.height);
+    Section::Across { axis: 1, level: level_in_world(session, floor) + CUT.min(0.6 * height) }
+}
+
+pub fn chosen(session: &Session, section: Option<Section>) -> Option<Floor> {
+    let Some(Section::Across { axis: 1, level }) = section else { return None };
+    let is_cut =
+        |floor: &Floor| {
+            floor.item.storey.as_ref().is_some_and(|storey| {
+                (0.0..storey.height).contains(&(level - level_in_world(session, floor)))
+            })
+        };
+    floors::to_choose_from(session).into_iter().find(is_cut)
+}
+
+/// Writes the names of a floor's rooms, and draws the swings of its doors.
+pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Floor) {
+    let host = session.evaluated.focus().host;
+    let Bounds { min, max } = floor.item.rough_bounds();
+    let within = Bounds { min: min + DVec3::Y * CUT / 2.0, max: max + DVec3::Y * CUT };
+    let around = within.transformed(&host);
+    let chunks = session.evaluated.scene.chunks.iter().filter(|chunk| chunk.bounds.touches(&around));
+    swings(ui, projection, chunks.flat_map(|chunk| chunk.items.near(&around)));
+    for room in rooms::near(session, &within) {
+        let area = room.volume() / room.own_bounds().size().y;
+        let middle = host.transform_point3(middle_of(&room));
+        let Some(at) =
+            projection.project(middle).filter(|_| area.sqrt() > LEAST_ROOM * projection.metres_at(middle))
+        else {
+            continue;
+        };
+        let name =
+            room.tags.get("room").filter(|name| *name != Scalar::EMPTY).map(|name| format!("{name}, "));
+        marks::label(
+            ui.painter(),
+            at,
+            Align2::CENTER_CENTER,
+            format!("{}{} m²", name.unwrap_or_default(), rounded(area, 1)),
+        );
+    }
+}
+
+/// A point of its floor that is well within it.
+fn middle_of(room: &Item) -> DVec3 {
+    let bounds = room.rough_bounds();
+    let middle = bounds.centre().with_y(bounds.min.y);
+    let Some(mesh) = room.solid().filter(|_| !rooms::holds(room, middle)) else { return middle };
+    let triangles = (0..mesh.triangles.len()).map(|index| mesh.points(index));
+    let largest = triangles.min_by(|a, b| triangle::cross(*a).y.total_cmp(&triangle::cross(*b).y));
+    largest.map_or(middle, |corners| room.matrix().transform_point3(corners.into_iter().sum::<DVec3>() / 3.0))
+}
+
+/// Draws on the floor how each door among some items opens.
+pub fn swings(ui: &Ui, projection: &Projection, items: impl Iterator<Item = Item>) {
+    // The widest part of a door is its frame.
+    let mut frames: IndexMap<_, Item> = IndexMap::new();
+    for part in items.filter(|item| item.class() == Some(Class::Door)) {
+        let frame = frames
+            .entry(part.element.as_ref().map(|element| element.identity))
+            .or_insert_with(|| part.clone());
+        if part.own_bounds().size().x > frame.own_bounds().size().x {
+            *frame = part;
+        }
+    }
+    for (frame, swing) in frames.values().filter_map(|frame| Some((frame, frame.swing()?))) {
+        let Bounds { min, max } = frame.own_bounds();
+        let width = max.x - min.x;
+        let leaves = match (swing.operation.settled(true, width, width - 2.0 * JAMB), swing.hand) {
+            (Operation::Double, _) => vec![(min.x, width / 2.0), (max.x, -width / 2.0)],
+            (Operation::Hinged, Hand::Left) => vec![(min.x, width)],
+            (Operation::Hinged, Hand::Right) => vec![(max.x, -width)],
+            _ => continue,
+        };
+        let outward = if swing.opens == Opens::In { -1.0 } else { 1.0 };
+        for (hinge, reach) in leaves {
+            let hinge = min.midpoint(max).with_x(hinge).with_y(min.y);
+            let tip = |step: u8| {
+                let (sin, cos) = (f64::from(step) * 7.5).to_radians().sin_cos();
+                hinge + DVec3::new(reach * cos, 0.0, outward * reach.abs() * sin)
+            };
+            let line = (0..=12)
+                .map(tip)
+                .chain([hinge])
+                .filter_map(|point| projection.project(frame.frame.transform_point3(point)));
+            ui.painter().line(line.collect(), Stroke::new(1.5, INK));
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The nodes that the editor writes by itself to join others. Their names and their inputs are known here, beside the
+//! kinds, so that the editor need know none.
+
+use crate::document::{Table, Value, Wire};
+use crate::expression::Template;
+use crate::geometry::Plane;
+use glam::DVec3;
+
+/// The output of a [`filter`] that gives the other items.
+pub const REST: &str = "rest";
+/// The input of a [`filter`] that holds its condition.
+pub const KEEP: &str = "keep";
+/// The input of a [`subtract`] that takes the cutters.
+pub const CUTTERS: &str = "cutters";
+/// The input that takes what a drawn outline or a [`point`] stands on.
+pub const ON: &str = "on";
+/// The input that moves it from there.
+pub const AT: &str = "at";
+/// The input of a [`repeat`] that leads from one copy to the next.
+pub const STEP: &str = "step";
+
+fn node<'a>(kind: &str, inputs: impl IntoIterator<Item = (&'a str, Value)>) -> Table {
+    Table::record([("kind", kind.into())].into_iter().chain(inputs))
+}
+
+pub fn vector(point: DVec3) -> Value {
+    Value::tuple(point.to_array().map(Value::from))
+}
+
+pub fn filter(shapes: &Wire, keep: &str) -> Table {
+    node("filter", [("shapes", shapes.into()), (KEEP, keep.into())])
+}
+
+/// It gives each item the tags `index`, `area` and so on, after the prefix.
+pub fn inspect(shapes: &Wire, prefix: &str) -> Table {
+    node("inspect", [("shapes", shapes.into()), ("prefix", prefix.into())])
+}
+
+pub fn merge(lists: &[Wire]) -> Table {
+    node("merge", [("shapes", Value::list(lists.iter().map(Value::from)))])
+}
+
+pub fn subtract(shapes: &Wire) -> Table {
+    node("subtract", [("shapes", shapes.into())])
+}
+
+pub fn reroute() -> Table {
+    node("reroute", [])
+}
+
+pub fn repeat(count: f64, step: Value) -> Table {
+    node("repeat", [("count", count.into()), (STEP, step)])
+}
+
+pub fn number(expression: &str) -> Table {
+    node("number", [("value", expression.into())])
+}
+
+pub fn paint() -> Table {
+    node("paint", [])
+}
+
+/// The panels stand `offset` in front of the sides.
+pub fn sides(shapes: &Wire, offset: Option<Value>) -> Table {
+    node("sides", [("shapes", shapes.into())].into_iter().chain(offset.map(|offset| ("offset", offset))))
+}
+
+pub fn point(on: Option<&Wire>, at: DVec3) -> Table {
+    node("point", on.map(|on| (ON, on.into())).into_iter().chain([(AT, vector(at))]))
+}
+
+pub fn polygon(points: &[DVec3], plane: Plane) -> Table {
+    let points = points.iter().map(|&point| Value::tuple(plane.project(point).to_array().map(Value::from)));
+    let plane = (plane == Plane::Wall).then(|| ("plane", "wall".into()));
+    node("polygon", [("points", Value::list(points))].into_iter().chain(plane))
+}
+
+pub fn polyline(points: &[DVec3], is_closed: bool) -> Table {
+    let closed = is_closed.then(|| ("closed", true.into()));
+    node("polyline", [("points", Value::list(points.iter().copied().map(vector)))].into_iter().chain(closed))
+}
+
+pub fn voxel_mesh() -> Table {
+    node("voxel_mesh", [])
+}
+
+/// A kind that reads files.
+pub struct Importer {
+    pub kind: &'static str,
+    pub endings: &'static [&'static str],
+    /// Its files are drawings, with a unit and layers.
+    pub reads_plans: bool,
+}
+
+pub const IMPORTERS: [Importer; 3] = [
+    Importer { kind: "import_outlines", endings: &["geojson", "json", "dxf", "svg"], reads_plans: true },
+    Importer { kind: "import_mesh", endings: &["obj", "stl", "ply", "gltf", "glb"], reads_plans: false },
+    Importer { kind: "heightmap", endings: &["png"], reads_plans: false },
+];
+
+impl Importer {
+    pub fn node(&self, path: &str) -> Table {
+        node(self.kind, [("path", Template::escaped(path).as_str().into())])
+    }
+}

@@ -1,0 +1,70 @@
+//! The doors and the walls that have been built round a stair's room.
+
+use crate::base::cancel::Cancel;
+use crate::geometry::boolean::{self, Operand};
+use crate::geometry::outline::contact::{seen_along, stretch_of};
+use crate::geometry::query::silhouette::silhouette;
+use crate::geometry::{Bounds, Plane, Region, Result, SURVEY, planar};
+use crate::shape::{Class, Item, Shapes, quantised};
+use glam::{DAffine3, DVec2, DVec3};
+
+/// A door stands no further than this from the face of its wall, in metres.
+const THICKEST_WALL: f64 = 0.6;
+/// How far above a floor its walls are looked for: under any sill.
+const SKIRTING: f64 = 0.1;
+
+/// Each side is in the plan of the room's frame, and has the room on its left.
+pub struct Surroundings {
+    /// Of this floor and the next.
+    pub doorways: Vec<[DVec2; 2]>,
+    /// The faces of the walls on the next floor.
+    pub walls_above: Vec<[DVec2; 2]>,
+}
+
+impl Surroundings {
+    /// `height` is that of the next floor.
+    pub fn find(room: &Item, frame: &DAffine3, height: f64, among: &Shapes, cancel: &Cancel) -> Result<Self> {
+        let plan = silhouette(room.geometry.surface().zip(Some(room.matrix_in(frame))), Plane::Plan)?;
+        let plan = plan.map(|plan| plan.straightened());
+        let Bounds { min, max } = room.rough_bounds().grown(THICKEST_WALL);
+        let level = frame.translation.y;
+        let reach = Bounds { min: min.with_y(level + SKIRTING), max: max.with_y(level + height + SKIRTING) };
+        let mut found = Self { doorways: Vec::new(), walls_above: Vec::new() };
+        for item in among.near(&reach) {
+            cancel.check()?;
+            let Some(mesh) = item.solid() else { continue };
+            let matrix = item.matrix_in(frame);
+            match item.class() {
+                Some(Class::Door) => {
+                    let corners = mesh
+                        .bounds()
+                        .corners()
+                        .map(|corner| Plane::Plan.project(matrix.transform_point3(corner)));
+                    found.doorways.extend(
+                        plan.iter().flat_map(Region::sides).filter_map(|side| doorway(side, &corners)),
+                    );
+                }
+                Some(Class::Wall) => {
+                    let matrix = DAffine3::from_translation(DVec3::NEG_Y * (height + SKIRTING)) * matrix;
+                    let cut = boolean::slice(&Operand { matrix, ..Operand::plain(mesh) }, Plane::Plan)?;
+                    found.walls_above.extend(
+                        cut.iter()
+                            .flat_map(Region::sides)
+                            .map(|[from, to]| [to, from].map(|end| end.map(quantised))),
+                    );
+                }
+                _ => {}
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// The stretch of a room's side that a door takes up, if it stands in that side's wall.
+fn doorway(side: [DVec2; 2], door: &[DVec2]) -> Option<[DVec2; 2]> {
+    let [min, max] = planar::extent(door.iter().copied().map(seen_along(side)));
+    let span = [min.x.max(0.0), max.x.min(side[0].distance(side[1]))];
+    let is_in_the_wall = min.y > -THICKEST_WALL && max.y < SKIRTING && max.x - min.x > max.y - min.y;
+    (is_in_the_wall && span[1] - span[0] > SURVEY)
+        .then(|| stretch_of(side, span).map(|end| end.map(quantised)))
+}
