@@ -36,7 +36,13 @@ impl<'a> Exception<'a> {
 impl<'a> Node<'a> {
     /// Those that are well formed. A later one wins over an earlier one.
     pub fn exceptions(self) -> impl Iterator<Item = Exception<'a>> {
-        self.get(EXCEPT).into_iter().flat_map(Value::parts).filter_map(Exception::of)
+        self.numbered_exceptions().map(|(_, exception)| exception)
+    }
+
+    /// Each with its index in the list, which counts malformed entries too.
+    pub fn numbered_exceptions(self) -> impl Iterator<Item = (usize, Exception<'a>)> {
+        let entries = self.get(EXCEPT).into_iter().flat_map(Value::parts).enumerate();
+        entries.filter_map(|(index, entry)| Some((index, Exception::of(entry)?)))
     }
 }
 
@@ -56,17 +62,29 @@ impl Graph {
         }
     }
 
-    /// Sets a field in the exception that has this condition, which is added last if there is none.
+    /// Sets a field in the last exception that has this condition, from the index `earliest` on. If there is none, one
+    /// is added at the end. Gives its index.
     #[cfg(any(test, feature = "editor"))]
-    pub fn set_exception(&mut self, node: &str, condition: &str, field: &str, value: Value) {
-        let Some(own) = self.node(node) else { return };
+    pub fn set_exception(
+        &mut self,
+        node: &str,
+        condition: &str,
+        earliest: usize,
+        field: &str,
+        value: Value,
+    ) -> Option<usize> {
+        let own = self.node(node)?;
         let list = own.get(EXCEPT).cloned().unwrap_or_else(|| Value::column([]));
-        let is_it =
-            |entry: &Value| entry.as_table().and_then(|fields| fields.get(WHERE)) == Some(&condition.into());
-        let index = list.parts().position(is_it).unwrap_or(usize::MAX);
+        let alike = own
+            .numbered_exceptions()
+            .filter(|(index, own)| *index >= earliest && own.condition() == condition);
+        let index = alike.last().map_or(list.parts().count(), |(index, _)| index);
         let known = list.parts().nth(index).and_then(Value::as_table).cloned();
         let mut fields = known.unwrap_or_else(|| Table::record([(WHERE, condition.into())]));
         fields.set(field, value);
         self.set_input(node, EXCEPT, list.with_part(index, Some(fields.into())));
+        // A node on one line would hold all its exceptions on that line.
+        self.fields_mut(node)?.formatting.expanded = true;
+        Some(index)
     }
 }

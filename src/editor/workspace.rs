@@ -2,7 +2,7 @@
 
 use super::building::offers::{self, Addition};
 use super::building::sketching::{self, Outline, SketchKind};
-use super::building::{floors, gables, painting, placing, wholes};
+use super::building::{floors, gables, openings, painting, placing, wholes};
 use super::canvas::{Canvas, Link, Palette, coordinates};
 use super::edits::adding::Arrival;
 use super::edits::{materials, wiring};
@@ -113,7 +113,7 @@ impl Workspace {
             .map(|wire| picked.filter(|_| !matches!(link, Link::From(_))).unwrap_or(wire.clone()));
         match (addition, after) {
             (Addition::Node(name, fields), _) => self.add_node(name, fields, at, link),
-            (Addition::Fitting(class), _) => offers::add_fitting(session, class),
+            (Addition::Fitting(class), _) => openings::add_fitting(session, class),
             (Addition::Material(swatch), _) => painting::apply(session, swatch),
             (Addition::House, plan) => drop(wholes::add_house(session, plan.as_ref())),
             (Addition::Extension, Some(plan)) if wholes::house_beside(session, &plan).is_some() => {

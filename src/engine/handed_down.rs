@@ -2,6 +2,7 @@
 //!
 //! A facade is called for floors, but its windows differ from bay to bay. So where a parameter has an `of`, an exception
 //! to it is not settled at the call: each node of the body that reads the parameter tests it on its own items.
+//! A node that has no items tests it on the item that the call is for.
 
 use super::plan::{Compiled, Exception};
 use crate::base::digest::Digest;
@@ -11,13 +12,15 @@ use smol_str::SmolStr;
 use std::sync::Arc;
 
 pub struct HandedDown {
-    /// The call's.
+    /// The interface of the group that is called.
     pub spec: Arc<Spec>,
     pub exceptions: Vec<Arc<Exception>>,
-    /// Those of the caller's graph, which the exceptions may read.
+    /// The parameters of the caller's graph that the exceptions read.
     pub parameters: Vec<(SmolStr, Scalar)>,
-    /// Likewise, of the item that the call is for.
+    /// The tags that they read of the item that the call is for.
     pub tags: Tags,
+    /// A condition may ask which way an item faces, so the body must know where north is.
+    pub reads_compass_tags: bool,
     pub seed: Seed,
     pub digest: Digest,
 }
@@ -43,6 +46,15 @@ impl HandedDown {
         let tags = call.needs.among(&tags());
         let seed = if call.needs.draws_numbers { seed } else { seed.root() };
         let digest = Digest::of(&((call.digest, seed), &parameters, &tags));
-        Some(Arc::new(Self { spec: spec.clone(), exceptions, parameters, tags, seed, digest }))
+        let reads_compass_tags = call.needs.reads_compass_tags;
+        Some(Arc::new(Self {
+            spec: spec.clone(),
+            exceptions,
+            parameters,
+            tags,
+            reads_compass_tags,
+            seed,
+            digest,
+        }))
     }
 }

@@ -41,8 +41,11 @@ pub struct Compiled {
     pub input_wires: Vec<InputWire>,
     /// A later one wins.
     pub exceptions: Vec<Arc<Exception>>,
-    /// The inputs that read a parameter which the exceptions of the group's call may change.
-    pub excepted_by_call: Vec<usize>,
+    /// For each input, the parameters that it reads and that the exceptions of the group's call may change.
+    /// It is empty if the node reads none.
+    pub exceptable: Vec<Vec<SmolStr>>,
+    /// Those that its own exceptions read to omit an item.
+    pub exceptable_in_omissions: Vec<SmolStr>,
     /// The inputs whose values differ from item to item.
     pub varying: Vec<usize>,
     /// The inputs that have been given, and so are names in its expressions.
@@ -70,7 +73,8 @@ pub struct Compiled {
 /// What differs for the items that meet a condition.
 pub struct Exception {
     pub condition: Expression,
-    pub omits: bool,
+    /// Whether it leaves its items out or brings them back, if it says.
+    pub omits: Option<bool>,
     /// Each after the index of its input. None has a wire.
     pub bindings: Vec<(usize, Binding)>,
 }
@@ -214,6 +218,10 @@ impl Compiled {
     /// Whether an input is worked out for each of some items.
     pub fn has_items_for(&self, input: &Input) -> bool {
         self.subject.or(self.varies_with).is_some() || input.for_each_of.is_some() || input.is_deferred
+    }
+
+    pub fn exceptable_in(&self, input: usize) -> &[SmolStr] {
+        self.exceptable.get(input).map_or(&[], Vec::as_slice)
     }
 
     /// The input from which an exception omits items.

@@ -73,6 +73,9 @@ mod values;
 mod wall_item;
 mod walls;
 
+#[cfg(feature = "editor")]
+pub use stairs::stair_line;
+
 use crate::node::Registry;
 use std::sync::LazyLock;
 

@@ -28,6 +28,8 @@ const WELL: [f64; 2] = [0.6, 0.3];
 const POINTS_OF_A_STEP: f64 = 100.0;
 const BARS_IN_A_METRE: f64 = 40.0;
 
+const USUAL: Design = Design { height: 3.0, width: 1.0, riser: 0.18, going: 0.27, is_ramp: false };
+
 pub fn specs() -> Vec<Spec> {
     vec![StairInputs::spec("Buildings")]
 }
@@ -37,6 +39,7 @@ node! {
     Each "stair" ["stairs", "steps", "staircase", "ramp", "dog-leg"] => stair;
     role Role::from(MakesSolids)
         .taking(Thing::Rooms, "shapes")
+        .taking(Thing::Lines, "shapes")
         .taking(Thing::Walls, "among")
         .taking(Thing::Doors, "among")
         .giving(Thing::Railings, "railings")
@@ -51,11 +54,11 @@ node! {
         /// `auto` takes the first stair that fits, with room to step on and off. A ramp rises 1 in 12.
         form: Form = choice::<Form>(),
         /// Of a flight.
-        width: f64 = size(1.0).within(0.3, 100.0),
+        width: f64 = size(USUAL.width).within(0.3, 100.0),
         /// The highest that a step may be.
-        riser: f64 = size(0.18).within(0.02, 1.0),
+        riser: f64 = size(USUAL.riser).within(0.02, 1.0),
         /// The depth of a step. Along a path it may differ by a quarter.
-        going: f64 = size(0.27).within(0.05, 10.0),
+        going: f64 = size(USUAL.going).within(0.05, 10.0),
         /// If it is empty: the rise of a path, or the tag `storey_height`, or 3 m.
         height: Option<f64> = size(0.0).within(0.02, 1000.0).or_empty().rare().unkeyed(),
     }
@@ -130,20 +133,21 @@ fn stair(cx: &mut Context, inputs: StairInputs) -> Result {
         limits::ITEMS.check((BARS_IN_A_METRE * shapes.length()) as usize)?;
     }
     let cancel = cx.cancel();
-    let (doorways, walls_above) = if among.is_empty() {
-        (recorded_doorways(cx, shapes, &frame, height), None)
+    let (doorways, walls, walls_above) = if among.is_empty() {
+        (recorded_doorways(cx, shapes, &frame, height), Vec::new(), None)
     } else {
-        let around = Surroundings::find(shapes, &frame, height, among, cancel)?;
-        (around.doorways, Some(around.walls_above))
+        let around = Surroundings::find(shapes, &frame, &design, among, cancel)?;
+        (around.doorways, around.walls, Some(around.walls_above))
     };
     let open_sides = shapes.room().map(|_| sides_in(shapes, &frame, |room| &room.open_sides));
     let has_next = floors_above.is_some_and(|above| above > 1.0);
-    let site = Site { geometry: &shapes.geometry, matrix, open_sides, doorways, walls_above, has_next };
+    let site =
+        Site { geometry: &shapes.geometry, matrix, open_sides, doorways, walls, walls_above, has_next };
 
     let cube = cx.mesh(&"bar", || Ok::<_, GeometryError>(cuboid(DVec3::ONE)))?;
     let key = (
         (site.geometry, matrix),
-        (&site.open_sides, &site.doorways, &site.walls_above),
+        (&site.open_sides, [&site.doorways, &site.walls], &site.walls_above),
         (design.height, has_next),
     );
     let Known(built) = cx.remember(&key, |key| Ok(Known(site.build(form, &design, &cube, key, cancel)?)))?;
@@ -155,6 +159,22 @@ fn stair(cx: &mut Context, inputs: StairInputs) -> Result {
     built.warning.iter().for_each(|warning| cx.warn(warning));
     cx.count_mesh(&built.solid, false)?;
     built.emit(cx, &Item { frame, element: None, ..shapes.holding(Geometry::None) })
+}
+
+/// The centre line of a usual stair in a space or a plan region, near a point and clear of the doors `among` some items.
+#[cfg(feature = "editor")]
+pub fn stair_line(room: &Item, height: f64, among: &Shapes, near: DVec3) -> Option<Vec<DVec3>> {
+    let design = Design { height, ..USUAL };
+    let frame = floors::level_frame(room);
+    let doorways = Surroundings::find(room, &frame, &design, among, &Cancel::default()).ok()?.doorways;
+    let plan = silhouette(room.geometry.surface().zip(Some(room.matrix_in(&frame))), Plane::Plan)
+        .ok()??
+        .straightened();
+    let open_sides = sides_in(room, &frame, |room| &room.open_sides);
+    let near = Plane::Plan.project(frame.inverse().transform_point3(near));
+    let line =
+        stair::Room { plan: &plan, open_sides: &open_sides, doorways: &doorways }.fit_near(near, &design)?;
+    Some(line.into_iter().map(|point| frame.transform_point3(Plane::Plan.lift(point))).collect())
 }
 
 /// Where `partitions` would put the doors of a room, and of the rooms above it.
@@ -201,6 +221,8 @@ struct Site<'a> {
     /// `None` unless it is a room that knows its walls.
     open_sides: Option<Vec<[DVec2; 2]>>,
     doorways: Vec<[DVec2; 2]>,
+    /// Those beside a path.
+    walls: Vec<[DVec2; 2]>,
     /// With the room on their left. `None` if they are taken to be those of the room below.
     walls_above: Option<Vec<[DVec2; 2]>>,
     /// Another stair stands on this one.
@@ -224,7 +246,7 @@ impl Site<'_> {
             }
             let mut line: Vec<DVec2> = points.into_iter().map(|point| Plane::Plan.project(point)).collect();
             line.dedup_by(|a, b| a.distance(*b) < FLUSH);
-            return Ok(Some(Place { fit: Fit { line, is_in_the_way: false }, walls: Vec::new() }));
+            return Ok(Some(Place { fit: Fit { line, is_in_the_way: false }, walls: self.walls.clone() }));
         }
         let plan = silhouette(self.geometry.surface().zip(Some(self.matrix)), Plane::Plan)?;
         let plan = plan.ok_or(GeometryError::NoArea)?.straightened();

@@ -2,10 +2,11 @@
 
 use crate::base::cancel::Cancel;
 use crate::geometry::boolean::{self, Operand};
+use crate::geometry::build::stair::Design;
 use crate::geometry::outline::contact::{seen_along, stretch_of};
 use crate::geometry::query::silhouette::silhouette;
-use crate::geometry::{Bounds, Plane, Region, Result, SURVEY, planar};
-use crate::shape::{Class, Item, Shapes, quantised};
+use crate::geometry::{Bounds, Mesh, Plane, Region, Result, SURVEY, planar};
+use crate::shape::{Class, Geometry, Item, Shapes, quantised};
 use glam::{DAffine3, DVec2, DVec3};
 
 /// A door stands no further than this from the face of its wall, in metres.
@@ -17,19 +18,29 @@ const SKIRTING: f64 = 0.1;
 pub struct Surroundings {
     /// Of this floor and the next.
     pub doorways: Vec<[DVec2; 2]>,
+    /// The faces of the walls on this floor, if the stair follows a path. A room knows its own.
+    pub walls: Vec<[DVec2; 2]>,
     /// The faces of the walls on the next floor.
     pub walls_above: Vec<[DVec2; 2]>,
 }
 
 impl Surroundings {
-    /// `height` is that of the next floor.
-    pub fn find(room: &Item, frame: &DAffine3, height: f64, among: &Shapes, cancel: &Cancel) -> Result<Self> {
+    /// `room` may be the stair's path instead.
+    pub fn find(
+        room: &Item,
+        frame: &DAffine3,
+        &Design { height, width, .. }: &Design,
+        among: &Shapes,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         let plan = silhouette(room.geometry.surface().zip(Some(room.matrix_in(frame))), Plane::Plan)?;
         let plan = plan.map(|plan| plan.straightened());
-        let Bounds { min, max } = room.rough_bounds().grown(THICKEST_WALL);
+        let is_path = matches!(room.geometry, Geometry::Path(_));
+        let Bounds { min, max } =
+            room.rough_bounds().grown(THICKEST_WALL + if is_path { width } else { 0.0 });
         let level = frame.translation.y;
         let reach = Bounds { min: min.with_y(level + SKIRTING), max: max.with_y(level + height + SKIRTING) };
-        let mut found = Self { doorways: Vec::new(), walls_above: Vec::new() };
+        let mut found = Self { doorways: Vec::new(), walls: Vec::new(), walls_above: Vec::new() };
         for item in among.near(&reach) {
             cancel.check()?;
             let Some(mesh) = item.solid() else { continue };
@@ -45,19 +56,27 @@ impl Surroundings {
                     );
                 }
                 Some(Class::Wall) => {
-                    let matrix = DAffine3::from_translation(DVec3::NEG_Y * (height + SKIRTING)) * matrix;
-                    let cut = boolean::slice(&Operand { matrix, ..Operand::plain(mesh) }, Plane::Plan)?;
-                    found.walls_above.extend(
-                        cut.iter()
-                            .flat_map(Region::sides)
-                            .map(|[from, to]| [to, from].map(|end| end.map(quantised))),
-                    );
+                    found.walls_above.extend(faces(mesh, matrix, height)?);
+                    if is_path {
+                        found.walls.extend(faces(mesh, matrix, 0.0)?);
+                    }
                 }
                 _ => {}
             }
         }
         Ok(found)
     }
+}
+
+/// The faces of a wall just above a floor at some level.
+fn faces(wall: &Mesh, matrix: DAffine3, level: f64) -> Result<Vec<[DVec2; 2]>> {
+    let matrix = DAffine3::from_translation(DVec3::NEG_Y * (level + SKIRTING)) * matrix;
+    let cut = boolean::slice(&Operand { matrix, ..Operand::plain(wall) }, Plane::Plan)?;
+    Ok(cut
+        .iter()
+        .flat_map(Region::sides)
+        .map(|[from, to]| [to, from].map(|end| end.map(quantised)))
+        .collect())
 }
 
 /// The stretch of a room's side that a door takes up, if it stands in that side's wall.

@@ -21,6 +21,7 @@ fn the_last_exception_that_holds_gives_an_input_its_value() {
     let without = sound(&posts(r#"[(where: "i == 0", omit: true), (where: "i == 1", omit: false)]"#));
     spans(&without, [2.5, -1.0, -0.5], [9.5, 1.0, 0.5]);
     assert_eq!(sound(&posts(r#"[(where: "true", omit: true)]"#)).items, 0);
+    assert_eq!(sound(&posts(r#"[(where: "true", omit: true), (where: "i == 1", omit: false)]"#)).items, 1);
 }
 
 #[test]
@@ -257,4 +258,43 @@ fn a_faulty_role_is_refused_with_its_place() {
         );
         refused(&graph_with(r#""out": (kind: "group", group: "g")"#, &group), words);
     }
+}
+
+/// Four posts from a group whose `tall` may differ from one to the next. The first is 5 m high, and the others 1 m.
+fn called(parameters: &str, body: &str, for_each: &str) -> String {
+    format!(
+        r#"(format: 2, outputs: {{"model": (from: "out")}},
+        nodes: {{"row": (kind: "repeat", count: 4, step: (3, 0, 0)),
+            "out": (kind: "group", group: "posts", on: (from: "row"), except: [(where: "i == 0", tall: 5)])}},
+        groups: {{"posts": (for_each: "{for_each}", parameters: {{"tall": (value: 1, of: "column"), {parameters}}},
+            nodes: {{"on": (kind: "input", name: "on"), "post": (kind: "box", {body})}}, outputs: {{"post": (from: "post")}})}})"#
+    )
+}
+
+fn volume_of(graph: &str) -> f64 {
+    measured(&mut Model::parse(graph).unwrap()).volume
+}
+
+#[test]
+fn an_exception_reaches_all_that_reads_its_parameter_or_says_why_not() {
+    near(volume_of(&called("", r#"y: "tall""#, "on")), 8.0);
+    near(volume_of(&called("", r#"on: (from: "on"), except: [(where: "true", y: "tall")]"#, "")), 8.0);
+    near(volume_of(&called("", r#"on: (from: "on"), except: [(where: "tall > 2", omit: true)]"#, "")), 3.0);
+    refused(&called("", r#"y: "tall""#, ""), &["`post`", "`i`"]);
+    refused(
+        &called(r#""twice": (value: 0, adjusted: "2 * tall")"#, "", ""),
+        &["`twice`", "`tall`", "`adjusted`"],
+    );
+}
+
+#[test]
+fn an_exception_within_a_group_knows_where_north_is() {
+    let graph = r#"(format: 2, outputs: {"model": (from: "out")},
+        nodes: {"plan": (kind: "rectangle", width: 10, height: 4),
+            "turned": (kind: "transform", shapes: (from: "plan"), rotate: (0, 90, 0)),
+            "out": (kind: "group", group: "fence", on: (from: "turned"), except: [(where: "facing == 'south'", tall: 5)])},
+        groups: {"fence": (for_each: "on", parameters: {"tall": (value: 1, of: "wall")}, outputs: {"boards": (from: "boards")},
+            nodes: {"on": (kind: "input", name: "on"), "sides": (kind: "sides", shapes: (from: "on")),
+                "boards": (kind: "box", on: (from: "sides"), x: "width", y: "tall")})})"#;
+    near(volume_of(graph), 4.0 * 5.0 + 4.0 + 10.0 + 10.0);
 }

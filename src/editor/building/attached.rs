@@ -1,6 +1,8 @@
-//! What must follow when a drawn outline changes: the conditions that name its sides, and the lines that end on it.
+//! What must follow when a drawn outline changes: the conditions that name its sides, the lines that end on it,
+//! and the doors in those lines.
 
 use super::drawn::Ring;
+use super::riders::Rider;
 use super::sides;
 use crate::document::Graph;
 use crate::editor::edits::conditions;
@@ -20,13 +22,14 @@ struct End {
     line: [DVec2; 2],
 }
 
-/// It is made before the change, and followed after each step of that.
+/// What depends on an outline. It is noted before a drag, and brought up to date at each step of the drag.
 pub struct Attached {
     node: SmolStr,
     before: Graph,
     /// For each segment, the names of the sides that it was a part of.
     names: Vec<Vec<SmolStr>>,
     ends: Vec<End>,
+    riders: Vec<Rider>,
 }
 
 /// For each segment, the name of its side.
@@ -53,12 +56,13 @@ fn pieces(ring: &Ring) -> Vec<[DVec2; 2]> {
 
 impl Attached {
     pub fn to(session: &Session, ring: &Ring) -> Self {
-        let names = names_of(ring)
-            .filter(|_| ring.plane == Plane::Plan && !ring.angles.is_empty())
-            .unwrap_or_default();
+        let has_sides = ring.plane == Plane::Plan && !ring.angles.is_empty();
+        let names = if has_sides { names_of(ring).unwrap_or_default() } else { Vec::new() };
         let ends = if names.is_empty() { Vec::new() } else { ends_on(session, ring) };
         let names = names.into_iter().map(|name| vec![name]).collect();
-        Self { node: ring.node.clone(), before: session.graph().clone(), names, ends }
+        let lines: Vec<&SmolStr> = ends.iter().map(|end| &end.node).chain([&ring.node]).collect();
+        let riders = Rider::all_on(session, &lines);
+        Self { node: ring.node.clone(), before: session.graph().clone(), names, ends, riders }
     }
 
     /// Takes note that a segment is divided.
@@ -66,6 +70,7 @@ impl Attached {
         if let Some(names) = self.names.get(index).cloned() {
             self.names.insert(index, names);
         }
+        self.riders.retain(|rider| rider.line != self.node);
         self
     }
 
@@ -76,6 +81,7 @@ impl Attached {
             let before = index.checked_sub(1).unwrap_or(self.names.len().saturating_sub(1));
             self.names.get_mut(before).into_iter().for_each(|own| own.extend(names.clone()));
         }
+        self.riders.retain(|rider| rider.line != self.node);
         self
     }
 
@@ -99,6 +105,9 @@ impl Attached {
             let point =
                 matrix.inverse().transform_point3(Plane::Plan.lift(met)).with_y(other.points.get(*index)?.y);
             other.move_point(session, *index, point);
+        }
+        for rider in &self.riders {
+            rider.stay(session);
         }
         Some(())
     }

@@ -7,6 +7,7 @@ use crate::editor::session::Widening;
 use crate::expression::quoted;
 use crate::shape::{Item, Scalar, Tags};
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 /// These say where on a building an item is. They are written even where there is only one storey so far.
@@ -67,11 +68,13 @@ impl Term {
     }
 
     fn written(&self, all: &[Item], graph: &Graph) -> String {
-        // A tag that is missing reads as a number that is no index, and that no count makes one of.
-        let read = |name: &str, missing: i32| match all.iter().any(|item| item.tags.get(name).is_none()) {
-            true => format!("tag({}, {missing})", quoted(name)),
-            false if graph.parameter(name).is_some() || !is_usable(name) => format!("tag({})", quoted(name)),
-            false => name.to_owned(),
+        // A missing tag reads as -1, which is no index. A missing count reads as -9, from which no term reckons -1.
+        let read = |name: &str, missing: i32| {
+            if all.iter().any(|item| item.tags.get(name).is_none()) {
+                format!("tag({}, {missing})", quoted(name))
+            } else {
+                reading(name, graph)
+            }
         };
         let count = || read(&format!("{}_count", self.tag), -9);
         let value = match &self.wanted {
@@ -82,6 +85,15 @@ impl Term {
             Wanted::Missing => "-1".to_owned(),
         };
         format!("{} {} {value}", read(&self.tag, -1), if self.is_negated { "!=" } else { "==" })
+    }
+}
+
+/// How an expression reads a tag, even if a parameter has its name.
+pub fn reading(tag: &str, graph: &Graph) -> String {
+    if graph.parameter(tag).is_some() || !is_usable(tag) {
+        format!("tag({})", quoted(tag))
+    } else {
+        tag.to_owned()
     }
 }
 
@@ -152,11 +164,12 @@ pub fn widened(chosen: &[Item], all: &[Item], widening: Widening) -> Vec<Item> {
 /// window's glass does in its frame's. `None` if their tags do not tell them from the rest.
 pub fn condition(chosen: &[Item], all: &[Item], widening: Option<Widening>, graph: &Graph) -> Option<String> {
     let mut written = IndexSet::new();
+    let identities: FxHashSet<_> = chosen.iter().map(|item| item.identity).collect();
     for item in chosen {
         let clause = Clause::of(item, all, widening);
         let is_placed = clause.0.iter().any(Term::is_place);
-        let is_chosen = |other: &Item| chosen.iter().any(|own| own.identity == other.identity);
-        let mut others = all.iter().filter(|other| clause.holds_for(other) && !is_chosen(other));
+        let mut others =
+            all.iter().filter(|other| clause.holds_for(other) && !identities.contains(&other.identity));
         let has_strays = others.any(|other| !(is_placed && is_part(other, item)));
         if has_strays && widening.is_none() {
             return None;

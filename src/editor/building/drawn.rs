@@ -212,9 +212,19 @@ impl Ring {
         };
         let arcs = bent(angles);
         let input = session.handled(&self.node, Handle::Arcs).map(|input| input.name.clone());
-        if let Some(input) = input.filter(|_| arcs != bent(&self.angles)) {
+        if let Some(input) = input
+            && arcs != bent(&self.angles)
+        {
+            // An angle that stays keeps its expression.
+            let old = session.written(&self.node, &input);
+            let old: Vec<&Value> =
+                old.iter().flat_map(Value::parts).filter_map(|arc| arc.parts().nth(1)).collect();
+            let written = |angle: f64| {
+                let is_it = |value: &&&Value| session.number_in(&self.node, value) == Some(angle);
+                old.iter().find(is_it).map_or(angle.into(), |value| (*value).clone())
+            };
             let list = Value::list(
-                arcs.iter().map(|&(index, angle)| Value::tuple([index as f64, angle].map(Value::from))),
+                arcs.iter().map(|&(index, angle)| Value::tuple([(index as f64).into(), written(angle)])),
             );
             session.set_input(&self.node, &input, (!arcs.is_empty()).then_some(list));
         }

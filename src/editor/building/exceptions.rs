@@ -1,7 +1,7 @@
 //! Changing an input for some of a node's items, by an exception.
 
 use super::describing;
-use crate::document::{EXCEPT, Exception, Value, WHERE};
+use crate::document::{Exception, Graph, Node, Value};
 use crate::editor::session::{Session, Widening};
 use crate::expression::{self, Expression, Name};
 use crate::shape::{Item, Scalar};
@@ -48,12 +48,12 @@ impl Choice {
 }
 
 /// What an expression on the canvas can read for an item.
-struct Names<'a> {
+struct ItemOnCanvas<'a> {
     session: &'a Session,
     item: &'a Item,
 }
 
-impl expression::Scope for Names<'_> {
+impl expression::Scope for ItemOnCanvas<'_> {
     fn get(&self, name: &Name) -> Option<Scalar> {
         let parameter = if name.tag_only { None } else { self.session.value_of_parameter(&name.text) };
         parameter.or_else(|| self.item.tags.get(&name.text))
@@ -66,8 +66,11 @@ impl expression::Scope for Names<'_> {
 
 fn holds_for_any(session: &Session, condition: &str, items: &[Item]) -> bool {
     let Ok(condition) = Expression::parse(condition) else { return false };
-    let holds =
-        |item| condition.run(&Names { session, item }).is_ok_and(|value| value.as_number() != Some(0.0));
+    let holds = |item| {
+        condition
+            .run(&ItemOnCanvas { session, item })
+            .is_ok_and(|value| value.number().is_ok_and(|number| number != 0.0))
+    };
     items.iter().any(holds)
 }
 
@@ -82,53 +85,92 @@ pub fn value_for(session: &Session, node: &str, input: &str, item: &Item) -> Opt
 
 pub fn number_for(session: &Session, node: &str, input: &str, item: &Item) -> Option<f64> {
     match value_for(session, node, input, item)? {
-        Value::Text(text) => Expression::parse(&text).ok()?.run(&Names { session, item }).ok()?.as_number(),
+        Value::Text(text) => {
+            Expression::parse(&text).ok()?.run(&ItemOnCanvas { session, item }).ok()?.as_number()
+        }
         other => session.number_in(node, &other),
     }
 }
 
 /// Gives a field a value for the chosen items. Exceptions that hold only among those no longer set it.
 pub fn set(session: &mut Session, node: &str, field: &str, value: Option<Value>, choice: &Choice) {
-    let exceptions = session.graph().node(node).into_iter().flat_map(|node| node.exceptions());
-    let is_within = |own: &str| {
-        choice.is_everything()
-            || (holds_for_any(session, own, &choice.chosen) && !holds_for_any(session, own, &choice.rest))
-    };
-    let conditions = exceptions.filter(|exception| exception.get(field).is_some()).map(Exception::condition);
-    let (within, wider): (Vec<&str>, Vec<&str>) = conditions.partition(|own| is_within(own));
-    let is_contested = wider.iter().any(|own| holds_for_any(session, own, &choice.chosen));
-    let within: Vec<Value> = within.into_iter().map(Value::from).collect();
-    let usual = session.written(node, field);
-    let value = if choice.is_everything() {
-        value
-    } else {
-        value.filter(|value| is_contested || Some(value) != usual.as_ref())
-    };
-    session.edit(|graph| {
-        let own = choice.condition.as_deref().filter(|_| value.is_some()).map(Value::from);
-        graph.change_exceptions(node, |_, fields| {
-            if fields
-                .get(WHERE)
-                .is_some_and(|condition| within.contains(condition) && Some(condition) != own.as_ref())
-            {
-                fields.remove(field);
-            }
+    let Some(condition) = &choice.condition else {
+        return session.edit(|graph| {
+            graph.change_exceptions(node, |_, fields| fields.remove(field));
+            graph.put_input(node, field, value);
         });
-        match (&choice.condition, value) {
-            (None, value) => graph.put_input(node, field, value),
-            (Some(condition), Some(value)) => graph.set_exception(node, condition, field, value),
-            (Some(_), None) => {}
+    };
+    let Overlaps { narrower, last_wider } = Overlaps::find(session, node, field, choice);
+    // The usual value needs no exception, unless a wider one must be overruled.
+    let usual = session.written(node, field);
+    let value = value.filter(|value| last_wider.is_some() || Some(value) != usual.as_ref());
+    session.edit(|graph| {
+        let mut outdated = narrower;
+        if let Some(value) = value {
+            let written =
+                graph.set_exception(node, condition, last_wider.map_or(0, |index| index + 1), field, value);
+            outdated.retain(|index| Some(*index) != written);
         }
-        // The last exception wins.
-        if let Some(list) =
-            graph.node(node).and_then(|node| node.get(EXCEPT).cloned()).filter(|_| is_contested)
-            && let Some(index) = {
-                list.parts()
-                    .position(|entry| entry.as_table().and_then(|fields| fields.get(WHERE)) == own.as_ref())
-            }
-        {
-            let moved = list.with_part(index, None).with_part(usize::MAX, list.parts().nth(index).cloned());
-            graph.set_input(node, EXCEPT, moved);
+        remove_field(graph, node, field, &outdated);
+    });
+}
+
+/// As [`set`], but if every other item has an exception already, the value becomes the usual one. So when all the
+/// storeys have been painted, a new storey is like the last that was painted.
+pub fn set_or_make_usual(session: &mut Session, node: &str, field: &str, value: Value, choice: &Choice) {
+    let Overlaps { narrower, last_wider } = Overlaps::find(session, node, field, choice);
+    let setters = session.graph().node(node).into_iter().flat_map(Node::numbered_exceptions);
+    let setters: Vec<_> = setters.filter(|(_, exception)| exception.get(field).is_some()).collect();
+    // For each of the other items, the exceptions that hold.
+    let of = |item: &Item| {
+        let holding = setters
+            .iter()
+            .filter(|(_, own)| holds_for_any(session, own.condition(), std::slice::from_ref(item)));
+        Some(Vec::from_iter(holding.map(|(index, _)| *index))).filter(|holding| !holding.is_empty())
+    };
+    let is_plain = session.written(node, field).is_some_and(|usual| !usual.to_string().contains('{'));
+    let holding: Option<Vec<Vec<usize>>> = choice.rest.iter().map(of).collect();
+    let Some(holding) = holding.filter(|_| is_plain && last_wider.is_none() && !choice.is_everything())
+    else {
+        return set(session, node, field, Some(value), choice);
+    };
+    let overrules = |index: &usize| holding.iter().any(|all| all[1..].contains(index));
+    let alike = setters.iter().filter(|(_, own)| own.get(field) == Some(&value)).map(|(index, _)| *index);
+    let needless: Vec<usize> = alike.filter(|index| !overrules(index)).chain(narrower).collect();
+    session.edit(|graph| {
+        graph.set_input(node, field, value);
+        remove_field(graph, node, field, &needless);
+    });
+}
+
+fn remove_field(graph: &mut Graph, node: &str, field: &str, exceptions: &[usize]) {
+    graph.change_exceptions(node, |index, fields| {
+        if exceptions.contains(&index) {
+            fields.remove(field);
         }
     });
+}
+
+/// By their indices, the exceptions that set a field for some of the chosen items.
+struct Overlaps {
+    /// These hold for no others.
+    narrower: Vec<usize>,
+    last_wider: Option<usize>,
+}
+
+impl Overlaps {
+    fn find(session: &Session, node: &str, field: &str, choice: &Choice) -> Self {
+        let holds_among = |exception: &Exception, items| holds_for_any(session, exception.condition(), items);
+        let (wider, narrower): (Vec<_>, Vec<_>) = session
+            .graph()
+            .node(node)
+            .into_iter()
+            .flat_map(Node::numbered_exceptions)
+            .filter(|(_, exception)| exception.get(field).is_some() && holds_among(exception, &choice.chosen))
+            .partition(|(_, exception)| holds_among(exception, &choice.rest));
+        Self {
+            narrower: narrower.into_iter().map(|(index, _)| index).collect(),
+            last_wider: wider.last().map(|(index, _)| *index),
+        }
+    }
 }

@@ -2,11 +2,11 @@
 
 use super::describing;
 use super::floors::Floor;
-use crate::document::{Table, Value, Wire};
+use crate::document::{EXCEPT, Exception, Node, OMIT, Table, Value, WHERE, Wire};
 use crate::editor::edits::{adding, exposing};
 use crate::editor::session::{Picked, Session, Widening};
 use crate::kinds::idioms;
-use crate::node::{PortType, Thing};
+use crate::node::{PortType, Spec, Thing};
 use crate::shape::Item;
 
 /// `all` are the items of `source`. Where no tag tells the chosen ones apart, they are numbered first.
@@ -22,8 +22,9 @@ pub fn keeping(
         Some(keep) => (source.clone(), keep),
         None => {
             let index = |own: &Item| all.iter().position(|item| item.identity == own.identity);
+            let tag = describing::reading("item_index", session.graph());
             let terms: Vec<_> =
-                chosen.iter().filter_map(index).map(|index| format!("item_index == {index}")).collect();
+                chosen.iter().filter_map(index).map(|index| format!("{tag} == {index}")).collect();
             (
                 adding::find_or_insert(session, "numbered", idioms::inspect(source, "item_")),
                 terms.join(" || "),
@@ -40,7 +41,7 @@ pub fn of_picked(session: &mut Session, picked: &Picked, name: &str) -> Wire {
         return keeping(session, name, &picked.wire, &picked.items, &all, None);
     }
     let source = free_of_their_wall(session, &picked.wire);
-    keeping(session, name, &source, &picked.seeds(), &all, picked.widening)
+    keeping(session, name, &source, &picked.clicked_items(), &all, picked.widening)
 }
 
 /// A wire that carries just one floor.
@@ -72,5 +73,24 @@ fn free_of_their_wall(session: &mut Session, panels: &Wire) -> Wire {
         };
         value.into_iter().for_each(|value| fields.set(&input.name, value));
     }
+    let exceptions = exceptions_within(session, &panels.node, &spec);
+    if !exceptions.is_empty() {
+        fields.set(EXCEPT, Value::column(exceptions));
+    }
     adding::find_or_insert(session, &group, fields)
+}
+
+/// A node's exceptions, with only the fields that another spec has too, and that are not for one kind of element.
+fn exceptions_within(session: &Session, node: &str, other: &Spec) -> Vec<Value> {
+    let is_shared = |(field, _): &(&str, &Value)| {
+        let own = session.typed.spec(node).and_then(|spec| spec.input(field));
+        *field == OMIT || (other.input(field).is_some() && own.is_some_and(|input| input.of.is_none()))
+    };
+    let narrowed = |exception: Exception| {
+        let fields =
+            Vec::from_iter(exception.fields().filter(is_shared).map(|(field, value)| (field, value.clone())));
+        let condition = (WHERE, exception.condition().into());
+        (!fields.is_empty()).then(|| Table::record([condition].into_iter().chain(fields)).into())
+    };
+    session.graph().node(node).into_iter().flat_map(Node::exceptions).filter_map(narrowed).collect()
 }

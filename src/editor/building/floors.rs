@@ -7,7 +7,7 @@ use crate::geometry::boolean::{Operation, combine_regions};
 use crate::geometry::outline::contact::contacts;
 use crate::geometry::{Bounds, Plane, SURVEY, triangle};
 use crate::node::Thing;
-use crate::shape::Item;
+use crate::shape::{Item, Storey};
 use glam::{DVec2, DVec3};
 
 /// No storey is higher, in metres.
@@ -69,10 +69,19 @@ pub fn to_choose_from(session: &Session) -> Vec<Floor> {
     let first = || {
         parts::all_giving(session, Thing::Floors).find_map(|wire| session.shapes_on(&wire)?.first()?.storey)
     };
-    let Some(storey) = pointed.or_else(first) else { return Vec::new() };
+    pointed.or_else(first).map(|storey| floors_of(session, &storey)).unwrap_or_default()
+}
+
+fn floors_of(session: &Session, storey: &Storey) -> Vec<Floor> {
     let Bounds { min, max } = storey.plan.what.bounds().transformed(&storey.plan.matrix);
     let height = DVec3::Y * storey.building_height;
-    let mut floors = near(session, &Bounds { min: min - height, max: max + height });
+    let mut floors = near(session, &Bounds { min: min - height, max: max + height }.grown(SURVEY));
+    // An extension goes by the storeys of its house.
+    let mut beside = floors.iter().filter_map(|floor| floor.item.storey.as_ref());
+    let house = if storey.count == 1 { beside.find(|other| other.count > 1) } else { None };
+    if let Some(house) = house.cloned() {
+        return floors_of(session, &house);
+    }
     floors.retain(|floor| floor.item.storey.as_ref().is_some_and(|own| own.building == storey.building));
     floors.truncate(MOST_FLOORS);
     floors
@@ -111,4 +120,9 @@ pub fn overlaps(plan: &Item, floor: &Floor) -> bool {
     let Ok(theirs) = theirs.in_plan_of(&floor.item.matrix_in(&plan.frame)) else { return false };
     let left = combine_regions(&[own.clone(), theirs], Operation::Subtract).ok().flatten();
     left.is_some_and(|left| own.area() - left.area() > SURVEY * SURVEY)
+}
+
+/// Whether an item belongs to the last storey of its building.
+pub fn is_uppermost(item: &Item) -> bool {
+    item.storey.as_ref().is_some_and(|storey| storey.number + 1 >= storey.count)
 }

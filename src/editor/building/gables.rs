@@ -2,7 +2,7 @@
 
 use super::parts::{self, Building};
 use super::{filters, joining, sides};
-use crate::document::Wire;
+use crate::document::{Value, Wire};
 use crate::editor::edits::adding;
 use crate::editor::session::Session;
 use crate::kinds::idioms;
@@ -19,7 +19,8 @@ pub fn roof_of(session: &Session, wire: &Wire) -> Option<SmolStr> {
         .next()
         .or_else(|| Building::of(session, wire).taking(session, Thing::Gables).into_iter().next())?;
     let (spec, node) = session.typed.spec(&socket.node).zip(session.graph().node(&socket.node))?;
-    let is_one_plane = ["shed", "flat"].iter().any(|style| node.get("style") == Some(&(*style).into()));
+    let style = node.get("style").and_then(Value::as_text).map(|style| style.to_lowercase());
+    let is_one_plane = matches!(style.as_deref(), Some("shed" | "flat"));
     (!is_one_plane && !spec.is_idle(spec.input(&socket.input)?, node)).then_some(socket.node)
 }
 

@@ -2,12 +2,13 @@
 
 use super::floors;
 use super::parts::{self, Building};
-use crate::document::Wire;
+use crate::document::{Value, Wire};
 use crate::editor::edits::wiring::{self, Socket};
 use crate::editor::edits::{adding, exposing, nodes};
 use crate::editor::session::Session;
 use crate::kinds::idioms;
 use crate::node::{Handle, Job, Thing};
+use indexmap::IndexSet;
 use smol_str::SmolStr;
 
 /// Within a building, each node that gives one of these is wired to each that takes it.
@@ -93,19 +94,42 @@ fn join_neighbours(session: &mut Session, node: &SmolStr, building: &Building) {
 }
 
 fn share_wall_thickness(session: &mut Session, node: &SmolStr, building: &Building) {
-    let handle = Handle::WallThickness;
-    let input = |node: &SmolStr| Some(session.handled(node, handle)?.name.clone());
-    let is_unset = |own: &SmolStr| session.graph().node(node).is_some_and(|node| node.get(own).is_none());
-    let Some(own) = input(node).filter(is_unset) else { return };
-    let others =
-        building.facade(session).into_iter().chain(session.graph().nodes().map(|(name, _)| name.clone()));
-    let found = others
-        .filter(|other| other != node && session.typed.subject(other).is_none())
-        .find_map(|other| Some((input(&other).filter(|_| building.has(session, &other))?, other)));
-    if let Some((theirs, other)) = found {
-        let value = exposing::shared_value(session, &other, &theirs, handle.name());
-        session.set_input(node, &own, value);
+    let takers = thickness_inputs(session, building);
+    if takers.len() > 1 && takers.iter().any(|(taker, input)| taker == node && !is_set(session, taker, input))
+    {
+        wall_thickness(session, building);
     }
+}
+
+/// A building's wall thickness, as a value that other nodes can share. All of its nodes that have none are given it.
+pub fn wall_thickness(session: &mut Session, building: &Building) -> Option<Value> {
+    let takers = thickness_inputs(session, building);
+    let (first, input) =
+        takers.iter().find(|(node, input)| is_set(session, node, input)).or(takers.first())?;
+    let value = exposing::shared_value(session, first, input, Handle::WallThickness.name());
+    for (node, input) in &takers {
+        if !is_set(session, node, input) {
+            session.set_input(node, input, value.clone());
+        }
+    }
+    value
+}
+
+/// The nodes of a building that take its wall thickness, each with that input. Its facade comes first.
+fn thickness_inputs(session: &Session, building: &Building) -> Vec<(SmolStr, SmolStr)> {
+    let nodes =
+        building.facade(session).into_iter().chain(session.graph().nodes().map(|(name, _)| name.clone()));
+    let with_input =
+        |node: SmolStr| Some((session.handled(&node, Handle::WallThickness)?.name.clone(), node));
+    let own = IndexSet::<_>::from_iter(nodes)
+        .into_iter()
+        .filter_map(with_input)
+        .filter(|(_, node)| building.has(session, node));
+    own.map(|(input, node)| (node, input)).collect()
+}
+
+fn is_set(session: &Session, node: &str, input: &str) -> bool {
+    session.graph().node(node).is_some_and(|node| node.get(input).is_some())
 }
 
 /// Puts a roof on top of whatever stands on its plan, unless it has been lifted by hand.

@@ -8,8 +8,8 @@
 //! | `exceptions`, `fittings` | Changing one of many, such as a window |
 //! | `offers` | What can be added next |
 //! | `placing`, `openings`, `joining` | What feeds a new node, and how it is wired to the rest of its building |
-//! | `rooms`, `gables`, `painting`, `wholes`, `removing` | Inner walls and names, gables, materials, whole houses, and Delete |
-//! | `sketching`, `drawn`, `attached` | A new outline, the points of a drawn outline, and what must follow them |
+//! | `rooms`, `stairs`, `gables`, `painting`, `wholes`, `removing` | Inner walls and names, stairs, gables, materials, whole houses, and Delete |
+//! | `sketching`, `drawn`, `attached`, `riders` | A new outline, the points of a drawn outline, and what must follow them |
 
 pub mod attached;
 mod describing;
@@ -21,15 +21,17 @@ pub mod floors;
 pub mod gables;
 mod joining;
 pub mod offers;
-mod openings;
+pub mod openings;
 pub mod painting;
 pub mod parts;
 pub mod picking;
 pub mod placing;
 pub mod removing;
+mod riders;
 pub mod rooms;
 mod sides;
 pub mod sketching;
+pub mod stairs;
 pub mod wholes;
 
 pub use describing::PLACE_TAGS;

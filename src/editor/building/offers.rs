@@ -1,5 +1,6 @@
 //! What is most likely to be added next, by the steps that kinds and groups declare.
 
+use super::fittings::Fittings;
 use super::openings::{self, BareWall};
 use super::parts::{self, Building};
 use super::rooms::Room;
@@ -10,7 +11,7 @@ use crate::editor::session::{Session, is_same_template};
 use crate::geometry::Plane;
 use crate::geometry::outline::curves::plane_of_drawing;
 use crate::node::{Job, Thing};
-use crate::shape::{Class, Geometry};
+use crate::shape::{Class, Geometry, Item};
 use smol_str::{SmolStr, format_smolstr};
 use std::path::Path;
 
@@ -57,12 +58,6 @@ pub struct Offer {
     pub addition: Addition,
 }
 
-pub fn add_fitting(session: &mut Session, class: Class) {
-    if openings::fill(session, class).is_none() {
-        session.refuse("No tag tells this panel from the others.");
-    }
-}
-
 /// A name with that of its library, unless that is the bundled one.
 pub fn qualified(name: &str, fields: &Table) -> SmolStr {
     match fields.get("file").and_then(Value::as_text).filter(|file| *file != BUNDLED) {
@@ -94,10 +89,18 @@ pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
     if wall.as_ref().is_some_and(BareWall::is_inner) {
         return after(Thing::InnerPanels).collect();
     }
+    // What stands on an inner wall is no place for a balcony or a gable.
+    let is_division =
+        |wire: Wire| session.role(&wire.node).job == Job::Drawn && placing::is_on_a_floor(session, &wire);
+    if Fittings::picked(session).is_some() && session.upstream(wire).any(is_division) {
+        return Vec::new();
+    }
     if let Some(room) = Room::picked(session) {
-        let has_floor_above =
-            room.floor.item.storey.as_ref().is_some_and(|storey| storey.number + 1 < storey.count);
-        return after(Thing::Rooms).filter(|_| has_floor_above).collect();
+        return if floors::is_uppermost(&room.floor.item) {
+            Vec::new()
+        } else {
+            after(Thing::Rooms).collect()
+        };
     }
     let is_on_a_wall = wall.is_some() || session.carries_panels(wire) || picking::panels(session).is_some();
     if is_on_a_wall {
@@ -191,6 +194,7 @@ fn is_a_lone_house(session: &Session, wire: &Wire) -> bool {
         || session.role(&wire.node).job == Job::Drawn && !session.carries_plans(wire);
     is_alone
         && !is_inside
+        && session.picked().is_none_or(|picked| !picked.items.iter().any(Item::is_air))
         && building.storeys.is_some()
         && building.facade(session).is_some()
         && !building.giving(session, Thing::Roofs).is_empty()

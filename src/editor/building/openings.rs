@@ -176,10 +176,17 @@ pub fn can_fill(session: &Session, panels: &Picked, class: Class) -> bool {
 }
 
 /// Has the node whose panels are picked put a fitting of its own on them.
-pub fn fill(session: &mut Session, class: Class) -> Option<()> {
+pub fn add_fitting(session: &mut Session, class: Class) {
+    if fill(session, class).is_none() {
+        session.refuse("No tag tells this panel from the others.");
+    }
+}
+
+fn fill(session: &mut Session, class: Class) -> Option<()> {
     let panels = picking::panels(session)?;
     let input = fittings::presence(session, &panels.wire.node, class)?.name.clone();
-    let choice = Choice::new(session, &panels.seeds(), panels.widening, session.items_on(&panels.wire))?;
+    let choice =
+        Choice::new(session, &panels.clicked_items(), panels.widening, session.items_on(&panels.wire))?;
     exceptions::set(session, &panels.wire.node, &input, Some("yes".into()), &choice);
     session.awaited =
         Some(Awaited { node: panels.wire.node.clone(), class: Some(class), point: panels.last()?.1 });

@@ -5,7 +5,7 @@
 use super::exceptions::{self, Choice};
 use super::fittings::Fittings;
 use super::parts::Building;
-use super::{picking, placing};
+use super::{floors, picking, placing};
 use crate::base::words::counted;
 use crate::document::{Value, Wire};
 use crate::editor::edits::adding::Arrival;
@@ -14,6 +14,7 @@ use crate::editor::session::{Notice, Picked, Session};
 use crate::kinds::idioms;
 use crate::node::{Handle, Input, InputType, Job, Thing};
 use crate::shape::{Class, Item};
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 /// The inputs by which a node colours its items of one class.
@@ -81,13 +82,19 @@ impl Painter {
     fn choice(&self, session: &Session, picked: &Picked) -> Option<Choice> {
         let mut all = session.items_on(&self.wire);
         all.retain(|item| self.colour.of.is_none() || item.class() == self.colour.of);
-        let seeds = picked.seeds();
+        if !session.typed.can_except(&self.wire.node, &self.colour) {
+            return Some(Choice::everything());
+        }
+        if self.colour.of.is_none() {
+            all = with_tags_as_given(session, &self.wire, all);
+        }
+        let clicked = picked.clicked_items();
         let is_picked = |item: &&Item| {
-            seeds.iter().any(|own| own.seed.is_related_to(item.seed) && own.class() == item.class())
+            clicked.iter().any(|own| own.seed.is_related_to(item.seed) && own.class() == item.class())
         };
         let chosen: Vec<Item> = all.iter().filter(is_picked).cloned().collect();
-        if chosen.is_empty() || !session.typed.can_except(&self.wire.node, &self.colour) {
-            return Some(Choice::everything());
+        if chosen.is_empty() {
+            return None;
         }
         Choice::new(session, &chosen, picked.widening, all)
     }
@@ -99,10 +106,21 @@ impl Painter {
             return Some(());
         }
         for (input, value) in self.values(session, swatch)? {
-            exceptions::set(session, node, &input, Some(value), choice);
+            exceptions::set_or_make_usual(session, node, &input, value, choice);
         }
         Some(())
     }
+}
+
+/// A node's exceptions are tested on the items that it is given, so the tags that it adds itself are of no use.
+fn with_tags_as_given(session: &Session, wire: &Wire, made: Vec<Item>) -> Vec<Item> {
+    let given = session.subject_wire(&wire.node).map(|given| session.items_on(&given)).unwrap_or_default();
+    let names: FxHashSet<SmolStr> = given.iter().flat_map(|item| item.tags.names()).collect();
+    let as_given = |item: Item| Item {
+        tags: item.tags.iter().filter(|(name, _)| names.contains(name)).collect(),
+        ..item
+    };
+    made.into_iter().map(as_given).collect()
 }
 
 /// What a material would go on, in words. `None` if nothing that is picked can have one.
@@ -117,7 +135,7 @@ pub fn subject(session: &Session) -> Option<String> {
         (Some(storey), 1) if is_a_storey => format!(
             "the wall all round {}{}",
             if storey.number == 0 { "the " } else { "" },
-            super::floors::name_of(storey.number)
+            floors::name_of(storey.number)
         ),
         (_, 1) => format!("this {noun}"),
         (_, count) => counted(count, &noun),
@@ -138,10 +156,7 @@ pub fn apply(session: &mut Session, swatch: &Swatch) {
             .choice(session, solids)
             .and_then(|choice| painter.apply(session, swatch, &choice))
             .is_some();
-        let is_top_wall = |wall: &Item| {
-            wall.class() == Some(Class::Wall)
-                && wall.storey.as_ref().is_some_and(|own| own.number + 1 == own.count)
-        };
+        let is_top_wall = |wall: &Item| wall.class() == Some(Class::Wall) && floors::is_uppermost(wall);
         let building = Building::of(session, &painter.wire);
         if is_done
             && solids.items.iter().any(is_top_wall)
@@ -189,7 +204,7 @@ pub fn match_gables(session: &mut Session, building: &Building, wall: Option<&It
                 wall.unwrap_or(&Item::default()),
             );
             if value != session.written(&gables.wire.node, &to.name) {
-                exceptions::set(session, &gables.wire.node, &to.name, value, &Choice::everything());
+                session.set_input(&gables.wire.node, &to.name, value);
             }
         }
     }

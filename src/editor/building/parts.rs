@@ -6,6 +6,9 @@ use crate::editor::session::Session;
 use crate::node::{Handle, Job, Thing};
 use smol_str::SmolStr;
 
+/// The name of a new footprint.
+pub const PLAN: &str = "plan";
+
 /// The nodes that stand on one stack of floors, or else on one plan.
 pub struct Building {
     /// The node that gives its floors.
@@ -28,12 +31,12 @@ pub fn all_giving(session: &Session, thing: Thing) -> impl Iterator<Item = Wire>
 /// The wires of the bays and the sides that can be pointed at.
 pub fn panel_wires(session: &Session) -> impl Iterator<Item = Wire> + use<'_> {
     // Those above the eaves only tell a roof which sides are meant, and those on a path only hold a door.
-    let is_a_means = |outline: Wire| {
+    let is_only_a_helper = |outline: Wire| {
         session.gives(&outline, Thing::Top)
             || (session.role(&outline.node).job == Job::Drawn && !session.carries_plans(&outline))
     };
     all_giving(session, Thing::Panels)
-        .filter(move |wire| !session.subject_wire(&wire.node).is_some_and(is_a_means))
+        .filter(move |wire| !session.subject_wire(&wire.node).is_some_and(is_only_a_helper))
 }
 
 /// The nearest plan behind a wire, or else the wire itself.

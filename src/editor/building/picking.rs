@@ -6,6 +6,7 @@ use crate::editor::session::{Awaited, Hosts, Picked, Session, Target, Widening};
 use crate::geometry::Bounds;
 use crate::shape::{Class, Geometry, Item};
 use glam::{DAffine3, DVec3};
+use rustc_hash::FxHashSet;
 
 /// After an edit, picked items are looked for again only in a list that is no longer than this.
 const MOST_FOLLOWED: usize = 50_000;
@@ -98,19 +99,19 @@ pub fn widen(session: &mut Session, widening: Option<Widening>) {
 
 /// Works out all the items that the clicked ones stand for, and keeps them.
 pub fn settle(session: &mut Session, mut picked: Picked) {
-    let widened = |seeds: &[Item], wires: &[Wire], is_alike: &dyn Fn(&Item) -> bool| match picked.widening {
+    let widened = |starts: &[Item], wires: &[Wire], is_alike: &dyn Fn(&Item) -> bool| match picked.widening {
         Some(widening) => {
             let all: Vec<Item> =
                 wires.iter().flat_map(|wire| session.items_on(wire)).filter(is_alike).collect();
-            describing::widened(seeds, &all, widening)
+            describing::widened(starts, &all, widening)
         }
-        None => seeds.to_vec(),
+        None => starts.to_vec(),
     };
-    let seeds = picked.seeds();
-    let class = seeds.last().and_then(Item::class);
+    let starts = picked.clicked_items();
+    let class = starts.last().and_then(Item::class);
     picked.items = match &mut picked.hosts {
         Some(Hosts { wires, clicked, count }) => {
-            *clicked = seeds.iter().filter_map(|item| fittings::host_of(session, wires, item)).collect();
+            *clicked = starts.iter().filter_map(|item| fittings::host_of(session, wires, item)).collect();
             let chosen = widened(clicked, wires, &|_| true);
             let parts = |host: &Item| fittings::standing_on(session, &picked.wire, wires, host, class);
             let is_many = chosen.len() > MOST_HIGHLIGHTED;
@@ -119,7 +120,7 @@ pub fn settle(session: &mut Session, mut picked: Picked) {
             *count = each.len();
             each.concat()
         }
-        None => widened(&seeds, std::slice::from_ref(&picked.wire), &|item| item.class() == class),
+        None => widened(&starts, std::slice::from_ref(&picked.wire), &|item| item.class() == class),
     };
     session.set_picked(Some(picked).filter(|picked| !picked.items.is_empty()));
 }
@@ -176,20 +177,22 @@ pub fn solids(session: &Session) -> Option<Picked> {
         return Some(picked.clone());
     };
     let floor = |item: &Item| item.storey.as_ref().map(|storey| (storey.building, storey.number));
-    let is_behind = |solid: &Item, panel: &Item| match floor(solid).zip(floor(panel)) {
-        Some((own, theirs)) => own == theirs,
-        None => solid.identity == wall.item.identity,
+    let floors: FxHashSet<_> = picked.items.iter().filter_map(floor).collect();
+    let is_behind = |solid: &Item| match floor(solid) {
+        Some(own) if !floors.is_empty() => floors.contains(&own),
+        _ => solid.identity == wall.item.identity,
     };
-    let mut items = session.items_on(&wall.wire);
+    let around = picked.items.iter().map(Item::rough_bounds).fold(wall.item.rough_bounds(), Bounds::union);
+    let mut items = session.shapes_on(&wall.wire)?.near(&around);
     items.retain(|solid| {
         solid.class() == wall.item.class()
             && solid.tags.get("layer") == wall.item.tags.get("layer")
             && solid.tags.get("external") == wall.item.tags.get("external")
-            && picked.items.iter().any(|panel| is_behind(solid, panel))
+            && is_behind(solid)
     });
     // The other storeys are told by the one that they are not, so that a new storey is among them.
     let widening = picked.widening.filter(|widening| *widening == Widening::OtherStoreys);
-    let seeds = if widening.is_some() { std::slice::from_ref(&wall.item) } else { &items[..] };
-    let clicked = seeds.iter().map(|item| (item.clone(), wall.point)).collect();
+    let starts = if widening.is_some() { std::slice::from_ref(&wall.item) } else { &items[..] };
+    let clicked = starts.iter().map(|item| (item.clone(), wall.point)).collect();
     Some(Picked { wire: wall.wire.clone(), clicked, widening, items, ..picked.clone() })
 }

@@ -3,7 +3,7 @@
 use super::openings::{self, BareWall};
 use super::parts::{self, Building};
 use super::rooms::{self, Room};
-use super::{filters, joining, picking};
+use super::{filters, floors, joining, picking, stairs};
 use crate::document::{Table, Wire};
 use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::session::{Awaited, Session};
@@ -64,13 +64,18 @@ pub fn add(
                 openings::picked_panels(session, name, &spec, &mut fields).unwrap_or((after.clone(), None));
             panels
         }
-        (Some(Thing::Rooms), Some(room))
-            if room.floor.item.storey.as_ref().is_some_and(|own| own.number + 1 == own.count) =>
-        {
+        (Some(Thing::Rooms), Some(room)) if floors::is_uppermost(&room.floor.item) => {
             session.refuse("There is no floor above this one.");
             return None;
         }
-        (Some(Thing::Rooms), Some(room)) => room.wire(session, name)?,
+        (Some(Thing::Rooms), Some(room)) => {
+            let line = if stairs::can_follow_a_line(&spec.role) {
+                stairs::add_line(session, &room, name)
+            } else {
+                None
+            };
+            line.or_else(|| room.wire(session, name))?
+        }
         (Some(Thing::Spots), Some(room)) => {
             for input in spec.inputs.iter().filter(|input| input.handle == Some(Handle::StoreyHeight)) {
                 room.floor

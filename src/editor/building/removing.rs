@@ -3,14 +3,14 @@
 use super::exceptions;
 use super::fittings::{self, Fittings};
 use super::openings::BareWall;
-use super::parts;
 use super::rooms::Room;
+use super::{parts, placing};
 use crate::document::{Node, OMIT, Wire};
 use crate::editor::edits::nodes;
 use crate::editor::session::Session;
 use crate::kinds::idioms;
 use crate::node::{Job, Thing};
-use crate::shape::Item;
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 /// Whether Delete would take away something that is picked.
@@ -26,9 +26,13 @@ pub fn inner_wall(session: &Session) -> Option<SmolStr> {
 
 fn is_all_of_its_node(session: &Session) -> bool {
     let Some(picked) = session.picked() else { return false };
-    let is_picked = |item: Item| picked.items.iter().any(|own| own.identity == item.identity);
     let made = session.selected_wire().and_then(|maker| session.shapes_on(&maker));
-    made.is_some_and(|made| made.len() == picked.items.len() && made.iter().all(is_picked))
+    made.is_some_and(|made| {
+        made.len() == picked.items.len() && {
+            let identities: FxHashSet<_> = picked.items.iter().map(|item| item.identity).collect();
+            made.iter().all(|item| identities.contains(&item.identity))
+        }
+    })
 }
 
 /// Deletes what is picked, or else the selected nodes.
@@ -99,6 +103,7 @@ fn remove_with_helpers(session: &mut Session, mut gone: Vec<SmolStr>) {
         let is_spare = |source: &SmolStr| {
             let role = session.role(source);
             let is_helper = role.job == Job::Filters
+                || (role.job == Job::Drawn && placing::is_on_a_floor(session, &Wire::first_of(source)))
                 || (role.job == Job::Other
                     && [Thing::Panels, Thing::Spots].iter().any(|thing| role.output_for(*thing).is_some()));
             let is_its = |wire: &Wire| wire.node == *source;

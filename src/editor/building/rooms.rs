@@ -84,17 +84,20 @@ impl Room {
         let floor = floors::under(session, *point)?;
         let space = (item.class() == Some(Class::Space)).then(|| (picked.wire.clone(), item.clone()));
         let is_on_floor = (point.y - floor.level()).abs() < SURVEY && item.class() != Some(Class::Wall);
-        (space.is_some() || is_on_floor).then_some(Self { floor, point: *point, space })
+        if space.is_none() && !is_on_floor {
+            return None;
+        }
+        Some(Self { floor, point: *point, space: space.or_else(|| at(session, *point)) })
+    }
+
+    pub fn space(&self) -> Option<&Item> {
+        self.space.as_ref().map(|(_, space)| space)
     }
 
     /// Empty if it has none.
     pub fn name(&self) -> SmolStr {
         let name = self.space.as_ref().and_then(|(_, space)| space.tags.get("room"));
         name.filter(|name| *name != Scalar::EMPTY).map(|name| name.to_string().into()).unwrap_or_default()
-    }
-
-    pub fn awaits_a_name(&self) -> bool {
-        self.space.is_some() && self.name().is_empty()
     }
 
     /// The node that gives it its name, if that is a point in it.
@@ -154,6 +157,7 @@ impl Room {
 
     /// A wire that carries just this room. It goes by the room's name, so a room that has none gets one.
     pub fn wire(&self, session: &mut Session, name: &str) -> Option<Wire> {
+        let tag = describing::reading("room", session.graph());
         let told = self.space.as_ref().filter(|_| !self.name().is_empty()).and_then(|(rooms, space)| {
             let all = session.items_on(rooms);
             let alike: Vec<Item> = all
@@ -162,7 +166,7 @@ impl Room {
                 .cloned()
                 .collect();
             let others = describing::condition(std::slice::from_ref(space), &alike, None, session.graph())?;
-            Some((rooms.clone(), format!("room == {} && {others}", quoted(&self.name()))))
+            Some((rooms.clone(), format!("{tag} == {} && {others}", quoted(&self.name()))))
         });
         let (rooms, keep) = match told {
             Some(told) => told,
@@ -172,7 +176,7 @@ impl Room {
                     self.space.as_ref().is_some_and(|(rooms, _)| self.namesakes(session, rooms, name) > 0)
                 };
                 let room = free_name(&wanted, is_taken);
-                (self.rename(session, &room)?, format!("room == {}", quoted(&room)))
+                (self.rename(session, &room)?, format!("{tag} == {}", quoted(&room)))
             }
         };
         Some(adding::find_or_insert(session, &format!("{name} room"), idioms::filter(&rooms, &keep)))

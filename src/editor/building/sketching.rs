@@ -1,7 +1,7 @@
 //! Adding an outline that has been drawn, and finding the one behind what is picked.
 
 use super::drawn::round_lengths;
-use super::parts::Building;
+use super::parts::{Building, PLAN};
 use super::{filters, floors, placing, removing, rooms};
 use crate::document::Wire;
 use crate::editor::edits::adding::{self, Arrival};
@@ -65,8 +65,8 @@ pub fn add(session: &mut Session, Outline { kind, points, is_closed }: Outline) 
         fields.set(idioms::ON, (&filters::of_floor(session, floor)).into());
     }
     let name = match kind {
-        SketchKind::Footprint => "plan",
-        SketchKind::Wall => "line",
+        SketchKind::Footprint => PLAN,
+        SketchKind::Wall => "wall line",
         SketchKind::Path => "path",
         SketchKind::Profile | SketchKind::LatheProfile => "profile",
     };

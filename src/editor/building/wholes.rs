@@ -2,11 +2,11 @@
 
 use super::exceptions;
 use super::floors::{self, Floor};
-use super::parts::Building;
+use super::parts::{Building, PLAN};
 use super::{joining, painting, placing};
-use crate::document::{Table, Value, Wire};
+use crate::document::{Table, Value, Wire, free_name};
 use crate::editor::edits::adding::{self, Arrival};
-use crate::editor::edits::repeating;
+use crate::editor::edits::{nodes, repeating};
 use crate::editor::session::{Positions, Session};
 use crate::geometry::Plane;
 use crate::kinds::idioms;
@@ -34,7 +34,7 @@ pub fn add_house(session: &mut Session, plan: Option<&Wire>) -> Option<()> {
                 [[0.0, 0.0], [10.0, 0.0], [10.0, 7.0], [0.0, 7.0]].map(|[x, z]| DVec3::new(x, 0.0, z));
             Wire::first_of(&adding::add_node(
                 session,
-                "plan",
+                PLAN,
                 idioms::polygon(&corners, Plane::Plan),
                 Arrival::default(),
             )?)
@@ -85,6 +85,9 @@ pub fn add_extension(session: &mut Session, drawn: &Wire) -> Option<()> {
         if let Some(model) = house.giving(session, gives).first() {
             copy_look(session, &model.node, &floor.item, &spec, &mut fields);
         }
+        if let Some(thickness) = joining::wall_thickness(session, &house) {
+            set(&mut fields, &spec, Handle::WallThickness, None, thickness);
+        }
         if after == Thing::Extension {
             let pitch = (LEAN_TO_RISE / depth_beyond(&outline, &floor.item)).atan().to_degrees().floor();
             set(&mut fields, &spec, Handle::Pitch, None, pitch.clamp(5.0, 25.0));
@@ -94,7 +97,18 @@ pub fn add_extension(session: &mut Session, drawn: &Wire) -> Option<()> {
         session.selection = vec![node];
     }
     painting::match_gables(session, &Building::of(session, &floors), None);
+    name_as_extension(session, &drawn.node);
     Some(())
+}
+
+/// Renames a plan that still has the name that drawing gave it.
+fn name_as_extension(session: &mut Session, plan: &SmolStr) {
+    if plan.trim_end_matches(|letter: char| letter.is_ascii_digit()) == PLAN {
+        let name = free_name("extension plan", |name| session.graph().node(name).is_some());
+        let selection = session.selection.clone();
+        nodes::rename_node(session, plan, &name);
+        session.selection = selection;
+    }
 }
 
 /// Takes over what a node of the same group has for a floor. Of a roof, that is only its materials.

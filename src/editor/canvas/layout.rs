@@ -5,8 +5,8 @@ use super::layers::{self, Link};
 use eframe::egui::{Pos2, Rect, Vec2, vec2};
 
 const BETWEEN_COLUMNS: f32 = 70.0;
-/// Cards stay where they are, so this leaves room for one to grow by two rows.
-const BETWEEN_ROWS: f32 = 56.0;
+/// Cards stay where they are, so this leaves room for one to grow by six rows, as its lists gain wires.
+const BETWEEN_ROWS: f32 = 150.0;
 
 /// The room that a frame takes above its cards, and below.
 const FRAME_MARGINS: [f32; 2] = [48.0, 20.0];

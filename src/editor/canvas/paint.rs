@@ -152,23 +152,21 @@ pub fn point(painter: &Painter, view: &View, card: &Card, colours: &CardColours)
     }
 }
 
-/// The name of a card that is too small for its rows. It takes several lines, and stays large enough to read.
+/// The name of a card that is too small for its rows. It takes a line for each word, and stays large enough to read.
 fn name_alone(painter: &Painter, rect: Rect, name: &str) {
     const SIZES: Rangef = Rangef { min: 10.0, max: 13.0 };
     if rect.width() < 1.6 * SIZES.min {
         return;
     }
     let size = SIZES.clamp((rect.width() / 5.0).round());
-    let mut job = text::LayoutJob::simple(
-        name.replace('_', " "),
-        FontId::proportional(size),
-        Color32::WHITE,
-        rect.width() - 2.0,
-    );
-    job.wrap.max_rows = ((rect.height() / (1.15 * size)) as usize).max(1);
-    job.halign = Align::Center;
-    let galley = painter.layout_job(job);
-    painter.galley(rect.center() - vec2(0.0, galley.size().y / 2.0), galley, Color32::WHITE);
+    let rows = ((rect.height() / (1.15 * size)) as usize).max(1);
+    let words: Vec<&str> = name.splitn(rows, [' ', '_']).collect();
+    for (row, word) in words.iter().enumerate() {
+        let middle = rect.center().y + 1.15 * size * (row as f32 - (words.len() - 1) as f32 / 2.0);
+        // A word is never broken. It may reach into the gaps between the columns.
+        let room = Rect::from_center_size(pos2(rect.center().x, middle), vec2(1.35 * rect.width(), size));
+        fitted(painter, room, Align::Center, (*word).to_owned(), FontId::proportional(size), Color32::WHITE);
+    }
 }
 
 /// The name and the outputs, over either kind of body.

@@ -5,7 +5,7 @@ use crate::document::Wire;
 use crate::editor::building::fittings::Fittings;
 use crate::editor::building::rooms::Room;
 use crate::editor::building::sketching::{self, SketchKind};
-use crate::editor::building::{filters, floors, picking, removing};
+use crate::editor::building::{filters, floors, picking, removing, stairs};
 use crate::editor::canvas::{self, Link};
 use crate::editor::edits::{clipboard, grouping, materials, nodes, repeating, ungrouping};
 use crate::editor::files::{Leaving, Purpose};
@@ -132,6 +132,9 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Menu::Items, "Flip the hinges")
         .when(|session| can_flip(session, Handle::Hand))
         .does(|workspace, _| flip(workspace, Handle::Hand)),
+    Command::new(Menu::Items, "Turn the stair")
+        .when(|session| stairs::selected_line(session).is_some())
+        .does(|workspace, _| stairs::turn(&mut workspace.session)),
     Command::new(Menu::Items, "Name the room")
         .when(|session| Room::picked(session).is_some())
         .does(|_, ctx| widgets::open_field(ctx, widgets::room_name_field())),

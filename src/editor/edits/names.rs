@@ -1,6 +1,6 @@
 //! Finding and changing the names that expressions read.
 
-use crate::document::{EXCEPT, Node, RESERVED, Table, Value, free_name};
+use crate::document::{EXCEPT, Node, OMIT, RESERVED, Table, Value, WHERE, free_name};
 use crate::editor::session::Session;
 use crate::expression::{Expression, Name, Template, replace_names};
 use crate::node::{Input, InputType, Spec, input};
@@ -11,7 +11,8 @@ use smol_str::SmolStr;
 pub fn is_usable(name: &str) -> bool {
     let is_name =
         Expression::parse(name).is_ok_and(|read| matches!(read.names(), [only] if only.text == name));
-    is_name && !RESERVED.contains(&name) && !name.starts_with('_')
+    let is_reserved = RESERVED.contains(&name) || [EXCEPT, WHERE, OMIT].contains(&name);
+    is_name && !is_reserved && !name.starts_with('_')
 }
 
 /// A free name that expressions can use, as near to `wanted` as may be.

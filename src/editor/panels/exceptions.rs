@@ -9,10 +9,10 @@ use eframe::egui::*;
 
 pub fn show(ui: &mut Ui, session: &mut Session, name: &str, node: Node, spec: &Spec) {
     let mut change: Option<(usize, Vec<&str>, Option<Value>)> = None;
-    for (index, exception) in node.exceptions().enumerate() {
-        if index == 0 {
-            heading(ui, "Exceptions");
-        }
+    if node.exceptions().next().is_some() {
+        heading(ui, "Exceptions");
+    }
+    for (index, exception) in node.numbered_exceptions() {
         let title = format!("exception {}", index + 1);
         let id = Id::new(("exception", name, index));
         let (_, mut rect) = ui.allocate_space(vec2(ui.available_width(), ui.spacing().interact_size.y));
@@ -42,7 +42,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, name: &str, node: Node, spec: &S
     let Some((changed, fields, value)) = change else { return };
     session.edit(|graph| {
         graph.change_exceptions(name, |index, own| {
-            for field in fields.iter().filter(|_| index == changed) {
+            if index != changed {
+                return;
+            }
+            for field in &fields {
                 match &value {
                     Some(value) => own.set(field, value.clone()),
                     None => own.remove(field),

@@ -19,7 +19,7 @@ const WIDENINGS: [(Widening, &Command); 5] = [
     (Widening::All, named("All of them")),
 ];
 /// The strip leaves these to the menu.
-const RARE: [&Command; 2] = [named("Make a filter"), named("Name the room")];
+const RARE: [&Command; 1] = [named("Make a filter")];
 const ANYWHERE: [&Command; 3] = [named("Draw a footprint"), named("Draw walls"), named("Frame everything")];
 
 /// What has been clicked among the entries.
@@ -135,7 +135,11 @@ pub fn menu(ctx: &Context, workspace: &mut Workspace) -> Option<&'static Command
             }
             chosen.commands(ui, possible(session));
             ui.separator();
-            chosen.widenings(ui, session);
+            if WIDENINGS.iter().any(|(_, command)| command.is_possible(session)) {
+                ui.weak("Select");
+                chosen.widenings(ui, session);
+                ui.separator();
+            }
         }
         chosen.commands(ui, ANYWHERE);
     });

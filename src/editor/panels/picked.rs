@@ -77,7 +77,8 @@ fn tags(ui: &mut Ui, picked: &Picked) -> Option<()> {
     let is_shared = |name: &str, value: &Scalar| {
         picked.items.iter().all(|item| item.tags.get(name).as_ref() == Some(value))
     };
-    let mut tags: Vec<_> = last.tags.iter().filter(|(name, value)| is_shared(name, value)).collect();
+    let mut tags: Vec<_> =
+        last.tags.iter().filter(|(name, value)| *value != Scalar::EMPTY && is_shared(name, value)).collect();
     tags.sort_by_key(|(name, _)| {
         PLACE_TAGS.iter().position(|place| place == name).unwrap_or(PLACE_TAGS.len())
     });

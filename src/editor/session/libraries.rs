@@ -24,7 +24,7 @@ pub struct Libraries {
     groups: Vec<Template>,
     /// The document's groups that `groups` was made from.
     known_groups: Vec<(SmolStr, Graph)>,
-    /// Likewise, the files. With none, it is out of date.
+    /// The files that `groups` was made from, or `None` if it must be made again.
     known_files: Option<Vec<SmolStr>>,
 }
 

@@ -45,7 +45,7 @@ pub struct Hosts {
 }
 
 impl Picked {
-    pub fn seeds(&self) -> Vec<Item> {
+    pub fn clicked_items(&self) -> Vec<Item> {
         self.clicked.iter().map(|(item, _)| item.clone()).collect()
     }
 

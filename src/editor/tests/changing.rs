@@ -51,6 +51,7 @@ fn the_first_house_is_made_ones_own_in_no_more_than_thirty_five_actions() {
     let classes = [Class::Window, Class::Door, Class::Stair, Class::Railing];
     let before = classes.map(|class| desk.elements(class));
     let gable = desk.places(&Wire::first_of("gable"));
+    desk.point_at([5.8, 1.3, 0.15]);
     desk.click("Edit the outline");
     desk.drag(desk.place_of("Insert after point 0"), desk.in_view([7.0, 0.0, -2.0]));
     assert!(desk.actions <= 35, "{}", desk.actions);
@@ -66,9 +67,10 @@ fn the_first_house_is_made_ones_own_in_no_more_than_thirty_five_actions() {
         let colour = if min.y < 2.9 { "#9d9483" } else { "#ebe6da" };
         assert_eq!(wall.materials.look(0).colour.to_string(), colour, "{min} {max}");
     }
+    assert_eq!(desk.input("facade", "pattern"), r#""render""#);
     assert_eq!(
-        desk.exceptions("facade")[5],
-        r##"(where: "storey != 0", colour: "#ebe6da", pattern: "render")"##
+        desk.exceptions("facade")[4..],
+        [r##"(where: "storey == 0", colour: "#9d9483", pattern: "stone")"##]
     );
     assert!(desk.shown(Class::Wall).iter().any(|wall| wall.rough_bounds().min.y > 8.9));
 
@@ -260,16 +262,17 @@ fn a_renamed_room_keeps_its_stair_and_a_removed_wall_takes_its_door_along() {
     let mut desk = Desk::with_first_house();
     desk.make_it_yours();
     let stair = desk.elements(Class::Stair);
-    desk.point_at([3.0, 0.0, 9.0]);
-    desk.fill("room name", "O'Neill's {hall}");
+    // A second click opens the name.
+    (0..2).for_each(|_| desk.point_at([3.5, 0.0, 8.0]));
+    desk.enter("O'Neill's {hall}");
     assert!(desk.paints("O'Neill's {hall}, 26.3 m²"));
     assert_eq!((desk.elements(Class::Stair), desk.problems()), (stair, Vec::new()));
     desk.point_at([4.0, 1.3, 7.0]);
     desk.press(Key::Delete);
     let graph = desk.workspace().session.graph();
     assert!(
-        ["line", "line sides", "door"].iter().all(|node| graph.node(node).is_none())
-            && graph.node("line2").is_some()
+        ["wall line", "wall line sides", "door"].iter().all(|node| graph.node(node).is_none())
+            && graph.node("wall line2").is_some()
     );
 }
 
@@ -311,7 +314,7 @@ fn a_turned_and_mirrored_house_at_map_coordinates_is_divided_and_extended() {
     desk.pick(&["Floor 1", "Wall"]);
     [0.1, 7.9].into_iter().for_each(|z| desk.point_at(at(4.0, 3.0, z)));
     desk.press(Key::Escape);
-    assert_eq!(desk.input("line", "points"), "[(4, 0, 0), (4, 0, 8)]");
+    assert_eq!(desk.input("wall line", "points"), "[(4, 0, 0), (4, 0, 8)]");
     desk.point_at(at(4.0, 4.3, 2.0));
     desk.click("+ door");
     let door = &desk.workspace().session.items_on(&Wire::first_of("door"))[0];
@@ -333,4 +336,67 @@ fn walls_stop_a_walker_and_doors_do_not() {
     };
     assert!((8.0..8.5).contains(&walk(3.0)), "{}", walk(3.0));
     assert!((0.3..0.9).contains(&walk(4.575)), "{}", walk(4.575));
+}
+
+#[test]
+fn a_door_and_a_stair_stay_when_their_walls_grow_and_the_stair_is_moved_and_turned() {
+    let mut desk = Desk::new(Some(BLOCK));
+    desk.click("Wall");
+    [0.0, 8.0].into_iter().for_each(|z| desk.point_at([6.0, 0.0, z]));
+    desk.press(Key::Escape);
+    desk.point_at([6.0, 1.3, 3.0]);
+    desk.click("+ door");
+    desk.point_at([10.5, 0.0, 3.0]);
+    desk.press(Key::Escape);
+    desk.point_at([10.5, 0.0, 3.0]);
+    desk.click("+ stair");
+    let placed = |desk: &Desk| [Class::Door, Class::Stair].map(|class| desk.elements(class));
+    let before = placed(&desk);
+    // It runs along the east wall, whose inner face is at 11.7.
+    let [[x, y, z], size] = before[1][0];
+    assert_eq!((x, size[0]), (11.2, 1.0));
+
+    desk.press(Key::Num2);
+    desk.point_at([8.8, 1.3, 0.15]);
+    desk.click("Edit the outline");
+    desk.drag(desk.place_of("Insert after point 0"), desk.in_view([6.0, 0.0, -1.0]));
+    assert_eq!(desk.input("wall line", "points"), "[(6, 0, -1), (6, 0, 8)]");
+    assert_eq!(placed(&desk), before);
+
+    // The section leaves only its foot to be seen.
+    desk.point_at([x, 1.3, z + 1.5]);
+    desk.drag_in_view([x, 0.0, z + 0.5], [x - 2.0, 0.0, z + 0.5]);
+    assert_eq!(desk.elements(Class::Stair), [[[x - 2.0, y, z], size]]);
+    desk.click("Turn the stair");
+    assert_eq!((desk.elements(Class::Stair)[0][1], desk.problems()), ([size[2], size[1], 1.0], Vec::new()));
+}
+
+#[test]
+fn storeys_that_are_painted_one_by_one_leave_no_old_colour_for_a_new_one() {
+    let mut desk = Desk::new(Some(BLOCK));
+    for (height, swatch) in [(0.4, "rubble stone"), (3.4, "white render"), (6.4, "white render")] {
+        desk.point_at([10.3, height, 8.0]);
+        desk.click(swatch);
+    }
+    assert_eq!(desk.input("facade", "colour"), r##""#ebe6da""##);
+    assert_eq!(
+        desk.exceptions("facade"),
+        [r##"(where: "storey == 0", colour: "#9d9483", pattern: "stone")"##]
+    );
+}
+
+#[test]
+fn a_house_and_its_extension_have_one_wall_thickness_and_a_click_out_of_habit_does_no_harm() {
+    let mut desk = Desk::new(Some(BLOCK));
+    desk.press(Key::D);
+    let first = desk.in_view([12.0, 0.0, 1.0]);
+    [[12.0, 1.0], [15.0, 1.0], [15.0, 5.0], [12.0, 5.0]]
+        .into_iter()
+        .for_each(|[x, z]| desk.point_at([x, 0.0, z]));
+    desk.click_at(first);
+    desk.click("+ extension");
+    for node in ["facade", "extension facade", "lean-to"] {
+        assert_eq!(desk.input(node, "thickness"), r#""wall_thickness""#);
+    }
+    assert!(desk.text().contains("extension plan") && !desk.text().contains("wall_thickness2"));
 }

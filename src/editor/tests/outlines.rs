@@ -52,8 +52,8 @@ fn inner_walls_and_an_extension_stay_joined_to_a_wall_that_moves() {
     desk.point_at([8.0, 1.3, 0.15]);
     desk.click("Edit the outline");
     desk.drag_in_view([2.0, 0.0, 8.0], [2.0, 0.0, 9.0]);
-    assert_eq!(desk.input("line", "points"), "[(4, 0, 0), (4, 0, 9)]");
-    assert_eq!(desk.input("plan2", "points"), "[(7, 9), (7, 10), (11, 10), (11, 9)]");
+    assert_eq!(desk.input("wall line", "points"), "[(4, 0, 0), (4, 0, 9)]");
+    assert_eq!(desk.input("extension plan", "points"), "[(7, 9), (7, 10), (11, 10), (11, 9)]");
     assert_eq!((desk.shown(Class::Space).len(), desk.problems()), (4, Vec::new()));
 }
 

@@ -74,5 +74,5 @@ fn from_far_off_frames_and_nodes_are_still_named() {
             _ => None,
         })
     };
-    assert!(size_of("The roof, with a chimney") >= Some(12.0) && size_of("garage floor") >= Some(10.0));
+    assert!(size_of("The roof, with a chimney") >= Some(12.0) && size_of("garage") >= Some(10.0));
 }

@@ -178,8 +178,8 @@ impl Shown<'_> {
         };
         marks::label(
             ui.painter(),
-            pointer + vec2(16.0, 20.0),
-            Align2::LEFT_TOP,
+            pointer - vec2(0.0, 36.0),
+            Align2::CENTER_BOTTOM,
             if line.is_some() { told + ", in line" } else { told },
         );
         let node = &self.fittings.node;

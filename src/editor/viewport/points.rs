@@ -5,8 +5,8 @@ use super::projection::Projection;
 use super::snap::{Magnets, WorkPlane, right_angles};
 use crate::base::words::rounded;
 use crate::editor::building::attached::Attached;
-use crate::editor::building::drawn::Ring;
-use crate::editor::building::removing;
+use crate::editor::building::drawn::{Ring, round_lengths};
+use crate::editor::building::{removing, stairs};
 use crate::editor::session::Session;
 use crate::geometry::outline::curves::bow_of;
 use eframe::egui::*;
@@ -16,6 +16,8 @@ use smol_str::SmolStr;
 /// On screen: how near to a segment a drag must start, and how far beside its middle the handle that bends it stands.
 const GRIP: f32 = 6.0;
 const BEND_ASIDE: f32 = 18.0;
+/// In metres.
+const MOVE_STEP: f64 = 0.1;
 /// In degrees.
 const BEND_STEP: f64 = 5.0;
 const MOST_BEND: f64 = 270.0;
@@ -26,6 +28,8 @@ pub struct Points {
     frame: Option<(SmolStr, DAffine3)>,
     /// Each straight segment on screen, after its ring and its index.
     segments: Vec<(usize, usize, [Pos2; 2])>,
+    /// On screen, the stair that follows the line. Dragging it moves the whole line.
+    stair: Option<Rect>,
     dragged: Option<Dragged>,
 }
 
@@ -34,6 +38,8 @@ enum Grip {
     Point,
     /// With its ends as they were.
     Segment([DVec3; 2]),
+    /// All the points together, with the first as it was.
+    Whole(DVec3),
     /// With how far past the arc's crown the pointer was.
     Bend(f64),
 }
@@ -162,13 +168,24 @@ impl Shown<'_> {
                 let step = if is_free {
                     0.001
                 } else {
-                    self.projection.step_at(self.frame.transform_point3(ends[0])).min(0.1)
+                    self.projection.step_at(self.frame.transform_point3(ends[0])).min(MOVE_STEP)
                 };
                 let moved =
                     ((self.aside(ends, pointer)? - self.aside(ends, pressed?)?) / step).round() * step;
                 tell(format!("{} m", rounded(moved.abs(), 3)));
                 for (end, at) in ends.into_iter().zip([index, (index + 1) % ring.points.len()]) {
                     ring.move_point(session, at, end + bow_of(ends, ring.plane) * moved);
+                }
+            }
+            Grip::Whole(first) => {
+                let origin = self.frame.transform_point3(first);
+                let on_floor = |at: Pos2| self.projection.on_plane(at, origin, self.frame.y_axis);
+                let moved = self.frame.inverse().transform_vector3(on_floor(pointer)? - on_floor(pressed?)?);
+                let step = if is_free { 0.001 } else { MOVE_STEP };
+                let moved = (moved / step).round() * step;
+                tell(format!("{} m", rounded(moved.length(), 2)));
+                for (index, point) in ring.points.iter().enumerate() {
+                    ring.move_point(session, index, round_lengths(point - ring.points[0] + first + moved));
                 }
             }
             Grip::Bend(past) => {
@@ -187,6 +204,15 @@ impl Shown<'_> {
     }
 }
 
+/// The rectangle round the first item of the selected node.
+fn selection_on_screen(session: &Session, projection: &Projection) -> Option<Rect> {
+    let item = session.evaluated.shapes_of(&session.selected()?)?.first()?;
+    let corners = item.rough_bounds().transformed(&session.evaluated.focus().host).corners();
+    Some(Rect::from_points(&Vec::from_iter(
+        corners.into_iter().filter_map(|corner| projection.project(corner)),
+    )))
+}
+
 impl Points {
     fn segment_at(&self, pointer: Pos2) -> Option<(usize, usize)> {
         let is_near = |[from, to]: [Pos2; 2]| {
@@ -196,9 +222,13 @@ impl Points {
         self.segments.iter().find(|(.., ends)| is_near(*ends)).map(|&(ring, index, _)| (ring, index))
     }
 
+    fn is_on_stair(&self, at: Pos2) -> bool {
+        self.stair.is_some_and(|stair| stair.contains(at))
+    }
+
     /// Whether a drag from this place is its own, and not the camera's.
     pub fn claims(&self, pressed: Pos2) -> bool {
-        self.dragged.is_some() || self.segment_at(pressed).is_some()
+        self.dragged.is_some() || self.segment_at(pressed).is_some() || self.is_on_stair(pressed)
     }
 
     pub fn show(
@@ -215,7 +245,10 @@ impl Points {
         let grasped = pressed.and_then(|pressed| self.segment_at(pressed));
         let hovered = response.hover_pos().and_then(|pointer| self.segment_at(pointer));
         self.segments.clear();
-        let name = removing::inner_wall(session).or_else(|| session.selected())?;
+        let grasps_stair = pressed.is_some_and(|at| self.is_on_stair(at));
+        let of_stair = stairs::selected_line(session);
+        self.stair = of_stair.as_ref().and_then(|_| selection_on_screen(session, projection));
+        let name = of_stair.or_else(|| removing::inner_wall(session)).or_else(|| session.selected())?;
         let rings = Ring::all(session, &name)?;
         let known = self.frame.take().filter(|(of, _)| *of == name).map(|(_, frame)| frame);
         let frame = session.frame_of(&name).or(known).unwrap_or_default();
@@ -229,7 +262,22 @@ impl Points {
                 ui.painter()
                     .line(course, Stroke::new(if hovered == Some((number, index)) { 4.0 } else { 1.5 }, INK));
             }
-            for index in (0..ring.points.len()).filter(|_| self.dragged.is_none()).collect::<Vec<_>>() {
+            if self.stair.is_some()
+                && let Some(&(.., [before, head])) = self.segments.last()
+            {
+                marks::label(
+                    ui.painter(),
+                    head + (head - before).normalized() * 22.0,
+                    Align2::CENTER_CENTER,
+                    "up".to_owned(),
+                );
+            }
+            if grasps_stair && let Some(&first) = ring.points.first() {
+                self.dragged = Some(shown.grasp(session, Grip::Whole(first), 0));
+            }
+            let free_segments =
+                if self.dragged.is_none() && self.stair.is_none() { ring.points.len() } else { 0 };
+            for index in 0..free_segments {
                 let moved = ring.segment(index).filter(|_| grasped == Some((number, index)));
                 let moved = moved.map(|ends| shown.grasp(session, Grip::Segment(ends), index));
                 if let Some(dragged) = moved.or_else(|| shown.segment_handles(ui, session, index)) {
@@ -246,7 +294,7 @@ impl Points {
                 }
             }
         }
-        if hovered.is_some() {
+        if hovered.is_some() || response.hover_pos().is_some_and(|at| self.is_on_stair(at)) {
             ui.ctx().set_cursor_icon(CursorIcon::Move);
         }
         let dragged = self.dragged.as_ref()?;

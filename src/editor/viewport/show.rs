@@ -17,6 +17,9 @@ use eframe::egui::*;
 use glam::{DAffine3, DVec2, DVec3};
 use std::sync::Arc;
 
+/// On screen, how near to an outline's first point a click is meant to close it.
+const CLOSING_CLICK: f32 = 12.0;
+
 /// What the view asks the rest of the window for.
 pub enum ViewportRequest {
     Drawn(Outline),
@@ -115,7 +118,12 @@ impl Viewport {
             Tool::Sketch(sketch, ..) => {
                 let floor = floor.filter(|_| sketch.kind.plane() == Plane::Plan);
                 let frame = floor.map_or(DAffine3::IDENTITY, |floor| floor.item.frame);
-                sketch.show(ui, response, &projection, session, frame).map(ViewportRequest::Drawn)
+                let outline = sketch.show(ui, response, &projection, session, frame)?;
+                if outline.kind.is_region() && !outline.is_closed && response.clicked() {
+                    self.first_point = projection
+                        .project(session.evaluated.focus().host.transform_point3(outline.points[0]));
+                }
+                Some(ViewportRequest::Drawn(outline))
             }
             Tool::Place(addition, _) => {
                 let is_clicked = self.pointing.show(ui, response, &projection, session, cut);
@@ -136,6 +144,12 @@ impl Viewport {
                 None
             }
             Tool::Select => {
+                if response.clicked()
+                    && let Some((first, click)) = self.first_point.take().zip(response.interact_pointer_pos())
+                    && first.distance(click) < CLOSING_CLICK
+                {
+                    return None;
+                }
                 self.gizmo.show(ui, &projection, session);
                 self.points.show(ui, response, &projection, session);
                 self.sizes.show(ui, &projection, session);

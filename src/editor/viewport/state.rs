@@ -61,6 +61,8 @@ pub struct Viewport {
     pub(super) fitting: FittingHandles,
     pub(super) gizmo: Gizmo,
     pub(super) points: Points,
+    /// Where on screen a footprint began that has just ended on a wall. A click there, out of habit, picks nothing.
+    pub(super) first_point: Option<Pos2>,
     pub(super) sizes: Sizes,
     pub(super) pointing: Pointing,
     pub(super) legend: LegendCard,

@@ -14,8 +14,13 @@ use indexmap::IndexMap;
 
 /// How far above its floor a storey is cut, in metres: through its doors and its windows.
 const CUT: f64 = 1.3;
+/// How far beyond a floor rooms and doors are marked, so that those of its extensions are.
+const EXTENSIONS: f64 = 10.0;
 /// The usual width of a door's frame.
 const JAMB: f64 = 0.07;
+/// How far from a wall a room's label should be.
+const CLEAR: f64 = 0.8;
+const TRIANGLES_OF_A_BOX: usize = 12;
 /// On screen, a room that is smaller than this has no label.
 const LEAST_ROOM: f64 = 45.0;
 
@@ -43,7 +48,8 @@ pub fn chosen(session: &Session, section: Option<Section>) -> Option<Floor> {
 pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Floor) {
     let host = session.evaluated.focus().host;
     let Bounds { min, max } = floor.item.rough_bounds();
-    let within = Bounds { min: min + DVec3::Y * CUT / 2.0, max: max + DVec3::Y * CUT };
+    let beside = DVec3::new(EXTENSIONS, 0.0, EXTENSIONS);
+    let within = Bounds { min: min - beside + DVec3::Y * CUT / 2.0, max: max + beside + DVec3::Y * CUT };
     let around = within.transformed(&host);
     let chunks = session.evaluated.scene.chunks.iter().filter(|chunk| chunk.bounds.touches(&around));
     swings(ui, projection, chunks.flat_map(|chunk| chunk.items.near(&around)));
@@ -70,7 +76,14 @@ pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Flo
 fn middle_of(room: &Item) -> DVec3 {
     let bounds = room.rough_bounds();
     let middle = bounds.centre().with_y(bounds.min.y);
-    let Some(mesh) = room.solid().filter(|_| !rooms::holds(room, middle)) else { return middle };
+    let is_clear = [DVec3::X, DVec3::Z]
+        .iter()
+        .flat_map(|way| [*way, -way])
+        .all(|way| rooms::holds(room, middle + way * CLEAR));
+    let Some(mesh) = room.solid() else { return middle };
+    if is_clear || mesh.triangles.len() <= TRIANGLES_OF_A_BOX {
+        return middle;
+    }
     let triangles = (0..mesh.triangles.len()).map(|index| mesh.points(index));
     let largest = triangles.min_by(|a, b| triangle::cross(*a).y.total_cmp(&triangle::cross(*b).y));
     largest.map_or(middle, |corners| room.matrix().transform_point3(corners.into_iter().sum::<DVec3>() / 3.0))

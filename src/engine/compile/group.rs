@@ -49,8 +49,15 @@ fn adjustments(group: &str, plan: &Plan) -> Result<Vec<Adjustment>> {
     let mut adjustments = Vec::new();
     for (parameter, (name, own)) in plan.graph.parameters().enumerate() {
         let Some(text) = own.adjusted() else { continue };
-        let within = |error| NodeError::Other(format!("in group `{group}`, parameter `{name}`: {error}"));
-        adjustments.push(Adjustment { parameter, expression: Expression::parse(text).map_err(within)? });
+        let within =
+            |error: String| NodeError::Other(format!("in group `{group}`, parameter `{name}`: {error}"));
+        let expression = Expression::parse(text).map_err(|error| within(error.to_string()))?;
+        // An adjustment is made once for a run, so it would miss a value that differs within the run.
+        let has_of = |name: &&SmolStr| plan.graph.parameter(name).is_some_and(|own| own.of().is_some());
+        if let Some(varying) = expression.names().iter().map(|read| &read.text).chain([name]).find(has_of) {
+            return Err(within(format!("`{varying}` has an `of`, so it can take no part in `adjusted`")));
+        }
+        adjustments.push(Adjustment { parameter, expression });
     }
     Ok(adjustments)
 }

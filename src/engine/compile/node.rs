@@ -215,6 +215,7 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
     for expression in exceptions.iter().flat_map(|exception| exception.expressions()) {
         note_reads(compiled, expression, graph);
     }
+    super::exceptions::find_exceptable(compiled, graph);
     let bindings = std::mem::take(&mut compiled.bindings);
     for (index, (input, binding)) in spec.inputs.iter().zip(&bindings).enumerate() {
         let mut varies = false;
@@ -223,13 +224,7 @@ fn find_needs(compiled: &mut Compiled, spec: &Spec, graph: &Graph) {
         }
         let others = || exceptions.iter().filter_map(|exception| exception.binding(index));
         varies |= input.of.is_none() && others().next().is_some();
-        let mut names = binding.expressions().flat_map(Expression::names);
-        let reads_excepted =
-            names.any(|name| graph.parameter(&name.text).is_some_and(|own| own.of().is_some()));
-        if reads_excepted && compiled.has_items_for(input) {
-            compiled.excepted_by_call.push(index);
-            varies = true;
-        }
+        varies |= !compiled.exceptable_in(index).is_empty() && compiled.has_items_for(input);
         if compiled.input_wires.iter().any(|wire| wire.input == index) {
             input.tags_if_wired.iter().for_each(|name| compiled.needs.add_tag(name));
         }

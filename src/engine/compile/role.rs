@@ -2,6 +2,7 @@
 
 use crate::base::words::Unknown;
 use crate::document::{Graph, Parameter, Table, Value};
+use crate::engine::binding::Binding;
 use crate::node::{Handle, Input, InputType, Job, NodeError, Output, Result, Role, Step, Thing};
 use crate::shape::Class;
 use smol_str::SmolStr;
@@ -10,13 +11,13 @@ pub fn of(graph: &Graph, inputs: &[Input], outputs: &[Output]) -> Result<Role> {
     let lists = inputs.iter().filter(|input| matches!(input.takes, InputType::Shapes { .. }));
     let takes = ports(graph, "takes", "Shapes input", &Vec::from_iter(lists.map(|input| &input.name)))?;
     let gives = ports(graph, "gives", "output", &Vec::from_iter(outputs.iter().map(|output| &output.name)))?;
-    let is_outline = |(thing, output): &(Thing, SmolStr)| {
+    let is_no_solid = |(thing, output): &(Thing, SmolStr)| {
         matches!(thing, Thing::Panels | Thing::Profile | Thing::Plan | Thing::Floors | Thing::Lines)
             && *output == outputs[0].name
     };
     let steps = graph.steps().map(|fields| step(fields, inputs).map_err(|error| error.in_input("steps")));
     Ok(Role {
-        job: if gives.iter().any(is_outline) { Job::Other } else { Job::MakesSolids },
+        job: if gives.iter().any(is_no_solid) { Job::Other } else { Job::MakesSolids },
         takes,
         gives,
         steps: steps.collect::<Result<_>>()?,
@@ -45,9 +46,16 @@ fn ports(
 fn step(fields: &Table, inputs: &[Input]) -> Result<Step> {
     let text = |field: &str| fields.get(field).and_then(Value::as_text).cloned().unwrap_or_default();
     let with = fields.get("with").and_then(Value::as_table).cloned().unwrap_or_default();
-    let names = || inputs.iter().map(|input| input.name.as_str());
-    if let Some(stray) = with.keys().find(|field| !names().any(|name| name == *field)) {
-        return Err(Unknown::new("input", stray, names()).into());
+    for (field, value) in with.iter() {
+        let unknown = || Unknown::new("input", field, inputs.iter().map(|input| input.name.as_str()));
+        let input = inputs.iter().find(|input| input.name == *field).ok_or_else(unknown)?;
+        if !value.wires().is_empty() {
+            return Err(NodeError::Other("a step takes no wire".to_owned()).in_input(field));
+        }
+        Binding::new(input, value, &mut |_, _| 0).map_err(|error| error.in_input(field))?;
+    }
+    if text("name").trim().is_empty() {
+        return Err(NodeError::Other("a step needs a `name`".to_owned()));
     }
     Ok(Step { name: text("name"), after: Thing::named(&text("after"))?, with })
 }

@@ -119,7 +119,7 @@ impl<'a> Run<'a> {
     /// What the file says of a node, and the values of the parameters that it reads.
     pub fn feed_definition(&self, node: &Compiled, key: &mut Digester) {
         key.add(&node.digest);
-        if !node.excepted_by_call.is_empty() {
+        if !node.exceptable.is_empty() || !node.exceptable_in_omissions.is_empty() {
             key.add(&self.scope.handed_down.as_ref().map(|call| call.digest));
         }
         for name in &node.parameters {
@@ -180,14 +180,12 @@ impl<'a> Run<'a> {
         }
         let flow = |input_wire| self.input_wire(node, input_wire);
         let around = BindingContext { flow: &flow, label, ..self.around(node, item) };
-        let binding = exceptions::binding(compiled, index, around)?;
-        if let Some(call) =
-            self.scope.handed_down.as_ref().filter(|_| compiled.excepted_by_call.contains(&index))
-        {
-            locals.extend(exceptions::parameters(call, binding, around)?);
+        if let Some(call) = &self.scope.handed_down {
+            locals.extend(exceptions::parameters(call, compiled.exceptable_in(index), around)?);
         }
-        binding
-            .work_out(input, BindingContext { locals: &locals, ..around })
+        let around = BindingContext { locals: &locals, ..around };
+        exceptions::binding(compiled, index, around)?
+            .work_out(input, around)
             .map_err(|error| if error.fails_whole_node() { error } else { error.in_input(&input.name) })
     }
 
@@ -208,7 +206,10 @@ impl<'a> Run<'a> {
 
     /// What a call hands down to its group when that runs for an item.
     pub fn handed_down(&self, node: usize, item: &Item) -> Option<Arc<HandedDown>> {
-        let call = Some(&self.plan.nodes[node]).filter(|call| !call.exceptions.is_empty())?;
+        let call = &self.plan.nodes[node];
+        if call.exceptions.is_empty() {
+            return None;
+        }
         HandedDown::of(
             call,
             &self.scope.parameters,
@@ -220,7 +221,8 @@ impl<'a> Run<'a> {
     /// A list without the items that a node's exceptions omit, or cannot be tested on.
     fn without_omitted(&self, node: usize, list: &Shapes, faults: &mut Remarks) -> Shapes {
         let kept = |(index, item): (usize, Item)| {
-            let omits = exceptions::omits(&self.plan.nodes[node], self.around(node, &item));
+            let call = self.scope.handed_down.as_deref();
+            let omits = exceptions::omits(&self.plan.nodes[node], call, self.around(node, &item));
             let omits = omits.map_err(|error| faults.push(Some((index, &item)), error));
             (omits == Ok(false)).then_some(item)
         };
@@ -232,7 +234,7 @@ impl<'a> Run<'a> {
     pub fn shared_arguments(&self, node: usize, spec: &Spec, faults: &mut Remarks) -> Result<Arguments> {
         let mut arguments = Arguments::with_capacity(spec.inputs.len());
         let compiled = &self.plan.nodes[node];
-        let omits = compiled.exceptions.iter().any(|exception| exception.omits);
+        let omits = compiled.exceptions.iter().any(|exception| exception.omits.is_some());
         let shortened = if omits { compiled.main_list() } else { None };
         for (index, input) in spec.inputs.iter().enumerate() {
             let list = input.for_each_of.and_then(|list| spec.position(list));

@@ -118,7 +118,9 @@ pub fn scope_of_call(group: &Group, caller: &Caller, item: &Item, arguments: &[A
         _ => None,
     };
     // A body that only sets compass tags leaves them to be turned when its results are put in place.
-    let must_know_north = needs.sets_compass_tags && (needs.reads_compass_tags || subject.is_none());
+    let reads_compass_tags =
+        needs.reads_compass_tags || caller.handed_down.as_ref().is_some_and(|call| call.reads_compass_tags);
+    let must_know_north = needs.sets_compass_tags && (reads_compass_tags || subject.is_none());
     let parameters = group.plan.graph.parameters().zip(values).filter_map(parameter).collect();
     Ok(Scope {
         parameters: adjusted(group, parameters, item, outer)?,

@@ -40,28 +40,35 @@ pub fn binding<'a>(node: &'a Compiled, input: usize, around: BindingContext) -> 
     Ok(excepted(&node.exceptions, input, around)?.unwrap_or(&node.bindings[input]))
 }
 
-pub fn omits(node: &Compiled, around: BindingContext) -> Result<bool> {
-    let mut omitting = node.exceptions.iter().filter(|exception| exception.omits);
-    omitting.try_fold(false, |is_omitted, exception| Ok(is_omitted || holds(exception, around)?))
+/// `call` is what has been handed down to the node's group.
+pub fn omits(node: &Compiled, call: Option<&HandedDown>, around: BindingContext) -> Result<bool> {
+    let locals = call.map(|call| parameters(call, &node.exceptable_in_omissions, around)).transpose()?;
+    let around = BindingContext { locals: locals.as_deref().unwrap_or_default(), ..around };
+    for exception in node.exceptions.iter().rev() {
+        if let Some(omits) = exception.omits
+            && holds(exception, around)?
+        {
+            return Ok(omits);
+        }
+    }
+    Ok(false)
 }
 
-/// Those of the parameters in a binding that the call's exceptions change for the item, with their new values.
+/// Those of a group's parameters that the call's exceptions change for the item, with their new values.
 pub fn parameters(
     call: &HandedDown,
-    binding: &Binding,
+    wanted: &[SmolStr],
     around: BindingContext,
 ) -> Result<Vec<(SmolStr, Scalar)>> {
     let names = Names { parameters: &call.parameters, outer_tags: &call.tags };
     let around = BindingContext { names, seed: call.seed, salt: 0.0, locals: &[], ..around };
     let mut changed = Vec::new();
-    for name in binding.expressions().flat_map(|expression| expression.names()) {
-        let Some(index) = call.spec.position(&name.text).filter(|_| !name.tag_only) else { continue };
-        let input = &call.spec.inputs[index];
-        if input.of.is_some()
+    for name in wanted {
+        if let Some(index) = call.spec.position(name)
             && let Some(binding) = excepted(&call.exceptions, index, around)?
-            && let Argument::Scalar(value) = binding.work_out(input, around)?
+            && let Argument::Scalar(value) = binding.work_out(&call.spec.inputs[index], around)?
         {
-            changed.push((name.text.clone(), value));
+            changed.push((name.clone(), value));
         }
     }
     Ok(changed)

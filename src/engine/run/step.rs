@@ -60,6 +60,7 @@ fn produce(run: &Run, node: usize, spec: &Spec, resources: Resources) -> Result<
     }
     let mut faults = Remarks::default();
     let shared = run.shared_arguments(node, spec, &mut faults)?;
+    // Exceptions may have omitted every item.
     if let Some(Argument::Shapes(list)) = compiled.subject.or(varied).map(|subject| &shared[subject])
         && list.is_empty()
     {

@@ -230,9 +230,9 @@ impl Inventor {
                     let condition = ["tag('i', 0) == 1", "p > 1", "random(0, 1) < 0.5"][self.rng.usize(..3)];
                     let input = &spec.inputs[self.rng.usize(..spec.inputs.len())];
                     match self.value(&spec, input, &[]).filter(|_| input.port() != Some(PortType::Shapes)) {
-                        Some(value) => graph.set_exception(name, condition, &input.name, value),
-                        None => graph.set_exception(name, condition, OMIT, true.into()),
-                    }
+                        Some(value) => graph.set_exception(name, condition, 0, &input.name, value),
+                        None => graph.set_exception(name, condition, 0, OMIT, true.into()),
+                    };
                 }
                 0 => graph.set_parameter("p", "value", f64::from(self.rng.u8(1..4)).into()),
                 1 => graph.set_input(name, "bypass", (!node.is_bypassed()).into()),

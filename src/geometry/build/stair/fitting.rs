@@ -13,6 +13,9 @@ const SLIDE: f64 = 0.05;
 const LONGEST_APPROACH: f64 = 1.2;
 /// What is kept clear in front of a door.
 const BEFORE_A_DOOR: f64 = 0.8;
+/// Where there is room, also the swing of its leaf.
+#[cfg(feature = "editor")]
+const BEYOND_A_SWING: f64 = 1.3;
 /// A stair is tried against so many of a room's longest sides, and in so many places along each.
 const MOST_SIDES: usize = 12;
 const MOST_PLACES: f64 = 60.0;
@@ -143,11 +146,7 @@ impl Room<'_> {
         let forms =
             if form == Form::Auto { &[Form::Straight, Form::Quarter, Form::DogLeg][..] } else { &[form] };
         let lines: Vec<Vec<DVec2>> = forms.iter().flat_map(|&form| lines(form, design)).collect();
-        let in_front = |&[from, to]: &[DVec2; 2]| {
-            let depth = (to - from).normalize().perp() * BEFORE_A_DOOR;
-            [[from, from + depth], [from + depth, to + depth], [to + depth, to], [from, to + depth]]
-        };
-        let kept_clear: Vec<[DVec2; 2]> = self.doorways.iter().flat_map(in_front).collect();
+        let kept_clear = self.before_doors(BEFORE_A_DOOR);
         let first =
             |kept_clear: &[[DVec2; 2]]| lines.iter().find_map(|line| self.place(line, design, kept_clear));
         if let Some(line) = first(&kept_clear) {
@@ -156,15 +155,71 @@ impl Room<'_> {
         if kept_clear.is_empty() { None } else { first(&[]).map(|line| Fit { line, is_in_the_way: true }) }
     }
 
-    /// Against a side and as near to a corner as it can be, with its ends toward a way out. No leg meets `kept_clear`.
+    /// The centre line of a stair that runs along a wall, as near to a point as it can be. It is clear of the doorways.
+    #[cfg(feature = "editor")]
+    pub fn fit_near(&self, point: DVec2, design: &Design) -> Option<Vec<DVec2>> {
+        let nearest = |line: &Vec<DVec2>, kept_clear: &[[DVec2; 2]]| {
+            let zones = Zones::of(line, design);
+            let cornered = zones.in_a_corner();
+            let mut places = Vec::new();
+            for (corner, room_to_slide) in self.corners() {
+                let step = SLIDE.max(room_to_slide / MOST_PLACES);
+                let slid = (0..=(room_to_slide / step) as usize)
+                    .map(|slide| corner * DAffine2::from_translation(DVec2::X * step * slide as f64));
+                places.extend(slid.flat_map(|slid| cornered.iter().map(move |turn| slid * *turn)));
+            }
+            let placed =
+                |place: &DAffine2| Vec::from_iter(line.iter().map(|&own| place.transform_point2(own)));
+            // Its foot should be toward the point too.
+            let gap = |line: &Vec<DVec2>| {
+                let middle = line.iter().sum::<DVec2>() / line.len() as f64;
+                middle.distance(point) + line[0].distance(point) / 10.0
+            };
+            let fitting = places
+                .iter()
+                .filter(|place| self.fits(&zones, place, kept_clear) && self.is_along_a_wall(&zones, place));
+            fitting.map(placed).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+        };
+        let forms = [Form::Straight, Form::Quarter, Form::DogLeg];
+        let lines: Vec<Vec<DVec2>> = forms.iter().flat_map(|&form| lines(form, design)).collect();
+        [BEYOND_A_SWING, BEFORE_A_DOOR].into_iter().find_map(|depth| {
+            let kept_clear = self.before_doors(depth);
+            lines.iter().find_map(|line| nearest(line, &kept_clear))
+        })
+    }
+
+    /// Whether a wall runs beside at least half of one leg.
+    #[cfg(feature = "editor")]
+    fn is_along_a_wall(&self, zones: &Zones, place: &DAffine2) -> bool {
+        zones.legs.iter().any(|&[min, max]| {
+            let grown = [min - SLIDE / 10.0, max + SLIDE / 10.0];
+            self.plan
+                .sides()
+                .any(|side| 2.0 * length_within(&side, &grown, place) > (max - min).max_element())
+        })
+    }
+
+    /// Lines that fence off the floor in front of each doorway.
+    fn before_doors(&self, depth: f64) -> Vec<[DVec2; 2]> {
+        let in_front = |&[from, to]: &[DVec2; 2]| {
+            let depth = (to - from).normalize().perp() * depth;
+            [[from, from + depth], [from + depth, to + depth], [to + depth, to], [from, to + depth]]
+        };
+        self.doorways.iter().flat_map(in_front).collect()
+    }
+
+    /// Whether a stair is in the room with a place to step on and off, and no leg meets `kept_clear`.
+    fn fits(&self, zones: &Zones, place: &DAffine2, kept_clear: &[[DVec2; 2]]) -> bool {
+        let is_clear = |leg: &Zone| kept_clear.iter().all(|side| length_within(side, leg, place) == 0.0);
+        zones.legs.iter().all(|leg| self.holds(leg, place, &[]) && is_clear(leg))
+            && zones.ends.iter().all(|end| self.holds(end, place, self.open_sides))
+    }
+
+    /// Against a side and as near to a corner as it can be, with its ends toward a way out.
     fn place(&self, line: &[DVec2], design: &Design, kept_clear: &[[DVec2; 2]]) -> Option<Vec<DVec2>> {
         let zones = Zones::of(line, design);
         let cornered = zones.in_a_corner();
-        let fits = |place: &DAffine2| {
-            let is_clear = |leg: &Zone| kept_clear.iter().all(|side| length_within(side, leg, place) == 0.0);
-            zones.legs.iter().all(|leg| self.holds(leg, place, &[]) && is_clear(leg))
-                && zones.ends.iter().all(|end| self.holds(end, place, self.open_sides))
-        };
+        let fits = |place: &DAffine2| self.fits(&zones, place, kept_clear);
         let mut best: Option<(Rank, DAffine2)> = None;
         for (corner, room_to_slide) in self.corners() {
             let step = SLIDE.max(room_to_slide / MOST_PLACES);
