@@ -82,8 +82,12 @@ impl Graph {
         let known = list.parts().nth(index).and_then(Value::as_table).cloned();
         let mut fields = known.unwrap_or_else(|| Table::record([(WHERE, condition.into())]));
         fields.set(field, value);
-        self.set_input(node, EXCEPT, list.with_part(index, Some(fields.into())));
-        // A node on one line would hold all its exceptions on that line.
+        let mut list = list.with_part(index, Some(fields.into()));
+        // Each exception gets a line, even in a node that was written on one.
+        if let Value::List(list) = &mut list {
+            std::sync::Arc::make_mut(list).formatting.expanded = true;
+        }
+        self.set_input(node, EXCEPT, list);
         self.fields_mut(node)?.formatting.expanded = true;
         Some(index)
     }

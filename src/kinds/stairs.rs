@@ -140,7 +140,8 @@ fn stair(cx: &mut Context, inputs: StairInputs) -> Result {
         (around.doorways, around.walls, Some(around.walls_above))
     };
     let open_sides = shapes.room().map(|_| sides_in(shapes, &frame, |room| &room.open_sides));
-    let has_next = floors_above.is_some_and(|above| above > 1.0);
+    let has_next =
+        floors_above.is_some_and(|above| above > 1.0) && !next_above(cx, shapes, &frame, height).is_empty();
     let site =
         Site { geometry: &shapes.geometry, matrix, open_sides, doorways, walls, walls_above, has_next };
 
@@ -177,13 +178,24 @@ pub fn stair_line(room: &Item, height: f64, among: &Shapes, near: DVec3) -> Opti
     Some(line.into_iter().map(|point| frame.transform_point3(Plane::Plan.lift(point))).collect())
 }
 
+/// The rooms or the paths in the node's list that lie on the next floor, over this one.
+fn next_above(cx: &mut Context, place: &Item, frame: &DAffine3, height: f64) -> Vec<Item> {
+    let is_path = matches!(place.geometry, Geometry::Path(_));
+    // A room must not find those that only lie beside it.
+    let Bounds { min, max } = place.rough_bounds().grown(if is_path { SURVEY } else { -SURVEY });
+    let level = frame.translation.y + height;
+    cx.whole_list()
+        .near(&Bounds { min: min.with_y(level - SURVEY), max: max.with_y(level + 2.0 * SURVEY) })
+        .into_iter()
+        .filter(|other| other.rough_bounds().min.y > level - height / 2.0)
+        .collect()
+}
+
 /// Where `partitions` would put the doors of a room, and of the rooms above it.
 fn recorded_doorways(cx: &mut Context, space: &Item, frame: &DAffine3, height: f64) -> Vec<[DVec2; 2]> {
     let mut doorways = sides_in(space, frame, |room| &room.doorways);
     if space.room().is_some() {
-        let Bounds { min, max } = space.rough_bounds().grown(-SURVEY);
-        let level = frame.translation.y + height + 2.0 * SURVEY;
-        let above = cx.whole_list().near(&Bounds { min: min.with_y(level), max: max.with_y(level) });
+        let above = next_above(cx, space, frame, height);
         doorways.extend(above.iter().flat_map(|room| sides_in(room, frame, |room| &room.doorways)));
     }
     doorways

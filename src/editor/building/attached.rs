@@ -70,7 +70,6 @@ impl Attached {
         if let Some(names) = self.names.get(index).cloned() {
             self.names.insert(index, names);
         }
-        self.riders.retain(|rider| rider.line != self.node);
         self
     }
 
@@ -81,7 +80,6 @@ impl Attached {
             let before = index.checked_sub(1).unwrap_or(self.names.len().saturating_sub(1));
             self.names.get_mut(before).into_iter().for_each(|own| own.extend(names.clone()));
         }
-        self.riders.retain(|rider| rider.line != self.node);
         self
     }
 

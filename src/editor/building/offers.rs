@@ -190,8 +190,8 @@ fn is_a_lone_house(session: &Session, wire: &Wire) -> bool {
         .last()
         .and_then(|plan| session.shapes_on(&plan))
         .is_some_and(|plans| plans.len() == 1);
-    let is_inside = session.upstream(wire).any(|wire| session.gives(&wire, Thing::Rooms))
-        || session.role(&wire.node).job == Job::Drawn && !session.carries_plans(wire);
+    let is_line = |wire: &Wire| session.role(&wire.node).job == Job::Drawn && !session.carries_plans(wire);
+    let is_inside = session.upstream(wire).any(|wire| session.gives(&wire, Thing::Rooms) || is_line(&wire));
     is_alone
         && !is_inside
         && session.picked().is_none_or(|picked| !picked.items.iter().any(Item::is_air))

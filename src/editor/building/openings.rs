@@ -87,9 +87,7 @@ impl BareWall {
             &format!("{} sides", self.line.node),
             idioms::sides(&self.line, offset),
         );
-        if all.len() == 1 {
-            return Some(panels);
-        }
+        // Even a line's only side is named, so that a new corner in the line makes no second door.
         let items: Vec<Item> = all.iter().map(|(_, item)| item.clone()).collect();
         Some(filters::keeping(
             session,

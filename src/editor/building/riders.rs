@@ -1,23 +1,23 @@
 //! Keeping a door in its place when its wall grows. Its `along` counts from the middle of the wall, which then moves.
 
-use super::drawn::{Ring, round_lengths};
+use super::drawn::Ring;
+use super::sides::{self, Side};
 use crate::document::Wire;
 use crate::editor::session::Session;
-use crate::geometry::{FLUSH, triangle};
+use crate::geometry::FLUSH;
 use crate::node::{Handle, Job};
 use glam::DVec3;
 use smol_str::SmolStr;
 
-/// A node that stands on one straight segment of a drawn line.
+/// A node that stands on one straight side of a drawn line.
 pub struct Rider {
     node: SmolStr,
     input: SmolStr,
-    pub line: SmolStr,
-    segment: usize,
+    line: SmolStr,
     /// Where it stands, in the line's frame.
     place: DVec3,
-    /// Whether `along` counts toward the segment's end.
-    runs_forward: bool,
+    /// The way in which `along` counts.
+    right: DVec3,
 }
 
 impl Rider {
@@ -33,26 +33,27 @@ impl Rider {
             session.shapes_on(&session.subject_wire(node)?).filter(|panels| panels.len() == 1)?.first()?;
         let line = session
             .upstream(&Wire::first_of(node))
-            .find(|wire| session.role(&wire.node).job == Job::Drawn)?
-            .node;
-        let ring = Ring::all(session, &line)?.into_iter().find(|ring| !ring.is_closed)?;
-        let matrix = session.frame_of(&line)?.inverse() * session.evaluated.focus().host * panel.frame;
+            .find(|wire| session.role(&wire.node).job == Job::Drawn)?;
+        if session.carries_plans(&line) {
+            return None;
+        }
+        let matrix = session.frame_of(&line.node)?.inverse() * session.evaluated.focus().host * panel.frame;
         let place = matrix.transform_point3(DVec3::X * along);
-        let gap = |(_, ends): &(usize, [DVec3; 2])| triangle::to_segment_squared(place, *ends);
-        let segments = (0..ring.points.len()).filter_map(|index| Some((index, ring.segment(index)?)));
-        let (segment, [from, to]) = segments.min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
-        let runs_forward = matrix.x_axis.dot(to - from) > 0.0;
-        Some(Self { node: node.clone(), input, line, segment, place, runs_forward })
+        Some(Self { node: node.clone(), input, line: line.node, place, right: matrix.x_axis })
     }
 
     /// Sets its `along` for the line as that is now.
     pub fn stay(&self, session: &mut Session) {
-        let rings = Ring::all(session, &self.line).unwrap_or_default();
-        let Some([from, to]) = rings.first().and_then(|ring| ring.segment(self.segment)) else { return };
-        let way = if self.runs_forward { to - from } else { from - to }.normalize_or_zero();
-        let along = round_lengths(DVec3::splat((self.place - from.midpoint(to)).dot(way))).x;
+        let outline = Ring::all(session, &self.line).and_then(|rings| rings.first()?.outline());
+        let sides = outline.as_ref().map(sides::of_outline).unwrap_or_default();
+        let way = |Side { ends: [from, to], .. }: &Side| (to - from).normalize_or_zero();
+        // A wall that is moved may come nearer to the next side than to its own, which still runs its way.
+        let misfit = |side: &&Side| side.distance_to(self.place) / way(side).dot(self.right).abs().max(FLUSH);
+        let Some(side) = sides.iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b))) else { return };
+        let right = way(side) * way(side).dot(self.right).signum();
+        let along = ((self.place - side.ends[0].midpoint(side.ends[1])).dot(right) * 1e3).round() / 1e3 + 0.0;
         let old = session.written(&self.node, &self.input).and_then(|old| old.as_number());
-        if old.is_some_and(|old| (old - along).abs() > 10.0 * FLUSH) {
+        if old.is_some_and(|old| (old - along).abs() > 1e-3) {
             session.set_input(&self.node, &self.input, Some(along.into()));
         }
     }

@@ -5,7 +5,7 @@ use super::parts::{self, Building};
 use super::{describing, filters, joining};
 use crate::document::{Table, Wire, free_name};
 use crate::editor::edits::adding::{self, Arrival};
-use crate::editor::edits::conditions;
+use crate::editor::edits::{conditions, nodes};
 use crate::editor::session::Session;
 use crate::expression::{Template, quoted};
 use crate::geometry::{Bounds, Mesh, SURVEY, triangle};
@@ -129,7 +129,7 @@ impl Room {
         let old = self.name();
         if !old.is_empty() && self.namesakes(session, &rooms, &old) == 1 {
             let before = session.graph().clone();
-            conditions::rename_values(session, &before, &divider, "room", &[(old, name.into())]);
+            conditions::rename_values(session, &before, &divider, "room", &[(old.clone(), name.into())]);
         }
         let label = match self.label(session) {
             Some(label) => label,
@@ -146,6 +146,9 @@ impl Room {
         };
         let input = session.handled(&label, Handle::Name)?.name.clone();
         session.set_input(&label, &input, Some(Template::escaped(name).as_str().into()));
+        if label == old.to_lowercase() && session.graph().node(&name.to_lowercase()).is_none() {
+            nodes::rename_node(session, &label, &name.to_lowercase());
+        }
         session.selection = vec![divider];
         Some(rooms)
     }

@@ -2,11 +2,11 @@
 
 use super::drawn::round_lengths;
 use super::parts::{Building, PLAN};
-use super::{filters, floors, placing, removing, rooms};
+use super::{filters, floors, placing, rooms};
 use crate::document::Wire;
 use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::session::Session;
-use crate::geometry::{Plane, SURVEY};
+use crate::geometry::{Path, Plane, SURVEY};
 use crate::kinds::idioms;
 use crate::node::{Job, Thing};
 use glam::DVec3;
@@ -43,6 +43,7 @@ pub struct Outline {
 
 /// Gives whether it lies on a floor. It then stands on that, and so moves with its building.
 pub fn add(session: &mut Session, Outline { kind, points, is_closed }: Outline) -> Option<bool> {
+    let points = if kind == SketchKind::Wall { corners_only(points, is_closed) } else { points };
     let level = points[0].y;
     let is_line = matches!(kind, SketchKind::Wall | SketchKind::Path);
     let floor = floors::under(session, points[0].midpoint(points[1]))
@@ -80,13 +81,29 @@ pub fn add(session: &mut Session, Outline { kind, points, is_closed }: Outline) 
     Some(floor.is_some())
 }
 
-/// The drawn outline that the selection was made from: the line of an inner wall, or else the building's plan.
+/// A wall that was clicked out in several steps along one line is moved as one.
+fn corners_only(points: Vec<DVec3>, is_closed: bool) -> Vec<DVec3> {
+    let Ok(path) = Path::new(points.clone(), is_closed) else { return points };
+    path.true_corners().into_iter().map(|index| path.points[index]).collect()
+}
+
+fn drawn_behind(session: &Session, wire: &Wire) -> Option<SmolStr> {
+    session.upstream(wire).map(|wire| wire.node).find(|node| session.role(node).job == Job::Drawn)
+}
+
+/// The drawn plan of the building that the selection is a part of.
+pub fn plan_behind(session: &Session) -> Option<SmolStr> {
+    let selected = session.selected_wire()?;
+    let building = Building::of(session, &selected);
+    building.storeys.as_ref()?;
+    drawn_behind(session, &building.plan).filter(|node| *node != selected.node)
+}
+
+/// The drawn outline that the selection was made from, unless it is a part of a building with storeys.
 pub fn outline_behind(session: &Session) -> Option<SmolStr> {
     let selected = session.selected_wire()?;
-    let is_drawn = |node: &SmolStr| session.role(node).job == Job::Drawn;
-    let behind = |wire: &Wire| session.upstream(wire).map(|wire| wire.node).find(is_drawn);
-    let found = removing::inner_wall(session)
-        .or_else(|| behind(&selected))
-        .or_else(|| behind(&Building::of(session, &selected).plan));
-    found.filter(|node| *node != selected.node)
+    if Building::of(session, &selected).storeys.is_some() {
+        return None;
+    }
+    drawn_behind(session, &selected).filter(|node| *node != selected.node)
 }

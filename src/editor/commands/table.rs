@@ -138,10 +138,13 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Menu::Items, "Name the room")
         .when(|session| Room::picked(session).is_some())
         .does(|_, ctx| widgets::open_field(ctx, widgets::room_name_field())),
-    Command::new(Menu::Items, "Edit the outline")
+    Command::new(Menu::Items, "Edit the plan")
         .key(SHIFT, Key::E)
+        .when(|session| sketching::plan_behind(session).is_some())
+        .does(|workspace, _| select(workspace, sketching::plan_behind)),
+    Command::new(Menu::Items, "Edit the outline")
         .when(|session| sketching::outline_behind(session).is_some())
-        .does(edit_outline),
+        .does(|workspace, _| select(workspace, sketching::outline_behind)),
     Command::new(Menu::Items, "Remove")
         .when(removing::can_remove)
         .does(|workspace, _| removing::delete(&mut workspace.session)),
@@ -350,8 +353,8 @@ fn flip(workspace: &mut Workspace, handle: Handle) {
     }
 }
 
-fn edit_outline(workspace: &mut Workspace, _: &Context) {
-    workspace.session.selection = Vec::from_iter(sketching::outline_behind(&workspace.session));
+fn select(workspace: &mut Workspace, find: fn(&Session) -> Option<SmolStr>) {
+    workspace.session.selection = Vec::from_iter(find(&workspace.session));
     workspace.show_selected_node();
 }
 

@@ -14,6 +14,8 @@ use crate::shape::Section;
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::*;
 
+/// The width of the first two menus, at its greatest.
+const FIRST_MENUS: f32 = 176.0;
 const WALK: &Command = named("Walk");
 const WALLS: &Command = named("Draw walls");
 const TAPE: &Command = named("Tape measure");
@@ -32,6 +34,8 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
         for (title, menu) in menus {
             chosen = commands::menu_button(ui, &format!("{title} ⏷"), menu, session).or(chosen);
         }
+        // The viewpoints' names differ in length, and what follows must stay under the pointer.
+        ui.add_space((ui.max_rect().left() + FIRST_MENUS - ui.cursor().left()).max(0.0));
         ui.menu_button(format!("{} ⏷", Style::ALL[viewport.look.style as usize].1), |ui| {
             for (style, name) in Style::ALL {
                 ui.selectable_value(&mut viewport.look.style, style, name);

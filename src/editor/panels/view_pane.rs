@@ -35,8 +35,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, frame: &mut eframe::Frame) -
     next_steps::menu(ui.ctx(), workspace).or(next_steps::strip(ui, workspace)).or(command)
 }
 
-/// With whether it has a name.
-fn picked_room(session: &Session) -> Option<(Identity, bool)> {
+/// Its space, if its floor has any yet, and whether it has a name.
+fn picked_room(session: &Session) -> Option<(Option<Identity>, bool)> {
     let room = Room::picked(session)?;
-    Some((room.space()?.identity, !room.name().is_empty()))
+    Some((room.space().map(|space| space.identity), !room.name().is_empty()))
 }

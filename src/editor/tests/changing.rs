@@ -10,7 +10,7 @@ impl Desk {
     fn make_it_yours(&mut self) {
         // The south end of the wing has two bays, whose middles are at x = 1.9 and 5.1.
         self.point_at([1.7, 4.3, 12.87]);
-        self.drag_handle("Drag the right side", [2.5, 4.6, 13.0], [2.9, 4.6, 13.0]);
+        self.drag_handle("Drag the right side", [2.5, 4.6, 13.0], [3.1, 4.6, 13.0]);
         self.point_at([4.9, 4.3, 12.87]);
         self.press(Key::Delete);
         self.point_at([4.9, 7.3, 12.87]);
@@ -51,13 +51,12 @@ fn the_first_house_is_made_ones_own_in_no_more_than_thirty_five_actions() {
     let classes = [Class::Window, Class::Door, Class::Stair, Class::Railing];
     let before = classes.map(|class| desk.elements(class));
     let gable = desk.places(&Wire::first_of("gable"));
-    desk.point_at([5.8, 1.3, 0.15]);
-    desk.click("Edit the outline");
+    desk.click("Edit the plan");
     desk.drag(desk.place_of("Insert after point 0"), desk.in_view([7.0, 0.0, -2.0]));
     assert!(desk.actions <= 35, "{}", desk.actions);
     assert_eq!(desk.problems(), [""; 0]);
 
-    assert_eq!(desk.window_at([1.9, 4.6, 12.87]), Some([2.0, 1.4, 0.06]));
+    assert_eq!(desk.window_at([2.2, 4.6, 12.87]), Some([1.8, 1.4, 0.06]));
     assert_eq!(desk.window_at([5.1, 4.6, 12.87]), None);
     assert_eq!(desk.window_at([5.7, 7.6, 12.87]), Some([1.2, 1.4, 0.06]));
 
@@ -342,7 +341,7 @@ fn walls_stop_a_walker_and_doors_do_not() {
 fn a_door_and_a_stair_stay_when_their_walls_grow_and_the_stair_is_moved_and_turned() {
     let mut desk = Desk::new(Some(BLOCK));
     desk.click("Wall");
-    [0.0, 8.0].into_iter().for_each(|z| desk.point_at([6.0, 0.0, z]));
+    [0.0, 5.0, 8.0].into_iter().for_each(|z| desk.point_at([6.0, 0.0, z]));
     desk.press(Key::Escape);
     desk.point_at([6.0, 1.3, 3.0]);
     desk.click("+ door");
@@ -355,10 +354,11 @@ fn a_door_and_a_stair_stay_when_their_walls_grow_and_the_stair_is_moved_and_turn
     // It runs along the east wall, whose inner face is at 11.7.
     let [[x, y, z], size] = before[1][0];
     assert_eq!((x, size[0]), (11.2, 1.0));
+    // Its guard runs along the well and across the far end, as no stair sets off there.
+    assert!(desk.elements(Class::Railing).iter().any(|[middle, size]| middle[1] == 3.55 && size[0] > 1.0));
 
     desk.press(Key::Num2);
-    desk.point_at([8.8, 1.3, 0.15]);
-    desk.click("Edit the outline");
+    desk.click("Edit the plan");
     desk.drag(desk.place_of("Insert after point 0"), desk.in_view([6.0, 0.0, -1.0]));
     assert_eq!(desk.input("wall line", "points"), "[(6, 0, -1), (6, 0, 8)]");
     assert_eq!(placed(&desk), before);
@@ -395,6 +395,11 @@ fn a_house_and_its_extension_have_one_wall_thickness_and_a_click_out_of_habit_do
         .for_each(|[x, z]| desk.point_at([x, 0.0, z]));
     desk.click_at(first);
     desk.click("+ extension");
+    desk.click("Ground floor");
+    desk.point_at([13.0, 0.0, 2.0]);
+    desk.enter("Utility");
+    let room = &desk.shown(Class::Space)[0];
+    assert_eq!(millimetres(room.rough_bounds().size()), [2.7, 2.15, 3.4]);
     for node in ["facade", "extension facade", "lean-to"] {
         assert_eq!(desk.input(node, "thickness"), r#""wall_thickness""#);
     }

@@ -43,18 +43,18 @@ fn a_window_from_another_library_is_placed_moved_and_removed_by_pointing() {
 
     desk.point_at([10.275, 7.5, 8.0]);
     desk.drag_in_view([10.275, 7.5, 8.0], [9.775, 7.5, 8.0]);
-    desk.drag_handle("Drag the left side", [9.4, 7.5, 8.0], [9.2, 7.5, 8.0]);
-    assert_eq!(desk.window_at([9.775, 7.5, 7.99]), Some([1.2, 1.2, 0.02]));
+    desk.drag_handle("Drag the left side", [9.4, 7.5, 8.0], [9.0, 7.5, 8.0]);
+    assert_eq!(desk.window_at([9.575, 7.5, 7.99]), Some([1.2, 1.2, 0.02]));
     assert_eq!(
         desk.exceptions("porthole"),
         [
-            r#"(where: "storey == storey_count - 1 && side_name == 'south' && bay == bay_count - 1", aside: -0.5, across: 1.2)"#
+            r#"(where: "storey == storey_count - 1 && side_name == 'south' && bay == bay_count - 1", aside: -0.7, across: 1.2)"#
         ]
     );
 
     desk.press(Key::Delete);
     assert_eq!(
-        (desk.window_at([9.775, 7.5, 7.99]), desk.window_at([10.275, 4.5, 7.99])),
+        (desk.window_at([9.575, 7.5, 7.99]), desk.window_at([10.275, 4.5, 7.99])),
         (None, Some([0.8, 0.8, 0.02]))
     );
     desk.point_at([10.275, 4.5, 8.0]);

@@ -29,7 +29,7 @@ fn a_choice_keeps_its_side_when_that_gets_another_name() {
     desk.click("+ door");
     let door = desk.doors();
     assert!(desk.exceptions("facade")[0].contains("'south 2'"));
-    desk.click("Edit the outline");
+    desk.click("Edit the plan");
     desk.press(Key::Num2);
     // The other wing becomes the narrower one.
     desk.drag_in_view([14.0, 0.0, 2.0], [11.0, 0.0, 2.0]);
@@ -50,7 +50,7 @@ fn inner_walls_and_an_extension_stay_joined_to_a_wall_that_moves() {
     desk.press(Key::Escape);
     desk.press(Key::Num2);
     desk.point_at([8.0, 1.3, 0.15]);
-    desk.click("Edit the outline");
+    desk.click("Edit the plan");
     desk.drag_in_view([2.0, 0.0, 8.0], [2.0, 0.0, 9.0]);
     assert_eq!(desk.input("wall line", "points"), "[(4, 0, 0), (4, 0, 9)]");
     assert_eq!(desk.input("extension plan", "points"), "[(7, 9), (7, 10), (11, 10), (11, 9)]");
@@ -88,4 +88,30 @@ fn a_gizmo_stands_on_its_shape_and_turns_it_there() {
     desk.drag(middle + spoke, middle + spoke.rot90());
     let bounds = desk.workspace().session.evaluated.scene.bounds;
     assert_eq!([bounds.min, bounds.max].map(elements::millimetres), [[49.5, 18.0, -0.5], [50.5, 22.0, 0.5]]);
+}
+
+#[test]
+fn an_inner_wall_is_dragged_by_its_face_with_its_door_and_a_new_corner_makes_no_second_door() {
+    let mut desk = Desk::new(Some(BLOCK));
+    let camera = desk.workspace().viewport.camera;
+    desk.click("Wall");
+    [0.0, 12.0].into_iter().for_each(|x| desk.point_at([x, 0.0, 4.0]));
+    desk.press(Key::Escape);
+    // In plan, a click just beside a thin wall is meant for it.
+    desk.click_at(desk.in_view([3.0, 0.0, 4.05]) + vec2(0.0, 2.0));
+    desk.click("+ door");
+    desk.click("All storeys");
+    assert!(desk.workspace().viewport.camera == camera);
+    desk.click("Ground floor");
+    desk.point_at([7.5, 1.1, 4.05]);
+    desk.drag_in_view([7.5, 1.1, 4.05], [7.5, 1.1, 3.05]);
+    let inner_doors = |desk: &Desk| {
+        Vec::from_iter(
+            desk.elements(Class::Door).into_iter().map(|[middle, _]| middle).filter(|middle| middle[2] < 7.0),
+        )
+    };
+    let [[x, _, z]] = inner_doors(&desk)[..] else { panic!() };
+    assert!(x == 3.0 && (2.7..3.2).contains(&z), "{x} {z}");
+    desk.drag(desk.place_of("Insert after point 0"), desk.in_view([9.0, 0.0, 0.8]));
+    assert_eq!(inner_doors(&desk).len(), 1);
 }

@@ -14,6 +14,7 @@ use crate::render::Scene;
 use crate::shape::{Class, Item};
 use eframe::egui::*;
 use glam::{DAffine3, DVec3};
+use smol_str::SmolStr;
 
 /// In metres: the steps of a drag, the least wall that it leaves at the end of a panel, and how far neighbours are looked for.
 const STEPS: [f64; 2] = [0.05, 0.1];
@@ -40,6 +41,8 @@ struct Dragged {
     bounds: Bounds,
     /// The changes that would bring it in line with another.
     in_line: Vec<f64>,
+    /// When one side is dragged, the input that slides it so that the other side stays, with its value at the start.
+    slide: Option<(SmolStr, f64)>,
 }
 
 /// A fitting as it is shown.
@@ -58,7 +61,7 @@ impl Shown<'_> {
         self.frame.transform_point3(DVec3::new(x, y, 0.0))
     }
 
-    fn grasp(&self, session: &Session, handle: Handle, axis: DVec3, rate: f64) -> Option<Dragged> {
+    fn grasp(&self, session: &Session, handle: Handle, axis: DVec3) -> Option<Dragged> {
         let input = self.fittings.handled(session, handle)?;
         let written = exceptions::number_for(session, &self.fittings.node, &input.name, &self.fittings.host)?;
         // A size may be left to its node, or be more than its panel has room for.
@@ -70,7 +73,20 @@ impl Shown<'_> {
         };
         let in_line =
             if handle == Handle::Along { self.in_line(&session.evaluated.scene) } else { Vec::new() };
-        Some(Dragged { input, axis, rate, start, bounds: self.bounds, in_line })
+        let slide = if handle == Handle::Width { self.slide(session) } else { None };
+        // Without that, both sides move.
+        let rate = if handle == Handle::Width && slide.is_none() { 2.0 } else { 1.0 };
+        Some(Dragged { input, axis, rate, start, bounds: self.bounds, in_line, slide })
+    }
+
+    /// Many windows together grow about their middles, and so stay in their places.
+    fn slide(&self, session: &Session) -> Option<(SmolStr, f64)> {
+        if session.picked()?.widening.is_some() {
+            return None;
+        }
+        let input = self.fittings.handled(session, Handle::Along)?.name;
+        let start = exceptions::number_for(session, &self.fittings.node, &input, &self.fittings.host)?;
+        Some((input, start))
     }
 
     /// How far it is from the middle of its panel, and from those of the openings above and below.
@@ -117,40 +133,40 @@ impl Shown<'_> {
             [DVec3::X, DVec3::Y].map(|axis| self.travel(ui, &self.bounds, axis).unwrap_or_default().abs());
         let is_seen_upright = self.projection.camera.axes().z_axis.y.abs() < 0.9;
         let raised = self
-            .grasp(session, Handle::Sill, DVec3::Y, 1.0)
+            .grasp(session, Handle::Sill, DVec3::Y)
             .filter(|_| upward > 2.0 * sideways && is_seen_upright);
-        raised.or_else(|| self.grasp(session, Handle::Along, DVec3::X, 1.0))
+        raised.or_else(|| self.grasp(session, Handle::Along, DVec3::X))
     }
 
     fn size_handles(&self, ui: &Ui, session: &Session) -> Option<Dragged> {
         let Bounds { min, max } = self.bounds;
         let middle = self.bounds.centre();
         let handles = [
-            ("Drag the left side", Handle::Width, self.at(min.x, middle.y), DVec3::NEG_X, 2.0),
-            ("Drag the right side", Handle::Width, self.at(max.x, middle.y), DVec3::X, 2.0),
-            ("Drag the top", Handle::Height, self.at(middle.x, max.y), DVec3::Y, 1.0),
+            ("Drag the left side", Handle::Width, self.at(min.x, middle.y), DVec3::NEG_X),
+            ("Drag the right side", Handle::Width, self.at(max.x, middle.y), DVec3::X),
+            ("Drag the top", Handle::Height, self.at(middle.x, max.y), DVec3::Y),
         ];
         let centre = self.projection.project(self.at(middle.x, middle.y))?;
         let mut grasped = None;
-        for (label, handle, place, axis, rate) in handles {
+        for (label, handle, place, axis) in handles {
             let place = self.projection.project(place).filter(|at| at.distance(centre) > 2.0);
             let Some(edge) = place.filter(|_| self.fittings.handled(session, handle).is_some()) else {
                 continue;
             };
             // It stands clear of a small window, whose body must be free to drag.
             let at = edge + (edge - centre).normalized() * 8.0;
-            let response = marks::handle(ui, at, label).on_hover_text(label);
+            let response = marks::handle(ui, at, label);
             let square = Rect::from_center_size(at, Vec2::splat(if response.hovered() { 11.0 } else { 8.0 }));
             ui.painter().rect(square, 1.0, Color32::WHITE, Stroke::new(2.0, INK), StrokeKind::Middle);
             if response.drag_started_by(PointerButton::Primary) {
-                grasped = self.grasp(session, handle, axis, rate);
+                grasped = self.grasp(session, handle, axis);
             }
         }
         grasped
     }
 
     fn drag(&self, ui: &Ui, session: &mut Session, dragged: &Dragged) -> Option<()> {
-        let Dragged { input, axis, rate, start, bounds, in_line } = dragged;
+        let Dragged { input, axis, rate, start, bounds, in_line, slide } = dragged;
         let mut change = self.travel(ui, bounds, *axis)? * rate;
         let pixel = self.projection.metres_at(self.frame.translation);
         let is_free = ui.input(|input| input.modifiers.command);
@@ -163,6 +179,8 @@ impl Shown<'_> {
         let panel = self.fittings.host.geometry.bounds();
         let (least, most) = match input.handle? {
             Handle::Along => (panel.min.x + PIER - bounds.min.x, panel.max.x - PIER - bounds.max.x),
+            Handle::Width if slide.is_some() && axis.x > 0.0 => (f64::MIN, panel.max.x - PIER - bounds.max.x),
+            Handle::Width if slide.is_some() => (f64::MIN, bounds.min.x - PIER - panel.min.x),
             Handle::Width => (f64::MIN, panel.size().x - 2.0 * PIER - bounds.size().x),
             _ => (f64::MIN, panel.max.y - PIER - bounds.max.y),
         };
@@ -182,15 +200,22 @@ impl Shown<'_> {
             Align2::CENTER_BOTTOM,
             if line.is_some() { told + ", in line" } else { told },
         );
+        if let Some((along, from)) = slide {
+            self.set(session, along, ((from + axis.x * (new - start) / 2.0) * 1e4).round() / 1e4 + 0.0)?;
+        }
+        self.set(session, &input.name, new)
+    }
+
+    fn set(&self, session: &mut Session, input: &str, new: f64) -> Option<()> {
         let node = &self.fittings.node;
-        let old = exceptions::number_for(session, node, &input.name, &self.fittings.host)?;
+        let old = exceptions::number_for(session, node, input, &self.fittings.host)?;
         if (new - old).abs() > 1e-6 {
             let choice = self.fittings.choice(session)?;
-            let usual = session.written(node, &input.name)?;
+            let usual = session.written(node, input)?;
             let is_usual =
-                choice.is_everything() && self.fittings.value(session, &input.name).as_ref() == Some(&usual);
+                choice.is_everything() && self.fittings.value(session, input).as_ref() == Some(&usual);
             let value = if is_usual { exposing::moved_number(session, &usual, old, new) } else { new.into() };
-            exceptions::set(session, node, &input.name, Some(value), &choice);
+            exceptions::set(session, node, input, Some(value), &choice);
         }
         Some(())
     }

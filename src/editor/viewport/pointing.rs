@@ -58,7 +58,7 @@ impl Pointing {
             return false;
         };
         let adding = ui.input(|input| input.modifiers.shift) && !is_for_menu;
-        let hit = rays::item_at(&session.evaluated.scene, projection, pointer, cut);
+        let hit = rays::item_meant(&session.evaluated.scene, projection, pointer, cut);
         match hit.and_then(|hit| {
             Some((pick::target(session, &hit, !adding && !is_for_menu)?, pick::lineage(session, &hit)))
         }) {
@@ -92,7 +92,7 @@ impl Pointing {
             return ui.ctx().request_repaint_after_secs(REST);
         }
         let start = Instant::now();
-        let hit = rays::item_at(scene, projection, pointer, cut);
+        let hit = rays::item_meant(scene, projection, pointer, cut);
         self.reading = hit.as_ref().and_then(|hit| reading(&hit.item));
         let host = session.evaluated.focus().host;
         let target = hit.and_then(|hit| pick::target(session, &hit, false));

@@ -3,6 +3,7 @@
 use super::marks::{self, INK};
 use super::projection::Projection;
 use super::snap::{Magnets, WorkPlane, right_angles};
+use super::storey::CUT;
 use crate::base::words::rounded;
 use crate::editor::building::attached::Attached;
 use crate::editor::building::drawn::{Ring, round_lengths};
@@ -28,6 +29,8 @@ pub struct Points {
     frame: Option<(SmolStr, DAffine3)>,
     /// Each straight segment on screen, after its ring and its index.
     segments: Vec<(usize, usize, [Pos2; 2])>,
+    /// Of a picked inner wall, on screen: the way up from its line to where a storey is cut.
+    rise: Vec2,
     /// On screen, the stair that follows the line. Dragging it moves the whole line.
     stair: Option<Rect>,
     dragged: Option<Dragged>,
@@ -216,6 +219,11 @@ fn selection_on_screen(session: &Session, projection: &Projection) -> Option<Rec
 impl Points {
     fn segment_at(&self, pointer: Pos2) -> Option<(usize, usize)> {
         let is_near = |[from, to]: [Pos2; 2]| {
+            // A point of the wall's face stands for the point of the line below it.
+            let across = (to - from).rot90();
+            let height = (pointer - from).dot(across) / self.rise.dot(across);
+            let pointer =
+                if height.is_finite() { pointer - self.rise * height.clamp(0.0, 1.0) } else { pointer };
             let share = ((pointer - from).dot(to - from) / (to - from).length_sq()).clamp(0.0, 1.0);
             from.lerp(to, share).distance(pointer) < GRIP
         };
@@ -248,7 +256,12 @@ impl Points {
         let grasps_stair = pressed.is_some_and(|at| self.is_on_stair(at));
         let of_stair = stairs::selected_line(session);
         self.stair = of_stair.as_ref().and_then(|_| selection_on_screen(session, projection));
-        let name = of_stair.or_else(|| removing::inner_wall(session)).or_else(|| session.selected())?;
+        let of_wall = removing::inner_wall(session);
+        let clicked = session.picked().and_then(|picked| Some(picked.last()?.1));
+        let rise =
+            |point: DVec3| Some(projection.project(point + DVec3::Y * CUT)? - projection.project(point)?);
+        self.rise = of_wall.as_ref().and(clicked).and_then(rise).unwrap_or_default();
+        let name = of_stair.or(of_wall).or_else(|| session.selected())?;
         let rings = Ring::all(session, &name)?;
         let known = self.frame.take().filter(|(of, _)| *of == name).map(|(_, frame)| frame);
         let frame = session.frame_of(&name).or(known).unwrap_or_default();

@@ -4,8 +4,8 @@ use super::projection::Projection;
 use crate::editor::building::rooms;
 use crate::geometry::{Bounds, FLUSH, SURVEY, triangle};
 use crate::render::Scene;
-use crate::shape::{CuttingPlane, Geometry, Item};
-use eframe::egui::Pos2;
+use crate::shape::{Class, CuttingPlane, Geometry, Item};
+use eframe::egui::{Pos2, Vec2};
 use glam::DVec3;
 
 /// How near on screen the pointer must be to a path or a corner.
@@ -16,6 +16,25 @@ pub struct RayHit {
     pub point: DVec3,
     /// The corners of the triangle, or the ends of the segment.
     pub corners: [DVec3; 3],
+}
+
+/// As [`item_at`], but in plan a wall or a door is only a thin line, and so wins over the floor just beside it.
+pub fn item_meant(
+    scene: &Scene,
+    projection: &Projection,
+    pointer: Pos2,
+    cut: Option<CuttingPlane>,
+) -> Option<RayHit> {
+    const ASIDE: [f32; 4] = [-2.0, 2.0, -4.0, 4.0];
+    let hit = item_at(scene, projection, pointer, cut);
+    let is_floor =
+        hit.as_ref().is_none_or(|hit| matches!(hit.item.class(), Some(Class::Slab | Class::Space)));
+    if cut.is_none() || !projection.camera.is_parallel || !is_floor {
+        return hit;
+    }
+    let offsets = ASIDE.into_iter().flat_map(|aside| [Vec2::X * aside, Vec2::Y * aside]);
+    let mut beside = offsets.filter_map(|offset| item_at(scene, projection, pointer + offset, cut));
+    beside.find(|other| matches!(other.item.class(), Some(Class::Wall | Class::Door))).or(hit)
 }
 
 /// The nearest item under the pointer that a section has left.

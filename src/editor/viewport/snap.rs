@@ -16,8 +16,8 @@ use glam::{DAffine3, DVec2, DVec3};
 /// Past this many, the corners of other outlines are not snapped to.
 const MOST_CORNERS: usize = 20_000;
 
-/// A click on a wall is no further than this from its line, in metres.
-const ON_A_WALL: f64 = 0.35;
+/// A click on a wall is no further than this from its line, in metres, even in a corner.
+const ON_A_WALL: f64 = 0.45;
 
 /// What a point may come to rest on, in a work plane.
 #[derive(Default)]

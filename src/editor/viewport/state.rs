@@ -61,6 +61,8 @@ pub struct Viewport {
     pub(super) fitting: FittingHandles,
     pub(super) gizmo: Gizmo,
     pub(super) points: Points,
+    /// The camera as it was before walls were drawn in plan.
+    outdoors: Option<Camera>,
     /// Where on screen a footprint began that has just ended on a wall. A click there, out of habit, picks nothing.
     pub(super) first_point: Option<Pos2>,
     pub(super) sizes: Sizes,
@@ -143,6 +145,9 @@ impl Viewport {
     /// pointed at, or else at its lowest.
     pub fn start_sketch(&mut self, kind: SketchKind, session: &Session) {
         self.put_tool_down();
+        if self.look.section.is_none() || !self.camera.is_parallel {
+            self.outdoors = None;
+        }
         self.tool = Tool::Sketch(Sketch::new(kind), self.camera, self.look.section);
         self.camera = sketch::camera_for(kind);
         if kind.plane() != Plane::Plan || session.evaluated.scene.bounds.is_empty() {
@@ -171,17 +176,11 @@ impl Viewport {
         }
     }
 
-    /// The storey stays open when the sketch ends, and is seen from high enough to look over its walls.
+    /// The storey stays open and in plan when the sketch ends, until the whole building is shown again.
     pub fn stay_indoors(&mut self) {
-        const LOOKING_IN: f64 = 55.0;
-        let (aspect, target) = (self.projection().rect.aspect_ratio(), self.camera.target);
         if let Tool::Sketch(_, camera, section) = &mut self.tool {
             *section = self.look.section;
-            if !camera.is_parallel && camera.pitch < LOOKING_IN {
-                let span = self.camera.span_at(target) * if aspect < 1.0 { 1.3 } else { 1.1 };
-                *camera = Camera { pitch: LOOKING_IN, target, ..*camera };
-                camera.distance *= span / camera.span_at(target);
-            }
+            self.outdoors.get_or_insert(*camera);
         }
     }
 
@@ -206,6 +205,12 @@ impl Viewport {
     /// Hides what is above a floor, or shows all again.
     pub fn choose_floor(&mut self, floor: Option<&Floor>, session: &Session) {
         self.look.section = floor.map(|floor| storey::section_through(session, floor));
+        if floor.is_none()
+            && let Some(camera) = self.outdoors.take()
+            && self.camera.is_parallel
+        {
+            self.camera = camera;
+        }
     }
 
     pub fn is_drawing(&self, kind: SketchKind) -> bool {
@@ -268,7 +273,10 @@ impl Viewport {
 
     pub fn put_tool_down(&mut self) {
         if let Tool::Sketch(_, camera, section) = std::mem::take(&mut self.tool) {
-            (self.camera, self.look.section) = (camera, section);
+            self.look.section = section;
+            if self.outdoors.is_none() {
+                self.camera = camera;
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use glam::DVec3;
 use indexmap::IndexMap;
 
 /// How far above its floor a storey is cut, in metres: through its doors and its windows.
-const CUT: f64 = 1.3;
+pub const CUT: f64 = 1.3;
 /// How far beyond a floor rooms and doors are marked, so that those of its extensions are.
 const EXTENSIONS: f64 = 10.0;
 /// The usual width of a door's frame.
