@@ -11,9 +11,11 @@ pub fn show(ui: &mut Ui, session: &Session) {
     ui.horizontal(|ui| {
         let triangles = counted(evaluated.totals.triangles, "triangle");
         let time = evaluated.report.time.as_secs_f64() * 1e3;
+        let air = evaluated.totals.air;
+        let rooms = if air > 0.0 { format!(", and {} m³ of rooms", rounded(air, 0)) } else { String::new() };
         ui.label(format!(
-            "{triangles}  ·  {} m³  ·  built {} in {time:.1} ms",
-            rounded(evaluated.totals.volume, 3),
+            "{triangles}  ·  {} m³{rooms}  ·  built {} in {time:.1} ms",
+            rounded(evaluated.totals.volume - air, 3),
             counted(evaluated.report.built, "mesh")
         ));
         if let Some(busy) = session.build.noticeable_wait() {

@@ -264,7 +264,7 @@ fn a_renamed_room_keeps_its_stair_and_a_removed_wall_takes_its_door_along() {
     // A second click opens the name.
     (0..2).for_each(|_| desk.point_at([3.5, 0.0, 8.0]));
     desk.enter("O'Neill's {hall}");
-    assert!(desk.paints("O'Neill's {hall}, 26.3 m²"));
+    assert!(desk.paints("O'Neill's {hall}\n26.3 m²"));
     assert_eq!((desk.elements(Class::Stair), desk.problems()), (stair, Vec::new()));
     desk.point_at([4.0, 1.3, 7.0]);
     desk.press(Key::Delete);

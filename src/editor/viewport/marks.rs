@@ -13,11 +13,13 @@ pub const AXES: [Color32; 3] = [
 ];
 
 /// White text on a dark label, which reads over any model.
-pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: impl ToString) {
+pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: impl ToString) -> Rect {
     let galley = painter.layout_no_wrap(text.to_string(), FontId::proportional(13.0), Color32::WHITE);
     let rect = anchor.anchor_size(at, galley.size());
-    painter.rect_filled(rect.expand2(vec2(5.0, 3.0)), 4.0, Color32::from_black_alpha(200));
+    let plate = rect.expand2(vec2(5.0, 3.0));
+    painter.rect_filled(plate, 4.0, Color32::from_black_alpha(200));
     painter.galley(rect.min, galley, Color32::WHITE);
+    plate
 }
 
 /// A label about its middle, with what a screen reader is told.

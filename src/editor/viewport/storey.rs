@@ -62,13 +62,21 @@ pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Flo
             continue;
         };
         let name =
-            room.tags.get("room").filter(|name| *name != Scalar::EMPTY).map(|name| format!("{name}, "));
-        marks::label(
+            room.tags.get("room").filter(|name| *name != Scalar::EMPTY).map(|name| format!("{name}\n"));
+        let plate = marks::label(
             ui.painter(),
             at,
             Align2::CENTER_CENTER,
             format!("{}{} m²", name.unwrap_or_default(), rounded(area, 1)),
         );
+        // In plan, a room's own edges are hidden by its walls.
+        if session
+            .picked()
+            .and_then(|picked| picked.last())
+            .is_some_and(|(own, _)| own.identity == room.identity)
+        {
+            ui.painter().rect_stroke(plate, 4.0, Stroke::new(2.0, INK), StrokeKind::Outside);
+        }
     }
 }
 

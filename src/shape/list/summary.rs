@@ -76,7 +76,8 @@ impl Content for Shapes {
 impl Totals {
     fn of(item: &Item) -> Self {
         let triangles = if let Geometry::Mesh(mesh) = &item.geometry { mesh.triangles.len() } else { 0 };
-        Self { items: 1, triangles, volume: item.volume() }
+        let volume = item.volume();
+        Self { items: 1, triangles, volume, air: if item.is_air() { volume } else { 0.0 } }
     }
 }
 
@@ -86,6 +87,7 @@ impl Sum for Totals {
             items: sum.items + part.items,
             triangles: sum.triangles + part.triangles,
             volume: sum.volume + part.volume,
+            air: sum.air + part.air,
         })
     }
 }

@@ -68,6 +68,8 @@ pub struct Totals {
     /// The triangles of its meshes.
     pub triangles: usize,
     pub volume: f64,
+    /// The part of the volume that is the air in rooms.
+    pub air: f64,
 }
 
 impl Default for Shapes {
