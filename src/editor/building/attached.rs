@@ -1,9 +1,10 @@
 //! What must follow when a drawn outline changes: the conditions that name its sides, the lines that end on it,
-//! and the doors in those lines.
+//! the doors in those lines, and the stairs beside it.
 
 use super::drawn::Ring;
 use super::riders::Rider;
 use super::sides;
+use super::stairs::Beside;
 use crate::document::Graph;
 use crate::editor::edits::conditions;
 use crate::editor::session::Session;
@@ -30,6 +31,7 @@ pub struct Attached {
     names: Vec<Vec<SmolStr>>,
     ends: Vec<End>,
     riders: Vec<Rider>,
+    stairs: Vec<Beside>,
 }
 
 /// For each segment, the name of its side.
@@ -62,7 +64,8 @@ impl Attached {
         let names = names.into_iter().map(|name| vec![name]).collect();
         let lines: Vec<&SmolStr> = ends.iter().map(|end| &end.node).chain([&ring.node]).collect();
         let riders = Rider::all_on(session, &lines);
-        Self { node: ring.node.clone(), before: session.graph().clone(), names, ends, riders }
+        let stairs = if has_sides { Beside::all(session, ring) } else { Vec::new() };
+        Self { node: ring.node.clone(), before: session.graph().clone(), names, ends, riders, stairs }
     }
 
     /// Takes note that a segment is divided.
@@ -70,6 +73,7 @@ impl Attached {
         if let Some(names) = self.names.get(index).cloned() {
             self.names.insert(index, names);
         }
+        self.stairs.clear();
         self
     }
 
@@ -80,6 +84,7 @@ impl Attached {
             let before = index.checked_sub(1).unwrap_or(self.names.len().saturating_sub(1));
             self.names.get_mut(before).into_iter().for_each(|own| own.extend(names.clone()));
         }
+        self.stairs.clear();
         self
     }
 
@@ -103,6 +108,9 @@ impl Attached {
             let point =
                 matrix.inverse().transform_point3(Plane::Plan.lift(met)).with_y(other.points.get(*index)?.y);
             other.move_point(session, *index, point);
+        }
+        for stair in &self.stairs {
+            stair.follow(session, &ring);
         }
         for rider in &self.riders {
             rider.stay(session);

@@ -8,11 +8,15 @@ use crate::document::Wire;
 use crate::editor::edits::adding;
 use crate::editor::session::Session;
 use crate::geometry::skeleton::offset;
+use crate::geometry::{FLUSH, SURVEY, triangle};
 use crate::kinds::{idioms, stair_line};
 use crate::node::{Handle, Job, Role, Thing};
 use crate::shape::{Item, Shapes};
-use glam::{DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 use smol_str::SmolStr;
+
+/// The furthest that a stair's centre line lies from the line of a wall that it stands against, in metres.
+const BESIDE_A_WALL: f64 = 1.1;
 
 /// Whether a node fits itself into a room, or else follows a line.
 pub fn can_follow_a_line(role: &Role) -> bool {
@@ -47,8 +51,14 @@ fn within_walls(session: &Session, building: &Building, floor: &Item) -> Option<
 
 /// The node that draws the line of the selected stair.
 pub fn selected_line(session: &Session) -> Option<SmolStr> {
-    let stair = session.selected().filter(|node| can_follow_a_line(session.role(node)))?;
-    Some(session.subject_wire(&stair)?.node).filter(|line| session.role(line).job == Job::Drawn)
+    line_of(session, &session.selected()?)
+}
+
+fn line_of(session: &Session, stair: &str) -> Option<SmolStr> {
+    if !can_follow_a_line(session.role(stair)) {
+        return None;
+    }
+    Some(session.subject_wire(stair)?.node).filter(|line| session.role(line).job == Job::Drawn)
 }
 
 /// Gives the selected stair a quarter turn about its middle.
@@ -61,4 +71,65 @@ pub fn turn(session: &mut Session) {
             ring.move_point(session, index, round_lengths(turned));
         }
     }
+}
+
+/// A stair's line that runs beside some segments of an outline, and goes with those when they are moved.
+pub struct Beside {
+    /// As it was before they moved.
+    line: Ring,
+    /// From the outline's frame to the line's.
+    matrix: DAffine3,
+    /// Each after its index, as it was.
+    segments: Vec<(usize, [DVec3; 2])>,
+}
+
+impl Beside {
+    pub fn all(session: &Session, outline: &Ring) -> Vec<Self> {
+        let lines = session.graph().nodes().filter_map(|(node, _)| line_of(session, node));
+        lines
+            .filter(|line| *line != outline.node)
+            .filter_map(|line| Self::of(session, outline, &line))
+            .collect()
+    }
+
+    fn of(session: &Session, outline: &Ring, line: &SmolStr) -> Option<Self> {
+        let matrix = session.frame_of(line)?.inverse() * session.frame_of(&outline.node)?;
+        // A plan bears on all its floors, and an inner wall only on its own.
+        if !session.graph().depends_on(line, &outline.node) && matrix.translation.y.abs() > SURVEY {
+            return None;
+        }
+        let line = Ring::all(session, line)?.into_iter().next()?;
+        let is_beside = |(_, ends): &(usize, [DVec3; 2])| {
+            let ends = ends.map(|end| matrix.transform_point3(end).with_y(0.0));
+            line.points.array_windows().any(|&[from, to]| {
+                let gap = triangle::to_segment_squared(from.midpoint(to).with_y(0.0), ends).sqrt();
+                gap < BESIDE_A_WALL && are_parallel(ends, [from, to])
+            })
+        };
+        let segments = (0..outline.points.len()).filter_map(|index| Some((index, outline.segment(index)?)));
+        let segments = segments.filter(is_beside).collect();
+        Some(Self { line, matrix, segments })
+    }
+
+    /// A segment that has been turned, or divided, moves no stair.
+    pub fn follow(&self, session: &mut Session, outline: &Ring) {
+        let shift = |&(index, old): &(usize, [DVec3; 2])| {
+            let new = outline.segment(index).filter(|new| are_parallel(*new, old))?;
+            Some((new[0] - old[0]).reject_from(old[1] - old[0]))
+        };
+        let shift = self.matrix.transform_vector3(self.segments.iter().filter_map(shift).sum());
+        let Some(now) = Ring::all(session, &self.line.node).and_then(|rings| rings.into_iter().next()) else {
+            return;
+        };
+        for (index, point) in self.line.points.iter().enumerate() {
+            if now.points.get(index).is_some_and(|now| now.distance(point + shift) > FLUSH) {
+                now.move_point(session, index, round_lengths(point + shift));
+            }
+        }
+    }
+}
+
+fn are_parallel(one: [DVec3; 2], other: [DVec3; 2]) -> bool {
+    let [one, other] = [one, other].map(|[from, to]| (to - from).with_y(0.0).normalize_or_zero());
+    one.dot(other).abs() > 1.0 - FLUSH
 }

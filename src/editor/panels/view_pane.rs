@@ -3,11 +3,9 @@
 use super::{next_steps, toolbar, welcome};
 use crate::editor::building::rooms::Room;
 use crate::editor::commands::Command;
-use crate::editor::session::Session;
 use crate::editor::viewport::ViewportRequest;
 use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
-use crate::shape::Identity;
 use eframe::egui::*;
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, frame: &mut eframe::Frame) -> Option<&'static Command> {
@@ -17,26 +15,17 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, frame: &mut eframe::Frame) -
     let bar = Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(6, 3));
     let command = bar.show(ui, |ui| toolbar::show(ui, &mut workspace.viewport, &mut workspace.session)).inner;
     ui.add_space(-ui.spacing().item_spacing.y);
-    let was_picked = picked_room(&workspace.session).map(|(space, _)| space);
     match workspace.viewport.show(ui, &mut workspace.session, frame) {
         Some(ViewportRequest::Drawn(outline)) => workspace.add_outline(outline),
         Some(ViewportRequest::Place(addition)) => workspace.place(addition, workspace.drop_point(ui.ctx())),
         Some(ViewportRequest::Menu(at)) => workspace.model_menu = Some(at),
         Some(ViewportRequest::Reveal) => {
             workspace.show_selected_node();
-            // The first click names a new room, and a second one renames it.
-            let room = picked_room(&workspace.session);
-            if room.is_some_and(|(space, is_named)| !is_named || was_picked == Some(space)) {
+            if Room::picked(&workspace.session).is_some() {
                 widgets::open_field(ui.ctx(), widgets::room_name_field());
             }
         }
         None => {}
     }
     next_steps::menu(ui.ctx(), workspace).or(next_steps::strip(ui, workspace)).or(command)
-}
-
-/// Its space, if its floor has any yet, and whether it has a name.
-fn picked_room(session: &Session) -> Option<(Option<Identity>, bool)> {
-    let room = Room::picked(session)?;
-    Some((room.space().map(|space| space.identity), !room.name().is_empty()))
 }

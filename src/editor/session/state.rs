@@ -155,11 +155,13 @@ impl Session {
     }
 
     pub fn undo(&mut self) {
+        self.notice = None;
         self.history.undo();
         self.refresh();
     }
 
     pub fn redo(&mut self) {
+        self.notice = None;
         self.history.redo();
         self.refresh();
     }

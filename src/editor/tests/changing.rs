@@ -261,8 +261,7 @@ fn a_renamed_room_keeps_its_stair_and_a_removed_wall_takes_its_door_along() {
     let mut desk = Desk::with_first_house();
     desk.make_it_yours();
     let stair = desk.elements(Class::Stair);
-    // A second click opens the name.
-    (0..2).for_each(|_| desk.point_at([3.5, 0.0, 8.0]));
+    desk.point_at([3.5, 0.0, 8.0]);
     desk.enter("O'Neill's {hall}");
     assert!(desk.paints("O'Neill's {hall}\n26.3 m²"));
     assert_eq!((desk.elements(Class::Stair), desk.problems()), (stair, Vec::new()));
@@ -346,8 +345,6 @@ fn a_door_and_a_stair_stay_when_their_walls_grow_and_the_stair_is_moved_and_turn
     desk.point_at([6.0, 1.3, 3.0]);
     desk.click("+ door");
     desk.point_at([10.5, 0.0, 3.0]);
-    desk.press(Key::Escape);
-    desk.point_at([10.5, 0.0, 3.0]);
     desk.click("+ stair");
     let placed = |desk: &Desk| [Class::Door, Class::Stair].map(|class| desk.elements(class));
     let before = placed(&desk);
@@ -362,6 +359,12 @@ fn a_door_and_a_stair_stay_when_their_walls_grow_and_the_stair_is_moved_and_turn
     desk.drag(desk.place_of("Insert after point 0"), desk.in_view([6.0, 0.0, -1.0]));
     assert_eq!(desk.input("wall line", "points"), "[(6, 0, -1), (6, 0, 8)]");
     assert_eq!(placed(&desk), before);
+
+    // It goes with the wall that it stands against.
+    for (from, to) in [(12.0, 11.0), (11.0, 12.0)] {
+        desk.drag_in_view([from, 0.0, 6.5], [to, 0.0, 6.5]);
+        assert_eq!(desk.elements(Class::Stair), [[[x + to - 12.0, y, z], size]]);
+    }
 
     // The section leaves only its foot to be seen.
     desk.point_at([x, 1.3, z + 1.5]);

@@ -115,3 +115,11 @@ fn an_inner_wall_is_dragged_by_its_face_with_its_door_and_a_new_corner_makes_no_
     desk.drag(desk.place_of("Insert after point 0"), desk.in_view([9.0, 0.0, 0.8]));
     assert_eq!(inner_doors(&desk).len(), 1);
 }
+
+#[test]
+fn a_wall_that_is_drawn_to_an_inside_corner_ends_there() {
+    let mut desk = Desk::with_first_house();
+    desk.click("Wall");
+    [[0.3, 7.0], [6.68, 6.72]].into_iter().for_each(|[x, z]| desk.point_at([x, 0.0, z]));
+    assert_eq!(desk.input("wall line", "points"), "[(0, 0, 7), (7, 0, 7)]");
+}

@@ -7,7 +7,7 @@ use crate::base::words::rounded;
 use crate::editor::building::drawn::round_lengths;
 use crate::editor::building::floors;
 use crate::editor::session::Session;
-use crate::geometry::{Bounds, Plane, SURVEY, triangle};
+use crate::geometry::{Bounds, FLUSH, Plane, SURVEY, triangle};
 use crate::node::Job;
 use crate::shape::Geometry;
 use eframe::egui::*;
@@ -135,9 +135,14 @@ impl WorkPlane {
             .iter()
             .map(|wall| (gap_to(wall, free), wall))
             .filter(|(gap, _)| *gap < reach.max(ON_A_WALL));
-        let wall = wall
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .and_then(|(_, &[from, to])| Some((from, (to - from).try_normalize()?)));
+        let wall = wall.min_by(|a, b| a.0.total_cmp(&b.0));
+        // Within a re-entrant corner, the nearest point of a wall is its end.
+        if let Some((gap, ends)) = wall
+            && let Some(&end) = ends.iter().find(|end| end.distance(free) < gap + FLUSH)
+        {
+            return rest(end, vec![end]);
+        }
+        let wall = wall.and_then(|(_, &[from, to])| Some((from, (to - from).try_normalize()?)));
         let Some((from, direction)) = wall.or(near().min_by(|a, b| gap(a).total_cmp(&gap(b))).copied())
         else {
             return rest((free / step).round() * step, Vec::new());
