@@ -1,7 +1,7 @@
 //! Measures of one triangle or segment against a point, a box or another.
 
 use crate::geometry::{Bounds, planar};
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// A triangle's normal, as long as twice its area.
 pub fn cross([a, b, c]: [DVec3; 3]) -> DVec3 {
@@ -52,6 +52,11 @@ pub fn to_segment_squared(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
     let along = to - from;
     let offset = point - from;
     (offset - along * share_along(offset, along)).length_squared()
+}
+
+/// As [`to_segment_squared`], in a plane.
+pub fn to_side_squared(point: DVec2, side: [DVec2; 2]) -> f64 {
+    to_segment_squared(point.extend(0.0), side.map(|end| end.extend(0.0)))
 }
 
 pub fn to_triangle_squared(point: DVec3, corners @ [a, b, c]: &[DVec3; 3]) -> f64 {

@@ -158,10 +158,7 @@ pub fn emit_by_landmarks(
 pub fn straightened(geometry: &Geometry) -> Result<Geometry> {
     Ok(match geometry {
         Geometry::Region(region) => region.straightened().into(),
-        Geometry::Path(path) => {
-            let corners = path.true_corners().into_iter().map(|index| path.points[index]);
-            Path::new(corners.collect(), path.closed)?.into()
-        }
+        Geometry::Path(path) => Path::new(path.corner_points(), path.closed)?.into(),
         Geometry::None | Geometry::Mesh(_) => geometry.clone(),
     })
 }

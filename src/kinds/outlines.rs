@@ -2,14 +2,12 @@
 
 use super::operands;
 use crate::base::words::exact;
+use crate::geometry::outline::curves::MOST_BEND;
 use crate::geometry::{self, Path, Plane, Region, outline::curves, planar};
 use crate::node::{Context, NodeError, Result, Spec, choices, flat, node};
 use crate::shape::{Geometry, Item, Tags};
 use glam::{DVec3, dvec2};
 use smol_str::SmolStr;
-
-/// In degrees. An arc that came nearer to a full turn would have no bounds.
-const MOST_BEND: f64 = 350.0;
 
 choices!(Plane { "plan" => Plan, "wall" => Wall });
 

@@ -250,9 +250,8 @@ struct Place {
 impl Site<'_> {
     fn place(&self, form: Form, design: &Design) -> Result<Option<Place>> {
         if let Geometry::Path(path) = self.geometry {
-            let corners = path.true_corners().into_iter();
-            let mut points: Vec<DVec3> =
-                corners.map(|index| self.matrix.transform_point3(path.points[index])).collect();
+            let corners = path.corner_points().into_iter();
+            let mut points: Vec<DVec3> = corners.map(|corner| self.matrix.transform_point3(corner)).collect();
             if points[0].y > points[points.len() - 1].y + SURVEY {
                 points.reverse();
             }

@@ -89,7 +89,7 @@ impl Attached {
     }
 
     pub fn follow(&self, session: &mut Session) -> Option<()> {
-        let ring = Ring::all(session, &self.node)?.into_iter().next()?;
+        let ring = Ring::of(session, &self.node)?;
         let now = names_of(&ring)?;
         let mut renamed: Vec<(SmolStr, SmolStr)> = Vec::new();
         for (olds, new) in self.names.iter().zip(&now) {
@@ -100,9 +100,7 @@ impl Attached {
         conditions::rename_values(session, &self.before, &self.node, "side_name", &renamed);
         let pieces = pieces(&ring);
         for End { node, index, matrix, line } in &self.ends {
-            let Some((met, other)) =
-                meeting(*line, &pieces).zip(Ring::all(session, node)?.into_iter().next())
-            else {
+            let Some((met, other)) = meeting(*line, &pieces).zip(Ring::of(session, node)) else {
                 continue;
             };
             let point =
@@ -124,14 +122,11 @@ fn ends_on(session: &Session, ring: &Ring) -> Vec<End> {
     let Some(frame) = session.frame_of(&ring.node) else { return Vec::new() };
     let pieces = pieces(ring);
     let is_on = |point: DVec2| {
-        pieces.iter().any(|ends| {
-            triangle::to_segment_squared(point.extend(0.0), ends.map(|end| end.extend(0.0)))
-                < TOUCHING * TOUCHING
-        })
+        pieces.iter().any(|ends| triangle::to_side_squared(point, *ends) < TOUCHING * TOUCHING)
     };
     let mut ends = Vec::new();
     for (node, _) in session.graph().nodes().filter(|(name, _)| **name != ring.node) {
-        let other = Ring::all(session, node).and_then(|rings| rings.into_iter().next());
+        let other = Ring::of(session, node);
         let Some((other, theirs)) =
             other.filter(|other| other.plane == Plane::Plan).zip(session.frame_of(node))
         else {

@@ -97,6 +97,11 @@ impl Ring {
         Some(rings)
     }
 
+    /// The node's own ring, without its holes.
+    pub fn of(session: &Session, name: &SmolStr) -> Option<Self> {
+        Self::all(session, name)?.into_iter().next()
+    }
+
     pub fn neighbour(&self, index: usize, step: isize) -> Option<DVec3> {
         let other = index as isize + step;
         self.points
@@ -112,7 +117,8 @@ impl Ring {
     /// The points along that segment, its ends too. There is one at its middle if it is an arc.
     pub fn course(&self, index: usize) -> Vec<DVec3> {
         let Some(ends) = self.segment(index) else { return Vec::new() };
-        let angle = self.angles.get(index).map_or(0.0, |angle| angle.clamp(-350.0, 350.0));
+        let angle =
+            self.angles.get(index).map_or(0.0, |angle| angle.clamp(-curves::MOST_BEND, curves::MOST_BEND));
         [ends[0]]
             .into_iter()
             .chain(curves::between(ends, curves::bow_of(ends, self.plane), angle))

@@ -119,6 +119,10 @@ pub fn set(session: &mut Session, node: &str, field: &str, value: Option<Value>,
 /// storeys have been painted, a new storey is like the last that was painted.
 pub fn set_or_make_usual(session: &mut Session, node: &str, field: &str, value: Value, choice: &Choice) {
     let Overlaps { narrower, last_wider } = Overlaps::find(session, node, field, choice);
+    let is_plain = session.written(node, field).is_some_and(|usual| !usual.to_string().contains('{'));
+    if !is_plain || last_wider.is_some() || choice.is_everything() {
+        return set(session, node, field, Some(value), choice);
+    }
     let setters = session.graph().node(node).into_iter().flat_map(Node::numbered_exceptions);
     let setters: Vec<_> = setters.filter(|(_, exception)| exception.get(field).is_some()).collect();
     // For each of the other items, the exceptions that hold.
@@ -128,10 +132,7 @@ pub fn set_or_make_usual(session: &mut Session, node: &str, field: &str, value: 
             .filter(|(_, own)| holds_for_any(session, own.condition(), std::slice::from_ref(item)));
         Some(Vec::from_iter(holding.map(|(index, _)| *index))).filter(|holding| !holding.is_empty())
     };
-    let is_plain = session.written(node, field).is_some_and(|usual| !usual.to_string().contains('{'));
-    let holding: Option<Vec<Vec<usize>>> = choice.rest.iter().map(of).collect();
-    let Some(holding) = holding.filter(|_| is_plain && last_wider.is_none() && !choice.is_everything())
-    else {
+    let Some(holding) = choice.rest.iter().map(of).collect::<Option<Vec<Vec<usize>>>>() else {
         return set(session, node, field, Some(value), choice);
     };
     let overrules = |index: &usize| holding.iter().any(|all| all[1..].contains(index));

@@ -64,8 +64,7 @@ fn free_of_their_wall(session: &mut Session, panels: &Wire) -> Wire {
     );
     let Some(spec) = session.libraries.spec_of(&fields).cloned() else { return panels.clone() };
     for (index, input) in spec.inputs.iter().enumerate() {
-        let is_given =
-            session.graph().node(&panels.node).is_some_and(|owner| owner.get(&input.name).is_some());
+        let is_given = session.is_set(&panels.node, &input.name);
         let value: Option<Value> = match input.handle {
             Some(handle) => exposing::shared_value(session, &panels.node, &input.name, handle.name()),
             None if Some(index) != spec.first_shapes() && input.port() == Some(PortType::Shapes) => None,

@@ -6,7 +6,7 @@
 use super::exceptions::{self, Choice};
 use crate::document::{Value, Wire};
 use crate::editor::session::{Picked, Session};
-use crate::geometry::{Bounds, Plane};
+use crate::geometry::Plane;
 use crate::node::{Handle, Input, InputType, Job, Mode, Thing};
 use crate::shape::{Class, Hand, Item};
 use smol_str::SmolStr;
@@ -118,12 +118,6 @@ impl Fittings {
     pub fn parts(&self, session: &Session) -> Vec<Item> {
         let hosts = self.picked.hosts.as_ref().map_or(&[][..], |hosts| &hosts.wires);
         standing_on(session, &self.picked.wire, hosts, &self.host, self.class)
-    }
-
-    /// Those parts' bounds in their panel's frame.
-    pub fn bounds(&self, session: &Session) -> Bounds {
-        let within = |part: Item| part.geometry.bounds().transformed(&part.matrix_in(&self.host.frame));
-        self.parts(session).into_iter().map(within).fold(Bounds::EMPTY, Bounds::union)
     }
 
     pub fn value(&self, session: &Session, input: &str) -> Option<Value> {

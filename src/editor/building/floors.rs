@@ -38,9 +38,7 @@ impl Floor {
     /// A point on its outline counts.
     fn holds(&self, point: DVec3) -> bool {
         let point = Plane::Plan.project(self.item.frame.inverse().transform_point3(point));
-        let is_on = |side: [DVec2; 2]| {
-            triangle::to_segment_squared(point.extend(0.0), side.map(|end| end.extend(0.0))) < SURVEY * SURVEY
-        };
+        let is_on = |side: [DVec2; 2]| triangle::to_side_squared(point, side) < SURVEY * SURVEY;
         self.item.geometry.region().is_some_and(|region| region.contains(point) || region.sides().any(is_on))
     }
 }

@@ -95,7 +95,7 @@ fn join_neighbours(session: &mut Session, node: &SmolStr, building: &Building) {
 
 fn share_wall_thickness(session: &mut Session, node: &SmolStr, building: &Building) {
     let takers = thickness_inputs(session, building);
-    if takers.len() > 1 && takers.iter().any(|(taker, input)| taker == node && !is_set(session, taker, input))
+    if takers.len() > 1 && takers.iter().any(|(taker, input)| taker == node && !session.is_set(taker, input))
     {
         wall_thickness(session, building);
     }
@@ -104,11 +104,10 @@ fn share_wall_thickness(session: &mut Session, node: &SmolStr, building: &Buildi
 /// A building's wall thickness, as a value that other nodes can share. All of its nodes that have none are given it.
 pub fn wall_thickness(session: &mut Session, building: &Building) -> Option<Value> {
     let takers = thickness_inputs(session, building);
-    let (first, input) =
-        takers.iter().find(|(node, input)| is_set(session, node, input)).or(takers.first())?;
+    let (first, input) = takers.iter().find(|(node, input)| session.is_set(node, input)).or(takers.first())?;
     let value = exposing::shared_value(session, first, input, Handle::WallThickness.name());
     for (node, input) in &takers {
-        if !is_set(session, node, input) {
+        if !session.is_set(node, input) {
             session.set_input(node, input, value.clone());
         }
     }
@@ -128,15 +127,11 @@ fn thickness_inputs(session: &Session, building: &Building) -> Vec<(SmolStr, Smo
     own.map(|(input, node)| (node, input)).collect()
 }
 
-fn is_set(session: &Session, node: &str, input: &str) -> bool {
-    session.graph().node(node).is_some_and(|node| node.get(input).is_some())
-}
-
 /// Puts a roof on top of whatever stands on its plan, unless it has been lifted by hand.
 fn seat_roof(session: &mut Session, roof: &SmolStr) -> Option<()> {
     let plan = session.subject_wire(roof)?;
     let lift = session.handled(roof, Handle::Lift)?.name.clone();
-    if session.graph().node(roof)?.get(&lift).is_some() {
+    if session.is_set(roof, &lift) {
         return None;
     }
     let standing: Vec<SmolStr> = session.fed_by(&plan).collect();

@@ -90,9 +90,9 @@ pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
         return after(Thing::InnerPanels).collect();
     }
     // What stands on an inner wall is no place for a balcony or a gable.
-    let is_division =
-        |wire: Wire| session.role(&wire.node).job == Job::Drawn && placing::is_on_a_floor(session, &wire);
-    if Fittings::picked(session).is_some() && session.upstream(wire).any(is_division) {
+    if Fittings::picked(session).is_some()
+        && session.upstream(wire).any(|wire| placing::is_drawn_on_a_floor(session, &wire))
+    {
         return Vec::new();
     }
     if let Some(room) = Room::picked(session) {
@@ -161,9 +161,7 @@ fn of_drawing(session: &Session, wire: &Wire) -> Vec<Thing> {
 /// The parts that every building has, and this one has not.
 fn lacking(session: &Session, wire: &Wire) -> Vec<Offer> {
     let building = Building::of(session, wire);
-    if !session.carries_plans(&building.plan)
-        || placing::is_on_a_floor(session, wire) && session.role(&wire.node).job == Job::Drawn
-    {
+    if !session.carries_plans(&building.plan) || placing::is_drawn_on_a_floor(session, wire) {
         return Vec::new();
     }
     let is_raised = session.fed_by(&building.plan).any(|node| parts::rise_of(session, &node).is_some());
@@ -190,8 +188,9 @@ fn is_a_lone_house(session: &Session, wire: &Wire) -> bool {
         .last()
         .and_then(|plan| session.shapes_on(&plan))
         .is_some_and(|plans| plans.len() == 1);
-    let is_line = |wire: &Wire| session.role(&wire.node).job == Job::Drawn && !session.carries_plans(wire);
-    let is_inside = session.upstream(wire).any(|wire| session.gives(&wire, Thing::Rooms) || is_line(&wire));
+    let is_inside = session
+        .upstream(wire)
+        .any(|wire| session.gives(&wire, Thing::Rooms) || parts::is_drawn_line(session, &wire));
     is_alone
         && !is_inside
         && session.picked().is_none_or(|picked| !picked.items.iter().any(Item::is_air))

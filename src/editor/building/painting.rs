@@ -80,13 +80,13 @@ impl Painter {
 
     /// Its own items that the picked ones were made from.
     fn choice(&self, session: &Session, picked: &Picked) -> Option<Choice> {
-        let mut all = session.items_on(&self.wire);
-        all.retain(|item| self.colour.of.is_none() || item.class() == self.colour.of);
         if !session.typed.can_except(&self.wire.node, &self.colour) {
             return Some(Choice::everything());
         }
-        if self.colour.of.is_none() {
-            all = with_tags_as_given(session, &self.wire, all);
+        let mut all = session.items_on(&self.wire);
+        match self.colour.of {
+            Some(class) => all.retain(|item| item.class() == Some(class)),
+            None => all = with_tags_as_given(session, &self.wire, all),
         }
         let clicked = picked.clicked_items();
         let is_picked = |item: &&Item| {
@@ -159,10 +159,10 @@ pub fn apply(session: &mut Session, swatch: &Swatch) {
         let is_top_wall = |wall: &Item| wall.class() == Some(Class::Wall) && floors::is_uppermost(wall);
         let building = Building::of(session, &painter.wire);
         if is_done
-            && solids.items.iter().any(is_top_wall)
+            && let Some(top_wall) = solids.items.iter().rfind(|wall| is_top_wall(wall))
             && building.facade(session).as_ref() == Some(&painter.wire.node)
         {
-            match_gables(session, &building, solids.items.iter().rfind(|wall| is_top_wall(wall)));
+            match_gables(session, &building, Some(top_wall));
         }
         is_done
     });

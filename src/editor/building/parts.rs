@@ -31,12 +31,20 @@ pub fn all_giving(session: &Session, thing: Thing) -> impl Iterator<Item = Wire>
 /// The wires of the bays and the sides that can be pointed at.
 pub fn panel_wires(session: &Session) -> impl Iterator<Item = Wire> + use<'_> {
     // Those above the eaves only tell a roof which sides are meant, and those on a path only hold a door.
-    let is_only_a_helper = |outline: Wire| {
-        session.gives(&outline, Thing::Top)
-            || (session.role(&outline.node).job == Job::Drawn && !session.carries_plans(&outline))
-    };
+    let is_only_a_helper =
+        |outline: Wire| session.gives(&outline, Thing::Top) || is_drawn_line(session, &outline);
     all_giving(session, Thing::Panels)
         .filter(move |wire| !session.subject_wire(&wire.node).is_some_and(is_only_a_helper))
+}
+
+/// The nearest drawn outline behind a wire.
+pub fn drawn_behind(session: &Session, wire: &Wire) -> Option<Wire> {
+    session.upstream(wire).find(|wire| session.role(&wire.node).job == Job::Drawn)
+}
+
+/// Whether a wire comes straight from a drawn outline that is no plan.
+pub fn is_drawn_line(session: &Session, wire: &Wire) -> bool {
+    session.role(&wire.node).job == Job::Drawn && !session.carries_plans(wire)
 }
 
 /// The nearest plan behind a wire, or else the wire itself.

@@ -8,7 +8,7 @@ use crate::document::{Table, Wire};
 use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::session::{Awaited, Session};
 use crate::kinds::idioms;
-use crate::node::{Handle, Spec, Thing};
+use crate::node::{Handle, Job, Spec, Thing};
 use crate::shape::Geometry;
 use smol_str::SmolStr;
 
@@ -109,6 +109,10 @@ pub fn is_on_a_floor(session: &Session, line: &Wire) -> bool {
         .and_then(|all| all.first())
         .is_none_or(|item| matches!(item.geometry, Geometry::Path(_)));
     is_path && session.upstream(line).skip(1).any(|wire| session.gives(&wire, Thing::Floors))
+}
+
+pub fn is_drawn_on_a_floor(session: &Session, line: &Wire) -> bool {
+    session.role(&line.node).job == Job::Drawn && is_on_a_floor(session, line)
 }
 
 /// A wire of just the picked items. Paint goes on the walls behind picked panels, since those are not seen.

@@ -103,7 +103,7 @@ fn remove_with_helpers(session: &mut Session, mut gone: Vec<SmolStr>) {
         let is_spare = |source: &SmolStr| {
             let role = session.role(source);
             let is_helper = role.job == Job::Filters
-                || (role.job == Job::Drawn && placing::is_on_a_floor(session, &Wire::first_of(source)))
+                || placing::is_drawn_on_a_floor(session, &Wire::first_of(source))
                 || (role.job == Job::Other
                     && [Thing::Panels, Thing::Spots].iter().any(|thing| role.output_for(*thing).is_some()));
             let is_its = |wire: &Wire| wire.node == *source;

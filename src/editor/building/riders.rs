@@ -1,11 +1,12 @@
 //! Keeping a door in its place when its wall grows. Its `along` counts from the middle of the wall, which then moves.
 
 use super::drawn::Ring;
+use super::parts;
 use super::sides::{self, Side};
 use crate::document::Wire;
 use crate::editor::session::Session;
 use crate::geometry::FLUSH;
-use crate::node::{Handle, Job};
+use crate::node::Handle;
 use glam::DVec3;
 use smol_str::SmolStr;
 
@@ -31,9 +32,7 @@ impl Rider {
         let along = session.written(node, &input)?.as_number()?;
         let panel =
             session.shapes_on(&session.subject_wire(node)?).filter(|panels| panels.len() == 1)?.first()?;
-        let line = session
-            .upstream(&Wire::first_of(node))
-            .find(|wire| session.role(&wire.node).job == Job::Drawn)?;
+        let line = parts::drawn_behind(session, &Wire::first_of(node))?;
         if session.carries_plans(&line) {
             return None;
         }
@@ -44,7 +43,7 @@ impl Rider {
 
     /// Sets its `along` for the line as that is now.
     pub fn stay(&self, session: &mut Session) {
-        let outline = Ring::all(session, &self.line).and_then(|rings| rings.first()?.outline());
+        let outline = Ring::of(session, &self.line).and_then(|ring| ring.outline());
         let sides = outline.as_ref().map(sides::of_outline).unwrap_or_default();
         let way = |Side { ends: [from, to], .. }: &Side| (to - from).normalize_or_zero();
         // A wall that is moved may come nearer to the next side than to its own, which still runs its way.

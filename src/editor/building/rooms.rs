@@ -8,7 +8,7 @@ use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::edits::{conditions, nodes};
 use crate::editor::session::Session;
 use crate::expression::{Template, quoted};
-use crate::geometry::{Bounds, Mesh, SURVEY, triangle};
+use crate::geometry::{Bounds, SURVEY};
 use crate::kinds::idioms;
 use crate::node::{Handle, Thing};
 use crate::shape::{Class, Item, Scalar};
@@ -31,15 +31,8 @@ pub fn holds(space: &Item, point: DVec3) -> bool {
     let local = space.matrix().inverse().transform_point3(point);
     space.solid().is_some_and(|mesh| {
         mesh.bounds().grown(SURVEY).gap_squared(local) == 0.0
-            && encloses(mesh, local.with_y(mesh.bounds().centre().y))
+            && mesh.contains(local.with_y(mesh.bounds().centre().y))
     })
-}
-
-pub fn encloses(solid: &Mesh, point: DVec3) -> bool {
-    (0..solid.triangles.len())
-        .map(|index| triangle::winding_from_above(solid.points(index), point))
-        .sum::<i32>()
-        != 0
 }
 
 /// Every room that reaches into some bounds.
@@ -75,6 +68,11 @@ pub fn divide(session: &mut Session, line: &Wire) -> Option<SmolStr> {
     adding::hide(session, line);
     session.selection = vec![line.node.clone()];
     Some(divider)
+}
+
+/// How many rooms have a name.
+fn namesakes(session: &Session, rooms: &Wire, name: &str) -> usize {
+    session.items_on(rooms).iter().filter(|room| room.tags.get("room") == Some(name.into())).count()
 }
 
 impl Room {
@@ -127,7 +125,7 @@ impl Room {
         };
         let rooms = session.wire_for(&divider, Thing::Rooms)?;
         let old = self.name();
-        if !old.is_empty() && self.namesakes(session, &rooms, &old) == 1 {
+        if !old.is_empty() && namesakes(session, &rooms, &old) == 1 {
             let before = session.graph().clone();
             conditions::rename_values(session, &before, &divider, "room", &[(old.clone(), name.into())]);
         }
@@ -153,11 +151,6 @@ impl Room {
         Some(rooms)
     }
 
-    /// How many rooms have a name.
-    fn namesakes(&self, session: &Session, rooms: &Wire, name: &str) -> usize {
-        session.items_on(rooms).iter().filter(|room| room.tags.get("room") == Some(name.into())).count()
-    }
-
     /// A wire that carries just this room. It goes by the room's name, so a room that has none gets one.
     pub fn wire(&self, session: &mut Session, name: &str) -> Option<Wire> {
         let tag = describing::reading("room", session.graph());
@@ -176,7 +169,7 @@ impl Room {
             None => {
                 let wanted = Some(self.name()).filter(|name| !name.is_empty()).unwrap_or(STAIR_ROOM.into());
                 let is_taken = |name: &str| {
-                    self.space.as_ref().is_some_and(|(rooms, _)| self.namesakes(session, rooms, name) > 0)
+                    self.space.as_ref().is_some_and(|(rooms, _)| namesakes(session, rooms, name) > 0)
                 };
                 let room = free_name(&wanted, is_taken);
                 (self.rename(session, &room)?, format!("{tag} == {}", quoted(&room)))

@@ -37,11 +37,7 @@ pub fn of_outline(outline: &Geometry) -> Vec<Side> {
             return Region::new(Plane::Plan, points, Vec::new())
                 .map_or_else(|_| Vec::new(), |plan| of_outline(&plan.into()));
         }
-        Geometry::Path(path) => {
-            let corners: Vec<DVec3> =
-                path.true_corners().into_iter().map(|index| path.points[index]).collect();
-            (vec![corners.array_windows().copied().collect()], false)
-        }
+        Geometry::Path(path) => (vec![path.corner_points().array_windows().copied().collect()], false),
         Geometry::None | Geometry::Mesh(_) => return Vec::new(),
     };
     let along = |[from, to]: &[DVec3; 2]| Plane::Plan.project(to - from);

@@ -1,14 +1,14 @@
 //! Adding an outline that has been drawn, and finding the one behind what is picked.
 
 use super::drawn::round_lengths;
-use super::parts::{Building, PLAN};
+use super::parts::{self, Building, PLAN};
 use super::{filters, floors, placing, rooms};
 use crate::document::Wire;
 use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::session::Session;
 use crate::geometry::{Path, Plane, SURVEY};
 use crate::kinds::idioms;
-use crate::node::{Job, Thing};
+use crate::node::Thing;
 use glam::DVec3;
 use smol_str::SmolStr;
 
@@ -83,12 +83,7 @@ pub fn add(session: &mut Session, Outline { kind, points, is_closed }: Outline) 
 
 /// A wall that was clicked out in several steps along one line is moved as one.
 fn corners_only(points: Vec<DVec3>, is_closed: bool) -> Vec<DVec3> {
-    let Ok(path) = Path::new(points.clone(), is_closed) else { return points };
-    path.true_corners().into_iter().map(|index| path.points[index]).collect()
-}
-
-fn drawn_behind(session: &Session, wire: &Wire) -> Option<SmolStr> {
-    session.upstream(wire).map(|wire| wire.node).find(|node| session.role(node).job == Job::Drawn)
+    Path::new(points.clone(), is_closed).map_or(points, |path| path.corner_points())
 }
 
 /// The drawn plan of the building that the selection is a part of.
@@ -96,7 +91,7 @@ pub fn plan_behind(session: &Session) -> Option<SmolStr> {
     let selected = session.selected_wire()?;
     let building = Building::of(session, &selected);
     building.storeys.as_ref()?;
-    drawn_behind(session, &building.plan).filter(|node| *node != selected.node)
+    parts::drawn_behind(session, &building.plan).map(|drawn| drawn.node).filter(|node| *node != selected.node)
 }
 
 /// The drawn outline that the selection was made from, unless it is a part of a building with storeys.
@@ -105,5 +100,5 @@ pub fn outline_behind(session: &Session) -> Option<SmolStr> {
     if Building::of(session, &selected).storeys.is_some() {
         return None;
     }
-    drawn_behind(session, &selected).filter(|node| *node != selected.node)
+    parts::drawn_behind(session, &selected).map(|drawn| drawn.node).filter(|node| *node != selected.node)
 }

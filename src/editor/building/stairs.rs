@@ -40,10 +40,8 @@ pub fn add_line(session: &mut Session, room: &Room, name: &str) -> Option<Wire> 
 
 /// A floor that has no rooms, less its outer walls.
 fn within_walls(session: &Session, building: &Building, floor: &Item) -> Option<Item> {
-    let thickness = building.facade(session).and_then(|facade| {
-        let input = &session.handled(&facade, Handle::WallThickness)?.name;
-        session.number_in(&facade, &session.written(&facade, input)?)
-    });
+    let thickness =
+        building.facade(session).and_then(|facade| session.handled_number(&facade, Handle::WallThickness));
     let inside =
         offset(floor.geometry.region()?, -thickness.unwrap_or_default(), &Default::default()).ok()??;
     Some(floor.holding(inside.into()))
@@ -98,7 +96,7 @@ impl Beside {
         if !session.graph().depends_on(line, &outline.node) && matrix.translation.y.abs() > SURVEY {
             return None;
         }
-        let line = Ring::all(session, line)?.into_iter().next()?;
+        let line = Ring::of(session, line)?;
         let is_beside = |(_, ends): &(usize, [DVec3; 2])| {
             let ends = ends.map(|end| matrix.transform_point3(end).with_y(0.0));
             line.points.array_windows().any(|&[from, to]| {
@@ -118,7 +116,7 @@ impl Beside {
             Some((new[0] - old[0]).reject_from(old[1] - old[0]))
         };
         let shift = self.matrix.transform_vector3(self.segments.iter().filter_map(shift).sum());
-        let Some(now) = Ring::all(session, &self.line.node).and_then(|rings| rings.into_iter().next()) else {
+        let Some(now) = Ring::of(session, &self.line.node) else {
             return;
         };
         for (index, point) in self.line.points.iter().enumerate() {

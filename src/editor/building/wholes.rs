@@ -78,6 +78,7 @@ pub fn add_extension(session: &mut Session, drawn: &Wire) -> Option<()> {
         Arrival::after(&plan),
         false,
     )?);
+    let thickness = joining::wall_thickness(session, &house);
     for (after, gives) in
         [(Thing::Floors, Thing::Walls), (Thing::Floors, Thing::Slabs), (Thing::Extension, Thing::Roofs)]
     {
@@ -85,7 +86,7 @@ pub fn add_extension(session: &mut Session, drawn: &Wire) -> Option<()> {
         if let Some(model) = house.giving(session, gives).first() {
             copy_look(session, &model.node, &floor.item, &spec, &mut fields);
         }
-        if let Some(thickness) = joining::wall_thickness(session, &house) {
+        if let Some(thickness) = thickness.clone() {
             set(&mut fields, &spec, Handle::WallThickness, None, thickness);
         }
         if after == Thing::Extension {

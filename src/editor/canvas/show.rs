@@ -76,14 +76,14 @@ impl Canvas {
             ui.ctx().request_repaint_after_secs(wait);
             return None;
         }
-        let wire = match self.hit(pointer) {
+        let hit = self.hit(pointer);
+        let wire = match hit {
             Hit::Outlet(card, output) => self.cards[card].wire(output),
             Hit::Inlet(card, row) => self.cards[card].rows[row].wire.clone()?,
             Hit::Card(card) => Some(self.cards[card].wire(0)).filter(|_| self.view.zoom < EDITABLE)?,
             Hit::Nothing => self.wire_at(pointer)?.wire.clone()?,
         };
-        let can_preview =
-            session.carried_by(&wire) != Some(PortType::Number) && !matches!(self.hit(pointer), Hit::Card(_));
+        let can_preview = session.carried_by(&wire) != Some(PortType::Number) && !matches!(hit, Hit::Card(_));
         let lines = self.carried.lines(session.flow(&wire));
         Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), Id::new("carried"), PopupAnchor::Pointer)
             .gap(14.0)

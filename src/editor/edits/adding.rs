@@ -140,7 +140,7 @@ fn set_starting_values(session: &mut Session, name: &str, spec: &Spec, source: O
             }
             _ => None,
         };
-        if value.is_some() && session.graph().node(name).is_some_and(|node| node.get(&input.name).is_none()) {
+        if value.is_some() && !session.is_set(name, &input.name) {
             session.set_input(name, &input.name, value);
         }
     }

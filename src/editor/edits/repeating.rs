@@ -26,8 +26,7 @@ pub fn run_for_each(session: &mut Session, positions: &Positions) {
         .filter(|input| matches!(input.takes, InputType::Shapes { .. }))
         .map(|input| input.name.clone())
         .collect();
-    let is_wired =
-        |input: &&SmolStr| session.graph().node(&call).is_some_and(|node| node.get(input).is_some());
+    let is_wired = |input: &&SmolStr| session.is_set(&call, input);
     let input = match lists.iter().find(is_wired) {
         Some(wired) => wired.clone(),
         None => {

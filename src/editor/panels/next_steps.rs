@@ -71,19 +71,19 @@ fn possible(session: &Session) -> impl Iterator<Item = &'static Command> + use<'
     commands::in_menu(Menu::Items).filter(|command| command.is_possible(session))
 }
 
+fn can_widen(session: &Session) -> bool {
+    WIDENINGS.iter().any(|(_, command)| command.is_possible(session))
+}
+
 pub fn strip(ui: &Ui, workspace: &mut Workspace) -> Option<&'static Command> {
     let session = &mut workspace.session;
     let is_free =
         session.typed.path.is_some() && !workspace.viewport.has_tool() && workspace.model_menu.is_none();
     let wire = session.selected_wire().filter(|_| is_free)?;
     let map = session.selected_map();
-    let fitting = if map.is_some() { Vec::new() } else { offers::offers(session, &wire) };
+    let mut fitting = if map.is_some() { Vec::new() } else { offers::offers(session, &wire) };
     let commands: Vec<_> =
         possible(session).filter(|own| !RARE.iter().any(|rare| rare.name == own.name)).collect();
-    let can_widen = WIDENINGS.iter().any(|(_, command)| command.is_possible(session));
-    if fitting.is_empty() && commands.is_empty() && map.is_none() && !can_widen {
-        return None;
-    }
     // Steps are taken from the left, so the next one stays where it is.
     let view = workspace.viewport.projection().rect;
     let foot = view.right_bottom() - vec2(8.0, 8.0);
@@ -92,20 +92,16 @@ pub fn strip(ui: &Ui, workspace: &mut Workspace) -> Option<&'static Command> {
         let area = Area::new(Id::new(name)).pivot(Align2::RIGHT_BOTTOM).fixed_pos(foot).fade_in(false);
         area.show(ui.ctx(), |ui| {
             Frame::popup(ui.style()).inner_margin(4).show(ui, |ui| ui.horizontal(contents))
-        })
-        .response
-        .rect
+        });
     };
-    let mut fitting =
-        Some(fitting).filter(|fitting| !fitting.is_empty() || !commands.is_empty() || map.is_some());
-    if fitting.is_some() {
+    if !fitting.is_empty() || !commands.is_empty() || map.is_some() {
         row("next steps", foot, &mut |ui| {
             map.iter().for_each(|map| study(ui, session, map));
-            chosen.offers(ui, fitting.take().unwrap_or_default());
+            chosen.offers(ui, std::mem::take(&mut fitting));
             chosen.commands(ui, commands.iter().copied());
         });
     }
-    if can_widen {
+    if can_widen(session) {
         row("widenings", view.right_top() + vec2(-8.0, 38.0), &mut |ui| {
             ui.weak("Select");
             chosen.widenings(ui, session);
@@ -135,7 +131,7 @@ pub fn menu(ctx: &Context, workspace: &mut Workspace) -> Option<&'static Command
             }
             chosen.commands(ui, possible(session));
             ui.separator();
-            if WIDENINGS.iter().any(|(_, command)| command.is_possible(session)) {
+            if can_widen(session) {
                 ui.weak("Select");
                 chosen.widenings(ui, session);
                 ui.separator();

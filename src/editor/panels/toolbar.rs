@@ -46,12 +46,13 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
         lasting_menu(ui, "Camera ⏷", |ui| views::camera_menu(ui, viewport));
         lasting_menu(ui, "Views ⏷", |ui| views::views_menu(ui, viewport, session));
         storeys(ui, viewport, session);
+        let is_by_hand = !viewport.is_open_at_a_floor(session);
         let toggles = [
             ("Wall", WALLS, viewport.is_drawing(SketchKind::Wall)),
             ("Walk", WALK, viewport.is_walking()),
             ("Tape", TAPE, viewport.is_measuring()),
             ("Figure", FIGURE, viewport.shows_figure),
-            ("Section", SECTION, viewport.look.section.is_some() && !viewport.is_open_at_a_floor(session)),
+            ("Section", SECTION, viewport.look.section.is_some() && is_by_hand),
         ];
         for (title, command, is_on) in toggles {
             if ui.selectable_label(is_on, title).on_hover_text(command.tooltip(ui.ctx())).clicked() {
@@ -59,7 +60,6 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) -> Opti
             }
         }
         let bounds = session.evaluated.scene.bounds;
-        let is_by_hand = !viewport.is_open_at_a_floor(session);
         if let Some(section) = viewport.look.section.as_mut().filter(|_| is_by_hand && !bounds.is_empty()) {
             place_section(ui, section, &bounds, &viewport.camera);
         }

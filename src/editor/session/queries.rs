@@ -66,6 +66,16 @@ impl Session {
         self.typed.spec(node)?.inputs.iter().find(|input| input.handle == Some(handle))
     }
 
+    /// The number that such an input comes to.
+    pub fn handled_number(&self, node: &str, handle: Handle) -> Option<f64> {
+        self.number_in(node, &self.written(node, &self.handled(node, handle)?.name)?)
+    }
+
+    /// Whether the file gives an input, and does not leave it at its default.
+    pub fn is_set(&self, node: &str, input: &str) -> bool {
+        self.graph().node(node).is_some_and(|node| node.get(input).is_some())
+    }
+
     /// `None` for a node of unknown kind.
     pub fn carried_by(&self, wire: &Wire) -> Option<PortType> {
         let spec = self.typed.spec(&wire.node)?;

@@ -94,11 +94,7 @@ impl Shown<'_> {
         let reach = DVec3::new(self.fittings.host.geometry.bounds().size().x, FURTHEST, 0.0);
         let around =
             Bounds { min: self.bounds.min - reach, max: self.bounds.max + reach }.transformed(&self.frame);
-        let near = scene
-            .chunks
-            .iter()
-            .filter(|chunk| chunk.bounds.touches(&around))
-            .flat_map(|chunk| chunk.items.near(&around));
+        let near = rays::items_near(scene, around);
         let others = near.filter(|item| item.class().is_some_and(Class::fills_opening));
         let others =
             others.map(|item| item.geometry.bounds().transformed(&item.matrix_in(&self.frame)).centre());
@@ -272,17 +268,21 @@ impl FittingHandles {
         let was_at = self.on_screen.take();
         let fittings = &Fittings::picked(session)?;
         let placement = session.evaluated.focus().host * session.picked()?.placement;
-        let bounds = Some(fittings.bounds(session)).filter(|bounds| !bounds.is_empty())?;
+        let parts = fittings.parts(session);
+        let on_panel =
+            |part: &Item| part.geometry.bounds().transformed(&part.matrix_in(&fittings.host.frame));
+        let bounds = parts.iter().map(on_panel).fold(Bounds::EMPTY, Bounds::union);
+        if bounds.is_empty() {
+            return None;
+        }
         let shown = Shown { fittings, frame: placement * fittings.host.frame, bounds, projection };
         let placed = |part: Item| Item { frame: placement * part.frame, ..part };
-        storey::swings(ui, projection, fittings.parts(session).into_iter().map(placed));
+        storey::swings(ui, projection, parts.into_iter().map(placed));
         shown.dimensions(ui, &session.evaluated.scene);
         if [Handle::Along, Handle::Sill].into_iter().any(|handle| fittings.handled(session, handle).is_some())
         {
-            let corners =
-                bounds.corners().map(|corner| projection.project(shown.frame.transform_point3(corner)));
-            self.on_screen =
-                Some(Rect::from_points(&Vec::from_iter(corners.into_iter().flatten())).expand(4.0));
+            let corners = bounds.corners().map(|corner| shown.frame.transform_point3(corner));
+            self.on_screen = Some(projection.rect_around(corners).expand(4.0));
         }
         let is_on_it = |at: Option<Pos2>| at.zip(was_at).is_some_and(|(at, rect)| rect.contains(at));
         if is_on_it(response.hover_pos()) {

@@ -211,9 +211,7 @@ impl Shown<'_> {
 fn selection_on_screen(session: &Session, projection: &Projection) -> Option<Rect> {
     let item = session.evaluated.shapes_of(&session.selected()?)?.first()?;
     let corners = item.rough_bounds().transformed(&session.evaluated.focus().host).corners();
-    Some(Rect::from_points(&Vec::from_iter(
-        corners.into_iter().filter_map(|corner| projection.project(corner)),
-    )))
+    Some(projection.rect_around(corners))
 }
 
 impl Points {

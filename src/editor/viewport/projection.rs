@@ -21,6 +21,11 @@ impl Projection {
         Some(self.rect.center() + vec2(place.x as f32, place.y as f32) * self.rect.height())
     }
 
+    /// The rectangle on screen round those of some points that can be seen.
+    pub fn rect_around(&self, points: impl IntoIterator<Item = DVec3>) -> Rect {
+        Rect::from_points(&Vec::from_iter(points.into_iter().filter_map(|point| self.project(point))))
+    }
+
     pub fn ray(&self, pointer: Pos2) -> (DVec3, DVec3) {
         self.camera.ray(self.in_heights(pointer - self.rect.center()))
     }

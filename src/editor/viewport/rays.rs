@@ -1,7 +1,6 @@
 //! What a ray meets in the scene.
 
 use super::projection::Projection;
-use crate::editor::building::rooms;
 use crate::geometry::{Bounds, FLUSH, SURVEY, triangle};
 use crate::render::Scene;
 use crate::shape::{Class, CuttingPlane, Geometry, Item};
@@ -93,9 +92,7 @@ pub fn item_at(
             let on_cap = on_cut
                 .map(|point| to_local.transform_point3(point))
                 .filter(|_| !item.is_air() && item.solid().is_some());
-            if let Some(point) = on_cap
-                .filter(|&point| mesh.bounds().gap_squared(point) == 0.0 && rooms::encloses(mesh, point))
-            {
+            if let Some(point) = on_cap.filter(|&point| mesh.contains(point)) {
                 offer((point - from).dot(direction) / direction.length_squared(), [point; 3]);
             }
         } else if let Geometry::Path(path) = &item.geometry {
@@ -113,6 +110,12 @@ pub fn item_at(
     best
 }
 
+/// The scene's items that reach into some bounds.
+pub fn items_near(scene: &Scene, bounds: Bounds) -> impl Iterator<Item = Item> {
+    let chunks = scene.chunks.iter().filter(move |chunk| chunk.bounds.touches(&bounds));
+    chunks.flat_map(move |chunk| chunk.items.near(&bounds))
+}
+
 /// The share of the way from one point to another at which the first face lies, of the items that `counts` lets count,
 /// and that face's normal.
 pub fn first_face(
@@ -121,9 +124,8 @@ pub fn first_face(
     counts: impl Fn(&Item) -> bool,
 ) -> Option<(f64, DVec3)> {
     let swept = Bounds::of([from, to]).grown(FLUSH);
-    let chunks = scene.chunks.iter().filter(|chunk| chunk.bounds.touches(&swept));
     let mut first: Option<(f64, DVec3)> = None;
-    for item in chunks.flat_map(|chunk| chunk.items.near(&swept)).filter(counts) {
+    for item in items_near(scene, swept).filter(counts) {
         let Some(mesh) = item.geometry.surface() else { continue };
         let matrix = item.matrix();
         let [start, end] = [from, to].map(|point| matrix.inverse().transform_point3(point));

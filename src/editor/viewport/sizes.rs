@@ -81,9 +81,7 @@ fn front_side(item: &Item, eye: DVec3) -> Option<(DVec3, DVec3, f64)> {
 }
 
 fn grip(session: &Session, node: &str, eye: DVec3) -> Option<Grip> {
-    let number = |handle: Handle| {
-        session.number_in(node, &session.written(node, &session.handled(node, handle)?.name)?)
-    };
+    let number = |handle: Handle| session.handled_number(node, handle);
     let sizes = [Handle::Depth, Handle::Rise, Handle::Storeys, Handle::Offset, Handle::Pitch];
     let input = sizes.into_iter().find_map(|handle| session.handled(node, handle))?;
     let subject = session.shapes_on(&session.subject_wire(node)?)?.first()?;

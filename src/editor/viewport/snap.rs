@@ -34,7 +34,7 @@ impl Magnets {
 }
 
 fn gap_to(wall: &[DVec2; 2], point: DVec2) -> f64 {
-    triangle::to_segment_squared(point.extend(0.0), wall.map(|end| end.extend(0.0))).sqrt()
+    triangle::to_side_squared(point, *wall).sqrt()
 }
 
 /// A plane to draw on.

@@ -2,6 +2,7 @@
 
 use super::marks::{self, INK};
 use super::projection::Projection;
+use super::rays;
 use crate::base::words::rounded;
 use crate::editor::building::floors::{self, Floor};
 use crate::editor::building::rooms;
@@ -50,9 +51,7 @@ pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Flo
     let Bounds { min, max } = floor.item.rough_bounds();
     let beside = DVec3::new(EXTENSIONS, 0.0, EXTENSIONS);
     let within = Bounds { min: min - beside + DVec3::Y * CUT / 2.0, max: max + beside + DVec3::Y * CUT };
-    let around = within.transformed(&host);
-    let chunks = session.evaluated.scene.chunks.iter().filter(|chunk| chunk.bounds.touches(&around));
-    swings(ui, projection, chunks.flat_map(|chunk| chunk.items.near(&around)));
+    swings(ui, projection, rays::items_near(&session.evaluated.scene, within.transformed(&host)));
     for room in rooms::near(session, &within) {
         let area = room.volume() / room.own_bounds().size().y;
         let middle = host.transform_point3(middle_of(&room));

@@ -276,9 +276,6 @@ impl Core<'_> {
         if self.plan.contains(point) {
             return 0.0;
         }
-        let gap = |side: [DVec2; 2]| {
-            triangle::to_segment_squared(point.extend(0.0), side.map(|end| end.extend(0.0)))
-        };
-        self.plan.sides().map(gap).fold(f64::INFINITY, f64::min)
+        self.plan.sides().map(|side| triangle::to_side_squared(point, side)).fold(f64::INFINITY, f64::min)
     }
 }

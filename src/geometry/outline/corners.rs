@@ -13,6 +13,11 @@ const MOST_BOW: f64 = 0.005;
 const LEAST_TURN: f64 = 5_f64.to_radians();
 
 impl Path {
+    /// The points at its [`Self::true_corners`].
+    pub fn corner_points(&self) -> Vec<DVec3> {
+        self.true_corners().into_iter().map(|index| self.points[index]).collect()
+    }
+
     /// The indices of the points that do not merely lie along a straight side, in rising order.
     pub fn true_corners(&self) -> Vec<usize> {
         let count = self.points.len();

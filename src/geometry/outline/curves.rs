@@ -11,6 +11,8 @@ pub fn arc(radius: f64, from: f64, to: f64, segments: usize) -> impl Iterator<It
     (0..=segments).map(move |step| direction(from + (to - from) * step as f64 / segments as f64) * radius)
 }
 
+/// In degrees. An arc that came nearer to a full turn would have no bounds.
+pub const MOST_BEND: f64 = 350.0;
 /// The most that an arc between two drawn points turns at each of its own, in degrees. It is slight enough to shade smoothly.
 const BEND_STEP: f64 = 7.5;
 

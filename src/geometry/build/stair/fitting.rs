@@ -2,8 +2,7 @@
 
 use super::design::{Design, GAP, MOST_RISERS, RAMP_RUN};
 use crate::geometry::outline::contact::seen_along;
-use crate::geometry::triangle::to_segment_squared;
-use crate::geometry::{FLUSH, Region, planar};
+use crate::geometry::{FLUSH, Region, planar, triangle};
 use glam::{DAffine2, DVec2, dvec2};
 use std::cmp::Reverse;
 
@@ -29,6 +28,9 @@ pub enum Form {
     DogLeg,
     Ramp,
 }
+
+/// The forms that are tried when none is asked for, in order.
+const STAIRS: [Form; 3] = [Form::Straight, Form::Quarter, Form::DogLeg];
 
 pub struct Room<'a> {
     pub plan: &'a Region,
@@ -143,8 +145,7 @@ struct Rank {
 impl Room<'_> {
     /// `auto` takes the first form that keeps clear of the doorways, or else the first that fits at all.
     pub fn fit(&self, form: Form, design: &Design) -> Option<Fit> {
-        let forms =
-            if form == Form::Auto { &[Form::Straight, Form::Quarter, Form::DogLeg][..] } else { &[form] };
+        let forms = if form == Form::Auto { &STAIRS[..] } else { &[form] };
         let lines: Vec<Vec<DVec2>> = forms.iter().flat_map(|&form| lines(form, design)).collect();
         let kept_clear = self.before_doors(BEFORE_A_DOOR);
         let first =
@@ -180,8 +181,7 @@ impl Room<'_> {
                 .filter(|place| self.fits(&zones, place, kept_clear) && self.is_along_a_wall(&zones, place));
             fitting.map(placed).min_by(|a, b| gap(a).total_cmp(&gap(b)))
         };
-        let forms = [Form::Straight, Form::Quarter, Form::DogLeg];
-        let lines: Vec<Vec<DVec2>> = forms.iter().flat_map(|&form| lines(form, design)).collect();
+        let lines: Vec<Vec<DVec2>> = STAIRS.iter().flat_map(|&form| lines(form, design)).collect();
         [BEYOND_A_SWING, BEFORE_A_DOOR].into_iter().find_map(|depth| {
             let kept_clear = self.before_doors(depth);
             lines.iter().find_map(|line| nearest(line, &kept_clear))
@@ -254,8 +254,8 @@ impl Room<'_> {
     fn to_exit(&self, ends: &[Zone; 2], place: &DAffine2) -> u64 {
         let exits = if self.open_sides.is_empty() { self.doorways } else { self.open_sides };
         let gap = |[min, max]: &Zone| {
-            let middle = place.transform_point2(min.midpoint(*max)).extend(0.0);
-            let gaps = exits.iter().map(|side| to_segment_squared(middle, side.map(|end| end.extend(0.0))));
+            let middle = place.transform_point2(min.midpoint(*max));
+            let gaps = exits.iter().map(|&side| triangle::to_side_squared(middle, side));
             gaps.reduce(f64::min).unwrap_or_default().sqrt()
         };
         (ends.iter().map(gap).sum::<f64>() / 2.0 + FLUSH) as u64
