@@ -23,6 +23,17 @@ pub fn all() -> Vec<Workload> {
         Workload { name: format!("canvas frame, 2,000 nodes, zoom {zoom}"), run: Box::new(run) }
     };
     let mut all: Vec<Workload> = [0.02, 0.1, 0.2, 0.3, 0.45, 0.6, 1.0, 2.0].map(canvas).into();
+    for (example, node) in [("house", "plan"), ("apartments", "roof"), ("hill_town", "land")] {
+        for size @ [width, height] in [[1280.0, 720.0], [1920.0, 1080.0]] {
+            let file = format!("{}/graphs/{example}.ron", env!("CARGO_MANIFEST_DIR"));
+            let mut frame = None;
+            let run = move || Ok(frame.get_or_insert_with(|| probes::window(file.as_ref(), node, size))());
+            all.push(Workload {
+                name: format!("window frame, {example}, {width}×{height}"),
+                run: Box::new(run),
+            });
+        }
+    }
     all.push(Workload { name: "painting 100,000 copies, twice".to_owned(), run: Box::new(painting) });
     for pattern in probes::patterns() {
         let run = move || Ok(probes::making_pattern(pattern).ok_or("no such pattern")?);

@@ -5,6 +5,7 @@ use super::commands::{self, Command, Typeahead};
 use super::files::{Autosave, Files, Leaving, Preferences, Watch};
 use super::panels::Panels;
 use super::session::{Notice, Session};
+use super::viewport::Graphics;
 use super::workspace::Workspace;
 use super::{theme, widgets};
 use eframe::egui::mutex::Mutex;
@@ -166,10 +167,8 @@ impl App {
             self.title = title;
         }
     }
-}
 
-impl eframe::App for App {
-    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+    pub fn show(&mut self, ui: &mut Ui, graphics: &mut dyn Graphics) {
         let ctx = &ui.ctx().clone();
         let old_revision = self.workspace.session.revision;
         let old_selection = self.workspace.session.selection.clone();
@@ -179,14 +178,14 @@ impl eframe::App for App {
         self.typeahead.pace(ctx, ctx.text_edit_focused());
         let mut due = self.keyed_commands(ctx);
         let workspace = &mut self.workspace;
-        due.extend(self.panels.show(ui, workspace, frame));
+        due.extend(self.panels.show(ui, workspace, graphics));
         workspace.preferences.window = (ctx.content_rect().size() * ctx.zoom_factor()).into();
         workspace.files.exporter.cut = workspace.viewport.cutting_plane();
         workspace.files.show(ctx, &mut workspace.session);
         let Workspace { files, session, viewport, .. } = workspace;
         files.pictures.view_shape = viewport.projection().rect.aspect_ratio();
         viewport.picture_shape = files.picture_shape();
-        files.pictures.update(session, frame.gl(), viewport.camera, viewport.look);
+        files.pictures.update(session, graphics.gl().as_ref(), viewport.camera, viewport.look);
         workspace.continue_import(ctx);
         for command in &due {
             command.run(workspace, ctx);
@@ -207,6 +206,12 @@ impl eframe::App for App {
         } else if session.build.busy_for().is_some() || files.is_busy() {
             ctx.request_repaint_after(Duration::from_millis(50));
         }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        self.show(ui, frame);
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {

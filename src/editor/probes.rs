@@ -1,8 +1,10 @@
 //! Ways for the benchmark to time the editor. They are no part of the API.
 
+use super::app::App;
 use super::canvas::Canvas;
 use super::session::Session;
 use super::theme;
+use super::viewport::Graphics;
 use crate::document::Graph;
 use crate::editor::session::disk;
 use crate::render::{self, Camera, Look, Painter, Scene};
@@ -49,6 +51,43 @@ pub fn canvas(graph: &str, zoom: f32) -> Result<impl FnMut() -> Duration + use<>
         modifiers: Modifiers::NONE,
     };
     Ok(move || frame(vec![pan.clone()], None))
+}
+
+/// A window in which the model is not painted.
+struct WithoutOpenGl;
+
+impl Graphics for WithoutOpenGl {
+    fn gl(&self) -> Option<Arc<eframe::glow::Context>> {
+        None
+    }
+
+    fn share(&mut self, _: eframe::glow::Texture) -> TextureId {
+        TextureId::default()
+    }
+}
+
+/// Gives a function that says how long a frame of the whole window takes to lay out and tessellate, with a node selected.
+pub fn window(file: &std::path::Path, node: &str, size: [f32; 2]) -> impl FnMut() -> Duration + use<> {
+    /// A frame is too short to be timed alone.
+    const FRAMES: u32 = 100;
+    let ctx = Context::default();
+    let mut app = App::new(&ctx, Some(file.to_owned()), None, false);
+    app.workspace.session.selection = vec![node.into()];
+    let input =
+        RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size.into())), ..RawInput::default() };
+    let frames = move |app: &mut App| {
+        let start = Instant::now();
+        for _ in 0..FRAMES {
+            let output = ctx.run_ui(input.clone(), |ui| app.show(ui, &mut WithoutOpenGl));
+            ctx.tessellate(output.shapes, output.pixels_per_point);
+        }
+        start.elapsed() / FRAMES
+    };
+    frames(&mut app);
+    while !app.workspace.session.build.worker.is_idle() {
+        frames(&mut app);
+    }
+    move || frames(&mut app)
 }
 
 /// Paints each model in turn, and gives the uploads of faces or lines and the draw calls made for each.

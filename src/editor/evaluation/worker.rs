@@ -70,7 +70,7 @@ impl Worker {
             .or(self.waiting.as_ref().map(|_| Duration::ZERO))
     }
 
-    #[cfg(test)]
+    #[cfg(any(test, feature = "probes"))]
     pub fn is_idle(&self) -> bool {
         self.running.is_none() && self.waiting.is_none()
     }

@@ -6,6 +6,7 @@ use super::options::OptionsWindow;
 use super::schedule::ScheduleWindow;
 use super::{graph_pane, items, shortcuts, side, status, view_pane};
 use crate::editor::commands::{self, Command};
+use crate::editor::viewport::Graphics;
 use crate::editor::widgets;
 use crate::editor::workspace::{Pane, Workspace};
 use eframe::egui::*;
@@ -27,7 +28,7 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        frame: &mut eframe::Frame,
+        graphics: &mut dyn Graphics,
     ) -> Vec<&'static Command> {
         let ctx = &ui.ctx().clone();
         let mut clicked = Vec::new();
@@ -41,7 +42,7 @@ impl Panels {
         Panel::bottom("status").show(ui, |ui| status::show(ui, &workspace.session));
         clicked.extend(side::show(ui, workspace));
         let is_resized = std::mem::replace(&mut self.height, ui.available_height()) != ui.available_height();
-        clicked.extend(panes(ui, workspace, frame, is_resized));
+        clicked.extend(panes(ui, workspace, graphics, is_resized));
 
         self.changes.show(ctx, workspace);
         self.drawings.show(ctx, workspace);
@@ -56,7 +57,7 @@ impl Panels {
 fn panes(
     ui: &mut Ui,
     workspace: &mut Workspace,
-    frame: &mut eframe::Frame,
+    graphics: &mut dyn Graphics,
     is_resized: bool,
 ) -> Option<&'static Command> {
     let background = Frame::new().fill(ui.visuals().panel_fill);
@@ -84,5 +85,5 @@ fn panes(
             clicked = shown.inner;
         }
     }
-    CentralPanel::no_frame().show(ui, |ui| view_pane::show(ui, workspace, frame)).inner.or(clicked)
+    CentralPanel::no_frame().show(ui, |ui| view_pane::show(ui, workspace, graphics)).inner.or(clicked)
 }

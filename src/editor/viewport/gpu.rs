@@ -7,6 +7,24 @@ use eframe::egui::{ColorImage, TextureId};
 use eframe::glow;
 use std::sync::{Arc, Weak};
 
+/// What the view needs of the window that it is in.
+pub trait Graphics {
+    fn gl(&self) -> Option<Arc<glow::Context>>;
+
+    /// Hands a texture to egui, which can then draw it.
+    fn share(&mut self, texture: glow::Texture) -> TextureId;
+}
+
+impl Graphics for eframe::Frame {
+    fn gl(&self) -> Option<Arc<glow::Context>> {
+        Self::gl(self).cloned()
+    }
+
+    fn share(&mut self, texture: glow::Texture) -> TextureId {
+        self.register_native_glow_texture(texture)
+    }
+}
+
 /// All that a picture depends on, besides its size.
 struct Painted {
     scenes: [Weak<Scene>; 2],
@@ -36,12 +54,12 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn new(gl: Arc<glow::Context>, frame: &mut eframe::Frame) -> Result<Self, RenderError> {
+    pub fn new(gl: Arc<glow::Context>, graphics: &mut dyn Graphics) -> Result<Self, RenderError> {
         let context = three_d::Context::from_gl_context(gl)?;
         let painter = Painter::live(context.clone())?;
         let texture = ViewTexture::new(&context).map_err(RenderError::NoOpenGl)?;
         Ok(Self {
-            shown_as: frame.register_native_glow_texture(texture.texture),
+            shown_as: graphics.share(texture.texture),
             context,
             painter,
             texture,

@@ -33,5 +33,6 @@ mod storey;
 mod tape;
 mod walk;
 
+pub use gpu::Graphics;
 pub use show::ViewportRequest;
 pub use state::Viewport;

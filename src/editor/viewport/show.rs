@@ -1,6 +1,6 @@
 //! One frame of the viewport: moving the camera, painting the model, and then the tool.
 
-use super::gpu::Gpu;
+use super::gpu::{Gpu, Graphics};
 use super::state::{Tool, Viewport};
 use super::walk::{self, Walk};
 use super::{compass, marks, rays, storey};
@@ -36,7 +36,7 @@ impl Viewport {
         &mut self,
         ui: &mut Ui,
         session: &mut Session,
-        frame: &mut eframe::Frame,
+        graphics: &mut dyn Graphics,
     ) -> Option<ViewportRequest> {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::splat(8.0)), Sense::CLICK | Sense::DRAG);
@@ -49,7 +49,7 @@ impl Viewport {
             }
             _ => self.navigate(ui, &response, &session.evaluated.scene),
         }
-        self.paint(ui, session, frame);
+        self.paint(ui, session, graphics);
         let request = self.use_tool(ui, &response, session);
         if let Some(viewpoint) = compass::show(ui, &self.projection()) {
             self.look_from(viewpoint, session);
@@ -175,7 +175,7 @@ impl Viewport {
         marks::reading(ui, view.center_top() + vec2(0.0, 16.0), text, text);
     }
 
-    fn paint(&mut self, ui: &Ui, session: &mut Session, frame: &mut eframe::Frame) {
+    fn paint(&mut self, ui: &Ui, session: &mut Session, graphics: &mut dyn Graphics) {
         let rect = self.projection().rect;
         let hovered = Shapes::from_iter(self.pointing.hovered.clone());
         self.overlay.update(
@@ -186,7 +186,7 @@ impl Viewport {
             self.shows_figure,
         );
         let scene = self.stand_in.as_ref().unwrap_or(&session.evaluated.scene).clone();
-        self.draw(ui, &scene, frame);
+        self.draw(ui, &scene, graphics);
         match &self.gpu {
             Some(Ok(gpu)) => {
                 // OpenGL's rows run upward.
@@ -211,8 +211,8 @@ impl Viewport {
     }
 
     /// After a failure it starts afresh with the next model or size of view, which may need less.
-    fn draw(&mut self, ui: &Ui, scene: &Arc<Scene>, frame: &mut eframe::Frame) {
-        let Some(gl) = frame.gl().cloned() else { return };
+    fn draw(&mut self, ui: &Ui, scene: &Arc<Scene>, graphics: &mut dyn Graphics) {
+        let Some(gl) = graphics.gl() else { return };
         let pixels = self.projection().rect.size() * ui.pixels_per_point();
         let size = [pixels.x, pixels.y].map(|side| (side.round() as u32).clamp(1, 8192));
         // An error of egui's own is none of the view's.
@@ -224,7 +224,7 @@ impl Viewport {
         if std::mem::replace(&mut self.last_attempt, attempt) != attempt {
             self.gpu.take_if(|gpu| gpu.is_err());
         }
-        if let Ok(gpu) = self.gpu.get_or_insert_with(|| Gpu::new(gl.clone(), frame)) {
+        if let Ok(gpu) = self.gpu.get_or_insert_with(|| Gpu::new(gl.clone(), graphics)) {
             gpu.painter.line_pixels = ui.pixels_per_point().into();
             gpu.hurry(ui.input(|input| input.pointer.any_down() || !input.keys_down.is_empty()));
             if let Err(error) = gpu.draw([scene, &self.overlay.scene], self.camera, self.look, size) {
