@@ -62,15 +62,18 @@ pub fn grouped(count: usize) -> String {
     text
 }
 
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if ["sh", "ch", "ss", "x"].iter().any(|ending| noun.ends_with(ending)) => format!("{noun}es"),
+        _ if noun.ends_with('s') => noun.to_owned(),
+        _ => format!("{noun}s"),
+    }
+}
+
 /// `1 item`, `2 items`.
 pub fn counted(count: usize, noun: &str) -> String {
-    let (stem, ending) = match count {
-        1 => (noun, ""),
-        _ if noun.ends_with("sh") => (noun, "es"),
-        _ if noun.ends_with("ny") => (noun.trim_end_matches('y'), "ies"),
-        _ => (noun, "s"),
-    };
-    format!("{} {stem}{ending}", grouped(count))
+    if count == 1 { format!("1 {noun}") } else { format!("{} {}", grouped(count), plural(noun)) }
 }
 
 /// The shortest text that reads back as exactly this number.
@@ -113,6 +116,10 @@ mod tests {
     #[test]
     fn numbers_read_well() {
         assert_eq!(counted(1_234_567, "mesh"), "1,234,567 meshes");
+        assert_eq!(
+            ["canopy", "bay", "box", "ridge tiles"].map(plural),
+            ["canopies", "bays", "boxes", "ridge tiles"]
+        );
         assert_eq!(readable(0.1 + 0.2), "0.3");
         assert_eq!(exact(0.1 + 0.2), "0.30000000000000004");
         assert_eq!(exact(-0.0), "0");

@@ -145,6 +145,7 @@ impl Rendering {
             sun: sun.unwrap_or(usual.sun),
             section: self.section.map(|(axis, level)| Section::Across { axis, level }).or(usual.section),
             shows_grid: usual.shows_grid && !self.no_grid,
+            ..usual
         }
     }
 }

@@ -244,6 +244,9 @@ impl Graph {
         if is_context && let Some(fields) = value.as_table_mut() {
             fields.set(super::wire::CONTEXT, true.into());
         }
+        if let Some((fields, help)) = value.as_table_mut().zip(self.help_of_output(name)) {
+            fields.set(super::wire::HELP, help.as_str().into());
+        }
         self.section_mut("outputs").set(name, value);
     }
 

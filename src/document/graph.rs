@@ -120,10 +120,17 @@ impl Graph {
         self.section("outputs").iter().filter_map(|(name, value)| Some((name, Wire::of_output(value)?)))
     }
 
+    fn field_of_output(&self, output: &str, field: &str) -> Option<&Value> {
+        self.section("outputs").get(output)?.as_table()?.get(field)
+    }
+
     /// Whether an output is only seen, and is no part of the project.
     pub fn is_context(&self, output: &str) -> bool {
-        let fields = self.section("outputs").get(output).and_then(Value::as_table);
-        fields.and_then(|fields| fields.get(super::wire::CONTEXT)) == Some(&Value::Flag(true))
+        self.field_of_output(output, super::wire::CONTEXT) == Some(&Value::Flag(true))
+    }
+
+    pub fn help_of_output(&self, output: &str) -> Option<&SmolStr> {
+        self.field_of_output(output, super::wire::HELP)?.as_text()
     }
 
     /// Its field `project`, or else from the name of its file: `Hill town` for `hill_town.ron`.

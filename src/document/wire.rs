@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 /// The field of a graph's output that makes it context.
 pub(super) const CONTEXT: &str = "context";
+/// The field of an output that tells whoever calls the group what it gives.
+pub(super) const HELP: &str = "help";
 
 /// An output of a node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,10 +35,14 @@ impl Wire {
         Self::among(value.as_table()?, 0)
     }
 
-    /// Of one of a graph's outputs, which may also say whether it is context.
+    /// Of one of a graph's outputs, which may also say whether it is context, and have help.
     pub fn of_output(value: &Value) -> Option<Self> {
         let fields = value.as_table()?;
-        Self::among(fields, usize::from(matches!(fields.get(CONTEXT), Some(Value::Flag(_)))))
+        let others = [
+            matches!(fields.get(CONTEXT), Some(Value::Flag(_))),
+            matches!(fields.get(HELP), Some(Value::Text(_))),
+        ];
+        Self::among(fields, others.map(usize::from).iter().sum())
     }
 
     /// The table must have just so many other fields.

@@ -1,7 +1,8 @@
 //! The order of a frame: results, keys, panels, commands, and then the files.
 
 use super::building::picking;
-use super::commands::{self, Command, Typeahead};
+use super::commands::{self, Command, Focus, Typeahead};
+use super::dock::Dock;
 use super::files::{Autosave, Files, Leaving, Preferences, Watch};
 use super::panels::Panels;
 use super::session::{Notice, Session};
@@ -18,17 +19,21 @@ const REFUSAL_STAYS: Duration = Duration::from_secs(12);
 
 pub struct App {
     pub workspace: Workspace,
-    panels: Panels,
+    pub panels: Panels,
     autosave: Autosave,
     watch: Watch,
     typeahead: Typeahead,
+    tabbing: widgets::Tabbing,
     /// A command that waits a frame, for a field that was being typed in to take effect.
     deferred: Option<&'static Command>,
-    was_typing: bool,
+    /// As the last frame ended.
+    focus: Focus,
     refused_at: Option<Instant>,
     title: String,
     /// The file that heads the recent ones.
     remembered: Option<PathBuf>,
+    /// The theme and the dock as they were last saved.
+    arranged: (bool, Dock),
     /// The window that is woken when a result comes in.
     window: Arc<Mutex<Context>>,
     /// Its OpenGL context is lost, so it closes without a question, and the work goes on in another.
@@ -50,13 +55,15 @@ impl App {
         let waker = window.clone();
         let session = Session::new(move || waker.lock().request_repaint());
         Self {
+            arranged: (preferences.is_dark, preferences.dock.clone()),
             workspace: Workspace::new(session, Files::new(home, use_system_dialogs), preferences, file),
             panels: Panels::default(),
             autosave,
             watch: Watch::new(ctx.clone()),
             typeahead: Typeahead::default(),
+            tabbing: widgets::Tabbing::default(),
             deferred: None,
-            was_typing: false,
+            focus: Focus::Nothing,
             refused_at: None,
             title: String::new(),
             remembered: None,
@@ -103,14 +110,16 @@ impl App {
         let keys_are_taken = self.workspace.files.is_asking()
             || self.autosave.is_asking()
             || self.watch.is_asking()
+            || self.workspace.shows_shortcuts
             || self.workspace.palette.is_some()
             || self.workspace.plan_import.is_some();
         if keys_are_taken {
             return due;
         }
-        let is_typing = self.was_typing || ctx.text_edit_focused() || widgets::is_field_opening(ctx);
-        let pressed = commands::read_keys(&mut self.workspace, ctx, is_typing);
-        if self.was_typing {
+        let is_typing = ctx.text_edit_focused() || widgets::is_field_opening(ctx);
+        let focus = if is_typing { Focus::TextField } else { self.focus };
+        let pressed = commands::read_keys(&mut self.workspace, ctx, focus);
+        if self.focus == Focus::TextField {
             self.deferred = pressed;
         } else {
             due.extend(pressed);
@@ -136,6 +145,15 @@ impl App {
         }
         self.watch.update(ctx, &mut self.workspace.session);
         self.autosave.update(ctx, &mut self.workspace.session);
+    }
+
+    /// Saves them as they change, so that a crash does not lose them.
+    fn keep_arrangement(&mut self) {
+        let Preferences { is_dark, dock, .. } = &self.workspace.preferences;
+        if (is_dark, dock) != (&self.arranged.0, &self.arranged.1) {
+            self.arranged = (*is_dark, dock.clone());
+            self.save_preferences();
+        }
     }
 
     fn save_preferences(&self) {
@@ -176,6 +194,7 @@ impl App {
         self.drop_old_refusal(ctx);
 
         self.typeahead.pace(ctx, ctx.text_edit_focused());
+        self.tabbing.before_widgets(ctx);
         let mut due = self.keyed_commands(ctx);
         let workspace = &mut self.workspace;
         due.extend(self.panels.show(ui, workspace, graphics));
@@ -192,10 +211,12 @@ impl App {
         }
         if !ctx.input(|input| input.pointer.any_down()) {
             workspace.session.end_gesture();
+            self.keep_arrangement();
         }
         self.follow_files(ctx);
         self.workspace.shows_welcome &= self.workspace.session.revision == old_revision;
-        self.was_typing = ctx.text_edit_focused();
+        self.focus = Focus::of(ctx);
+        self.tabbing.after_widgets(ctx);
         self.update_window(ctx);
 
         let Workspace { session, files, .. } = &self.workspace;
@@ -212,6 +233,10 @@ impl App {
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         self.show(ui, frame);
+    }
+
+    fn clear_color(&self, _: &Visuals) -> [f32; 4] {
+        theme::ground().to_normalized_gamma_f32()
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {

@@ -3,7 +3,9 @@
 //! | Part | Job |
 //! |---|---|
 //! | `background` | Work on another thread, whose panic becomes a message |
-//! | `theme`, `widgets` | Colours, and the fields and rows that edit one value |
+//! | `wording` | Names, checks and conditions as the window words them |
+//! | `theme`, `widgets` | The design system, and the buttons, fields and rows that are made of it |
+//! | `dock` | Which panes are open, and where |
 //! | `evaluation` | The worker thread, and what it prepares for the view |
 //! | `session` | The document, its history and the selection; no egui |
 //! | `edits`, `building` | The edits that suit any graph, and those that know of buildings; no egui |
@@ -22,6 +24,7 @@ mod background;
 mod building;
 mod canvas;
 mod commands;
+mod dock;
 mod edits;
 mod evaluation;
 mod files;
@@ -35,6 +38,7 @@ mod tests;
 mod theme;
 mod viewport;
 mod widgets;
+mod wording;
 mod workspace;
 
 pub use launch::run;

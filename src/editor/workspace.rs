@@ -4,24 +4,20 @@ use super::building::offers::{self, Addition};
 use super::building::sketching::{self, Outline, SketchKind};
 use super::building::{floors, gables, openings, painting, placing, wholes};
 use super::canvas::{Canvas, Link, Palette, coordinates};
+use super::dock::{Dock, Pane};
 use super::edits::adding::Arrival;
 use super::edits::{materials, wiring};
-use super::files::{self, Files, ImportOutcome, PlanImport, Preferences, Purpose};
+use super::files::{self, Files, ImportOutcome, Leaving, PlanImport, Preferences, Purpose};
 use super::session::Session;
 use super::viewport::Viewport;
 use crate::document::{Graph, Table, Value, Wire};
 use crate::geometry::Plane;
 use crate::kinds::idioms;
 use crate::node::{Flow, Thing};
+use crate::shape::Class;
 use eframe::egui::*;
 use smol_str::SmolStr;
 use std::path::PathBuf;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pane {
-    View,
-    Graph,
-}
 
 pub struct Workspace {
     pub session: Session,
@@ -35,13 +31,9 @@ pub struct Workspace {
     pub node_menu: Option<Pos2>,
     /// Likewise, that of the model.
     pub model_menu: Option<Pos2>,
-    pub maximised: Option<Pane>,
+    /// The step of the tutorial that is on show.
+    pub tutorial: Option<usize>,
     pub shows_welcome: bool,
-    pub shows_changes: bool,
-    pub shows_drawings: bool,
-    pub shows_items: bool,
-    pub shows_options: bool,
-    pub shows_schedule: bool,
     pub shows_shortcuts: bool,
 }
 
@@ -68,31 +60,35 @@ impl Workspace {
             plan_import: None,
             node_menu: None,
             model_menu: None,
-            maximised: None,
+            tutorial: None,
             shows_welcome,
-            shows_changes: false,
-            shows_drawings: false,
-            shows_items: false,
-            shows_options: false,
-            shows_schedule: false,
             shows_shortcuts: false,
         }
+    }
+
+    pub fn dock(&mut self) -> &mut Dock {
+        &mut self.preferences.dock
+    }
+
+    pub fn is_in_front(&self, pane: Pane) -> bool {
+        self.preferences.dock.is_in_front(pane)
     }
 
     /// The pointer, if it is over the canvas.
     fn pointer_on_canvas(&self, ctx: &Context) -> Option<Pos2> {
         let pointer = ctx.pointer_latest_pos()?;
-        (self.maximised != Some(Pane::View) && self.canvas.view.rect.contains(pointer)).then_some(pointer)
+        (self.is_in_front(Pane::Graph) && self.canvas.view.rect.contains(pointer)).then_some(pointer)
     }
 
     /// The pane that a command for either of them acts on.
     pub fn active_pane(&self, ctx: &Context) -> Pane {
-        if self.pointer_on_canvas(ctx).is_some() { Pane::Graph } else { Pane::View }
+        if self.pointer_on_canvas(ctx).is_some() { Pane::Graph } else { Pane::Model }
     }
 
     /// Where on screen something new should go.
     pub fn drop_point(&self, ctx: &Context) -> Pos2 {
-        self.pointer_on_canvas(ctx).unwrap_or(self.canvas.view.rect.center() - vec2(150.0, 100.0))
+        let pane = if self.is_in_front(Pane::Graph) { self.canvas.view.rect } else { ctx.content_rect() };
+        self.pointer_on_canvas(ctx).unwrap_or(pane.center() - vec2(150.0, 100.0))
     }
 
     /// The drop point as a position in the graph.
@@ -177,7 +173,7 @@ impl Workspace {
         {
             wholes::add_extension(session, plan);
         } else if let Some(place) = placing::place_wanted(session, fields, selected) {
-            self.maximised.take_if(|pane| *pane == Pane::Graph);
+            self.preferences.dock.show(Pane::Model);
             self.viewport.start_placing(Addition::Node(name.clone(), fields.clone()), place, session);
         } else {
             return false;
@@ -193,9 +189,35 @@ impl Workspace {
         if let Some(place) = placing::place_wanted(&self.session, fields, None) {
             return self.session.refuse(format!("That is no {place}."));
         }
+        let offered = offers::as_offered(&self.session, &wire, name, fields);
+        if offered.is_none()
+            && Class::named(name).is_some_and(|class| offers::is_built_in(&self.session, class))
+        {
+            return self.session.refuse(format!("That bay has no room for another {name}."));
+        }
         self.viewport.put_tool_down();
-        let addition = offers::as_offered(&self.session, &wire, name, fields).unwrap_or(addition);
-        self.add(addition, at, &Link::After(wire));
+        self.add(offered.unwrap_or(addition), at, &Link::After(wire));
+    }
+
+    /// Takes up the tool that places a door, a window or a stair, or puts it down.
+    pub fn toggle_placing(&mut self, class: Class) {
+        if self.viewport.is_placing(class) {
+            return self.viewport.put_tool_down();
+        }
+        self.session.selection.clear();
+        let step = offers::step_that_adds(&self.session, class);
+        if !step.is_some_and(|(name, fields)| self.asks_for_its_place(&name, &fields, None)) {
+            self.session
+                .refuse(format!("A {} needs a building. Draw a footprint, and add a facade.", class.name()));
+        }
+    }
+
+    /// Builds a plain house in an empty graph, with its plan selected so that its corners can be dragged.
+    pub fn start_a_house(&mut self) {
+        if self.session.graph().nodes().next().is_some() {
+            return self.files.leave(Leaving::House, &mut self.session);
+        }
+        wholes::start_house(&mut self.session);
     }
 
     /// Takes up the tool that draws an outline, or puts it down.
@@ -203,7 +225,7 @@ impl Workspace {
         if self.viewport.is_drawing(kind) {
             return self.viewport.put_tool_down();
         }
-        self.maximised.take_if(|pane| *pane == Pane::Graph);
+        self.dock().show(Pane::Model);
         self.viewport.start_sketch(kind, &self.session);
         if self.session.picked().is_none() || kind.plane() == Plane::Wall {
             self.session.selection.clear();
@@ -220,30 +242,6 @@ impl Workspace {
             self.viewport.put_tool_down();
         }
         self.show_selected_node();
-    }
-
-    /// Closes the floating window that is on top, and gives whether there was one.
-    pub fn close_a_window(&mut self, ctx: &Context) -> bool {
-        let mut has_warnings = self.files.exporter.has_warnings();
-        let windows = [
-            ("Changes since the last save", &mut self.shows_changes),
-            ("Drawings", &mut self.shows_drawings),
-            ("Items", &mut self.shows_items),
-            ("Options", &mut self.shows_options),
-            ("Schedule", &mut self.shows_schedule),
-            ("Shortcuts", &mut self.shows_shortcuts),
-            ("Warnings of the last export", &mut has_warnings),
-        ];
-        // A window's id is made of its title, which is optional.
-        let height = |title: &str| {
-            ctx.memory(|memory| memory.layer_ids().position(|layer| layer.id == Id::new(Some(title))))
-        };
-        let top = windows.into_iter().filter(|(_, is_open)| **is_open).max_by_key(|(title, _)| height(title));
-        let was_open = top.is_some_and(|(_, is_open)| std::mem::take(is_open));
-        if !has_warnings {
-            self.files.exporter.dismiss_warnings();
-        }
-        was_open
     }
 
     /// Brings the selected node into view on the canvas.
@@ -271,7 +269,12 @@ impl Workspace {
     pub fn go_to_node(&mut self, node: SmolStr) {
         if self.session.graph().node(&node).is_some() {
             self.session.selection = vec![node];
-            self.canvas.frame(&self.session.selection);
+            if self.is_in_front(Pane::Graph) {
+                self.canvas.frame(&self.session.selection);
+            } else {
+                // A folded canvas has no size to frame by. It finds the node when it next opens.
+                self.show_selected_node();
+            }
         }
     }
 

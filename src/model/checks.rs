@@ -10,7 +10,7 @@ use crate::shape::Scalar;
 use smol_str::SmolStr;
 
 /// What people call the sizes of a model, and how a check writes them.
-const SIZES: [(&str, &str); 3] =
+pub const SIZES: [(&str, &str); 3] =
     [("height", "max_y - min_y"), ("width", "max_x - min_x"), ("depth", "max_z - min_z")];
 
 #[derive(Default)]
@@ -19,6 +19,50 @@ pub struct Verdict {
     pub passed: usize,
     pub failures: Vec<String>,
     pub warnings: Vec<String>,
+}
+
+/// Names, each with its value as a file would write it.
+pub type Values = Vec<(SmolStr, String)>;
+
+fn listed(values: &Values) -> String {
+    values.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
+}
+
+/// Why an expression does not hold.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Cause {
+    /// It is false, with these values for the names that it reads.
+    #[error("found {}", if .0.is_empty() { "false".to_owned() } else { listed(.0) })]
+    Found(Values),
+    #[error("{0}")]
+    Fault(String),
+}
+
+impl Cause {
+    fn of(fault: impl ToString) -> Self {
+        Self::Fault(fault.to_string().replace('\n', "; "))
+    }
+}
+
+/// Why a check fails. As a message, it reads on from the check's name.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Failure {
+    #[error("{0}")]
+    Untried(String),
+    #[error("fails{}: {cause}", with(.values.as_ref()))]
+    Tried {
+        /// Those from the check's `over`. It is `None` if the check has none, and empty for the graph's own.
+        values: Option<Values>,
+        cause: Cause,
+    },
+}
+
+fn with(values: Option<&Values>) -> String {
+    match values {
+        Some(values) if values.is_empty() => " with the graph's own values".to_owned(),
+        Some(values) => format!(" with {}", listed(values)),
+        None => String::new(),
+    }
 }
 
 impl Model {
@@ -58,12 +102,12 @@ pub fn run(model: &mut Model, tolerated: Severity) -> Verdict {
 }
 
 /// Tries a check with the model's own values, unless they are among those of its `over`, and then with each
-/// combination of those. A failure reads on from the check's name.
+/// combination of those.
 pub fn trials(
     model: &mut Model,
     check: Check,
     tolerated: Severity,
-) -> impl Iterator<Item = Result<(), String>> {
+) -> impl Iterator<Item = Result<(), Failure>> {
     let over = check.over();
     let is_own = |name: &str, value: &Value| {
         let mut trial = model.graph.clone();
@@ -71,22 +115,16 @@ pub fn trials(
     };
     let has_own_values = over.iter().all(|(name, values)| values.iter().any(|value| is_own(name, value)));
     let count = over.iter().fold(1usize, |count, (_, values)| count.saturating_mul(values.len()));
-    let refusal = limits::CHECK_RUNS.check(count).err().map(|over| Err(format!("is {over}")));
+    let refusal =
+        limits::CHECK_RUNS.check(count).err().map(|over| Err(Failure::Untried(format!("is {over}"))));
 
     let own_values = (!has_own_values).then(Vec::new);
     let numbers = if refusal.is_none() { 0..count } else { 0..0 };
     let combinations = numbers.map(move |number| combination(&over, number));
     let try_with = move |chosen: Vec<(&SmolStr, &Value)>| {
         trial(model, check, &chosen, tolerated).map_err(|cause| {
-            let values: Vec<_> = chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-            let with = if !values.is_empty() {
-                format!(" with {}", values.join(", "))
-            } else if check.over().is_empty() {
-                String::new()
-            } else {
-                " with the graph's own values".to_owned()
-            };
-            format!("fails{with}: {}", cause.replace('\n', "; "))
+            let values = chosen.iter().map(|&(name, value)| (name.clone(), value.to_string()));
+            Failure::Tried { values: (!check.over().is_empty()).then(|| values.collect()), cause }
         })
     };
     own_values.into_iter().chain(combinations).map(try_with).chain(refusal)
@@ -111,29 +149,28 @@ fn trial(
     check: Check,
     chosen: &[(&SmolStr, &Value)],
     tolerated: Severity,
-) -> Result<(), String> {
-    model.cancel.check().map_err(|cancelled| cancelled.to_string())?;
+) -> Result<(), Cause> {
+    model.cancel.check().map_err(Cause::of)?;
     let mut graph = model.graph.clone();
     for (name, value) in chosen {
-        setting::set_value(&mut graph, name, value).map_err(|fault| fault.to_string())?;
+        setting::set_value(&mut graph, name, value).map_err(Cause::of)?;
     }
     let folder = model.folder().to_owned();
     let request = Request { is_trial: true, ..Request::new(&graph, &folder) };
-    let report = model.report(request).map_err(|cancelled| cancelled.to_string())?;
+    let report = model.report(request).map_err(Cause::of)?;
     let errors = report.problems.iter().filter(|problem| problem.severity > tolerated);
     let errors: Vec<String> = errors.map(ToString::to_string).collect();
     if !errors.is_empty() {
-        return Err(errors.join("; "));
+        return Err(Cause::of(errors.join("; ")));
     }
-    let flow = flow_of(&report, check.output()).map_err(|error| error.to_string())?;
-    let measures =
-        Measures::without_digest(flow, &model.cancel).map_err(|cancelled| cancelled.to_string())?;
+    let flow = flow_of(&report, check.output()).map_err(Cause::of)?;
+    let measures = Measures::without_digest(flow, &model.cancel).map_err(Cause::of)?;
     holds(&graph, check.that(), &measures)
 }
 
 /// If the expression does not hold: the values that it found, or why it has none.
-pub fn holds(graph: &Graph, that: &str, measures: &Measures) -> Result<(), String> {
-    let expression = Expression::parse(that).map_err(|error| error.to_string())?;
+pub fn holds(graph: &Graph, that: &str, measures: &Measures) -> Result<(), Cause> {
+    let expression = Expression::parse(that).map_err(Cause::of)?;
     let parameters = graph
         .parameters()
         .filter_map(|(name, parameter)| Some((name.clone(), parameter.value().as_scalar()?)));
@@ -141,21 +178,17 @@ pub fn holds(graph: &Graph, that: &str, measures: &Measures) -> Result<(), Strin
     for (size, meant) in SIZES {
         let is_read = expression.names().iter().any(|name| name.text == size && !name.tag_only);
         if is_read && graph.parameter(size).is_none() {
-            return Err(Unknown::meaning("name", size, meant).to_string());
+            return Err(Cause::of(Unknown::meaning("name", size, meant)));
         }
     }
-    if expression.run(&names[..]).and_then(|value| value.number()).map_err(|error| error.to_string())? != 0.0
-    {
+    if expression.run(&names[..]).and_then(|value| value.number()).map_err(Cause::of)? != 0.0 {
         return Ok(());
     }
     let used = expression.names().iter().filter_map(|name| names.iter().find(|known| known.0 == name.text));
-    let shown = |(name, value): &(SmolStr, Scalar)| match (name.as_str(), graph.parameter(name)) {
-        (_, Some(parameter)) => format!("{name} = {}", parameter.value()),
-        ("closed", None) => format!("closed = {}", measures.closed),
-        _ => format!("{name} = {value}"),
+    let shown = |name: &SmolStr, value: &Scalar| match (name.as_str(), graph.parameter(name)) {
+        (_, Some(parameter)) => parameter.value().to_string(),
+        ("closed", None) => measures.closed.to_string(),
+        _ => value.to_string(),
     };
-    Err(format!(
-        "found {}",
-        used.map(shown).reduce(|all, next| format!("{all}, {next}")).unwrap_or_else(|| "false".to_owned())
-    ))
+    Err(Cause::Found(used.map(|(name, value)| (name.clone(), shown(name, value))).collect()))
 }

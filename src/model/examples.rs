@@ -9,6 +9,9 @@ pub struct Example {
     pub text: &'static str,
     /// The files that it reads, by their names beside it.
     pub companions: &'static [(&'static str, &'static str)],
+    /// A small JPEG, which `scripts/gallery` makes.
+    #[cfg(feature = "editor")]
+    pub picture: &'static [u8],
 }
 
 macro_rules! examples {
@@ -17,6 +20,8 @@ macro_rules! examples {
             name: $name,
             text: include_str!(concat!("../../graphs/", $name, ".ron")),
             companions: &[$(($companion, include_str!(concat!("../../graphs/", $companion)))),*],
+            #[cfg(feature = "editor")]
+            picture: include_bytes!(concat!("../../assets/examples/", $name, ".jpg")),
         }),*];
     };
 }
@@ -40,8 +45,13 @@ examples! {
     "primitives" [];
 }
 
-pub static STARTER: Example =
-    Example { name: "starter", text: include_str!("../../assets/starter.ron"), companions: &[] };
+pub static STARTER: Example = Example {
+    name: "starter",
+    text: include_str!("../../assets/starter.ron"),
+    companions: &[],
+    #[cfg(feature = "editor")]
+    picture: &[],
+};
 
 impl Example {
     /// The first sentence of its opening comment.

@@ -68,7 +68,10 @@ impl Variant {
             variant.outputs = measured.collect();
             for check in graph.checks() {
                 let measures = variant.measure(check.output()).map_err(|error| error.to_string());
-                let verdict = measures.and_then(|measures| checks::holds(graph, check.that(), &measures));
+                let holds = |measures| {
+                    checks::holds(graph, check.that(), &measures).map_err(|cause| cause.to_string())
+                };
+                let verdict = measures.and_then(holds);
                 let told = |cause| format!("check `{}` on `{}` fails: {cause}", check.that(), check.output());
                 variant.verdicts.push(verdict.map_err(told));
             }

@@ -312,8 +312,8 @@ fn face_colour(item: &Item, slot: u32, layer: SceneLayer) -> [f64; 4] {
         SceneLayer::Cap => [0.09, 0.07, 0.07, 1.0],
         SceneLayer::Highlight => [1.0, 0.25, 0.0, 1.0],
         SceneLayer::Hover => [1.0, 1.0, 0.8, 0.22],
-        // A bay lies on a wall, where orange would be lost against brick.
-        SceneLayer::Ghost if item.geometry.region().is_some() => [0.02, 0.25, 1.0, 0.3],
+        // A bay lies on a wall. Its edge is white, since orange would be lost against brick.
+        SceneLayer::Ghost if item.geometry.region().is_some() => [1.0, 0.33, 0.0, 0.2],
         SceneLayer::Ghost => [1.0, 0.45, 0.05, 0.14],
     }
 }
@@ -321,7 +321,7 @@ fn face_colour(item: &Item, slot: u32, layer: SceneLayer) -> [f64; 4] {
 fn line_colour(geometry: &Geometry, layer: SceneLayer) -> [f32; 4] {
     match (layer, geometry) {
         (SceneLayer::Highlight, Geometry::Mesh(_)) => [1.0, 0.5, 0.0, 0.7],
-        (SceneLayer::Ghost, Geometry::Region(_)) => [0.05, 0.35, 1.0, 1.0],
+        (SceneLayer::Ghost, Geometry::Region(_)) => [1.0, 1.0, 1.0, 1.0],
         (SceneLayer::Highlight | SceneLayer::Ghost, _) => [0.95, 0.45, 0.0, 1.0],
         (SceneLayer::Hover, _) => [1.0, 1.0, 1.0, 1.0],
         (SceneLayer::Cap, _) => [0.1, 0.1, 0.1, 1.0],

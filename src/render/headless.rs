@@ -9,6 +9,7 @@ use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin_winit::{DisplayBuilder, GlWindow};
 use std::any::Any;
+use std::sync::Arc;
 use three_d::Context;
 use winit::event_loop::EventLoop;
 use winit::raw_window_handle::HasWindowHandle;
@@ -24,11 +25,18 @@ struct Current {
 
 /// Runs `draw` with a current context. Where there is no EGL, as on Windows and macOS, call this once, on the main thread.
 pub fn with_opengl<T>(draw: impl FnOnce(Context) -> Result<T, RenderError>) -> Result<T, RenderError> {
+    with_bare_opengl(|functions| draw(Context::from_gl_context(functions)?))
+}
+
+/// As [`with_opengl`], for a painter that is not three-d's.
+pub fn with_bare_opengl<T>(
+    draw: impl FnOnce(Arc<three_d::context::Context>) -> Result<T, RenderError>,
+) -> Result<T, RenderError> {
     let current = through_egl().or_else(|first| {
         in_hidden_window().map_err(|second| if cfg!(target_os = "linux") { first } else { second })
     });
     let Current { functions, _owners } = current.map_err(|cause| RenderError::NoOpenGl(cause.to_string()))?;
-    draw(Context::from_gl_context(functions.into())?)
+    draw(functions.into())
 }
 
 /// Left to itself, glutin asks EGL for OpenGL ES, which a device may lack.

@@ -75,12 +75,20 @@ pub struct Look {
     pub sun: [f64; 2],
     pub section: Option<Section>,
     pub shows_grid: bool,
+    /// The sky and the ground are dimmed, to suit a dark window. The model is lit as ever.
+    pub has_dark_backdrop: bool,
 }
 
 impl Default for Look {
     fn default() -> Self {
         // The sun is in the south-west, so that the two sides that the first view shows are lit differently.
-        Self { style: Style::default(), sun: [212.0, 42.0], section: None, shows_grid: true }
+        Self {
+            style: Style::default(),
+            sun: [212.0, 42.0],
+            section: None,
+            shows_grid: true,
+            has_dark_backdrop: false,
+        }
     }
 }
 
@@ -99,6 +107,7 @@ impl Look {
             sun: view.sun.or(by_time).unwrap_or(Self::default().sun),
             section: view.section,
             shows_grid: !view.hides_grid,
+            has_dark_backdrop: false,
         }
     }
 

@@ -36,6 +36,8 @@ mod vertex;
 pub use camera::Camera;
 #[cfg(test)]
 pub use chunk::SceneLayer;
+#[cfg(test)]
+pub use headless::with_bare_opengl;
 pub use headless::with_opengl;
 pub use legend::legend_picture;
 pub use look::{Look, Style, Viewpoint};

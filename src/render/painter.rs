@@ -186,6 +186,7 @@ impl Painter {
         program.use_uniform("parallel", if camera.is_parallel { camera.distance as f32 } else { 0.0 });
         program.use_uniform("ground_level", -view.origin.y as f32);
         program.use_uniform("shows_grid", f32::from(view.look.shows_grid));
+        program.use_uniform("is_dark", f32::from(view.look.has_dark_backdrop));
         let cells_in_view = if camera.is_parallel { 12.0 } else { 20.0 };
         program.use_uniform("spacing", 10f32.powf((camera.distance as f32 / cells_in_view).log10().floor()));
         let haze = (3.0 * camera.distance).max(2.0 * view.depths[1]) + camera.eye().y.abs();

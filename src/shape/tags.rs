@@ -112,10 +112,6 @@ impl Tags {
         if layers > MOST_LAYERS { Self::own(tags.flattened()) } else { tags }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_none()
-    }
-
     /// Whether a compass tag still holds a direction in the frame of a group's run.
     pub fn awaits_north(&self) -> bool {
         self.0.as_ref().is_some_and(|layer| layer.awaits_north)

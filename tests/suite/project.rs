@@ -33,11 +33,14 @@ fn every_example_has_checks_that_pass_and_is_tidy() {
 }
 
 #[test]
-fn every_input_of_a_bundled_group_has_help_and_every_number_a_range() {
+fn every_input_and_output_of_a_bundled_group_has_help_and_every_number_a_range() {
     let library: ron::Value = ron::from_str(&read("assets/library.ron")).unwrap();
     let library = serde_json::to_value(library).unwrap();
     let entries = |map: &serde_json::Value| map.as_object().cloned().unwrap_or_default();
     for (group, body) in entries(&library["groups"]) {
+        for (name, output) in entries(&body["outputs"]) {
+            assert!(output["help"].is_string(), "the output {group}.{name} has no help");
+        }
         let wires = entries(&body["nodes"]).into_iter().filter(|(_, node)| node["kind"] == "input");
         for (name, input) in entries(&body["parameters"]).into_iter().chain(wires) {
             assert!(input["help"].is_string(), "{group}.{name} has no help");

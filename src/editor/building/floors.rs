@@ -3,6 +3,7 @@
 use super::parts;
 use crate::document::Wire;
 use crate::editor::session::Session;
+use crate::editor::wording::floor_name;
 use crate::geometry::boolean::{Operation, combine_regions};
 use crate::geometry::outline::contact::contacts;
 use crate::geometry::{Bounds, Plane, SURVEY, triangle};
@@ -32,7 +33,7 @@ impl Floor {
     }
 
     pub fn name(&self) -> String {
-        name_of(self.number())
+        floor_name(self.number())
     }
 
     /// A point on its outline counts.
@@ -41,10 +42,6 @@ impl Floor {
         let is_on = |side: [DVec2; 2]| triangle::to_side_squared(point, side) < SURVEY * SURVEY;
         self.item.geometry.region().is_some_and(|region| region.contains(point) || region.sides().any(is_on))
     }
-}
-
-pub fn name_of(number: usize) -> String {
-    if number == 0 { "ground floor".to_owned() } else { format!("floor {number}") }
 }
 
 pub fn near(session: &Session, bounds: &Bounds) -> Vec<Floor> {

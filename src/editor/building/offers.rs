@@ -15,6 +15,10 @@ use crate::shape::{Class, Geometry, Item};
 use smol_str::{SmolStr, format_smolstr};
 use std::path::Path;
 
+const GABLE: &str = "gable";
+const EXTENSION: &str = "extension";
+const STREET: &str = "street";
+
 /// What choosing an offer or an entry of the palette does.
 #[derive(Clone)]
 pub enum Addition {
@@ -79,6 +83,37 @@ fn steps_after(session: &Session, thing: Thing) -> impl Iterator<Item = (Offer, 
     })
 }
 
+/// The step that adds a door, a window or a stair: its name and its fields.
+pub fn step_that_adds(session: &Session, class: Class) -> Option<(SmolStr, Table)> {
+    let place = if class.fills_opening() { Thing::Panels } else { Thing::Rooms };
+    let (name, fields, _) =
+        session.libraries.offered_after(place).find(|(name, ..)| *name == class.name())?;
+    Some((name.clone(), fields))
+}
+
+/// The names of the offers that any building may have, in an order that never changes.
+pub fn building_parts(session: &Session) -> Vec<SmolStr> {
+    let after = |things: &'static [Thing]| {
+        let steps = things.iter().flat_map(|thing| session.libraries.offered_after(*thing));
+        let bundled = steps.filter(|(_, fields, _)| fields.get("file") == Some(&BUNDLED.into()));
+        bundled
+            .map(|(name, ..)| name.clone())
+            .filter(|name| !Class::named(name).is_some_and(Class::fills_opening))
+    };
+    let placed = [Class::Door, Class::Window, Class::Stair].map(|class| class.name().into());
+    let parts = after(&[Thing::Floors, Thing::Top])
+        .chain(placed)
+        .chain(after(&[Thing::Panels]))
+        .chain([GABLE.into()]);
+    parts.chain(after(&[Thing::Slopes, Thing::Attic])).chain([EXTENSION.into(), STREET.into()]).collect()
+}
+
+/// Whether the node whose panels are picked has fittings of a class among its own.
+pub fn is_built_in(session: &Session, class: Class) -> bool {
+    picking::panels(session)
+        .is_some_and(|panels| fittings::presence(session, &panels.wire.node, class).is_some())
+}
+
 /// What fits the picked items, or else what the building that a wire is a part of still lacks.
 pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
     let wire = session.picked().map_or(wire, |picked| &picked.wire);
@@ -106,7 +141,7 @@ pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
     if is_on_a_wall {
         offers.extend(on_panels(session));
     } else {
-        offers.extend(wholes::house_beside(session, wire).map(|_| offer("extension", Addition::Extension)));
+        offers.extend(wholes::house_beside(session, wire).map(|_| offer(EXTENSION, Addition::Extension)));
         offers.extend(of_drawing(session, wire).into_iter().flat_map(after));
         offers.extend(lacking(session, wire));
     }
@@ -114,7 +149,7 @@ pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
         || session.picked().is_some_and(|picked| picked.items[0].class() == Some(Class::Stair));
     if (is_on_a_wall || session.picked().is_some()) && !is_indoors && gables::roof_of(session, wire).is_some()
     {
-        offers.push(offer("gable", Addition::Gable));
+        offers.push(offer(GABLE, Addition::Gable));
     }
     let on_roofs = [Thing::Slopes, Thing::Attic].into_iter();
     let roof = session.upstream(wire).find(|wire| !session.role(&wire.node).job.stands_in());
@@ -124,7 +159,7 @@ pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
             .flat_map(after),
     );
     if !is_on_a_wall && session.trail().is_empty() && is_a_lone_house(session, wire) {
-        offers.push(offer("street", Addition::Street));
+        offers.push(offer(STREET, Addition::Street));
     }
     offers
 }
@@ -132,9 +167,7 @@ pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
 /// A node that has windows and doors of its own puts those on its panels, in place of the bundled ones.
 fn on_panels(session: &Session) -> Vec<Offer> {
     let panels = picking::panels(session);
-    let own = |class: &Class| {
-        panels.as_ref().is_some_and(|panels| fittings::presence(session, &panels.wire.node, *class).is_some())
-    };
+    let own = |class: &Class| is_built_in(session, *class);
     let classes: Vec<Class> = [Class::Door, Class::Window].into_iter().filter(own).collect();
     let is_free =
         |class: &&Class| panels.as_ref().is_some_and(|panels| openings::can_fill(session, panels, **class));

@@ -11,6 +11,7 @@ use crate::document::{Value, Wire};
 use crate::editor::edits::adding::Arrival;
 use crate::editor::edits::materials::{self, Swatch};
 use crate::editor::session::{Notice, Picked, Session};
+use crate::editor::wording::{class_noun, floor_name};
 use crate::kinds::idioms;
 use crate::node::{Handle, Input, InputType, Job, Thing};
 use crate::shape::{Class, Item};
@@ -128,15 +129,13 @@ pub fn subject(session: &Session) -> Option<String> {
     let solids = picking::solids(session)
         .filter(|picked| picked.hosts.is_none() && !picked.items.iter().any(Item::is_air))?;
     let first = solids.items.first()?;
-    let noun =
-        first.class().filter(|class| *class != Class::Other).map_or("item", Class::name).replace('_', " ");
+    let noun = class_noun(first.class());
     let is_a_storey = session.carries_panels(&session.picked()?.wire);
     Some(match (&first.storey, solids.items.len()) {
-        (Some(storey), 1) if is_a_storey => format!(
-            "the wall all round {}{}",
-            if storey.number == 0 { "the " } else { "" },
-            floors::name_of(storey.number)
-        ),
+        (Some(storey), 1) if is_a_storey => {
+            let floor = floor_name(storey.number);
+            format!("the wall all round {}{floor}", if floor.ends_with("floor") { "the " } else { "" })
+        }
         (_, 1) => format!("this {noun}"),
         (_, count) => counted(count, &noun),
     })

@@ -35,6 +35,12 @@ pub fn holds(space: &Item, point: DVec3) -> bool {
     })
 }
 
+/// A space is its floor, raised straight up.
+pub fn floor_area(space: &Item) -> f64 {
+    let height = space.own_bounds().size().y;
+    if height > 0.0 { space.volume() / height } else { space.area() }
+}
+
 /// Every room that reaches into some bounds.
 pub fn near(session: &Session, bounds: &Bounds) -> Vec<Item> {
     let lists = parts::all_giving(session, Thing::Rooms).filter_map(|wire| session.shapes_on(&wire));

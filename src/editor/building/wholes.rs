@@ -51,6 +51,13 @@ pub fn add_house(session: &mut Session, plan: Option<&Wire>) -> Option<()> {
     Some(())
 }
 
+/// Adds a house on a plan of its own, and selects that plan.
+pub fn start_house(session: &mut Session) {
+    add_house(session, None);
+    let plan = session.selected_wire().map(|roof| Building::of(session, &roof).plan.node);
+    session.selection = Vec::from_iter(plan);
+}
+
 /// The floor of the house that a bare plan lies against.
 pub fn house_beside(session: &Session, plan: &Wire) -> Option<Floor> {
     let is_bare = session.carries_plans(plan) && Building::of(session, plan).storeys.is_none();

@@ -18,9 +18,6 @@ pub const FOOT: f32 = 28.0;
 
 pub const POINT: Vec2 = vec2(56.0, 20.0);
 
-/// The size of the text in a row.
-pub const TEXT: f32 = 13.5;
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     /// Edits the spec's input with this index.

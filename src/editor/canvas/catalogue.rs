@@ -5,7 +5,7 @@ use crate::document::{BUNDLED, Node, Table, Value};
 use crate::editor::building::offers::{Addition, qualified};
 use crate::editor::edits::materials::SWATCHES;
 use crate::editor::session::Session;
-use crate::editor::widgets::in_words;
+use crate::editor::wording::in_words;
 use crate::node::{Mode, PortType, Spec};
 use smol_str::SmolStr;
 

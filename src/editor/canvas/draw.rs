@@ -2,12 +2,13 @@
 
 use super::cards::{self, Card, FOOT, Route, Row};
 use super::hit::Hit;
-use super::paint::{self, CardColours};
+use super::paint;
 use super::state::{Canvas, EDITABLE, Gesture};
 use super::widget;
 use crate::editor::session::Session;
-use crate::editor::theme;
-use crate::editor::widgets::plain;
+use crate::editor::theme::{self, icons};
+use crate::editor::widgets;
+use crate::editor::wording::plain;
 use crate::engine::Problem;
 use eframe::egui::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,12 +24,13 @@ impl Canvas {
         let painter = ui.painter().clone();
         paint::backdrop(&painter, &view);
         if self.cards.is_empty() {
-            painter.text(
-                view.rect.center(),
-                Align2::CENTER_CENTER,
-                "Press Tab or right-click to add a node",
-                FontId::proportional(16.0),
-                theme::faint(),
+            let advice =
+                "Press Tab or right-click here to add a node. Whatever you draw in the view is added too.";
+            widgets::empty_state(
+                &mut widgets::zone(ui, "empty graph", view.rect),
+                icons::GRAPH,
+                "The graph is empty",
+                advice,
             );
         }
         let on_note =
@@ -60,23 +62,23 @@ impl Canvas {
             let problem = problems.get(&card.name).copied();
             let selected = selection.contains(&card.name);
             let is_hovered = hovered == Some(&card.name);
-            let colours = CardColours::of(card, selected, problem);
+            let ring = paint::ring(selected, problem);
             if card.is_point() {
-                paint::point(&painter, &view, card, &colours);
+                paint::point(&painter, &view, card, ring);
                 continue;
             }
             let is_live = visible.len() <= MOST_WIDGETS || is_hovered || (selected && selection.len() == 1);
             match pan_zoom.as_ref().filter(|_| is_live).zip(session.graph().node(&card.name)) {
                 Some((pan_zoom, node)) => {
-                    let touched = widget::show(ui, pan_zoom, view.to_screen(card.at), card, node, &colours);
+                    let touched = widget::show(ui, pan_zoom, view.to_screen(card.at), card, node);
                     in_field |= touched.in_field && is_hovered;
                     edit = edit.or(touched.edit.map(|(input, value)| (card.name.clone(), input, value)));
                     #[cfg(test)]
                     drawn_ports.extend(touched.ports);
                 }
-                None => paint::plain_card(&painter, &view, card, &colours, session),
+                None => paint::plain_card(&painter, &view, card, session),
             }
-            paint::captions(&painter, &view, card, &colours, session);
+            paint::captions(&painter, &view, card, ring, session);
             paint::footer(&painter, &view, card, problem, session, self.shows_timings);
             if let Some(problem) = problem.filter(|_| is_hovered) {
                 let rect = view.rect_to_screen(card.rect());
@@ -138,7 +140,7 @@ impl Canvas {
         let is_selected =
             matches!(&session.selection[..], [only] if *only == card.name || *only == source.name);
         let colour =
-            theme::port(source.outlets[output].carries).gamma_multiply(if is_selected { 1.0 } else { 0.65 });
+            if is_selected { theme::selected() } else { theme::port(source.outlets[output].carries) };
         paint::line(painter, &self.view, &course, colour);
         let middle = self.view.to_screen(course[course.len() - 1 - (course.len() / 2).min(8)]);
         let shapes = session.evaluated.focus().nodes.get(&source.name)?.flows.get(output)?.shapes()?;

@@ -9,7 +9,7 @@ use crate::document::Wire;
 use crate::editor::edits::{adding, wiring};
 use crate::editor::session::Session;
 use crate::editor::theme;
-use crate::editor::widgets::plain;
+use crate::editor::wording::plain;
 use crate::node::PortType;
 use eframe::egui::*;
 use smol_str::SmolStr;
@@ -82,8 +82,8 @@ impl Canvas {
                 painter.rect(
                     self.view.rect_to_screen(area),
                     0.0,
-                    theme::accent().gamma_multiply(0.08),
-                    Stroke::new(1.0, theme::accent()),
+                    theme::selected().gamma_multiply(0.08),
+                    Stroke::new(1.0, theme::selected()),
                     StrokeKind::Inside,
                 );
             }
@@ -108,7 +108,7 @@ impl Canvas {
                 if let [(name, _)] = &nodes[..]
                     && let Some((row, inlet, course)) = self.wire_under(name, session)
                 {
-                    paint::line(painter, &self.view, &course, theme::accent());
+                    paint::line(painter, &self.view, &course, theme::selected());
                     if let Some(wire) = &row.wire
                         && !is_down
                     {
@@ -202,9 +202,9 @@ fn toggle_preview(session: &mut Session, wire: &Wire) {
 }
 
 fn explain(painter: &Painter, pointer: Pos2, reason: impl ToString) {
-    let galley = painter.layout_no_wrap(plain(&reason.to_string()), FontId::proportional(13.0), theme::bad());
+    let galley = painter.layout_no_wrap(plain(&reason.to_string()), theme::body(), theme::bad());
     let mut rect = Rect::from_min_size(pointer + vec2(14.0, -28.0), galley.size());
     rect = rect.translate(vec2((painter.clip_rect().right() - 8.0 - rect.right()).min(0.0), 0.0));
-    painter.rect_filled(rect.expand(5.0), 4.0, theme::canvas());
+    painter.rect_filled(rect.expand(theme::space::SMALL), theme::space::CORNER, theme::ground());
     painter.galley(rect.min, galley, theme::bad());
 }

@@ -4,16 +4,12 @@ use super::cards::WIDTH;
 use super::state::{Canvas, Gesture};
 use crate::document::{Note, Value};
 use crate::editor::session::Session;
-use crate::editor::theme;
+use crate::editor::theme::{self, icons, space};
 use crate::editor::widgets::{EditField, fitted};
 use eframe::egui::*;
 
 const PADDING: f32 = 18.0;
 const BAR: f32 = 26.0;
-
-/// The size of a note's text, and the least at which a frame's title is shown.
-const TEXT: f32 = 15.0;
-const LEAST_TITLE: f32 = 12.0;
 
 pub fn note_field(note: &str) -> Id {
     Id::new(("note", note))
@@ -26,16 +22,23 @@ impl Canvas {
         notes.iter().fold(false, |taken, note| self.draw_note(ui, session, note) | taken)
     }
 
+    fn are_titles_legible(&self) -> bool {
+        theme::body().size * self.view.zoom >= 0.9 * theme::small().size
+    }
+
     /// From far off, frames' titles keep their size, and stand over the cards.
     pub(super) fn draw_frame_titles(&self, painter: &Painter, session: &Session) {
         let mut taken: Vec<Rect> = Vec::new();
-        for note in session.graph().notes().filter(|_| TEXT * self.view.zoom < LEAST_TITLE) {
+        if self.are_titles_legible() {
+            return;
+        }
+        for note in session.graph().notes() {
             let cards = note.around.iter().filter_map(|name| self.card(session, name));
             let Some(frame) = cards.map(|card| card.rect()).reduce(Rect::union) else { continue };
             let frame = self.view.rect_to_screen(frame.expand(PADDING));
             let galley = painter.layout(
                 note.text.to_string(),
-                FontId::proportional(LEAST_TITLE),
+                theme::small(),
                 theme::text(),
                 frame.width().max(120.0),
             );
@@ -44,7 +47,7 @@ impl Canvas {
                 rect = rect.translate(vec2(0.0, other.top() - rect.bottom() - 3.0));
             }
             taken.push(rect);
-            painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3.0, theme::canvas().gamma_multiply(0.9));
+            painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), space::CORNER, theme::ground());
             painter.galley(rect.min, galley, theme::text());
         }
     }
@@ -60,7 +63,7 @@ impl Canvas {
             .collect();
         let around =
             members.iter().map(|member| member.1).reduce(Rect::union).map(|rect| rect.expand(PADDING));
-        let font = FontId::proportional((TEXT * view.zoom).max(3.0));
+        let font = theme::scaled(theme::body(), view.zoom.max(0.2));
         let body = ui.painter().layout(
             note.text.to_string(),
             font.clone(),
@@ -75,12 +78,13 @@ impl Canvas {
             return false;
         }
         let (bar, rest) = whole.split_top_bottom_at_y(whole.top() + BAR * view.zoom);
-        ui.painter().rect_filled(
+        ui.painter().rect(
             whole,
-            5.0,
-            theme::accent().gamma_multiply(if around.is_some() { 0.06 } else { 0.16 }),
+            space::CARD_CORNER * view.zoom,
+            theme::panel(),
+            Stroke::new(1.0, theme::line()),
+            StrokeKind::Inside,
         );
-        ui.painter().rect_filled(bar, 5.0, theme::accent().gamma_multiply(0.2));
         let id = note_field(&note.name);
         let close = bar.with_min_x(bar.right() - bar.height());
         let grip = ui.interact(bar, id.with("bar"), Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
@@ -90,7 +94,7 @@ impl Canvas {
                 let title = bar
                     .shrink2(vec2(8.0 * view.zoom, 0.0))
                     .with_max_x((bar.left() + body.size().x + 40.0 * view.zoom).min(close.left()));
-                if font.size >= LEAST_TITLE {
+                if self.are_titles_legible() {
                     fitted(
                         ui.painter(),
                         title.with_max_x(close.left()),
@@ -116,13 +120,10 @@ impl Canvas {
         let remove =
             ui.interact(close, id.with("remove"), Sense::CLICK).on_hover_text("Remove it; its nodes stay");
         remove.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Remove {}", note.name)));
-        ui.painter().text(
-            close.center(),
-            Align2::CENTER_CENTER,
-            "🗙",
-            font,
-            if remove.hovered() { theme::text() } else { theme::faint() },
-        );
+        if ui.rect_contains_pointer(whole) {
+            let ink = if remove.hovered() { theme::text() } else { theme::faint() };
+            icons::CLOSE.paint_scaled(ui.painter(), close.center(), view.zoom.max(0.2), ink);
+        }
         if remove.clicked() {
             session.edit(|graph| graph.remove_note(&note.name));
         }

@@ -5,16 +5,16 @@ use super::link::Link;
 use crate::editor::building::offers::{Addition, Offer, offers};
 use crate::editor::edits::wiring;
 use crate::editor::session::Session;
-use crate::editor::theme;
-use crate::editor::widgets::{fitted, plain};
+use crate::editor::theme::{self, icons, space};
+use crate::editor::widgets;
+use crate::editor::wording::{plain, worded};
 use crate::node::PortType;
 use eframe::egui::*;
 use indexmap::IndexSet;
 use smol_str::SmolStr;
 
-const ROW: f32 = 22.0;
-const LIST: Vec2 = vec2(290.0, 14.0 * ROW);
-const CATEGORIES_WIDTH: f32 = 140.0;
+const LIST: Vec2 = vec2(300.0, 312.0);
+const CATEGORIES_WIDTH: f32 = 170.0;
 const MOST_MATCHES: usize = 200;
 
 /// The category of what fits the selection.
@@ -104,7 +104,7 @@ impl Palette {
             .constrain(true)
             .fade_in(false);
         let shown = area
-            .show(ctx, |ui| Frame::popup(ui.style()).show(ui, |ui| self.contents(ui, step, enters)).inner);
+            .show(ctx, |ui| theme::floating(ui.style()).show(ui, |ui| self.contents(ui, step, enters)).inner);
         let is_left = ctx.input(|input| {
             input.pointer.any_pressed()
                 && input.pointer.interact_pos().is_some_and(|at| !shown.response.rect.contains(at))
@@ -125,8 +125,9 @@ impl Palette {
     fn contents(&mut self, ui: &mut Ui, step: isize, enters: bool) -> Option<Entry> {
         ui.set_width(CATEGORIES_WIDTH + LIST.x);
         let hint = if let Link::Find = self.link { "Find a node…" } else { "Add a node…" };
-        let search = TextEdit::singleline(&mut self.query).id(Id::new("palette search")).hint_text(hint);
-        let search = ui.add(search.desired_width(f32::INFINITY));
+        let search =
+            widgets::name_field(ui, Id::new("palette search"), "Search the nodes", &mut self.query, hint);
+        ui.add_space(space::SMALL);
         ui.memory_mut(|memory| memory.request_focus(search.id));
         if search.changed() {
             self.category = None;
@@ -174,7 +175,9 @@ impl Palette {
             .min_scrolled_height(LIST.y)
             .show(ui, |ui| {
                 for category in [None].into_iter().chain(families.into_iter().map(Some)) {
-                    if ui.selectable_label(self.category == category, category.unwrap_or("All")).clicked() {
+                    if widgets::list_entry(ui, None, category.unwrap_or("All"), "", self.category == category)
+                        .clicked()
+                    {
                         self.category = category;
                         self.query.clear();
                         self.chosen = 0;
@@ -194,10 +197,21 @@ impl Palette {
             .min_scrolled_height(LIST.y)
             .show(ui, |ui| {
                 for (index, entry) in matches.iter().map(|index| &self.entries[*index]).enumerate() {
-                    let (rect, response) =
-                        ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+                    let icon =
+                        if entry.family == SUGGESTED { icons::ADD } else { icons::of_family(entry.family) };
+                    let response = widgets::list_entry(
+                        ui,
+                        Some(icon),
+                        &worded(&entry.name),
+                        entry.family,
+                        index == self.chosen,
+                    );
                     response.widget_info(|| {
-                        WidgetInfo::labeled(WidgetType::Button, true, format!("add {}", entry.name))
+                        WidgetInfo::labeled(
+                            WidgetType::Button,
+                            true,
+                            format!("{} in the palette", worded(&entry.name)),
+                        )
                     });
                     if response.clicked()
                         || (response.hovered() && ui.input(|input| input.pointer.delta() != Vec2::ZERO))
@@ -205,17 +219,9 @@ impl Palette {
                         self.chosen = index;
                         is_clicked = response.clicked();
                     }
-                    if index == self.chosen {
-                        ui.painter().rect_filled(rect, 3.0, ui.visuals().selection.bg_fill);
-                        if has_moved {
-                            response.scroll_to_me(None);
-                        }
+                    if index == self.chosen && has_moved {
+                        response.scroll_to_me(None);
                     }
-                    let inner = rect.shrink2(vec2(8.0, 0.0));
-                    let strong = ui.visuals().strong_text_color();
-                    fitted(ui.painter(), inner, Align::Min, &entry.name, FontId::proportional(13.5), strong);
-                    let faint = if index == self.chosen { strong } else { theme::faint() };
-                    fitted(ui.painter(), inner, Align::Max, entry.family, FontId::proportional(11.0), faint);
                 }
             });
         is_clicked

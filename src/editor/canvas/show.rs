@@ -7,13 +7,14 @@ use super::state::{Canvas, CanvasRequest, EDITABLE, Gesture};
 use super::view::{ZOOMS, coordinates};
 use crate::editor::edits::adding;
 use crate::editor::session::Session;
-use crate::editor::widgets::scrolled;
+use crate::editor::widgets::{self, scrolled};
 use crate::node::PortType;
 use eframe::egui::*;
 
 impl Canvas {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) -> Option<CanvasRequest> {
-        let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Canvas of the graph"));
         ui.shrink_clip_rect(rect);
         self.view.rect = rect;
         self.catch_up(session);
@@ -88,7 +89,7 @@ impl Canvas {
         Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), Id::new("carried"), PopupAnchor::Pointer)
             .gap(14.0)
             .show(|ui| {
-                ui.strong(wire.to_string());
+                widgets::strong(ui, wire.to_string());
                 lines.iter().for_each(|line| drop(ui.label(line)));
                 if can_preview {
                     ui.weak("Click to preview it.");

@@ -100,7 +100,7 @@ impl Canvas {
             return self.view.zoom_about(self.view.rect.min, self.wanted_zoom);
         };
         self.wanted_zoom =
-            ZOOMS.clamp(((self.view.rect.size() - Vec2::splat(36.0)) / all.size()).min_elem().min(1.0));
+            ZOOMS.clamp(((self.view.rect.size() - vec2(36.0, 44.0)) / all.size()).min_elem().min(1.0));
         self.view.zoom_about(Pos2::ZERO, self.wanted_zoom);
         self.view.pan += self.view.rect.center() - self.view.to_screen(all.center());
     }
@@ -203,7 +203,9 @@ impl Canvas {
         self.revision = session.revision;
         self.make_cards(session);
         if is_new {
+            let sought = self.sought.take();
             self.frame_start(session);
+            self.sought = sought;
         }
     }
 }

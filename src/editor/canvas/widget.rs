@@ -3,9 +3,10 @@
 //! The crate's widget lays the node out and draws its body and ports. It is given a graph of one node, because
 //! the document owns the real one, and the canvas does its own selecting and wiring.
 
-use super::cards::{Card, GAP, MARGIN, ROW, Role, TEXT, WIDTH};
-use super::paint::{CardColours, label_rect, paint_label};
+use super::cards::{Card, GAP, MARGIN, ROW, Role, WIDTH};
+use super::paint::{background, label_rect, paint_label};
 use crate::document::{Node, Value};
+use crate::editor::wording::worded;
 use crate::editor::{theme, widgets};
 use crate::node::PortType;
 use eframe::egui::{Color32, Id, Pos2, Rect, Sense, Ui, UiBuilder, Vec2, vec2};
@@ -28,7 +29,8 @@ pub struct Touched {
 struct Showing<'a> {
     card: &'a Card,
     node: Node<'a>,
-    colours: &'a CardColours,
+    /// On screen.
+    rect: Rect,
     zoom: f32,
     touched: Touched,
 }
@@ -87,14 +89,19 @@ impl<'a> graph_edit::WidgetValueTrait for RowAt<'a> {
         let id = Id::new((&card.name, self.0, &input.name));
         let label = label_rect(rect, card, row);
         ui.interact(label, id.with("label"), Sense::hover())
-            .on_hover_ui(|ui| drop(ui.label(widgets::plain(&input.explained()))));
+            .on_hover_ui(|ui| widgets::explanation(ui, &input.name, &input.explained()));
         if let Role::Value(_) = row.role {
             let field = rect.with_min_x(label.right());
             let value = showing.node.get(&input.name).unwrap_or(&input.default);
             showing.touched.in_field |= ui.rect_contains_pointer(field);
-            if let Some(value) =
-                widgets::input(ui, field, id, &format!("{}.{}", card.name, input.name), input, value)
-            {
+            if let Some(value) = widgets::input(
+                ui,
+                field,
+                id,
+                &format!("{} of {}", worded(&input.name), card.name),
+                input,
+                value,
+            ) {
                 showing.touched.edit = Some((input.name.clone(), value));
             }
         }
@@ -107,6 +114,18 @@ impl<'a> graph_edit::NodeDataTrait for CardBody<'a> {
     type UserState = Showing<'a>;
     type DataType = PortKind;
     type ValueType = RowAt<'a>;
+
+    /// The crate has colours of its own for a body, so the theme's are painted over them before any row.
+    fn top_bar_ui(
+        &self,
+        ui: &mut Ui,
+        _: graph_edit::NodeId,
+        _: &CardGraph<'a>,
+        showing: &mut Showing,
+    ) -> Responses<'a> {
+        background(ui.painter(), showing.rect, showing.zoom);
+        Vec::new()
+    }
 
     fn output_ui(
         &self,
@@ -131,16 +150,6 @@ impl<'a> graph_edit::NodeDataTrait for CardBody<'a> {
         Vec::new()
     }
 
-    fn titlebar_color(
-        &self,
-        _: &Ui,
-        _: graph_edit::NodeId,
-        _: &CardGraph<'a>,
-        showing: &mut Showing,
-    ) -> Option<Color32> {
-        Some(showing.colours.title)
-    }
-
     fn can_delete(&self, _: graph_edit::NodeId, _: &CardGraph<'a>, _: &mut Showing) -> bool {
         false
     }
@@ -153,12 +162,11 @@ impl<'a> graph_edit::NodeDataTrait for CardBody<'a> {
 /// The style for cards at a zoom.
 pub fn pan_zoom(ui: &Ui, zoom: f32) -> graph_edit::PanZoom {
     let mut style = (**ui.style()).clone();
-    style.text_styles.values_mut().for_each(|font| font.size = TEXT * zoom);
+    style.text_styles.values_mut().for_each(|font| *font = theme::scaled(theme::body(), zoom));
     style.spacing.item_spacing = Vec2::splat(GAP * zoom);
     style.spacing.interact_size = Vec2::splat((ROW - GAP) * zoom);
     style.spacing.icon_width *= zoom;
     style.spacing.icon_width_inner *= zoom;
-    style.visuals.widgets.inactive.bg_fill = theme::well(false);
     graph_edit::PanZoom { zoom, zoomed_style: style.into(), ..Default::default() }
 }
 
@@ -168,7 +176,6 @@ pub fn show(
     mut position: Pos2,
     card: &Card,
     node: Node,
-    colours: &CardColours,
 ) -> Touched {
     let mut graph = CardGraph::new();
     let node_id = graph.add_node(String::new(), CardBody(PhantomData), |graph, id| {
@@ -191,7 +198,8 @@ pub fn show(
             graph.add_output_param(id, String::new(), PortKind(outlet.carries));
         }
     });
-    let mut showing = Showing { card, node, colours, zoom: pan_zoom.zoom, touched: Touched::default() };
+    let rect = Rect::from_min_size(position, card.size() * pan_zoom.zoom);
+    let mut showing = Showing { card, node, rect, zoom: pan_zoom.zoom, touched: Touched::default() };
     let mut ports = graph_edit::PortLocations::default();
     let widget = graph_edit::GraphNodeWidget {
         position: &mut position,

@@ -13,11 +13,17 @@ pub enum Menu {
     Items,
     /// Ways to pick more of those, in the same menu.
     Widening,
+    /// Those on the rail, in its order.
+    Tools,
+    /// The outlines that are seldom drawn, in the same menu.
     Draw,
     View,
-    Help,
-    /// In the viewport's toolbar only.
+    /// In the view's toolbar, and under View.
     Viewpoint,
+    /// Moving the camera by keys. No menu has them.
+    Camera,
+    Window,
+    Help,
 }
 
 /// The system turns the clipboard's keys into events of their own.
@@ -35,7 +41,10 @@ pub struct Command {
     /// It works too, and no menu shows it.
     pub(super) second_shortcut: Option<KeyboardShortcut>,
     pub(super) clipboard: Option<Clipboard>,
+    /// A line stands above it in its menu.
+    pub starts_group: bool,
     condition: fn(&Session) -> bool,
+    state: Option<fn(&Workspace) -> bool>,
     keeps_welcome: bool,
     effect: fn(&mut Workspace, &Context),
 }
@@ -48,7 +57,9 @@ impl Command {
             shortcut: None,
             second_shortcut: None,
             clipboard: None,
+            starts_group: false,
             condition: |_| true,
+            state: None,
             keeps_welcome: false,
             effect: |_, _| {},
         }
@@ -73,6 +84,15 @@ impl Command {
         Self { condition, ..self }
     }
 
+    /// Makes it a switch, which shows whether it is on.
+    pub(super) const fn on_while(self, state: fn(&Workspace) -> bool) -> Self {
+        Self { state: Some(state), ..self }
+    }
+
+    pub(super) const fn apart(self) -> Self {
+        Self { starts_group: true, ..self }
+    }
+
     /// Any other command closes the welcome page.
     pub(super) const fn keeping_welcome(self) -> Self {
         Self { keeps_welcome: true, ..self }
@@ -84,18 +104,18 @@ impl Command {
 
     /// Empty if it has no shortcut.
     pub fn keys(&self, ctx: &Context) -> String {
-        self.shortcut.map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
-    }
-
-    pub fn tooltip(&self, ctx: &Context) -> String {
-        match self.shortcut {
-            Some(_) => format!("{} ({})", self.name, self.keys(ctx)),
-            None => self.name.to_owned(),
-        }
+        self.shortcut
+            .map(|shortcut| ctx.format_shortcut(&shortcut).replace("Page", "Page "))
+            .unwrap_or_default()
     }
 
     pub fn is_possible(&self, session: &Session) -> bool {
         (self.condition)(session)
+    }
+
+    /// `None` unless it is a switch.
+    pub fn is_on(&self, workspace: &Workspace) -> Option<bool> {
+        self.state.map(|state| state(workspace))
     }
 
     pub fn run(&self, workspace: &mut Workspace, ctx: &Context) {

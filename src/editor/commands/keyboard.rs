@@ -2,15 +2,38 @@
 
 use super::command::{Clipboard, Command, Menu};
 use super::table::{self, COMMANDS};
+use crate::editor::dock::Pane;
 use crate::editor::edits::clipboard;
+use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
 use eframe::egui::*;
 
+/// Who has the keyboard.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Focus {
+    Nothing,
+    /// A button or its like, which Tab, Space, the arrows and Esc are left to.
+    Control,
+    TextField,
+}
+
+impl Focus {
+    pub fn of(ctx: &Context) -> Self {
+        match ctx.memory(|memory| memory.focused()) {
+            Some(_) if ctx.text_edit_focused() => Self::TextField,
+            Some(_) => Self::Control,
+            None => Self::Nothing,
+        }
+    }
+}
+
 /// Acts on Esc and on pasted text, and gives the command whose key was pressed.
-pub fn read_keys(workspace: &mut Workspace, ctx: &Context, is_typing: bool) -> Option<&'static Command> {
+pub fn read_keys(workspace: &mut Workspace, ctx: &Context, focus: Focus) -> Option<&'static Command> {
+    let is_typing = focus == Focus::TextField;
+    let has_menu = widgets::is_menu_open(ctx) || workspace.model_menu.or(workspace.node_menu).is_some();
     if !is_typing {
-        if !ctx.any_popup_open() && ctx.input(|input| input.key_pressed(Key::Escape)) {
-            escape(workspace, ctx);
+        if focus == Focus::Nothing && !has_menu && ctx.input(|input| input.key_pressed(Key::Escape)) {
+            escape(workspace);
         }
         if let Some(text) = pasted_text(ctx) {
             let position = workspace.drop_position(ctx);
@@ -20,7 +43,10 @@ pub fn read_keys(workspace: &mut Workspace, ctx: &Context, is_typing: bool) -> O
     let command = if is_typing || workspace.viewport.takes_keys() {
         pressed(ctx, table::in_menu(Menu::File))
     } else {
-        pressed(ctx, COMMANDS.iter()).or_else(|| cut_or_copy(ctx))
+        // The welcome has no graph to add to, so there Tab goes through its buttons.
+        let is_among_controls = focus == Focus::Control || has_menu || workspace.shows_welcome;
+        pressed(ctx, COMMANDS.iter().filter(|command| !(is_among_controls && works_a_control(command))))
+            .or_else(|| cut_or_copy(ctx))
     }?;
     // Tab opens the palette, so it must not also move the focus.
     ctx.memory_mut(|memory| {
@@ -28,6 +54,11 @@ pub fn read_keys(workspace: &mut Workspace, ctx: &Context, is_typing: bool) -> O
         memory.stop_text_input();
     });
     Some(command)
+}
+
+fn works_a_control(command: &Command) -> bool {
+    command.menu == Menu::Camera
+        || command.shortcut.is_some_and(|keys| matches!(keys.logical_key, Key::Tab | Key::Space))
 }
 
 fn pressed(ctx: &Context, commands: impl Iterator<Item = &'static Command>) -> Option<&'static Command> {
@@ -62,18 +93,21 @@ fn pasted_text(ctx: &Context) -> Option<String> {
 }
 
 /// Ends one thing, the most pressing first.
-fn escape(workspace: &mut Workspace, ctx: &Context) {
+fn escape(workspace: &mut Workspace) {
     let session = &mut workspace.session;
     if session.build.noticeable_wait().is_some() {
         session.build.stop();
         session.refuse("Stopped, so the model is out of date. F5 or any edit builds it.");
     } else if workspace.files.pictures.cancel() {
         session.refuse("No picture was saved.");
-    } else if workspace.viewport.has_tool() && !workspace.shows_shortcuts {
+    } else if workspace.viewport.has_tool() {
         workspace.viewport.put_tool_down();
-    } else if workspace.close_a_window(ctx) {
+    } else if workspace.files.exporter.has_warnings() {
+        workspace.files.exporter.dismiss_warnings();
     } else if workspace.shows_welcome {
         workspace.shows_welcome = false;
+    } else if workspace.preferences.dock.maximised.take().is_some() || !workspace.is_in_front(Pane::Model) {
+        workspace.dock().show(Pane::Model);
     } else if workspace.session.preview().is_some() {
         workspace.session.set_preview(None);
     } else {

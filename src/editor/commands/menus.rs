@@ -3,39 +3,62 @@
 use super::command::{Command, Menu};
 use super::table;
 use crate::editor::files::Leaving;
-use crate::editor::session::Session;
+use crate::editor::widgets::{self, Landmark};
+use crate::editor::wording::worded;
 use crate::editor::workspace::Workspace;
 use crate::model::examples::EXAMPLES;
 use eframe::egui::*;
 
-/// After File.
-const MENU_BAR: [(&str, Menu); 6] = [
-    ("Edit", Menu::Edit),
-    ("Node", Menu::Node),
-    ("Items", Menu::Items),
-    ("Draw", Menu::Draw),
-    ("View", Menu::View),
-    ("Help", Menu::Help),
+/// The files to open follow it.
+const OPEN: &Command = table::named("Open…");
+
+const MENU_BAR: [(&str, &[Menu]); 8] = [
+    ("File", &[Menu::File]),
+    ("Edit", &[Menu::Edit]),
+    ("Tools", &[Menu::Tools, Menu::Draw]),
+    ("Selection", &[Menu::Items, Menu::Widening]),
+    ("Node", &[Menu::Node]),
+    ("View", &[Menu::View]),
+    ("Window", &[Menu::Window]),
+    ("Help", &[Menu::Help]),
 ];
 
 pub fn menu_bar(ui: &mut Ui, workspace: &mut Workspace) -> Option<&'static Command> {
     let mut chosen = None;
-    MenuBar::new().ui(ui, |ui| {
-        ui.menu_button("File", |ui| {
-            chosen = menu_entries(ui, Menu::File, &workspace.session);
-            ui.separator();
-            files_to_open(ui, workspace);
-        });
-        for (title, menu) in MENU_BAR {
-            chosen = menu_button(ui, title, menu, &workspace.session).or(chosen);
-        }
-    });
+    let mut buttons = Vec::new();
+    Landmark::Menus.mark(ui.ctx());
+    for (title, menus) in MENU_BAR {
+        let entries = |ui: &mut Ui| {
+            for command in menus.iter().flat_map(|menu| table::in_menu(*menu)) {
+                chosen = grouped_entry(ui, command, workspace).or(chosen);
+                if command.name == OPEN.name {
+                    files_to_open(ui, workspace);
+                }
+            }
+        };
+        let button = ui.add(widgets::PushButton::quiet(title).named(&format!("{title} menu")));
+        widgets::menu(&button, entries);
+        buttons.push(button);
+    }
+    follow_pointer(ui.ctx(), &buttons);
     chosen
+}
+
+/// While one menu is open, pointing at another's title opens that.
+fn follow_pointer(ctx: &Context, titles: &[Response]) {
+    let is_open = |title: &Response| Popup::is_id_open(ctx, Popup::default_response_id(title));
+    let has_moved = ctx.input(|input| input.pointer.delta() != Vec2::ZERO);
+    if has_moved
+        && titles.iter().any(is_open)
+        && let Some(pointed) = titles.iter().find(|title| title.hovered() && !is_open(title))
+    {
+        Popup::open_id(ctx, Popup::default_response_id(pointed));
+    }
 }
 
 fn files_to_open(ui: &mut Ui, Workspace { files, session, preferences, .. }: &mut Workspace) {
     ui.add_enabled_ui(!preferences.recent.is_empty(), |ui| {
-        ui.menu_button("Recent", |ui| {
+        widgets::submenu(ui, "Recent", |ui| {
             for path in &preferences.recent {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
@@ -44,34 +67,30 @@ fn files_to_open(ui: &mut Ui, Workspace { files, session, preferences, .. }: &mu
             }
         })
     });
-    ui.menu_button("Examples", |ui| {
+    widgets::submenu(ui, "Examples", |ui| {
         for (index, example) in EXAMPLES.iter().enumerate() {
-            if ui.button(example.name).on_hover_text(example.summary()).clicked() {
+            if ui.button(worded(example.name)).on_hover_text(example.summary()).clicked() {
                 files.leave(Leaving::Example(index), session);
             }
         }
     });
 }
 
-pub fn menu_button(ui: &mut Ui, title: &str, menu: Menu, session: &Session) -> Option<&'static Command> {
-    let entries = |ui: &mut Ui| {
-        let chosen = menu_entries(ui, menu, session);
-        if menu != Menu::Items {
-            return chosen;
-        }
-        ui.separator();
-        menu_entries(ui, Menu::Widening, session).or(chosen)
-    };
-    ui.menu_button(title, entries).inner?
+pub fn menu_entries(ui: &mut Ui, menu: Menu, workspace: &Workspace) -> Option<&'static Command> {
+    table::in_menu(menu).fold(None, |chosen, command| grouped_entry(ui, command, workspace).or(chosen))
 }
 
-pub fn menu_entries(ui: &mut Ui, menu: Menu, session: &Session) -> Option<&'static Command> {
-    let mut chosen = None;
-    for command in table::in_menu(menu) {
-        let button = Button::new(command.name).shortcut_text(command.keys(ui.ctx()));
-        if ui.add_enabled(command.is_possible(session), button).clicked() {
-            chosen = Some(command);
-        }
+fn grouped_entry(ui: &mut Ui, command: &'static Command, workspace: &Workspace) -> Option<&'static Command> {
+    if command.starts_group {
+        ui.separator();
     }
-    chosen
+    entry(ui, command, workspace)
+}
+
+/// Gives the command if it is clicked.
+pub fn entry(ui: &mut Ui, command: &'static Command, workspace: &Workspace) -> Option<&'static Command> {
+    let entry = |ui: &mut Ui| {
+        widgets::menu_entry(ui, command.name, &command.keys(ui.ctx()), command.is_on(workspace))
+    };
+    ui.add_enabled(command.is_possible(&workspace.session), entry).clicked().then_some(command)
 }

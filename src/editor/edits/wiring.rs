@@ -34,12 +34,10 @@ pub fn taken_by(session: &Session, socket: &Socket) -> Option<PortType> {
 
 /// Feeds a socket from the first of a node's outputs that suits it.
 pub fn feed(session: &mut Session, node: &SmolStr, socket: &Socket) {
-    let outputs = session.typed.spec(node).into_iter().flat_map(|spec| spec.outputs.iter().enumerate());
-    let suitable = outputs
-        .filter(|(_, output)| taken_by(session, socket) == Some(output.carries))
-        .map(|(index, output)| (index > 0).then(|| output.name.clone()))
-        .next();
-    connect(session, &Wire { node: node.clone(), output: suitable.flatten() }, socket);
+    let suitable =
+        session.outputs_of(node).find(|(_, output)| taken_by(session, socket) == Some(output.carries));
+    let wire = suitable.map_or_else(|| Wire::first_of(node), |(wire, _)| wire);
+    connect(session, &wire, socket);
 }
 
 /// The socket of a node with no wires that would take this one, if the node could then stand in for it.

@@ -17,7 +17,7 @@ pub struct Evaluated {
     /// Of the first output of each node of the graph being looked at.
     pub node_totals: FxHashMap<SmolStr, Totals>,
     pub scene: Arc<Scene>,
-    /// Of what is drawn.
+    /// Of what is drawn, and of what is hidden.
     pub totals: Totals,
     /// Some of the scene is the last good model, because an error blocks the present one.
     pub is_stale: bool,

@@ -3,6 +3,7 @@
 use super::evaluated::Evaluated;
 use super::field_preview;
 use super::job::{Finished, Job, Phase, Verdicts};
+use super::model_tree::{Hidden, without_hidden};
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::base::guard::guarded;
 use crate::document::{Graph, Wire};
@@ -50,6 +51,15 @@ impl Shown {
 
     fn has(&self, document: u64, slot: &Slot) -> bool {
         document == self.document && self.slots.iter().any(|(known, _)| known == slot)
+    }
+
+    /// A preview is shown whole.
+    fn less(&self, hidden: &Hidden) -> Vec<Shapes> {
+        let outputs = self.slots.iter().map(|(slot, shapes)| Some((slot.clone()?, shapes.clone())));
+        match outputs.collect::<Option<Vec<_>>>() {
+            Some(outputs) => without_hidden(&outputs, hidden),
+            None => self.lists().cloned().collect(),
+        }
     }
 
     fn lists(&self) -> impl Iterator<Item = &Shapes> {
@@ -135,8 +145,8 @@ impl Evaluator {
         evaluated.is_stale = self.shown.update(job.document, flows);
         cancel.check().ok()?;
 
-        let lists: Vec<Shapes> = self.shown.lists().cloned().collect();
-        evaluated.totals = lists.iter().map(Shapes::totals).sum();
+        evaluated.totals = self.shown.lists().map(Shapes::totals).sum();
+        let lists = self.shown.less(&job.hidden);
         self.scene = Arc::new(self.scene.followed_by(&lists));
         evaluated.scene = self.scene.clone();
         let node_totals = |name: &SmolStr| Some((name.clone(), evaluated.shapes_of(name)?.totals()));

@@ -1,8 +1,10 @@
 //! What the worker is asked to do, and what it gives back.
 
 use super::evaluated::Evaluated;
+use super::model_tree::Hidden;
 use crate::document::{Graph, Wire};
 use crate::engine::Program;
+use crate::model::checks::Failure;
 use crate::model::{Error, Evaluation};
 use smol_str::SmolStr;
 use std::path::PathBuf;
@@ -31,11 +33,13 @@ pub struct Job {
     pub preview: Option<Wire>,
     /// The selected node, which is evaluated even if nothing needs it.
     pub also: Option<SmolStr>,
+    /// What is left out of the scene.
+    pub hidden: Hidden,
     pub phase: Phase,
 }
 
 /// For each check, why it fails if it does.
-pub type Verdicts = Vec<Result<(), String>>;
+pub type Verdicts = Vec<Result<(), Failure>>;
 
 pub enum Finished {
     Evaluated(Box<Evaluated>),

@@ -7,6 +7,7 @@ mod evaluated;
 mod evaluator;
 mod field_preview;
 mod job;
+pub mod model_tree;
 mod worker;
 
 pub use evaluated::{Edition, Evaluated};

@@ -7,7 +7,7 @@ use crate::base::files;
 use crate::document::Graph;
 use crate::editor::background::Background;
 use crate::editor::session::Session;
-use crate::editor::widgets;
+use crate::editor::widgets::{self, PushButton};
 use eframe::egui::*;
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
@@ -176,7 +176,11 @@ impl Autosave {
             ctx,
             "Recover your work?",
             &question,
-            ["Recover it", "Discard it", "Ask me next time"],
+            [
+                PushButton::primary("Recover it"),
+                PushButton::plain("Ask me next time"),
+                PushButton::dangerous("Discard it"),
+            ],
         ) {
             Some(0) => {
                 if orphan.has_file {
@@ -188,7 +192,7 @@ impl Autosave {
                 self.backup = Some(orphan.backup);
                 self.orphans = Vec::new();
             }
-            Some(1) => orphan.backup.remove(),
+            Some(2) => orphan.backup.remove(),
             Some(_) => {}
             None => self.orphans.push(orphan),
         }

@@ -1,13 +1,14 @@
 //! The dialogs of opening, saving and exporting.
 
-use super::listing;
 use super::manager::{Dialog, Files};
 use super::purpose::{Leaving, Purpose};
+use super::{export_settings, listing};
 use crate::base::files;
 use crate::document::{Graph, ReadError};
 use crate::editor::background::Background;
 use crate::editor::session::Session;
-use crate::editor::{theme, widgets};
+use crate::editor::widgets::{self, Fold, PushButton};
+use crate::engine::Severity;
 use eframe::egui::*;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -19,30 +20,51 @@ impl Files {
     pub fn show(&mut self, ctx: &Context, session: &mut Session) {
         self.exporter.update(ctx, session);
         let Some(dialog) = self.dialog.take() else { return };
-        let width = if matches!(dialog, Dialog::SyntaxError { .. }) { 680.0 } else { 440.0 };
-        let shown = widgets::modal(ctx, Id::new("dialog"), width, |ui| match dialog {
+        let title = match &dialog {
+            Dialog::Unsaved(_) => format!("Save the changes to {}?", session.storage.name()),
+            Dialog::System(purpose, ..) | Dialog::Path { purpose, .. } => purpose.title().to_owned(),
+            Dialog::SyntaxError { path, .. } => {
+                format!("{} needs mending", path.file_name().unwrap_or_default().display())
+            }
+        };
+        let width = match dialog {
+            Dialog::SyntaxError { .. } => Some(680.0),
+            Dialog::Path { purpose: Purpose::Export, .. } => Some(580.0),
+            Dialog::Path { purpose: Purpose::Picture, .. } => None,
+            _ => Some(440.0),
+        };
+        let contents = |ui: &mut Ui| match dialog {
             Dialog::Unsaved(leaving) => self.unsaved(ui, leaving, session),
             Dialog::System(purpose, chooser, since) => self.system(ui, purpose, chooser, since, session),
             Dialog::Path { purpose, text, message, may_replace } => {
                 self.path(ui, purpose, text, message, may_replace, session)
             }
             Dialog::SyntaxError { path, text, error } => self.syntax_error(ui, path, text, error, session),
-        });
-        if shown.is_top_modal && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+        };
+        let shown = match width {
+            Some(width) => widgets::modal(ctx, &title, width, contents),
+            None => widgets::modal_aside(ctx, &title, contents),
+        };
+        if shown.is_top_modal && widgets::is_pressed(ctx, Key::Escape) {
             self.dialog = None;
         }
     }
 
     fn unsaved(&mut self, ui: &mut Ui, leaving: Leaving, session: &mut Session) {
-        ui.heading(format!("Save the changes to {}?", session.storage.name()));
-        ui.horizontal(|ui| {
-            match ["Save changes", "Discard changes", "Cancel"].map(|label| ui.button(label).clicked()) {
-                [true, ..] => self.save(Some(leaving), session),
-                [_, true, _] => self.go(leaving, session),
-                [.., true] => {}
-                _ => self.dialog = Some(Dialog::Unsaved(leaving)),
+        ui.label("Changes that are not saved will be lost.");
+        let answers = [
+            PushButton::primary("Save changes"),
+            PushButton::plain("Cancel"),
+            PushButton::dangerous("Discard changes"),
+        ];
+        match widgets::answers(ui, answers) {
+            [saves, ..] if saves || widgets::is_pressed(ui.ctx(), Key::Enter) => {
+                self.save(Some(leaving), session)
             }
-        });
+            [_, true, _] => {}
+            [.., true] => self.go(leaving, session),
+            _ => self.dialog = Some(Dialog::Unsaved(leaving)),
+        }
     }
 
     fn system(
@@ -54,7 +76,7 @@ impl Files {
         session: &mut Session,
     ) {
         ui.label("Choose a file in the system's dialog.");
-        let by_hand = ui.button("Type a path instead").clicked();
+        let [by_hand] = widgets::answers(ui, [PushButton::plain("Type a path instead")]);
         if !chooser.is_finished() && !by_hand {
             return self.dialog = Some(Dialog::System(purpose, chooser, since));
         }
@@ -74,17 +96,15 @@ impl Files {
     fn chosen(&mut self, purpose: Purpose, typed: PathBuf, confirmed: bool, session: &mut Session) {
         let path = match purpose {
             Purpose::Save(_) if !files::has_ending(&typed, "ron") => typed.with_added_extension("ron"),
-            Purpose::Export | Purpose::Schedule | Purpose::Set | Purpose::Sheet | Purpose::Picture
-                if typed.extension().is_none() =>
-            {
-                typed.with_extension(purpose.endings()[0])
+            _ if !purpose.reads() && typed.extension().is_none() => {
+                typed.with_extension(self.ending_for(purpose))
             }
             _ => typed.clone(),
         };
         let is_own = matches!(purpose, Purpose::Save(_)) && session.storage.path.as_ref() == Some(&path);
         let is_harmless = purpose.reads() || is_own || (confirmed && path == typed);
         if path.exists() && !is_harmless {
-            let message = "That file exists. Confirm again to replace it.".to_owned();
+            let message = "That file exists. It will be replaced if you go on.".to_owned();
             return self.dialog =
                 Some(Dialog::Path { purpose, text: path.display().to_string(), message, may_replace: true });
         }
@@ -100,55 +120,71 @@ impl Files {
         mut may_replace: bool,
         session: &mut Session,
     ) {
-        let (title, verb) = match purpose {
-            Purpose::Open => ("Open a graph".to_owned(), "Open it"),
-            Purpose::Import => ("Import a plan, a mesh or a heightmap".to_owned(), "Import it"),
-            Purpose::Save(_) => ("Save the graph as".to_owned(), "Save it"),
-            Purpose::Schedule => ("Save the schedule as".to_owned(), "Save it"),
-            Purpose::Set => ("Save the set of drawings as .pdf".to_owned(), "Save it"),
-            Purpose::Sheet => ("Save the sheet as .pdf, .svg or .dxf".to_owned(), "Save it"),
-            Purpose::Picture => ("Export the view as a picture".to_owned(), "Export it"),
-            Purpose::Texture => ("Paint with a PNG or JPEG picture".to_owned(), "Use it"),
-            Purpose::Library => ("Use the groups of a library".to_owned(), "Use it"),
-            Purpose::Export => (format!("Export as .{}", purpose.endings().join(", .")), "Export it"),
-        };
-        ui.heading(title);
+        let before = text.clone();
+        let entered = widgets::is_pressed(ui.ctx(), Key::Enter);
+        self.settings(ui, purpose, &mut text);
         let id = Id::new("path");
-        let entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
-        if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down()) {
+        if ui.memory(|memory| memory.focused().is_none())
+            && !ui.input(|input| input.pointer.any_down())
+            && !widgets::is_menu_open(ui.ctx())
+        {
             widgets::start_typing(ui, id, &text);
         }
-        if ui.add(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY)).changed() {
-            message = String::new();
-            may_replace = false;
-        }
-        if let Some(clicked) = listing::show(ui, &typed_path(&text), &purpose.endings()) {
+        widgets::heading(ui, "File");
+        widgets::name_field(ui, id, "Path of the file", &mut text, "");
+        let folder = if purpose.reads() {
+            Fold::open("Files to choose from")
+        } else {
+            Fold::closed("Choose the folder")
+        };
+        if let Some(clicked) =
+            folder.show(ui, |ui| listing::show(ui, &typed_path(&text), &purpose.endings())).flatten()
+        {
             text = clicked.display().to_string();
-            message = String::new();
-            may_replace = false;
         }
-        match purpose {
-            Purpose::Export => self.exporter.settings(ui),
-            Purpose::Picture => self.pictures.settings(ui),
-            _ => {}
+        if self.use_system && ui.add(PushButton::plain("Browse…")).clicked() {
+            return self.browse(purpose, text.trim().into());
+        }
+        if text != before {
+            message.clear();
+            may_replace = false;
         }
         if !message.is_empty() {
-            ui.colored_label(theme::bad(), widgets::plain(&message));
+            widgets::message(ui, if may_replace { Severity::Warning } else { Severity::Error }, &message);
         }
-        ui.horizontal(|ui| {
-            match [if may_replace { "Replace it" } else { verb }, "Cancel"]
-                .map(|label| ui.button(label).clicked())
-            {
-                [_, true] => {}
-                _ if self.use_system && ui.button("Browse…").clicked() => {
-                    self.browse(purpose, text.trim().into())
-                }
-                [confirmed, _] if (confirmed || entered) && !text.trim().is_empty() => {
-                    self.chosen(purpose, typed_path(&text), may_replace, session);
-                }
-                _ => self.dialog = Some(Dialog::Path { purpose, text, message, may_replace }),
+        let verb = if may_replace { "Replace it" } else { purpose.verb() };
+        match widgets::answers(ui, [PushButton::primary(verb), PushButton::plain("Cancel")]) {
+            [_, true] => {}
+            [confirmed, _] if (confirmed || entered) && !text.trim().is_empty() => {
+                self.chosen(purpose, typed_path(&text), may_replace, session);
             }
-        });
+            _ => self.dialog = Some(Dialog::Path { purpose, text, message, may_replace }),
+        }
+    }
+
+    /// What is asked besides the path. A choice of format changes the path's ending.
+    fn settings(&mut self, ui: &mut Ui, purpose: Purpose, text: &mut String) {
+        let endings = purpose.endings();
+        if let Some(typed) = endings.iter().find(|ending| files::has_ending(&typed_path(text), ending)) {
+            self.ending = Some(typed);
+        }
+        let current = self.ending_for(purpose);
+        let chosen = match purpose {
+            Purpose::Export => export_settings::of_model(ui, current, &mut self.exporter),
+            Purpose::Sheet => export_settings::of_sheet(ui, current),
+            Purpose::Picture => return self.pictures.settings(ui),
+            _ => None,
+        };
+        if let Some(ending) = chosen {
+            self.ending = Some(ending);
+            *text = typed_path(text).with_extension(ending).display().to_string();
+        }
+    }
+
+    /// That of the format which was last chosen, if it suits.
+    fn ending_for(&self, purpose: Purpose) -> &'static str {
+        let endings = purpose.endings();
+        self.ending.filter(|ending| endings.contains(ending)).unwrap_or(endings[0])
     }
 
     fn syntax_error(
@@ -159,14 +195,14 @@ impl Files {
         mut error: ReadError,
         session: &mut Session,
     ) {
-        ui.heading(format!("{} needs mending", path.display()));
-        ui.colored_label(theme::bad(), widgets::plain(&error.to_string()));
+        widgets::message(ui, Severity::Error, &error.to_string());
         let id = Id::new("mend");
         ScrollArea::both().max_height(ui.ctx().content_rect().height() * 0.55).show(ui, |ui| {
             let is_new = ui.memory(|memory| memory.focused().is_none())
                 && !ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
             let mut shown =
                 TextEdit::multiline(&mut text).id(id).code_editor().desired_width(f32::INFINITY).show(ui);
+            ui.ctx().accesskit_node_builder(id, |node| node.set_label("Text of the file"));
             if is_new {
                 let before: usize =
                     text.split('\n').take(error.line as usize - 1).map(|line| line.chars().count() + 1).sum();
@@ -180,9 +216,8 @@ impl Files {
                 ui.memory_mut(|memory| memory.request_focus(id));
             }
         });
-        let [retry, cancel] = ui
-            .horizontal(|ui| ["Open the mended text", "Cancel"].map(|label| ui.button(label).clicked()))
-            .inner;
+        let [retry, cancel] =
+            widgets::answers(ui, [PushButton::primary("Open the mended text"), PushButton::plain("Cancel")]);
         match retry.then(|| Graph::parse(&text)) {
             Some(Ok(graph)) => return session.start(graph, Some(path), false),
             Some(Err(next)) => error = next,

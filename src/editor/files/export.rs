@@ -3,13 +3,13 @@
 
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, Session};
-use crate::editor::{theme, widgets};
+use crate::editor::theme::{self, icons, space};
+use crate::editor::widgets::{self, PushButton};
 use crate::engine::Severity;
 use crate::exchange::drawing::{self, Drawing, DrawingFormat};
-use crate::exchange::{Format, Grouping, Options, Unit, quantities::Schedule};
+use crate::exchange::{Format, Options, quantities::Schedule};
 use crate::model::{Error, Evaluation, Fault};
 use crate::shape::CuttingPlane;
-use clap::ValueEnum;
 use eframe::egui::*;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -41,8 +41,8 @@ pub struct Exporter {
     pub options: Options,
     /// The view's section plane, which a drawing is cut by.
     pub cut: Option<CuttingPlane>,
-    /// The last export of the model, and the document that it was of.
-    last: Option<(PathBuf, u64)>,
+    /// The last export of the model, with its options and the document that it was of.
+    last: Option<(PathBuf, Options, u64)>,
     /// Each with the document that it is of.
     queued: VecDeque<(Export, u64)>,
     step: Option<Step>,
@@ -59,23 +59,26 @@ impl Exporter {
         matches!(self.step, Some(Step::Asking(..)))
     }
 
-    pub fn last(&self, session: &Session) -> Option<PathBuf> {
-        self.last.clone().filter(|(_, document)| *document == session.document).map(|(path, _)| path)
+    /// Gives the path of the last export, and goes back to its options from any that were tried and cancelled.
+    pub fn recall(&mut self, session: &Session) -> Option<PathBuf> {
+        let (path, options, _) = self.last.clone().filter(|(.., document)| *document == session.document)?;
+        self.options = options;
+        Some(path)
     }
 
     /// Queues the model, or the bare cut of the section plane if the path is a drawing's.
     pub fn queue_model(&mut self, path: PathBuf, session: &Session) -> Result<(), String> {
         let content = match (DrawingFormat::of(&path), self.cut) {
             (Ok(DrawingFormat::Pdf), _) | (Ok(_), None) => {
-                return Err("Drawings are made in File, Drawings. From here, an .svg or a .dxf is the bare cut of the section plane; turn that on first, with C.".to_owned());
+                return Err("Drawings are made in the Drawings tab. From here, an .svg or a .dxf is the bare cut of the section plane; turn on the Section tool first.".to_owned());
             }
             (Ok(_), Some(cut)) => Content::BareCut(cut),
             (Err(_), _) => {
-                Format::of(&path).map_err(|error| error.to_string())?;
-                Content::Model(self.options)
+                let format = Format::of(&path).map_err(|error| error.to_string())?;
+                Content::Model(if format.is_of_meshes() { self.options } else { Options::default() })
             }
         };
-        self.last = Some((path.clone(), session.document));
+        self.last = Some((path.clone(), self.options, session.document));
         self.queue(path, content, session)
     }
 
@@ -86,28 +89,6 @@ impl Exporter {
         self.queued.retain(|(earlier, _)| earlier.path != path);
         self.queued.push_back((Export { path, content }, session.document));
         Ok(())
-    }
-
-    pub fn settings(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.label("Unit");
-            for &unit in Unit::value_variants().iter().filter(|unit| **unit != Unit::Km) {
-                ui.selectable_value(&mut self.options.unit, unit, format!("{unit:?}").to_lowercase());
-            }
-        });
-        ui.horizontal(|ui| {
-            ui.label("One mesh for each");
-            for grouping in [Grouping::Item, Grouping::Output, Grouping::Material] {
-                ui.selectable_value(
-                    &mut self.options.grouping,
-                    grouping,
-                    format!("{grouping:?}").to_lowercase(),
-                );
-            }
-        });
-        ui.weak(
-            "An .ifc is a building model, in metres. For plans, sections and elevations, see File, Drawings.",
-        );
     }
 
     pub fn update(&mut self, ctx: &Context, session: &mut Session) {
@@ -175,12 +156,20 @@ impl Exporter {
         if self.warnings.is_empty() {
             return;
         }
-        let mut is_open = true;
-        let window = Window::new("Warnings of the last export").open(&mut is_open).collapsible(false);
-        window.anchor(Align2::RIGHT_BOTTOM, [-8.0, -30.0]).default_width(440.0).show(ctx, |ui| {
+        let corner = vec2(-space::LARGE, -space::BAR - space::SMALL);
+        let card = |ui: &mut Ui| {
+            ui.set_width(400.0);
+            let title = |ui: &mut Ui| widgets::strong(ui, "Warnings of the last export");
+            let (_, close) = Sides::new()
+                .show(ui, title, |ui| ui.add(PushButton::icon(icons::CLOSE, "Close the warnings")));
             list(ui, self.warnings.iter().cloned(), Severity::Warning);
-        });
-        if !is_open {
+            close.clicked()
+        };
+        let area = Area::new(Id::new("export warnings")).anchor(Align2::RIGHT_BOTTOM, corner);
+        if area
+            .show(ctx, |ui| theme::floating(ui.style()).inner_margin(space::LARGE).show(ui, card).inner)
+            .inner
+        {
             self.warnings.clear();
         }
     }
@@ -195,17 +184,16 @@ impl Exporter {
 
 /// Offers what `--keep-going` does.
 fn ask(ctx: &Context, export: Export, evaluation: Box<Evaluation>) -> Option<Step> {
-    let shown = widgets::modal(ctx, Id::new("failed items"), 440.0, |ui| {
-        ui.heading("Not exported: some items fail");
+    let shown = widgets::modal(ctx, "Not exported: some items fail", 440.0, |ui| {
         let faults =
             evaluation.report.problems.iter().filter(|problem| problem.severity == Severity::ItemFault);
         list(ui, faults.map(ToString::to_string), Severity::ItemFault);
-        ui.horizontal(|ui| ["Export without them", "Cancel"].map(|label| ui.button(label).clicked())).inner
+        widgets::answers(ui, [PushButton::primary("Export without them"), PushButton::plain("Cancel")])
     });
     let [keeps_going, cancels] = shown.inner;
     if keeps_going {
         Some(export.start(*evaluation, " without the items that fail"))
-    } else if cancels || ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+    } else if cancels || widgets::is_pressed(ctx, Key::Escape) {
         None
     } else {
         Some(Step::Asking(export, evaluation))
@@ -215,7 +203,7 @@ fn ask(ctx: &Context, export: Export, evaluation: Box<Evaluation>) -> Option<Ste
 fn list(ui: &mut Ui, messages: impl Iterator<Item = String>, severity: Severity) {
     ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
         for message in messages {
-            ui.colored_label(theme::severity(severity), widgets::plain(&message));
+            widgets::message(ui, severity, &message);
         }
     });
 }

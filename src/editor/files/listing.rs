@@ -1,32 +1,43 @@
 //! The folder under a typed path, for a system that has no file chooser.
 
 use crate::base::files::has_ending;
+use crate::editor::theme::{icons, space};
+use crate::editor::widgets;
 use eframe::egui::*;
 use std::path::{Path, PathBuf};
 
+const HEIGHT: f32 = 130.0;
 const MOST_LISTED: usize = 500;
 
 /// Lists the folders and the files with these endings. Gives the path with the one that was clicked.
 pub fn show(ui: &mut Ui, typed: &Path, endings: &[&str]) -> Option<PathBuf> {
     let path = std::path::absolute(typed).or_else(|_| std::env::current_dir()).ok()?;
-    let (folder, name) = match path.is_dir() {
-        true => (path.as_path(), Default::default()),
-        false => (path.parent()?, path.file_name()?),
+    let (folder, name) = if path.is_dir() {
+        (path.as_path(), Default::default())
+    } else {
+        (path.parent()?, path.file_name()?)
     };
-    ui.weak(format!("In {}", folder.display()));
+    ui.add(Label::new(RichText::new(folder.display().to_string()).small().weak()).truncate());
     let mut chosen = None;
-    ScrollArea::vertical().max_height(160.0).min_scrolled_height(160.0).auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        if let Some(parent) = folder.parent().filter(|_| ui.link("Up one folder").clicked()) {
+    let area = ScrollArea::vertical().max_height(HEIGHT).min_scrolled_height(HEIGHT).auto_shrink(false);
+    let list = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        if let Some(parent) = folder.parent()
+            && widgets::list_entry(ui, Some(icons::PARENT), "Up one folder", "", false).clicked()
+        {
             chosen = Some(parent.join(name));
         }
         for (is_file, entry) in entries(folder, endings) {
             let label = entry.file_name().unwrap_or_default().to_string_lossy();
-            if ui.link(format!("{label}{}", if is_file { "" } else { "/" })).clicked() {
+            let icon = if is_file { icons::FILE } else { icons::FOLDER };
+            if widgets::list_entry(ui, Some(icon), &label, "", entry == path).clicked() {
                 chosen = Some(if is_file { entry.clone() } else { entry.join(name) });
             }
         }
-    });
+    };
+    Frame::group(ui.style())
+        .inner_margin(space::SMALL)
+        .show(ui, |ui| area.show(ui, |ui| widgets::followed(ui, list)));
     chosen
 }
 

@@ -6,6 +6,7 @@ use super::picture::PictureExporter;
 use super::purpose::{Leaving, Purpose};
 use crate::document::{Graph, ReadError};
 use crate::editor::background::Background;
+use crate::editor::building::wholes;
 use crate::editor::edits::materials;
 use crate::editor::session::disk;
 use crate::editor::session::{OpenError, Session};
@@ -48,6 +49,8 @@ pub struct Files {
     /// What [`Purpose::Set`] and [`Purpose::Sheet`] write.
     pub drawings: Vec<Arc<Drawing>>,
     pub(super) dialog: Option<Dialog>,
+    /// Of the format that was last chosen in a dialog.
+    pub(super) ending: Option<&'static str>,
     pub exporter: Exporter,
     pub pictures: PictureExporter,
 }
@@ -81,6 +84,10 @@ impl Files {
     pub(super) fn go(&mut self, leaving: Leaving, session: &mut Session) {
         match leaving {
             Leaving::New => session.start(Graph::default(), None, true),
+            Leaving::House => {
+                session.start(Graph::default(), None, true);
+                wholes::start_house(session);
+            }
             Leaving::Open => self.ask(Purpose::Open, session),
             Leaving::File => self.carry_out(Purpose::Open, self.named.clone(), session),
             Leaving::Example(index) => {
@@ -109,7 +116,7 @@ impl Files {
     }
 
     pub fn export_again(&mut self, session: &mut Session) {
-        match self.exporter.last(session) {
+        match self.exporter.recall(session) {
             Some(path) => self.carry_out(Purpose::Export, path, session),
             None => self.ask(Purpose::Export, session),
         }
@@ -125,9 +132,10 @@ impl Files {
         match purpose {
             // An export has settings too, so it starts in the window.
             Purpose::Export => {
-                self.ask_here(purpose, &self.exporter.last(session).unwrap_or(path), String::new())
+                let path = self.exporter.recall(session).unwrap_or(path);
+                self.ask_here(purpose, &path, String::new())
             }
-            Purpose::Picture => self.ask_here(purpose, &path, String::new()),
+            Purpose::Picture | Purpose::Sheet => self.ask_here(purpose, &path, String::new()),
             Purpose::Texture if !self.use_system => {
                 self.ask_here(purpose, &path.with_file_name(""), String::new())
             }

@@ -4,7 +4,9 @@ use crate::base::files;
 use crate::document::View;
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, Session};
+use crate::editor::widgets::{self, Row, Scrub};
 use crate::model::NamedFiles;
+use crate::node::Range;
 use crate::render::{self, Camera, Look, RenderError, TiledPicture};
 use eframe::egui::*;
 use eframe::glow;
@@ -64,22 +66,33 @@ impl PictureExporter {
     }
 
     pub fn settings(&mut self, ui: &mut Ui) {
-        let mut size = self.size();
-        ui.horizontal_wrapped(|ui| {
-            for (side, label) in size.iter_mut().zip(["Width", "Height"]) {
-                let label = ui.label(label);
-                ui.add(DragValue::new(side).range(View::PICTURE_SIDES).speed(8.0).suffix(" px"))
-                    .labelled_by(label.id);
-            }
-            if size != self.size() {
+        let usual = USUAL_SIZES.map(|(name, size)| (Some(size), name.to_owned()));
+        let sizes = || [(None, "As the view".to_owned())].into_iter().chain(usual.clone());
+        let name =
+            sizes().find(|(size, _)| *size == self.size).map_or("Your own".to_owned(), |(_, name)| name);
+        let rect = Row::full(ui, "Size").field;
+        if let Some(size) =
+            widgets::choice(ui, rect, Id::new("picture size"), "Size", (&self.size, &name), sizes())
+        {
+            self.size = size;
+        }
+        let [min, max] =
+            [View::PICTURE_SIDES.start(), View::PICTURE_SIDES.end()].map(|side| f64::from(*side));
+        let scrub = Scrub { range: Range { min, max }, whole: true, unit: "px", ..Scrub::FREE };
+        for (axis, label) in ["Width", "Height"].into_iter().enumerate() {
+            let mut size = self.size();
+            let side = f64::from(size[axis]).into();
+            let rect = Row::full(ui, label).field;
+            let typed = widgets::number(ui, rect, Id::new(("picture", label)), label, &side, scrub, &side);
+            if let Some(side) = typed.and_then(|typed| typed.as_number()) {
+                size[axis] = side.clamp(min, max) as u32;
                 self.size = Some(size);
             }
-            ui.selectable_value(&mut self.size, None, "As the view");
-            for (name, size) in USUAL_SIZES {
-                ui.selectable_value(&mut self.size, Some(size), name);
-            }
-        });
-        ui.weak("The view shows what it takes in. The selection is left out. A4 and A2 have the pixels for 300 dpi.");
+        }
+        widgets::caption(
+            ui,
+            "The view shows what it takes in. It has a daylight backdrop, and no selection. A4 and A2 have the pixels for 300 dpi.",
+        );
     }
 
     pub fn update(

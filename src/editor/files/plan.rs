@@ -4,7 +4,9 @@ use crate::base::words::{counted, grouped, rounded};
 use crate::base::{files, limits};
 use crate::document::Table;
 use crate::editor::background::Background;
-use crate::editor::{theme, widgets};
+use crate::editor::theme::space;
+use crate::editor::widgets::{self, PushButton, Segment};
+use crate::engine::Severity;
 use crate::exchange::Unit;
 use crate::exchange::import::{self, Anchor, DrawingUnit, OutlineOptions};
 use crate::expression::quoted;
@@ -103,13 +105,13 @@ impl PlanImport {
             None if self.is_reading() => ctx.request_repaint_after_secs(0.05),
             None => {}
         }
-        let shown = widgets::modal(ctx, Id::new("plan import"), 440.0, |ui| {
-            ui.heading(format!("Import {}", self.path.file_name().unwrap_or_default().display()));
+        let title = format!("Import {}", self.path.file_name().unwrap_or_default().display());
+        let shown = widgets::modal(ctx, &title, 440.0, |ui| {
             self.units(ui);
             self.contents(ui);
-            ui.horizontal(|ui| ["Import the plan", "Cancel"].map(|label| ui.button(label).clicked())).inner
+            widgets::answers(ui, [PushButton::primary("Import the plan"), PushButton::plain("Cancel")])
         });
-        let pressed = |key| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let pressed = |key| widgets::is_pressed(ctx, key);
         match shown.inner {
             [_, cancels] if cancels || pressed(Key::Escape) => ImportOutcome::Cancelled,
             [imports, _] if imports || pressed(Key::Enter) => self.chosen(),
@@ -118,21 +120,19 @@ impl PlanImport {
     }
 
     fn units(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().button_padding.x = 6.0;
-            ui.label("It is drawn in");
-            for (index, (name, _)) in UNITS.iter().enumerate() {
-                if ui.selectable_value(&mut self.unit, index, *name).changed() {
-                    self.read();
-                }
-            }
-        });
+        widgets::heading(ui, "It is drawn in");
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+        let segments = UNITS.map(|(name, _)| Segment::new(name, name == UNITS[self.unit].0));
+        if let Some(index) = widgets::segments(ui, rect, Id::new("unit of the plan"), &segments) {
+            self.unit = index;
+            self.read();
+        }
     }
 
     fn contents(&mut self, ui: &mut Ui) {
         let survey = match &self.survey {
             Some(Ok(survey)) => survey,
-            Some(Err(cause)) => return drop(ui.colored_label(theme::bad(), widgets::plain(cause))),
+            Some(Err(cause)) => return drop(widgets::message(ui, Severity::Error, cause)),
             None => return drop(ui.label("Reading it…")),
         };
         let ticked = || {
@@ -144,18 +144,18 @@ impl PlanImport {
             .reduce(Bounds::union)
             .map(|all| all.size())
             .unwrap_or_default();
-        ui.strong(format!(
-            "{} m by {} m, in {}",
-            rounded(size.x, 2),
-            rounded(size.z, 2),
-            counted(count, "outline")
-        ));
+        widgets::strong(
+            ui,
+            format!("{} m by {} m, in {}", rounded(size.x, 2), rounded(size.z, 2), counted(count, "outline")),
+        );
 
         ScrollArea::vertical().max_height(ui.ctx().content_rect().height() * 0.45).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.spacing_mut().item_spacing.y = space::TINY;
             let has_layers = survey.layers.keys().any(|name| !name.is_empty());
             if survey.layers.len() > 3
-                && ui.button(if self.unticked.is_empty() { "Tick none" } else { "Tick all" }).clicked()
+                && ui
+                    .add(PushButton::plain(if self.unticked.is_empty() { "Tick none" } else { "Tick all" }))
+                    .clicked()
             {
                 self.unticked = survey.layers.keys().filter(|_| self.unticked.is_empty()).cloned().collect();
             }
@@ -169,7 +169,7 @@ impl PlanImport {
                 }
             }
             for warning in &survey.warnings {
-                ui.colored_label(theme::severity(crate::engine::Severity::Warning), widgets::plain(warning));
+                widgets::message(ui, Severity::Warning, warning);
             }
         });
     }

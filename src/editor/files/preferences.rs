@@ -1,6 +1,8 @@
 //! What the editor remembers from one start to the next.
 
 use crate::base::files;
+use crate::editor::dock::Dock;
+use eframe::egui::Rangef;
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 use std::error::Error;
@@ -17,11 +19,12 @@ pub struct Preferences {
     #[serde(alias = "dark")]
     pub is_dark: bool,
     pub window: [f32; 2],
+    /// Of the inspector.
     #[serde(alias = "side width")]
     pub side_width: f32,
-    /// The graph's share of the height.
-    #[serde(alias = "graph share")]
-    pub graph_share: f32,
+    pub outliner_width: f32,
+    #[serde(deserialize_with = "dock_or_default")]
+    pub dock: Dock,
     pub recent: Vec<PathBuf>,
 }
 
@@ -29,12 +32,18 @@ impl Default for Preferences {
     fn default() -> Self {
         Self {
             is_dark: true,
-            window: [1366.0, 768.0],
-            side_width: 310.0,
-            graph_share: 0.48,
+            window: [1440.0, 900.0],
+            side_width: 264.0,
+            outliner_width: 224.0,
+            dock: Dock::default(),
             recent: Vec::new(),
         }
     }
+}
+
+/// The dock is in the format of `egui_tiles`, which may change. The other preferences must outlast that.
+fn dock_or_default<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Dock, D::Error> {
+    Ok(Box::<ron::value::RawValue>::deserialize(deserializer)?.into_rust().unwrap_or_default())
 }
 
 /// Where preferences, unsaved work and opened examples are kept.
@@ -45,6 +54,9 @@ pub fn home() -> Option<PathBuf> {
 }
 
 impl Preferences {
+    /// Of either column, in points.
+    pub const SIDE_WIDTHS: Rangef = Rangef { min: 200.0, max: 600.0 };
+
     /// A missing field has its default, and so has every field of an unreadable file.
     pub fn load(home: Option<&Path>) -> Self {
         let read = |name: &str| std::fs::read(home?.join(name)).ok();
@@ -59,8 +71,9 @@ impl Preferences {
         let clamp =
             |number: f32, min: f32, max: f32| if number.is_nan() { min } else { number.clamp(min, max) };
         self.window = [clamp(self.window[0], 720.0, 8192.0), clamp(self.window[1], 480.0, 8192.0)];
-        self.side_width = clamp(self.side_width, 250.0, 600.0);
-        self.graph_share = clamp(self.graph_share, 0.1, 0.9);
+        self.side_width = clamp(self.side_width, Self::SIDE_WIDTHS.min, Self::SIDE_WIDTHS.max);
+        self.outliner_width = clamp(self.outliner_width, Self::SIDE_WIDTHS.min, Self::SIDE_WIDTHS.max);
+        self.dock = self.dock.restored();
         self.recent.truncate(MOST_RECENT);
         self
     }
@@ -112,8 +125,8 @@ mod tests {
             is_dark: false,
             window: [1500.0, 900.5],
             side_width: 400.0,
-            graph_share: 0.3,
             recent: vec!["/work/house.ron".into()],
+            ..Preferences::default()
         };
         assert_eq!(Preferences::load(Some(home.path())), expected);
         expected.side_width = 500.0;
@@ -128,9 +141,16 @@ mod tests {
             std::fs::write(home.path().join(FILE), text).unwrap();
             Preferences::load(Some(home.path()))
         };
-        let expected =
-            Preferences { is_dark: false, side_width: 600.0, graph_share: 0.1, ..Preferences::default() };
-        assert_eq!(loaded("(is_dark: false, side_width: 9000, graph_share: NaN, new: 1)"), expected);
+        let expected = Preferences {
+            is_dark: false,
+            side_width: 600.0,
+            outliner_width: 200.0,
+            ..Preferences::default()
+        };
+        assert_eq!(
+            loaded("(is_dark: false, side_width: 9000, outliner_width: NaN, dock: (a: 1), new: 1)"),
+            expected
+        );
         assert_eq!(loaded("(is_dark: fal"), Preferences::default());
     }
 }

@@ -7,6 +7,8 @@ use crate::kinds::idioms::IMPORTERS;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Leaving {
     New,
+    /// For a new graph with a house in it.
+    House,
     Open,
     /// For the file that has been named.
     File,
@@ -35,6 +37,33 @@ pub enum Purpose {
 impl Purpose {
     pub(super) fn reads(self) -> bool {
         matches!(self, Self::Open | Self::Import | Self::Texture | Self::Library)
+    }
+
+    /// Of its dialog.
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a graph",
+            Self::Import => "Import a plan, a mesh or a heightmap",
+            Self::Save(_) => "Save the graph",
+            Self::Export => "Export the model",
+            Self::Schedule => "Save the schedule",
+            Self::Set => "Save the set of drawings",
+            Self::Sheet => "Save the sheet",
+            Self::Picture => "Export a picture",
+            Self::Texture => "Paint with a PNG or JPEG picture",
+            Self::Library => "Use the groups of a library",
+        }
+    }
+
+    /// On its dialog's primary button.
+    pub(super) fn verb(self) -> &'static str {
+        match self {
+            Self::Open => "Open it",
+            Self::Import => "Import it",
+            Self::Save(_) | Self::Schedule | Self::Set | Self::Sheet => "Save it",
+            Self::Export | Self::Picture => "Export it",
+            Self::Texture | Self::Library => "Use it",
+        }
     }
 
     /// The first is the usual one.

@@ -5,7 +5,7 @@ use crate::base::{files, limits};
 use crate::document::Graph;
 use crate::editor::session::Session;
 use crate::editor::session::disk;
-use crate::editor::widgets;
+use crate::editor::widgets::{self, PushButton};
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -89,7 +89,7 @@ impl Watch {
             ctx,
             &format!("{} has changed on disk", session.storage.name()),
             question,
-            ["Load the file", "Keep my changes"],
+            [PushButton::primary("Load the file"), PushButton::plain("Keep my changes")],
         ) {
             Some(answer) => disk::changed(session, graph, answer == 0),
             None => self.conflict = Some((graph, document)),

@@ -1,25 +1,24 @@
-//! Where each panel goes. egui gives room to panels in the order in which they are shown.
+//! Where each panel goes. egui gives room to panels in the order in which they are shown, and Tab follows that too.
 
-use super::changes::ChangesWindow;
-use super::drawings::DrawingsWindow;
-use super::options::OptionsWindow;
-use super::schedule::ScheduleWindow;
-use super::{graph_pane, items, shortcuts, side, status, view_pane};
-use crate::editor::commands::{self, Command};
+use super::outliner::Outliner;
+use super::tabs::Tabs;
+use super::{graph_pane, inspector, model_column, rail, shortcuts, status, top_bar, welcome};
+use crate::editor::commands::Command;
+use crate::editor::files::Preferences;
+use crate::editor::theme::{self, space};
 use crate::editor::viewport::Graphics;
 use crate::editor::widgets;
-use crate::editor::workspace::{Pane, Workspace};
+use crate::editor::workspace::Workspace;
 use eframe::egui::*;
+
+/// In a narrow window, neither column has more than this share of it.
+const MOST_SHARE: f32 = 0.3;
 
 /// What panels keep for themselves between frames. What a command can change is in the [`Workspace`].
 #[derive(Default)]
 pub struct Panels {
-    changes: ChangesWindow,
-    drawings: DrawingsWindow,
-    options: OptionsWindow,
-    schedule: ScheduleWindow,
-    /// What the view and the graph had between them in the last frame.
-    height: f32,
+    outliner: Outliner,
+    tabs: Tabs,
 }
 
 impl Panels {
@@ -38,52 +37,54 @@ impl Panels {
         let session = &workspace.session;
         widgets::offer_names(ctx, session.names_for(&session.selected().unwrap_or_default()));
 
-        clicked.extend(Panel::top("menus").show(ui, |ui| commands::menu_bar(ui, workspace)).inner);
-        Panel::bottom("status").show(ui, |ui| status::show(ui, &workspace.session));
-        clicked.extend(side::show(ui, workspace));
-        let is_resized = std::mem::replace(&mut self.height, ui.available_height()) != ui.available_height();
-        clicked.extend(panes(ui, workspace, graphics, is_resized));
-
-        self.changes.show(ctx, workspace);
-        self.drawings.show(ctx, workspace);
-        self.options.show(ctx, workspace);
-        self.schedule.show(ctx, workspace);
-        items::show(ctx, &mut workspace.shows_items, &workspace.session);
+        let frame = Frame::new().fill(theme::panel());
+        let bar = frame.inner_margin(vec2(space::SMALL, 0.0));
+        let top = Panel::top("top bar").frame(bar).exact_size(space::BAR);
+        clicked.extend(top.show(ui, |ui| top_bar::show(ui, workspace)).inner);
+        if !workspace.shows_welcome || workspace.session.notice.is_some() {
+            let bottom = Panel::bottom("status").frame(bar).exact_size(space::ROW + space::SMALL);
+            clicked.extend(bottom.show(ui, |ui| status::show(ui, workspace)).inner);
+        }
+        if workspace.shows_welcome {
+            clicked.extend(
+                CentralPanel::no_frame().frame(frame).show(ui, |ui| welcome::show(ui, workspace)).inner,
+            );
+        } else {
+            if workspace.preferences.dock.maximised.is_none() {
+                clicked.extend(self.columns(ui, workspace, frame));
+                self.outliner.select(workspace);
+            }
+            clicked.extend(
+                CentralPanel::no_frame().show(ui, |ui| self.tabs.show(ui, workspace, graphics)).inner,
+            );
+        }
         shortcuts::show(ctx, &mut workspace.shows_shortcuts);
         clicked
     }
-}
 
-fn panes(
-    ui: &mut Ui,
-    workspace: &mut Workspace,
-    graphics: &mut dyn Graphics,
-    is_resized: bool,
-) -> Option<&'static Command> {
-    let background = Frame::new().fill(ui.visuals().panel_fill);
-    let mut clicked = None;
-    match workspace.maximised {
-        Some(Pane::Graph) => {
-            return CentralPanel::no_frame()
-                .frame(background)
-                .show(ui, |ui| graph_pane::show(ui, workspace))
-                .inner;
-        }
-        Some(Pane::View) => {}
-        None => {
-            let height = ui.available_height();
-            let limits = Rangef::new(120.0, (height - 100.0).max(120.0));
-            let share = limits.clamp(height * workspace.preferences.graph_share);
-            // A panel keeps its height by itself, which would leave the view to bear all of a change.
-            let shown = Panel::bottom("graph")
-                .resizable(true)
-                .default_size(share)
-                .size_range(if is_resized { Rangef::point(share) } else { limits })
-                .frame(background)
-                .show(ui, |ui| graph_pane::show(ui, workspace));
-            workspace.preferences.graph_share = shown.response.rect.height() / height;
-            clicked = shown.inner;
-        }
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.outliner.is_busy()
     }
-    CentralPanel::no_frame().show(ui, |ui| view_pane::show(ui, workspace, graphics)).inner.or(clicked)
+
+    fn columns(&mut self, ui: &mut Ui, workspace: &mut Workspace, frame: Frame) -> Option<&'static Command> {
+        let widths = Preferences::SIDE_WIDTHS;
+        let widths = widths.min..=widths.clamp(MOST_SHARE * ui.available_width());
+        let Preferences { outliner_width, side_width, .. } = workspace.preferences;
+
+        let left = Panel::left("model").frame(frame).default_size(outliner_width).size_range(widths.clone());
+        let left = left.show(ui, |ui| model_column::show(ui, workspace, &mut self.outliner));
+        let rail = Panel::left("rail").frame(frame).resizable(false).exact_size(rail::WIDTH);
+        let tool = rail.show(ui, |ui| rail::show(ui, workspace)).inner;
+        workspace.preferences.outliner_width = left.response.rect.width();
+
+        // Drawings and options have no selection, and need the room.
+        if workspace.preferences.dock.hides_model_and_graph() {
+            return left.inner.or(tool);
+        }
+        let right = Panel::right("inspector").frame(frame).default_size(side_width).size_range(widths);
+        let right = right.show(ui, |ui| inspector::show(ui, workspace));
+        workspace.preferences.side_width = right.response.rect.width();
+        left.inner.or(tool).or(right.inner)
+    }
 }

@@ -1,11 +1,32 @@
-//! The graph's checks, green or red as it is edited.
+//! The graph's checks, each as a sentence that passes or fails as the graph is edited.
 
-use crate::document::{Check, Table, Value};
+use crate::document::{Check, Graph, Table, Value};
 use crate::editor::session::Session;
-use crate::editor::theme;
-use crate::editor::widgets::{self, EditField, heading};
+use crate::editor::theme::{self, Icon, icons, space};
+use crate::editor::widgets::{self, EditField, Fold, PushButton, Row};
+use crate::editor::wording::checks::{sentence, why_not};
+use crate::editor::wording::{figure, worded};
+use crate::model::checks::Failure;
 use crate::model::{Measures, checks};
 use eframe::egui::*;
+
+/// It is the same whatever the verdicts are, so that no slider above moves while it is dragged.
+const HEIGHT_OF_A_CHECK: f32 = 72.0;
+
+type Verdict = Option<Result<(), Failure>>;
+
+fn fold() -> Fold<'static> {
+    Fold::closed("Checks")
+}
+
+/// Zero if there are none.
+pub fn height(ctx: &Context, session: &Session) -> f32 {
+    match session.file().checks().count() {
+        0 => 0.0,
+        count if fold().is_open(ctx) => space::BAR + HEIGHT_OF_A_CHECK * count.max(2) as f32,
+        _ => space::BAR,
+    }
+}
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let graph = session.file().clone();
@@ -16,99 +37,122 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let last = checked.as_ref().map(|(_, verdicts)| verdicts[index].clone());
         if is_current { last } else { at_a_glance(session, check).or(last) }
     };
-    let verdicts: Vec<_> = graph.checks().enumerate().map(verdict).collect();
-    match verdicts.iter().flatten().filter(|verdict| verdict.is_err()).count() {
-        0 => heading(ui, "Checks"),
-        failing => heading(ui, &format!("Checks: {failing} red")),
+    let verdicts: Vec<Verdict> = graph.checks().enumerate().map(verdict).collect();
+    let count = verdicts.len();
+    let fold = match verdicts.iter().flatten().filter(|verdict| verdict.is_err()).count() {
+        0 if !is_current => fold().summed_up("Checking…"),
+        0 => fold().summed_up_in(
+            if count == 1 { "1 passes".to_owned() } else { format!("All {count} pass") },
+            theme::good(),
+        ),
+        1 => fold().summed_up_in(format!("1 of {count} fails"), theme::bad()),
+        failing => fold().summed_up_in(format!("{failing} of {count} fail"), theme::bad()),
     };
-    for (index, check) in graph.checks().enumerate() {
-        let verdict = verdicts[index].as_ref();
-        let (colour, word) = verdict.map_or((theme::faint(), "waits"), |verdict| {
-            if verdict.is_ok() { (theme::good(), "passes") } else { (theme::bad(), "fails") }
-        });
-        let colour = colour.gamma_multiply(if is_current { 1.0 } else { 0.6 });
-        let (label, mut rect) = widgets::row(ui, &format!("     {}", check.output()), colour);
-        ui.painter().circle_filled(label.rect.left_center() + vec2(5.0, 0.0), 4.5, colour);
-        label.widget_info(|| {
-            WidgetInfo::labeled(
-                WidgetType::Label,
-                true,
-                format!("check {index} {}", if is_current { word } else { "waits" }),
-            )
-        });
-        label.on_hover_text(check.output());
-        if widgets::end_button(ui, &mut rect, "🗙", &format!("Remove check {index}")).clicked() {
-            session.edit_file(|graph| graph.put_check(index, None));
-        }
-        let id = Id::new(("check", index));
-        let more = widgets::end_button(ui, &mut rect, "⚙", &format!("Values for check {index}"));
-        Popup::menu(&more).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-            ui.set_width(280.0);
-            ui.label(
-                "It is tried with every combination of these values. Leave one empty to follow its slider.",
-            );
-            let over: Vec<(&str, Value)> = check
-                .over()
-                .into_iter()
-                .map(|(name, values)| (name.as_str(), Value::list(values.into_iter().cloned())))
-                .collect();
-            for (name, _) in graph.parameters() {
-                let listed = over
-                    .iter()
-                    .find(|entry| entry.0 == name)
-                    .map(|entry| entry.1.parts().map(Value::to_string).collect::<Vec<_>>().join(", "));
-                let (_, rect) = widgets::row(ui, name, theme::text());
-                match EditField::text(
-                    id.with(name),
-                    &format!("values of {name}"),
-                    &listed.unwrap_or_default(),
-                )
-                .typed(ui, rect)
-                .map(|typed| Value::parse(&format!("[{typed}]")))
-                {
-                    Some(Ok(values)) => {
-                        let others = over.iter().filter(|entry| entry.0 != name).cloned();
-                        let over = Table::map(
-                            others.chain((values.parts().count() > 0).then_some((name.as_str(), values))),
-                        );
-                        session
-                            .edit_file(|graph| graph.put_check(index, Some(check.with("over", over.into()))));
-                    }
-                    Some(Err(_)) => session
-                        .refuse("Write the values with commas between them, and text in double quotes."),
-                    None => {}
-                }
+    let bar = widgets::title_bar(ui);
+    if fold.header(ui, bar) {
+        widgets::scrolling(ui, session.document, |ui| {
+            for (index, check) in graph.checks().enumerate() {
+                row(ui, session, index, check, &verdicts[index], is_current);
             }
         });
-        if let Some(that) = EditField::text(id, &format!("check {index}"), check.that()).typed(ui, rect) {
-            session.edit_file(|graph| graph.put_check(index, Some(check.with("that", that.as_str().into()))));
-        }
-        if !check.over().is_empty() {
-            ui.weak(what_it_runs_on(check));
-        }
-        if let Some(Err(failure)) = verdict {
-            ui.colored_label(colour, widgets::plain(&format!("It {failure}")));
+    }
+}
+
+fn row(ui: &mut Ui, session: &mut Session, index: usize, check: Check, verdict: &Verdict, is_current: bool) {
+    let (icon, colour, word) = match verdict {
+        Some(Err(_)) => (icons::BAD, theme::bad(), "fails"),
+        Some(Ok(())) if is_current => (icons::GOOD, theme::good(), "passes"),
+        _ => (icons::WAITING, theme::faint(), "waits"),
+    };
+    let name = format!("check {}", index + 1);
+    let shown = ui.horizontal_top(|ui| {
+        let (rect, sign) = ui.allocate_exact_size(Vec2::splat(Icon::SIZE), Sense::hover());
+        sign.widget_info(|| {
+            WidgetInfo::labeled(WidgetType::Label, true, format!("Check {} {word}", index + 1))
+        });
+        icon.paint(ui.painter(), rect.center(), colour);
+        ui.vertical(|ui| {
+            ui.set_width(ui.available_width() - Icon::SIZE);
+            ui.label(sentence(session.file(), check)).on_hover_text(format!("In the file: {}", check.that()));
+            match (verdict, number_of(session, check)) {
+                (Some(Err(failure)), _) => _ = ui.colored_label(colour, why_not(session.file(), failure)),
+                (_, Some(number)) => _ = widgets::caption(ui, format!("It is {} now.", figure(number))),
+                _ => {}
+            }
+        });
+    });
+    let whole = shown.response.rect.with_max_x(ui.max_rect().right());
+    let end = Align2::RIGHT_TOP.align_size_within_rect(Vec2::splat(Icon::SIZE + space::TINY), whole);
+    let more = widgets::hover_button(
+        ui,
+        end,
+        ui.rect_contains_pointer(whole),
+        icons::MORE,
+        &format!("Settings of {name}"),
+    );
+    widgets::form(&more, |ui| settings(ui, session, index, check, &name));
+    ui.add_space(space::SMALL);
+}
+
+fn settings(ui: &mut Ui, session: &mut Session, index: usize, check: Check, name: &str) {
+    let graph = session.file().clone();
+    let id = Id::new(("check", index));
+    widgets::strong(ui, "What must hold");
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+    let label = format!("Formula of {name}");
+    let field = EditField { colour: theme::expression(), ..EditField::text(id, &label, check.that()) };
+    if let Some(that) = field.typed(ui, rect) {
+        session.edit_file(|graph| graph.put_check(index, Some(check.with("that", that.as_str().into()))));
+    }
+    if graph.parameters().next().is_some() {
+        widgets::heading(ui, "Also try with");
+        widgets::caption(
+            ui,
+            "Every combination of these values is tried. Leave one empty to follow its slider.",
+        );
+    }
+    if let Some(over) = tried_values(ui, session, id, &graph, check) {
+        session.edit_file(|graph| graph.put_check(index, Some(check.with("over", over.into()))));
+    }
+    if ui.add(PushButton::dangerous("Remove the check")).clicked() {
+        session.edit_file(|graph| graph.put_check(index, None));
+        ui.close();
+    }
+}
+
+/// Gives the check's new `over`, once a list has been typed.
+fn tried_values(ui: &mut Ui, session: &mut Session, id: Id, graph: &Graph, check: Check) -> Option<Table> {
+    let over = check.over();
+    let mut changed = None;
+    for (name, _) in graph.parameters() {
+        let values = over.iter().filter(|(own, _)| *own == name).flat_map(|(_, values)| values);
+        let listed = values.map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let rect = Row::full(ui, &worded(name)).field;
+        let typed = EditField::text(id.with(name), &format!("Values of {name}"), &listed).typed(ui, rect);
+        match typed.map(|typed| Value::parse(&format!("[{typed}]"))) {
+            Some(Ok(values)) => changed = Some((name, values)),
+            Some(Err(_)) => {
+                session.refuse("Write the values with commas between them, and text in double quotes.")
+            }
+            None => {}
         }
     }
-    if graph.checks().any(|check| check.that().contains("genus")) {
-        ui.weak("“genus” counts the holes right through a solid.");
-    }
+    let (name, values) = changed?;
+    let others = over.into_iter().filter(|(own, _)| *own != name);
+    let others = others.map(|(own, values)| (own.as_str(), Value::list(values.into_iter().cloned())));
+    Some(Table::map(others.chain((values.parts().count() > 0).then_some((name.as_str(), values)))))
+}
+
+/// The value of a check's output, if that is a number.
+fn number_of(session: &Session, check: Check) -> Option<f64> {
+    session.evaluated.report.outputs.iter().find(|(name, _)| name == check.output())?.1.as_ref()?.number()
 }
 
 /// A check on a number costs nothing, so it follows a slider, and a draft too.
-fn at_a_glance(session: &Session, check: Check) -> Option<Result<(), String>> {
-    let (_, flow) = session.evaluated.report.outputs.iter().find(|(name, _)| name == check.output())?;
-    let number = flow.as_ref().filter(|flow| flow.number().is_some())?;
-    let verdict = checks::holds(&session.evaluated.graph, check.that(), &Measures::of(number));
+fn at_a_glance(session: &Session, check: Check) -> Verdict {
+    let measures = Measures::of(&crate::node::Flow::Number(number_of(session, check)?));
+    let verdict = checks::holds(&session.evaluated.graph, check.that(), &measures);
     // With other values it may yet fail.
-    (verdict.is_err() || check.over().is_empty()).then(|| verdict.map_err(|cause| format!("fails: {cause}")))
-}
-
-fn what_it_runs_on(check: Check) -> String {
-    let listed = |(name, values): (_, Vec<&Value>)| {
-        let values: Vec<String> = values.into_iter().map(Value::to_string).collect();
-        format!("{name} = {}", values.join(", "))
-    };
-    let over: Vec<String> = check.over().into_iter().map(listed).collect();
-    format!("Run on the model on show, and with {}", over.join("; "))
+    (verdict.is_err() || check.over().is_empty())
+        .then(|| verdict.map_err(|cause| Failure::Tried { values: None, cause }))
 }

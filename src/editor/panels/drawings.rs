@@ -1,13 +1,17 @@
-//! The window that shows drawings before they are written.
+//! The pane that shows drawings before they are written.
 
 use super::sheet::{SheetPreview, SheetView};
 use crate::base::cancel::Cancel;
+use crate::base::words::capitalised;
 use crate::editor::background::Latest;
 use crate::editor::evaluation::Edition;
 use crate::editor::files::Purpose;
 use crate::editor::session::Session;
+use crate::editor::theme::{self, icons, space};
+use crate::editor::widgets::{self, EditField, Fold, PushButton, Row, Segment};
+use crate::editor::wording::plain;
 use crate::editor::workspace::Workspace;
-use crate::editor::{theme, widgets};
+use crate::engine::Severity;
 use crate::exchange::drawing::{
     Annotation, Drawing, DrawingError, Layout, Paper, SCALES, SavedSection, Subject, View,
 };
@@ -18,7 +22,7 @@ use smol_str::SmolStr;
 use std::sync::Arc;
 
 #[derive(Default)]
-pub struct DrawingsWindow {
+pub struct DrawingsPane {
     layout: Option<(u64, Layout)>,
     /// It shows the view's section plane, and not the whole set.
     shows_cut: bool,
@@ -56,12 +60,13 @@ impl Order {
     }
 }
 
-impl DrawingsWindow {
-    pub fn show(&mut self, ctx: &Context, workspace: &mut Workspace) {
-        if !workspace.shows_drawings {
-            self.sheets = Latest::default();
-            return;
-        }
+impl DrawingsPane {
+    pub fn rest(&mut self) {
+        self.sheets = Latest::default();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        const COLUMN: f32 = 208.0;
         let session = &workspace.session;
         let cut = workspace.viewport.cutting_plane();
         self.shows_cut &= cut.is_some();
@@ -71,28 +76,20 @@ impl DrawingsWindow {
             cut: cut.filter(|_| self.shows_cut),
             saved: session.file().saved_sections(),
         };
-        self.sheets.update(ctx, (session.evaluated.edition(), order.clone()), || {
+        self.sheets.update(ui.ctx(), (session.evaluated.edition(), order.clone()), || {
             let outputs = session.evaluated.report.shapes();
             move |cancel: &Cancel| order.carry_out(outputs, cancel)
         });
-        let mut is_open = true;
-        let room = ctx.content_rect().shrink(48.0);
-        let window = Window::new("Drawings").open(&mut is_open).collapsible(false).resizable(true);
-        window
-            .default_pos(room.min)
-            .default_size(room.size().min(vec2(1100.0, 740.0)) - vec2(0.0, 30.0))
-            .show(ctx, |ui| {
-                Panel::left("sheets").resizable(false).exact_size(190.0).show(ui, |ui| {
-                    Panel::bottom("saving").show(ui, |ui| self.saving(ui, workspace));
-                    ScrollArea::vertical().show(ui, |ui| {
-                        self.choices(ui, cut.is_some());
-                        ui.separator();
-                        settings(ui, self.layout_for(&workspace.session));
-                    });
-                });
-                CentralPanel::default().show(ui, |ui| self.preview(ui, &workspace.session));
-            });
-        workspace.shows_drawings = is_open;
+        let (left, right) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + COLUMN);
+        let (top, foot) = left.split_top_bottom_at_y(left.bottom() - 2.0 * space::BAR - space::LARGE);
+        widgets::scrolling(&mut widgets::zone(ui, "sheets", top), "sheets", |ui| {
+            self.choices(ui, cut.is_some());
+            ui.separator();
+            settings(ui, self.layout_for(&workspace.session));
+        });
+        widgets::padded(&mut widgets::zone(ui, "saving", foot), |ui| self.saving(ui, workspace));
+        ui.painter().rect_filled(right, 0.0, theme::ground());
+        self.preview(&mut widgets::zone(ui, "sheet", right), &workspace.session);
     }
 
     /// Each document starts with its own name in the title block.
@@ -112,16 +109,20 @@ impl DrawingsWindow {
     }
 
     fn choices(&mut self, ui: &mut Ui, has_cut: bool) {
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.shows_cut, false, "Whole set");
-            let cut = ui.add_enabled(has_cut, Button::selectable(self.shows_cut, "Section plane"));
-            self.shows_cut |=
-                cut.on_disabled_hover_text("Turn on the view's section plane first, with C.").clicked();
-        });
+        ui.add_space(space::MEDIUM);
+        if has_cut {
+            let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+            let ways =
+                [Segment::new("Whole set", !self.shows_cut), Segment::new("The view's cut", self.shows_cut)];
+            self.shows_cut =
+                widgets::segments(ui, rect, Id::new("sheets"), &ways).map_or(self.shows_cut, |way| way == 1);
+        }
         let drawings = self.ready().map(|sheets| sheets.drawings.clone()).unwrap_or_default();
         for (index, drawing) in drawings.iter().enumerate() {
             let is_shown = index == self.sheet.min(drawings.len() - 1);
-            if ui.add(Button::selectable(is_shown, &drawing.title).truncate()).clicked() {
+            let entry = widgets::list_entry(ui, None, &drawing.title, "", is_shown);
+            ui.add_space(-ui.spacing().item_spacing.y);
+            if entry.clicked() {
                 self.sheet = index;
                 self.view = SheetView::default();
             }
@@ -134,13 +135,19 @@ impl DrawingsWindow {
             && !is_blocked(&workspace.session);
         let drawings = self.ready().filter(|_| is_current).map_or(&[][..], |sheets| &sheets.drawings);
         let shown = drawings.get(self.sheet).or(drawings.last()).cloned().into_iter().collect();
-        ui.add_space(4.0);
+        ui.add_space(space::LARGE);
         let offers = [
             ("Save the set as PDF…", drawings.to_vec(), Purpose::Set),
             ("Save this sheet…", shown, Purpose::Sheet),
         ];
         for (label, drawings, purpose) in offers.into_iter().skip(usize::from(self.shows_cut)) {
-            if ui.add_enabled(!drawings.is_empty(), Button::new(label)).clicked() {
+            if ui
+                .add_enabled(
+                    !drawings.is_empty(),
+                    PushButton::plain(label).at_least(vec2(ui.available_width(), space::ROW)),
+                )
+                .clicked()
+            {
                 workspace.files.drawings = drawings;
                 workspace.files.ask(purpose, &workspace.session);
             }
@@ -148,35 +155,52 @@ impl DrawingsWindow {
     }
 
     fn preview(&mut self, ui: &mut Ui, session: &Session) {
-        let refusal = |ui: &mut Ui, cause: &str| _ = ui.colored_label(theme::bad(), widgets::plain(cause));
+        let warn = |ui: &mut Ui, text: &str| {
+            ui.add_space(space::SMALL);
+            widgets::padded(ui, |ui| widgets::message(ui, Severity::Warning, text));
+        };
         if is_blocked(session) {
-            refusal(ui, "An error blocks an output, so the drawings lack it.");
+            warn(ui, "An error blocks an output, so the drawings lack it.");
         }
         match self.sheets.value() {
             Some(Ok(Ok(sheets))) => {
-                sheets.warnings.iter().for_each(|warning| _ = ui.weak(format!("Note: {warning}.")));
+                sheets.warnings.iter().for_each(|warning| warn(ui, &format!("{warning}.")));
                 let index = self.sheet.min(sheets.drawings.len() - 1);
                 self.view.show(ui, &sheets.drawings[index], &sheets.previews[index]);
             }
             Some(Ok(Err(error))) => {
-                refusal(ui, &format!("No drawing: {error}."));
+                widgets::empty_state(
+                    ui,
+                    icons::DRAWINGS,
+                    "No drawing",
+                    &capitalised(&plain(&format!("{error}."))),
+                );
                 if let (DrawingError::TooLarge { fitting, larger, .. }, Some((_, layout))) =
                     (error, &mut self.layout)
                 {
-                    if ui.button(format!("Draw it at 1:{fitting}")).clicked() {
-                        layout.scale = Some(*fitting);
-                    }
-                    if larger.is_some_and(|paper| ui.button(format!("Draw it on {paper}")).clicked()) {
-                        (layout.paper, layout.paper_may_grow) = (*larger, false);
-                    }
+                    ui.add_space(ui.available_height() / 2.0 + 3.0 * space::HUGE);
+                    ui.vertical_centered(|ui| {
+                        if ui.add(PushButton::plain(&format!("Draw it at 1:{fitting}"))).clicked() {
+                            layout.scale = Some(*fitting);
+                        }
+                        if larger.is_some_and(|paper| {
+                            ui.add(PushButton::plain(&format!("Draw it on {paper}"))).clicked()
+                        }) {
+                            (layout.paper, layout.paper_may_grow) = (*larger, false);
+                        }
+                    });
                 }
             }
-            Some(Err(cause)) => refusal(ui, &format!("No drawing, because of a bug in Corbel: {cause}.")),
-            None => {}
+            Some(Err(cause)) => {
+                widgets::empty_state(ui, icons::WARNING, "No drawing, because of a bug in Corbel", cause)
+            }
+            None => widgets::empty_state(ui, icons::WAITING, "Drawing…", ""),
         }
-        if self.sheets.is_busy() {
-            Spinner::new()
-                .paint_at(ui, Rect::from_min_size(ui.max_rect().min + vec2(8.0, 8.0), Vec2::splat(20.0)));
+        if self.sheets.is_busy() && self.sheets.value().is_some() {
+            Spinner::new().paint_at(
+                ui,
+                Rect::from_min_size(ui.max_rect().min + Vec2::splat(space::MEDIUM), Vec2::splat(space::ROW)),
+            );
         }
     }
 }
@@ -186,34 +210,31 @@ fn is_blocked(session: &Session) -> bool {
 }
 
 fn settings(ui: &mut Ui, layout: &mut Layout) {
-    let name =
-        |scale: Option<f64>| scale.map_or("Largest that fits".to_owned(), |scale| format!("1:{scale}"));
-    Grid::new("settings").num_columns(2).show(ui, |ui| {
-        let label = ui.label("Scale");
-        let scales = ComboBox::from_id_salt("scale").selected_text(name(layout.scale)).show_ui(ui, |ui| {
-            for scale in [None].into_iter().chain(SCALES.map(Some)) {
-                ui.selectable_value(&mut layout.scale, scale, name(scale));
-            }
-        });
-        scales.response.labelled_by(label.id);
-        ui.end_row();
-        let label = ui.label("Paper");
-        let name = |paper: Option<Paper>| paper.map_or("To suit".to_owned(), |paper| paper.to_string());
-        let mut chosen = layout.paper.filter(|_| !layout.paper_may_grow);
-        let papers = ComboBox::from_id_salt("paper").selected_text(name(chosen)).show_ui(ui, |ui| {
-            for paper in [None].into_iter().chain(Paper::value_variants().iter().copied().map(Some)) {
-                ui.selectable_value(&mut chosen, paper, name(paper));
-            }
-        });
-        (layout.paper, layout.paper_may_grow) = (Some(chosen.unwrap_or_default()), chosen.is_none());
-        papers.response.labelled_by(label.id);
-        for (label, text) in [("Project", &mut layout.project), ("Date", &mut layout.date)] {
-            ui.end_row();
-            let label = ui.label(label);
-            ui.text_edit_singleline(text).labelled_by(label.id);
+    let name = |scale: Option<f64>| scale.map_or("To fit".to_owned(), |scale| format!("1:{scale}"));
+    let scales = [None].into_iter().chain(SCALES.map(Some)).map(|scale| (scale, name(scale)));
+    let rect = Row::full(ui, "Scale").field;
+    if let Some(scale) =
+        widgets::choice(ui, rect, Id::new("scale"), "Scale", (&layout.scale, &name(layout.scale)), scales)
+    {
+        layout.scale = scale;
+    }
+    let name = |paper: Option<Paper>| paper.map_or("To suit".to_owned(), |paper| paper.to_string());
+    let papers = [None].into_iter().chain(Paper::value_variants().iter().copied().map(Some));
+    let current = if layout.paper_may_grow { None } else { layout.paper };
+    let rect = Row::full(ui, "Paper").field;
+    let papers = papers.map(|paper| (paper, name(paper)));
+    if let Some(paper) =
+        widgets::choice(ui, rect, Id::new("paper"), "Paper", (&current, &name(current)), papers)
+    {
+        (layout.paper, layout.paper_may_grow) = (Some(paper.unwrap_or_default()), paper.is_none());
+    }
+    for (label, text) in [("Project", &mut layout.project), ("Date", &mut layout.date)] {
+        let rect = Row::full(ui, label).field;
+        if let Some(typed) = EditField::text(Id::new(("title block", label)), label, text).typed(ui, rect) {
+            *text = typed;
         }
-    });
-    CollapsingHeader::new("What is drawn").show(ui, |ui| {
+    }
+    Fold::closed("What is drawn").show(ui, |ui| {
         for &kind in Annotation::value_variants() {
             let mut is_shown = layout.shows(kind);
             if ui.checkbox(&mut is_shown, caption(kind)).changed() {

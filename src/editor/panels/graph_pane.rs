@@ -1,19 +1,38 @@
-//! The lower pane: the canvas under its breadcrumb, and the popups that it opens.
+//! The graph's tab: the canvas, its toolbar, and the popups that it opens.
 
+use super::command_buttons::{self, Clicked};
+use crate::editor::building::offers::Addition;
 use crate::editor::canvas::{CanvasRequest, PaletteOutcome};
 use crate::editor::commands::{self, Command, Menu, named};
+use crate::editor::dock::Pane;
 use crate::editor::edits::adopting;
 use crate::editor::session::Session;
-use crate::editor::theme;
+use crate::editor::theme::{Icon, icons};
+use crate::editor::widgets::{self, PushButton};
 use crate::editor::workspace::Workspace;
 use eframe::egui::*;
-use smol_str::SmolStr;
 
 const ENTER: &Command = named("Enter the group");
+const ADD: &Command = named("Add a node…");
+const PLACES: [(&Command, Icon); 2] =
+    [(named("Graph beside the model"), icons::BESIDE), (named("Graph below the model"), icons::BELOW)];
 
-pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<&'static Command> {
-    let bar = Frame::new().inner_margin(Margin::symmetric(6, 3));
-    bar.show(ui, |ui| ui.horizontal(|ui| breadcrumb(ui, &mut workspace.session)));
+/// At the right end of the tab bar, from the right.
+pub fn toolbar(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
+    if ui.add(PushButton::icon(icons::FRAME, "Fit the graph in its pane")).clicked() {
+        workspace.canvas.frame(&[]);
+    }
+    let clicked = PLACES.into_iter().fold(None, |clicked, (command, icon)| {
+        command_buttons::icon(ui, workspace, command, icon).or(clicked)
+    });
+    command_buttons::button(ui, workspace, ADD, PushButton::quiet("Node").with_icon(icons::ADD)).or(clicked)
+}
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
+    if !workspace.session.trail().is_empty() {
+        let bar = widgets::title_bar(ui);
+        breadcrumb(&mut widgets::within(ui, bar), &mut workspace.session);
+    }
     match workspace.canvas.show(ui, &mut workspace.session)? {
         CanvasRequest::Palette(at, link) => workspace.open_palette(at, link),
         CanvasRequest::NodeMenu(at) => workspace.node_menu = Some(at),
@@ -31,15 +50,15 @@ fn breadcrumb(ui: &mut Ui, session: &mut Session) {
         if depth > 0 {
             ui.weak("›");
         }
-        if ui.add(Button::selectable(depth > 0 && depth == trail.len(), SmolStr::as_str(name))).clicked()
-            && depth < trail.len()
-        {
+        if depth == trail.len() {
+            widgets::strong(ui, name.as_str());
+        } else if ui.add(PushButton::quiet(name)).clicked() {
             session.follow(trail[..depth].to_vec());
         }
     }
     if session.typed.path.is_none() {
-        ui.colored_label(theme::accent(), "This group belongs to a library.");
-        if ui.button("Copy it into this graph to edit it").clicked() {
+        ui.weak("This group belongs to a library.");
+        if ui.add(PushButton::plain("Copy it into this graph to edit it")).clicked() {
             adopting::adopt_group(session);
         }
     }
@@ -50,20 +69,22 @@ pub fn palette(ctx: &Context, workspace: &mut Workspace) {
     match palette.show(ctx) {
         PaletteOutcome::Open => workspace.palette = Some(palette),
         PaletteOutcome::Closed => {}
-        PaletteOutcome::Add(addition, at, link) => workspace.add(addition, at, &link),
+        PaletteOutcome::Add(addition, at, link) => {
+            // Whoever asks for a node by its name wants to see it.
+            if matches!(addition, Addition::Node(..)) {
+                workspace.dock().show(Pane::Graph);
+            }
+            workspace.add(addition, at, &link);
+        }
         PaletteOutcome::Found(node) => workspace.go_to_node(node),
     }
 }
 
-pub fn node_menu(ctx: &Context, workspace: &mut Workspace) -> Option<&'static Command> {
-    let at = workspace.node_menu?;
-    let mut is_open = true;
-    let shown = Popup::new(Id::new("node menu"), ctx.clone(), at, LayerId::background())
-        .kind(PopupKind::Menu)
-        .open_bool(&mut is_open)
-        .style(containers::menu::menu_style)
-        .layout(Layout::top_down_justified(Align::Min))
-        .show(|ui| commands::menu_entries(ui, Menu::Node, &workspace.session));
-    workspace.node_menu = is_open.then_some(at);
-    shown?.inner
+pub fn node_menu(ctx: &Context, workspace: &mut Workspace) -> Clicked {
+    let mut at = workspace.node_menu;
+    let clicked = widgets::menu_at(ctx, Id::new("node menu"), &mut at, |ui| {
+        commands::menu_entries(ui, Menu::Node, workspace)
+    });
+    workspace.node_menu = at;
+    clicked?
 }

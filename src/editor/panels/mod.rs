@@ -2,38 +2,45 @@
 //!
 //! | Place | Files |
 //! |---|---|
-//! | The 3D view | `view_pane`, with its `toolbar`, `sun` and `views`, the `next_steps` and the `welcome` page |
-//! | The node graph | `graph_pane`, with the palette and a node's menu |
-//! | The right-hand column | `side`, which orders `parameters`, `picked`, `inspector` with its `swatches` and `exceptions`, `problems`, `outputs` and `checks` |
-//! | The bottom line | `status` |
-//! | Floating windows | `changes`, `drawings` with its `sheet`, `items`, `options`, `schedule`, `shortcuts` |
+//! | The top and the bottom line | `top_bar`, `status` |
+//! | The left column, about the model | `model_column`, which orders `outliner`, `parameters` and `checks` |
+//! | The tools | `rail` |
+//! | The right column, about the selection | `inspector`, over the `next_steps` |
+//! | The tabs in the middle | `tabs`, which holds the rest |
+//! | The model's tab | `view_pane`, with its `toolbar`, `sun`, `views`, `view_bar`, `model_menu` and `tutorial` |
+//! | The other tabs | `graph_pane`, `schedule`, `drawings` with its `sheet`, `options`, `changes`, `items` |
+//! | In place of all, or over it | `welcome`, `shortcuts` |
 //!
-//! To add a panel, write a file with a `show` function and call it from `arrangement` or `side`; `problems` is a
-//! short one to copy. It edits through the session, or gives back a command to be run at the end of the frame.
-//! A floating window also needs a `shows_` flag in the `Workspace`, and a command that switches it.
+//! To add a panel, write a file with a `show` function, and build it of `widgets`; `items` is a short one to copy. It
+//! edits through the session, or gives back a command to be run at the end of the frame. A tab also needs a
+//! `dock::Pane`, and a command that switches it.
 
 mod arrangement;
 mod changes;
 mod checks;
+mod command_buttons;
 mod drawings;
-mod exceptions;
 mod graph_pane;
 mod inspector;
 mod items;
+mod model_column;
+mod model_menu;
 mod next_steps;
 mod options;
-mod outputs;
+mod outliner;
 mod parameters;
-mod picked;
-mod problems;
+mod rail;
 mod schedule;
 mod sheet;
 mod shortcuts;
-mod side;
 mod status;
 mod sun;
 mod swatches;
+mod tabs;
 mod toolbar;
+mod top_bar;
+mod tutorial;
+mod view_bar;
 mod view_pane;
 mod views;
 mod welcome;

@@ -1,158 +1,89 @@
-//! What can be done with the selection: in the strip along the foot of the view, and in the model's menu.
+//! What can be added to the selection, at the foot of the inspector.
+//!
+//! The parts of a building each have a place of their own, and are greyed out there when they do not fit, so nothing
+//! else ever comes under the pointer. Whatever else fits stands above them.
 
-use super::swatches;
-use crate::document::Wire;
-use crate::editor::building::offers::{self, Addition};
-use crate::editor::building::painting;
+use crate::editor::building::offers::{self, Addition, Offer};
+use crate::editor::building::parts;
 use crate::editor::canvas::Link;
-use crate::editor::commands::{self, Command, Menu, named};
-use crate::editor::edits::nodes;
-use crate::editor::session::{Session, Widening};
+use crate::editor::theme::space;
+use crate::editor::widgets::{self, PushButton};
+use crate::editor::wording::worded;
 use crate::editor::workspace::Workspace;
+use crate::node::Thing;
 use eframe::egui::*;
+use smol_str::SmolStr;
 
-const WIDENINGS: [(Widening, &Command); 5] = [
-    (Widening::Column, named("Whole column")),
-    (Widening::Side, named("Whole side")),
-    (Widening::Storey, named("Whole storey")),
-    (Widening::OtherStoreys, named("Other storeys")),
-    (Widening::All, named("All of them")),
-];
-/// The strip leaves these to the menu.
-const RARE: [&Command; 1] = [named("Make a filter")];
-const ANYWHERE: [&Command; 3] = [named("Draw a footprint"), named("Draw walls"), named("Frame everything")];
+const COLUMNS: usize = 3;
 
-/// What has been clicked among the entries.
-#[derive(Default)]
-struct Chosen {
-    addition: Option<Addition>,
-    command: Option<&'static Command>,
+/// Its name, and what it does if it fits.
+type Step = (SmolStr, Option<Addition>);
+
+/// Rows of steps, each with how many it has room for.
+pub struct NextSteps(Vec<(Vec<Step>, usize)>);
+
+/// A library's steps have long names, which take a whole row.
+fn columns_for(steps: &[Step]) -> usize {
+    const LONGEST_NAME: usize = 11;
+    if steps.iter().any(|(name, _)| name.len() > LONGEST_NAME) { 1 } else { COLUMNS }
 }
 
-impl Chosen {
-    fn offers(&mut self, ui: &mut Ui, offers: Vec<offers::Offer>) {
-        for offer in offers {
-            if ui.button(RichText::new(format!("+ {}", offer.name)).strong()).clicked() {
-                self.addition = Some(offer.addition);
-            }
+impl NextSteps {
+    pub fn of(workspace: &Workspace) -> Self {
+        let session = &workspace.session;
+        let is_free = session.typed.path.is_some()
+            && !workspace.viewport.has_tool()
+            && session.selected_map().is_none();
+        let mut fitting = match session.selected_wire() {
+            Some(wire) if is_free => offers::offers(session, &wire),
+            _ => return Self(Vec::new()),
+        };
+        let mut take = |name: SmolStr| {
+            let index = fitting.iter().position(|offer| offer.name == name);
+            (name, index.map(|index| fitting.remove(index).addition))
+        };
+        let mut parts: Vec<_> = offers::building_parts(session).into_iter().map(&mut take).collect();
+        let has_building = parts::all_giving(session, Thing::Floors).next().is_some();
+        if !has_building && parts.iter().all(|(_, addition)| addition.is_none()) {
+            parts.clear();
+        }
+        let others: Vec<_> =
+            fitting.into_iter().map(|Offer { name, addition }| (name, Some(addition))).collect();
+        let rows = |steps: Vec<Step>| {
+            let columns = columns_for(&steps);
+            Vec::from_iter(steps.chunks(columns).map(|row| (row.to_vec(), columns)))
+        };
+        Self([others, parts].into_iter().flat_map(rows).collect())
+    }
+
+    pub fn height(&self) -> f32 {
+        match self.0.len() {
+            0 => 0.0,
+            rows => space::BAR + rows as f32 * (space::ROW + space::SMALL) + space::SMALL,
         }
     }
 
-    fn commands(&mut self, ui: &mut Ui, commands: impl IntoIterator<Item = &'static Command>) {
-        for command in commands {
-            if ui.button(command.name).on_hover_text(command.tooltip(ui.ctx())).clicked() {
-                self.command = Some(command);
+    pub fn show(self, ui: &mut Ui, workspace: &mut Workspace) {
+        let bar = widgets::title_bar(ui);
+        widgets::title_in(ui, Id::new("next steps"), bar, "Add to the selection");
+        let mut chosen = None;
+        for (row, (steps, columns)) in self.0.into_iter().enumerate() {
+            let line = bar
+                .translate(Vec2::Y * (space::BAR - space::SMALL + row as f32 * (space::ROW + space::SMALL)));
+            for (cell, (name, addition)) in widgets::cells(line, columns).zip(steps) {
+                let (label, spoken) = (worded(&name), format!("Add {name}"));
+                let button = PushButton::plain(&label).named(&spoken).at_least(cell.size());
+                let mut cell = widgets::within(ui, cell);
+                cell.spacing_mut().button_padding.x = 0.0;
+                let response = cell.add_enabled(addition.is_some(), button);
+                if response.on_disabled_hover_text("Click the part of a building that lacks this.").clicked()
+                {
+                    chosen = addition;
+                }
             }
         }
-    }
-
-    fn widenings(&mut self, ui: &mut Ui, session: &Session) {
-        for (widening, command) in WIDENINGS.into_iter().filter(|(_, command)| command.is_possible(session)) {
-            let is_on = session.picked().is_some_and(|picked| picked.widening == Some(widening));
-            if ui
-                .add(Button::new(command.name).selected(is_on))
-                .on_hover_text(command.tooltip(ui.ctx()))
-                .clicked()
-            {
-                self.command = Some(command);
-            }
+        if let Some((addition, wire)) = chosen.zip(workspace.session.selected_wire()) {
+            workspace.add(addition, workspace.drop_point(ui.ctx()), &Link::After(wire));
         }
-    }
-
-    fn carry_out(self, workspace: &mut Workspace, at: Pos2) -> Option<&'static Command> {
-        if let Some((addition, wire)) = self.addition.zip(workspace.session.selected_wire()) {
-            workspace.add(addition, at, &Link::After(wire));
-        }
-        self.command
-    }
-}
-
-fn possible(session: &Session) -> impl Iterator<Item = &'static Command> + use<'_> {
-    commands::in_menu(Menu::Items).filter(|command| command.is_possible(session))
-}
-
-fn can_widen(session: &Session) -> bool {
-    WIDENINGS.iter().any(|(_, command)| command.is_possible(session))
-}
-
-pub fn strip(ui: &Ui, workspace: &mut Workspace) -> Option<&'static Command> {
-    let session = &mut workspace.session;
-    let is_free =
-        session.typed.path.is_some() && !workspace.viewport.has_tool() && workspace.model_menu.is_none();
-    let wire = session.selected_wire().filter(|_| is_free)?;
-    let map = session.selected_map();
-    let mut fitting = if map.is_some() { Vec::new() } else { offers::offers(session, &wire) };
-    let commands: Vec<_> =
-        possible(session).filter(|own| !RARE.iter().any(|rare| rare.name == own.name)).collect();
-    // Steps are taken from the left, so the next one stays where it is.
-    let view = workspace.viewport.projection().rect;
-    let foot = view.right_bottom() - vec2(8.0, 8.0);
-    let mut chosen = Chosen::default();
-    let row = |name: &str, foot: Pos2, contents: &mut dyn FnMut(&mut Ui)| {
-        let area = Area::new(Id::new(name)).pivot(Align2::RIGHT_BOTTOM).fixed_pos(foot).fade_in(false);
-        area.show(ui.ctx(), |ui| {
-            Frame::popup(ui.style()).inner_margin(4).show(ui, |ui| ui.horizontal(contents))
-        });
-    };
-    if !fitting.is_empty() || !commands.is_empty() || map.is_some() {
-        row("next steps", foot, &mut |ui| {
-            map.iter().for_each(|map| study(ui, session, map));
-            chosen.offers(ui, std::mem::take(&mut fitting));
-            chosen.commands(ui, commands.iter().copied());
-        });
-    }
-    if can_widen(session) {
-        row("widenings", view.right_top() + vec2(-8.0, 38.0), &mut |ui| {
-            ui.weak("Select");
-            chosen.widenings(ui, session);
-        });
-    }
-    chosen.carry_out(workspace, foot)
-}
-
-pub fn menu(ctx: &Context, workspace: &mut Workspace) -> Option<&'static Command> {
-    let at = workspace.model_menu?;
-    let session = &workspace.session;
-    let mut is_open = true;
-    let mut chosen = Chosen::default();
-    let popup = Popup::new(Id::new("model menu"), ctx.clone(), at, LayerId::background())
-        .kind(PopupKind::Menu)
-        .open_bool(&mut is_open);
-    popup.style(containers::menu::menu_style).layout(Layout::top_down_justified(Align::Min)).show(|ui| {
-        if let Some(wire) = session.selected_wire().filter(|_| session.typed.path.is_some()) {
-            chosen.offers(ui, offers::offers(session, &wire));
-            if let Some(subject) = painting::subject(session) {
-                ui.menu_button("Paint", |ui| {
-                    ui.set_width(260.0);
-                    ui.weak(format!("Paints {subject}."));
-                    chosen.addition =
-                        swatches::show(ui, |_| false).map(Addition::Material).or(chosen.addition.take());
-                });
-            }
-            chosen.commands(ui, possible(session));
-            ui.separator();
-            if can_widen(session) {
-                ui.weak("Select");
-                chosen.widenings(ui, session);
-                ui.separator();
-            }
-        }
-        chosen.commands(ui, ANYWHERE);
-    });
-    workspace.model_menu = is_open.then_some(at);
-    chosen.carry_out(workspace, at)
-}
-
-fn study(ui: &mut Ui, session: &mut Session, map: &Wire) {
-    let context = session.graph().node(&map.node).and_then(|node| node.get("context"));
-    if context.is_none_or(|context| context.wires().is_empty()) {
-        ui.label("The shapes shade each other. Wire what else casts shade to “context”.");
-    }
-    let label = match session.output_of(map) {
-        Some(name) => format!("Remove the output “{name}”"),
-        None => "Show the map".to_owned(),
-    };
-    if ui.button(label).clicked() {
-        nodes::toggle_output(session, map);
     }
 }

@@ -1,13 +1,15 @@
-//! The window that counts and sums: whole elements by class, or items by output.
+//! The pane that counts and sums: whole elements by class, or items by output.
 
 use crate::base::cancel::Cancel;
 use crate::base::words::grouped;
 use crate::editor::background::Latest;
 use crate::editor::evaluation::Edition;
 use crate::editor::files::Purpose;
-use crate::editor::widgets::TableRow;
+use crate::editor::theme::{icons, space};
+use crate::editor::widgets::{self, PushButton, Segment, TableRow};
+use crate::editor::wording::{plain, worded};
 use crate::editor::workspace::Workspace;
-use crate::editor::{theme, widgets};
+use crate::engine::Severity;
 use crate::exchange::quantities::{Counts, Row, Schedule, columns};
 use crate::exchange::takeoff::{Detail, Takeoff};
 use crate::shape::{Scalar, Shapes};
@@ -15,10 +17,8 @@ use eframe::egui::*;
 use smol_str::SmolStr;
 
 const MOST_ROWS: usize = 300;
-/// As many as elements have of their own.
-const FIRST_COLUMNS: usize = 8;
 
-pub struct ScheduleWindow {
+pub struct SchedulePane {
     counts: Counts,
     /// For elements, and for items.
     by: [Vec<SmolStr>; 2],
@@ -45,56 +45,68 @@ struct Line {
     shapes: Shapes,
 }
 
-impl Default for ScheduleWindow {
+impl Default for SchedulePane {
     fn default() -> Self {
         let by = [["type", "width", "height"].map(SmolStr::from).into(), Vec::new()];
         Self { counts: Counts::Elements, by, table: Latest::default(), chosen: None }
     }
 }
 
-impl ScheduleWindow {
-    pub fn show(&mut self, ctx: &Context, workspace: &mut Workspace) {
-        let Workspace { session, files, viewport, shows_schedule: is_open, .. } = workspace;
-        viewport.highlighted = Shapes::default();
-        if !*is_open {
-            self.table = Latest::default();
-            self.chosen = None;
-            return;
-        }
+impl SchedulePane {
+    pub fn rest(&mut self, workspace: &mut Workspace) {
+        workspace.viewport.highlighted = Shapes::default();
+        self.table = Latest::default();
+        self.chosen = None;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let session = &workspace.session;
         let counts = self.counts;
         let by = self.by[counts as usize].clone();
-        self.table.update(ctx, (session.evaluated.edition(), counts, by.clone()), || {
+        self.table.update(ui.ctx(), (session.evaluated.edition(), counts, by.clone()), || {
             let outputs = session.evaluated.report.shapes();
             move |cancel: &Cancel| Table::of(&outputs, counts, by, cancel)
         });
-        let window = Window::new("Schedule").open(is_open).collapsible(false);
-        // Clear of the model, whose elements its rows highlight, and of the first sliders.
-        let corner = ctx.content_rect().right_bottom() - vec2(8.0, 30.0);
-        window.pivot(Align2::RIGHT_BOTTOM).default_pos(corner).default_width(540.0).show(ctx, |ui| {
-            ui.horizontal(|ui| {
-                ui.selectable_value(&mut self.counts, Counts::Elements, "Elements");
-                ui.selectable_value(&mut self.counts, Counts::Items, "Items by output");
-                if self.table.is_busy() {
-                    ui.spinner();
+        ui.add_space(space::SMALL);
+        let bar = widgets::title_bar(ui);
+        self.controls(ui, bar, workspace);
+        workspace.viewport.highlighted = Shapes::default();
+        match self.table.value() {
+            Some(Ok(Ok(table))) => {
+                table.show(ui, &mut self.chosen);
+                if let Some(line) = table.lines.iter().find(|line| Some(&line.names) == self.chosen.as_ref())
+                {
+                    workspace.viewport.highlighted = line.shapes.clone();
                 }
-            });
-            let table = match self.table.value() {
-                Some(Ok(Ok(table))) => table,
-                Some(Ok(Err(cause)) | Err(cause)) => {
-                    return drop(ui.colored_label(theme::bad(), widgets::plain(cause)));
-                }
-                None => return,
-            };
-            table.show(ui, &mut self.by[table.schedule.counts as usize], &mut self.chosen);
-            if let Some(line) = table.lines.iter().find(|line| Some(&line.names) == self.chosen.as_ref()) {
-                viewport.highlighted = line.shapes.clone();
             }
-            let is_current = !self.table.is_busy() && session.build.busy_for().is_none();
-            if ui.add_enabled(is_current, Button::new("Save as CSV…")).clicked() {
-                files.schedule = table.schedule.clone();
-                files.ask(Purpose::Schedule, session);
+            Some(Ok(Err(cause)) | Err(cause)) => {
+                widgets::empty_state(ui, icons::WARNING, "There is no schedule", &plain(cause))
             }
-        });
+            None => widgets::empty_state(ui, icons::WAITING, "Counting…", ""),
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, bar: Rect, Workspace { session, files, .. }: &mut Workspace) {
+        const KINDS_WIDTH: f32 = 190.0;
+        let (left, rest) = bar.split_left_right_at_x(bar.left() + KINDS_WIDTH);
+        let kinds = [(Counts::Elements, "Elements"), (Counts::Items, "Items by output")];
+        let segments = kinds.map(|(counts, label)| Segment::new(label, counts == self.counts));
+        if let Some(index) = widgets::segments(ui, left, Id::new("counts"), &segments) {
+            self.counts = kinds[index].0;
+        }
+        let Some(Ok(Ok(table))) = self.table.value() else { return };
+        let mut row = widgets::within(ui, rest.with_min_x(rest.left() + space::MEDIUM));
+        let grouping = row.add(PushButton::plain("Group by").opening_a_menu());
+        widgets::form(&grouping, |ui| table.grouping(ui, &mut self.by[table.schedule.counts as usize]));
+        widgets::form(&row.add(PushButton::icon(icons::HELP, "How it is measured")), |ui| table.method(ui));
+        let mut end =
+            ui.new_child(UiBuilder::new().max_rect(rest).layout(Layout::right_to_left(Align::Center)));
+        let is_current = !self.table.is_busy() && session.build.busy_for().is_none();
+        if end.add_enabled(is_current && !table.lines.is_empty(), PushButton::plain("Save as CSV…")).clicked()
+        {
+            files.schedule = table.schedule.clone();
+            files.ask(Purpose::Schedule, session);
+        }
     }
 }
 
@@ -131,34 +143,44 @@ impl Table {
         Ok(Self { columns, schedule, lines, left_out: takeoff.left_out(), strays: takeoff.strays() })
     }
 
-    fn show(&self, ui: &mut Ui, by: &mut Vec<SmolStr>, chosen: &mut Option<Vec<String>>) {
-        self.grouping(ui, by);
-        ui.separator();
-        let titles: &[&str] = match self.schedule.counts {
-            Counts::Elements => &["length m", "area m²", "volume m³", "gross m²", "slope m²"],
-            Counts::Items => &["length m", "surface m²", "volume m³"],
+    fn show(&self, ui: &mut Ui, chosen: &mut Option<Vec<String>>) {
+        if self.lines.is_empty() {
+            let advice =
+                "Walls, roofs and the bundled parts are elements. An element node makes one of anything.";
+            return widgets::empty_state(ui, icons::SCHEDULE, "There are no elements yet", advice);
+        }
+        if let Some(strays) = &self.strays {
+            widgets::padded(ui, |ui| widgets::message(ui, Severity::Warning, strays));
+        }
+        if let Some(left_out) = &self.left_out {
+            widgets::padded(ui, |ui| widgets::caption(ui, format!("It has {}.", plain(left_out))));
+        }
+        let (count, titles): (&str, &[&str]) = match self.schedule.counts {
+            Counts::Elements => {
+                ("Count", &["Length (m)", "Area (m²)", "Volume (m³)", "Gross (m²)", "Slope (m²)"])
+            }
+            Counts::Items => ("Items", &["Length (m)", "Surface (m²)", "Volume (m³)"]),
         };
         let sums = self.schedule.sums();
-        let count = if self.schedule.counts == Counts::Elements { "count" } else { "items" };
         let figures: Vec<&str> = [count].into_iter().chain(sums.iter().map(|&sum| titles[sum])).collect();
-        let keys = self.schedule.by.iter().map(|column| match is_size(&self.schedule, column) {
-            true => format!("{column} m"),
-            false => column.to_string(),
-        });
-        let heading = self.schedule.counts.heading().to_owned();
-        let titles: Vec<String> =
-            [heading].into_iter().chain(keys).chain(figures.iter().map(ToString::to_string)).collect();
-        let rows = self.lines.iter().map(|line| line.cells(&sums, chosen.as_ref() == Some(&line.names)));
-        if let Some(index) = widgets::table(ui, titles, figures.len(), &rows.collect::<Vec<_>>())
+        let key =
+            |column: &SmolStr| worded(column) + if is_size(&self.schedule, column) { " (m)" } else { "" };
+        let heading = worded(self.schedule.counts.heading());
+        let titles = [heading]
+            .into_iter()
+            .chain(self.schedule.by.iter().map(key))
+            .chain(figures.iter().map(ToString::to_string));
+        let row =
+            |index: usize| self.lines[index].cells(&sums, chosen.as_ref() == Some(&self.lines[index].names));
+        if let Some(index) = widgets::table(ui, titles.collect(), figures.len(), self.lines.len(), row)
             && self.schedule.counts == Counts::Elements
         {
             *chosen = Some(self.lines[index].names.clone()).filter(|names| Some(names) != chosen.as_ref());
         }
-        ui.separator();
-        ui.weak(match self.schedule.counts {
-            Counts::Elements if self.lines.is_empty() => {
-                "There are no elements yet. Walls, roofs and the bundled parts are elements; an element node makes one of anything."
-            }
+    }
+
+    fn method(&self, ui: &mut Ui) {
+        ui.label(match self.schedule.counts {
             Counts::Elements => {
                 "Whole elements. Area is of one side, less openings: in plan for slabs, spaces, roofs and balconies, and \
                  otherwise in elevation. Length is along the middle of a wall, and around a slab, a space or a roof. \
@@ -169,38 +191,17 @@ impl Table {
                  faces together. Length is that of paths and outlines."
             }
         });
-        if let Some(strays) = &self.strays {
-            ui.colored_label(theme::bad(), widgets::plain(strays));
-        }
-        if let Some(left_out) = &self.left_out {
-            ui.weak(format!("It has {}.", widgets::plain(left_out)));
-        }
     }
 
-    /// The first columns and the chosen ones are buttons. The rest are in a menu, since a model may have hundreds of tags.
     fn grouping(&self, ui: &mut Ui, by: &mut Vec<SmolStr>) {
-        let (first, rest) = self.columns.split_at(self.columns.len().min(FIRST_COLUMNS));
-        let mut rest: Vec<&SmolStr> = rest.iter().collect();
-        rest.sort();
-        let buttons: Vec<&SmolStr> =
-            first.iter().chain(rest.iter().copied().filter(|tag| by.contains(tag))).collect();
-        let mut offer = |ui: &mut Ui, column: &SmolStr| match (
-            by.contains(column),
-            ui.selectable_label(by.contains(column), column.as_str()).clicked(),
-        ) {
-            (true, true) => by.retain(|other| other != column),
-            (false, true) => by.push(column.clone()),
-            _ => {}
-        };
-        ui.horizontal_wrapped(|ui| {
-            ui.label("Group by");
-            buttons.into_iter().for_each(|column| offer(ui, column));
-            if !rest.is_empty() {
-                ui.menu_button("More tags ⏷", |ui| {
-                    ScrollArea::vertical()
-                        .max_height(360.0)
-                        .show(ui, |ui| rest.iter().for_each(|tag| offer(ui, tag)));
-                });
+        ScrollArea::vertical().max_height(320.0).auto_shrink([false, true]).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for column in &self.columns {
+                let was_chosen = by.contains(column);
+                if ui.checkbox(&mut { was_chosen }, worded(column)).changed() {
+                    by.retain(|other| other != column);
+                    by.extend((!was_chosen).then(|| column.clone()));
+                }
             }
         });
     }
@@ -234,12 +235,7 @@ impl Line {
             .iter()
             .flat_map(|&element| takeoff.elements[element].parts.iter().cloned())
             .collect();
-        Self {
-            names: [row.heading.to_string()].into_iter().chain(keys).collect(),
-            row,
-            is_total: false,
-            shapes,
-        }
+        Self { names: [worded(&row.heading)].into_iter().chain(keys).collect(), row, is_total: false, shapes }
     }
 
     /// `hidden` of the rows are only in the CSV.
@@ -252,9 +248,9 @@ impl Line {
         }
         takeoff.count_floors_once(&mut sum);
         let name = if hidden > 0 {
-            format!("total, with {} more rows", grouped(hidden))
+            format!("Total, with {} more rows", grouped(hidden))
         } else {
-            "total".to_owned()
+            "Total".to_owned()
         };
         sum.keys[0] = Some(name.as_str().into());
         Self { is_total: true, ..Self::of(sum, schedule, takeoff) }

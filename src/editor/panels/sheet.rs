@@ -1,5 +1,7 @@
 //! A drawing on its paper, which can be zoomed and moved.
 
+use crate::editor::theme::{self, space};
+use crate::editor::widgets;
 use crate::exchange::drawing::{Drawing, Label, Pen, StrokeSet};
 use crate::geometry::{Plane, Region, planar};
 use eframe::egui::{emath::TSTransform, epaint::TextShape, *};
@@ -90,7 +92,7 @@ impl SheetView {
         });
         let paper = Rect::from_min_size(Pos2::ZERO, drawing.paper_size().as_vec2().to_array().into());
         let to_screen = self.moved(ui, &response, paper);
-        painter.rect_filled(response.rect, 0.0, Color32::from_gray(0x70));
+        painter.add(ui.visuals().popup_shadow.as_shape(to_screen * paper, 0.0));
         painter.rect_filled(to_screen * paper, 0.0, Color32::WHITE);
         let in_view = to_screen.inverse() * response.rect;
         let mut points_left = MOST_POINTS;
@@ -114,12 +116,11 @@ impl SheetView {
         }
         if points_left == 0 {
             let note = "Zoom in to see every line. The file will have them all.";
-            painter.text(
-                response.rect.center_top(),
+            widgets::plate(
+                &painter,
+                response.rect.center_top() + Vec2::Y * space::LARGE,
                 Align2::CENTER_TOP,
                 note,
-                FontId::default(),
-                Color32::DARK_RED,
             );
         }
         response.on_hover_cursor(CursorIcon::Grab);
@@ -127,7 +128,7 @@ impl SheetView {
 
     /// The wheel zooms about the pointer, a drag moves, and a double click shows all.
     fn moved(&mut self, ui: &Ui, response: &Response, paper: Rect) -> TSTransform {
-        let fitting = ((response.rect.size() - Vec2::splat(16.0)) / paper.size()).min_elem().max(0.01);
+        let fitting = ((response.rect.size() - Vec2::splat(space::HUGE)) / paper.size()).min_elem().max(0.01);
         let before = fitting * self.zoom.exp();
         if let Some(pointer) = response.hover_pos() {
             let change = ui.input(|input| input.smooth_scroll_delta.y / 200.0 + input.zoom_delta().ln());
@@ -153,7 +154,7 @@ fn text(painter: &Painter, drawing: &Drawing, label: &Label, to_screen: TSTransf
         return;
     }
     // Each size takes room among the font's glyphs, so there are few.
-    let font = FontId::proportional(((pixels * 2.0).round() / 2.0).max(1.0));
+    let font = theme::drawing_font(((pixels * 2.0).round() / 2.0).max(1.0));
     let galley = painter.layout_no_wrap(label.text.clone(), font, ink);
     let corner = label.start(f64::from(galley.size().x / pixels) * label.size)
         + label.along.perp() * ASCENT * label.size;

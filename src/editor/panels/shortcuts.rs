@@ -1,7 +1,8 @@
 //! The sheet of keys and gestures.
 
 use crate::editor::commands::{self, Menu};
-use crate::editor::theme;
+use crate::editor::theme::{self, space};
+use crate::editor::widgets::{self, PushButton, fitted};
 use eframe::egui::*;
 
 const MOUSE: [(&str, &str); 16] = [
@@ -23,42 +24,60 @@ const MOUSE: [(&str, &str); 16] = [
     ("Stop building", "Esc"),
 ];
 
+const COLUMNS: [&[(&str, &[Menu])]; 3] = [
+    &[
+        ("Tools", &[Menu::Tools, Menu::Draw]),
+        ("Selection", &[Menu::Items, Menu::Widening]),
+        ("Nodes", &[Menu::Node]),
+    ],
+    &[("Files", &[Menu::File]), ("Editing", &[Menu::Edit]), ("Window", &[Menu::Window])],
+    &[("View", &[Menu::View, Menu::Viewpoint, Menu::Camera])],
+];
+
 pub fn show(ctx: &Context, is_open: &mut bool) {
-    Window::new("Shortcuts")
-        .open(is_open)
-        .collapsible(false)
-        .resizable(false)
-        .default_size((ctx.content_rect().size() - Vec2::splat(60.0)).min(Vec2::splat(780.0)))
-        .anchor(Align2::CENTER_CENTER, Vec2::ZERO)
-        .show(ctx, |ui| {
-            ScrollArea::both()
-                .max_height(ctx.content_rect().height() - 100.0)
-                .show(ui, |ui| ui.horizontal_top(columns))
-        });
+    if !*is_open {
+        return;
+    }
+    let shown = widgets::modal(ctx, "Shortcuts", 1000.0, |ui| {
+        let height = ctx.content_rect().height() - 220.0;
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, columns);
+        widgets::answers(ui, [PushButton::primary("Close")])[0]
+    });
+    *is_open = !(shown.inner || shown.should_close() || widgets::is_pressed(ctx, Key::F1));
 }
 
 fn columns(ui: &mut Ui) {
-    let keys = |menus: &[Menu]| -> Vec<(&str, String)> {
-        let commands = menus.iter().flat_map(|menu| commands::in_menu(*menu));
-        commands
-            .map(|command| (command.name, command.keys(ui.ctx())))
-            .filter(|(_, keys)| !keys.is_empty())
-            .collect()
-    };
-    let mouse = MOUSE.map(|(what, how)| (what, how.to_owned()));
-    let columns = [
-        keys(&[Menu::File, Menu::Edit, Menu::Viewpoint]),
-        keys(&[Menu::Node, Menu::Items, Menu::Widening, Menu::Draw]),
-        [keys(&[Menu::View, Menu::Help]), mouse.into()].concat(),
-    ];
-    for (index, rows) in columns.iter().enumerate() {
-        Grid::new(index).striped(true).min_row_height(18.0).show(ui, |ui| {
-            for (what, how) in rows {
-                ui.label(*what);
-                ui.colored_label(theme::accent(), how);
-                ui.end_row();
+    ui.spacing_mut().item_spacing = vec2(space::HUGE, 0.0);
+    ui.columns_const(|columns: &mut [Ui; 3]| {
+        for (ui, sections) in columns.iter_mut().zip(COLUMNS) {
+            for (title, menus) in sections {
+                widgets::heading(ui, title);
+                for command in menus.iter().flat_map(|menu| commands::in_menu(*menu)) {
+                    row(ui, command.name, &command.keys(ui.ctx()));
+                }
             }
-        });
-        ui.add_space(12.0);
+        }
+        let [.., last] = columns;
+        widgets::heading(last, "Pointer");
+        MOUSE.into_iter().for_each(|(what, how)| row(last, what, how));
+    });
+}
+
+fn row(ui: &mut Ui, what: &str, how: &str) {
+    if how.is_empty() {
+        return;
     }
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), space::ROW - space::SMALL), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("{what}: {how}")));
+    let rect = rect.with_max_x(rect.right() - space::MEDIUM);
+    let keys = fitted(ui.painter(), rect, Align::Max, how, theme::body(), theme::faint());
+    fitted(
+        ui.painter(),
+        rect.with_max_x(keys.left() - space::SMALL),
+        Align::Min,
+        what,
+        theme::body(),
+        theme::text(),
+    );
 }

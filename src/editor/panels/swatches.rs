@@ -1,11 +1,12 @@
 //! The materials on offer.
 
+use crate::base::words::capitalised;
 use crate::editor::edits::materials::{SWATCHES, Swatch};
-use crate::editor::theme;
+use crate::editor::theme::{self, space};
 use crate::texture::{Colour, Maps, Pattern};
 use eframe::egui::*;
 
-const SIDE: f32 = 34.0;
+const SIDE: f32 = 26.0;
 
 /// A pattern is made this large for its thumbnail, of which a quarter is shown.
 const TEXELS: u32 = 128;
@@ -14,16 +15,19 @@ const TEXELS: u32 = 128;
 pub fn show(ui: &mut Ui, is_on: impl Fn(&Swatch) -> bool) -> Option<&'static Swatch> {
     let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = Vec2::splat(3.0);
+        ui.spacing_mut().item_spacing = Vec2::splat(space::SMALL);
         for swatch in SWATCHES {
             let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
             let is_on = is_on(swatch);
             response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_on, swatch.name));
-            Image::new(&thumbnail(ui.ctx(), swatch)).corner_radius(3.0).paint_at(ui, rect);
-            if is_on || response.hovered() {
-                ui.painter().rect_stroke(rect, 3.0, Stroke::new(2.0, theme::text()), StrokeKind::Middle);
-            }
-            if response.on_hover_text(swatch.name).clicked() {
+            Image::new(&thumbnail(ui.ctx(), swatch)).corner_radius(space::CORNER).paint_at(ui, rect);
+            let edge = if is_on || response.hovered() {
+                Stroke::new(2.0, theme::text())
+            } else {
+                Stroke::new(1.0, theme::line())
+            };
+            ui.painter().rect_stroke(rect, space::CORNER, edge, StrokeKind::Middle);
+            if response.on_hover_text(capitalised(swatch.name)).clicked() {
                 clicked = Some(swatch);
             }
         }

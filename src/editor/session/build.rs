@@ -2,6 +2,7 @@
 
 use crate::document::Graph;
 use crate::editor::evaluation::{Job, Phase, Verdicts, Worker};
+use crate::model::checks::Failure;
 use crate::model::{Error, Evaluation};
 use smol_str::SmolStr;
 use std::time::Duration;
@@ -40,7 +41,8 @@ impl Build {
     /// Gives what to tell the user. The document and the last good model stay as they are.
     pub(super) fn note_panic(&mut self, job: Job, cause: &str) -> String {
         if job.phase == Phase::Checks {
-            let verdict = Err(format!("could not be tried, because of a bug in Corbel: {cause}"));
+            let verdict =
+                Err(Failure::Untried(format!("could not be tried, because of a bug in Corbel: {cause}")));
             let verdicts = vec![verdict; job.graph.checks().count()];
             self.checked = Some((job.graph, verdicts));
             return format!("A bug in Corbel stopped the checks ({cause}). F5 or any edit tries again.");

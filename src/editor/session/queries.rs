@@ -5,7 +5,7 @@ use crate::document::{Value, Wire};
 use crate::engine::{Problem, Severity};
 use crate::expression::Expression;
 use crate::geometry::Plane;
-use crate::node::{Flow, Handle, Input, Job, PortType, Role, Thing};
+use crate::node::{Flow, Handle, Input, Job, Output, PortType, Role, Thing};
 use crate::shape::{Edit, Item, Scalar, Shapes};
 use glam::DAffine3;
 use smol_str::SmolStr;
@@ -48,6 +48,14 @@ impl Session {
     pub fn role(&self, node: &str) -> &Role {
         static UNKNOWN: LazyLock<Role> = LazyLock::new(Role::default);
         self.typed.spec(node).map_or(&UNKNOWN, |spec| &spec.role)
+    }
+
+    /// Each output of a node, with its wire.
+    pub fn outputs_of<'a>(&'a self, node: &'a str) -> impl Iterator<Item = (Wire, &'a Output)> {
+        let outputs = self.typed.spec(node).into_iter().flat_map(|spec| spec.outputs.iter().enumerate());
+        outputs.map(move |(index, output)| {
+            (if index == 0 { Wire::first_of(node) } else { Wire::named(node, &output.name) }, output)
+        })
     }
 
     /// The output by which a node gives a thing.

@@ -5,6 +5,7 @@ use super::libraries::Libraries;
 use super::picked::{Awaited, Picked};
 use super::storage::Storage;
 use crate::document::{Graph, History, Value, Wire};
+use crate::editor::evaluation::model_tree::{BranchKey, Hidden};
 use crate::editor::evaluation::{Evaluated, Finished, Job, Phase, Worker};
 use crate::engine::{Compiler, NodeState, Problem, Program, TypedGraph};
 use rustc_hash::FxHashMap;
@@ -47,6 +48,8 @@ pub struct Session {
     /// Warnings that are not shown any more.
     pub dismissed: Vec<Problem>,
     preview: Option<Wire>,
+    /// What the view leaves out. It is no part of the document, and is exported all the same.
+    hidden: Hidden,
     pub build: Build,
     pub evaluated: Evaluated,
     pub notice: Option<Notice>,
@@ -69,6 +72,7 @@ impl Session {
             given: Vec::new(),
             dismissed: Vec::new(),
             preview: None,
+            hidden: Hidden::default(),
             build: Build::new(Worker::new(wake)),
             libraries: Libraries::default(),
             unwritten_places: FxHashMap::default(),
@@ -97,6 +101,7 @@ impl Session {
         self.build.checked = None;
         self.selection.clear();
         self.dismissed.clear();
+        self.hidden.clear();
         self.document += 1;
         self.refresh();
     }
@@ -208,6 +213,20 @@ impl Session {
         self.refresh();
     }
 
+    pub fn hidden(&self) -> &Hidden {
+        &self.hidden
+    }
+
+    pub fn toggle_hidden(&mut self, key: BranchKey) {
+        key.toggle_in(&mut self.hidden);
+        self.refresh();
+    }
+
+    pub fn show_all(&mut self) {
+        self.hidden.clear();
+        self.refresh();
+    }
+
     pub fn picked(&self) -> Option<&Picked> {
         self.picked.as_ref().filter(|picked| picked.nodes == self.selection)
     }
@@ -311,7 +330,7 @@ impl Session {
         self.preview.take_if(|wire| graph.node(&wire.node).is_none());
         self.is_dirty = self.storage.saved.as_ref() != Some(&file);
         self.revision += 1;
-        if known.is_none_or(|job| job.preview != self.preview) {
+        if known.is_none_or(|job| job.preview != self.preview || job.hidden != self.hidden) {
             let job = Job {
                 document: self.document,
                 graph: file,
@@ -320,6 +339,7 @@ impl Session {
                 trail: self.trail.clone(),
                 preview: self.preview.clone(),
                 also: self.selected(),
+                hidden: self.hidden.clone(),
                 phase: Phase::Draft,
             };
             self.build.requested = Some(job.clone());

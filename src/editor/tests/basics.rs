@@ -6,8 +6,8 @@ use super::*;
 fn add_wire_edit_undo_save_reopen_and_export() {
     let mut desk = Desk::new(None);
     desk.add("box", vec2(60.0, 40.0));
-    desk.fill("box.x", "400cm");
-    desk.fill("box.y", "3");
+    desk.fill("x of box", "400cm");
+    desk.fill("y of box", "3");
     assert_eq!(desk.volume(), 12.0);
     desk.add("cube", vec2(60.0, 320.0));
     desk.press(Key::Escape);
@@ -17,7 +17,7 @@ fn add_wire_edit_undo_save_reopen_and_export() {
     assert_eq!(desk.outputs(), ["subtract"]);
     assert_eq!(desk.volume(), 11.0);
 
-    desk.fill("box2.x", "2");
+    desk.fill("x of box2", "2");
     assert_eq!(desk.volume(), 10.0);
     desk.key(Modifiers::COMMAND, Key::Z);
     assert_eq!(desk.volume(), 11.0);
@@ -41,7 +41,7 @@ fn add_wire_edit_undo_save_reopen_and_export() {
 #[test]
 fn a_slider_drag_is_one_step_and_changes_one_line() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    let slider = desk.harness.get_by_label("wide slider").rect();
+    let slider = desk.widget("wide slider").rect();
     desk.drag(slider.center(), slider.right_center());
     assert_eq!(desk.volume(), 35.0);
     desk.key(Modifiers::COMMAND, Key::S);
@@ -85,7 +85,7 @@ fn loops_and_wrong_types_are_refused_with_the_reason() {
 #[test]
 fn an_error_shows_on_its_node_and_the_last_good_model_stays() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    desk.fill("hole.x", "wdie / 2");
+    desk.fill("x of hole", "wdie / 2");
     let evaluated = &desk.workspace().session.evaluated;
     assert!(evaluated.is_stale && desk.volume() == 11.0);
     assert_eq!(
@@ -118,7 +118,7 @@ fn a_parameter_is_added_in_the_panel_or_exposed_from_an_input() {
     desk.click("Add a parameter");
     desk.enter("depth");
     desk.fill("depth", "50cm");
-    desk.fill("wall.z", "depth");
+    desk.fill("z of wall", "depth");
     assert_eq!(desk.volume(), 5.5);
     desk.click("More for y");
     desk.click("Expose as a parameter");
@@ -137,10 +137,10 @@ fn a_group_is_made_entered_edited_left_and_taken_apart() {
     assert_eq!(desk.volume(), 7.0);
 
     desk.key(Modifiers::NONE, Key::I);
-    desk.fill("wall.z", "wide / 8");
+    desk.fill("z of wall", "wide / 8");
     assert_eq!(desk.volume(), 3.5);
     desk.click("model.ron");
-    desk.fill("group.wide", "wide + 4");
+    desk.fill("wide of group", "wide + 4");
     assert_eq!(desk.volume(), 15.0);
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::G);
     let graph = desk.workspace().session.file();

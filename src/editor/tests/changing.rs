@@ -5,54 +5,15 @@ use super::*;
 use crate::geometry::Bounds;
 use crate::shape::{Class, Item, Opens};
 
-impl Desk {
-    /// The second half of the tutorial, up to its last step.
-    fn make_it_yours(&mut self) {
-        // The south end of the wing has two bays, whose middles are at x = 1.9 and 5.1.
-        self.point_at([1.7, 4.3, 12.87]);
-        self.drag_handle("Drag the right side", [2.5, 4.6, 13.0], [3.1, 4.6, 13.0]);
-        self.point_at([4.9, 4.3, 12.87]);
-        self.press(Key::Delete);
-        self.point_at([4.9, 7.3, 12.87]);
-        self.drag_in_view([5.1, 7.6, 13.0], [5.7, 7.6, 13.0]);
-
-        self.point_at([3.2, 2.7, 13.0]);
-        self.pick(&["rubble stone", "Other storeys", "white render"]);
-
-        self.press(Key::D);
-        [[14.0, 1.0], [18.0, 1.0], [18.0, 6.0], [14.0, 6.0]]
-            .into_iter()
-            .for_each(|[x, z]| self.point_at([x, 0.0, z]));
-        self.click("+ extension");
-
-        self.click("Wall");
-        [[0.1, 7.0], [6.9, 7.0], [5.0, 7.0], [5.0, 12.9]]
-            .into_iter()
-            .for_each(|[x, z]| self.point_at([x, 0.0, z]));
-        self.press(Key::Escape);
-        self.point_at([2.0, 1.3, 7.0]);
-        self.pick(&["+ door", "Flip the swing"]);
-        for (place, name) in
-            [([5.5, 0.0, 9.0], "Store"), ([8.0, 0.0, 2.0], "Living"), ([2.0, 0.0, 9.0], "Hall")]
-        {
-            self.point_at(place);
-            self.enter(name);
-        }
-
-        self.click("+ stair");
-    }
-}
-
 #[test]
 fn the_first_house_is_made_ones_own_in_no_more_than_thirty_five_actions() {
     let mut desk = Desk::with_first_house();
     desk.actions = 0;
-    desk.make_it_yours();
+    tutorial::STEPS[4..9].iter().for_each(|(_, step)| step(&mut desk));
     let classes = [Class::Window, Class::Door, Class::Stair, Class::Railing];
     let before = classes.map(|class| desk.elements(class));
     let gable = desk.places(&Wire::first_of("gable"));
-    desk.click("Edit the plan");
-    desk.drag(desk.place_of("Insert after point 0"), desk.in_view([7.0, 0.0, -2.0]));
+    tutorial::STEPS[9].1(&mut desk);
     assert!(desk.actions <= 35, "{}", desk.actions);
     assert_eq!(desk.problems(), [""; 0]);
 
@@ -149,7 +110,7 @@ fn a_window_changes_alone_with_its_column_or_its_storey_or_with_all() {
     };
     desk.point_at(window(3, 1));
     assert!(
-        desk.paints("Window, floor 1")
+        desk.paints("Window, first floor, south")
             && desk.shows("1.65 m to the left")
             && desk.shows("1.13 m to the right")
     );
@@ -202,7 +163,7 @@ fn a_right_click_offers_what_can_be_done_there() {
     desk.click("Remove");
     assert_eq!(desk.window_at([1.725, 1.6, 7.87]), None);
     right_click(&mut desk, window(0, 0));
-    desk.click("+ window");
+    desk.click("Add window");
     assert!(desk.window_at([1.725, 1.6, 7.87]).is_some() && desk.paints("Window, ground floor"));
 }
 
@@ -226,7 +187,7 @@ fn a_door_or_a_stair_from_the_palette_waits_for_its_place() {
     assert!((whole - left - 24.0 * 7.5_f64.to_radians().sin() * 1.13 * 1.13 * 0.25).abs() < 1e-6);
     assert_eq!(desk.places(&Wire::first_of("spiral_stair spot")), [[4.0, 0.0, 2.0]]);
 
-    desk.click("Floor 1");
+    desk.click("First floor");
     desk.add("stair", vec2(60.0, 40.0));
     desk.point_at([8.0, 3.0, 2.0]);
     let stair = &desk.workspace().session.items_on(&Wire::first_of("stair"))[0].rough_bounds();
@@ -246,7 +207,7 @@ fn paint_on_a_bay_goes_on_its_wall_and_says_so() {
     };
     desk.point_at([10.3, 3.4, 8.0]);
     desk.add("stone", vec2(60.0, 40.0));
-    assert!(desk.paints("Painted the wall all round floor 1 in rubble stone"));
+    assert!(desk.paints("Painted the wall all round the first floor in rubble stone"));
     // No facade has this pattern, so it takes a node.
     desk.point_at([10.3, 0.4, 8.0]);
     desk.click("slate");
@@ -259,7 +220,7 @@ fn paint_on_a_bay_goes_on_its_wall_and_says_so() {
 #[test]
 fn a_renamed_room_keeps_its_stair_and_a_removed_wall_takes_its_door_along() {
     let mut desk = Desk::with_first_house();
-    desk.make_it_yours();
+    tutorial::STEPS[4..9].iter().for_each(|(_, step)| step(&mut desk));
     let stair = desk.elements(Class::Stair);
     desk.point_at([3.5, 0.0, 8.0]);
     desk.enter("O'Neill's {hall}");
@@ -302,19 +263,19 @@ fn a_turned_and_mirrored_house_at_map_coordinates_is_divided_and_extended() {
     [[12.0, 1.0], [15.0, 1.0], [15.0, 5.0], [12.0, 5.0]]
         .into_iter()
         .for_each(|[x, z]| desk.point_at(at(x, 0.0, z)));
-    desk.click("+ extension");
+    desk.click("Add extension");
     let walls = &desk.workspace().session.items_on(&Wire::named("extension facade", "walls"))[0];
     assert!(
         (walls.volume() - ((12.0 - 2.7 * 3.4) * 2.4 - 0.3 * (1.1 * 2.2 + 2.0 * 1.2 * 1.2))).abs() < 1e-3,
         "{}",
         walls.volume()
     );
-    desk.pick(&["Floor 1", "Wall"]);
+    desk.pick(&["First floor", "Draw walls"]);
     [0.1, 7.9].into_iter().for_each(|z| desk.point_at(at(4.0, 3.0, z)));
     desk.press(Key::Escape);
     assert_eq!(desk.input("wall line", "points"), "[(4, 0, 0), (4, 0, 8)]");
     desk.point_at(at(4.0, 4.3, 2.0));
-    desk.click("+ door");
+    desk.click("Add door");
     let door = &desk.workspace().session.items_on(&Wire::first_of("door"))[0];
     assert!(
         door.rough_bounds().centre().distance(at(4.0, 4.05, 2.0).into()) < 1e-6 && desk.problems().is_empty()
@@ -339,13 +300,13 @@ fn walls_stop_a_walker_and_doors_do_not() {
 #[test]
 fn a_door_and_a_stair_stay_when_their_walls_grow_and_the_stair_is_moved_and_turned() {
     let mut desk = Desk::new(Some(BLOCK));
-    desk.click("Wall");
+    desk.click("Draw walls");
     [0.0, 5.0, 8.0].into_iter().for_each(|z| desk.point_at([6.0, 0.0, z]));
     desk.press(Key::Escape);
     desk.point_at([6.0, 1.3, 3.0]);
-    desk.click("+ door");
+    desk.click("Add door");
     desk.point_at([10.5, 0.0, 3.0]);
-    desk.click("+ stair");
+    desk.click("Add stair");
     let placed = |desk: &Desk| [Class::Door, Class::Stair].map(|class| desk.elements(class));
     let before = placed(&desk);
     // It runs along the east wall, whose inner face is at 11.7.
@@ -397,7 +358,7 @@ fn a_house_and_its_extension_have_one_wall_thickness_and_a_click_out_of_habit_do
         .into_iter()
         .for_each(|[x, z]| desk.point_at([x, 0.0, z]));
     desk.click_at(first);
-    desk.click("+ extension");
+    desk.click("Add extension");
     desk.click("Ground floor");
     desk.point_at([13.0, 0.0, 2.0]);
     desk.enter("Utility");

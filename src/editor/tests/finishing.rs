@@ -33,16 +33,16 @@ fn a_saved_view_brings_back_its_camera_and_its_section() {
     desk.press(Key::Num4);
     desk.press(Key::C);
     let (camera, look) = (desk.workspace().viewport.camera, desk.workspace().viewport.look);
-    desk.pick(&["Views ⏷", "Save this view"]);
+    desk.pick(&["Saved views", "Save this view"]);
     assert!(desk.text().contains("parallel: true, section: (y: 0.2), sun: (212, 42))"), "{}", desk.text());
     desk.press(Key::Escape);
     desk.press(Key::Num1);
     desk.press(Key::C);
-    desk.pick(&["Views ⏷", "view"]);
+    desk.pick(&["Saved views", "view"]);
     let viewport = &desk.workspace().viewport;
     assert!(viewport.camera.eye().distance(camera.eye()) < 1e-3 && viewport.camera.is_parallel);
     assert_eq!(viewport.look, look);
-    desk.pick(&["Views ⏷", "Remove the view view"]);
+    desk.pick(&["Saved views", "Remove the view view"]);
     assert!(!desk.text().contains("views"));
 }
 
@@ -82,10 +82,10 @@ fn a_saved_view_brings_back_the_suns_date_and_hour() {
         "nodes:",
         &format!(r#"views: {{"evening": (eye: (9, 9, 9), target: (0, 0, 0), {time})}}, nodes:"#),
     )));
-    desk.pick(&["Views ⏷", "evening"]);
+    desk.pick(&["Saved views", "evening"]);
     let moment = desk.workspace().viewport.moment.unwrap();
     assert_eq!((moment.date.month_and_day(), moment.hour), ([6, 21], 17.5));
-    desk.pick(&["Views ⏷", "Save this view"]);
+    desk.pick(&["Saved views", "Save this view"]);
     assert_eq!(desk.text().matches(time).count(), 2);
 }
 
@@ -95,6 +95,6 @@ fn a_picture_has_the_shape_of_the_view_and_another_shape_is_shown_on_it() {
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::E);
     let shape = |desk: &Desk| desk.workspace().viewport.picture_shape.unwrap();
     assert!((shape(&desk) / desk.workspace().viewport.projection().rect.aspect_ratio() - 1.0).abs() < 0.002);
-    desk.click("A4");
+    desk.pick(&["Size", "A4"]);
     assert!((shape(&desk) - 2f32.sqrt()).abs() < 0.002 && desk.shows("The picture"));
 }

@@ -7,7 +7,7 @@ use eframe::egui::OutputCommand;
 fn a_node_is_dropped_on_a_wire_bypassed_renamed_and_dissolved() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.add("transform", vec2(40.0, 40.0));
-    desk.fill("transform.scale x", "2");
+    desk.fill("scale of transform x", "2");
     let middle = desk.on_card("hole", |card| card.outlet(0)).lerp(desk.inlet("cut", "cutters"), 0.5);
     desk.drag(desk.title("transform"), middle + vec2(0.0, -20.0) + vec2(100.0, 0.0) - vec2(140.0, 0.0));
     assert_eq!((desk.input("cut", "cutters").as_str(), desk.volume()), (r#"(from: "transform")"#, 10.0));
@@ -24,7 +24,7 @@ fn a_node_is_dropped_on_a_wire_bypassed_renamed_and_dissolved() {
 fn a_wire_from_an_input_offers_only_what_can_feed_it() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.drag(desk.inlet("hole", "y"), desk.inlet("hole", "y") - vec2(150.0, 0.0));
-    assert!(desk.shows("add measure") && !desk.shows("add box"));
+    assert!(desk.shows("measure in the palette") && !desk.shows("box in the palette"));
     desk.enter("constant");
     assert_eq!(desk.input("hole", "y"), r#"(from: "number")"#);
 }
@@ -102,7 +102,7 @@ fn a_frame_carries_its_nodes_and_a_note_keeps_its_text() {
 #[test]
 fn typing_shows_the_value_or_the_fault_and_tab_completes_a_name() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    desk.click("hole.x");
+    desk.click("x of hole");
     let mut type_in = |text: &str, shown: &str| {
         desk.harness.event(Event::Text(text.to_owned()));
         desk.settle();
@@ -119,19 +119,22 @@ fn typing_shows_the_value_or_the_fault_and_tab_completes_a_name() {
 #[test]
 fn a_pinned_result_is_green_until_the_graph_changes_it() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    desk.click("Pin the result of model as a check");
+    desk.pin("model");
     desk.fill("wide", "6");
-    assert!(desk.shows("check 0 fails") && desk.shows("fails with the graph's own values"));
+    assert!(
+        desk.shows("Check 1 fails")
+            && desk.shows("“Model” has 1 item, is watertight, has 1 hole, has a volume of 11 m³")
+    );
     assert!(crate::Model::parse(&desk.text()).unwrap().check().is_err());
     desk.fill("wide", "4");
-    assert!(desk.shows("check 0 passes"));
-    desk.fill("hole.x", "2");
-    assert!(desk.shows("check 0 fails") && desk.shows("volume = 10"));
-    desk.fill("check 0", "genus == 1");
-    assert!(desk.shows("check 0 passes"));
-    desk.click("Values for check 0");
+    assert!(desk.shows("Check 1 passes"));
+    desk.fill("x of hole", "2");
+    assert!(desk.shows("Check 1 fails") && desk.shows("has a volume of 10 m³"));
+    desk.rewrite_check("genus == 1");
+    assert!(desk.shows("Check 1 passes"));
+    desk.click("Settings of check 1");
     desk.fill("values of wide", "2, 12");
-    assert!(desk.shows("It fails with wide = 2: found genus = 0"));
+    assert!(desk.shows("With wide 2, it has 0 holes."));
 }
 
 #[test]
@@ -140,8 +143,9 @@ fn the_table_lists_items_and_a_problem_leads_to_its_node() {
     let mut desk = Desk::new(Some(&TWO_BOXES.replace(r#""size": (kind: "number", value: 2)"#, nodes)));
     desk.select("size");
     desk.press(Key::T);
-    assert!(desk.shows("index | geometry | i | i_count") && desk.shows("2 | bare frame | 2 | 3 | 4 | 0 | 0"));
-    desk.click("node “bad”: unknown kind “gargoyle”");
+    assert!(desk.shows("Index, Geometry, Material, I, I count") && desk.shows("2, 3, 4, 0, 0"));
+    desk.click("Go to bad");
+    assert!(desk.shows("Unknown kind “gargoyle”"));
     assert_eq!(desk.workspace().session.selection, ["bad"]);
 }
 

@@ -20,7 +20,7 @@ fn the_schedule_counts_elements_first_and_a_row_highlights_its_own() {
     let mut desk = Desk::new(Some(HUT));
     desk.key(Modifiers::COMMAND, Key::T);
     desk.wait_for(|desk| desk.paints("85.20"));
-    assert!(desk.paints("width m") && desk.paints("1.200"));
+    assert!(desk.paints("Width (m)") && desk.paints("1.200"));
     let highlighted = |desk: &Desk| desk.workspace().viewport.highlighted.iter().count();
     let row = "wall, 4, 30.80, 85.20, 25.56";
     desk.click(row);
@@ -33,7 +33,9 @@ fn the_schedule_counts_elements_first_and_a_row_highlights_its_own() {
     desk.enter(&desk.path("a.csv").display().to_string());
     assert!(read(&desk.path("a.csv")).contains("window,W1215,1.2,1.5,4,4.8,7.2,"));
     desk.click("Items by output");
-    desk.wait_for(|desk| desk.paints("Items, not elements"));
+    desk.wait_for(|desk| desk.paints("Surface (m²)"));
+    desk.click("How it is measured");
+    assert!(desk.paints("Items, not elements"));
 }
 
 #[test]

@@ -33,11 +33,11 @@ fn a_window_from_another_library_is_placed_moved_and_removed_by_pointing() {
     let library = format!(r#"(format: 2, nodes: {{}}, outputs: {{}}, groups: {{"bullseye": {PORTHOLE}}})"#);
     std::fs::write(desk.path("studio.ron"), library).unwrap();
     let before = (wall_volume(&desk), desk.elements(Class::Window));
-    desk.pick(&["File", "Use a library…"]);
+    desk.pick(&["File menu", "Use a library…"]);
     desk.enter(&desk.path("studio.ron").display().to_string());
 
     desk.point_at([10.3, 3.4, 8.0]);
-    desk.pick(&["Whole column", "+ porthole (studio)"]);
+    desk.pick(&["Whole column", "Add porthole (studio)"]);
     assert_eq!(desk.input("porthole", "file"), r#""studio.ron""#);
     assert!((wall_volume(&desk) - before.0 - 3.0 * 0.3 * (1.2 * 1.4 - 0.32)).abs() < 1e-5);
 
@@ -71,7 +71,7 @@ fn a_users_own_group_called_door_is_no_stock_one() {
         Desk::new(Some(&BLOCK.replace("outputs: {", &format!(r#"groups: {{"door": {own}}}, outputs: {{"#))));
     let doors = desk.elements(Class::Door);
     desk.point_at([10.3, 0.4, 8.0]);
-    desk.click("+ door (this graph)");
+    desk.click("Add door (this graph)");
     assert_eq!((desk.input("door", "file").as_str(), desk.elements(Class::Door)), ("", doors));
     assert_eq!(desk.window_at([10.275, 1.5, 7.99]), Some([0.8, 0.8, 0.02]));
 }

@@ -98,7 +98,7 @@ fn the_palette_lists_a_category() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.press(Key::Tab);
     desk.click("Building parts");
-    assert!(desk.shows("add facade") && !desk.shows("add box"));
+    assert!(desk.shows("facade in the palette") && !desk.shows("box in the palette"));
 }
 
 #[test]
@@ -106,13 +106,13 @@ fn the_window_speaks_a_designers_words() {
     let nodes = r#""size": (kind: "roof", shapes: (from: "hole"), pitch: "random(20, 40)", salt: 2, key: 1)"#;
     let mut desk = Desk::new(Some(&TWO_BOXES.replace(r#""size": (kind: "number", value: 2)"#, nodes)));
     desk.select("size");
-    for unwanted in ["`", "(from:", "1 shapes", "salt", "knee", "reused", "ran ·"] {
+    for unwanted in ["`", "(from:", "1 shapes", "Salt", "Knee", "reused", "ran ·"] {
         assert!(!desk.paints(unwanted), "{unwanted}");
     }
-    assert!(desk.paints("1 shape") && desk.paints("variation") && desk.painted().contains(&"Z".to_owned()));
-    desk.pick(&["size.style", "mansard"]);
-    assert!(desk.paints("knee"));
-    desk.pick(&["View", "Timings on nodes"]);
+    assert!(desk.paints("1 shape") && desk.paints("Variation"));
+    desk.pick(&["Style of size", "mansard", "More inputs"]);
+    assert!(desk.paints("Knee"));
+    desk.pick(&["View menu", "Timings on nodes"]);
     assert!(desk.paints("reused · "));
 }
 
@@ -120,7 +120,7 @@ fn the_window_speaks_a_designers_words() {
 fn a_bundled_group_has_units_and_swatches_and_hides_what_has_no_effect() {
     let mut desk = Desk::new(None);
     desk.add("house", vec2(60.0, 40.0));
-    assert!(desk.paints("0.35 m") && desk.paints("40°") && !desk.paints("knee"));
+    assert!(desk.paints("0.35 m") && desk.paints("40°") && !desk.paints("Knee"));
     let swatches = desk.harness.query_all_by_role(eframe::egui::accesskit::Role::ColorWell);
     assert!(swatches.count() >= 3);
 }
@@ -128,7 +128,7 @@ fn a_bundled_group_has_units_and_swatches_and_hides_what_has_no_effect() {
 #[test]
 fn a_shrinking_window_shares_the_loss_and_keeps_the_checks_in_view() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    desk.click("Pin the result of model as a check");
+    desk.pin("model");
     desk.select("wall");
     let heights = |desk: &Desk| {
         vec2(desk.workspace().viewport.projection().rect.height(), desk.workspace().canvas.view.rect.height())
@@ -138,7 +138,7 @@ fn a_shrinking_window_shares_the_loss_and_keeps_the_checks_in_view() {
     desk.settle();
     let kept = heights(&desk) / before;
     assert!((kept.x - kept.y).abs() < 0.03, "{kept}");
-    assert!(desk.place_of("check 0 passes").y < 480.0);
+    assert!(desk.place_of("Check 1 passes").y < 472.0);
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn a_warning_is_dismissed_and_shown_again() {
 fn a_long_expression_shows_whole_on_hover() {
     const LONG: &str = "max(wide, 2) + min(wide, 3) - min(wide, 3)";
     let mut desk = Desk::new(Some(&TWO_BOXES.replace(r#"x: "wide""#, &format!("x: {LONG:?}"))));
-    desk.harness.hover_at(desk.place_of("wall.x"));
+    desk.harness.hover_at(desk.place_of("x of wall"));
     desk.harness.run_steps(30);
     assert!(desk.shows(LONG));
 }
@@ -184,7 +184,7 @@ fn a_long_expression_shows_whole_on_hover() {
 #[test]
 fn progress_names_what_is_built_even_before_a_node_reports() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    let session = &mut desk.harness.state_mut().workspace.session;
+    let session = &mut desk.harness.state_mut().app.workspace.session;
     session.build.worker = Worker::running(
         |_, _, cancel| {
             while cancel.check().is_ok() {

@@ -5,12 +5,12 @@ use super::*;
 #[test]
 fn a_check_is_red_when_the_model_on_show_breaks_it() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    desk.click("Pin the result of model as a check");
-    desk.fill("check 0", "max_x < 3");
-    assert!(desk.shows("check 0 passes") && desk.shows("Run on the model on show, and with wide = 4"));
+    desk.pin("model");
+    desk.rewrite_check("max_x < 3");
+    assert!(desk.shows("Check 1 passes") && desk.shows("“Model” reaches an X of less than 3 m."));
     desk.fill("wide", "8");
-    assert!(desk.shows("check 0 fails") && desk.shows("fails with the graph's own values: found max_x = 4"));
-    desk.fill("check 0", "height < 12");
+    assert!(desk.shows("Check 1 fails") && desk.shows("It reaches an X of 4 m."));
+    desk.rewrite_check("height < 12");
     assert!(desk.shows("did you mean “max_y - min_y”?"));
 }
 
@@ -26,8 +26,7 @@ fn a_misspelt_name_keeps_the_model_and_is_told_once() {
     desk.fill("tall", "storys");
     assert_eq!(desk.volume(), 12.0);
     assert!(desk.workspace().session.evaluated.is_stale);
-    // Once in the inspector, and once among the problems.
-    assert_eq!(desk.harness.query_all_by_label_contains("storys”").count(), 2);
+    assert_eq!(desk.harness.query_all_by_label_contains("storys”").count(), 1);
     assert!(desk.shows("(6 items)"));
 }
 
@@ -49,7 +48,7 @@ fn a_renamed_parameter_keeps_its_uses() {
     desk.fill("parameter name", "span");
     assert_eq!(desk.input("wall", "y"), r#""span - tag('wide', 1)""#);
     assert!(desk.text().contains(r#"that: "max_x == span / 2", over: {"span": [2]}"#));
-    assert!(desk.volume() == 11.0 && desk.shows("check 0 passes"));
+    assert!(desk.volume() == 11.0 && desk.paints("1 passes"));
 }
 
 #[test]
@@ -84,8 +83,8 @@ fn opening_a_plan_imports_it_and_the_dialog_lists_its_folder() {
     assert_eq!(desk.input("import_outlines", "path"), r#""plot.geojson""#);
     desk.key(Modifiers::COMMAND, Key::Z);
 
-    desk.pick(&["File", "Import…"]);
-    assert!(desk.shows(&format!("In {}", desk.folder.path().display())));
+    desk.pick(&["File menu", "Import…"]);
+    assert!(desk.shows(&desk.folder.path().display().to_string()));
     desk.pick(&["plot.geojson", "Import it", "Import the plan"]);
     assert_eq!(desk.input("import_outlines", "path"), r#""plot.geojson""#);
 }
@@ -94,10 +93,10 @@ fn opening_a_plan_imports_it_and_the_dialog_lists_its_folder() {
 fn the_file_menu_opens_examples_and_recent_files_in_a_fresh_view() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.press(Key::C);
-    desk.pick(&["File", "Examples", "stair"]);
+    desk.pick(&["File menu", "Examples", "stair"]);
     assert_eq!(desk.workspace().session.storage.name(), "stair.ron");
     assert!(desk.workspace().viewport.look.section.is_none());
-    desk.pick(&["File", "Recent", "model.ron"]);
+    desk.pick(&["File menu", "Recent", "model.ron"]);
     assert_eq!(desk.volume(), 11.0);
     desk.press(Key::Num2);
     desk.key(Modifiers::COMMAND, Key::N);
@@ -131,7 +130,8 @@ fn a_field_as_an_output_is_shown_and_can_be_made_a_solid() {
     let mut desk = Desk::new(Some(text));
     let is_a_ball = |desk: &Desk| (desk.volume() / (256.0 / 3.0 * std::f64::consts::PI) - 1.0).abs() < 0.05;
     assert!(is_a_ball(&desk), "{}", desk.volume());
-    desk.click("Make it a solid with voxel_mesh");
+    assert!(desk.paints("Preview only"));
+    desk.pick(&["Settings of output ball", "Make it a solid"]);
     assert!(is_a_ball(&desk) && desk.workspace().session.evaluated.report.shapes().len() == 1);
 }
 
@@ -154,33 +154,8 @@ fn keys_typed_during_one_slow_frame_all_count() {
 }
 
 #[test]
-fn escape_closes_every_window_and_a_refusal_goes_with_the_next_click() {
+fn a_refusal_goes_with_the_next_click() {
     let mut desk = Desk::new(Some(BLOCK));
-    let ctrl_shift = Modifiers::COMMAND | Modifiers::SHIFT;
-    let keys = [
-        (Modifiers::COMMAND, Key::T),
-        (Modifiers::COMMAND, Key::P),
-        (ctrl_shift, Key::O),
-        (ctrl_shift, Key::D),
-        (Modifiers::NONE, Key::T),
-        (Modifiers::NONE, Key::F1),
-    ];
-    let open = |desk: &Desk| {
-        let own = desk.workspace();
-        [
-            own.shows_schedule,
-            own.shows_drawings,
-            own.shows_options,
-            own.shows_changes,
-            own.shows_items,
-            own.shows_shortcuts,
-        ]
-    };
-    keys.into_iter().for_each(|(modifiers, key)| desk.key(modifiers, key));
-    for left in (0..6).rev() {
-        desk.press(Key::Escape);
-        assert_eq!(open(&desk), std::array::from_fn(|index| index < left));
-    }
     desk.point_at([10.3, 3.4, 8.0]);
     desk.press(Key::Delete);
     assert!(desk.paints("That is a part of"));

@@ -1,33 +1,44 @@
 //! The real UI, driven by pointer and key events alone.
 
+mod access;
 mod basics;
 mod changing;
 mod elements;
 mod finishing;
 mod graph;
 mod handover;
+mod layout;
 mod libraries;
 mod looks;
 mod mending;
+mod outliner;
 mod outlines;
 mod pointing;
 mod safety;
+mod screen;
+mod snapshots;
 mod studies;
+mod tour;
+mod tutorial;
 mod view;
 mod wires;
 
 use super::app::App;
 use super::canvas;
+use super::dock::Pane;
 use super::edits::adding::Arrival;
 use super::session::{Notice, Session};
 use super::workspace::Workspace;
 use crate::document::{Graph, Table, Value, Wire};
+use eframe::egui::accesskit::Role;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape, Vec2, vec2};
-use egui_kittest::{Harness, kittest::Queryable};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node};
+use screen::{Screen, Window};
 use std::path::{Path, PathBuf};
 
 struct Desk {
-    harness: Harness<'static, App>,
+    harness: Harness<'static, Window>,
     folder: tempfile::TempDir,
     /// The keys, clicks, drags and typed values so far.
     actions: usize,
@@ -51,29 +62,71 @@ const TWO_BOXES: &str = r#"// Two boxes.
 )
 "#;
 
+/// The window that a desk has.
+#[derive(Clone)]
+struct Setup {
+    size: [f32; 2],
+    pixels_per_point: f32,
+    /// With none, nothing is painted.
+    gl: Option<std::sync::Arc<eframe::glow::Context>>,
+}
+
+impl Setup {
+    /// With room for the model and for a whole graph.
+    const ROOMY: Self = Self { size: [2200.0, 2000.0], pixels_per_point: 1.0, gl: None };
+    const SMALL: Self = Self { size: [1280.0, 720.0], ..Self::ROOMY };
+}
+
+/// A label as tests give it: in any case, and with a name as the file or as the window writes it.
+fn normal(label: &str) -> String {
+    label.to_lowercase().replace('_', " ")
+}
+
 impl Desk {
     fn new(text: Option<&str>) -> Self {
+        Self::set_up(Setup::ROOMY, text).with_the_graph_open()
+    }
+
+    fn at(folder: tempfile::TempDir, file: Option<PathBuf>) -> Self {
+        Self::set_up_at(Setup::ROOMY, folder, file).with_the_graph_open()
+    }
+
+    fn with_the_graph_open(mut self) -> Self {
+        self.harness.state_mut().app.workspace.dock().show(Pane::Graph);
+        self.settle();
+        self
+    }
+
+    fn set_up(setup: Setup, text: Option<&str>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let file = text.map(|text| {
             std::fs::write(folder.path().join("model.ron"), text).unwrap();
             folder.path().join("model.ron")
         });
-        Self::at(folder, file)
+        Self::set_up_at(setup, folder, file)
     }
 
-    fn at(folder: tempfile::TempDir, file: Option<PathBuf>) -> Self {
+    fn set_up_at(setup: Setup, folder: tempfile::TempDir, file: Option<PathBuf>) -> Self {
         let home = folder.path().join("home");
-        let harness = Harness::builder()
-            .with_size([1900.0, 1600.0])
-            .with_step_dt(0.05)
-            .build_eframe(|creation| App::new(&creation.egui_ctx, file, Some(home), false));
+        let screen = setup.gl.map(Screen::new);
+        let mut builder = Harness::builder()
+            .with_size(setup.size)
+            .with_pixels_per_point(setup.pixels_per_point)
+            .with_step_dt(0.05);
+        if let Some(screen) = &screen {
+            builder = builder.renderer(screen.clone());
+        }
+        let harness = builder.build_eframe(|creation| Window {
+            app: App::new(&creation.egui_ctx, file, Some(home), false),
+            screen,
+        });
         let mut desk = Self { harness, folder, actions: 0 };
         desk.settle();
         desk
     }
 
     fn workspace(&self) -> &Workspace {
-        &self.harness.state().workspace
+        &self.harness.state().app.workspace
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -87,6 +140,7 @@ impl Desk {
             || self.workspace().files.is_busy()
             || self.workspace().plan_import.as_ref().is_some_and(|import| import.is_reading())
             || self.workspace().viewport.overlay.is_busy()
+            || self.harness.state().app.panels.is_busy()
         {
             assert!(start.elapsed().as_secs() < 120, "the editor stays busy");
             std::thread::sleep(std::time::Duration::from_millis(1));
@@ -108,8 +162,27 @@ impl Desk {
         panic!("it never came about");
     }
 
+    /// The widgets with such a label, with plain text last.
+    fn find(&self, is_it: impl Fn(&str) -> bool) -> Vec<Node<'_>> {
+        let label = |node: &Node| node.accesskit_node().label().or_else(|| node.accesskit_node().value());
+        let mut found: Vec<Node> = self.harness.root().children_recursive().collect();
+        found.retain(|node| {
+            node.accesskit_node().role() != Role::TextRun
+                && label(node).is_some_and(|label| is_it(&normal(&label)))
+        });
+        found.sort_by_key(|node| node.accesskit_node().role() == Role::Label);
+        found
+    }
+
+    /// The one with just this label, or else with one that contains it.
+    fn widget(&self, label: &str) -> Node<'_> {
+        let wanted = normal(label);
+        let [exact, near] = [self.find(|own| own == wanted), self.find(|own| own.contains(&wanted))];
+        exact.into_iter().chain(near).next().unwrap_or_else(|| panic!("nothing is labelled “{label}”"))
+    }
+
     fn shows(&self, label: &str) -> bool {
-        self.harness.query_all_by_label_contains(label).next().is_some()
+        !self.find(|own| own.contains(&normal(label))).is_empty()
     }
 
     /// All the text that the last frame painted.
@@ -155,7 +228,7 @@ impl Desk {
     }
 
     fn place_of(&self, label: &str) -> Pos2 {
-        self.harness.get_by_label(label).rect().center()
+        self.widget(label).rect().center() / self.harness.ctx.pixels_per_point()
     }
 
     fn volume(&self) -> f64 {
@@ -176,12 +249,16 @@ impl Desk {
 
     fn click(&mut self, label: &str) {
         self.actions += 1;
-        // A menu's entry is labelled with its shortcut too.
-        self.harness
-            .query_by_label(label)
-            .or_else(|| self.harness.query_by_label_contains(label))
-            .expect(label)
-            .click();
+        let pos = self.place_of(label);
+        let press = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        [Event::PointerMoved(pos), press(true), press(false)]
+            .into_iter()
+            .for_each(|event| self.harness.event(event));
         self.settle();
     }
 
@@ -247,7 +324,21 @@ impl Desk {
         self.drag(self.on_card(from, |card| card.outlet(0)), self.inlet(to, input));
     }
 
+    /// Adds a check that an output stays as it is, and unfolds the checks.
+    fn pin(&mut self, output: &str) {
+        self.pick(&[&format!("Settings of output {output}"), "Check that it stays as it is", "Checks"]);
+    }
+
+    fn rewrite_check(&mut self, that: &str) {
+        self.click("Settings of check 1");
+        self.fill("Formula of check 1", that);
+        self.press(Key::Escape);
+    }
+
     fn add(&mut self, search: &str, offset: Vec2) {
+        if self.workspace().shows_welcome {
+            self.press(Key::Escape);
+        }
         self.harness.hover_at(self.workspace().canvas.view.rect.min + offset);
         self.key(Modifiers::NONE, Key::Tab);
         self.enter(search);
@@ -282,15 +373,7 @@ impl Desk {
     /// The first half of the tutorial.
     fn with_first_house() -> Self {
         let mut desk = Desk::new(None);
-        desk.draw_plan(&L_PLAN);
-        desk.click("+ facade");
-        desk.click("+ slabs");
-        desk.click("+ roof");
-        desk.fill("colour", "#a5573a");
-        desk.point_at([12.2, 0.4, 7.0]);
-        desk.click("+ door");
-        desk.point_at([1.0, 6.4, 13.0]);
-        desk.click("+ gable");
+        tutorial::STEPS[..4].iter().for_each(|(_, step)| step(&mut desk));
         desk
     }
 

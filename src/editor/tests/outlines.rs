@@ -6,7 +6,7 @@ use crate::shape::Class;
 #[test]
 fn a_segment_is_bent_so_that_a_vase_is_round() {
     let mut desk = Desk::new(None);
-    desk.pick(&["Draw", "Draw a profile to lathe"]);
+    desk.pick(&["Tools menu", "Draw a profile to lathe"]);
     [[0.0, 0.0, 0.0], [0.0, 2.0, 0.0]].into_iter().for_each(|point| desk.point_at(point));
     desk.press(Key::Enter);
     desk.press(Key::Num3);
@@ -17,7 +17,7 @@ fn a_segment_is_bent_so_that_a_vase_is_round() {
         ["points", "arcs"].map(|input| desk.input("profile", input)),
         ["[(0, 0, 0), (1, 1, 0), (0, 2, 0)]", "[(0, -90), (1, -90)]"]
     );
-    desk.click("+ lathe");
+    desk.click("Add lathe");
     assert!((desk.volume() / (4.0 / 3.0 * std::f64::consts::PI) - 1.0).abs() < 0.02, "{}", desk.volume());
 }
 
@@ -26,7 +26,7 @@ fn a_choice_keeps_its_side_when_that_gets_another_name() {
     let u_shape = "[(0, 0), (14, 0), (14, 8), (8, 8), (8, 4), (5, 4), (5, 8), (0, 8)]";
     let mut desk = Desk::new(Some(&BLOCK.replace(r#"[(0, 0), ("long", 0), ("long", 8), (0, 8)]"#, u_shape)));
     desk.point_at([1.0, 0.4, 8.0]);
-    desk.click("+ door");
+    desk.click("Add door");
     let door = desk.doors();
     assert!(desk.exceptions("facade")[0].contains("'south 2'"));
     desk.click("Edit the plan");
@@ -60,11 +60,11 @@ fn inner_walls_and_an_extension_stay_joined_to_a_wall_that_moves() {
 #[test]
 fn a_path_that_is_drawn_on_a_storey_offers_a_wall_there() {
     let mut desk = Desk::new(Some(BLOCK));
-    desk.click("Floor 2");
+    desk.click("Second floor");
     desk.key(Modifiers::SHIFT, Key::D);
     [0.0, 8.0].into_iter().for_each(|z| desk.point_at([4.0, 6.0, z]));
     desk.press(Key::Enter);
-    desk.click("+ inner wall");
+    desk.click("Add inner wall");
     let inner = desk.workspace().session.items_on(&Wire::named("inner walls", "walls"));
     assert_eq!(
         inner.iter().map(|wall| wall.rough_bounds().centre().to_array()).collect::<Vec<_>>(),
@@ -94,12 +94,12 @@ fn a_gizmo_stands_on_its_shape_and_turns_it_there() {
 fn an_inner_wall_is_dragged_by_its_face_with_its_door_and_a_new_corner_makes_no_second_door() {
     let mut desk = Desk::new(Some(BLOCK));
     let camera = desk.workspace().viewport.camera;
-    desk.click("Wall");
+    desk.click("Draw walls");
     [0.0, 12.0].into_iter().for_each(|x| desk.point_at([x, 0.0, 4.0]));
     desk.press(Key::Escape);
     // In plan, a click just beside a thin wall is meant for it.
     desk.click_at(desk.in_view([3.0, 0.0, 4.05]) + vec2(0.0, 2.0));
-    desk.click("+ door");
+    desk.click("Add door");
     desk.click("All storeys");
     assert!(desk.workspace().viewport.camera == camera);
     desk.click("Ground floor");
@@ -119,7 +119,7 @@ fn an_inner_wall_is_dragged_by_its_face_with_its_door_and_a_new_corner_makes_no_
 #[test]
 fn a_wall_that_is_drawn_to_an_inside_corner_ends_there() {
     let mut desk = Desk::with_first_house();
-    desk.click("Wall");
+    desk.click("Draw walls");
     [[0.3, 7.0], [6.68, 6.72]].into_iter().for_each(|[x, z]| desk.point_at([x, 0.0, z]));
     assert_eq!(desk.input("wall line", "points"), "[(0, 0, 7), (7, 0, 7)]");
 }

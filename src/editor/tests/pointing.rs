@@ -28,7 +28,7 @@ fn a_first_house_takes_no_more_than_twenty_actions() {
     }
     desk.assert_that_no_wire_passes_behind_a_card();
     let one = desk.volume();
-    desk.click("+ street");
+    desk.click("Add street");
     assert!((desk.volume() - 4.0 * one).abs() < 1e-4);
 }
 
@@ -38,8 +38,8 @@ fn the_palette_builds_the_same_house_in_any_order() {
         let mut desk = Desk::new(None);
         desk.draw_plan(&L_PLAN);
         desk.press(Key::Tab);
-        assert!(desk.place_of("add storeys").y < desk.place_of("add finished_roof").y);
-        assert!(desk.place_of("add finished_roof").y < desk.place_of("add box").y);
+        assert!(desk.place_of("storeys in the palette").y < desk.place_of("finished_roof in the palette").y);
+        assert!(desk.place_of("finished_roof in the palette").y < desk.place_of("box in the palette").y);
         desk.press(Key::Escape);
         let zoom = desk.workspace().canvas.view.zoom;
         for word in words.into_iter().filter(|word| !word.is_empty()) {
@@ -63,7 +63,8 @@ fn hovering_highlights_and_a_click_picks_that_item_with_its_tags() {
     desk.settle();
     assert_eq!(desk.layers(), [SceneLayer::Hover]);
     desk.point_at([4.0, 0.0, 0.5]);
-    assert!(desk.paints("1 item of row") && desk.shows("i\u{a0}=\u{a0}2"));
+    desk.click("Tags");
+    assert!(desk.picked() == 1 && desk.shows("I: 2"));
     desk.shift_click([0.0, 0.0, 0.5]);
     desk.shift_click([6.0, 0.0, 0.5]);
     desk.shift_click([0.0, 0.0, 0.5]);
@@ -101,7 +102,7 @@ fn a_choice_is_widened_and_survives_a_change_of_size() {
         desk.click(widening);
         assert_eq!(desk.picked(), bays, "{widening}");
     }
-    desk.click("+ balcony");
+    desk.click("Add balcony");
     assert_eq!(desk.outputs(), ["facade", "roof", "balcony"]);
     assert!(desk.doors().contains(&[10.275, 6.0, 8.0]) && desk.doors().len() == 2);
     desk.fill("long", "18.6");
@@ -119,7 +120,7 @@ fn a_door_takes_the_place_of_a_picked_window_on_a_turned_building_at_map_coordin
     // The south side now faces east.
     desk.point_at([500_007.87, 1.25, -4_000_001.5]);
     assert_eq!(desk.workspace().session.picked().unwrap().wire, Wire::first_of("facade"));
-    desk.click("+ door");
+    desk.click("Add door");
     assert_eq!(desk.doors(), [[500_008.0, 0.0, -4_000_001.725]]);
 }
 
@@ -130,7 +131,7 @@ fn a_door_cuts_a_wall_that_was_built_by_hand() {
         "wall": (kind: "wall", shapes: (from: "plan"), thickness: 0.5), "sides": (kind: "sides", shapes: (from: "plan"))})"#;
     let mut desk = Desk::new(Some(text));
     desk.point_at([0.0, 1.0, 2.0]);
-    desk.click("+ door");
+    desk.click("Add door");
     let wall = crate::Measures::of(desk.workspace().session.evaluated.report.outputs[0].1.as_ref().unwrap());
     assert!((wall.volume - ((24.0 - 5.0 * 3.0) * 3.0 - 1.1 * 2.2 * 0.5)).abs() < 1e-9);
 }
@@ -161,7 +162,7 @@ fn a_roof_sits_on_a_wall_and_follows_its_height() {
     desk.draw_plan(&L_PLAN);
     desk.press(Key::Tab);
     desk.enter("wall");
-    desk.click("+ roof");
+    desk.click("Add roof");
     desk.fill("wall_height", "5");
     let attic = &desk.workspace().session.items_on(&Wire::named("roof", "attic"))[0];
     assert!((attic.rough_bounds().min.y - 5.0).abs() < 1e-9);
@@ -181,7 +182,7 @@ fn a_house_is_run_for_each_place_of_a_street_and_shows_what_its_call_sets() {
 
     // A window of the last house stands for its like in all of them.
     desk.point_at([45.0 + 7.2, 1.25, 7.87]);
-    desk.click("+ door");
+    desk.click("Add door");
     assert_eq!(desk.doors(), [[7.425, 0.0, 8.0]]);
 }
 
@@ -217,7 +218,7 @@ fn a_second_click_picks_the_wall_without_its_windows_and_each_change_to_it_shows
 fn dormers_cut_their_holes_in_the_roof_on_show() {
     let mut desk = Desk::new(None);
     desk.add("house", vec2(60.0, 40.0));
-    desk.click("+ dormer");
+    desk.click("Add dormer");
     let session = &desk.workspace().session;
     let dormers = session.items_on(&Wire::named("dormer", "cutter")).len();
     let (_, roof) = session.evaluated.report.outputs.iter().find(|(name, _)| name == "roof").unwrap();
@@ -233,7 +234,7 @@ fn deleting_takes_the_picked_balconies_with_their_doors_and_never_the_facade() {
     desk.point_at([10.3, 3.4, 8.0]);
     desk.press(Key::Delete);
     assert!(desk.refusal().contains("a part of `facade`"));
-    desk.pick(&["Whole column", "+ balcony"]);
+    desk.pick(&["Whole column", "Add balcony"]);
     assert_eq!(desk.places(&Wire::first_of("balcony bays")), [[10.275, 3.0, 8.0], [10.275, 6.0, 8.0]]);
     desk.point_at([10.3, 6.0, 9.2]);
     desk.press(Key::Delete);
@@ -250,7 +251,7 @@ fn storeys_on_a_site_pass_over_its_roads_and_take_their_counts_from_it() {
     let site = std::path::absolute("graphs/site.geojson").unwrap();
     desk.key(Modifiers::COMMAND, Key::I);
     desk.enter(&site.display().to_string());
-    desk.pick(&["Import the plan", "+ facade", "+ roof"]);
+    desk.pick(&["Import the plan", "Add facade", "Add roof"]);
     assert_eq!(desk.input("storeys", "count"), r#""tag('storeys', 3)""#);
     assert_eq!(desk.outputs(), ["import_outlines", "facade", "roof"]);
     assert!(

@@ -63,7 +63,7 @@ fn an_endless_evaluation_shows_progress_lets_save_work_and_stops_on_escape() {
         &TWO_BOXES
             .replace(r#""cut": (kind: "subtract", shapes: (from: "wall"), cutters: (from: "hole"))"#, slow),
     ));
-    desk.click("cut.cell");
+    desk.click("cell of cut");
     desk.harness.event(Event::Text("0.02".to_owned()));
     desk.harness.key_press(Key::Enter);
     while !desk.shows("Building cut") || !desk.workspace().session.evaluated.report.is_draft {
@@ -87,7 +87,7 @@ fn the_welcome_opens_examples_and_recent_files_and_the_theme_is_remembered() {
         (desk.workspace().session.storage.name().as_str(), desk.workspace().session.is_dirty),
         ("temple.ron", false)
     );
-    desk.click("View");
+    desk.click("View menu");
     desk.click("Light or dark");
     std::fs::write(desk.path("model.ron"), TWO_BOXES).unwrap();
     let path = Some(desk.path("model.ron"));
@@ -142,7 +142,7 @@ fn the_last_export_is_repeated_on_one_key() {
 /// A desk whose worker panics in the build while `wide` is 7, and in the checks while it is 8.
 fn desk_with_faulty_worker() -> Desk {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    let session = &mut desk.harness.state_mut().workspace.session;
+    let session = &mut desk.harness.state_mut().app.workspace.session;
     session.build.worker = Worker::running(
         |evaluator, job, cancel| {
             let finished = evaluator.run(job, cancel);
@@ -177,23 +177,23 @@ fn a_panic_in_the_worker_is_told_and_the_next_edit_builds_afresh() {
     assert_eq!(desk.workspace().session.notice, None);
 
     desk.fill("wide", "7");
-    desk.fill("hole.x", "nonsense");
+    desk.fill("x of hole", "nonsense");
     desk.fill("wide", "5");
     assert!(desk.workspace().session.evaluated.is_stale);
     assert_eq!(desk.volume(), 11.0);
-    desk.fill("hole.x", "1");
+    desk.fill("x of hole", "1");
     assert_eq!(desk.volume(), 14.0);
 }
 
 #[test]
 fn a_panic_in_the_checks_fails_them_and_keeps_the_new_model() {
     let mut desk = desk_with_faulty_worker();
-    desk.click("Pin the result of model as a check");
+    desk.pin("model");
     desk.fill("wide", "8");
-    assert!(desk.shows("check 0 fails") && desk.shows("stopped the checks (out of mortar)"));
+    assert!(desk.shows("Check 1 fails") && desk.shows("stopped the checks (out of mortar)"));
     assert_eq!(desk.volume(), 23.0);
     desk.fill("wide", "4");
-    assert!(desk.shows("check 0 passes"));
+    assert!(desk.shows("Check 1 passes"));
 }
 
 #[test]
@@ -232,7 +232,7 @@ fn unsaved_work_and_its_history_outlive_the_window_of_a_lost_context() {
     desk.select("size");
     desk.press(Key::Delete);
     let ctx = desk.harness.ctx.clone();
-    desk.harness.state_mut().move_to(&ctx);
+    desk.harness.state_mut().app.move_to(&ctx);
     desk.settle();
     assert!(desk.shows("The graphics driver was reset") && !desk.text().contains("size"));
     assert_eq!(desk.volume(), 11.0);

@@ -36,8 +36,7 @@ fn making_a_study_an_output_shows_its_map() {
     desk.wait_for(|desk| legends(desk) == 1);
     desk.settle();
     assert_eq!(desk.layers(), []);
-    let name = desk.outputs().pop().unwrap();
-    desk.click(&format!("Remove the output “{name}”"));
+    desk.click("Hide the map");
     desk.wait_for(|desk| legends(desk) == 0);
     desk.click("Show the map");
     desk.wait_for(|desk| legends(desk) == 1);
@@ -46,7 +45,7 @@ fn making_a_study_an_output_shows_its_map() {
 #[test]
 fn the_sun_follows_the_time_of_day() {
     let mut desk = Desk::new(Some(GARDEN));
-    desk.pick(&["☀ Sun", "By place and time"]);
+    desk.pick(&["Sun", "By place and time"]);
     assert!(desk.paints("up from 05:58 to 18:02"), "{:?}", desk.painted());
     // Two hours after noon at the equinox.
     let [bearing, height] = desk.workspace().viewport.look.sun;
@@ -59,9 +58,11 @@ fn options_are_judged_sorted_and_adopted() {
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::O);
     desk.pick(&["Vary tall", "Try 3 options"]);
     desk.wait_for(|desk| desk.shows("Adopt tall 3"));
-    assert!(desk.paints("Passes every check") && desk.paints("Fails: sunlit"));
-    desk.pick(&["Sort by sunlit", "Sort by sunlit"]);
-    assert!(desk.place_of("Adopt tall 3").x < desk.place_of("Adopt tall 1").x);
+    assert!(desk.paints("Passes every check") && desk.paints("Fails on sunlit"));
+    desk.pick(&["Sort by", "Sunlit", "Highest first"]);
+    let [low, middle, high] = [1, 2, 3].map(|tall| desk.place_of(&format!("Adopt tall {tall}")));
+    // What fails comes last, though it has the least sun.
+    assert!(middle.x < low.x && high.y > low.y, "{low} {middle} {high}");
     desk.click("Adopt tall 3");
     assert_eq!(tall(&desk), Some(3.0));
     assert!(!desk.paints("has changed since"));
@@ -73,10 +74,10 @@ fn options_are_judged_sorted_and_adopted() {
 fn changes_are_told_and_shown_against_the_saved_file() {
     let mut desk = Desk::new(Some(TWO_BOXES));
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::D);
-    desk.wait_for(|desk| desk.paints("The models are the same."));
+    desk.wait_for(|desk| desk.paints("No changes since the last save"));
     desk.fill("wide", "6");
-    desk.wait_for(|desk| desk.paints("1 item changed") && desk.paints("4 to 6"));
+    desk.wait_for(|desk| desk.paints("1 item changed") && desk.paints("4 → 6"));
     assert_eq!(desk.workspace().viewport.stand_in.as_ref().map(|scene| scene.legends.len()), Some(1));
     desk.key(Modifiers::COMMAND, Key::S);
-    desk.wait_for(|desk| desk.paints("The models are the same."));
+    desk.wait_for(|desk| desk.paints("No changes since the last save"));
 }

@@ -72,7 +72,7 @@ fn points_are_inserted_and_deleted_and_a_named_one_moves_its_parameter() {
 #[test]
 fn a_lathe_profile_is_drawn_upright() {
     let mut desk = Desk::new(None);
-    desk.click("Draw");
+    desk.click("Tools menu");
     desk.click("Draw a profile to lathe");
     [[1.0, 0.0, 0.0], [1.0, 2.0, 0.0]].into_iter().for_each(|point| desk.click_at(desk.in_view(point)));
     desk.press(Key::Enter);
@@ -124,7 +124,9 @@ fn a_click_finds_the_maker_and_selections_are_highlighted_or_ghosted() {
 #[test]
 fn the_tape_snaps_to_corners_and_the_compass_turns_the_view() {
     let mut desk = Desk::new(Some(TWO_BOXES));
-    desk.click("Look from the south");
+    desk.click("North. Click to look from above");
+    assert_eq!(desk.workspace().viewport.camera.pitch, 90.0);
+    desk.pick(&["Viewpoint", "South elevation"]);
     assert!(desk.workspace().viewport.camera.is_parallel && desk.workspace().viewport.camera.pitch == 0.0);
     desk.press(Key::M);
     desk.click_at(desk.in_view([-2.0, -1.5, 0.5]) + vec2(3.0, 2.0));

@@ -10,7 +10,7 @@ fn places(desk: &Desk) -> Vec<(String, Pos2)> {
 fn nodes_stay_where_they_are_after_an_addition_and_after_saving_and_opening() {
     let mut desk = Desk::new(Some(BLOCK));
     let mut before = places(&desk);
-    for step in ["+ balcony", "+ gable"] {
+    for step in ["Add balcony", "Add gable"] {
         desk.point_at([10.3, 5.7, 8.0]);
         desk.click(step);
         assert_eq!(places(&desk)[..before.len()], before);
@@ -74,5 +74,5 @@ fn from_far_off_frames_and_nodes_are_still_named() {
             _ => None,
         })
     };
-    assert!(size_of("The roof, with a chimney") >= Some(12.0) && size_of("garage") >= Some(10.0));
+    assert!(size_of("The roof, with a chimney") >= Some(11.0) && size_of("Garage") >= Some(11.0));
 }

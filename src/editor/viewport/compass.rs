@@ -1,57 +1,35 @@
-//! The axes in the corner of the view. Clicking one looks along it.
+//! The needle in the corner of the view, which points north.
 
-use super::marks::{self, AXES};
 use super::projection::Projection;
-use crate::render::Viewpoint;
+use crate::editor::theme::{self, space};
 use eframe::egui::*;
+use glam::DVec3;
 
-pub fn show(ui: &Ui, projection: &Projection) -> Option<Viewpoint> {
-    let centre = projection.rect.left_bottom() + vec2(46.0, -46.0);
-    let axes = projection.camera.axes().transpose();
-    let ends = [
-        (0, 1.0, "X", Viewpoint::East),
-        (1, 1.0, "Y", Viewpoint::Plan),
-        (2, 1.0, "Z", Viewpoint::South),
-        (0, -1.0, "W", Viewpoint::West),
-        (2, -1.0, "N", Viewpoint::North),
-    ];
-    let mut ends = ends
-        .map(|(axis, sign, letter, viewpoint)| (axes.col(axis) * sign, axis, sign > 0.0, letter, viewpoint));
-    ends.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
-    let mut clicked = None;
-    for (direction, axis, is_positive, letter, viewpoint) in ends {
-        let at = centre + vec2(direction.x as f32, -direction.y as f32) * 30.0;
-        if is_positive {
-            ui.painter().line_segment([centre, at], Stroke::new(2.0, AXES[axis]));
-        }
-        ui.painter().circle(
-            at,
-            8.5,
-            if is_positive { AXES[axis] } else { Color32::from_gray(0xf0) },
-            Stroke::new(1.0, AXES[axis]),
-        );
-        ui.painter().text(
-            at,
-            Align2::CENTER_CENTER,
-            letter,
-            FontId::proportional(11.0),
-            if is_positive { Color32::WHITE } else { AXES[axis] },
-        );
-        let label = format!(
-            "Look from {}",
-            if viewpoint == Viewpoint::Plan {
-                "above".to_owned()
-            } else {
-                format!("the {}", Viewpoint::ALL[viewpoint as usize].1)
-            }
-        );
-        if marks::handle(ui, at, &label)
-            .on_hover_cursor(CursorIcon::PointingHand)
-            .on_hover_text(label)
-            .clicked()
-        {
-            clicked = Some(viewpoint);
-        }
-    }
-    clicked
+const RADIUS: f32 = 22.0;
+
+/// `true_north` is in degrees clockwise from −Z. Gives whether it was clicked.
+pub fn show(ui: &Ui, projection: &Projection, true_north: f64) -> bool {
+    const NAME: &str = "North. Click to look from above";
+    let centre = projection.rect.left_bottom() + vec2(1.0, -1.0) * (RADIUS + space::LARGE);
+    let response = ui.interact(
+        Rect::from_center_size(centre, Vec2::splat(2.0 * RADIUS)),
+        Id::new("compass"),
+        Sense::click(),
+    );
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, NAME));
+
+    // It lies as on a map that is held with the way ahead at its top, so it can be read in an elevation too.
+    let (sin, cos) = true_north.to_radians().sin_cos();
+    let north = DVec3::new(sin, 0.0, -cos);
+    let right = projection.camera.axes().x_axis;
+    let way = vec2(north.dot(right) as f32, -north.dot(DVec3::Y.cross(right)) as f32);
+    let painter = ui.painter();
+    let fill = if response.hovered() { theme::hovered() } else { theme::raised() };
+    painter.circle(centre, RADIUS, fill, Stroke::new(1.0, theme::line()));
+    let base = centre + way * 0.5 * RADIUS;
+    let tip = centre + way * (RADIUS - space::TINY);
+    let side = way.rot90() * (space::SMALL + 1.0);
+    painter.add(Shape::convex_polygon(vec![tip, base - side, base + side], theme::text(), Stroke::NONE));
+    painter.text(centre, Align2::CENTER_CENTER, "N", theme::strong(), theme::text());
+    response.on_hover_text(NAME).clicked()
 }

@@ -1,6 +1,6 @@
 //! The handles of a picked window, door or the like, and its distances to its neighbours.
 
-use super::marks::{self, INK};
+use super::marks;
 use super::projection::Projection;
 use super::{rays, storey};
 use crate::base::words::rounded;
@@ -8,6 +8,8 @@ use crate::editor::building::exceptions;
 use crate::editor::building::fittings::Fittings;
 use crate::editor::edits::exposing;
 use crate::editor::session::Session;
+use crate::editor::theme;
+use crate::editor::widgets;
 use crate::geometry::{Bounds, SURVEY};
 use crate::node::{Handle, Input};
 use crate::render::Scene;
@@ -153,7 +155,13 @@ impl Shown<'_> {
             let at = edge + (edge - centre).normalized() * 8.0;
             let response = marks::handle(ui, at, label);
             let square = Rect::from_center_size(at, Vec2::splat(if response.hovered() { 11.0 } else { 8.0 }));
-            ui.painter().rect(square, 1.0, Color32::WHITE, Stroke::new(2.0, INK), StrokeKind::Middle);
+            ui.painter().rect(
+                square,
+                1.0,
+                theme::BRIGHT,
+                Stroke::new(2.0, theme::HANDLE),
+                StrokeKind::Middle,
+            );
             if response.drag_started_by(PointerButton::Primary) {
                 grasped = self.grasp(session, handle, axis);
             }
@@ -190,7 +198,7 @@ impl Shown<'_> {
         } else {
             format!("{} {} m", input.handle?.name(), rounded(new, 3))
         };
-        marks::label(
+        widgets::plate(
             ui.painter(),
             pointer - vec2(0.0, 36.0),
             Align2::CENTER_BOTTOM,
@@ -234,14 +242,14 @@ impl Shown<'_> {
         let corners = [[min.x, min.y], [max.x, min.y], [max.x, max.y], [min.x, max.y]];
         let outline: Option<Vec<Pos2>> =
             corners.into_iter().map(|[x, y]| self.projection.project(self.at(x, y))).collect();
-        ui.painter().add(Shape::closed_line(outline?, Stroke::new(2.0, INK)));
+        ui.painter().add(Shape::closed_line(outline?, Stroke::new(2.0, theme::HANDLE)));
         for (jamb, way, side) in [(min.x, -1.0, "left"), (max.x, 1.0, "right")] {
             let Some(pier) = self.pier(scene, jamb, way) else { continue };
             let [from, to] = [jamb, jamb + way * pier].map(|x| self.projection.project(self.at(x, min.y)));
             let (from, to) = from.zip(to)?;
             let tick = (to - from).normalized().rot90() * 4.0;
             for ends in [[from, to], [to - tick, to + tick]] {
-                ui.painter().line_segment(ends, Stroke::new(1.5, INK));
+                ui.painter().line_segment(ends, Stroke::new(1.5, theme::HANDLE));
             }
             let text = format!("{} m", rounded(pier, 2));
             let at = from + (to - from).normalized() * (from.distance(to) / 2.0).max(26.0) + vec2(0.0, 14.0);

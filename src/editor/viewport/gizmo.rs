@@ -1,10 +1,12 @@
 //! Handles that move, turn and scale the selected transform, or move a shape's `at`.
 
-use super::marks::{self, AXES};
+use super::marks;
 use super::projection::Projection;
 use crate::base::words::rounded;
 use crate::editor::edits::exposing;
 use crate::editor::session::Session;
+use crate::editor::theme;
+use crate::editor::widgets;
 use crate::geometry::Bounds;
 use crate::kinds::idioms;
 use crate::node::{Job, Mode};
@@ -146,7 +148,7 @@ impl Handle {
     /// Draws it, and gives the place on screen to take hold of.
     fn draw(&self, ui: &Ui, projection: &Projection, pointer: Option<Pos2>) -> Option<Pos2> {
         let painter = ui.painter();
-        let colour = AXES[self.axis];
+        let colour = theme::AXES[self.axis];
         let size = SIZE * projection.metres_at(self.origin);
         let centre = projection.project(self.origin)?;
         if self.verb == Verb::Turn {
@@ -182,7 +184,7 @@ impl Handle {
                 Rect::from_center_size(tip, Vec2::splat(9.0)),
                 1.0,
                 colour,
-                Stroke::new(1.0, Color32::WHITE),
+                Stroke::new(1.0, theme::BRIGHT),
                 StrokeKind::Outside,
             );
         }
@@ -217,7 +219,7 @@ impl Gizmo {
         let step = if is_free { step / 50.0 } else { step };
         let new = Some(held.value + (change / step).round() * step)
             .filter(|new| new.is_finite() && (held.verb != Verb::Scale || new.abs() > 1e-3))?;
-        marks::label(
+        widgets::plate(
             ui.painter(),
             pointer? + vec2(16.0, 14.0),
             Align2::LEFT_TOP,

@@ -10,7 +10,7 @@
 //! | `sketch`, `snap` | Drawing an outline, and where its points come to rest |
 //! | `storey` | The floor that is looked into, with its rooms' names and its doors' swings |
 //! | `tape`, `walk` | Measuring and walking |
-//! | `marks`, `compass`, `legend` | The colours and labels that tools share, the axes, and the key to a study |
+//! | `marks`, `compass`, `legend` | The labels and handles that tools share, north, and the key to a study |
 
 mod compass;
 mod fitting;
@@ -34,5 +34,6 @@ mod tape;
 mod walk;
 
 pub use gpu::Graphics;
+pub use pick::pick_item;
 pub use show::ViewportRequest;
 pub use state::Viewport;

@@ -1,6 +1,7 @@
 //! What a click on the model means, and which node made what was hit.
 
 use super::rays::RayHit;
+use super::storey;
 use crate::document::Wire;
 use crate::editor::building::{PLACE_TAGS, parts, picking, rooms};
 use crate::editor::session::{Session, Target};
@@ -10,6 +11,19 @@ use glam::DVec3;
 
 /// How far from a bay's plane a point may be and still lie on it, in metres: as far as a wall is thick.
 const ON_PANEL: f64 = 0.35;
+
+/// Picks an item of the model as a click on it would.
+pub fn pick_item(session: &mut Session, item: &Item, adding: bool) {
+    let point = if item.class() == Some(Class::Space) {
+        storey::middle_of(item)
+    } else {
+        item.rough_bounds().centre()
+    };
+    let hit = RayHit { item: item.clone(), point, corners: [point; 3] };
+    if let Some(target) = shown_target(session, &hit) {
+        picking::pick(session, target, lineage(session, &hit), adding);
+    }
+}
 
 /// What a click would select: the bay, the side or the room that lies there, or else the item that was hit.
 /// One that is picked already gives way to its wall or its floor.

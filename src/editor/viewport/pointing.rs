@@ -1,9 +1,10 @@
 //! Highlighting what is under the pointer, and picking it with a click.
 
 use super::projection::Projection;
-use super::{marks, pick, rays};
+use super::{pick, rays};
 use crate::editor::building::picking;
 use crate::editor::session::{Session, Target};
+use crate::editor::widgets;
 use crate::render::Scene;
 use crate::shape::{Class, CuttingPlane, Item};
 use crate::texture::Legend;
@@ -50,7 +51,7 @@ impl Pointing {
             None => self.forget(),
         }
         if let Some((reading, pointer)) = self.reading.as_ref().zip(response.hover_pos()) {
-            marks::label(ui.painter(), pointer + vec2(16.0, -8.0), Align2::LEFT_BOTTOM, reading);
+            widgets::plate(ui.painter(), pointer + vec2(16.0, -8.0), Align2::LEFT_BOTTOM, reading);
         }
         let is_for_menu = response.secondary_clicked();
         let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked() || is_for_menu)

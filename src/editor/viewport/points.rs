@@ -1,6 +1,6 @@
 //! The handles of a drawn outline: its points are dragged, inserted and deleted, and its segments moved and bent.
 
-use super::marks::{self, INK};
+use super::marks;
 use super::projection::Projection;
 use super::snap::{Magnets, WorkPlane, right_angles};
 use super::storey::CUT;
@@ -9,6 +9,8 @@ use crate::editor::building::attached::Attached;
 use crate::editor::building::drawn::{Ring, round_lengths};
 use crate::editor::building::{removing, stairs};
 use crate::editor::session::Session;
+use crate::editor::theme;
+use crate::editor::widgets;
 use crate::geometry::outline::curves::bow_of;
 use eframe::egui::*;
 use glam::{DAffine3, DVec3};
@@ -98,7 +100,7 @@ impl Shown<'_> {
             .filter(|at| self.on_screen(ends[0]).is_some_and(|end| at.distance(end) > 16.0))?;
         let response = marks::handle(ui, at, &format!("Insert after {}", self.title(index)))
             .on_hover_text("Drag to add a point");
-        ui.painter().circle_filled(at, if response.hovered() { 5.0 } else { 3.5 }, INK);
+        ui.painter().circle_filled(at, if response.hovered() { 5.0 } else { 3.5 }, theme::HANDLE);
         if response.clicked() || response.drag_started_by(PointerButton::Primary) {
             let dragged = self.grasp(session, Grip::Point, index);
             self.ring.insert_after(session, index);
@@ -113,9 +115,10 @@ impl Shown<'_> {
             .on_hover_text("Drag to curve it");
         let along = outward.rot90() * 6.0;
         let arch = [at - along - outward * 3.0, at + outward * 7.0, at + along - outward * 3.0];
-        for stroke in
-            [Stroke::new(5.0, Color32::WHITE), Stroke::new(if response.hovered() { 3.5 } else { 2.0 }, INK)]
-        {
+        for stroke in [
+            Stroke::new(5.0, theme::BRIGHT),
+            Stroke::new(if response.hovered() { 3.5 } else { 2.0 }, theme::HANDLE),
+        ] {
             ui.painter().add(epaint::QuadraticBezierShape::from_points_stroke(
                 arch,
                 false,
@@ -149,7 +152,7 @@ impl Shown<'_> {
         });
         let pointer = pointer?;
         let tell =
-            |text: String| marks::label(ui.painter(), pointer + vec2(16.0, 14.0), Align2::LEFT_TOP, text);
+            |text: String| widgets::plate(ui.painter(), pointer + vec2(16.0, 14.0), Align2::LEFT_TOP, text);
         match dragged.grip {
             Grip::Point => {
                 let flat = |point: DVec3| ring.plane.project(point);
@@ -270,13 +273,15 @@ impl Points {
                 let course: Vec<Pos2> =
                     ring.course(index).into_iter().filter_map(|point| shown.on_screen(point)).collect();
                 self.segments.extend(course.array_windows().map(|&ends| (number, index, ends)));
-                ui.painter()
-                    .line(course, Stroke::new(if hovered == Some((number, index)) { 4.0 } else { 1.5 }, INK));
+                ui.painter().line(
+                    course,
+                    Stroke::new(if hovered == Some((number, index)) { 4.0 } else { 1.5 }, theme::HANDLE),
+                );
             }
             if self.stair.is_some()
                 && let Some(&(.., [before, head])) = self.segments.last()
             {
-                marks::label(
+                widgets::plate(
                     ui.painter(),
                     head + (head - before).normalized() * 22.0,
                     Align2::CENTER_CENTER,

@@ -6,12 +6,13 @@ use super::walk::{self, Walk};
 use super::{compass, marks, rays, storey};
 use crate::editor::building::offers::Addition;
 use crate::editor::building::sketching::Outline;
+use crate::editor::edits::materials::Swatch;
 use crate::editor::session::Session;
-use crate::editor::theme;
-use crate::editor::widgets::scrolled;
+use crate::editor::theme::{self, icons, space};
+use crate::editor::widgets::{self, scrolled};
+use crate::editor::wording::wire_name;
 use crate::geometry::Plane;
-use crate::render::Scene;
-use crate::render::{self, RenderError};
+use crate::render::{self, Look, RenderError, Scene, Viewpoint};
 use crate::shape::Shapes;
 use eframe::egui::*;
 use glam::{DAffine3, DVec2, DVec3};
@@ -25,6 +26,8 @@ pub enum ViewportRequest {
     Drawn(Outline),
     /// The place for this has been clicked.
     Place(Addition),
+    /// What has been clicked is to have this material.
+    Paint(&'static Swatch),
     /// For what has been picked, at a place on screen.
     Menu(Pos2),
     /// The selection has changed, and should be found on the canvas.
@@ -40,6 +43,7 @@ impl Viewport {
     ) -> Option<ViewportRequest> {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::splat(8.0)), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "View of the model"));
         ui.shrink_clip_rect(rect);
         self.rect = Some(rect);
         self.keep_framed(session, ui.input(|input| input.pointer.any_down()));
@@ -51,8 +55,9 @@ impl Viewport {
         }
         self.paint(ui, session, graphics);
         let request = self.use_tool(ui, &response, session);
-        if let Some(viewpoint) = compass::show(ui, &self.projection()) {
-            self.look_from(viewpoint, session);
+        if compass::show(ui, &self.projection(), session.evaluated.report.true_north()) {
+            let is_above = Viewpoint::Plan.turn(self.camera) == self.camera;
+            self.look_from(if is_above { Viewpoint::Perspective } else { Viewpoint::Plan }, session);
             ui.ctx().request_repaint();
         }
         self.picture_guide(ui);
@@ -109,7 +114,7 @@ impl Viewport {
     ) -> Option<ViewportRequest> {
         let projection = self.projection();
         let cut = self.cutting_plane();
-        if !matches!(self.tool, Tool::Select | Tool::Place(..)) {
+        if !matches!(self.tool, Tool::Select | Tool::Place(..) | Tool::Brush(_)) {
             self.pointing.forget();
         }
         let floor = self.chosen_floor(session);
@@ -129,15 +134,28 @@ impl Viewport {
                 let is_clicked = self.pointing.show(ui, response, &projection, session, cut);
                 is_clicked.then(|| ViewportRequest::Place(addition.clone()))
             }
+            Tool::Brush(swatch) => {
+                // A second click on a bay would pick its whole wall.
+                if response.clicked() {
+                    session.selection.clear();
+                }
+                let is_clicked = self.pointing.show(ui, response, &projection, session, cut);
+                (is_clicked && response.clicked() && session.picked().is_some())
+                    .then_some(ViewportRequest::Paint(swatch))
+            }
             Tool::Tape(tape) => {
                 tape.show(ui, response, &projection, &session.evaluated.scene, cut);
                 None
             }
             Tool::Walk(walk) => {
-                let click = response
-                    .interact_pointer_pos()
-                    .filter(|_| response.clicked() && *walk == Walk::ChoosingPlace);
-                self.camera = walk::standing_at(&session.evaluated.scene, &projection, click?, cut)?;
+                let place = match walk {
+                    Walk::ChoosingPlace if response.clicked() => response.interact_pointer_pos()?,
+                    Walk::ChoosingPlace if widgets::is_pressed(ui.ctx(), Key::Enter) => {
+                        projection.rect.center()
+                    }
+                    _ => return None,
+                };
+                self.camera = walk::standing_at(&session.evaluated.scene, &projection, place, cut)?;
                 self.look.section = None;
                 *walk = Walk::Walking;
                 ui.ctx().request_repaint();
@@ -167,15 +185,15 @@ impl Viewport {
         let view = self.projection().rect;
         let kept = Rect::from_center_size(view.center(), vec2(view.height() * shape, view.height()));
         for lost in [view.with_max_x(kept.left()), view.with_min_x(kept.right())] {
-            ui.painter().rect_filled(lost, 0.0, Color32::from_black_alpha(190));
+            ui.painter().rect_filled(lost, 0.0, theme::VEIL);
         }
-        ui.painter().rect_stroke(kept, 0.0, Stroke::new(2.0, marks::INK), StrokeKind::Inside);
+        ui.painter().rect_stroke(kept, 0.0, Stroke::new(2.0, theme::BRIGHT), StrokeKind::Inside);
         let text =
             if kept.width() > view.width() + 1.0 { "The picture is wider than this" } else { "The picture" };
         marks::reading(ui, view.center_top() + vec2(0.0, 16.0), text, text);
     }
 
-    fn paint(&mut self, ui: &Ui, session: &mut Session, graphics: &mut dyn Graphics) {
+    fn paint(&mut self, ui: &mut Ui, session: &mut Session, graphics: &mut dyn Graphics) {
         let rect = self.projection().rect;
         let hovered = Shapes::from_iter(self.pointing.hovered.clone());
         self.overlay.update(
@@ -194,15 +212,13 @@ impl Viewport {
                 ui.painter().image(gpu.shown_as, rect, flipped, Color32::WHITE);
             }
             Some(Err(error)) => {
-                let text = format!(
-                    "{error}.\nThe graph can still be edited, and these need no OpenGL: corbel stats, export, check, replay."
-                );
-                ui.painter().text(
-                    rect.center(),
-                    Align2::CENTER_CENTER,
-                    text,
-                    FontId::proportional(14.0),
-                    theme::bad(),
+                let advice =
+                    format!("The graph can still be edited, checked and exported. The cause: {error}.");
+                widgets::empty_state(
+                    &mut widgets::zone(ui, "no view", rect),
+                    icons::WARNING,
+                    "The model cannot be shown",
+                    &advice,
                 );
             }
             None => {}
@@ -220,6 +236,7 @@ impl Viewport {
             self.gpu = Some(Err(lost));
             return;
         }
+        let look = self.look_on_screen();
         let attempt = (Arc::as_ptr(scene).addr(), size);
         if std::mem::replace(&mut self.last_attempt, attempt) != attempt {
             self.gpu.take_if(|gpu| gpu.is_err());
@@ -227,11 +244,21 @@ impl Viewport {
         if let Ok(gpu) = self.gpu.get_or_insert_with(|| Gpu::new(gl.clone(), graphics)) {
             gpu.painter.line_pixels = ui.pixels_per_point().into();
             gpu.hurry(ui.input(|input| input.pointer.any_down() || !input.keys_down.is_empty()));
-            if let Err(error) = gpu.draw([scene, &self.overlay.scene], self.camera, self.look, size) {
+            if let Err(error) = gpu.draw([scene, &self.overlay.scene], self.camera, look, size) {
                 self.gpu = Some(Err(error));
             }
         }
         render::bind_window_framebuffer(&gl);
+    }
+
+    /// The backdrop suits the theme. In a floor's plan the sun stands overhead, so that no shadow lies across the rooms.
+    fn look_on_screen(&self) -> Look {
+        let is_plan = self.look.section.is_some()
+            && self.moment.is_none()
+            && Viewpoint::Plan.turn(self.camera) == self.camera;
+        let [bearing, height] = self.look.sun;
+        let has_dark_backdrop = theme::is_dark() && self.picture_shape.is_none();
+        Look { sun: [bearing, if is_plan { 90.0 } else { height }], has_dark_backdrop, ..self.look }
     }
 
     fn captions(&self, ui: &Ui, session: &Session) {
@@ -240,6 +267,9 @@ impl Viewport {
         let hint = match &self.tool {
             Tool::Sketch(sketch, ..) => Some(sketch.hint().to_owned()),
             Tool::Place(_, place) => Some(format!("Click the {place} where it should go. Esc gives up.")),
+            Tool::Brush(swatch) => {
+                Some(format!("Click what should be {}. Esc puts the brush away.", swatch.name))
+            }
             Tool::Tape(_) => {
                 Some("Click two points to measure between them. Esc puts the tape away.".to_owned())
             }
@@ -248,7 +278,9 @@ impl Viewport {
         };
         let captions = [
             hint,
-            session.preview().map(|wire| format!("Previewing {wire}. Esc shows the outputs again.")),
+            session
+                .preview()
+                .map(|wire| format!("Previewing “{}”. Esc shows the outputs again.", wire_name(wire))),
             session
                 .picked()
                 .filter(|_| !session.trail().is_empty())
@@ -265,13 +297,9 @@ impl Viewport {
                 )
             }),
         ];
-        for (line, text) in captions.into_iter().flatten().enumerate() {
-            marks::label(
-                ui.painter(),
-                self.projection().rect.min + vec2(14.0, 12.0 + 26.0 * line as f32),
-                Align2::LEFT_TOP,
-                text,
-            );
+        let mut at = self.projection().rect.min + vec2(space::LARGE + space::SMALL, space::LARGE);
+        for text in captions.into_iter().flatten() {
+            at.y = widgets::plate(ui.painter(), at, Align2::LEFT_TOP, text).bottom() + space::MEDIUM;
         }
     }
 }

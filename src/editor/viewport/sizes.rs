@@ -1,10 +1,13 @@
 //! A handle for the size that matters most on the selected node: a height, an offset, a pitch or a count of storeys.
 
-use super::marks::{self, INK};
+use super::marks;
 use super::projection::Projection;
-use crate::base::words::rounded;
+use crate::base::words::{counted, rounded};
 use crate::editor::edits::exposing;
 use crate::editor::session::Session;
+use crate::editor::theme;
+use crate::editor::widgets;
+use crate::editor::wording::worded;
 use crate::geometry::Plane;
 use crate::node::{Handle, Thing};
 use crate::shape::{Geometry, Item};
@@ -134,16 +137,19 @@ impl Sizes {
         let at = projection.project(tip)?;
 
         let response = marks::handle(ui, at, &format!("Drag {}", handle.input));
-        projection.line(ui.painter(), [handle.root, tip], Stroke::new(2.0, INK));
+        projection.line(ui.painter(), [handle.root, tip], Stroke::new(2.0, theme::HANDLE));
         ui.painter().circle(
             at,
             if response.hovered() { 8.0 } else { 6.5 },
-            INK,
-            Stroke::new(2.0, Color32::WHITE),
+            theme::HANDLE,
+            Stroke::new(2.0, theme::BRIGHT),
         );
         let (_, unit) = handle.measure.value(length, 1.0);
-        let text = format!("{} {}{unit}", handle.input, rounded(old, 3));
-        marks::label(ui.painter(), at + vec2(16.0, 0.0), Align2::LEFT_CENTER, text);
+        let text = match handle.measure {
+            Measure::Count(_) => counted(old as usize, "storey"),
+            _ => format!("{} {}{unit}", worded(&handle.input), rounded(old, 3)),
+        };
+        widgets::plate(ui.painter(), at + vec2(16.0, 0.0), Align2::LEFT_CENTER, text);
 
         let reading = |pointer: Option<Pos2>| projection.along(pointer?, handle.foot, handle.direction);
         if response.drag_started_by(PointerButton::Primary) {

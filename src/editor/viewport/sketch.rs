@@ -1,6 +1,6 @@
 //! Clicking out a new outline.
 
-use super::marks::{self, INK};
+use super::marks;
 use super::projection::Projection;
 use super::snap::{Magnets, Snapped, WorkPlane, right_angles};
 use crate::base::words::rounded;
@@ -8,6 +8,7 @@ use crate::editor::building::drawn::round_lengths;
 use crate::editor::building::sketching::{Outline, SketchKind};
 use crate::editor::evaluation::Edition;
 use crate::editor::session::Session;
+use crate::editor::theme;
 use crate::expression::Expression;
 use crate::geometry::{FLUSH, Region};
 use crate::render::{Camera, Viewpoint};
@@ -168,12 +169,16 @@ impl Sketch {
             .map(|point| work_plane.lift(point))
             .collect();
         for ends in all.windows(2) {
-            projection.line(ui.painter(), [ends[0], ends[1]], Stroke::new(2.0, INK));
+            projection.line(ui.painter(), [ends[0], ends[1]], Stroke::new(2.0, theme::HANDLE));
         }
         if let [first, _, .., last] = &all[..]
             && self.kind.is_region()
         {
-            projection.line(ui.painter(), [*last, *first], Stroke::new(1.0, INK.gamma_multiply(0.5)));
+            projection.line(
+                ui.painter(),
+                [*last, *first],
+                Stroke::new(1.0, theme::HANDLE.gamma_multiply(0.5)),
+            );
         }
         for at in all.iter().filter_map(|&point| projection.project(point)) {
             marks::dot(ui.painter(), at, 4.0);

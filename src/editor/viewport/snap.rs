@@ -1,12 +1,13 @@
 //! Where a point that is being placed comes to rest.
 
-use super::marks::{self, INK};
 use super::projection::Projection;
 use super::rays::REACH;
 use crate::base::words::rounded;
 use crate::editor::building::drawn::round_lengths;
 use crate::editor::building::floors;
 use crate::editor::session::Session;
+use crate::editor::theme;
+use crate::editor::widgets;
 use crate::geometry::{Bounds, FLUSH, Plane, SURVEY, triangle};
 use crate::node::Job;
 use crate::shape::Geometry;
@@ -163,11 +164,11 @@ impl WorkPlane {
     pub fn explain(&self, ui: &Ui, projection: &Projection, snapped: &Snapped, prefix: &str) {
         let Some(at) = projection.project(self.lift(snapped.point)) else { return };
         for guide in snapped.guides.iter().filter_map(|&guide| projection.project(self.lift(guide))) {
-            ui.painter().extend(Shape::dashed_line(&[guide, at], Stroke::new(1.0, INK), 4.0, 4.0));
-            ui.painter().circle_stroke(guide, 7.0, Stroke::new(1.0, INK));
+            ui.painter().extend(Shape::dashed_line(&[guide, at], Stroke::new(1.0, theme::HANDLE), 4.0, 4.0));
+            ui.painter().circle_stroke(guide, 7.0, Stroke::new(1.0, theme::HANDLE));
         }
         let [u, v] = snapped.point.to_array().map(|along| rounded(along, 3));
-        marks::label(ui.painter(), at + vec2(16.0, 14.0), Align2::LEFT_TOP, format!("{prefix}({u}, {v})"));
+        widgets::plate(ui.painter(), at + vec2(16.0, 14.0), Align2::LEFT_TOP, format!("{prefix}({u}, {v})"));
     }
 }
 

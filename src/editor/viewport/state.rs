@@ -16,10 +16,11 @@ use super::walk::Walk;
 use crate::editor::building::floors::{self, Floor};
 use crate::editor::building::offers::Addition;
 use crate::editor::building::sketching::SketchKind;
+use crate::editor::edits::materials::{SWATCHES, Swatch};
 use crate::editor::session::Session;
-use crate::geometry::{Bounds, Plane};
+use crate::geometry::{Bounds, Plane, SURVEY};
 use crate::render::{Camera, Look, RenderError, Scene, Style, Viewpoint};
-use crate::shape::{CuttingPlane, Section, Shapes};
+use crate::shape::{Class, CuttingPlane, Section, Shapes};
 use crate::study::Moment;
 use eframe::egui::*;
 use std::sync::Arc;
@@ -33,6 +34,8 @@ pub(super) enum Tool {
     Sketch(Sketch, Camera, Option<Section>),
     /// It waits for a click on the place, which is named, where something is to be added.
     Place(Addition, &'static str),
+    /// Each click paints what is under it.
+    Brush(&'static Swatch),
     Tape(Tape),
     Walk(Walk),
 }
@@ -55,6 +58,8 @@ pub struct Viewport {
     framed: u64,
     /// While a model is built up from nothing, the view keeps it in frame, until the camera is moved from here.
     following: Option<(Camera, Bounds)>,
+    /// The camera that last framed the whole model, and the view's shape then.
+    fitted: Option<(Camera, f64)>,
     pub(super) tool: Tool,
     /// The shape of a picture that is about to be exported, as its width over its height.
     pub picture_shape: Option<f32>,
@@ -83,6 +88,10 @@ impl Viewport {
         }
     }
 
+    fn aspect(&self) -> f64 {
+        self.projection().rect.aspect_ratio().clamp(0.1, 10.0).into()
+    }
+
     /// Fits the selected nodes' shapes into view, or else the whole model.
     pub fn frame(&mut self, session: &Session, selection: bool) {
         let scene = &session.evaluated.scene;
@@ -90,8 +99,9 @@ impl Viewport {
         let items = selected.iter().flat_map(Shapes::iter);
         let selected = items.map(|item| item.rough_bounds()).fold(Bounds::EMPTY, Bounds::union);
         let extent = if selected.is_empty() { scene.extent() } else { vec![selected] };
-        let aspect = self.projection().rect.aspect_ratio().clamp(0.1, 10.0).into();
+        let aspect = self.aspect();
         self.camera.frame(&extent, aspect);
+        self.fitted = selected.is_empty().then_some((self.camera, aspect));
     }
 
     /// Gives each document a fresh view, frames its first model, and follows one that is being built up from nothing.
@@ -110,6 +120,12 @@ impl Viewport {
             self.camera = Camera::default();
             self.frame(session, false);
             self.following = session.history().can_undo().then_some((self.camera, bounds));
+        }
+        // A pane that opens beside the view must not cut the model off.
+        if self.fitted.is_some_and(|(camera, aspect)| camera == self.camera && aspect != self.aspect()) {
+            let is_following = self.following.is_some_and(|(camera, _)| camera == self.camera);
+            self.frame(session, false);
+            self.following = is_following.then_some((self.camera, bounds));
         }
         let has_outgrown =
             self.following.is_some_and(|(camera, old)| camera == self.camera && old.union(bounds) != old);
@@ -166,11 +182,14 @@ impl Viewport {
         if kind == SketchKind::Wall
             && let Some(floor) = floor
         {
-            let aspect = self.projection().rect.aspect_ratio().clamp(0.1, 10.0).into();
-            self.camera.frame(
-                &[floor.item.rough_bounds().transformed(&session.evaluated.focus().host).grown(1.0)],
-                aspect,
-            );
+            // An extension's floor lies against it.
+            let beside = floors::near(session, &floor.item.rough_bounds().grown(SURVEY));
+            let level = beside
+                .iter()
+                .map(|floor| floor.item.rough_bounds())
+                .fold(floor.item.rough_bounds(), Bounds::union);
+            self.camera
+                .frame(&[level.transformed(&session.evaluated.focus().host).grown(1.0)], self.aspect());
         } else {
             self.camera.distance = (1.5 * self.camera.distance).max(20.0);
         }
@@ -196,10 +215,10 @@ impl Viewport {
         storey::chosen(session, self.look.section)
     }
 
-    /// Whether the section is just where choosing a floor puts it.
-    pub fn is_open_at_a_floor(&self, session: &Session) -> bool {
-        self.chosen_floor(session)
-            .is_some_and(|floor| self.look.section == Some(storey::section_through(session, &floor)))
+    /// Whether there is a section, and not just where choosing a floor puts it.
+    pub fn is_cut_by_hand(&self, session: &Session) -> bool {
+        let at_floor = self.chosen_floor(session).map(|floor| storey::section_through(session, &floor));
+        self.look.section.is_some() && self.look.section != at_floor
     }
 
     /// Hides what is above a floor, or shows all again.
@@ -222,7 +241,31 @@ impl Viewport {
     }
 
     pub fn toggle_tape(&mut self) {
-        self.tool = if self.is_measuring() { Tool::Select } else { Tool::Tape(Tape::default()) };
+        self.toggle_tool(self.is_measuring(), Tool::Tape(Tape::default()));
+    }
+
+    fn toggle_tool(&mut self, is_in_hand: bool, tool: Tool) {
+        self.put_tool_down();
+        if !is_in_hand {
+            self.tool = tool;
+        }
+    }
+
+    pub fn is_placing(&self, class: Class) -> bool {
+        matches!(&self.tool, Tool::Place(Addition::Node(name, _), _) if name == class.name())
+    }
+
+    /// The material that a click paints with, while that tool is in hand.
+    pub fn brush(&self) -> Option<&'static Swatch> {
+        if let Tool::Brush(swatch) = self.tool { Some(swatch) } else { None }
+    }
+
+    pub fn take_brush(&mut self, swatch: &'static Swatch) {
+        self.toggle_tool(false, Tool::Brush(swatch));
+    }
+
+    pub fn toggle_brush(&mut self) {
+        self.toggle_tool(self.brush().is_some(), Tool::Brush(&SWATCHES[0]));
     }
 
     pub fn is_walking(&self) -> bool {
@@ -235,7 +278,7 @@ impl Viewport {
             && self.camera.pitch.abs() < 30.0
             && !self.camera.is_parallel;
         let walk = if is_standing { Walk::Walking } else { Walk::ChoosingPlace };
-        self.tool = if self.is_walking() { Tool::Select } else { Tool::Walk(walk) };
+        self.toggle_tool(self.is_walking(), Tool::Walk(walk));
     }
 
     pub fn go_to(&mut self, camera: Camera, look: Look, moment: Option<Moment>) {
@@ -257,8 +300,7 @@ impl Viewport {
         } else {
             (bounds.min.y.max(0.0) + 1.2).min(bounds.centre().y.max(bounds.min.y))
         };
-        let is_on = self.look.section.is_some() && !self.is_open_at_a_floor(session);
-        self.look.section = (!is_on).then_some(Section::Across { axis: 1, level });
+        self.look.section = (!self.is_cut_by_hand(session)).then_some(Section::Across { axis: 1, level });
     }
 
     /// A sketch takes digits, Enter and Backspace for itself.

@@ -1,12 +1,13 @@
 //! Looking into one storey. That is a level section, so the floor under any such section is the chosen one.
 
-use super::marks::{self, INK};
 use super::projection::Projection;
 use super::rays;
 use crate::base::words::rounded;
 use crate::editor::building::floors::{self, Floor};
 use crate::editor::building::rooms;
 use crate::editor::session::Session;
+use crate::editor::theme;
+use crate::editor::widgets;
 use crate::geometry::{Bounds, triangle};
 use crate::shape::{Class, Hand, Item, Opens, Operation, Scalar, Section};
 use eframe::egui::*;
@@ -53,7 +54,7 @@ pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Flo
     let within = Bounds { min: min - beside + DVec3::Y * CUT / 2.0, max: max + beside + DVec3::Y * CUT };
     swings(ui, projection, rays::items_near(&session.evaluated.scene, within.transformed(&host)));
     for room in rooms::near(session, &within) {
-        let area = room.volume() / room.own_bounds().size().y;
+        let area = rooms::floor_area(&room);
         let middle = host.transform_point3(middle_of(&room));
         let Some(at) =
             projection.project(middle).filter(|_| area.sqrt() > LEAST_ROOM * projection.metres_at(middle))
@@ -62,7 +63,7 @@ pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Flo
         };
         let name =
             room.tags.get("room").filter(|name| *name != Scalar::EMPTY).map(|name| format!("{name}\n"));
-        let plate = marks::label(
+        let plate = widgets::plate(
             ui.painter(),
             at,
             Align2::CENTER_CENTER,
@@ -74,13 +75,18 @@ pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Flo
             .and_then(|picked| picked.last())
             .is_some_and(|(own, _)| own.identity == room.identity)
         {
-            ui.painter().rect_stroke(plate, 4.0, Stroke::new(2.0, INK), StrokeKind::Outside);
+            ui.painter().rect_stroke(
+                plate,
+                theme::space::CORNER,
+                Stroke::new(2.0, theme::HANDLE),
+                StrokeKind::Outside,
+            );
         }
     }
 }
 
 /// A point of its floor that is well within it.
-fn middle_of(room: &Item) -> DVec3 {
+pub fn middle_of(room: &Item) -> DVec3 {
     let bounds = room.rough_bounds();
     let middle = bounds.centre().with_y(bounds.min.y);
     let is_clear = [DVec3::X, DVec3::Z]
@@ -128,7 +134,7 @@ pub fn swings(ui: &Ui, projection: &Projection, items: impl Iterator<Item = Item
                 .map(tip)
                 .chain([hinge])
                 .filter_map(|point| projection.project(frame.frame.transform_point3(point)));
-            ui.painter().line(line.collect(), Stroke::new(1.5, INK));
+            ui.painter().line(line.collect(), Stroke::new(1.5, theme::SYMBOL));
         }
     }
 }

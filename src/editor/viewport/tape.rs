@@ -1,9 +1,10 @@
 //! Measuring between two points.
 
-use super::marks::{self, INK};
+use super::marks;
 use super::projection::Projection;
 use super::rays;
 use crate::base::words::rounded;
+use crate::editor::theme;
 use crate::render::Scene;
 use crate::shape::CuttingPlane;
 use eframe::egui::*;
@@ -41,9 +42,9 @@ impl Tape {
         if let [from, to, ..] = shown[..]
             && let Some(middle) = projection.project(from.midpoint(to))
         {
-            projection.line(ui.painter(), [from, to], Stroke::new(2.0, INK));
+            projection.line(ui.painter(), [from, to], Stroke::new(2.0, theme::HANDLE));
             let [x, y, z] = (to - from).abs().to_array().map(|span| rounded(span, 3));
-            let text = format!("{} m   (x {x}, y {y}, z {z})", rounded(from.distance(to), 3));
+            let text = format!("{} m   (X {x}, Y {y}, Z {z})", rounded(from.distance(to), 3));
             marks::reading(ui, middle - vec2(0.0, 16.0), &text, &text);
         }
     }

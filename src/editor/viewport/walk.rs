@@ -34,7 +34,9 @@ pub enum Walk {
 impl Walk {
     pub fn hint(self) -> &'static str {
         match self {
-            Self::ChoosingPlace => "Click where to stand. With the section on, that can be a floor indoors.",
+            Self::ChoosingPlace => {
+                "Click where to stand, or press Enter for the middle of the view. With a storey chosen, that can be indoors."
+            }
             Self::Walking => {
                 "Drag to look. W A S D or the arrows walk, Shift runs, Q and E go down and up. Esc stops."
             }

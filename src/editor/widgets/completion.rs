@@ -2,6 +2,7 @@
 
 use crate::base::words::readable;
 use crate::editor::theme;
+use crate::editor::wording::plain;
 use crate::expression::{self, Expression};
 use crate::shape::Scalar;
 use eframe::egui::text::{CCursor, CCursorRange};
@@ -84,12 +85,10 @@ impl Completion {
             _ if text.trim().is_empty() => ui.weak("Empty gives the default."),
             Ok((true, _)) => ui.weak("It differs from one place or item to the next."),
             Ok((_, Ok(Scalar::Number(number)))) => {
-                ui.colored_label(theme::good(), format!("= {}", readable(number)))
+                ui.colored_label(theme::expression(), format!("= {}", readable(number)))
             }
-            Ok((_, Ok(value))) => ui.colored_label(theme::good(), format!("= {}", value.quoted())),
-            Ok((_, Err(error))) | Err(error) => {
-                ui.colored_label(theme::bad(), super::layout::plain(&error.to_string()))
-            }
+            Ok((_, Ok(value))) => ui.colored_label(theme::expression(), format!("= {}", value.quoted())),
+            Ok((_, Err(error))) | Err(error) => ui.colored_label(theme::bad(), plain(&error.to_string())),
         };
     }
 }

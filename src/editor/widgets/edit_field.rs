@@ -2,8 +2,8 @@
 
 use super::completion::Completion;
 use super::focus;
-use super::layout::fitted;
-use crate::editor::theme;
+use super::text::fitted;
+use crate::editor::theme::{self, space};
 use eframe::egui::*;
 
 pub enum FieldEvent {
@@ -23,21 +23,54 @@ pub struct EditField<'a> {
     pub text: &'a str,
     pub colour: Color32,
     pub scrubs: bool,
+    /// It looks like a heading until it is pointed at.
+    pub is_title: bool,
     /// If it takes an expression: the names that the node itself gives it.
     pub expression: Option<&'static [&'static str]>,
 }
 
+/// What has been typed so far, and the pass in which its field was last shown.
+#[derive(Clone, Default)]
+struct Draft(String, u64);
+
+impl Draft {
+    fn keep(ctx: &Context, editor: Id, text: String) {
+        let draft = Self(text, ctx.cumulative_pass_nr());
+        ctx.data_mut(|data| data.insert_temp(editor, draft));
+    }
+
+    /// The draft of a field that has been out of sight is dropped, since that field may now stand for something else.
+    fn take(ctx: &Context, editor: Id) -> Option<String> {
+        let Self(text, pass) = ctx.data_mut(|data| data.remove_temp(editor))?;
+        (pass + 1 >= ctx.cumulative_pass_nr()).then_some(text)
+    }
+}
+
+/// Before and after a field's text. It goes by the height, as a card's fields are zoomed.
+pub(super) fn margin_of(field: Rect) -> f32 {
+    (field.height() * space::MEDIUM / space::ROW).round()
+}
+
 impl<'a> EditField<'a> {
     pub fn text(id: Id, label: &'a str, text: &'a str) -> Self {
-        Self { id, label, shown: text, text, colour: theme::text(), scrubs: false, expression: None }
+        Self {
+            id,
+            label,
+            shown: text,
+            text,
+            colour: theme::text(),
+            scrubs: false,
+            is_title: false,
+            expression: None,
+        }
     }
 
     pub fn show(self, ui: &mut Ui, rect: Rect) -> FieldEvent {
         let editor = self.id.with("typing");
-        if let Some(mut text) = ui.data_mut(|data| data.remove_temp::<String>(editor)) {
+        if let Some(mut text) = Draft::take(ui.ctx(), editor) {
             let response = self.type_in(ui, rect, editor, &mut text);
             if response.has_focus() || focus::is_asked(ui.ctx(), editor, focus::REQUEST_LIFETIME) {
-                ui.data_mut(|data| data.insert_temp(editor, text));
+                Draft::keep(ui.ctx(), editor, text);
             } else if text != self.text && !ui.input(|input| input.key_pressed(Key::Escape)) {
                 return FieldEvent::Typed(text);
             }
@@ -48,22 +81,22 @@ impl<'a> EditField<'a> {
             current_text_value: Some(self.text.to_owned()),
             ..WidgetInfo::labeled(WidgetType::TextEdit, true, self.label)
         });
-        ui.painter().rect_filled(rect, 3.0, theme::well(response.hovered()));
-        let align = if self.scrubs { Align::Center } else { Align::Min };
-        fitted(
-            ui.painter(),
-            rect.shrink2(vec2(3.0, 0.0)),
-            align,
-            self.shown,
-            TextStyle::Body.resolve(ui.style()),
-            self.colour,
-        );
+        if response.hovered() {
+            ui.painter().rect_filled(rect, space::CORNER, theme::hovered());
+        } else if !self.is_title {
+            ui.painter().rect_filled(rect, space::CORNER, theme::control());
+        }
+        let font = if self.is_title { theme::strong() } else { TextStyle::Body.resolve(ui.style()) };
+        // A number in a narrow cell needs all of it.
+        let is_narrow = rect.width() < 2.0 * rect.height();
+        let (align, margin) = if is_narrow { (Align::Center, 0.0) } else { (Align::Min, margin_of(rect)) };
+        fitted(ui.painter(), rect.shrink2(vec2(margin, 0.0)), align, self.shown, font, self.colour);
         if response.clicked()
             || focus::take_request(ui.ctx(), self.id)
             || (response.gained_focus() && !ui.input(|input| input.pointer.any_down()))
         {
             focus::open_field(ui.ctx(), editor);
-            ui.data_mut(|data| data.insert_temp(editor, self.text.to_owned()));
+            Draft::keep(ui.ctx(), editor, self.text.to_owned());
         }
         let response = response.on_hover_cursor(if self.scrubs {
             CursorIcon::ResizeHorizontal
@@ -90,10 +123,13 @@ impl<'a> EditField<'a> {
             }
             let field = TextEdit::singleline(text)
                 .id(editor)
-                .margin(Margin::symmetric(3, 1))
+                .margin(vec2(margin_of(rect), 1.0))
                 .vertical_align(Align::Center)
                 .lock_focus(keeps_tab);
-            ui.add_sized(vec2(ui.available_width(), rect.height().max(ui.spacing().interact_size.y)), field)
+            let height = rect.height().max(ui.spacing().interact_size.y);
+            let response = ui.add_sized(vec2(ui.available_width(), height), field);
+            ui.ctx().accesskit_node_builder(editor, |node| node.set_label(self.label));
+            response
         };
         let Some(own) = self.expression else {
             return field(
@@ -104,7 +140,7 @@ impl<'a> EditField<'a> {
         };
         let area = Area::new(editor.with("area"))
             .order(Order::Tooltip)
-            .fixed_pos(rect.min - vec2(4.0, 4.0))
+            .fixed_pos(rect.min - Vec2::splat(space::SMALL + 1.0))
             .constrain(true)
             .fade_in(false);
         let floating = |ui: &mut Ui| {
@@ -114,12 +150,13 @@ impl<'a> EditField<'a> {
             completion.after_typing(ui, text);
             response
         };
-        area.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(3.0).show(ui, floating).inner).inner
+        area.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(space::SMALL).show(ui, floating).inner)
+            .inner
     }
 
     /// For text that is drawn elsewhere: a click on it opens the field in `room`.
     pub fn over(self, ui: &mut Ui, text: Rect, room: Rect) -> Option<String> {
-        if ui.data(|data| data.get_temp::<String>(self.id.with("typing")).is_some())
+        if ui.data(|data| data.get_temp::<Draft>(self.id.with("typing")).is_some())
             || focus::is_asked(ui.ctx(), self.id, focus::REQUEST_LIFETIME)
         {
             return self.typed(ui, room);

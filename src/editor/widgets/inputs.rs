@@ -1,46 +1,55 @@
 //! Fields for choices, flags, colours and text, and which field suits which input.
 
-use super::edit_field::EditField;
-use super::layout::fitted;
+use super::edit_field::{EditField, margin_of};
+use super::menus::choose;
 use super::numbers::{self, Scrub};
-use crate::base::words::counted;
+use super::text::fitted;
+use crate::base::words::{counted, readable};
 use crate::document::Value;
-use crate::editor::theme;
+use crate::editor::theme::{self, icons, space};
+use crate::editor::wording::{in_words, with_unit, worded};
 use crate::node::{Handle, Input, InputType};
 use crate::shape::Colour;
 use eframe::egui::*;
 
-pub fn choice<'a>(
+/// A field that opens a list of labelled values. Gives the one that is chosen.
+pub fn choice<T: PartialEq>(
+    ui: &mut Ui,
+    rect: Rect,
+    id: Id,
+    label: &str,
+    (current, shown): (&T, &str),
+    choices: impl IntoIterator<Item = (T, String)>,
+) -> Option<T> {
+    let response = ui.interact(rect, id, Sense::click());
+    response.widget_info(|| WidgetInfo {
+        current_text_value: Some(shown.to_owned()),
+        ..WidgetInfo::labeled(WidgetType::ComboBox, true, label)
+    });
+    let painter = ui.painter();
+    painter.rect_filled(
+        rect,
+        space::CORNER,
+        if response.hovered() { theme::hovered() } else { theme::control() },
+    );
+    let (text, caret) = rect.split_left_right_at_x(rect.right() - 0.8 * rect.height());
+    let text = text.with_min_x(text.left() + margin_of(rect));
+    fitted(painter, text, Align::Min, shown, TextStyle::Body.resolve(ui.style()), theme::text());
+    icons::DOWN.paint_scaled(painter, caret.center(), 0.7 * rect.height() / space::ROW, theme::faint());
+    choose(&response, current, choices)
+}
+
+/// A [`choice`] among the names that a file may give.
+pub fn named_choice<'a>(
     ui: &mut Ui,
     rect: Rect,
     id: Id,
     label: &str,
     current: &str,
-    choices: impl Iterator<Item = &'a str>,
+    names: impl Iterator<Item = &'a str>,
 ) -> Option<Value> {
-    let response = ui.interact(rect, id, Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
-    ui.painter().rect_filled(rect, 3.0, ui.style().interact(&response).weak_bg_fill);
-    let inner = rect.shrink2(vec2(4.0, 0.0));
-    let font = TextStyle::Body.resolve(ui.style());
-    fitted(
-        ui.painter(),
-        inner.with_max_x(inner.right() - rect.height() * 0.6),
-        Align::Min,
-        current,
-        font.clone(),
-        theme::text(),
-    );
-    ui.painter().text(inner.right_center(), Align2::RIGHT_CENTER, "⏷", font, theme::faint());
-    let menu = |ui: &mut Ui| {
-        choices.fold(None, |chosen, choice| {
-            ui.selectable_label(choice.eq_ignore_ascii_case(current), choice)
-                .clicked()
-                .then(|| choice.into())
-                .or(chosen)
-        })
-    };
-    Popup::menu(&response).show(menu)?.inner
+    let choices = names.map(|name| (Value::from(name), worded(name)));
+    choice(ui, rect, id, label, (&current.into(), &worded(current)), choices)
 }
 
 pub fn flag(ui: &mut Ui, rect: Rect, id: Id, label: &str, mut flag: bool) -> Option<Value> {
@@ -52,8 +61,8 @@ pub fn flag(ui: &mut Ui, rect: Rect, id: Id, label: &str, mut flag: bool) -> Opt
 }
 
 pub fn colour(ui: &mut Ui, rect: Rect, id: Id, label: &str, text: &str) -> Option<Value> {
-    let (swatch, rest) = rect.split_left_right_at_x(rect.left() + 1.3 * rect.height());
-    let typed = EditField::text(id, label, text).typed(ui, rest.with_min_x(rest.left() + 2.0));
+    let (swatch, rest) = rect.split_left_right_at_x(rect.left() + rect.height());
+    let typed = EditField::text(id, label, text).typed(ui, rest.with_min_x(rest.left() + space::TINY));
     // The swatch stays while the text is wrong, as the way to mend it.
     let Some(Colour(mut channels)) =
         Colour::parse(text).or((!text.contains('{')).then_some(Colour([0x80; 3])))
@@ -62,7 +71,9 @@ pub fn colour(ui: &mut Ui, rect: Rect, id: Id, label: &str, text: &str) -> Optio
     };
     let mut child = ui.new_child(UiBuilder::new().id(id.with("swatch")).max_rect(swatch));
     child.spacing_mut().interact_size = swatch.size();
-    let picked = child.color_edit_button_srgb(&mut channels).changed().then(|| Colour(channels).to_string());
+    let picker = child.color_edit_button_srgb(&mut channels);
+    picker.widget_info(|| WidgetInfo::labeled(WidgetType::ColorButton, true, format!("Picker for {label}")));
+    let picked = picker.changed().then(|| Colour(channels).to_string());
     picked.or(typed).map(|text| text.as_str().into())
 }
 
@@ -87,7 +98,7 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
             numbers::tuple(ui, rect, id, label, value, input)
         }
         (InputType::Choice(choices), _) if !text.contains('{') => {
-            choice(ui, rect, id, label, &text, choices.iter().map(|choice| choice.as_str()))
+            named_choice(ui, rect, id, label, &text, choices.iter().map(|choice| choice.as_str()))
         }
         (InputType::Colour, _) => colour(ui, rect, id, label, &text),
         // A group's parameter is a colour by its default.
@@ -103,17 +114,25 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
             };
             field.typed(ui, rect).map(|text| text.as_str().into())
         }
-        (takes, _) => {
-            let shown = match takes {
-                InputType::Points(_) if input.handle == Some(Handle::Arcs) => {
-                    counted(value.parts().count(), "arc")
-                }
-                InputType::Points(_) => counted(value.parts().count(), "point"),
-                InputType::Rings => counted(value.parts().count(), "outline"),
-                _ => text.clone(),
-            };
-            written(ui, rect, EditField { shown: &shown, ..EditField::text(id, label, &text) })
-        }
+        _ => written(
+            ui,
+            rect,
+            EditField { shown: &shown_value(input, value), ..EditField::text(id, label, &text) },
+        ),
+    }
+}
+
+/// An input's value where it is only read.
+pub fn shown_value(input: &Input, value: &Value) -> String {
+    let count = value.parts().count();
+    match (&input.takes, value) {
+        (InputType::Points(_), _) if input.handle == Some(Handle::Arcs) => counted(count, "arc"),
+        (InputType::Points(_), _) => counted(count, "point"),
+        (InputType::Rings, _) => counted(count, "outline"),
+        (InputType::Choice(_), Value::Text(name)) if !name.contains('{') => worded(name),
+        (_, Value::Number(number)) => with_unit(readable(*number), input.unit),
+        (_, Value::Flag(is_on)) => if *is_on { "Yes" } else { "No" }.to_owned(),
+        _ => in_words(value),
     }
 }
 

@@ -1,10 +1,12 @@
 //! Fields for numbers and expressions, alone or side by side.
 
-use super::edit_field::{EditField, FieldEvent};
-use super::layout::{self, fitted};
+use super::edit_field::{EditField, FieldEvent, margin_of};
+use super::rows::cells;
+use super::text::fitted;
 use crate::base::words::{exact, readable, rounded};
 use crate::document::{Value, Wire};
 use crate::editor::theme;
+use crate::editor::wording::{with_unit, worded};
 use crate::node::{Input, InputType, Range};
 use eframe::egui::*;
 
@@ -21,7 +23,7 @@ pub struct Scrub {
 impl Scrub {
     pub const FREE: Self = Self { range: Range::ANY, whole: false, unit: "", names: &[] };
 
-    pub(super) fn of(input: &Input) -> Self {
+    pub fn of(input: &Input) -> Self {
         Self {
             range: input.shown_range(),
             whole: input.takes == InputType::Whole,
@@ -55,20 +57,31 @@ pub fn number(
     fallback: &Value,
 ) -> Option<Value> {
     if let Some(wire) = Wire::of(value) {
-        let colour = theme::port(Some(crate::node::PortType::Number));
-        fitted(ui.painter(), rect, Align::Center, wire, TextStyle::Body.resolve(ui.style()), colour);
+        let room = rect.shrink2(vec2(margin_of(rect), 0.0));
+        fitted(
+            ui.painter(),
+            room,
+            Align::Min,
+            wire,
+            TextStyle::Body.resolve(ui.style()),
+            theme::expression(),
+        );
         return None;
     }
     let text = value.as_text().map_or_else(|| value.to_string(), ToString::to_string);
     let number = value.as_number();
-    let shown = number.map_or_else(
-        || if value.is_empty() { "empty".to_owned() } else { text.clone() },
-        |number| match scrub.unit {
-            _ if rect.width() < 2.8 * rect.height() => rounded(number, 3),
-            unit @ ("" | "°") => readable(number) + unit,
-            unit => format!("{} {unit}", readable(number)),
-        },
-    );
+    let shown = match number {
+        Some(number) if rect.width() < 2.0 * rect.height() => rounded(number, 2),
+        Some(number) => with_unit(readable(number), scrub.unit),
+        None if value.is_empty() => "Not set".to_owned(),
+        // A parameter reads as it does in its own row.
+        None if text.contains('_')
+            && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_') =>
+        {
+            worded(&text)
+        }
+        None => text.clone(),
+    };
     let colour = match number {
         Some(_) => theme::text(),
         None if value.is_empty() => theme::faint(),
@@ -81,6 +94,7 @@ pub fn number(
         text: &text,
         colour,
         scrubs: number.is_some(),
+        is_title: false,
         expression: Some(scrub.names),
     })
     .show(ui, rect)
@@ -116,7 +130,7 @@ pub fn number(
 /// Two or three numbers side by side.
 pub fn tuple(ui: &mut Ui, rect: Rect, id: Id, label: &str, value: &Value, input: &Input) -> Option<Value> {
     let mut changed = None;
-    for (index, (part, cell)) in value.parts().zip(layout::cells(rect, value.parts().count())).enumerate() {
+    for (index, (part, cell)) in value.parts().zip(cells(rect, value.parts().count())).enumerate() {
         let fallback = input
             .default
             .parts()
@@ -124,20 +138,11 @@ pub fn tuple(ui: &mut Ui, rect: Rect, id: Id, label: &str, value: &Value, input:
             .filter(|part| part.as_number().is_some())
             .unwrap_or(&Value::Number(0.0));
         let label = format!("{label} {}", ["x", "y", "z"][index % 3]);
-        let cell = if value.parts().count() == 3 { lettered(ui, cell, index) } else { cell };
         if let Some(part) = number(ui, cell, id.with(index), &label, part, Scrub::of(input), fallback) {
             changed = Some(value.with_part(index, Some(part)));
         }
     }
     changed
-}
-
-/// Writes an axis's letter at the left of a cell, and gives the rest.
-fn lettered(ui: &Ui, cell: Rect, axis: usize) -> Rect {
-    let (letter, rest) = cell.split_left_right_at_x(cell.left() + 0.5 * cell.height());
-    let font = FontId::proportional(0.55 * cell.height());
-    ui.painter().text(letter.center(), Align2::CENTER_CENTER, ["X", "Y", "Z"][axis], font, theme::axis(axis));
-    rest
 }
 
 /// A number that is not set at first.

@@ -1,38 +1,54 @@
 //! Rows of text under titles that stay put.
 
+use super::text::fitted;
+use crate::editor::theme::{self, space};
 use eframe::egui::*;
 
-const GAP: f32 = 14.0;
-const WIDEST_COLUMN: f32 = 220.0;
-const MOST_HEIGHT: f32 = 340.0;
+const WIDEST_COLUMN: f32 = 240.0;
+/// A column is as wide as its cells in this many of the first rows.
+const MEASURED_ROWS: usize = 40;
 
+#[derive(Default)]
 pub struct TableRow {
     pub cells: Vec<String>,
     pub is_strong: bool,
     pub is_chosen: bool,
 }
 
-/// The last `figures` columns are set to the right. Gives the row that was clicked.
-pub fn table(ui: &mut Ui, titles: Vec<String>, figures: usize, rows: &[TableRow]) -> Option<usize> {
+/// Fills the room that is left, and asks only for the rows in view. The last `figures` columns are set to the right.
+/// Gives the row that was clicked.
+pub fn table(
+    ui: &mut Ui,
+    titles: Vec<String>,
+    figures: usize,
+    count: usize,
+    row: impl Fn(usize) -> TableRow,
+) -> Option<usize> {
     let head = TableRow { cells: titles, is_strong: true, is_chosen: false };
-    let font = TextStyle::Body.resolve(ui.style());
+    let measured: Vec<TableRow> = (0..count.min(MEASURED_ROWS)).map(&row).collect();
     let width = |column: usize| {
-        let texts = rows.iter().chain([&head]).map(|row| row.cells[column].clone());
+        let texts = measured.iter().chain([&head]).map(|row| row.cells[column].clone());
         let widths =
-            texts.map(|text| ui.painter().layout_no_wrap(text, font.clone(), Color32::WHITE).size().x);
-        widths.fold(0.0, f32::max).ceil().min(WIDEST_COLUMN) + GAP
+            texts.map(|text| ui.painter().layout_no_wrap(text, theme::strong(), theme::text()).size().x);
+        widths.fold(0.0, f32::max).ceil().min(WIDEST_COLUMN) + 2.0 * space::MEDIUM
     };
-    let columns = Columns { widths: (0..head.cells.len()).map(width).collect(), figures };
+    let mut widths: Vec<f32> = (0..head.cells.len()).map(width).collect();
+    let spare = (ui.available_width() - 2.0 * space::SMALL - widths.iter().sum::<f32>()).max(0.0)
+        / widths.len() as f32;
+    widths.iter_mut().for_each(|width| *width += spare.floor());
+    let columns = Columns { widths, figures };
     let mut clicked = None;
-    ui.scope(|ui| {
+    ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        columns.show(ui, &head, false);
-        // Otherwise nothing tells that there are more rows.
-        ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
-        ScrollArea::vertical().max_height(MOST_HEIGHT).min_scrolled_height(MOST_HEIGHT).show(ui, |ui| {
-            for (index, row) in rows.iter().enumerate() {
-                clicked = columns.show(ui, row, index % 2 == 0).clicked().then_some(index).or(clicked);
-            }
+        columns.show(ui, &head, Sense::hover());
+        ScrollArea::vertical().auto_shrink([true, false]).show_rows(ui, space::ROW, count, |ui, indices| {
+            super::followed(ui, |ui| {
+                for index in indices {
+                    if columns.show(ui, &row(index), Sense::click()).clicked() {
+                        clicked = Some(index);
+                    }
+                }
+            })
         });
     });
     clicked
@@ -44,25 +60,23 @@ struct Columns {
 }
 
 impl Columns {
-    fn show(&self, ui: &mut Ui, row: &TableRow, is_striped: bool) -> Response {
-        let size = vec2(self.widths.iter().sum::<f32>() + GAP, ui.spacing().interact_size.y);
-        let (mut rest, response) = ui.allocate_exact_size(size, Sense::CLICK);
-        let visuals = ui.visuals();
-        let fill = match row.is_chosen {
-            true => visuals.selection.bg_fill,
-            false if response.hovered() => visuals.widgets.hovered.weak_bg_fill,
-            false if is_striped => visuals.faint_bg_color,
-            false => Color32::TRANSPARENT,
-        };
-        ui.painter().rect_filled(rest, 2, fill);
-        let colour =
-            if row.is_strong || row.is_chosen { visuals.strong_text_color() } else { visuals.text_color() };
+    fn show(&self, ui: &mut Ui, row: &TableRow, sense: Sense) -> Response {
+        let size = vec2(self.widths.iter().sum::<f32>() + 2.0 * space::SMALL, space::ROW);
+        let (mut rest, response) = ui.allocate_exact_size(size, sense);
+        if row.is_chosen {
+            ui.painter().rect_filled(rest, 0.0, theme::selected_row());
+        } else if response.hovered() && sense.senses_click() {
+            ui.painter().rect_filled(rest, 0.0, theme::control());
+        }
+        ui.painter().hline(rest.x_range(), rest.bottom() - 0.5, Stroke::new(1.0, theme::line()));
+        rest.min.x += space::SMALL;
+        let font = if row.is_strong { theme::strong() } else { theme::body() };
         for (column, (text, width)) in row.cells.iter().zip(&self.widths).enumerate() {
             let cell;
             (cell, rest) = rest.split_left_right_at_x(rest.left() + width);
             let side = if column + self.figures < self.widths.len() { Align::Min } else { Align::Max };
-            let font = TextStyle::Body.resolve(ui.style());
-            super::fitted(ui.painter(), cell.shrink2(vec2(GAP / 2.0 - 1.0, 0.0)), side, text, font, colour);
+            let room = cell.shrink2(vec2(space::MEDIUM - 1.0, 0.0));
+            fitted(ui.painter(), room, side, text, font.clone(), theme::text());
         }
         let spoken =
             || row.cells.iter().filter(|cell| !cell.is_empty()).cloned().collect::<Vec<_>>().join(", ");

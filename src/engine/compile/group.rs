@@ -168,7 +168,8 @@ fn interface(name: &str, plan: &Plan, wired: &[(SmolStr, PortType)]) -> Result<S
         let port = port.as_ref().map_err(within)?;
         let source = plan.nodes[port.node].spec.as_ref();
         let carries = source.map_or(PortType::Shapes, |spec| spec.outputs[port.output].carries);
-        outputs.push(Output { name: output.clone(), help: "".into(), carries });
+        let help = plan.graph.help_of_output(output).cloned().unwrap_or_default();
+        outputs.push(Output { name: output.clone(), help, carries });
     }
     Ok(Spec {
         synonyms: plan.graph.synonyms().cloned().collect(),

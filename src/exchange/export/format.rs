@@ -40,11 +40,16 @@ impl Format {
     }
 
     /// The axis that the format's readers take to point up.
-    pub(super) fn usual_up(self) -> Up {
+    pub fn usual_up(self) -> Up {
         match self {
             Self::Glb | Self::Obj | Self::Ply => Up::Y,
             Self::Stl | Self::ThreeMf | Self::Ifc | Self::GeoJson => Up::Z,
         }
+    }
+
+    /// Whether it holds plain meshes, and so takes a unit, an axis and a grouping.
+    pub fn is_of_meshes(self) -> bool {
+        !matches!(self, Self::Ifc | Self::GeoJson)
     }
 
     /// Whether copies share one mesh in the file. If not, every copy's triangles count towards the limit.

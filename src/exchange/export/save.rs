@@ -69,7 +69,7 @@ pub fn export_model(
     if faceless > 0 && format != Format::GeoJson {
         warnings.push(format!("left out {} with no faces: paths or bare frames", counted(faceless, "item")));
     }
-    if !matches!(format, Format::Ifc | Format::GeoJson) {
+    if format.is_of_meshes() {
         warnings.extend(export_meshes(outputs, path, format, options, provenance)?);
         return Ok(warnings);
     }

@@ -67,6 +67,15 @@ impl Takeoff {
         Ok(Self { elements, buildings, curtain_walls, outputs })
     }
 
+    /// Just the elements and their places, with nothing measured.
+    #[cfg(feature = "editor")]
+    pub fn unmeasured(outputs: &[(SmolStr, Shapes)]) -> Self {
+        let outputs = without_context(outputs);
+        let mut elements = gather::gather(&outputs);
+        let buildings = placed(&mut elements);
+        Self { elements, buildings, curtain_walls: Vec::new(), outputs }
+    }
+
     /// Names the windows and doors that stand in no wall, if there are any.
     pub fn strays(&self) -> Option<String> {
         strays::warning(&self.elements)

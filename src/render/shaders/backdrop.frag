@@ -3,6 +3,7 @@ in vec3 ray;
 
 uniform vec3 ahead;
 uniform float shows_grid;
+uniform float is_dark;
 // The camera's distance in a parallel view, and otherwise zero.
 uniform float parallel;
 uniform float ground_level;
@@ -33,5 +34,12 @@ void main() {
     vec3 ground = is_level ? vec3(paper.y < 0.0 ? 0.62 : 0.8) : vec3(0.26, 0.28, 0.32) * (0.55 + 0.45 * openness(place, up)) + vec3(0.32, 0.29, 0.22) * sunlight(place, up);
     vec3 sky = heavens(way);
     float seen = parallel > 0.0 ? 1.0 : reach > 0.0 ? exp(-pow(reach / haze, 2.0)) : 0.0;
-    pixel = vec4(to_srgb(mix(sky, ground * (1.0 - lines), seen)), 1.0);
+    if (is_dark > 0.5) {
+        // Under a plan the ground is darker, so that the walls that are cut stand out from it.
+        ground = vec3(0.082, 0.087, 0.1) * ((parallel > 0.0 ? 0.42 : 1.25) * ground.g + 1.6 * lines);
+        sky = mix(vec3(0.036, 0.04, 0.05), vec3(0.014, 0.017, 0.026), smoothstep(0.0, 0.5, way.y));
+    } else {
+        ground *= 1.0 - lines;
+    }
+    pixel = vec4(to_srgb(mix(sky, ground, seen)), 1.0);
 }

@@ -1,9 +1,9 @@
-//! Options side by side. The [`window`] has the [`ranges`] to try, a [`sweep`] works through them, and the [`sheet`] shows
+//! Options side by side. The [`pane`] has the [`ranges`] to try, a [`sweep`] works through them, and the [`sheet`] shows
 //! a card for each.
 
+mod pane;
 mod ranges;
 mod sheet;
 mod sweep;
-mod window;
 
-pub use window::OptionsWindow;
+pub use pane::OptionsPane;

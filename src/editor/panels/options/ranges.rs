@@ -1,7 +1,10 @@
 //! Choosing the parameters to vary, and their values.
 
-use crate::base::words::{readable, rounded};
+use crate::base::words::readable;
 use crate::document::{Graph, Parameter, Value};
+use crate::editor::theme::space;
+use crate::editor::widgets::{self, Row, Scrub};
+use crate::editor::wording::worded;
 use crate::model::Variations;
 use crate::node::Range;
 use eframe::egui::*;
@@ -66,6 +69,14 @@ fn listed_values(parameter: Parameter) -> Option<Vec<String>> {
     }
 }
 
+fn can_vary(parameter: Parameter) -> bool {
+    listed_values(parameter).is_none_or(|values| !values.is_empty())
+}
+
+pub fn has_any(graph: &Graph) -> bool {
+    graph.parameters().any(|(_, parameter)| can_vary(parameter))
+}
+
 impl Ranges {
     pub fn variations(&self, graph: &Graph) -> Variations {
         let varied = |(name, parameter): (&SmolStr, Parameter)| {
@@ -76,44 +87,44 @@ impl Ranges {
     }
 
     pub fn show(&mut self, ui: &mut Ui, graph: &Graph) {
-        let can_vary = |(_, parameter): &(_, Parameter)| {
-            listed_values(*parameter).is_none_or(|values| !values.is_empty())
-        };
-        if !graph.parameters().any(|entry| can_vary(&entry)) {
-            ui.weak("Add a parameter to the graph, and it can be varied here.");
-        }
-        for (name, parameter) in graph.parameters().filter(can_vary) {
+        for (name, parameter) in graph.parameters().filter(|(_, parameter)| can_vary(*parameter)) {
             let mut is_varied = self.0.contains_key(name);
-            let tick = ui.checkbox(&mut is_varied, name.as_str());
+            let tick = ui.checkbox(&mut is_varied, worded(name));
             tick.widget_info(|| {
-                WidgetInfo::selected(WidgetType::Checkbox, true, is_varied, format!("Vary {name}"))
+                WidgetInfo::selected(WidgetType::Checkbox, true, is_varied, format!("Vary {}", worded(name)))
             });
             if !is_varied {
                 self.0.remove(name);
                 continue;
             }
             let span = self.0.entry(name.clone()).or_insert_with(|| Span::of(parameter));
-            ui.indent(name, |ui| {
-                if listed_values(parameter).is_none() {
-                    ui.horizontal(|ui| fields(ui, span, parameter));
-                }
-                ui.weak(listed_values(parameter).unwrap_or_else(|| span.values(parameter)).join(", "));
-            });
+            if listed_values(parameter).is_none() {
+                fields(ui, name, span, parameter);
+            }
+            widgets::caption(
+                ui,
+                listed_values(parameter).unwrap_or_else(|| span.values(parameter)).join(", "),
+            );
+            ui.add_space(space::SMALL);
         }
     }
 }
 
-fn fields(ui: &mut Ui, span: &mut Span, parameter: Parameter) {
-    let Range { min, max } = Range::of(parameter);
-    let speed = step_of(parameter).unwrap_or(0.1) / 8.0;
-    let end = |value| {
-        DragValue::new(value)
-            .range(min.max(-1e9)..=max.min(1e9))
-            .speed(speed)
-            .custom_formatter(|end, _| rounded(end, 3))
+fn fields(ui: &mut Ui, name: &str, span: &mut Span, parameter: Parameter) {
+    let mut field = |label: &str, number: f64, scrub: Scrub| {
+        let rect = Row::full(ui, label).field;
+        let spoken = format!("{label}, for {name}");
+        let typed =
+            widgets::number(ui, rect, Id::new(&spoken), &spoken, &number.into(), scrub, &number.into());
+        typed
+            .and_then(|typed| typed.as_number())
+            .map_or(number, |new| new.max(scrub.range.min).min(scrub.range.max))
     };
-    ui.add(end(&mut span.from));
-    ui.label("to");
-    ui.add(end(&mut span.to));
-    ui.add(DragValue::new(&mut span.count).range(2..=32).speed(0.1).suffix(" values"));
+    let Range { min, max } = Range::of(parameter);
+    let range = Range { min: min.max(-1e9), max: max.min(1e9) };
+    let ends = Scrub { range, unit: parameter.unit(), ..Scrub::FREE };
+    span.from = field("From", span.from, ends);
+    span.to = field("To", span.to, ends);
+    let count = Scrub { range: Range { min: 2.0, max: 32.0 }, whole: true, ..Scrub::FREE };
+    span.count = field("Values", span.count as f64, count) as usize;
 }

@@ -1,15 +1,17 @@
-//! The options' cards, with the figures that have been chosen, in the order of one.
+//! The options' cards, with the figures that have been chosen, in the order of one. Those that pass come first.
 
 use super::sweep::{Card, Sweep, THUMBNAIL};
-use crate::base::words::rounded;
-use crate::editor::{theme, widgets};
+use crate::base::words::counted;
+use crate::editor::theme::{self, icons, space};
+use crate::editor::widgets::{self, PushButton, fitted};
+use crate::editor::wording::{self, plain, spaced, with_unit, worded};
 use crate::model::Variant;
-use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::*;
 
 const OF_SHAPES: [&str; 5] = ["volume", "area", "length", "items", "height"];
 /// How many figures are shown before any are chosen.
-const FIRST_FIGURES: usize = 4;
+const FIRST_FIGURES: usize = 3;
+const NARROWEST_CARD: f32 = 256.0;
 
 #[derive(Default)]
 pub struct Sheet {
@@ -17,7 +19,6 @@ pub struct Sheet {
     figures: Option<Vec<Figure>>,
     sorted_by: Option<Figure>,
     is_rising: bool,
-    hides_failures: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -40,14 +41,15 @@ impl Figure {
     }
 
     fn name(&self) -> String {
-        self.measure.map_or_else(|| self.output.clone(), |measure| format!("{}: {measure}", self.output))
+        self.measure
+            .map_or_else(|| worded(&self.output), |measure| format!("{}: {measure}", worded(&self.output)))
     }
 
     fn unit(&self) -> &'static str {
         match self.measure {
-            Some("volume") => " m³",
-            Some("area") => " m²",
-            Some("length" | "height") => " m",
+            Some("volume") => "m³",
+            Some("area") => "m²",
+            Some("length" | "height") => "m",
             _ => "",
         }
     }
@@ -69,24 +71,38 @@ impl Sheet {
         let all = built.map(|card| Figure::all_of(&card.variant)).unwrap_or_default();
         let shown = self.controls(ui, &all);
         let mut cards: Vec<(usize, &Card)> = sweep.cards.iter().enumerate().collect();
-        cards.retain(|(_, card)| !self.hides_failures || card.variant.passes());
         if let Some(figure) = &self.sorted_by {
             let sign = if self.is_rising { 1.0 } else { -1.0 };
             let rank = |card: &Card| figure.of(&card.variant).map_or(f64::INFINITY, |value| sign * value);
             cards.sort_by(|a, b| rank(a.1).total_cmp(&rank(b.1)));
         }
-        let passing = sweep.cards.iter().filter(|card| card.variant.passes()).count();
-        ui.weak(format!("{passing} of {} pass. Click one to adopt it.", sweep.cards.len()));
-        ui.separator();
-        let columns = ((ui.available_width() - 12.0) / (THUMBNAIL.x + 22.0)).max(1.0) as usize;
+        let (passing, failing): (Vec<_>, Vec<_>) =
+            cards.into_iter().partition(|(_, card)| card.variant.passes());
+        let has_checks = sweep.graph.checks().next().is_some() || !failing.is_empty();
+        let columns =
+            ((ui.available_width() + space::LARGE) / (NARROWEST_CARD + space::LARGE)).floor().max(1.0);
+        let width = ((ui.available_width() + space::LARGE) / columns - space::LARGE).floor().min(THUMBNAIL.x);
         let mut clicked = None;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for row in cards.chunks(columns) {
-                ui.horizontal_top(|ui| {
-                    for &(number, _) in row {
-                        clicked = card(ui, sweep, number, &shown, present == Some(number))
-                            .then_some(number)
-                            .or(clicked);
+            for (group, verb) in
+                [(passing, "pass"), (failing, "fail")].into_iter().filter(|(group, _)| !group.is_empty())
+            {
+                let title = if has_checks {
+                    format!("{} of {} {verb}", group.len(), sweep.cards.len())
+                } else {
+                    counted(group.len(), "option")
+                };
+                widgets::heading(ui, &title);
+                ui.horizontal_wrapped(|ui| {
+                    ui.spacing_mut().item_spacing = Vec2::splat(space::LARGE);
+                    for (number, _) in group {
+                        let card = card(ui, sweep, number, &shown, width, present == Some(number));
+                        if card.gained_focus() {
+                            card.scroll_to_me(None);
+                        }
+                        if card.clicked() {
+                            clicked = Some(number);
+                        }
                     }
                 });
             }
@@ -101,10 +117,9 @@ impl Sheet {
         let usual = all.iter().filter(|figure| figure.measure == wanted);
         let mut shown = self.figures.clone().unwrap_or_else(|| usual.take(FIRST_FIGURES).cloned().collect());
         shown.retain(|figure| all.contains(figure));
-        ui.horizontal_wrapped(|ui| {
-            let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-            MenuButton::new("Figures ⏷").config(config).ui(ui, |ui| {
-                ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            widgets::form(&ui.add(PushButton::plain("Figures").opening_a_menu()), |ui| {
+                ScrollArea::vertical().max_height(320.0).auto_shrink([false, true]).show(ui, |ui| {
                     for figure in all {
                         let mut is_shown = shown.contains(figure);
                         if ui.checkbox(&mut is_shown, figure.name()).changed() {
@@ -115,82 +130,97 @@ impl Sheet {
                     }
                 });
             });
-            ui.checkbox(&mut self.hides_failures, "Only those that pass");
-            ui.separator();
-            ui.label("Sort by");
-            for figure in &shown {
-                let is_sorted = self.sorted_by.as_ref() == Some(figure);
-                let arrow = [" ⏷", " ⏶"][usize::from(self.is_rising)];
-                let button = ui
-                    .add(Button::new(figure.name() + if is_sorted { arrow } else { "" }).selected(is_sorted));
-                button.widget_info(|| {
-                    WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {}", figure.name()))
-                });
-                if button.clicked() {
-                    self.is_rising = is_sorted && !self.is_rising;
-                    self.sorted_by = Some(figure.clone());
-                }
-            }
+            self.order(ui, &shown);
         });
         shown
     }
+
+    fn order(&mut self, ui: &mut Ui, figures: &[Figure]) {
+        let label = self.sorted_by.as_ref().map_or("Sort by".to_owned(), Figure::name);
+        let button = ui.add(PushButton::plain(&label).named("Sort by").opening_a_menu());
+        let choices = figures.iter().map(|figure| (Some(figure.clone()), figure.name()));
+        let choices = [(None, "The order tried".to_owned())].into_iter().chain(choices);
+        if let Some(chosen) = widgets::choose(&button, &self.sorted_by, choices) {
+            self.sorted_by = chosen;
+        }
+        let direction = if self.is_rising { "Lowest first" } else { "Highest first" };
+        if self.sorted_by.is_some() && ui.add(PushButton::quiet(direction)).clicked() {
+            self.is_rising ^= true;
+        }
+    }
 }
 
-/// Gives whether it was clicked.
-fn card(ui: &mut Ui, sweep: &Sweep, number: usize, figures: &[Figure], is_present: bool) -> bool {
+fn card(
+    ui: &mut Ui,
+    sweep: &Sweep,
+    number: usize,
+    figures: &[Figure],
+    width: f32,
+    is_present: bool,
+) -> Response {
+    const LINE: f32 = space::ROW - space::SMALL;
     let Card { variant, thumbnail, .. } = &sweep.cards[number];
     let values =
         sweep.variations.combination(number).into_iter().map(|(name, value)| format!("{name} {value}"));
-    let title = values.collect::<Vec<_>>().join(", ");
-    let builder = UiBuilder::new().id_salt(number).sense(Sense::CLICK).layout(Layout::top_down(Align::Min));
-    let shown = ui.scope_builder(builder, |ui| {
-        ui.style_mut().interaction.selectable_labels = false;
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ui.spacing_mut().interact_size.y = 14.0;
-        let edge = if is_present {
-            ui.visuals().selection.stroke
-        } else {
-            ui.style().interact(&ui.response()).bg_stroke
-        };
-        Frame::new()
-            .fill(ui.visuals().faint_bg_color)
-            .stroke(Stroke::new(2.0, edge.color))
-            .corner_radius(4)
-            .inner_margin(4)
-            .show(ui, |ui| {
-                ui.set_width(THUMBNAIL.x);
-                match thumbnail {
-                    Some(picture) => drop(ui.image((picture.id(), THUMBNAIL))),
-                    None => drop(ui.allocate_space(THUMBNAIL)),
-                }
-                ui.strong(&title);
-                for (figure, value) in figures.iter().filter_map(|figure| Some((figure, figure.of(variant)?)))
-                {
-                    let name = figure.name();
-                    let value = rounded(value, if value.abs() < 100.0 { 2 } else { 0 }) + figure.unit();
-                    Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(name), |ui| ui.label(value));
-                }
-                verdict(ui, sweep, variant);
-            });
-    });
-    let response = shown.response.on_hover_cursor(CursorIcon::PointingHand);
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Adopt {title}")));
-    let why: Vec<&str> = variant.failures().chain(["Click to adopt it."]).collect();
-    response.on_hover_text(widgets::plain(&why.join("\n"))).clicked()
+    let title = worded(&values.collect::<Vec<_>>().join(", "));
+    let verdict = verdict(sweep, variant);
+    let lines = 1 + figures.len() + usize::from(sweep.graph.checks().next().is_some() || verdict.is_some());
+    let picture_height = (width * THUMBNAIL.y / THUMBNAIL.x).round();
+    let size = vec2(width, picture_height + LINE * lines as f32 + 2.0 * space::MEDIUM);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    response
+        .widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_present, format!("Adopt {title}")));
+
+    let painter = ui.painter();
+    let (picture, text) = rect.split_top_bottom_at_y(rect.top() + picture_height);
+    painter.rect_filled(rect, space::CARD_CORNER, theme::raised());
+    if let Some(thumbnail) = thumbnail {
+        let corners = CornerRadius { sw: 0, se: 0, ..space::CARD_CORNER.into() };
+        Image::new(thumbnail).corner_radius(corners).paint_at(ui, picture);
+    }
+    let first = text.shrink2(vec2(space::LARGE, space::MEDIUM));
+    let line = |index: usize| first.with_max_y(first.top() + LINE).translate(Vec2::Y * LINE * index as f32);
+    fitted(painter, line(0), Align::Min, &title, theme::strong(), theme::text());
+    for (index, figure) in figures.iter().enumerate() {
+        let Some(value) = figure.of(variant) else { continue };
+        let value = with_unit(wording::figure(value), figure.unit());
+        let taken = fitted(painter, line(index + 1), Align::Max, value, theme::body(), theme::text());
+        let room = line(index + 1).with_max_x(taken.left() - space::SMALL);
+        fitted(painter, room, Align::Min, figure.name(), theme::body(), theme::faint());
+    }
+    if let Some(verdict) = verdict {
+        let (icon, colour) =
+            if variant.passes() { (icons::GOOD, theme::good()) } else { (icons::BAD, theme::bad()) };
+        let last = line(lines - 1);
+        icon.paint(painter, last.left_center() + Vec2::X * space::MEDIUM, colour);
+        fitted(painter, last.with_min_x(last.left() + LINE), Align::Min, verdict, theme::body(), colour);
+    }
+    let edge = match (is_present, response.hovered()) {
+        (true, _) => Stroke::new(2.0, theme::selected()),
+        (_, true) => Stroke::new(2.0, theme::text()),
+        _ => Stroke::new(1.0, theme::line()),
+    };
+    painter.rect_stroke(rect, space::CARD_CORNER, edge, StrokeKind::Inside);
+    response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {
+        widgets::strong(ui, title);
+        variant.errors.iter().for_each(|error| _ = ui.label(plain(error)));
+        for (check, _) in sweep.graph.checks().zip(&variant.verdicts).filter(|(_, verdict)| verdict.is_err())
+        {
+            ui.label(format!("It fails this check: {}", wording::checks::sentence(&sweep.graph, check)));
+        }
+        ui.weak("Click to adopt it.");
+    })
 }
 
 /// In words as well as in colour.
-fn verdict(ui: &mut Ui, sweep: &Sweep, variant: &Variant) {
+fn verdict(sweep: &Sweep, variant: &Variant) -> Option<String> {
     let checks = sweep.graph.checks().zip(&variant.verdicts);
     let mut failing: Vec<&str> =
         checks.filter(|(_, verdict)| verdict.is_err()).map(|(check, _)| check.output()).collect();
     failing.dedup();
     match variant.errors.first() {
-        Some(error) => drop(ui.colored_label(theme::bad(), widgets::plain(&format!("Not built: {error}")))),
-        None if !failing.is_empty() => {
-            drop(ui.colored_label(theme::bad(), format!("Fails: {}", failing.join(", "))))
-        }
-        None if !variant.verdicts.is_empty() => drop(ui.colored_label(theme::good(), "Passes every check")),
-        None => {}
+        Some(error) => Some(plain(&format!("Not built: {error}"))),
+        None if !failing.is_empty() => Some(format!("Fails on {}", spaced(&failing.join(", ")))),
+        None => (!variant.verdicts.is_empty()).then(|| "Passes every check".to_owned()),
     }
 }

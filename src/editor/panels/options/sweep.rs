@@ -13,8 +13,8 @@ use eframe::egui::*;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
-/// In points.
-pub const THUMBNAIL: Vec2 = vec2(200.0, 136.0);
+/// In points. A card is never wider.
+pub const THUMBNAIL: Vec2 = vec2(400.0, 272.0);
 
 pub struct Sweep {
     /// As it was when the sweep began.

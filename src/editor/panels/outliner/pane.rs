@@ -1,0 +1,213 @@
+//! The outliner's list: which branches are open, and what a click on one does.
+
+use super::line::Line;
+use super::{outputs, storeys};
+use crate::base::cancel::Cancel;
+use crate::base::words::grouped;
+use crate::document::Wire;
+use crate::editor::background::Latest;
+use crate::editor::commands::{Command, named};
+use crate::editor::evaluation::Edition;
+use crate::editor::evaluation::model_tree::{self, Branch, BranchKey, Level, ModelTree};
+use crate::editor::panels::command_buttons::{self, Clicked};
+use crate::editor::session::Session;
+use crate::editor::theme::{icons, space};
+use crate::editor::viewport;
+use crate::editor::widgets::{self, PushButton};
+use crate::editor::workspace::Workspace;
+use crate::shape::{Identity, Item};
+use eframe::egui::*;
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+const SHOW_ALL: &Command = named("Show all that is hidden");
+
+#[derive(Default)]
+pub struct Outliner {
+    document: u64,
+    tree: Latest<Edition, ModelTree>,
+    /// The branches that have been opened if they start closed, or closed if they start open.
+    toggled: FxHashSet<BranchKey>,
+    are_outputs_toggled: bool,
+    /// The picked item, and the branches that hold it.
+    picked: Option<(Identity, Vec<BranchKey>)>,
+    chosen: Option<Choice>,
+}
+
+/// A line that has been clicked.
+enum Choice {
+    /// A part of an element, and whether it joins those that are picked.
+    Element(Box<Item>, bool),
+    /// The node of an output.
+    Node(SmolStr),
+}
+
+enum Entry<'a> {
+    Branch(BranchEntry<'a>),
+    Outputs { is_open: bool },
+    Output(SmolStr, Wire),
+}
+
+struct BranchEntry<'a> {
+    branch: &'a Branch,
+    depth: usize,
+    is_open: bool,
+    /// It or a branch above it is hidden.
+    is_unseen: bool,
+}
+
+impl Outliner {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
+        self.follow(ui.ctx(), &workspace.session);
+        let bar = widgets::title_bar(ui);
+        let rest = widgets::title_in(ui, Id::new("outliner"), bar, "Outliner");
+        let mut clicked = None;
+        if SHOW_ALL.is_possible(&workspace.session) {
+            let mut end =
+                ui.new_child(UiBuilder::new().max_rect(rest).layout(Layout::right_to_left(Align::Center)));
+            clicked = command_buttons::button(&mut end, workspace, SHOW_ALL, PushButton::quiet("Show all"));
+        }
+        storeys::show(ui, &mut workspace.viewport, &workspace.session);
+        if workspace.session.graph().outputs().next().is_none() {
+            let advice = "Buildings, storeys and elements are listed here, once the graph has an output.";
+            widgets::padded(ui, |ui| ui.weak(advice));
+        } else {
+            self.list(ui, workspace);
+        }
+        clicked
+    }
+
+    /// Selects what has been clicked. Call it after the inspector, so that what was being typed there goes to the old selection.
+    pub fn select(&mut self, workspace: &mut Workspace) {
+        match self.chosen.take() {
+            Some(Choice::Element(part, adding)) => {
+                viewport::pick_item(&mut workspace.session, &part, adding);
+                workspace.show_selected_node();
+            }
+            Some(Choice::Node(node)) => {
+                workspace.session.set_picked(None);
+                workspace.go_to_node(node);
+            }
+            None => {}
+        }
+    }
+
+    /// The tree is made again only when the model has come to rest, so that it never slows a drag.
+    fn follow(&mut self, ctx: &Context, session: &Session) {
+        if self.document != session.document {
+            *self = Self { document: session.document, ..Self::default() };
+        }
+        let was_busy = self.tree.is_busy();
+        if session.build.busy_for().is_none() && !ctx.input(|input| input.pointer.any_down()) {
+            self.tree.update(ctx, session.evaluated.edition(), || {
+                let outputs = session.evaluated.report.shapes();
+                move |_: &Cancel| ModelTree::of(&outputs)
+            });
+        }
+        let item = session.picked().and_then(|picked| picked.last()).map(|(item, _)| item);
+        let is_new = item.map(|item| item.identity) != self.picked.as_ref().map(|(identity, _)| *identity);
+        if is_new || (was_busy && !self.tree.is_busy()) {
+            // A bay stands for its wall, and what is on show may have been painted since it was made.
+            let shown = session.picked().and_then(|picked| picked.lineage.first()).map(|shown| &shown.item);
+            let paths =
+                item.into_iter().chain(shown).filter_map(|item| Some(self.model_tree()?.path_to(item)));
+            let path = paths.into_iter().find(|path| !path.is_empty()).unwrap_or_default();
+            self.picked = item.map(|item| (item.identity, path));
+        }
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.tree.is_busy()
+    }
+
+    fn model_tree(&self) -> Option<&ModelTree> {
+        self.tree.value()?.as_ref().ok()
+    }
+
+    fn entries(&self, session: &Session) -> Vec<Entry<'_>> {
+        let roots = self.model_tree().map_or(&[][..], |tree| &tree.roots);
+        let is_one_building = roots.iter().filter(|root| root.level == Level::Building).count() == 1;
+        let mut entries = Vec::new();
+        let mut pending: Vec<_> = roots.iter().rev().map(|root| (root, 0, false)).collect();
+        while let Some((branch, depth, is_in_hidden)) = pending.pop() {
+            let starts_open = branch.level == Level::Building && is_one_building;
+            let is_open = starts_open != self.toggled.contains(&branch.key);
+            let is_unseen = is_in_hidden || session.hidden().contains(&branch.key);
+            entries.push(Entry::Branch(BranchEntry { branch, depth, is_open, is_unseen }));
+            if is_open {
+                pending.extend(branch.children.iter().rev().map(|child| (child, depth + 1, is_unseen)));
+            }
+        }
+        let is_open = (roots.is_empty() || !session.trail().is_empty()) != self.are_outputs_toggled;
+        entries.push(Entry::Outputs { is_open });
+        if is_open {
+            entries.extend(session.graph().outputs().map(|(name, wire)| Entry::Output(name.clone(), wire)));
+        }
+        entries
+    }
+
+    fn list(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let session = &workspace.session;
+        if self.model_tree().is_some_and(|tree| tree.roots.is_empty())
+            && model_tree::is_too_large(&session.evaluated.report.shapes())
+        {
+            widgets::padded(ui, |ui| {
+                widgets::caption(ui, "This model is too large for its elements to be listed.")
+            });
+        }
+        let entries = self.entries(session);
+        let mut clicked = None;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = ScrollArea::vertical().id_salt(self.document).auto_shrink(false).min_scrolled_height(0.0);
+        area.show_rows(ui, space::ROW, entries.len(), |ui, lines| {
+            for entry in &entries[lines] {
+                let line = |ui: &mut Ui| match entry {
+                    Entry::Branch(entry) => self.branch(ui, &mut workspace.session, entry),
+                    Entry::Outputs { is_open } => outputs::heading(ui, &workspace.session, *is_open),
+                    Entry::Output(name, wire) => outputs::line(ui, workspace, name, wire),
+                };
+                if widgets::followed(ui, line).clicked() {
+                    clicked = Some(entry);
+                }
+            }
+        });
+        match clicked {
+            Some(Entry::Branch(BranchEntry { branch, .. })) => match branch.parts.first() {
+                Some(part) => {
+                    self.chosen =
+                        Some(Choice::Element(Box::new(part.clone()), ui.input(|input| input.modifiers.shift)))
+                }
+                None => {
+                    let key = branch.key;
+                    key.toggle_in(&mut self.toggled);
+                }
+            },
+            Some(Entry::Outputs { .. }) => self.are_outputs_toggled ^= true,
+            Some(Entry::Output(_, wire)) => self.chosen = Some(Choice::Node(wire.node.clone())),
+            None => {}
+        }
+    }
+
+    fn branch(&self, ui: &mut Ui, session: &mut Session, entry: &BranchEntry) -> Response {
+        let BranchEntry { branch, depth, is_open, is_unseen } = *entry;
+        let is_open = (!branch.children.is_empty()).then_some(is_open);
+        let (icon, detail) = match branch.level {
+            Level::Building => (icons::BUILDING, String::new()),
+            Level::Site => (icons::SITE, String::new()),
+            Level::Storey => (icons::STOREY, String::new()),
+            Level::Class(class) => (icons::of_class(class), grouped(branch.children.len())),
+            Level::Element(class) => (icons::of_class(class), String::new()),
+        };
+        // What is picked shows on the last branch that is in sight.
+        let holds_picked = self.picked.as_ref().is_some_and(|(_, path)| path.contains(&branch.key));
+        let is_selected = holds_picked && is_open != Some(true);
+        let line =
+            Line { depth, icon, label: &branch.name, detail: &detail, is_open, is_selected, is_unseen };
+        let mut shown = line.show(ui, Id::new(branch.key), &format!("{} in the outliner", branch.name), 1);
+        if shown.eye(ui, &branch.name, session.hidden().contains(&branch.key)) {
+            session.toggle_hidden(branch.key);
+        }
+        shown.response
+    }
+}

@@ -1,0 +1,139 @@
+//! What stands where, and what never moves.
+
+use super::*;
+use crate::shape::Class;
+use eframe::egui::Rect;
+
+impl Desk {
+    fn view(&self) -> Rect {
+        self.workspace().viewport.projection().rect
+    }
+
+    fn graph_pane(&self) -> Rect {
+        self.workspace().canvas.view.rect
+    }
+}
+
+#[test]
+fn the_model_has_most_of_a_small_window_and_of_a_large_one() {
+    for size in [[1280.0, 720.0], [1920.0, 1080.0]] {
+        let desk = Desk::set_up(Setup { size, ..Setup::SMALL }, Some(BLOCK));
+        assert!(desk.view().area() > size[0] * size[1] / 2.0, "{}", desk.view());
+    }
+}
+
+#[test]
+fn the_graph_lies_below_or_beside_or_folds_away_and_that_is_remembered() {
+    let mut desk = Desk::set_up(Setup::SMALL, Some(BLOCK));
+    let whole = desk.view();
+    desk.press(Key::G);
+    assert!(desk.graph_pane().top() > desk.view().bottom());
+    desk.click("Graph beside the model");
+    let edge = desk.view().right_center() + vec2(0.5, 0.0);
+    desk.drag(edge, edge - vec2(60.0, 0.0));
+    let arranged = [desk.view(), desk.graph_pane()];
+    assert!(arranged[1].left() > arranged[0].right() && arranged[0].right() < edge.x - 50.0);
+    // The whole model stays in sight.
+    assert!(
+        [[0.0, 0.0, 8.0], [12.0, 0.0, 0.0]]
+            .into_iter()
+            .all(|corner| desk.view().contains(desk.in_view(corner)))
+    );
+
+    let file = desk.path("model.ron");
+    let mut desk = Desk::set_up_at(Setup::SMALL, desk.folder, Some(file));
+    assert_eq!([desk.view(), desk.graph_pane()], arranged);
+    desk.click("Close Graph");
+    assert_eq!(desk.view(), whole);
+}
+
+#[test]
+fn a_tab_is_dragged_beside_the_model_and_escape_brings_the_model_back() {
+    let mut desk = Desk::set_up(Setup::SMALL, Some(BLOCK));
+    desk.click("Drawings");
+    assert!(!desk.workspace().is_in_front(Pane::Model));
+    desk.press(Key::Escape);
+    assert!(desk.workspace().is_in_front(Pane::Model) && !desk.workspace().is_in_front(Pane::Drawings));
+    desk.drag(desk.place_of("Drawings tab"), desk.view().right_center() - vec2(20.0, 0.0));
+    assert!(desk.workspace().is_in_front(Pane::Model) && desk.workspace().is_in_front(Pane::Drawings));
+}
+
+#[test]
+fn a_saved_arrangement_that_lacks_a_pane_is_set_aside() {
+    let mut desk = Desk::set_up(Setup::SMALL, Some(BLOCK));
+    let whole = desk.view();
+    desk.press(Key::G);
+    let saved = read(&desk.path("home/preferences.ron"));
+    assert!(saved.contains("Pane(Model)"));
+    std::fs::write(desk.path("home/preferences.ron"), saved.replace("Pane(Model)", "Pane(Items)")).unwrap();
+    let file = desk.path("model.ron");
+    assert_eq!(Desk::set_up_at(Setup::SMALL, desk.folder, Some(file)).view(), whole);
+}
+
+#[test]
+fn tools_sliders_and_next_steps_stay_put_whatever_is_picked() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    let places = |desk: &Desk| {
+        ["Place a stair", "Length slider", "Add gable", "Add street"].map(|label| desk.place_of(label))
+    };
+    desk.pick_a_window();
+    let (before, first_field) = (places(&desk), desk.widget("Window width").rect());
+    desk.fill("Window width", "2");
+    assert_eq!(desk.widget("Window width").rect(), first_field);
+    for (point, field) in [([6.2, 2.7, 8.0], "Wall thickness"), ([6.0, 11.0, 6.0], "Pitch")] {
+        desk.point_at(point);
+        assert_eq!((places(&desk), desk.widget(field).rect()), (before, first_field));
+    }
+    desk.click("Add chimney");
+    assert_eq!(places(&desk), before);
+}
+
+#[test]
+fn a_picked_wall_is_named_and_its_sizes_change_the_building() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    desk.point_at([6.2, 2.7, 8.0]);
+    assert!(desk.paints("Wall, ground floor, south") && desk.shows("Bay width: 2.85 m"));
+    assert!(!desk.paints("Not wired") && !desk.paints("Side name"));
+    desk.fill("Storey height", "3.5");
+    assert_eq!(desk.input("storeys", "height"), "3.5");
+}
+
+#[test]
+fn the_rail_places_and_paints() {
+    let mut desk = Desk::set_up(Setup::SMALL, None);
+    desk.pick(&["Empty graph", "Place a door"]);
+    assert!(desk.refusal().contains("needs a building"));
+
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    let windows = desk.elements(Class::Window).len();
+    desk.click("Place a window");
+    desk.point_at([6.2, 5.7, 8.0]);
+    assert!(
+        desk.refusal().contains("no room for another window")
+            && desk.elements(Class::Window).len() == windows
+    );
+    desk.click("Select");
+    desk.pick_a_window();
+    desk.press(Key::Delete);
+    desk.click("Place a window");
+    desk.pick_a_window();
+    assert_eq!(desk.elements(Class::Window).len(), windows);
+
+    desk.pick(&["Paint surfaces", "limestone"]);
+    for height in [2.7, 5.7] {
+        desk.point_at([6.2, height, 8.0]);
+    }
+    let walls = desk.shown(Class::Wall);
+    assert_eq!(walls.iter().filter(|wall| wall.materials.look(0).colour.to_string() == "#d9ccb0").count(), 2);
+}
+
+#[test]
+fn an_exports_format_is_chosen_from_a_list_with_its_options() {
+    let mut desk = Desk::set_up(Setup::SMALL, Some(TWO_BOXES));
+    desk.pick(&["Export…", "Wavefront OBJ", "Unit: mm", "Export it"]);
+    assert!(read(&desk.path("model.obj")).contains("v 2000 1500 500"));
+    desk.pick(&["Export…", "IFC"]);
+    assert!(!desk.shows("Unit: mm"));
+    desk.click("Export it");
+    assert!(desk.path("model.ifc").exists() && !desk.shows("always in metres"));
+}

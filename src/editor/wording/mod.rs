@@ -1,0 +1,9 @@
+//! What a file writes as code, in the words that the window shows: `names` as labels, `checks` as sentences, and the
+//! `conditions` of exceptions as places. The last two take expressions apart into `clauses`.
+
+pub mod checks;
+mod clauses;
+pub mod conditions;
+mod names;
+
+pub use names::{class_noun, figure, floor_name, in_words, plain, spaced, wire_name, with_unit, worded};
