@@ -2,7 +2,7 @@
 
 use super::building::picking;
 use super::commands::{self, Command, Focus, Typeahead};
-use super::dock::Dock;
+use super::dock::{Dock, Pane};
 use super::files::{Autosave, Files, Leaving, Preferences, Watch};
 use super::panels::Panels;
 use super::session::{Notice, Session};
@@ -205,6 +205,10 @@ impl App {
         files.pictures.view_shape = viewport.projection().rect.aspect_ratio();
         viewport.picture_shape = files.picture_shape();
         files.pictures.update(session, graphics.gl().as_ref(), viewport.camera, viewport.look);
+        // The picture's guide is drawn in the view.
+        if viewport.picture_shape.is_some() && !workspace.is_in_front(Pane::Model) {
+            workspace.dock().show(Pane::Model);
+        }
         workspace.continue_import(ctx);
         for command in &due {
             command.run(workspace, ctx);

@@ -6,7 +6,7 @@ use egui_tiles::{Container, Linear, LinearDir, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
 
 /// The model's share of the dock while the graph is open, below it or beside it.
-const MODEL_SHARE: f32 = 0.62;
+const MODEL_SHARE: f32 = 0.56;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Pane {
@@ -171,6 +171,11 @@ impl Dock {
 
     pub fn toggle(&mut self, pane: Pane) {
         if self.is_in_front(pane) { self.close(pane) } else { self.show(pane) }
+    }
+
+    /// Gives a pane the whole window, or gives that up.
+    pub fn toggle_maximised(&mut self, pane: Pane) {
+        self.maximised = self.maximised.is_none().then_some(pane);
     }
 
     /// Puts every pane back in its usual place, with the graph open.

@@ -2,6 +2,7 @@
 
 use super::app::App;
 use super::canvas::Canvas;
+use super::dock::Pane;
 use super::session::Session;
 use super::theme;
 use super::viewport::Graphics;
@@ -66,13 +67,15 @@ impl Graphics for WithoutOpenGl {
     }
 }
 
-/// Gives a function that says how long a frame of the whole window takes to lay out and tessellate, with a node selected.
+/// Gives a function that says how long a frame of the whole window takes to lay out and tessellate, with the graph
+/// open and a node selected.
 pub fn window(file: &std::path::Path, node: &str, size: [f32; 2]) -> impl FnMut() -> Duration + use<> {
     /// A frame is too short to be timed alone.
     const FRAMES: u32 = 100;
     let ctx = Context::default();
     let mut app = App::new(&ctx, Some(file.to_owned()), None, false);
     app.workspace.session.selection = vec![node.into()];
+    app.workspace.dock().show(Pane::Graph);
     let input =
         RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size.into())), ..RawInput::default() };
     let frames = move |app: &mut App| {

@@ -187,13 +187,15 @@ impl Workspace {
             return;
         };
         if let Some(place) = placing::place_wanted(&self.session, fields, None) {
-            return self.session.refuse(format!("That is no {place}."));
+            return self.session.refuse(format!("That is no {place}. Click one, or press Esc."));
         }
         let offered = offers::as_offered(&self.session, &wire, name, fields);
         if offered.is_none()
             && Class::named(name).is_some_and(|class| offers::is_built_in(&self.session, class))
         {
-            return self.session.refuse(format!("That bay has no room for another {name}."));
+            return self
+                .session
+                .refuse(format!("That bay is taken. Click an empty one for the new {name}, or press Esc."));
         }
         self.viewport.put_tool_down();
         self.add(offered.unwrap_or(addition), at, &Link::After(wire));
@@ -212,7 +214,7 @@ impl Workspace {
         }
     }
 
-    /// Builds a plain house in an empty graph, with its plan selected so that its corners can be dragged.
+    /// A graph that has nodes is left first.
     pub fn start_a_house(&mut self) {
         if self.session.graph().nodes().next().is_some() {
             return self.files.leave(Leaving::House, &mut self.session);

@@ -75,6 +75,13 @@ pub fn polygon(points: &[DVec3], plane: Plane) -> Table {
     node("polygon", [("points", Value::list(points))].into_iter().chain(plane))
 }
 
+/// A plan of four corners that can each be dragged, from the origin to a length along x and a depth along z.
+pub fn oblong(sides: [impl Into<Value>; 2]) -> Table {
+    let ([length, depth], zero) = (sides.map(Into::into), Value::Number(0.0));
+    let corners = [[&zero, &zero], [&length, &zero], [&length, &depth], [&zero, &depth]];
+    node("polygon", [("points", Value::list(corners.map(|corner| Value::tuple(corner.map(Value::clone)))))])
+}
+
 pub fn polyline(points: &[DVec3], is_closed: bool) -> Table {
     let closed = is_closed.then(|| ("closed", true.into()));
     node("polyline", [("points", Value::list(points.iter().copied().map(vector)))].into_iter().chain(closed))

@@ -27,8 +27,8 @@ macro_rules! examples {
 }
 
 examples! {
-    "gatehouse" [];
     "house" [];
+    "gatehouse" [];
     "apartments" [];
     "paris" [];
     "curtain_wall" [];

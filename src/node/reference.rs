@@ -5,7 +5,9 @@ use super::{Handle, Input, InputType, Mode, Range, Registry, Spec};
 impl Input {
     /// Its help and its type, for a tooltip.
     pub fn explained(&self) -> String {
-        format!("{}\n{}", self.help, self.described_type()).trim().to_owned()
+        format!("{}\n{}", self.help, crate::base::words::capitalised(&self.described_type()))
+            .trim()
+            .to_owned()
     }
 
     /// Its type, range and unit, in a few words.

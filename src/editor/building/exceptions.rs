@@ -84,11 +84,16 @@ pub fn value_for(session: &Session, node: &str, input: &str, item: &Item) -> Opt
 }
 
 pub fn number_for(session: &Session, node: &str, input: &str, item: &Item) -> Option<f64> {
-    match value_for(session, node, input, item)? {
+    number_of(session, node, &value_for(session, node, input, item)?, item)
+}
+
+/// What a value of a node's input comes to for an item.
+pub fn number_of(session: &Session, node: &str, value: &Value, item: &Item) -> Option<f64> {
+    match value {
         Value::Text(text) => {
-            Expression::parse(&text).ok()?.run(&ItemOnCanvas { session, item }).ok()?.as_number()
+            Expression::parse(text).ok()?.run(&ItemOnCanvas { session, item }).ok()?.as_number()
         }
-        other => session.number_in(node, &other),
+        other => session.number_in(node, other),
     }
 }
 

@@ -6,18 +6,19 @@ use super::parts::{Building, PLAN};
 use super::{joining, painting, placing};
 use crate::document::{Table, Value, Wire, free_name};
 use crate::editor::edits::adding::{self, Arrival};
-use crate::editor::edits::{nodes, repeating};
+use crate::editor::edits::{exposing, nodes, repeating};
 use crate::editor::session::{Positions, Session};
-use crate::geometry::Plane;
 use crate::kinds::idioms;
 use crate::node::{Handle, Input, InputType, Spec, Thing};
 use crate::shape::{Class, Item};
-use glam::DVec3;
 use smol_str::SmolStr;
 
 /// In metres. With these, a lean-to stays under the sills of the floor above.
 const EXTENSION_HEIGHT: f64 = 2.4;
 const LEAN_TO_RISE: f64 = 0.85;
+
+/// The sides of a new house's plan, in metres.
+const SIDES: [(&str, f64); 2] = [("length", 10.0), ("depth", 7.0)];
 
 fn set(fields: &mut Table, spec: &Spec, handle: Handle, class: Option<Class>, value: impl Into<Value>) {
     if let Some(input) = spec.inputs.iter().find(|input| input.handle == Some(handle) && input.of == class) {
@@ -30,32 +31,47 @@ pub fn add_house(session: &mut Session, plan: Option<&Wire>) -> Option<()> {
     let plan = match plan.filter(|plan| session.carries_plans(plan)) {
         Some(plan) => plan.clone(),
         None => {
-            let corners =
-                [[0.0, 0.0], [10.0, 0.0], [10.0, 7.0], [0.0, 7.0]].map(|[x, z]| DVec3::new(x, 0.0, z));
-            Wire::first_of(&adding::add_node(
-                session,
-                PLAN,
-                idioms::polygon(&corners, Plane::Plan),
-                Arrival::default(),
-            )?)
+            let outline = idioms::oblong(SIDES.map(|(_, metres)| metres));
+            Wire::first_of(&adding::add_node(session, PLAN, outline, Arrival::default())?)
         }
     };
+    build_on(session, &plan)
+}
+
+fn build_on(session: &mut Session, plan: &Wire) -> Option<()> {
     for (after, gives) in
         [(Thing::Floors, Thing::Walls), (Thing::Floors, Thing::Slabs), (Thing::Top, Thing::Roofs)]
     {
         let (name, mut fields, spec) = session.libraries.step(after, gives)?;
         set(&mut fields, &spec, Handle::Pattern, Some(Class::Wall), "brick");
         set(&mut fields, &spec, Handle::Pattern, Some(Class::Roof), "slate");
-        placing::add(session, &name, fields, Arrival::after(&plan), false)?;
+        placing::add(session, &name, fields, Arrival::after(plan), false)?;
     }
     Some(())
 }
 
-/// Adds a house on a plan of its own, and selects that plan.
-pub fn start_house(session: &mut Session) {
-    add_house(session, None);
-    let plan = session.selected_wire().map(|roof| Building::of(session, &roof).plan.node);
-    session.selection = Vec::from_iter(plan);
+/// Adds a house to an empty graph, with sliders for its main sizes.
+pub fn start_house(session: &mut Session) -> Option<()> {
+    session.edit(|graph| {
+        for (name, metres) in SIDES {
+            let fields = [("value", metres), ("min", 4.0), ("max", 24.0), ("step", 0.1)];
+            fields.into_iter().for_each(|(field, number)| graph.set_parameter(name, field, number.into()));
+            graph.set_parameter(name, "unit", "m".into());
+        }
+    });
+    let outline = idioms::oblong(SIDES.map(|(name, _)| name));
+    let plan = Wire::first_of(&adding::add_node(session, PLAN, outline, Arrival::default())?);
+    build_on(session, &plan)?;
+    let roof = session.selected_wire()?;
+    let storeys = Building::of(session, &roof).storeys?;
+    for (node, handle, name, number) in
+        [(&storeys, Handle::Storeys, "storeys", 2.0), (&roof.node, Handle::Pitch, "roof_pitch", 35.0)]
+    {
+        let input = session.handled(node, handle)?.clone();
+        exposing::expose(session, node, &input, &number.into(), name);
+    }
+    session.selection.clear();
+    Some(())
 }
 
 /// The floor of the house that a bare plan lies against.

@@ -2,30 +2,61 @@
 
 use crate::base::digest::Digest;
 use crate::base::words::{counted, grouped, rounded, shortened};
+use crate::editor::{theme, widgets};
 use crate::node::Flow;
 use crate::shape::{Item, Scalar, Shapes};
+use eframe::egui::{Grid, Label, RichText, Ui};
 use indexmap::{IndexMap, IndexSet};
 use smol_str::SmolStr;
 
 /// A longer list is told of by its first items.
 const SURVEYED: usize = 5000;
-const MOST_TAGS: usize = 16;
-const MOST_TEXTS: usize = 4;
+const MOST_TAGS: usize = 12;
+const MOST_TEXTS: usize = 3;
 
-/// The lines for the last list that was asked about, since the pointer rests for many frames.
+/// What a wire carries, in a sentence, and the values of its tags.
+#[derive(Clone, Default)]
+pub struct Survey {
+    summary: String,
+    tags: Vec<(SmolStr, String)>,
+}
+
+/// The survey of the last list that was asked about, since the pointer rests for many frames.
 #[derive(Default)]
-pub struct Carried(Option<(Digest, Vec<String>)>);
+pub struct Carried(Option<(Digest, Survey)>);
 
 impl Carried {
-    pub fn lines(&mut self, flow: Option<&Flow>) -> Vec<String> {
-        match flow {
-            None => vec!["Nothing needs it yet, or an error blocks it.".to_owned()],
-            Some(Flow::Number(number)) => vec![format!("The number {}", rounded(*number, 6))],
-            Some(Flow::Field(_)) => vec!["A field: a number at every point of space".to_owned()],
+    pub fn survey(&mut self, flow: Option<&Flow>) -> Survey {
+        let summary = match flow {
+            None => "Nothing needs it yet, or an error blocks it.".to_owned(),
+            Some(Flow::Number(number)) => format!("The number {}", rounded(*number, 6)),
+            Some(Flow::Field(_)) => "A field: a number at every point of space".to_owned(),
             Some(Flow::Shapes(shapes)) => {
                 self.0.take_if(|(known, _)| *known != shapes.digest());
-                self.0.get_or_insert_with(|| (shapes.digest(), survey(shapes))).1.clone()
+                return self.0.get_or_insert_with(|| (shapes.digest(), survey(shapes))).1.clone();
             }
+        };
+        Survey { summary, tags: Vec::new() }
+    }
+}
+
+impl Survey {
+    pub fn show(&self, ui: &mut Ui, shows_tags: bool) {
+        ui.label(&self.summary);
+        if self.tags.is_empty() || !shows_tags {
+            return;
+        }
+        ui.separator();
+        widgets::caption(ui, "Tags that expressions can read");
+        Grid::new("tags").min_row_height(0.0).show(ui, |ui| {
+            for (name, values) in self.tags.iter().take(MOST_TAGS) {
+                ui.label(RichText::new(name.as_str()).small().color(theme::expression()));
+                ui.add(Label::new(RichText::new(values).small()).extend());
+                ui.end_row();
+            }
+        });
+        if self.tags.len() > MOST_TAGS {
+            widgets::caption(ui, format!("and {} more", self.tags.len() - MOST_TAGS));
         }
     }
 }
@@ -44,6 +75,7 @@ impl Values {
                 self.range =
                     Some(self.range.map_or([number; 2], |[min, max]| [min.min(number), max.max(number)]))
             }
+            text if text == Scalar::EMPTY => {}
             text => _ = self.texts.insert(text.quoted()),
         }
     }
@@ -66,7 +98,7 @@ fn kind_of(item: &Item) -> String {
     item.class().map_or(noun.to_owned(), |class| format!("{} {noun}", class.name().replace('_', " ")))
 }
 
-fn survey(shapes: &Shapes) -> Vec<String> {
+fn survey(shapes: &Shapes) -> Survey {
     let mut kinds: IndexMap<String, usize> = IndexMap::new();
     let mut tags: IndexMap<SmolStr, Values> = IndexMap::new();
     for item in shapes.iter().take(SURVEYED) {
@@ -74,16 +106,13 @@ fn survey(shapes: &Shapes) -> Vec<String> {
         item.tags.iter().for_each(|(name, value)| tags.entry(name).or_default().add(value));
     }
     let kinds = Vec::from_iter(kinds.iter().map(|(kind, count)| counted(*count, kind))).join(", ");
-    let mut lines = vec![match shapes.len() {
+    let summary = match shapes.len() {
         0 => "No items".to_owned(),
         count if count > SURVEYED => {
             format!("{} items. Of the first {}: {kinds}", grouped(count), grouped(SURVEYED))
         }
         _ => kinds,
-    }];
-    lines.extend(tags.iter().take(MOST_TAGS).map(|(name, values)| format!("{name}: {}", values.told())));
-    lines.extend(
-        (tags.len() > MOST_TAGS).then(|| format!("and {} more", counted(tags.len() - MOST_TAGS, "tag"))),
-    );
-    lines
+    };
+    let told = tags.into_iter().map(|(name, values)| (name, values.told()));
+    Survey { summary, tags: told.filter(|(_, values)| !values.is_empty()).collect() }
 }

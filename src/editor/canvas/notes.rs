@@ -1,6 +1,7 @@
 //! Notes, and frames around nodes. They lie behind the cards.
 
 use super::cards::WIDTH;
+use super::paint::NAMED;
 use super::state::{Canvas, Gesture};
 use crate::document::{Note, Value};
 use crate::editor::session::Session;
@@ -26,29 +27,27 @@ impl Canvas {
         theme::body().size * self.view.zoom >= 0.9 * theme::small().size
     }
 
-    /// From far off, frames' titles keep their size, and stand over the cards.
+    /// From far off, frames' titles keep their size. One that has no room is left out.
     pub(super) fn draw_frame_titles(&self, painter: &Painter, session: &Session) {
-        let mut taken: Vec<Rect> = Vec::new();
         if self.are_titles_legible() {
             return;
         }
         for note in session.graph().notes() {
             let cards = note.around.iter().filter_map(|name| self.card(session, name));
             let Some(frame) = cards.map(|card| card.rect()).reduce(Rect::union) else { continue };
-            let frame = self.view.rect_to_screen(frame.expand(PADDING));
-            let galley = painter.layout(
-                note.text.to_string(),
-                theme::small(),
-                theme::text(),
-                frame.width().max(120.0),
-            );
-            let mut rect = Align2::LEFT_BOTTOM.anchor_size(frame.left_top() + vec2(2.0, 0.0), galley.size());
-            while let Some(other) = taken.iter().find(|other| other.intersects(rect)) {
-                rect = rect.translate(vec2(0.0, other.top() - rect.bottom() - 3.0));
+            let frame = frame.expand(PADDING);
+            let frame = self.view.rect_to_screen(frame.with_min_y(frame.top() - BAR));
+            let room = frame.shrink2(Vec2::X * space::SMALL);
+            if self.view.zoom >= NAMED {
+                let bar = room.with_max_y(room.top() + (BAR + PADDING) * self.view.zoom);
+                fitted(painter, bar, Align::Min, &note.text, theme::small(), theme::text());
+                continue;
             }
-            taken.push(rect);
-            painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), space::CORNER, theme::ground());
-            painter.galley(rect.min, galley, theme::text());
+            let title = painter.layout(note.text.to_string(), theme::small(), theme::text(), room.width());
+            if title.size().y <= room.height() {
+                painter.rect_filled(frame.shrink(1.0), space::TINY, theme::panel().gamma_multiply(0.8));
+                painter.galley(room.center() - title.size() / 2.0, title, theme::text());
+            }
         }
     }
 
@@ -106,6 +105,7 @@ impl Canvas {
                 }
                 title
             }
+            None if view.zoom < NAMED => rest,
             None => {
                 ui.painter().galley(rest.min + Vec2::splat(PADDING / 2.0 * view.zoom), body, theme::text());
                 rest

@@ -14,6 +14,9 @@ use eframe::egui::*;
 /// Below this zoom, rows are too small to read.
 const READABLE: f32 = 0.42;
 
+/// Below this zoom, so are most names. A card then shows its icon, and a frame only its title.
+pub const NAMED: f32 = 0.25;
+
 /// The ring round a card that is selected or has a problem.
 pub fn ring(is_selected: bool, problem: Option<&Problem>) -> Option<Color32> {
     if is_selected {
@@ -118,7 +121,7 @@ pub fn plain_card(painter: &Painter, view: &View, card: &Card, session: &Session
             }
         }
     }
-    if zoom >= 0.25 {
+    if zoom >= NAMED {
         let inlets =
             card.rows.iter().enumerate().filter_map(|(index, row)| Some((card.inlet(index), row.takes?)));
         for (place, carries) in inlets.chain(
@@ -145,22 +148,22 @@ pub fn point(painter: &Painter, view: &View, card: &Card, ring: Option<Color32>)
     }
 }
 
-/// The name of a card that is too small for its rows. It takes a line for each word, and stays large enough to read.
-fn name_alone(painter: &Painter, rect: Rect, name: &str) {
-    let font = theme::small();
-    let size = font.size;
-    if rect.width() < 1.5 * size {
-        return;
+/// Names a card that is too small for its rows, with a line for each word. Gives whether there was room.
+fn name_alone(painter: &Painter, rect: Rect, name: &str) -> bool {
+    let pitch = 1.15 * theme::small().size;
+    let rows = ((rect.height() / pitch) as usize).max(1);
+    let line = |word: &str| painter.layout_no_wrap(word.to_owned(), theme::small(), theme::text());
+    let lines: Vec<_> = worded(name).splitn(rows, ' ').map(line).collect();
+    // A word may reach into the gaps between the columns.
+    if lines.iter().any(|line| line.size().x > 1.25 * rect.width()) {
+        return false;
     }
-    let rows = ((rect.height() / (1.15 * size)) as usize).max(1);
-    let name = worded(name);
-    let words: Vec<&str> = name.splitn(rows, ' ').collect();
-    for (row, word) in words.iter().enumerate() {
-        let middle = rect.center().y + 1.15 * size * (row as f32 - (words.len() - 1) as f32 / 2.0);
-        // A word is never broken. It may reach into the gaps between the columns.
-        let room = Rect::from_center_size(pos2(rect.center().x, middle), vec2(1.35 * rect.width(), size));
-        fitted(painter, room, Align::Center, (*word).to_owned(), font.clone(), theme::text());
+    let middle_row = (lines.len() - 1) as f32 / 2.0;
+    for (row, line) in lines.into_iter().enumerate() {
+        let middle = rect.center() + Vec2::Y * pitch * (row as f32 - middle_row);
+        painter.galley(middle - line.size() / 2.0, line, theme::text());
     }
+    true
 }
 
 /// The name and the outputs, over either kind of body.
@@ -170,19 +173,18 @@ pub fn captions(painter: &Painter, view: &View, card: &Card, ring: Option<Color3
     if let Some(border) = ring {
         painter.rect_stroke(rect, space::CORNER * zoom, Stroke::new(2.0, border), StrokeKind::Outside);
     }
+    let icon = icons::of_family(card.spec.as_ref().map_or("", |spec| spec.family));
     if zoom < READABLE {
-        return name_alone(painter, rect, &card.name);
+        let is_named = zoom >= NAMED && name_alone(painter, rect, &card.name);
+        if !is_named && rect.size().min_elem() >= Icon::SIZE {
+            icon.paint_scaled(painter, rect.center(), 0.75, theme::text());
+        }
+        return;
     }
     let head =
         rect.with_max_y(rect.top() + (TITLE - space::SMALL) * zoom).shrink2(Vec2::X * space::MEDIUM * zoom);
     let (sign, head) = head.split_left_right_at_x(head.left() + (Icon::SIZE + space::MEDIUM) * zoom);
-    let family = card.spec.as_ref().map_or("", |spec| spec.family);
-    icons::of_family(family).paint_scaled(
-        painter,
-        sign.center() - Vec2::X * space::TINY * zoom,
-        zoom,
-        theme::faint(),
-    );
+    icon.paint_scaled(painter, sign.center() - Vec2::X * space::TINY * zoom, zoom, theme::faint());
     let name = fitted(
         painter,
         head,

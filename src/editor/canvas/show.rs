@@ -8,6 +8,7 @@ use super::view::{ZOOMS, coordinates};
 use crate::editor::edits::adding;
 use crate::editor::session::Session;
 use crate::editor::widgets::{self, scrolled};
+use crate::editor::wording::wire_name;
 use crate::node::PortType;
 use eframe::egui::*;
 
@@ -16,7 +17,8 @@ impl Canvas {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Canvas of the graph"));
         ui.shrink_clip_rect(rect);
-        self.view.rect = rect;
+        let before = std::mem::replace(&mut self.view.rect, rect);
+        self.follow_pane(before, session);
         self.catch_up(session);
         self.glide(ui, session);
         // The panel's edge is for resizing it.
@@ -85,12 +87,12 @@ impl Canvas {
             Hit::Nothing => self.wire_at(pointer)?.wire.clone()?,
         };
         let can_preview = session.carried_by(&wire) != Some(PortType::Number) && !matches!(hit, Hit::Card(_));
-        let lines = self.carried.lines(session.flow(&wire));
+        let survey = self.carried.survey(session.flow(&wire));
         Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), Id::new("carried"), PopupAnchor::Pointer)
             .gap(14.0)
             .show(|ui| {
-                widgets::strong(ui, wire.to_string());
-                lines.iter().for_each(|line| drop(ui.label(line)));
+                widgets::strong(ui, wire_name(&wire));
+                survey.show(ui, !matches!(hit, Hit::Card(_)));
                 if can_preview {
                     ui.weak("Click to preview it.");
                 }

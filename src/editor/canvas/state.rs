@@ -122,6 +122,23 @@ impl Canvas {
         }
     }
 
+    /// Keeps the same cards in the middle of a pane that has been moved or maximised. Dragging its edge moves nothing.
+    pub(super) fn follow_pane(&mut self, before: Rect, session: &Session) {
+        const LEAP: f32 = 160.0;
+        let growth = self.view.rect.size() - before.size();
+        if !before.is_positive() || growth.abs().max_elem() < LEAP {
+            return;
+        }
+        self.view.pan += growth / 2.0;
+        let is_seen = |card: &Card| self.view.rect.contains(self.view.to_screen(card.rect().center()));
+        if !self.cards.iter().any(is_seen) {
+            self.frame_start(session);
+        }
+        if let Some(node) = session.selected() {
+            self.bring_into_view(&node);
+        }
+    }
+
     /// The nearest place to this one where a new card's top covers no other.
     pub fn free_place(&self, place: Pos2) -> Pos2 {
         layout::nearest_free(Rect::from_min_size(place, vec2(WIDTH, HEAD)), self.cards.iter().map(Card::rect))

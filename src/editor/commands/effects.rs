@@ -7,6 +7,7 @@ use crate::editor::building::{filters, floors};
 use crate::editor::canvas::{self, Link};
 use crate::editor::dock::Pane;
 use crate::editor::edits::{clipboard, nodes, repeating};
+use crate::editor::files::Leaving;
 use crate::editor::session::Session;
 use crate::editor::viewport::Viewport;
 use crate::editor::widgets::Landmark;
@@ -143,8 +144,7 @@ pub fn frame_all(workspace: &mut Workspace, ctx: &Context) {
 
 pub fn toggle_maximised(workspace: &mut Workspace, ctx: &Context) {
     let pane = workspace.dock().pane_at(ctx.pointer_latest_pos());
-    let maximised = &mut workspace.dock().maximised;
-    *maximised = maximised.is_none().then_some(pane);
+    workspace.dock().toggle_maximised(pane);
 }
 
 pub fn toggle_theme(workspace: &mut Workspace, ctx: &Context) {
@@ -211,4 +211,13 @@ pub fn is_bypassed(workspace: &Workspace) -> bool {
 pub fn go_to(workspace: &mut Workspace, ctx: &Context, landmark: Landmark) {
     workspace.dock().maximised = None;
     landmark.go_to(ctx);
+}
+
+/// Its first step needs an empty graph.
+pub fn start_tutorial(workspace: &mut Workspace, _: &Context) {
+    workspace.tutorial = Some(0);
+    workspace.dock().show(Pane::Model);
+    if workspace.session.graph().nodes().next().is_some() {
+        workspace.files.leave(Leaving::New, &mut workspace.session);
+    }
 }

@@ -5,7 +5,7 @@ use super::effects::*;
 use crate::editor::building::rooms::Room;
 use crate::editor::building::sketching::{self, SketchKind};
 use crate::editor::building::{picking, removing, stairs};
-use crate::editor::dock::{GraphPlace, Pane};
+use crate::editor::dock::{Dock, GraphPlace, Pane};
 use crate::editor::edits::{grouping, materials, nodes, ungrouping};
 use crate::editor::files::{Leaving, Purpose};
 use crate::editor::session::Widening;
@@ -295,6 +295,7 @@ pub const COMMANDS: &[Command] = &[
         .key(PLAIN, Key::Space)
         .on_while(|workspace| workspace.preferences.dock.maximised.is_some())
         .does(toggle_maximised),
+    Command::new(Menu::Window, "Reset the layout").does(|workspace, _| *workspace.dock() = Dock::default()),
     Command::new(Menu::Window, "Go to the outliner")
         .apart()
         .key(PLAIN, Key::F7)
@@ -311,7 +312,7 @@ pub const COMMANDS: &[Command] = &[
         .does(|_, ctx| Landmark::Menus.go_to(ctx)),
     Command::new(Menu::Window, "Light or dark").apart().keeping_welcome().does(toggle_theme),
     Command::new(Menu::Help, "Welcome").does(|workspace, _| workspace.shows_welcome = true),
-    Command::new(Menu::Help, "Tutorial").does(|workspace, _| workspace.tutorial = Some(0)),
+    Command::new(Menu::Help, "Tutorial").does(start_tutorial),
     Command::new(Menu::Help, "Shortcuts")
         .key(PLAIN, Key::F1)
         .keeping_welcome()

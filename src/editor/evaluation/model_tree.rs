@@ -110,6 +110,14 @@ impl ModelTree {
         Self { roots }
     }
 
+    pub fn only_building(&self) -> Option<BranchKey> {
+        let mut buildings = self.roots.iter().filter(|root| root.level == Level::Building);
+        match (buildings.next(), buildings.next()) {
+            (Some(only), None) => Some(only.key),
+            _ => None,
+        }
+    }
+
     /// The keys of the element that an item is a part of, and of the branches above that.
     pub fn path_to(&self, item: &Item) -> Vec<BranchKey> {
         self.roots.iter().find_map(|root| root.path_to(item)).unwrap_or_default()

@@ -137,13 +137,14 @@ impl Files {
         } else {
             Fold::closed("Choose the folder")
         };
-        if let Some(clicked) =
+        if self.use_system {
+            if ui.add(PushButton::plain("Browse…")).clicked() {
+                return self.browse(purpose, text.trim().into());
+            }
+        } else if let Some(clicked) =
             folder.show(ui, |ui| listing::show(ui, &typed_path(&text), &purpose.endings())).flatten()
         {
             text = clicked.display().to_string();
-        }
-        if self.use_system && ui.add(PushButton::plain("Browse…")).clicked() {
-            return self.browse(purpose, text.trim().into());
         }
         if text != before {
             message.clear();

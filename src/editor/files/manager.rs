@@ -136,7 +136,7 @@ impl Files {
                 self.ask_here(purpose, &path, String::new())
             }
             Purpose::Picture | Purpose::Sheet => self.ask_here(purpose, &path, String::new()),
-            Purpose::Texture if !self.use_system => {
+            _ if purpose.reads() && !self.use_system => {
                 self.ask_here(purpose, &path.with_file_name(""), String::new())
             }
             _ if self.use_system => self.browse(purpose, path),
@@ -178,8 +178,9 @@ impl Files {
     }
 
     fn ask_here(&mut self, purpose: Purpose, path: &Path, message: String) {
-        self.dialog =
-            Some(Dialog::Path { purpose, text: path.display().to_string(), message, may_replace: false });
+        // Joining keeps the slash at the end of a folder.
+        let text = std::env::current_dir().unwrap_or_default().join(path).display().to_string();
+        self.dialog = Some(Dialog::Path { purpose, text, message, may_replace: false });
     }
 
     /// If it fails, the path is asked for again with the reason.
@@ -198,8 +199,12 @@ impl Files {
                     .into_iter()
                     .for_each(|node| materials::apply_picture(session, &node, &path));
             }
+            _ if purpose.reads() && path.is_dir() => {
+                Some("That is a folder. Choose a file in it.".to_owned())
+            }
+            _ if purpose.reads() && !path.exists() => Some("There is no such file.".to_owned()),
             Purpose::Library => disk::open_library(session, &path).err(),
-            Purpose::Import | Purpose::Texture => Some("There is no such file.".to_owned()),
+            Purpose::Import | Purpose::Texture => Some("That is not a file.".to_owned()),
             Purpose::Picture => self.pictures.queue(path.clone(), session).err(),
             Purpose::Open => match disk::open(session, &path) {
                 Err(OpenError::Malformed(text, error)) => {

@@ -111,7 +111,7 @@ impl PictureExporter {
                     Stage::Writing(_) => "Writing the picture…".to_owned(),
                     _ => format!("Painting the picture: {:.0}%. Esc stops it.", 100.0 * done),
                 };
-                session.notice = Some(Notice::Done(doing));
+                session.notice = Some(Notice::UnderWay(doing));
                 self.stage = Some(stage);
             }
             Ok(Break(notice)) => session.notice = Some(notice),

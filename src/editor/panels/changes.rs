@@ -1,20 +1,22 @@
 //! The pane that tells what has changed since the graph was saved, and has the view show it.
 
 use crate::base::cancel::Cancel;
-use crate::base::words::capitalised;
+use crate::base::words::{capitalised, grouped, plural};
 use crate::document::Graph;
 use crate::editor::background::Latest;
 use crate::editor::evaluation::Edition;
 use crate::editor::session::Session;
-use crate::editor::theme::icons;
-use crate::editor::widgets::{self, Fold};
-use crate::editor::wording::plain;
+use crate::editor::theme::{icons, space};
+use crate::editor::widgets::{self, Fold, TableRow};
+use crate::editor::wording::{class_noun, figure, plain};
 use crate::editor::workspace::Workspace;
 use crate::engine::Severity;
 use crate::model::{Difference, Model};
 use crate::render::Scene;
 use eframe::egui::*;
 use std::sync::{Arc, Mutex, PoisonError};
+
+const TABLE_WIDTH: f32 = 480.0;
 
 #[derive(Default)]
 pub struct ChangesPane {
@@ -93,12 +95,20 @@ impl ChangesPane {
 
 fn tell(ui: &mut Ui, difference: &Difference) {
     const MOST_LINES: usize = 200;
-    ui.label(capitalised(&difference.summary()));
-    for (title, lines) in [("By output", &difference.output_lines()), ("In the graph", &difference.edits)] {
+    counts(ui, difference);
+    let [before, after] = difference.floor_area.map(figure);
+    if before != after {
+        ui.label(format!("The floor area has gone from {before} m² to {after} m²."));
+    }
+    let folds = [
+        (Fold::open("In the graph"), &difference.edits),
+        (Fold::closed("By output"), &difference.output_lines()),
+    ];
+    for (fold, lines) in folds {
         if lines.is_empty() {
             continue;
         }
-        Fold::open(title).show(ui, |ui| {
+        fold.show(ui, |ui| {
             for line in lines.iter().take(MOST_LINES) {
                 ui.label(capitalised(&plain(line)));
             }
@@ -107,4 +117,26 @@ fn tell(ui: &mut Ui, difference: &Difference) {
             }
         });
     }
+}
+
+/// A row for each class of element that differs.
+fn counts(ui: &mut Ui, difference: &Difference) {
+    let mut classes: Vec<_> = difference.classes.iter().filter(|(_, changes)| changes.any()).collect();
+    if classes.is_empty() {
+        ui.label("No shape has changed.");
+        return;
+    }
+    classes.sort_by_key(|(class, _)| class.is_none());
+    let row = |index: usize| {
+        let (class, changes) = classes[index];
+        let counts = [changes.added, changes.removed, changes.changed, changes.moved];
+        let counts = counts.map(|count| if count > 0 { grouped(count) } else { String::new() });
+        let name = capitalised(&plural(&class_noun(*class)));
+        TableRow { cells: [name].into_iter().chain(counts).collect(), ..TableRow::default() }
+    };
+    let titles = ["What", "Added", "Removed", "Changed", "Moved"].map(str::to_owned);
+    let size =
+        vec2(ui.available_width().min(TABLE_WIDTH), (classes.len() + 1) as f32 * space::ROW + space::MEDIUM);
+    let (_, rect) = ui.allocate_space(size);
+    widgets::table(&mut ui.new_child(UiBuilder::new().max_rect(rect)), titles.into(), 4, classes.len(), row);
 }

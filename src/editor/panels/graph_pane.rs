@@ -18,14 +18,19 @@ const PLACES: [(&Command, Icon); 2] =
     [(named("Graph beside the model"), icons::BESIDE), (named("Graph below the model"), icons::BELOW)];
 
 /// At the right end of the tab bar, from the right.
-pub fn toolbar(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
+pub fn toolbar(ui: &mut Ui, workspace: &mut Workspace, is_narrow: bool) -> Clicked {
+    let maximise = PushButton::icon(icons::MAXIMISE, "Fill the window with the graph");
+    if ui.add(maximise.switched(workspace.preferences.dock.maximised.is_some())).clicked() {
+        workspace.dock().toggle_maximised(Pane::Graph);
+    }
     if ui.add(PushButton::icon(icons::FRAME, "Fit the graph in its pane")).clicked() {
         workspace.canvas.frame(&[]);
     }
     let clicked = PLACES.into_iter().fold(None, |clicked, (command, icon)| {
         command_buttons::icon(ui, workspace, command, icon).or(clicked)
     });
-    command_buttons::button(ui, workspace, ADD, PushButton::quiet("Node").with_icon(icons::ADD)).or(clicked)
+    let add = PushButton::quiet(if is_narrow { "" } else { "Node" }).with_icon(icons::ADD);
+    command_buttons::button(ui, workspace, ADD, add).or(clicked)
 }
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {

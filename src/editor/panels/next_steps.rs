@@ -65,7 +65,7 @@ impl NextSteps {
 
     pub fn show(self, ui: &mut Ui, workspace: &mut Workspace) {
         let bar = widgets::title_bar(ui);
-        widgets::title_in(ui, Id::new("next steps"), bar, "Add to the selection");
+        widgets::title_in(ui, Id::new("next steps"), bar, "Add");
         let mut chosen = None;
         for (row, (steps, columns)) in self.0.into_iter().enumerate() {
             let line = bar

@@ -7,7 +7,7 @@ use crate::editor::edits::parameters;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, icons, space};
 use crate::editor::widgets::{self, EditField, Fold, PushButton, Row, Scrub};
-use crate::editor::wording::{in_words, spaced, worded};
+use crate::editor::wording::{in_words, no_number, spaced, worded};
 use crate::engine::Severity;
 use crate::expression::Expression;
 use crate::node::Range;
@@ -65,7 +65,7 @@ fn rows(ui: &mut Ui, session: &mut Session, name: &str, parameter: Parameter) {
             let label = Label::new(RichText::new(text).color(theme::expression())).truncate();
             widgets::within(ui, row.field).add(label);
         }
-        None => changed = control(ui, row.field, name, parameter),
+        None => changed = control(ui, row.field, session, name, parameter),
     }
     widgets::form(&row.menu_button(ui, &format!("Settings of {label}")), |ui| {
         settings(ui, session, name, parameter)
@@ -107,7 +107,13 @@ fn given_by_caller(session: &Session, name: &str) -> Option<String> {
     })
 }
 
-fn control(ui: &mut Ui, rect: Rect, name: &str, parameter: Parameter) -> Option<Value> {
+fn control(
+    ui: &mut Ui,
+    rect: Rect,
+    session: &mut Session,
+    name: &str,
+    parameter: Parameter,
+) -> Option<Value> {
     let id = Id::new(("parameter", name));
     let label = &worded(name);
     match parameter.value() {
@@ -124,9 +130,11 @@ fn control(ui: &mut Ui, rect: Rect, name: &str, parameter: Parameter) -> Option<
             let whole = parameter.number("step").is_some_and(|step| step > 0.0 && step.fract() == 0.0);
             let scrub = Scrub { range: Range::of(parameter), whole, unit: parameter.unit(), ..Scrub::FREE };
             let typed = widgets::number(ui, rect, id, label, value, scrub, value)?;
-            let number =
-                typed.as_number().or_else(|| Expression::constant(typed.as_text()?)?.number().ok())?;
-            within_range(parameter, number)
+            let number = typed.as_number().or_else(|| Expression::constant(typed.as_text()?)?.number().ok());
+            if number.is_none() {
+                session.refuse(no_number(&typed));
+            }
+            within_range(parameter, number?)
         }
     }
 }

@@ -87,9 +87,11 @@ impl SchedulePane {
     }
 
     fn controls(&mut self, ui: &mut Ui, bar: Rect, Workspace { session, files, .. }: &mut Workspace) {
-        const KINDS_WIDTH: f32 = 190.0;
+        const KINDS_WIDTH: f32 = 124.0;
+        const WIDE: f32 = 400.0;
+        const SAVE: &str = "Save as CSV…";
         let (left, rest) = bar.split_left_right_at_x(bar.left() + KINDS_WIDTH);
-        let kinds = [(Counts::Elements, "Elements"), (Counts::Items, "Items by output")];
+        let kinds = [(Counts::Elements, "Elements"), (Counts::Items, "Items")];
         let segments = kinds.map(|(counts, label)| Segment::new(label, counts == self.counts));
         if let Some(index) = widgets::segments(ui, left, Id::new("counts"), &segments) {
             self.counts = kinds[index].0;
@@ -102,8 +104,9 @@ impl SchedulePane {
         let mut end =
             ui.new_child(UiBuilder::new().max_rect(rest).layout(Layout::right_to_left(Align::Center)));
         let is_current = !self.table.is_busy() && session.build.busy_for().is_none();
-        if end.add_enabled(is_current && !table.lines.is_empty(), PushButton::plain("Save as CSV…")).clicked()
-        {
+        let save =
+            if bar.width() < WIDE { PushButton::icon(icons::EXPORT, SAVE) } else { PushButton::plain(SAVE) };
+        if end.add_enabled(is_current && !table.lines.is_empty(), save).clicked() {
             files.schedule = table.schedule.clone();
             files.ask(Purpose::Schedule, session);
         }
@@ -157,7 +160,7 @@ impl Table {
         }
         let (count, titles): (&str, &[&str]) = match self.schedule.counts {
             Counts::Elements => {
-                ("Count", &["Length (m)", "Area (m²)", "Volume (m³)", "Gross (m²)", "Slope (m²)"])
+                ("Count", &["Length (m)", "Area (m²)", "Volume (m³)", "Gross area (m²)", "Sloping area (m²)"])
             }
             Counts::Items => ("Items", &["Length (m)", "Surface (m²)", "Volume (m³)"]),
         };
@@ -172,7 +175,10 @@ impl Table {
             .chain(figures.iter().map(ToString::to_string));
         let row =
             |index: usize| self.lines[index].cells(&sums, chosen.as_ref() == Some(&self.lines[index].names));
-        if let Some(index) = widgets::table(ui, titles.collect(), figures.len(), self.lines.len(), row)
+        let sizes =
+            self.schedule.by.iter().rev().take_while(|column| is_size(&self.schedule, column)).count();
+        if let Some(index) =
+            widgets::table(ui, titles.collect(), sizes + figures.len(), self.lines.len(), row)
             && self.schedule.counts == Counts::Elements
         {
             *chosen = Some(self.lines[index].names.clone()).filter(|names| Some(names) != chosen.as_ref());

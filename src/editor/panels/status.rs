@@ -63,6 +63,7 @@ fn news(ui: &mut Ui, workspace: &Workspace) {
         ui.label(format!("Building {what}, {:.0} s. Esc stops it.", wait.as_secs_f64()));
     }
     match &session.notice {
+        Some(Notice::UnderWay(text)) => _ = told(ui, icons::WAITING, theme::text(), text, Sense::hover()),
         Some(Notice::Done(text)) => _ = told(ui, icons::GOOD, theme::good(), text, Sense::hover()),
         Some(Notice::Refused(text)) => _ = told(ui, icons::BAD, theme::bad(), text, Sense::hover()),
         None if wait.is_some() => {}

@@ -14,6 +14,11 @@ use crate::editor::workspace::Workspace;
 use eframe::egui::*;
 use egui_tiles::{Behavior, ResizeState, SimplificationOptions, TabState, TileId, Tiles, UiResponse};
 
+/// In a tab bar of less than this width, a tab that is behind another shows only its icon.
+const WIDE_BAR: f32 = 640.0;
+/// In one of less than this, so do the buttons.
+const NARROW_BAR: f32 = 500.0;
+
 /// What the panes keep between frames.
 #[derive(Default)]
 pub struct Tabs {
@@ -26,7 +31,7 @@ pub struct Tabs {
 impl Tabs {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, graphics: &mut dyn Graphics) -> Clicked {
         let mut tree = workspace.dock().lend();
-        let mut showing = Showing { tabs: self, workspace, graphics, clicked: None };
+        let mut showing = Showing { tabs: self, workspace, graphics, clicked: None, bar_width: 0.0 };
         tree.ui(&mut showing, ui);
         let clicked = showing.clicked;
         workspace.dock().take_back(tree);
@@ -57,11 +62,13 @@ struct Showing<'a> {
     workspace: &'a mut Workspace,
     graphics: &'a mut dyn Graphics,
     clicked: Clicked,
+    /// Of the tab bar that is being shown.
+    bar_width: f32,
 }
 
 impl Behavior<Pane> for Showing<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
-        let Self { tabs, workspace, graphics, clicked } = self;
+        let Self { tabs, workspace, graphics, clicked, .. } = self;
         ui.shrink_clip_rect(ui.max_rect());
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::panel());
         match pane {
@@ -90,12 +97,14 @@ impl Behavior<Pane> for Showing<'_> {
     ) -> Response {
         let pane = tiles.get_pane(&tile).copied();
         let title = pane.map_or("Panes", Pane::title);
-        let closable = pane.filter(|pane| *pane != Pane::Model);
+        let has_title = state.active || self.bar_width >= WIDE_BAR;
+        let closable = pane.filter(|pane| has_title && *pane != Pane::Model);
         let ink = if state.active { theme::text() } else { theme::faint() };
         let galley = ui.painter().layout_no_wrap(title.to_owned(), theme::strong(), ink);
         let start = space::LARGE + Icon::SIZE + space::SMALL;
         let end = if closable.is_some() { space::ROW + space::SMALL } else { space::LARGE };
-        let (_, rect) = ui.allocate_space(vec2(start + galley.size().x + end, ui.available_height()));
+        let width = if has_title { start + galley.size().x + end } else { start + space::SMALL };
+        let (_, rect) = ui.allocate_space(vec2(width, ui.available_height()));
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| {
             WidgetInfo::selected(WidgetType::Button, true, state.active, format!("{title} tab"))
@@ -106,6 +115,9 @@ impl Behavior<Pane> for Showing<'_> {
         let painter = ui.painter();
         let icon = pane.map_or(icons::BESIDE, Pane::icon);
         icon.paint(painter, rect.left_center() + Vec2::X * (space::LARGE + Icon::SIZE / 2.0), ink);
+        if !has_title {
+            return response.on_hover_text(title);
+        }
         painter.galley(rect.left_center() + vec2(start, -galley.size().y / 2.0), galley, ink);
         if state.active {
             let underline = rect.with_min_y(rect.bottom() - space::TINY).shrink2(Vec2::X * space::MEDIUM);
@@ -130,15 +142,22 @@ impl Behavior<Pane> for Showing<'_> {
         _: &mut f32,
     ) {
         let bar = ui.max_rect();
+        self.bar_width = bar.width();
+        let is_narrow = bar.width() < NARROW_BAR;
         ui.painter().hline(bar.x_range(), bar.bottom() - 0.5, Stroke::new(1.0, theme::line()));
         ui.spacing_mut().item_spacing.x = space::TINY;
         ui.add_space(space::SMALL);
         let clicked = match tabs.active.and_then(|tile| tiles.get_pane(&tile)) {
-            Some(Pane::Model) => toolbar::show(ui, self.workspace),
-            Some(Pane::Graph) => graph_pane::toolbar(ui, self.workspace),
+            Some(Pane::Model) => toolbar::show(ui, self.workspace, is_narrow),
+            Some(Pane::Graph) => graph_pane::toolbar(ui, self.workspace, is_narrow),
             _ => None,
         };
         self.clicked = clicked.or(self.clicked);
+    }
+
+    /// A whole bar that was dropped on another would make tabs within a tab.
+    fn is_tile_draggable(&self, tiles: &Tiles<Pane>, tile: TileId) -> bool {
+        tiles.get_pane(&tile).is_some()
     }
 
     fn simplification_options(&self) -> SimplificationOptions {

@@ -12,7 +12,11 @@ use eframe::egui::*;
 
 const FIGURE: &Command = named("Figure for scale");
 
-pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, is_narrow: bool) -> Clicked {
+    let list = |ui: &mut Ui, name, icon, current: &str| {
+        let worded = PushButton::quiet(current).named(name).opening_a_menu();
+        ui.add(if is_narrow { PushButton::icon(icon, name) } else { worded })
+    };
     if ui.add(PushButton::icon(icons::FRAME, "Fit the model in the view")).clicked() {
         workspace.viewport.frame(&workspace.session, false);
     }
@@ -25,8 +29,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
     widgets::form(&ui.add(PushButton::icon(icons::SUN, "Sun")), |ui| sun::menu(ui, viewport, session));
 
     let style = viewport.look.style;
-    let shading =
-        ui.add(PushButton::quiet(&worded(Style::ALL[style as usize].1)).named("Shading").opening_a_menu());
+    let shading = list(ui, "Shading", icons::SHADING, &worded(Style::ALL[style as usize].1));
     if let Some(style) =
         widgets::choose(&shading, &style, Style::ALL.map(|(style, name)| (style, worded(name))))
     {
@@ -38,7 +41,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
         .find(|(viewpoint, _)| camera.is_parallel && viewpoint.turn(camera) == camera);
     let name =
         worded(current.map_or(if camera.is_parallel { "parallel" } else { "perspective" }, |(_, name)| name));
-    let viewpoint = ui.add(PushButton::quiet(&name).named("Viewpoint").opening_a_menu());
+    let viewpoint = list(ui, "Viewpoint", icons::VIEWPOINT, &name);
     widgets::menu(&viewpoint, |ui| commands::menu_entries(ui, Menu::Viewpoint, workspace))
         .flatten()
         .or(clicked)

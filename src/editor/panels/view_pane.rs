@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, graphics: &mut dyn Graphics)
         Some(ViewportRequest::Menu(at)) => workspace.model_menu = Some(at),
         Some(ViewportRequest::Reveal) => {
             workspace.show_selected_node();
-            if Room::picked(&workspace.session).is_some() {
+            if Room::picked(&workspace.session).is_some_and(|room| room.name().is_empty()) {
                 widgets::open_field(ui.ctx(), widgets::room_name_field());
             }
         }

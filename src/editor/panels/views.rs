@@ -10,7 +10,11 @@ use eframe::egui::*;
 
 pub fn camera_menu(ui: &mut Ui, viewport: &mut Viewport) {
     let camera = &mut viewport.camera;
-    widgets::slider_row(ui, "Lens", &mut camera.lens, 14.0..=200.0, "mm");
+    let mut lens = camera.lens.round();
+    widgets::slider_row(ui, "Lens", &mut lens, 14.0..=200.0, "mm");
+    if lens != camera.lens.round() {
+        camera.lens = lens;
+    }
     ui.checkbox(&mut camera.is_upright, "Keep verticals upright");
     ui.checkbox(&mut viewport.look.shows_grid, "Grid on the ground");
 }

@@ -17,6 +17,7 @@ const IN_A_LIBRARY: &str = "This group belongs to a library. Copy it into the gr
 /// A line for the status bar.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
+    UnderWay(String),
     Done(String),
     Refused(String),
 }

@@ -5,7 +5,7 @@ use eframe::egui::accesskit::Action;
 use std::collections::BTreeSet;
 
 impl Desk {
-    fn focused(&self) -> Option<String> {
+    pub fn focused(&self) -> Option<String> {
         let mut nodes = self.harness.root().children_recursive();
         Some(
             nodes
@@ -76,7 +76,8 @@ fn tab_leads_to_every_control_round_the_model() {
     assert!(missed.len() > 60);
     desk.press(Key::F10);
     assert_eq!(desk.focused().unwrap(), "File menu");
-    for _ in 0..missed.len() + 5 {
+    // The outliner has more lines than are in sight.
+    for _ in 0..2 * missed.len() {
         missed.remove(&desk.tab());
     }
     assert_eq!(missed, BTreeSet::new());
@@ -112,4 +113,38 @@ fn a_wire_is_chosen_from_a_list() {
     assert_eq!(desk.volume(), 12.0);
     desk.pick(&["Wire 1 of Cutters", "Hole"]);
     assert_eq!(desk.text(), TWO_BOXES);
+}
+
+#[test]
+fn keys_stay_within_an_open_menu() {
+    let mut desk = Desk::new(Some(BLOCK));
+    desk.press(Key::F10);
+    desk.tab_to("Help menu");
+    desk.press(Key::Enter);
+    assert_eq!(desk.focused().unwrap(), "Welcome");
+    desk.press(Key::ArrowDown);
+    assert_eq!(desk.focused().unwrap(), "Tutorial");
+    let round: BTreeSet<String> = (0..8).map(|_| desk.tab()).collect();
+    assert!(round.len() < 5 && round.contains("Welcome"), "{round:?}");
+    desk.press(Key::Escape);
+
+    desk.press(Key::F10);
+    desk.press(Key::Enter);
+    desk.tab_to("Examples");
+    desk.press(Key::Enter);
+    assert_eq!(desk.focused().unwrap(), "House");
+    desk.press(Key::ArrowDown);
+    desk.press(Key::Enter);
+    assert_eq!(desk.workspace().session.storage.name(), "gatehouse.ron");
+}
+
+#[test]
+fn arrows_open_and_close_a_branch_of_the_outliner() {
+    let mut desk = Desk::new(Some(BLOCK));
+    desk.press(Key::F7);
+    desk.tab_to("First floor in the outliner");
+    desk.press(Key::ArrowRight);
+    assert!(desk.shows("Windows in the outliner"));
+    desk.press(Key::ArrowLeft);
+    assert!(!desk.shows("Windows in the outliner"));
 }

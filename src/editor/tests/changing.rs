@@ -223,6 +223,7 @@ fn a_renamed_room_keeps_its_stair_and_a_removed_wall_takes_its_door_along() {
     tutorial::STEPS[4..9].iter().for_each(|(_, step)| step(&mut desk));
     let stair = desk.elements(Class::Stair);
     desk.point_at([3.5, 0.0, 8.0]);
+    desk.press(Key::F2);
     desk.enter("O'Neill's {hall}");
     assert!(desk.paints("O'Neill's {hall}\n26.3 m²"));
     assert_eq!((desk.elements(Class::Stair), desk.problems()), (stair, Vec::new()));

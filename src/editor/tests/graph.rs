@@ -192,6 +192,10 @@ fn random_events_never_panic_and_always_undo_to_the_start() {
                 _ => desk.press(keys[rng.usize(..keys.len())]),
             }
             assert_eq!(Graph::parse(&desk.text()).unwrap().to_ron(), desk.text());
+            // Tab leads round to the menu bar too.
+            if desk.focused().is_some_and(|name| name.ends_with(" menu")) {
+                desk.press(Escape);
+            }
         }
         (0..6).for_each(|_| desk.press(Escape));
         for _ in 0..200 {

@@ -32,7 +32,7 @@ fn the_schedule_counts_elements_first_and_a_row_highlights_its_own() {
     desk.click("Save as CSV…");
     desk.enter(&desk.path("a.csv").display().to_string());
     assert!(read(&desk.path("a.csv")).contains("window,W1215,1.2,1.5,4,4.8,7.2,"));
-    desk.click("Items by output");
+    desk.click("Items");
     desk.wait_for(|desk| desk.paints("Surface (m²)"));
     desk.click("How it is measured");
     assert!(desk.paints("Items, not elements"));

@@ -108,10 +108,7 @@ fn the_rail_places_and_paints() {
     let windows = desk.elements(Class::Window).len();
     desk.click("Place a window");
     desk.point_at([6.2, 5.7, 8.0]);
-    assert!(
-        desk.refusal().contains("no room for another window")
-            && desk.elements(Class::Window).len() == windows
-    );
+    assert!(desk.refusal().contains("That bay is taken") && desk.elements(Class::Window).len() == windows);
     desk.click("Select");
     desk.pick_a_window();
     desk.press(Key::Delete);
@@ -136,4 +133,45 @@ fn an_exports_format_is_chosen_from_a_list_with_its_options() {
     assert!(!desk.shows("Unit: mm"));
     desk.click("Export it");
     assert!(desk.path("model.ifc").exists() && !desk.shows("always in metres"));
+}
+
+#[test]
+fn a_slip_in_a_size_changes_nothing_and_a_unit_may_be_typed() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    let text = desk.text();
+    for (point, field) in [([6.2, 2.7, 8.0], "Storey height"), ([7.2, 4.3, 7.87], "Window width")] {
+        desk.point_at(point);
+        for field in [field, "Length"] {
+            desk.fill(field, "abc");
+            assert!(desk.refusal().contains("“abc” is not a number") && desk.text() == text, "{field}");
+        }
+    }
+    desk.fill("Window width", "9 m");
+    assert!(desk.text().contains("window_width: 9)") && desk.shows("room for a width of only"));
+}
+
+#[test]
+fn a_new_house_has_sliders_for_its_sizes() {
+    let mut desk = Desk::set_up(Setup::SMALL, None);
+    desk.click("Start a house");
+    assert_eq!(desk.elements(Class::Slab).len(), 2);
+    desk.fill("Storeys", "3");
+    desk.fill("Length", "14");
+    let walls = desk.shown(Class::Wall);
+    assert_eq!((walls.len(), walls[0].rough_bounds().size().x.round()), (3, 14.0));
+}
+
+#[test]
+fn the_graph_stays_in_sight_when_its_pane_moves_and_the_layout_can_be_reset() {
+    let mut desk = Desk::set_up(Setup::SMALL, Some(BLOCK));
+    let whole = desk.view();
+    desk.press(Key::G);
+    for button in ["Fit the graph in its pane", "Graph beside the model", "Fill the window with the graph"] {
+        desk.click(button);
+        let canvas = &desk.workspace().canvas;
+        let is_seen = |at| canvas.view.rect.contains(canvas.view.to_screen(at));
+        assert!(canvas.cards.iter().any(|card| is_seen(card.rect().center())), "{button}");
+    }
+    desk.pick(&["Window menu", "Reset the layout"]);
+    assert_eq!(desk.view(), whole);
 }

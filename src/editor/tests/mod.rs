@@ -121,6 +121,8 @@ impl Desk {
             screen,
         });
         let mut desk = Self { harness, folder, actions: 0 };
+        // The harness has put its own theme over the one that the app chose.
+        crate::editor::theme::install(&desk.harness.ctx, desk.workspace().preferences.is_dark);
         desk.settle();
         desk
     }

@@ -77,3 +77,12 @@ fn a_hidden_output_stays_hidden_under_a_new_name() {
     desk.fill("Name of the output", "wall");
     assert!(desk.shows("Show output wall") && desk.workspace().session.hidden().len() == 1);
 }
+
+#[test]
+fn what_is_picked_in_the_view_is_brought_into_sight_in_the_list() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    desk.pick_a_window();
+    assert!(desk.paints("South, bay 3"));
+    desk.point_at([6.0, 11.0, 6.0]);
+    assert!(!desk.shows("Windows in the outliner"));
+}

@@ -53,7 +53,7 @@ fn a_selected_window_at_both_sizes_in_both_themes() {
                     desk.press(Key::G);
                 }
                 desk.pick_a_window();
-                desk.pick(&["First floor in the outliner", "Checks"]);
+                desk.click("Checks");
                 desk.assert_that_it_looks_like(&format!("window-{width}-{theme}"));
             }
         }

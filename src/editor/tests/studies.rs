@@ -76,7 +76,7 @@ fn changes_are_told_and_shown_against_the_saved_file() {
     desk.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::D);
     desk.wait_for(|desk| desk.paints("No changes since the last save"));
     desk.fill("wide", "6");
-    desk.wait_for(|desk| desk.paints("1 item changed") && desk.paints("4 → 6"));
+    desk.wait_for(|desk| desk.shows("Shapes, 1") && desk.paints("4 → 6"));
     assert_eq!(desk.workspace().viewport.stand_in.as_ref().map(|scene| scene.legends.len()), Some(1));
     desk.key(Modifiers::COMMAND, Key::S);
     desk.wait_for(|desk| desk.paints("No changes since the last save"));

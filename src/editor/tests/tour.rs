@@ -91,7 +91,7 @@ fn empty_states(desk: &mut Desk, visit: Visit) {
 fn selections(desk: &mut Desk, visit: Visit) {
     visit(desk, "model");
     desk.pick_a_window();
-    desk.pick(&["First floor in the outliner", "Checks"]);
+    desk.click("Checks");
     visit(desk, "window");
     desk.point_at([6.2, 2.7, 8.0]);
     visit(desk, "wall");
@@ -102,7 +102,7 @@ fn selections(desk: &mut Desk, visit: Visit) {
     desk.point_at([6.0, 11.0, 6.0]);
     desk.click("Tags");
     visit(desk, "roof");
-    desk.pick(&["Tags", "First floor in the outliner", "Checks", "Paint surfaces"]);
+    desk.pick(&["Tags", "Checks", "Paint surfaces"]);
     visit(desk, "paint");
     desk.pick(&["Select", "Section plane", "Sun", "By place and time"]);
     visit(desk, "sun-and-section");

@@ -32,9 +32,7 @@ fn a_wire_or_a_port_says_what_it_carries_and_a_click_previews_that() {
         desk.harness.hover_at(place);
         desk.harness.run_steps(30);
         assert!(
-            ["3 regions", "storey: 0 to 2", "level: 0 to 6", "storey_count: 3"]
-                .iter()
-                .all(|line| desk.shows(line)),
+            ["3 regions", "storey_count", "0 to 2", "0 to 6"].iter().all(|line| desk.shows(line)),
             "{:?}",
             desk.painted()
         );
@@ -62,7 +60,8 @@ fn subtract_takes_both_selected_nodes_and_for_fields_it_is_their_own() {
 
 #[test]
 fn from_far_off_frames_and_nodes_are_still_named() {
-    let mut desk = Desk::new(Some(&read(Path::new("graphs/house.ron"))));
+    let mut desk = Desk::set_up(Setup::SMALL, Some(&read(Path::new("graphs/house.ron"))));
+    desk.pick(&["Graph", "Fill the window with the graph"]);
     desk.harness.hover_at(desk.workspace().canvas.view.rect.center());
     desk.press(Key::A);
     assert!(desk.workspace().canvas.view.zoom < 0.42);

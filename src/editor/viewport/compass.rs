@@ -25,7 +25,7 @@ pub fn show(ui: &Ui, projection: &Projection, true_north: f64) -> bool {
     let way = vec2(north.dot(right) as f32, -north.dot(DVec3::Y.cross(right)) as f32);
     let painter = ui.painter();
     let fill = if response.hovered() { theme::hovered() } else { theme::raised() };
-    painter.circle(centre, RADIUS, fill, Stroke::new(1.0, theme::line()));
+    painter.circle(centre, RADIUS, fill, Stroke::new(1.0, theme::on()));
     let base = centre + way * 0.5 * RADIUS;
     let tip = centre + way * (RADIUS - space::TINY);
     let side = way.rot90() * (space::SMALL + 1.0);

@@ -181,7 +181,8 @@ pub fn list_entry(ui: &mut Ui, icon: Option<Icon>, label: &str, detail: &str, is
             faint,
         );
     }
-    response
+    let is_cut = taken.right() > text.right() - space::LARGE;
+    if is_cut { response.on_hover_text(label) } else { response }
 }
 
 /// One of some choices that stand side by side.

@@ -1,5 +1,6 @@
 //! What a button or a right click opens.
 
+use super::tabbing::keep_in_menu;
 use crate::editor::theme::{self, icons, space};
 use eframe::egui::containers::menu::{MenuConfig, SubMenuButton};
 use eframe::egui::*;
@@ -22,7 +23,15 @@ pub fn is_menu_open(ctx: &Context) -> bool {
 
 /// A list under a button, which closes when an entry is chosen.
 pub fn menu<T>(button: &Response, entries: impl FnOnce(&mut Ui) -> T) -> Option<T> {
-    Some(as_menu(Popup::menu(button)).gap(space::SMALL).show(entries)?.inner)
+    under(button, as_menu(Popup::menu(button)), entries)
+}
+
+fn under<T>(button: &Response, popup: Popup, contents: impl FnOnce(&mut Ui) -> T) -> Option<T> {
+    let shown = popup.gap(space::SMALL).show(|ui| {
+        keep_in_menu(ui, Some(button));
+        contents(ui)
+    });
+    Some(shown?.inner)
 }
 
 /// A menu at a place on screen. Closing it clears the place.
@@ -35,7 +44,10 @@ pub fn menu_at<T>(
     let mut is_open = true;
     let shown = as_menu(Popup::new(id, ctx.clone(), (*at)?, LayerId::background()))
         .open_bool(&mut is_open)
-        .show(entries);
+        .show(|ui| {
+            keep_in_menu(ui, None);
+            entries(ui)
+        });
     if !is_open {
         *at = None;
     }
@@ -46,18 +58,20 @@ pub fn menu_at<T>(
 pub fn form<T>(button: &Response, fields: impl FnOnce(&mut Ui) -> T) -> Option<T> {
     const WIDTH: f32 = 280.0;
     let popup = Popup::menu(button).style(|_: &mut Style| {}).layout(Layout::top_down(Align::Min));
-    let popup = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).gap(space::SMALL);
-    let shown = popup.show(|ui| {
+    under(button, popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside), |ui| {
         ui.set_width(WIDTH);
         fields(ui)
-    });
-    Some(shown?.inner)
+    })
 }
 
 /// An entry of a menu that opens another.
 pub fn submenu(ui: &mut Ui, label: &str, entries: impl FnOnce(&mut Ui)) {
     let button = Button::new(label).right_text(icons::RIGHT.text().size(theme::small().size));
-    let (response, _) = SubMenuButton::from_button(button).ui(ui, entries);
+    let own = ui.ctx().read_response(ui.next_auto_id());
+    let (response, _) = SubMenuButton::from_button(button).ui(ui, |ui| {
+        keep_in_menu(ui, own.as_ref());
+        entries(ui)
+    });
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), label));
 }
 

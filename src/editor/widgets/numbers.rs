@@ -75,9 +75,7 @@ pub fn number(
         Some(number) => with_unit(readable(number), scrub.unit),
         None if value.is_empty() => "Not set".to_owned(),
         // A parameter reads as it does in its own row.
-        None if text.contains('_')
-            && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_') =>
-        {
+        None if text.len() > 2 && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_') => {
             worded(&text)
         }
         None => text.clone(),
@@ -109,6 +107,8 @@ pub fn number(
             "" => fallback.clone(),
             word @ ("true" | "false") => (word == "true").into(),
             text => text
+                .trim_end_matches(scrub.unit)
+                .trim_end()
                 .parse::<f64>()
                 .ok()
                 .filter(|number| number.is_finite())

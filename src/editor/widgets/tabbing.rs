@@ -43,6 +43,38 @@ pub fn followed<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     inner
 }
 
+/// Call it before a menu's entries. Keys then go through those alone, from the first if the focus is still behind the menu.
+pub fn keep_in_menu(ui: &Ui, button: Option<&Response>) {
+    let is_pointing = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+    if is_pointing || ui.is_sizing_pass() {
+        return;
+    }
+    let control = focused(ui.ctx());
+    if control.is_some() {
+        ui.memory_mut(|memory| memory.set_modal_layer(ui.layer_id()));
+    }
+    if ui.ctx().text_edit_focused() {
+        return;
+    }
+    let is_behind = |control: &Response| {
+        control.layer_id.order < Order::Foreground || button.is_some_and(|button| button.id == control.id)
+    };
+    let is_pressed = |key| ui.input(|input| input.key_pressed(key));
+    let direction = match control {
+        Some(control) if is_behind(&control) => {
+            control.surrender_focus();
+            FocusDirection::Next
+        }
+        // It is in another menu.
+        Some(control) if control.layer_id != ui.layer_id() => return,
+        _ if is_pressed(Key::ArrowDown) => FocusDirection::Next,
+        _ if is_pressed(Key::ArrowUp) => FocusDirection::Previous,
+        _ if is_pressed(Key::ArrowLeft) || is_pressed(Key::ArrowRight) => FocusDirection::None,
+        _ => return,
+    };
+    ui.memory_mut(|memory| memory.move_focus(direction));
+}
+
 /// Shows where the focus is, and hands it on from what cannot use it.
 ///
 /// egui, the dock and the cards let Tab stop at edges, backgrounds and ports, which only a pointer can work. Those have

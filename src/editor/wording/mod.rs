@@ -6,4 +6,6 @@ mod clauses;
 pub mod conditions;
 mod names;
 
-pub use names::{class_noun, figure, floor_name, in_words, plain, spaced, wire_name, with_unit, worded};
+pub use names::{
+    class_noun, figure, floor_name, in_words, no_number, plain, spaced, wire_name, with_unit, worded,
+};

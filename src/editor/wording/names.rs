@@ -1,6 +1,6 @@
 //! Names, values and figures as they are read.
 
-use crate::base::words::{capitalised, grouped, rounded};
+use crate::base::words::{capitalised, grouped, rounded, shortened};
 use crate::document::{Value, Wire};
 use crate::shape::Class;
 
@@ -74,6 +74,12 @@ pub fn plain(text: &str) -> String {
     let text = text.replace(" such as (from: \"node\")", "");
     let parts = text.split('`').enumerate();
     parts.map(|(index, part)| if index % 2 == 1 { format!("“{part}”") } else { part.to_owned() }).collect()
+}
+
+/// Why what was typed for a size is not taken.
+pub fn no_number(typed: &Value) -> String {
+    let text = typed.as_text().map_or_else(|| typed.to_string(), ToString::to_string);
+    format!("“{}” is not a number, so nothing has changed.", shortened(&text))
 }
 
 #[cfg(test)]

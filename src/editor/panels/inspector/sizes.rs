@@ -3,14 +3,14 @@
 use crate::document::Value;
 use crate::editor::building::fittings::Fittings;
 use crate::editor::building::parts::Building;
-use crate::editor::building::picking;
 use crate::editor::building::rooms::{self, Room};
+use crate::editor::building::{exceptions, picking};
 use crate::editor::edits::exposing;
 use crate::editor::session::{Picked, Session};
 use crate::editor::theme::{icons, space};
 use crate::editor::widgets::{self, EditField, Row, Scrub};
-use crate::editor::wording::{figure, with_unit, worded};
-use crate::geometry::Bounds;
+use crate::editor::wording::{figure, no_number, with_unit, worded};
+use crate::geometry::{Bounds, SURVEY};
 use crate::node::{Handle, Input, InputType, Thing};
 use crate::shape::{Class, Item};
 use eframe::egui::*;
@@ -126,7 +126,11 @@ fn changeable_row(ui: &mut Ui, session: &mut Session, label: &str, node: &str, i
     let typed = widgets::number(ui, row.field, id, label, &old.into(), Scrub::of(input), &input.default)?;
     let value = match typed.as_number() {
         Some(new) => exposing::moved_number(session, &written, old, new),
-        None => typed,
+        None if session.number_in(node, &typed).is_some() => typed,
+        None => {
+            session.refuse(no_number(&typed));
+            return None;
+        }
     };
     session.set_input(node, &input.name, Some(value));
     Some(())
@@ -138,6 +142,7 @@ fn of_fittings(ui: &mut Ui, session: &mut Session, fittings: &Fittings) {
     inputs.retain(|input| input.handle != Some(Handle::Presence));
     inputs
         .sort_by_key(|input| (!is_a_size(input), input.handle.map_or(usize::MAX, |handle| handle as usize)));
+    let mut asked_width = None;
     for input in inputs {
         let Some(value) = fittings.value(session, &input.name) else { continue };
         let label = worded(&input.name);
@@ -146,14 +151,32 @@ fn of_fittings(ui: &mut Ui, session: &mut Session, fittings: &Fittings) {
         if let Some(new) =
             widgets::input(ui, row.field, Id::new(("fitting", &input.name)), &label, &input, &shown)
         {
-            fittings.set(session, &input.name, Some(new));
+            let number = exceptions::number_of(session, &fittings.node, &new, &fittings.host);
+            if is_a_size(&input) && number.is_none() {
+                session.refuse(no_number(&new));
+            } else {
+                fittings.set(session, &input.name, Some(new));
+            }
         }
         let usual = session.written(&fittings.node, &input.name);
         let reset = format!("Give it the usual {}", label.to_lowercase());
         if usual.as_ref() != Some(&value) && row.lasting_button(ui, icons::RESET, &reset).clicked() {
             fittings.set(session, &input.name, usual);
         }
+        if input.handle == Some(Handle::Width) {
+            asked_width = exceptions::number_of(session, &fittings.node, &value, &fittings.host);
+        }
     }
+    let built = built_width(session, fittings);
+    let is_current = session.build.busy_for().is_none();
+    if is_current && built > 0.0 && asked_width.is_some_and(|asked| asked > built + SURVEY) {
+        widgets::caption(ui, format!("Its bay has room for a width of only {} m.", figure(built)));
+    }
+}
+
+fn built_width(session: &Session, fittings: &Fittings) -> f64 {
+    let width = fittings.parts(session).iter().map(|part| part.own_bounds().size().x).fold(0.0, f64::max);
+    (width * 1e3).round() / 1e3
 }
 
 /// A width of zero leaves it to the node, so the one that has come of that is shown.
@@ -161,8 +184,7 @@ fn as_built(session: &Session, fittings: &Fittings, input: &Input, value: &Value
     if input.handle != Some(Handle::Width) || value.as_number() != Some(0.0) {
         return value.clone();
     }
-    let width = fittings.parts(session).iter().map(|part| part.own_bounds().size().x).fold(0.0, f64::max);
-    ((width * 1e3).round() / 1e3).into()
+    built_width(session, fittings).into()
 }
 
 fn room_name(ui: &mut Ui, session: &mut Session, room: &Room, picked: &Picked) {

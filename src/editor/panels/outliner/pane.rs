@@ -31,6 +31,12 @@ pub struct Outliner {
     are_outputs_toggled: bool,
     /// The picked item, and the branches that hold it.
     picked: Option<(Identity, Vec<BranchKey>)>,
+    /// The branches that were opened to show the picked item. They close again when another is picked in the view.
+    revealed: Vec<BranchKey>,
+    /// A line to scroll to.
+    sought: Option<BranchKey>,
+    /// The item that is being picked was clicked in the list, which must not move under the pointer.
+    is_own_pick: bool,
     chosen: Option<Choice>,
 }
 
@@ -81,6 +87,7 @@ impl Outliner {
     pub fn select(&mut self, workspace: &mut Workspace) {
         match self.chosen.take() {
             Some(Choice::Element(part, adding)) => {
+                self.is_own_pick = true;
                 viewport::pick_item(&mut workspace.session, &part, adding);
                 workspace.show_selected_node();
             }
@@ -112,8 +119,31 @@ impl Outliner {
             let paths =
                 item.into_iter().chain(shown).filter_map(|item| Some(self.model_tree()?.path_to(item)));
             let path = paths.into_iter().find(|path| !path.is_empty()).unwrap_or_default();
+            if is_new && !self.is_own_pick {
+                self.reveal(&path);
+            }
             self.picked = item.map(|item| (item.identity, path));
         }
+        self.is_own_pick = false;
+    }
+
+    /// Opens the branches above the first of a path, and scrolls to it.
+    fn reveal(&mut self, path: &[BranchKey]) {
+        let Some((element, above)) = path.split_first() else { return };
+        for key in std::mem::take(&mut self.revealed) {
+            if self.is_open(key) {
+                key.toggle_in(&mut self.toggled);
+            }
+        }
+        self.revealed = above.iter().copied().filter(|key| !self.is_open(*key)).collect();
+        self.revealed.iter().for_each(|key| key.toggle_in(&mut self.toggled));
+        self.sought = Some(*element);
+    }
+
+    /// A model's only building starts open.
+    fn is_open(&self, key: BranchKey) -> bool {
+        let starts_open = self.model_tree().is_some_and(|tree| tree.only_building() == Some(key));
+        starts_open != self.toggled.contains(&key)
     }
 
     #[cfg(test)]
@@ -127,12 +157,10 @@ impl Outliner {
 
     fn entries(&self, session: &Session) -> Vec<Entry<'_>> {
         let roots = self.model_tree().map_or(&[][..], |tree| &tree.roots);
-        let is_one_building = roots.iter().filter(|root| root.level == Level::Building).count() == 1;
         let mut entries = Vec::new();
         let mut pending: Vec<_> = roots.iter().rev().map(|root| (root, 0, false)).collect();
         while let Some((branch, depth, is_in_hidden)) = pending.pop() {
-            let starts_open = branch.level == Level::Building && is_one_building;
-            let is_open = starts_open != self.toggled.contains(&branch.key);
+            let is_open = self.is_open(branch.key);
             let is_unseen = is_in_hidden || session.hidden().contains(&branch.key);
             entries.push(Entry::Branch(BranchEntry { branch, depth, is_open, is_unseen }));
             if is_open {
@@ -156,18 +184,27 @@ impl Outliner {
                 widgets::caption(ui, "This model is too large for its elements to be listed.")
             });
         }
+        let sought = self.sought.take();
         let entries = self.entries(session);
+        let is_sought = |entry: &Entry| matches!(entry, Entry::Branch(own) if Some(own.branch.key) == sought);
+        let sought = sought.and_then(|_| entries.iter().position(is_sought));
         let mut clicked = None;
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = ScrollArea::vertical().id_salt(self.document).auto_shrink(false).min_scrolled_height(0.0);
         area.show_rows(ui, space::ROW, entries.len(), |ui, lines| {
+            if let Some(index) = sought {
+                let top = ui.max_rect().top() + (index as f32 - lines.start as f32) * space::ROW;
+                let line = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + space::ROW);
+                ui.scroll_to_rect_animation(line, None, style::ScrollAnimation::none());
+            }
             for entry in &entries[lines] {
                 let line = |ui: &mut Ui| match entry {
                     Entry::Branch(entry) => self.branch(ui, &mut workspace.session, entry),
                     Entry::Outputs { is_open } => outputs::heading(ui, &workspace.session, *is_open),
                     Entry::Output(name, wire) => outputs::line(ui, workspace, name, wire),
                 };
-                if widgets::followed(ui, line).clicked() {
+                let response = widgets::followed(ui, line);
+                if response.clicked() || is_turned_by_arrow(&response, entry) {
                     clicked = Some(entry);
                 }
             }
@@ -210,4 +247,19 @@ impl Outliner {
         }
         shown.response
     }
+}
+
+/// The right arrow opens the line that has the focus, and the left one closes it.
+fn is_turned_by_arrow(line: &Response, entry: &Entry) -> bool {
+    let is_open = match entry {
+        Entry::Branch(own) if !own.branch.children.is_empty() => own.is_open,
+        Entry::Outputs { is_open } => *is_open,
+        _ => return false,
+    };
+    let arrow = if is_open { Key::ArrowLeft } else { Key::ArrowRight };
+    let is_turned = line.has_focus() && line.ctx.input(|input| input.key_pressed(arrow));
+    if is_turned {
+        line.ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+    }
+    is_turned
 }
