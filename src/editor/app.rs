@@ -205,8 +205,9 @@ impl App {
         files.pictures.view_shape = viewport.projection().rect.aspect_ratio();
         viewport.picture_shape = files.picture_shape();
         files.pictures.update(session, graphics.gl().as_ref(), viewport.camera, viewport.look);
-        // The picture's guide is drawn in the view.
-        if viewport.picture_shape.is_some() && !workspace.is_in_front(Pane::Model) {
+        // The view shows the picture as it will be, with no handles.
+        if viewport.picture_shape.is_some() {
+            session.selection.clear();
             workspace.dock().show(Pane::Model);
         }
         workspace.continue_import(ctx);

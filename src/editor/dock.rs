@@ -2,7 +2,7 @@
 
 use super::theme::{Icon, icons};
 use eframe::egui::{Pos2, Rect};
-use egui_tiles::{Container, Linear, LinearDir, Tile, TileId, Tiles, Tree};
+use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
 
 /// The model's share of the dock while the graph is open, below it or beside it.
@@ -120,6 +120,36 @@ fn panes_under(tiles: &Tiles<Pane>, tile: TileId, depth: usize) -> Option<Vec<Pa
     }
 }
 
+/// A tab that is dropped on a pane makes a container within that pane's tab. This puts it beside all the tabs there, or
+/// among them, so that no tab holds others.
+fn unnest(tree: &mut Tree<Pane>, dropped: TileId) -> Option<()> {
+    let tiles = &mut tree.tiles;
+    let inner_id = tiles.parent_of(dropped)?;
+    let outer_id = tiles.parent_of(inner_id)?;
+    let Container::Tabs(outer) = tiles.get_container(outer_id)? else { return None };
+    let inner = tiles.get_container(inner_id)?;
+    let target = *inner.children().find(|child| **child != dropped)?;
+    let replaced = |tiles: &[TileId], old: TileId, new: &[TileId]| -> Vec<TileId> {
+        tiles
+            .iter()
+            .flat_map(|tile| if *tile == old { new } else { std::slice::from_ref(tile) })
+            .copied()
+            .collect()
+    };
+    let tabs = |children, active| Tile::Container(Container::Tabs(Tabs { children, active: Some(active) }));
+    if let Container::Tabs(inner) = inner {
+        let all = tabs(replaced(&outer.children, inner_id, &inner.children), dropped);
+        tiles.remove(inner_id);
+        tiles.insert(outer_id, all);
+    } else {
+        let bar = tabs(replaced(&outer.children, inner_id, &[target]), target);
+        let split = Container::new(inner.kind(), replaced(&inner.children_vec(), target, &[inner_id]));
+        tiles.insert(inner_id, bar);
+        tiles.insert(outer_id, Tile::Container(split));
+    }
+    Some(())
+}
+
 impl Dock {
     /// Makes a dock that was read from a file fit to start with. The model comes to the front, and a broken dock is replaced.
     pub fn restored(mut self) -> Self {
@@ -199,7 +229,11 @@ impl Dock {
         tree
     }
 
-    pub fn take_back(&mut self, tree: Tree<Pane>) {
+    /// `dragged` is the tab that the pointer has held in this frame.
+    pub fn take_back(&mut self, mut tree: Tree<Pane>, dragged: Option<TileId>) {
+        if let Some(dropped) = dragged {
+            unnest(&mut tree, dropped);
+        }
         let placed =
             |tile: TileId| Some((*tree.tiles.get_pane(&tile)?, tree.tiles.rect(tile).unwrap_or(Rect::ZERO)));
         self.in_front = tree.active_tiles().into_iter().filter_map(placed).collect();

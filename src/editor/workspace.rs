@@ -187,7 +187,7 @@ impl Workspace {
             return;
         };
         if let Some(place) = placing::place_wanted(&self.session, fields, None) {
-            return self.session.refuse(format!("That is no {place}. Click one, or press Esc."));
+            return self.session.refuse(format!("That is not a {place}. Click one, or press Esc."));
         }
         let offered = offers::as_offered(&self.session, &wire, name, fields);
         if offered.is_none()

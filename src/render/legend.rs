@@ -1,4 +1,4 @@
-//! The key to a scene's colours, as a picture to lay over a view or a render.
+//! The key to a scene's colours, as a picture to lay over a render.
 
 use crate::base::words::rounded;
 use crate::texture::{Change, Colour, Legend, Scale};
@@ -61,8 +61,7 @@ impl Card {
         for step in 0..Scale::STEPS {
             self.fill(bar + vec2(width * step as f32, 0.0), BAR.with_x(width), scale.colour(step));
         }
-        let gap = [1.0, 2.0, 4.0, 10.0].into_iter().find(|gap| scale.top / gap < 7.5).unwrap_or(20.0);
-        for value in (0..=(scale.top / gap) as u32).map(|tick| f64::from(tick) * gap) {
+        for value in scale.ticks() {
             let tick = bar + vec2((BAR.x - 1.0) * (value / scale.top) as f32, BAR.y);
             self.fill(tick, vec2(1.0, 3.0), Colour([0x40; 3]));
             self.write(tick + vec2(0.0, 4.0), 0.5, &rounded(value, 0));

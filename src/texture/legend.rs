@@ -56,6 +56,12 @@ impl Scale {
         ((value / self.top * Self::STEPS as f64) as usize).min(Self::STEPS - 1)
     }
 
+    /// The round values to write along its bar.
+    pub fn ticks(self) -> impl Iterator<Item = f64> {
+        let gap = [1.0, 2.0, 4.0, 10.0].into_iter().find(|gap| self.top / gap < 7.5).unwrap_or(20.0);
+        (0..=(self.top / gap) as u32).map(move |tick| f64::from(tick) * gap)
+    }
+
     /// Both gradients rise evenly in lightness.
     pub fn colour(self, step: usize) -> Colour {
         let gradient = [colorous::PLASMA, colorous::VIRIDIS][self.quantity as usize];

@@ -59,6 +59,20 @@ fn a_wall_is_counted_by_side_and_measured_along_its_middle_less_its_openings() {
 }
 
 #[test]
+fn a_fascia_is_as_long_as_the_eaves() {
+    for (width, depth) in [(10.0, 7.0), (100.0, 70.0)] {
+        let nodes = format!(
+            r#""plan": (kind: "rectangle", HERE, width: {width}, height: {depth}),
+            "out": (kind: "group", file: "corbel:library", group: "finished_roof", plan: (from: "plan"), style: "hip", overhang: 0.4)"#
+        );
+        for graph in graphs_everywhere(&nodes) {
+            let length = figures(&schedule(&graph, " --by type"), "other,Fascia")[1];
+            assert!((length - 2.0 * (width + depth + 4.0 * 0.4)).abs() < 1e-4, "{length}");
+        }
+    }
+}
+
+#[test]
 fn a_surveyed_side_is_one_wall() {
     let plan =
         r#""polygon", points: [(0, 0), (4, 0.002), (10.003, -0.001), (10, 6.002), (7, 5.997), (-0.002, 6)]"#;

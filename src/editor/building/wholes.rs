@@ -70,6 +70,7 @@ pub fn start_house(session: &mut Session) -> Option<()> {
         let input = session.handled(node, handle)?.clone();
         exposing::expose(session, node, &input, &number.into(), name);
     }
+    session.edit(|graph| graph.set_parameter("storeys", "min", 1.0.into()));
     session.selection.clear();
     Some(())
 }

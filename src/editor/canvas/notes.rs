@@ -40,12 +40,15 @@ impl Canvas {
             let room = frame.shrink2(Vec2::X * space::SMALL);
             if self.view.zoom >= NAMED {
                 let bar = room.with_max_y(room.top() + (BAR + PADDING) * self.view.zoom);
-                fitted(painter, bar, Align::Min, &note.text, theme::small(), theme::text());
+                // Wires may run behind it.
+                let plate = painter.add(Shape::Noop);
+                let title = fitted(painter, bar, Align::Min, &note.text, theme::small(), theme::text());
+                painter.set(plate, Shape::rect_filled(title, 0.0, theme::panel()));
                 continue;
             }
             let title = painter.layout(note.text.to_string(), theme::small(), theme::text(), room.width());
             if title.size().y <= room.height() {
-                painter.rect_filled(frame.shrink(1.0), space::TINY, theme::panel().gamma_multiply(0.8));
+                painter.rect_filled(frame.shrink(1.0), space::TINY, theme::panel().gamma_multiply(0.94));
                 painter.galley(room.center() - title.size() / 2.0, title, theme::text());
             }
         }
@@ -105,9 +108,12 @@ impl Canvas {
                 }
                 title
             }
-            None if view.zoom < NAMED => rest,
+            None if view.zoom < NAMED => {
+                icons::NOTE.paint_scaled(ui.painter(), whole.center(), 0.75, theme::faint());
+                rest
+            }
             None => {
-                ui.painter().galley(rest.min + Vec2::splat(PADDING / 2.0 * view.zoom), body, theme::text());
+                ui.painter().galley(whole.center() - body.size() / 2.0, body, theme::text());
                 rest
             }
         };

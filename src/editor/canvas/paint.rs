@@ -14,7 +14,7 @@ use eframe::egui::*;
 /// Below this zoom, rows are too small to read.
 const READABLE: f32 = 0.42;
 
-/// Below this zoom, so are most names. A card then shows its icon, and a frame only its title.
+/// Below this zoom, most names do not fit, so a frame shows its title in place of its cards.
 pub const NAMED: f32 = 0.25;
 
 /// The ring round a card that is selected or has a problem.
@@ -175,8 +175,7 @@ pub fn captions(painter: &Painter, view: &View, card: &Card, ring: Option<Color3
     }
     let icon = icons::of_family(card.spec.as_ref().map_or("", |spec| spec.family));
     if zoom < READABLE {
-        let is_named = zoom >= NAMED && name_alone(painter, rect, &card.name);
-        if !is_named && rect.size().min_elem() >= Icon::SIZE {
+        if rect.size().min_elem() >= Icon::SIZE && !name_alone(painter, rect, &card.name) {
             icon.paint_scaled(painter, rect.center(), 0.75, theme::text());
         }
         return;

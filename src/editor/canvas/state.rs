@@ -63,6 +63,10 @@ pub struct Canvas {
     /// The zoom before it is rounded to a step.
     pub(super) wanted_zoom: f32,
     pub cards: Vec<Card>,
+    /// Roughly where the notes are that stand on their own.
+    notes: Vec<Rect>,
+    /// The pan and the zoom with which everything was last fitted into view.
+    fitted: Option<(Vec2, f32)>,
     revision: u64,
     /// The document and the trail being shown.
     showing: (u64, Vec<SmolStr>),
@@ -90,7 +94,9 @@ impl Canvas {
     /// Fits the selection into view, or everything if nothing is selected.
     pub fn frame(&mut self, selection: &[SmolStr]) {
         let shown = self.cards.iter().filter(|card| selection.is_empty() || selection.contains(&card.name));
-        self.frame_rect(shown.map(Card::rect).reduce(Rect::union));
+        let notes = if selection.is_empty() { &self.notes[..] } else { &[] };
+        self.frame_rect(shown.map(Card::rect).chain(notes.iter().copied()).reduce(Rect::union));
+        self.fitted = selection.is_empty().then_some((self.view.pan, self.view.zoom));
     }
 
     fn frame_rect(&mut self, all: Option<Rect>) {
@@ -106,11 +112,8 @@ impl Canvas {
     }
 
     /// Frames everything if it can be read that way, and otherwise the start of the graph, with the notes there.
-    fn frame_start(&mut self, session: &Session) {
-        let notes = session.graph().notes().filter(|note| note.around.is_empty());
-        let notes = notes
-            .map(|note| Rect::from_min_size(pos2(note.at[0] as f32, note.at[1] as f32), Vec2::splat(WIDTH)));
-        let rects: Vec<Rect> = self.cards.iter().map(Card::rect).chain(notes).collect();
+    fn frame_start(&mut self) {
+        let rects: Vec<Rect> = self.cards.iter().map(Card::rect).chain(self.notes.iter().copied()).collect();
         self.frame_rect(rects.iter().copied().reduce(Rect::union));
         let first =
             rects.iter().min_by(|a, b| a.left().total_cmp(&b.left()).then(a.top().total_cmp(&b.top())));
@@ -122,6 +125,14 @@ impl Canvas {
         }
     }
 
+    /// Moves the top of a card that is out of sight to the top of the pane, in the middle.
+    fn start_at(&mut self, card: Option<Rect>) {
+        let Some(card) = card.map(|card| self.view.rect_to_screen(card)) else { return };
+        if !self.view.rect.contains_rect(card) {
+            self.view.pan += self.view.rect.center_top() + Vec2::Y * 16.0 - card.center_top();
+        }
+    }
+
     /// Keeps the same cards in the middle of a pane that has been moved or maximised. Dragging its edge moves nothing.
     pub(super) fn follow_pane(&mut self, before: Rect, session: &Session) {
         const LEAP: f32 = 160.0;
@@ -129,10 +140,13 @@ impl Canvas {
         if !before.is_positive() || growth.abs().max_elem() < LEAP {
             return;
         }
+        if self.fitted == Some((self.view.pan, self.view.zoom)) {
+            return self.frame(&[]);
+        }
         self.view.pan += growth / 2.0;
         let is_seen = |card: &Card| self.view.rect.contains(self.view.to_screen(card.rect().center()));
         if !self.cards.iter().any(is_seen) {
-            self.frame_start(session);
+            self.frame_start();
         }
         if let Some(node) = session.selected() {
             self.bring_into_view(&node);
@@ -183,6 +197,9 @@ impl Canvas {
             }
         }
         self.cards = cards_of(&session.typed, places);
+        let rect_at = |[x, y]: [f64; 2]| Rect::from_min_size(pos2(x as f32, y as f32), Vec2::splat(WIDTH));
+        self.notes =
+            graph.notes().filter(|note| note.around.is_empty()).map(|note| rect_at(note.at)).collect();
         let mut digester = Digester::default();
         for card in &self.cards {
             digester.add(&card.name).add(&graph.position(&card.name)).add(&card.outlets.len());
@@ -221,8 +238,8 @@ impl Canvas {
         self.make_cards(session);
         if is_new {
             let sought = self.sought.take();
-            self.frame_start(session);
-            self.sought = sought;
+            self.frame_start();
+            self.start_at(sought.and_then(|(name, _)| self.card(session, &name)).map(Card::rect));
         }
     }
 }

@@ -61,7 +61,10 @@ fn files_to_open(ui: &mut Ui, Workspace { files, session, preferences, .. }: &mu
         widgets::submenu(ui, "Recent", |ui| {
             for path in &preferences.recent {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+                if widgets::menu_entry(ui, &name, "", None)
+                    .on_hover_text(path.display().to_string())
+                    .clicked()
+                {
                     files.leave_for(path.clone(), session);
                 }
             }
@@ -69,7 +72,10 @@ fn files_to_open(ui: &mut Ui, Workspace { files, session, preferences, .. }: &mu
     });
     widgets::submenu(ui, "Examples", |ui| {
         for (index, example) in EXAMPLES.iter().enumerate() {
-            if ui.button(worded(example.name)).on_hover_text(example.summary()).clicked() {
+            if widgets::menu_entry(ui, &worded(example.name), "", None)
+                .on_hover_text(example.summary())
+                .clicked()
+            {
                 files.leave(Leaving::Example(index), session);
             }
         }

@@ -91,7 +91,7 @@ impl PictureExporter {
         }
         widgets::caption(
             ui,
-            "The view shows what it takes in. It has a daylight backdrop, and no selection. A4 and A2 have the pixels for 300 dpi.",
+            "The view shows what will be in the picture. A4 and A2 have enough pixels to print at 300 dpi.",
         );
     }
 

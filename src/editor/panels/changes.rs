@@ -41,7 +41,7 @@ impl ChangesPane {
 
     pub fn show(&mut self, ui: &mut Ui, Workspace { session, viewport, .. }: &mut Workspace) {
         viewport.stand_in = None;
-        let Some(saved) = session.storage.saved() else {
+        let Some(saved) = session.storage.location().and(session.storage.saved()) else {
             let advice = "Once it is, this shows what has been added, removed and changed since.";
             return widgets::empty_state(ui, icons::CHANGES, "This graph has not been saved yet", advice);
         };

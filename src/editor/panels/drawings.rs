@@ -84,7 +84,9 @@ impl DrawingsPane {
         let (top, foot) = left.split_top_bottom_at_y(left.bottom() - 2.0 * space::BAR - space::LARGE);
         widgets::scrolling(&mut widgets::zone(ui, "sheets", top), "sheets", |ui| {
             self.choices(ui, cut.is_some());
-            ui.separator();
+            if self.ready().is_some() {
+                ui.separator();
+            }
             settings(ui, self.layout_for(&workspace.session));
         });
         widgets::padded(&mut widgets::zone(ui, "saving", foot), |ui| self.saving(ui, workspace));
@@ -167,6 +169,10 @@ impl DrawingsPane {
                 sheets.warnings.iter().for_each(|warning| warn(ui, &format!("{warning}.")));
                 let index = self.sheet.min(sheets.drawings.len() - 1);
                 self.view.show(ui, &sheets.drawings[index], &sheets.previews[index]);
+            }
+            Some(Ok(Err(_))) if session.evaluated.scene.bounds.is_empty() => {
+                let advice = "Once there is a model, its plans, elevations and sections are here.";
+                widgets::empty_state(ui, icons::DRAWINGS, "Nothing to draw yet", advice);
             }
             Some(Ok(Err(error))) => {
                 widgets::empty_state(

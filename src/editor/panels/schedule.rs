@@ -160,7 +160,7 @@ impl Table {
         }
         let (count, titles): (&str, &[&str]) = match self.schedule.counts {
             Counts::Elements => {
-                ("Count", &["Length (m)", "Area (m²)", "Volume (m³)", "Gross area (m²)", "Sloping area (m²)"])
+                ("Count", &["Length (m)", "Area (m²)", "Volume (m³)", "Gross (m²)", "Sloped (m²)"])
             }
             Counts::Items => ("Items", &["Length (m)", "Surface (m²)", "Volume (m³)"]),
         };

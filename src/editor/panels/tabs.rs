@@ -31,10 +31,11 @@ pub struct Tabs {
 impl Tabs {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, graphics: &mut dyn Graphics) -> Clicked {
         let mut tree = workspace.dock().lend();
+        let dragged = tree.dragged_id(ui.ctx());
         let mut showing = Showing { tabs: self, workspace, graphics, clicked: None, bar_width: 0.0 };
         tree.ui(&mut showing, ui);
         let clicked = showing.clicked;
-        workspace.dock().take_back(tree);
+        workspace.dock().take_back(tree, dragged);
 
         // A pane that is out of sight does no work, and leaves no mark on the model.
         if !workspace.is_in_front(Pane::Model) {

@@ -288,14 +288,24 @@ fn walls_stop_a_walker_and_doors_do_not() {
     let walk = |x: f64| {
         let mut desk = Desk::new(Some(BLOCK));
         desk.press(Key::Num2);
+        (0..3).for_each(|_| desk.press(Key::Minus));
         desk.press(Key::W);
-        desk.point_at([x, 0.0, 8.3]);
+        desk.point_at([x, 0.0, 10.0]);
         desk.harness.key_down(Key::W);
         desk.harness.run_steps(120);
         desk.workspace().viewport.camera.eye().z
     };
     assert!((8.0..8.5).contains(&walk(3.0)), "{}", walk(3.0));
     assert!((0.3..0.9).contains(&walk(4.575)), "{}", walk(4.575));
+}
+
+#[test]
+fn a_walker_who_starts_against_a_wall_faces_along_it() {
+    let mut desk = Desk::new(Some(BLOCK));
+    [Key::Num2, Key::W].into_iter().for_each(|key| desk.press(key));
+    desk.point_at([3.0, 0.0, 8.3]);
+    let camera = desk.workspace().viewport.camera;
+    assert!((camera.target.z - camera.eye().z).abs() < 1e-6);
 }
 
 #[test]

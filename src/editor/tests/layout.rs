@@ -56,6 +56,14 @@ fn a_tab_is_dragged_beside_the_model_and_escape_brings_the_model_back() {
     assert!(desk.workspace().is_in_front(Pane::Model) && !desk.workspace().is_in_front(Pane::Drawings));
     desk.drag(desk.place_of("Drawings tab"), desk.view().right_center() - vec2(20.0, 0.0));
     assert!(desk.workspace().is_in_front(Pane::Model) && desk.workspace().is_in_front(Pane::Drawings));
+    // Wherever a tab is dropped, it makes no tab within a tab.
+    desk.pick(&["Options side by side", "Model tab", "Schedule"]);
+    desk.drag(desk.place_of("Schedule tab"), desk.view().center());
+    assert!(!desk.shows("Panes") && desk.place_of("Schedule tab").y == desk.place_of("Model tab").y);
+    desk.click("Model tab");
+    desk.drag(desk.place_of("Schedule tab"), desk.view().center_bottom() - vec2(0.0, 20.0));
+    assert!(!desk.shows("Panes") && desk.place_of("Schedule tab").y > desk.view().bottom());
+    assert_eq!(desk.place_of("Options tab").y, desk.place_of("Model tab").y);
 }
 
 #[test]
@@ -174,4 +182,14 @@ fn the_graph_stays_in_sight_when_its_pane_moves_and_the_layout_can_be_reset() {
     }
     desk.pick(&["Window menu", "Reset the layout"]);
     assert_eq!(desk.view(), whole);
+}
+
+#[test]
+fn a_colour_is_picked_from_a_palette_and_tuned_with_sliders() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    desk.pick(&["Outputs in the outliner", "Output slabs", "Picker for Colour", "Light grey"]);
+    assert_eq!(desk.input("slabs", "colour"), r##""#cccccc""##);
+    desk.fill("Hue", "120");
+    desk.fill("Saturation", "100");
+    assert_eq!(desk.input("slabs", "colour"), r##""#00cc00""##);
 }

@@ -52,8 +52,8 @@ fn a_selected_window_at_both_sizes_in_both_themes() {
                 if width > 1280.0 {
                     desk.press(Key::G);
                 }
-                desk.pick_a_window();
                 desk.click("Checks");
+                desk.pick_a_window();
                 desk.assert_that_it_looks_like(&format!("window-{width}-{theme}"));
             }
         }

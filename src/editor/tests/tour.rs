@@ -90,8 +90,8 @@ fn empty_states(desk: &mut Desk, visit: Visit) {
 
 fn selections(desk: &mut Desk, visit: Visit) {
     visit(desk, "model");
-    desk.pick_a_window();
     desk.click("Checks");
+    desk.pick_a_window();
     visit(desk, "window");
     desk.point_at([6.2, 2.7, 8.0]);
     visit(desk, "wall");
@@ -131,7 +131,9 @@ fn popups(desk: &mut Desk, visit: Visit) {
         desk.peek(button, visit);
     }
     desk.pick(&["Outputs in the outliner", "Output slabs", "Checks"]);
-    for button in ["Settings of check 1", "Settings of output slabs", "More for Thickness"] {
+    for button in
+        ["Settings of check 1", "Settings of output slabs", "More for Thickness", "Picker for Colour"]
+    {
         desk.peek(button, visit);
     }
     desk.press(Key::Tab);

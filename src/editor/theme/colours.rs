@@ -2,6 +2,7 @@
 
 use crate::engine::Severity;
 use crate::node::PortType;
+use crate::shape::Colour;
 use eframe::egui::Color32;
 use std::cell::Cell;
 
@@ -90,6 +91,11 @@ pub fn port(carries: Option<PortType>) -> Color32 {
 
 pub fn severity(severity: Severity) -> Color32 {
     if severity == Severity::Warning { warning() } else { bad() }
+}
+
+/// One of the model's colours, on screen.
+pub fn of_colour(Colour([red, green, blue]): Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
 }
 
 #[cfg(test)]

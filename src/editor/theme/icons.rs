@@ -84,6 +84,7 @@ pub const HELP: Icon = Icon(phosphor::INFO);
 pub const FOLDER: Icon = Icon(phosphor::FOLDER);
 pub const PARENT: Icon = Icon(phosphor::ARROW_UP);
 pub const FILE: Icon = Icon(phosphor::FILE);
+pub const NOTE: Icon = Icon(phosphor::TEXT_ALIGN_LEFT);
 pub const TUTORIAL: Icon = Icon(phosphor::BOOK_OPEN);
 
 pub fn of_severity(severity: Severity) -> Icon {

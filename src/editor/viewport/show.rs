@@ -223,7 +223,7 @@ impl Viewport {
             }
             None => {}
         }
-        self.legend.show(ui, rect, &scene.legends);
+        super::legend::show(ui, rect, &scene.legends);
     }
 
     /// After a failure it starts afresh with the next model or size of view, which may need less.
@@ -266,7 +266,7 @@ impl Viewport {
         let least = self.gpu.iter().flatten().map(|gpu| gpu.painter.least_pixels).find(|least| *least > 1.0);
         let hint = match &self.tool {
             Tool::Sketch(sketch, ..) => Some(sketch.hint().to_owned()),
-            Tool::Place(_, place) => Some(format!("Click the {place} where it should go. Esc gives up.")),
+            Tool::Place(_, place) => Some(format!("Click the {place} where it should go. Esc cancels.")),
             Tool::Brush(swatch) => {
                 Some(format!("Click what should be {}. Esc puts the brush away.", swatch.name))
             }

@@ -48,9 +48,9 @@ impl Sketch {
                 "Click, or aim and type a length. The wall ends where it meets another, or with Enter."
             }
             0 if cfg!(target_os = "macos") => {
-                "Click the first point. Cmd turns snapping off, and Esc gives up."
+                "Click the first point. Cmd turns snapping off, and Esc cancels."
             }
-            0 => "Click the first point. Ctrl turns snapping off, and Esc gives up.",
+            0 => "Click the first point. Ctrl turns snapping off, and Esc cancels.",
             _ => {
                 "Click, or aim and type a length and Enter. Backspace goes back. Enter or the first point finishes."
             }

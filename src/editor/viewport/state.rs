@@ -3,7 +3,6 @@
 use super::fitting::FittingHandles;
 use super::gizmo::Gizmo;
 use super::gpu::Gpu;
-use super::legend::LegendCard;
 use super::overlay::Overlay;
 use super::pointing::Pointing;
 use super::points::Points;
@@ -72,7 +71,6 @@ pub struct Viewport {
     pub(super) first_point: Option<Pos2>,
     pub(super) sizes: Sizes,
     pub(super) pointing: Pointing,
-    pub(super) legend: LegendCard,
     pub overlay: Overlay,
     /// Set up on the first frame that has OpenGL.
     pub(super) gpu: Option<Result<Gpu, RenderError>>,

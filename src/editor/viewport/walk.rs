@@ -15,6 +15,8 @@ const HIGHEST_STEP: f64 = 0.6;
 const ELBOW_ROOM: f64 = 0.25;
 /// How far from a wall a click on it puts the walker.
 const STANDING_OFF: f64 = 2.5;
+/// Who would start nearer than this to the wall ahead is turned away from it.
+const LEAST_VIEW: f64 = 1.5;
 /// How far ahead the camera's target is, round which a later orbit turns.
 const GAZE: f64 = 6.0;
 
@@ -44,7 +46,7 @@ impl Walk {
     }
 }
 
-/// The camera of someone who stands where the pointer is, and faces the same way.
+/// The camera of someone who stands where the pointer is, and faces the same way if no wall is in the way.
 pub fn standing_at(
     scene: &Scene,
     projection: &Projection,
@@ -66,7 +68,17 @@ pub fn standing_at(
         is_parallel: false,
         ..projection.camera
     };
-    Some(Camera { target: level.target + floor + DVec3::Y * EYE_HEIGHT - level.eye(), ..level })
+    let standing = Camera { target: level.target + floor + DVec3::Y * EYE_HEIGHT - level.eye(), ..level };
+    let turned = |degrees: f64| {
+        let mut camera = standing;
+        camera.look_round(DVec2::X * degrees);
+        camera
+    };
+    let has_a_view = |camera: &Camera| {
+        let ahead = camera.eye().lerp(camera.target, LEAST_VIEW / GAZE);
+        rays::first_face(scene, [camera.eye(), ahead], |item| !item.is_air()).is_none()
+    };
+    Some([0.0, 90.0, -90.0, 180.0].map(turned).into_iter().find(has_a_view).unwrap_or(standing))
 }
 
 /// The highest surface under a point, or else the ground.

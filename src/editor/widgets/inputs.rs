@@ -1,5 +1,6 @@
 //! Fields for choices, flags, colours and text, and which field suits which input.
 
+use super::colour::colour;
 use super::edit_field::{EditField, margin_of};
 use super::menus::choose;
 use super::numbers::{self, Scrub};
@@ -58,23 +59,6 @@ pub fn flag(ui: &mut Ui, rect: Rect, id: Id, label: &str, mut flag: bool) -> Opt
         .add(Checkbox::without_text(&mut flag));
     response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, flag, label));
     response.changed().then_some(flag.into())
-}
-
-pub fn colour(ui: &mut Ui, rect: Rect, id: Id, label: &str, text: &str) -> Option<Value> {
-    let (swatch, rest) = rect.split_left_right_at_x(rect.left() + rect.height());
-    let typed = EditField::text(id, label, text).typed(ui, rest.with_min_x(rest.left() + space::TINY));
-    // The swatch stays while the text is wrong, as the way to mend it.
-    let Some(Colour(mut channels)) =
-        Colour::parse(text).or((!text.contains('{')).then_some(Colour([0x80; 3])))
-    else {
-        return typed.map(|text| text.as_str().into());
-    };
-    let mut child = ui.new_child(UiBuilder::new().id(id.with("swatch")).max_rect(swatch));
-    child.spacing_mut().interact_size = swatch.size();
-    let picker = child.color_edit_button_srgb(&mut channels);
-    picker.widget_info(|| WidgetInfo::labeled(WidgetType::ColorButton, true, format!("Picker for {label}")));
-    let picked = picker.changed().then(|| Colour(channels).to_string());
-    picked.or(typed).map(|text| text.as_str().into())
 }
 
 /// The one-line editor that suits an input.

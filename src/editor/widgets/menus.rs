@@ -86,6 +86,10 @@ pub fn menu_entry(ui: &mut Ui, label: &str, keys: &str, is_on: Option<bool>) -> 
         selected: is_on,
         ..WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), label)
     });
+    // egui closes a menu on a click, but not on Enter.
+    if response.clicked() {
+        ui.close();
+    }
     response
 }
 

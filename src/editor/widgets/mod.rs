@@ -6,12 +6,13 @@
 //! |---|---|
 //! | `buttons`, `menus` | Buttons by their weight, choices side by side, and what they open |
 //! | `rows`, `sections`, `table`, `text` | A label with its field; headings and folds; columns; messages and empty states |
-//! | `inputs`, `numbers`, `slider` | The field that suits a node's input, and those for numbers |
+//! | `inputs`, `numbers`, `slider`, `colour` | The field that suits a node's input, and those for numbers and colours |
 //! | `edit_field`, `completion` | The box that most fields are, and its help while an expression is typed |
 //! | `modal` | Dialogs and their answers |
 //! | `focus`, `tabbing`, `scroll` | Where the keyboard goes, and reading the wheel |
 
 mod buttons;
+mod colour;
 mod completion;
 mod edit_field;
 mod focus;
@@ -28,10 +29,11 @@ mod table;
 mod text;
 
 pub use buttons::{PushButton, Segment, list_entry, named_on_hover, segments};
+pub use colour::colour;
 pub use completion::offer_names;
 pub use edit_field::EditField;
 pub use focus::{is_field_opening, node_name_field, open_field, room_name_field, start_typing};
-pub use inputs::{choice, colour, flag, input, named_choice, shown_value, written};
+pub use inputs::{choice, flag, input, named_choice, shown_value, written};
 pub use menus::{choose, form, is_menu_open, menu, menu_at, menu_entry, submenu};
 pub use modal::{answers, is_pressed, modal, modal_aside, question};
 pub use numbers::{Scrub, number, optional_number, tuple};

@@ -101,6 +101,7 @@ fn in_elevation(element: &Element, size: &mut Size) -> Result<()> {
     let known = match swept_length(element) {
         None if element.meshes().next().is_none() => Some(element.parts.iter().map(Item::length).sum()),
         None if element.is(Class::Mullion) => Some(element.parts[0].own_bounds().size().max_element()),
+        None if element.is(Class::Other) => board_length(element),
         None if is_member => guess::tilted_length(element),
         swept => swept,
     };
@@ -127,6 +128,15 @@ fn swept_length(element: &Element) -> Option<f64> {
         paths.iter().map(|swept| member_length(part, swept, paths.len() == 1)).reduce(|a, b| a + b)
     });
     lengths.reduce(|a, b| if element.is(Class::Railing) { a.max(b) } else { a + b })
+}
+
+/// Of a fascia, a skirting or the like, which has been made as a wall along some lines.
+fn board_length(element: &Element) -> Option<f64> {
+    let lines = element.parts.iter().flat_map(Item::wall_lines);
+    let lengths = lines.filter(|line| line.what.layer.unwrap_or(0) == 0).filter_map(|line| {
+        Some(Item { geometry: line.what.line.clone(), ..Item::default() }.placed(line.matrix).ok()?.length())
+    });
+    lengths.reduce(|a, b| a + b)
 }
 
 fn member_length(part: &Item, swept: &Placed<Swept>, is_alone: bool) -> f64 {

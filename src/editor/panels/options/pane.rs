@@ -79,7 +79,12 @@ impl OptionsPane {
     fn results(&mut self, ui: &mut Ui, session: &mut Session) {
         let Some(sweep) = &self.sweep else {
             let advice = "Every combination gets a picture, its figures and the checks' verdicts.";
-            return widgets::empty_state(ui, icons::OPTIONS, "Tick the parameters to vary", advice);
+            return widgets::empty_state(
+                ui,
+                icons::OPTIONS,
+                "Tick what to vary, then try the options",
+                advice,
+            );
         };
         ui.add_space(space::MEDIUM);
         if let Some(failure) = &sweep.failure {
