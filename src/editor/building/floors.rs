@@ -69,7 +69,8 @@ pub fn to_choose_from(session: &Session) -> Vec<Floor> {
 
 fn floors_of(session: &Session, storey: &Storey) -> Vec<Floor> {
     let Bounds { min, max } = storey.plan.what.bounds().transformed(&storey.plan.matrix);
-    let height = DVec3::Y * storey.building_height;
+    // The storey of a part that has been lifted, such as a ridge, is lifted with it.
+    let height = DVec3::Y * 2.0 * storey.building_height;
     let mut floors = near(session, &Bounds { min: min - height, max: max + height }.grown(SURVEY));
     // An extension goes by the storeys of its house.
     let mut beside = floors.iter().filter_map(|floor| floor.item.storey.as_ref());

@@ -79,6 +79,7 @@ impl Canvas {
                 None => paint::plain_card(&painter, &view, card, session),
             }
             paint::captions(&painter, &view, card, ring, session);
+            paint::ports(&painter, &view, card, pointer);
             paint::footer(&painter, &view, card, problem, session, self.shows_timings);
             if let Some(problem) = problem.filter(|_| is_hovered) {
                 let rect = view.rect_to_screen(card.rect());

@@ -39,17 +39,23 @@ impl Canvas {
             let frame = self.view.rect_to_screen(frame.with_min_y(frame.top() - BAR));
             let room = frame.shrink2(Vec2::X * space::SMALL);
             if self.view.zoom >= NAMED {
-                let bar = room.with_max_y(room.top() + (BAR + PADDING) * self.view.zoom);
+                let foot = room.top() + (BAR + PADDING) * self.view.zoom - 1.0;
+                let bar = room.with_min_y(room.top().min(foot - space::LARGE)).with_max_y(foot);
                 // Wires may run behind it.
                 let plate = painter.add(Shape::Noop);
                 let title = fitted(painter, bar, Align::Min, &note.text, theme::small(), theme::text());
                 painter.set(plate, Shape::rect_filled(title, 0.0, theme::panel()));
                 continue;
             }
-            let title = painter.layout(note.text.to_string(), theme::small(), theme::text(), room.width());
+            let mut job =
+                text::LayoutJob::simple(note.text.to_string(), theme::small(), theme::text(), room.width());
+            job.halign = Align::Center;
+            let title = painter.layout_job(job);
             if title.size().y <= room.height() {
-                painter.rect_filled(frame.shrink(1.0), space::TINY, theme::panel().gamma_multiply(0.94));
-                painter.galley(room.center() - title.size() / 2.0, title, theme::text());
+                let is_selected = note.around.iter().any(|name| session.selection.contains(name));
+                let edge = Stroke::new(1.0, if is_selected { theme::selected() } else { theme::on() });
+                painter.rect(frame, space::CORNER, theme::raised(), edge, StrokeKind::Middle);
+                painter.galley(room.center() - Vec2::Y * title.size().y / 2.0, title, theme::text());
             }
         }
     }

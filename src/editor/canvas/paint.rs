@@ -15,7 +15,10 @@ use eframe::egui::*;
 const READABLE: f32 = 0.42;
 
 /// Below this zoom, most names do not fit, so a frame shows its title in place of its cards.
-pub const NAMED: f32 = 0.25;
+pub const NAMED: f32 = 0.17;
+
+/// Below this zoom, ports are left out.
+const PORTED: f32 = 0.25;
 
 /// The ring round a card that is selected or has a problem.
 pub fn ring(is_selected: bool, problem: Option<&Problem>) -> Option<Color32> {
@@ -97,8 +100,11 @@ pub fn background(painter: &Painter, rect: Rect, zoom: f32) {
 pub fn plain_card(painter: &Painter, view: &View, card: &Card, session: &Session) {
     let rect = view.rect_to_screen(card.rect());
     let zoom = view.zoom;
-    if zoom < READABLE {
-        painter.rect_filled(rect, if zoom < 0.15 { 0.0 } else { space::TINY }, theme::on());
+    if rect.width() < Icon::SIZE {
+        painter.rect_filled(rect, 0.0, theme::on());
+    } else if zoom < READABLE {
+        painter.rect_filled(rect.expand(1.0), space::TINY, theme::on());
+        painter.rect_filled(rect, 0.0, theme::raised());
     } else {
         background(painter, rect, zoom);
         for (index, row) in card.rows.iter().enumerate() {
@@ -121,14 +127,20 @@ pub fn plain_card(painter: &Painter, view: &View, card: &Card, session: &Session
             }
         }
     }
-    if zoom >= NAMED {
-        let inlets =
-            card.rows.iter().enumerate().filter_map(|(index, row)| Some((card.inlet(index), row.takes?)));
-        for (place, carries) in inlets.chain(
-            card.outlets.iter().enumerate().map(|(index, outlet)| (card.outlet(index), outlet.carries)),
-        ) {
-            painter.circle_filled(view.to_screen(place), 5.0 * zoom, theme::port(carries));
-        }
+}
+
+/// They lie over a card's ring, and over the ports of its widget, which would turn white under the pointer.
+pub fn ports(painter: &Painter, view: &View, card: &Card, pointer: Option<Pos2>) {
+    if view.zoom < PORTED {
+        return;
+    }
+    let inlets =
+        card.rows.iter().enumerate().filter_map(|(index, row)| Some((card.inlet(index), row.takes?)));
+    let outlets = card.outlets.iter().enumerate().map(|(index, outlet)| (card.outlet(index), outlet.carries));
+    for (place, carries) in inlets.chain(outlets) {
+        let at = view.to_screen(place);
+        let is_hovered = pointer.is_some_and(|pointer| pointer.distance(at) < 10.0 * view.zoom);
+        painter.circle_filled(at, if is_hovered { 7.0 } else { 5.0 } * view.zoom, theme::port(carries));
     }
 }
 
@@ -151,11 +163,10 @@ pub fn point(painter: &Painter, view: &View, card: &Card, ring: Option<Color32>)
 /// Names a card that is too small for its rows, with a line for each word. Gives whether there was room.
 fn name_alone(painter: &Painter, rect: Rect, name: &str) -> bool {
     let pitch = 1.15 * theme::small().size;
-    let rows = ((rect.height() / pitch) as usize).max(1);
+    let rows = (((rect.height() - space::SMALL) / pitch) as usize).max(1);
     let line = |word: &str| painter.layout_no_wrap(word.to_owned(), theme::small(), theme::text());
     let lines: Vec<_> = worded(name).splitn(rows, ' ').map(line).collect();
-    // A word may reach into the gaps between the columns.
-    if lines.iter().any(|line| line.size().x > 1.25 * rect.width()) {
+    if lines.iter().any(|line| line.size().x > rect.width() - space::TINY) {
         return false;
     }
     let middle_row = (lines.len() - 1) as f32 / 2.0;

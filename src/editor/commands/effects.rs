@@ -165,6 +165,10 @@ pub fn toggle_brush(workspace: &mut Workspace, _: &Context) {
 
 pub fn toggle_section(workspace: &mut Workspace, _: &Context) {
     workspace.dock().show(Pane::Model);
+    // The handles of what is cut away would float in the air.
+    if workspace.session.picked().is_some() {
+        workspace.session.selection.clear();
+    }
     workspace.viewport.toggle_section(&workspace.session);
 }
 

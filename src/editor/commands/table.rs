@@ -319,21 +319,27 @@ pub const COMMANDS: &[Command] = &[
         .does(|workspace, _| workspace.shows_shortcuts ^= true),
     Command::new(Menu::Viewpoint, "Perspective")
         .key(PLAIN, Key::Num1)
+        .on_while(|workspace| workspace.viewport.viewpoint() == Some(Viewpoint::Perspective))
         .does(|workspace, _| look_from(workspace, Viewpoint::Perspective)),
     Command::new(Menu::Viewpoint, "Plan")
         .key(PLAIN, Key::Num2)
+        .on_while(|workspace| workspace.viewport.viewpoint() == Some(Viewpoint::Plan))
         .does(|workspace, _| look_from(workspace, Viewpoint::Plan)),
     Command::new(Menu::Viewpoint, "South elevation")
         .key(PLAIN, Key::Num3)
+        .on_while(|workspace| workspace.viewport.viewpoint() == Some(Viewpoint::South))
         .does(|workspace, _| look_from(workspace, Viewpoint::South)),
     Command::new(Menu::Viewpoint, "East elevation")
         .key(PLAIN, Key::Num4)
+        .on_while(|workspace| workspace.viewport.viewpoint() == Some(Viewpoint::East))
         .does(|workspace, _| look_from(workspace, Viewpoint::East)),
     Command::new(Menu::Viewpoint, "North elevation")
         .key(PLAIN, Key::Num5)
+        .on_while(|workspace| workspace.viewport.viewpoint() == Some(Viewpoint::North))
         .does(|workspace, _| look_from(workspace, Viewpoint::North)),
     Command::new(Menu::Viewpoint, "West elevation")
         .key(PLAIN, Key::Num6)
+        .on_while(|workspace| workspace.viewport.viewpoint() == Some(Viewpoint::West))
         .does(|workspace, _| look_from(workspace, Viewpoint::West)),
     Command::new(Menu::Camera, "Orbit left")
         .key(PLAIN, Key::ArrowLeft)

@@ -135,8 +135,7 @@ impl Branch {
     }
 
     fn path_to(&self, item: &Item) -> Option<Vec<BranchKey>> {
-        let is_own =
-            self.parts.iter().any(|part| part.identity == item.identity && part_key(part) == part_key(item));
+        let is_own = self.parts.iter().any(|part| is_same(part, item));
         let mut path =
             if is_own { Vec::new() } else { self.children.iter().find_map(|child| child.path_to(item))? };
         path.push(self.key);
@@ -160,6 +159,13 @@ impl Branch {
 /// Two outputs may have different items of one identity.
 fn part_key(item: &Item) -> (Identity, Digest) {
     (item.identity, item.geometry.key())
+}
+
+/// A room is picked where it is made, and has another identity in the output.
+fn is_same(part: &Item, picked: &Item) -> bool {
+    let are_rooms = [part, picked].iter().all(|item| item.class() == Some(Class::Space));
+    (part.identity == picked.identity && part_key(part) == part_key(picked))
+        || (are_rooms && part.rough_bounds() == picked.rough_bounds())
 }
 
 fn storey_name(storey: &Storey) -> String {
@@ -198,25 +204,26 @@ fn by_class(parent: Digest, elements: Vec<Element>) -> Vec<Branch> {
     for element in elements {
         groups.entry(Group::of(&element)).or_default().push(element);
     }
-    let branch = |(group, elements): (Group, Vec<Element>)| {
+    let branch = |(group, mut elements): (Group, Vec<Element>)| {
+        elements.sort_by_cached_key(side_and_bay);
         let class = elements[0].class;
         let is_alone = elements.len() == 1;
         let noun = if let Group::Type(name) = &group { spaced(name) } else { class_noun(class) };
         let name =
             if let Group::Output(output) = &group { worded(output) } else { capitalised(&plural(&noun)) };
-        let leaf = |(index, element): (usize, Element)| {
+        let leaf = |element: Element| {
             let own = match own_name(&element) {
                 Some(own) if is_alone && !element.is(Class::Space) && !element.is(Class::Wall) => {
                     capitalised(&format!("{noun}, {own}"))
                 }
                 Some(own) => capitalised(&own),
                 None if is_alone && class.is_none() => name.clone(),
-                None if is_alone => capitalised(&noun),
-                None => capitalised(&format!("{noun} {}", index + 1)),
+                None => capitalised(&noun),
             };
             Branch::of_element(element, own)
         };
-        let mut leaves: Vec<Branch> = elements.into_iter().enumerate().map(leaf).collect();
+        let mut leaves: Vec<Branch> = elements.into_iter().map(leaf).collect();
+        number_namesakes(&mut leaves);
         let key = Digest::of(&(parent, class.map(|class| class as u8), name.as_str()));
         if is_alone {
             // With the group's key, it stays hidden when the others of a hidden group go.
@@ -227,21 +234,40 @@ fn by_class(parent: Digest, elements: Vec<Element>) -> Vec<Branch> {
     groups.into_iter().map(branch).collect()
 }
 
+fn number_namesakes(branches: &mut [Branch]) {
+    let mut namesakes: BTreeMap<String, Vec<&mut Branch>> = BTreeMap::new();
+    branches.iter_mut().for_each(|branch| namesakes.entry(branch.name.clone()).or_default().push(branch));
+    for (name, all) in namesakes.into_iter().filter(|(_, all)| all.len() > 1) {
+        all.into_iter().zip(1..).for_each(|(branch, number)| branch.name = format!("{name} {number}"));
+    }
+}
+
+fn tag_of(element: &Element, name: &str) -> Option<Scalar> {
+    element.tag(name).filter(|value| *value != Scalar::EMPTY)
+}
+
+/// Of a window, a door or a balcony. Bays count from one.
+fn side_and_bay(element: &Element) -> Option<(String, Option<i64>)> {
+    if !matches!(element.class?, Class::Window | Class::Door | Class::Balcony) {
+        return None;
+    }
+    let side = tag_of(element, "side_name").or_else(|| tag_of(element, "facing"))?;
+    let bay = tag_of(element, "bay").and_then(|bay| bay.as_number());
+    Some((side.to_string(), bay.map(|bay| (bay + 1.0) as i64)))
+}
+
 /// What tells an element from the others of its class: a room's name, or a window's side and bay.
 fn own_name(element: &Element) -> Option<String> {
-    let tag = |name: &str| element.tag(name).filter(|value| *value != Scalar::EMPTY);
     match element.class? {
-        Class::Space => Some(tag("room")?.to_string()),
+        Class::Space => Some(tag_of(element, "room")?.to_string()),
         Class::Wall => {
             let is_external = element.lines().next()?.is_external?;
             Some(if is_external { "outer wall" } else { "inner wall" }.to_owned())
         }
-        Class::Window | Class::Door | Class::Balcony => {
-            let side = tag("side_name").or_else(|| tag("facing"))?;
-            let bay = tag("bay").and_then(|bay| bay.as_number());
-            Some(bay.map_or_else(|| side.to_string(), |bay| format!("{side}, bay {}", bay + 1.0)))
-        }
-        _ => None,
+        _ => match side_and_bay(element)? {
+            (side, Some(bay)) => Some(format!("{side}, bay {bay}")),
+            (side, None) => Some(side),
+        },
     }
 }
 

@@ -11,12 +11,20 @@ use crate::editor::widgets::{self, Fold, TableRow};
 use crate::editor::wording::{class_noun, figure, plain};
 use crate::editor::workspace::Workspace;
 use crate::engine::Severity;
-use crate::model::{Difference, Model};
+use crate::model::{Changes, Difference, Model};
 use crate::render::Scene;
 use eframe::egui::*;
 use std::sync::{Arc, Mutex, PoisonError};
 
 const TABLE_WIDTH: f32 = 480.0;
+
+type Count = fn(&Changes) -> usize;
+const COLUMNS: [(&str, Count); 4] = [
+    ("Added", |changes| changes.added),
+    ("Removed", |changes| changes.removed),
+    ("Changed", |changes| changes.changed),
+    ("Moved", |changes| changes.moved),
+];
 
 #[derive(Default)]
 pub struct ChangesPane {
@@ -98,7 +106,7 @@ fn tell(ui: &mut Ui, difference: &Difference) {
     counts(ui, difference);
     let [before, after] = difference.floor_area.map(figure);
     if before != after {
-        ui.label(format!("The floor area has gone from {before} m² to {after} m²."));
+        ui.label(format!("Floor area: {before} → {after} m²"));
     }
     let folds = [
         (Fold::open("In the graph"), &difference.edits),
@@ -127,16 +135,25 @@ fn counts(ui: &mut Ui, difference: &Difference) {
         return;
     }
     classes.sort_by_key(|(class, _)| class.is_none());
+    // A column with no figure is left out, so that the rest fit a narrow pane.
+    let has_figures = |(_, count): &&(&str, Count)| classes.iter().any(|(_, changes)| count(changes) > 0);
+    let columns: Vec<_> = COLUMNS.iter().filter(has_figures).collect();
     let row = |index: usize| {
         let (class, changes) = classes[index];
-        let counts = [changes.added, changes.removed, changes.changed, changes.moved];
+        let counts = columns.iter().map(|(_, count)| count(changes));
         let counts = counts.map(|count| if count > 0 { grouped(count) } else { String::new() });
         let name = capitalised(&plural(&class_noun(*class)));
         TableRow { cells: [name].into_iter().chain(counts).collect(), ..TableRow::default() }
     };
-    let titles = ["What", "Added", "Removed", "Changed", "Moved"].map(str::to_owned);
+    let titles = ["What"].into_iter().chain(columns.iter().map(|(title, _)| *title)).map(str::to_owned);
     let size =
         vec2(ui.available_width().min(TABLE_WIDTH), (classes.len() + 1) as f32 * space::ROW + space::MEDIUM);
     let (_, rect) = ui.allocate_space(size);
-    widgets::table(&mut ui.new_child(UiBuilder::new().max_rect(rect)), titles.into(), 4, classes.len(), row);
+    widgets::table(
+        &mut ui.new_child(UiBuilder::new().max_rect(rect)),
+        titles.collect(),
+        columns.len(),
+        classes.len(),
+        row,
+    );
 }

@@ -71,7 +71,7 @@ fn place_and_date(ui: &mut Ui, moment: &mut Moment, site: Option<GeoSite>) {
     widgets::caption(ui, format!("{daytime} South and west are negative."));
 }
 
-/// Over the view, while the sun goes by the time. It runs from sunrise to sunset.
+/// Under the view, while the sun goes by the time. It runs from sunrise to sunset.
 pub fn hour_slider(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
     let Some(moment) = &mut viewport.moment else { return };
     let [rise, set] = moment.daytime();

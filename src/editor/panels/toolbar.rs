@@ -35,12 +35,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, is_narrow: bool) -> Clicked 
     {
         viewport.look.style = style;
     }
-    let camera = viewport.camera;
-    let current = Viewpoint::ALL
-        .into_iter()
-        .find(|(viewpoint, _)| camera.is_parallel && viewpoint.turn(camera) == camera);
-    let name =
-        worded(current.map_or(if camera.is_parallel { "parallel" } else { "perspective" }, |(_, name)| name));
+    let current = Viewpoint::ALL.into_iter().find(|(viewpoint, _)| viewport.viewpoint() == Some(*viewpoint));
+    let name = worded(current.map_or("parallel", |(_, name)| name));
     let viewpoint = list(ui, "Viewpoint", icons::VIEWPOINT, &name);
     widgets::menu(&viewpoint, |ui| commands::menu_entries(ui, Menu::Viewpoint, workspace))
         .flatten()

@@ -1,4 +1,4 @@
-//! The sliders that float at the foot of the view: the section's place, and the time of day.
+//! The sliders under the view: the section's place, and the time of day.
 
 use super::sun;
 use crate::editor::session::Session;
@@ -10,25 +10,38 @@ use crate::render::Camera;
 use crate::shape::Section;
 use eframe::egui::*;
 
-const WIDTH: f32 = 340.0;
+/// A control is at least this wide. Those that do not fit side by side go one under the other.
+const CONTROL: f32 = 280.0;
 
-pub fn show(ctx: &Context, viewport: &mut Viewport, session: &Session) {
+pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
     let bounds = session.evaluated.scene.bounds;
     let has_section = viewport.is_cut_by_hand(session) && !bounds.is_empty();
-    if !has_section && viewport.moment.is_none() {
+    let count = 2 * usize::from(has_section) + usize::from(viewport.moment.is_some());
+    if count == 0 {
         return;
     }
-    let foot = viewport.projection().rect.center_bottom() - Vec2::Y * space::LARGE;
-    let area = Area::new(Id::new("view bar")).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot).fade_in(false);
-    area.show(ctx, |ui| {
-        theme::floating(ui.style()).show(ui, |ui| {
-            ui.set_width(WIDTH);
-            if has_section && let Some(section) = &mut viewport.look.section {
-                direction(ui, section, &bounds, &viewport.camera);
-                position(ui, section, &bounds);
-            }
-            sun::hour_slider(ui, viewport, session);
-        })
+    let columns = ((ui.available_width() / (CONTROL + space::LARGE)) as usize).clamp(1, count);
+    let pitch = space::ROW + space::SMALL;
+    let height = count.div_ceil(columns) as f32 * pitch + space::MEDIUM;
+    let panel = Panel::bottom("view bar")
+        .resizable(false)
+        .exact_size(height)
+        .frame(Frame::new().fill(theme::panel()));
+    panel.show(ui, |ui| {
+        let room = ui.max_rect().shrink(space::SMALL + space::TINY);
+        let size = vec2(room.width() / columns as f32, space::ROW);
+        let mut cell = |index: usize| {
+            let corner = room.min + vec2((index % columns) as f32 * size.x, (index / columns) as f32 * pitch);
+            let rect = Rect::from_min_size(corner, size).shrink2(Vec2::X * space::MEDIUM);
+            ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect))
+        };
+        if has_section && let Some(section) = &mut viewport.look.section {
+            direction(&mut cell(0), section, &bounds, &viewport.camera);
+            position(&mut cell(1), section, &bounds);
+        }
+        if viewport.moment.is_some() {
+            sun::hour_slider(&mut cell(count - 1), viewport, session);
+        }
     });
 }
 

@@ -16,6 +16,7 @@ const OTHER_STARTS: [&Command; 2] = [named("Draw a footprint"), named("Add a nod
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, graphics: &mut dyn Graphics) -> Clicked {
     tutorial::show(ui, &mut workspace.tutorial);
+    view_bar::show(ui, &mut workspace.viewport, &workspace.session);
     match workspace.viewport.show(ui, &mut workspace.session, graphics) {
         Some(ViewportRequest::Drawn(outline)) => workspace.add_outline(outline),
         Some(ViewportRequest::Place(addition)) => workspace.place(addition, workspace.drop_point(ui.ctx())),
@@ -29,7 +30,6 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, graphics: &mut dyn Graphics)
         }
         None => {}
     }
-    view_bar::show(ui.ctx(), &mut workspace.viewport, &workspace.session);
     model_menu::show(ui.ctx(), workspace).or_else(|| first_steps(ui.ctx(), workspace))
 }
 

@@ -86,3 +86,14 @@ fn what_is_picked_in_the_view_is_brought_into_sight_in_the_list() {
     desk.point_at([6.0, 11.0, 6.0]);
     assert!(!desk.shows("Windows in the outliner"));
 }
+
+#[test]
+fn every_storey_can_be_chosen_while_a_ridge_is_picked() {
+    let mut desk = Desk::set_up(Setup::SMALL, None);
+    desk.pick(&["Start a house", "Roof in the outliner", "Ridge tiles in the outliner"]);
+    for number in 1..=5 {
+        desk.click(&format!("Ridge tiles {number} in the outliner"));
+        assert!(desk.workspace().session.picked().is_some());
+        assert_eq!(crate::editor::building::floors::to_choose_from(&desk.workspace().session).len(), 2);
+    }
+}

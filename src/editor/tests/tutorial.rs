@@ -83,8 +83,8 @@ fn the_whole_tutorial_can_be_followed_in_a_small_window() {
 fn the_house_example_is_opened_and_one_of_its_windows_picked() {
     screen::with_screen(|setup| {
         let mut desk = Desk::set_up(Setup { size: [1600.0, 1000.0], ..setup }, None);
-        desk.pick(&["House example", "Graph", "First floor in the outliner", "Windows in the outliner"]);
-        desk.pick(&["South", "Windows in the outliner"]);
+        desk.pick(&["House example", "First floor in the outliner", "Windows in the outliner"]);
+        desk.pick(&["South 1", "Windows in the outliner", "Graph"]);
         assert!(desk.paints("Window, first floor, south") && desk.paints("1.8 m"));
         desk.keep_picture("editor");
     });

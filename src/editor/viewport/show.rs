@@ -188,8 +188,11 @@ impl Viewport {
             ui.painter().rect_filled(lost, 0.0, theme::VEIL);
         }
         ui.painter().rect_stroke(kept, 0.0, Stroke::new(2.0, theme::BRIGHT), StrokeKind::Inside);
-        let text =
-            if kept.width() > view.width() + 1.0 { "The picture is wider than this" } else { "The picture" };
+        let text = if kept.width() > view.width() + 1.0 {
+            "The picture is wider than this"
+        } else {
+            "This will be in the picture"
+        };
         marks::reading(ui, view.center_top() + vec2(0.0, 16.0), text, text);
     }
 

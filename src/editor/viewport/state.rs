@@ -133,6 +133,17 @@ impl Viewport {
         }
     }
 
+    /// `None` in a parallel view that has been turned by hand.
+    pub fn viewpoint(&self) -> Option<Viewpoint> {
+        if !self.camera.is_parallel {
+            return Some(Viewpoint::Perspective);
+        }
+        Viewpoint::ALL
+            .into_iter()
+            .map(|(viewpoint, _)| viewpoint)
+            .find(|own| own.turn(self.camera) == self.camera)
+    }
+
     /// Keeps the model in frame as it grows, until the camera is moved.
     pub fn follow(&mut self, session: &Session) {
         self.following = Some((self.camera, session.evaluated.scene.bounds));

@@ -8,7 +8,7 @@ use super::text::fitted;
 use crate::base::words::{counted, readable};
 use crate::document::Value;
 use crate::editor::theme::{self, icons, space};
-use crate::editor::wording::{in_words, with_unit, worded};
+use crate::editor::wording::{expression_in_words, in_words, with_unit, worded};
 use crate::node::{Handle, Input, InputType};
 use crate::shape::Colour;
 use eframe::egui::*;
@@ -114,6 +114,7 @@ pub fn shown_value(input: &Input, value: &Value) -> String {
         (InputType::Points(_), _) => counted(count, "point"),
         (InputType::Rings, _) => counted(count, "outline"),
         (InputType::Choice(_), Value::Text(name)) if !name.contains('{') => worded(name),
+        (InputType::Number | InputType::Whole, Value::Text(text)) => expression_in_words(text),
         (_, Value::Number(number)) => with_unit(readable(*number), input.unit),
         (_, Value::Flag(is_on)) => if *is_on { "Yes" } else { "No" }.to_owned(),
         _ => in_words(value),

@@ -6,7 +6,7 @@ use super::text::fitted;
 use crate::base::words::{exact, readable, rounded};
 use crate::document::{Value, Wire};
 use crate::editor::theme;
-use crate::editor::wording::{with_unit, worded};
+use crate::editor::wording::{expression_in_words, with_unit};
 use crate::node::{Input, InputType, Range};
 use eframe::egui::*;
 
@@ -74,11 +74,7 @@ pub fn number(
         Some(number) if rect.width() < 2.0 * rect.height() => rounded(number, 2),
         Some(number) => with_unit(readable(number), scrub.unit),
         None if value.is_empty() => "Not set".to_owned(),
-        // A parameter reads as it does in its own row.
-        None if text.len() > 2 && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_') => {
-            worded(&text)
-        }
-        None => text.clone(),
+        None => expression_in_words(&text),
     };
     let colour = match number {
         Some(_) => theme::text(),

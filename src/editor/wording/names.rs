@@ -69,6 +69,12 @@ pub fn in_words(value: &Value) -> String {
     }
 }
 
+/// One that is just a parameter's name reads as that does in its own row. Any other stays as it is written.
+pub fn expression_in_words(text: &str) -> String {
+    let is_a_name = text.len() > 2 && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    if is_a_name { worded(text) } else { text.to_owned() }
+}
+
 /// A message or a help text with quotation marks for its backticks, and no word of how a file writes a wire.
 pub fn plain(text: &str) -> String {
     let text = text.replace(" such as (from: \"node\")", "");

@@ -70,7 +70,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
 /// `Window, first floor, south`, or `3 windows`.
 fn of_picked(session: &Session, picked: &Picked) -> (Option<Class>, String) {
     let Some((item, _)) = picked.last() else { return (None, String::new()) };
+    let type_name = item.record().map_or("", |record| &record.type_name);
     let named = |class: Option<Class>| match class {
+        Some(Class::Other) if !type_name.is_empty() => spaced(type_name),
         None | Some(Class::Other) => spaced(&session.selected().unwrap_or_default()),
         class => class_noun(class),
     };

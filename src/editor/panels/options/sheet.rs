@@ -160,8 +160,11 @@ fn card(
 ) -> Response {
     const LINE: f32 = space::ROW - space::SMALL;
     let Card { variant, thumbnail, .. } = &sweep.cards[number];
-    let values =
-        sweep.variations.combination(number).into_iter().map(|(name, value)| format!("{name} {value}"));
+    let with_its_unit = |(name, value): (&str, &str)| {
+        let unit = sweep.graph.parameter(name).map_or("", |parameter| parameter.unit());
+        format!("{name} {}", with_unit(value.to_owned(), unit))
+    };
+    let values = sweep.variations.combination(number).into_iter().map(with_its_unit);
     let title = worded(&values.collect::<Vec<_>>().join(", "));
     let verdict = verdict(sweep, variant);
     let lines = 1 + figures.len() + usize::from(sweep.graph.checks().next().is_some() || verdict.is_some());

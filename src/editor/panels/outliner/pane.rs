@@ -15,7 +15,7 @@ use crate::editor::theme::{icons, space};
 use crate::editor::viewport;
 use crate::editor::widgets::{self, PushButton};
 use crate::editor::workspace::Workspace;
-use crate::shape::{Identity, Item};
+use crate::shape::{Class, Identity, Item};
 use eframe::egui::*;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -116,6 +116,9 @@ impl Outliner {
         if is_new || (was_busy && !self.tree.is_busy()) {
             // A bay stands for its wall, and what is on show may have been painted since it was made.
             let shown = session.picked().and_then(|picked| picked.lineage.first()).map(|shown| &shown.item);
+            // A room is picked by its floor, which is another element.
+            let is_room = item.is_some_and(|item| item.class() == Some(Class::Space));
+            let shown = if is_room { None } else { shown };
             let paths =
                 item.into_iter().chain(shown).filter_map(|item| Some(self.model_tree()?.path_to(item)));
             let path = paths.into_iter().find(|path| !path.is_empty()).unwrap_or_default();
@@ -195,7 +198,7 @@ impl Outliner {
             if let Some(index) = sought {
                 let top = ui.max_rect().top() + (index as f32 - lines.start as f32) * space::ROW;
                 let line = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + space::ROW);
-                ui.scroll_to_rect_animation(line, None, style::ScrollAnimation::none());
+                ui.scroll_to_rect_animation(line.expand(space::ROW), None, style::ScrollAnimation::none());
             }
             for entry in &entries[lines] {
                 let line = |ui: &mut Ui| match entry {
