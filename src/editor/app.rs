@@ -190,6 +190,7 @@ impl App {
         let ctx = &ui.ctx().clone();
         let old_revision = self.workspace.session.revision;
         let old_selection = self.workspace.session.selection.clone();
+        let old_notice = self.workspace.session.notice.clone();
         self.take_in_model();
         self.drop_old_refusal(ctx);
 
@@ -225,7 +226,10 @@ impl App {
         self.update_window(ctx);
 
         let Workspace { session, files, .. } = &self.workspace;
-        let has_changed = session.revision != old_revision || session.selection != old_selection;
+        // The panels were drawn before some of this changed.
+        let has_changed = session.revision != old_revision
+            || session.selection != old_selection
+            || session.notice != old_notice;
         if has_changed || !due.is_empty() || self.deferred.is_some() {
             self.take_in_model();
             ctx.request_repaint();

@@ -46,6 +46,8 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
         {
             self.value = Some(work.join());
             self.keys[0] = self.keys[1].take();
+            // Panes that were drawn earlier in this frame may show it too.
+            ctx.request_repaint();
         }
         match &self.under_way {
             Some((_, cancel)) if self.keys[1].as_ref() != Some(&key) => cancel.cancel(),

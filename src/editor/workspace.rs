@@ -1,8 +1,9 @@
 //! All that a command or a panel may change.
 
-use super::building::offers::{self, Addition};
+use super::building::offers::{self, Addition, Asks, Offer};
+use super::building::placing::{self, Place};
 use super::building::sketching::{self, Outline, SketchKind};
-use super::building::{floors, gables, openings, painting, placing, wholes};
+use super::building::{floors, gables, openings, painting, wholes};
 use super::canvas::{Canvas, Link, Palette, coordinates};
 use super::dock::{Dock, Pane};
 use super::edits::adding::Arrival;
@@ -174,31 +175,45 @@ impl Workspace {
             wholes::add_extension(session, plan);
         } else if let Some(place) = placing::place_wanted(session, fields, selected) {
             self.preferences.dock.show(Pane::Model);
-            self.viewport.start_placing(Addition::Node(name.clone(), fields.clone()), place, session);
+            let offer = Offer { name: name.clone(), addition: Addition::Node(name.clone(), fields.clone()) };
+            self.viewport.start_placing(offer, place, session);
         } else {
             return false;
         }
         true
     }
 
-    /// Adds something at the place that has just been clicked for it, if that is such a place.
-    pub fn place(&mut self, addition: Addition, at: Pos2) {
-        let (Addition::Node(name, fields), Some(wire)) = (&addition, self.session.selected_wire()) else {
-            return;
-        };
-        if let Some(place) = placing::place_wanted(&self.session, fields, None) {
-            return self.session.refuse(format!("That is not a {place}. Click one, or press Esc."));
+    /// Takes up the tool by which a part of a building gets its place.
+    pub fn ask_for_place(&mut self, offer: Offer, asks: Asks) {
+        self.session.selection.clear();
+        self.dock().show(Pane::Model);
+        match asks {
+            Asks::Click(place) => self.viewport.start_placing(offer, place, &self.session),
+            Asks::Footprint => self.sketch(SketchKind::Footprint),
         }
-        let offered = offers::as_offered(&self.session, &wire, name, fields);
-        if offered.is_none()
-            && Class::named(name).is_some_and(|class| offers::is_built_in(&self.session, class))
-        {
-            return self
-                .session
-                .refuse(format!("That bay is taken. Click an empty one for the new {name}, or press Esc."));
+    }
+
+    /// Adds something at the place that has just been clicked for it, if that is such a place.
+    pub fn place(&mut self, Offer { name, addition }: Offer, place: Place, at: Pos2) {
+        let session = &mut self.session;
+        let Some(wire) = session.selected_wire() else { return };
+        let (offered, is_elsewhere) = match &addition {
+            Addition::Node(name, fields) => {
+                let offered = offers::as_offered(session, &wire, name, fields);
+                let is_off_the_roof = place == Place::Roof && offered.is_none();
+                (offered, is_off_the_roof || placing::place_wanted(session, fields, None).is_some())
+            }
+            _ => (None, offers::offers(session, &wire).iter().all(|offer| offer.name != name)),
+        };
+        if is_elsewhere {
+            return session
+                .refuse(format!("That is not a {} for it. Click one, or press Esc.", place.noun()));
         }
         self.viewport.put_tool_down();
-        self.add(offered.unwrap_or(addition), at, &Link::After(wire));
+        match Class::named(&name).filter(|class| offered.is_none() && offers::is_built_in(session, *class)) {
+            Some(class) => openings::pick_what_is_there(session, class),
+            None => self.add(offered.unwrap_or(addition), at, &Link::After(wire)),
+        }
     }
 
     /// Takes up the tool that places a door, a window or a stair, or puts it down.

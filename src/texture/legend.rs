@@ -76,10 +76,10 @@ impl Change {
         ["added", "removed", "moved", "changed"][self as usize]
     }
 
-    /// From the palette of Okabe and Ito.
+    /// From the colour-blind palette of Okabe and Ito. `Changed` often covers a whole building, so it has Tol's calmer sand.
     pub fn colour(self) -> Colour {
         Colour(
-            [[0x00, 0x72, 0xb2], [0xd5, 0x5e, 0x00], [0xcc, 0x79, 0xa7], [0xf0, 0xe4, 0x42]][self as usize],
+            [[0x00, 0x72, 0xb2], [0xd5, 0x5e, 0x00], [0xcc, 0x79, 0xa7], [0xdd, 0xcc, 0x77]][self as usize],
         )
     }
 }

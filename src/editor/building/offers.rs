@@ -3,6 +3,7 @@
 use super::fittings::Fittings;
 use super::openings::{self, BareWall};
 use super::parts::{self, Building};
+use super::placing::Place;
 use super::rooms::Room;
 use super::{fittings, floors, gables, picking, placing, wholes};
 use crate::document::{BUNDLED, Table, Value, Wire};
@@ -57,6 +58,7 @@ pub fn as_offered(session: &Session, wire: &Wire, name: &str, fields: &Table) ->
         .find(|addition| addition.stands_for(name, fields))
 }
 
+#[derive(Clone)]
 pub struct Offer {
     pub name: SmolStr,
     pub addition: Addition,
@@ -91,21 +93,45 @@ pub fn step_that_adds(session: &Session, class: Class) -> Option<(SmolStr, Table
     Some((name.clone(), fields))
 }
 
-/// The names of the offers that any building may have, in an order that never changes.
-pub fn building_parts(session: &Session) -> Vec<SmolStr> {
+/// A part that any building may have.
+pub struct BuildingPart {
+    pub offer: Offer,
+    pub asks: Option<Asks>,
+}
+
+/// How a part gets its place, when that is not picked already.
+#[derive(Clone, Copy)]
+pub enum Asks {
+    Click(Place),
+    Footprint,
+}
+
+/// In an order that never changes. Only those for which the model has a place ask for one.
+pub fn building_parts(session: &Session) -> Vec<BuildingPart> {
+    let step = |(name, fields): (SmolStr, Table)| BuildingPart {
+        asks: placing::place_for(session, &fields).map(Asks::Click),
+        offer: Offer { name: name.clone(), addition: Addition::Node(name, fields) },
+    };
     let after = |things: &'static [Thing]| {
         let steps = things.iter().flat_map(|thing| session.libraries.offered_after(*thing));
-        let bundled = steps.filter(|(_, fields, _)| fields.get("file") == Some(&BUNDLED.into()));
-        bundled
-            .map(|(name, ..)| name.clone())
-            .filter(|name| !Class::named(name).is_some_and(Class::fills_opening))
+        let bundled = steps.filter(|(name, fields, _)| {
+            fields.get("file") == Some(&BUNDLED.into())
+                && !Class::named(name).is_some_and(Class::fills_opening)
+        });
+        bundled.map(|(name, fields, _)| step((name.clone(), fields)))
     };
-    let placed = [Class::Door, Class::Window, Class::Stair].map(|class| class.name().into());
-    let parts = after(&[Thing::Floors, Thing::Top])
-        .chain(placed)
+    let own =
+        |name: &str, addition, asks| BuildingPart { offer: Offer { name: name.into(), addition }, asks };
+    let has = |thing| parts::all_giving(session, thing).next().is_some();
+    let placed = [Class::Door, Class::Window, Class::Stair].map(|class| step_that_adds(session, class));
+    after(&[Thing::Floors, Thing::Top])
+        .chain(placed.into_iter().flatten().map(step))
         .chain(after(&[Thing::Panels]))
-        .chain([GABLE.into()]);
-    parts.chain(after(&[Thing::Slopes, Thing::Attic])).chain([EXTENSION.into(), STREET.into()]).collect()
+        .chain([own(GABLE, Addition::Gable, has(Thing::Roofs).then_some(Asks::Click(Place::Wall)))])
+        .chain(after(&[Thing::Slopes, Thing::Attic]))
+        .chain([own(EXTENSION, Addition::Extension, has(Thing::Walls).then_some(Asks::Footprint))])
+        .chain([own(STREET, Addition::Street, None)])
+        .collect()
 }
 
 /// Whether the node whose panels are picked has fittings of a class among its own.

@@ -6,7 +6,7 @@ use super::{filters, fittings, joining, picking, sides};
 use crate::document::{Table, Value, Wire};
 use crate::editor::edits::names::is_usable;
 use crate::editor::edits::{adding, exposing};
-use crate::editor::session::{Awaited, Picked, Session, Widening};
+use crate::editor::session::{Awaited, Notice, Picked, Session, Widening};
 use crate::kinds::idioms;
 use crate::node::{Handle, Job, Spec, Thing};
 use crate::shape::{Class, Item};
@@ -185,8 +185,48 @@ fn fill(session: &mut Session, class: Class) -> Option<()> {
     let input = fittings::presence(session, &panels.wire.node, class)?.name.clone();
     let choice =
         Choice::new(session, &panels.clicked_items(), panels.widening, session.items_on(&panels.wire))?;
+    if class == Class::Door {
+        keep_entrance(session, &panels, &input);
+    }
     exceptions::set(session, &panels.wire.node, &input, Some("yes".into()), &choice);
     session.awaited =
         Some(Awaited { node: panels.wire.node.clone(), class: Some(class), point: panels.last()?.1 });
     Some(())
+}
+
+/// A door that is asked for on the ground floor takes the place of the usual one, so that is asked for too.
+fn keep_entrance(session: &mut Session, panels: &Picked, presence: &str) -> Option<()> {
+    let node = &panels.wire.node;
+    let ground_floor_of =
+        |item: &Item| Some(item.storey.as_ref().filter(|storey| storey.number == 0)?.building);
+    let building = panels.items.iter().find_map(ground_floor_of)?;
+    let all = session.items_on(&panels.wire);
+    let hosts = std::slice::from_ref(&panels.wire);
+    let usual = session.written(node, presence);
+    let is_entrance = |panel: &&Item| {
+        ground_floor_of(panel) == Some(building)
+            && panel.tags.get("external").is_none_or(|external| external.as_number() != Some(0.0))
+            && exceptions::value_for(session, node, presence, panel) == usual
+            && !fittings::standing_on(session, &Wire::first_of(node), hosts, panel, Some(Class::Door))
+                .is_empty()
+    };
+    let entrance = all.iter().find(is_entrance)?.clone();
+    let choice = Choice::new(session, &[entrance], None, all)?;
+    exceptions::set(session, node, presence, Some("yes".into()), &choice);
+    Some(())
+}
+
+/// A bay holds one window or door, so a click for another picks the one that is there.
+pub fn pick_what_is_there(session: &mut Session, wanted: Class) {
+    let Some(panels) = picking::panels(session) else { return };
+    let Some((host, point)) = panels.last() else { return };
+    let (wire, hosts) = (Wire::first_of(&panels.wire.node), std::slice::from_ref(&panels.wire));
+    let has = |class: &Class| !fittings::standing_on(session, &wire, hosts, host, Some(*class)).is_empty();
+    let class = [Class::Door, Class::Window].into_iter().find(has).unwrap_or(wanted);
+    session.awaited = Some(Awaited { node: wire.node, class: Some(class), point: *point });
+    picking::follow(session);
+    session.notice = Some(Notice::Done(format!(
+        "Selected the {} that this bay has. A wall with a smaller bay spacing has room for more.",
+        class.name()
+    )));
 }

@@ -14,7 +14,7 @@ use crate::editor::session::{Notice, Picked, Session};
 use crate::editor::wording::{class_noun, floor_name};
 use crate::kinds::idioms;
 use crate::node::{Handle, Input, InputType, Job, Thing};
-use crate::shape::{Class, Item};
+use crate::shape::{Class, Colour, Item};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
@@ -139,6 +139,14 @@ pub fn subject(session: &Session) -> Option<String> {
         (_, 1) => format!("this {noun}"),
         (_, count) => counted(count, &noun),
     })
+}
+
+/// The colour that all the picked solids have, by which their swatch is known.
+pub fn shared_colour(session: &Session) -> Option<Colour> {
+    let solids = picking::solids(session)?;
+    let mut colours = solids.items.iter().map(|item| item.materials.look(0).colour);
+    let first = colours.next()?;
+    colours.all(|colour| colour == first).then_some(first)
 }
 
 pub fn apply(session: &mut Session, swatch: &Swatch) {

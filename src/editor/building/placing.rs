@@ -12,6 +12,25 @@ use crate::node::{Handle, Job, Spec, Thing};
 use crate::shape::Geometry;
 use smol_str::SmolStr;
 
+/// What a tool waits for a click on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Wall,
+    Roof,
+    Room,
+    Floor,
+}
+
+impl Place {
+    pub fn noun(self) -> &'static str {
+        ["wall", "roof", "room", "floor"][self as usize]
+    }
+
+    pub fn is_indoors(self) -> bool {
+        matches!(self, Self::Room | Self::Floor)
+    }
+}
+
 /// What a node is made from.
 fn made_from(spec: &Spec) -> Option<Thing> {
     let first = &spec.inputs[spec.first_shapes()?].name;
@@ -19,7 +38,7 @@ fn made_from(spec: &Spec) -> Option<Thing> {
 }
 
 /// What must be clicked before such a node can be added, unless it is picked or selected already.
-pub fn place_wanted(session: &Session, fields: &Table, selected: Option<&Wire>) -> Option<&'static str> {
+pub fn place_wanted(session: &Session, fields: &Table, selected: Option<&Wire>) -> Option<Place> {
     let first =
         selected.filter(|_| session.picked().is_none()).and_then(|wire| session.shapes_on(wire)?.first());
     // Frames, outlines and spaces are selected in the graph in order to stand something on them.
@@ -28,13 +47,24 @@ pub fn place_wanted(session: &Session, fields: &Table, selected: Option<&Wire>) 
     let is_a_plan = selected.is_some_and(|wire| session.carries_plans(wire));
     let is_floors = selected.is_some_and(|wire| session.gives(wire, Thing::Floors));
     let is_in_room = Room::picked(session).is_some() || (is_a_place && !is_floors);
-    let (place, is_there, needed) = match made_from(session.libraries.spec_of(fields)?)? {
-        Thing::Panels | Thing::Doorways => ("wall", is_on_wall() || (is_a_place && !is_a_plan), Thing::Walls),
-        Thing::Rooms => ("room", is_in_room, Thing::Floors),
-        Thing::Spots => ("floor", is_in_room, Thing::Floors),
+    place_for(session, fields).filter(|place| match place {
+        Place::Wall => !is_on_wall() && (!is_a_place || is_a_plan),
+        Place::Room | Place::Floor => !is_in_room,
+        // Any part of a building leads to its roof.
+        Place::Roof => false,
+    })
+}
+
+/// What such a node stands on, if the model has such a place.
+pub fn place_for(session: &Session, fields: &Table) -> Option<Place> {
+    let (place, needed) = match made_from(session.libraries.spec_of(fields)?)? {
+        Thing::Panels | Thing::Doorways => (Place::Wall, Thing::Walls),
+        Thing::Slopes | Thing::Attic => (Place::Roof, Thing::Roofs),
+        Thing::Rooms => (Place::Room, Thing::Floors),
+        Thing::Spots => (Place::Floor, Thing::Floors),
         _ => return None,
     };
-    (!is_there && parts::all_giving(session, needed).next().is_some()).then_some(place)
+    parts::all_giving(session, needed).next().map(|_| place)
 }
 
 /// Adds a node and joins it to its building. With `heeds_picked`, the picked items feed it in place of their whole wire.

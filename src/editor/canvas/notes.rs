@@ -1,7 +1,7 @@
 //! Notes, and frames around nodes. They lie behind the cards.
 
 use super::cards::WIDTH;
-use super::paint::NAMED;
+use super::paint::{NAMED, READABLE};
 use super::state::{Canvas, Gesture};
 use crate::document::{Note, Value};
 use crate::editor::session::Session;
@@ -11,6 +11,8 @@ use eframe::egui::*;
 
 const PADDING: f32 = 18.0;
 const BAR: f32 = 26.0;
+/// On screen, the room for a frame's title from far off.
+const FAR_BAR: f32 = 16.0;
 
 pub fn note_field(note: &str) -> Id {
     Id::new(("note", note))
@@ -27,6 +29,14 @@ impl Canvas {
         theme::body().size * self.view.zoom >= 0.9 * theme::small().size
     }
 
+    /// On screen, the frame round some cards' place.
+    fn frame_around(&self, cards: Rect) -> Rect {
+        let frame = self.view.rect_to_screen(cards.expand(PADDING));
+        let above = (BAR + PADDING) * self.view.zoom;
+        let above = if self.view.zoom >= NAMED { above.max(FAR_BAR + space::TINY) } else { above };
+        frame.with_min_y(self.view.to_screen(cards.min).y - above)
+    }
+
     /// From far off, frames' titles keep their size. One that has no room is left out.
     pub(super) fn draw_frame_titles(&self, painter: &Painter, session: &Session) {
         if self.are_titles_legible() {
@@ -35,12 +45,10 @@ impl Canvas {
         for note in session.graph().notes() {
             let cards = note.around.iter().filter_map(|name| self.card(session, name));
             let Some(frame) = cards.map(|card| card.rect()).reduce(Rect::union) else { continue };
-            let frame = frame.expand(PADDING);
-            let frame = self.view.rect_to_screen(frame.with_min_y(frame.top() - BAR));
+            let frame = self.frame_around(frame);
             let room = frame.shrink2(Vec2::X * space::SMALL);
             if self.view.zoom >= NAMED {
-                let foot = room.top() + (BAR + PADDING) * self.view.zoom - 1.0;
-                let bar = room.with_min_y(room.top().min(foot - space::LARGE)).with_max_y(foot);
+                let bar = room.with_max_y(room.top() + FAR_BAR);
                 // Wires may run behind it.
                 let plate = painter.add(Shape::Noop);
                 let title = fitted(painter, bar, Align::Min, &note.text, theme::small(), theme::text());
@@ -69,8 +77,7 @@ impl Canvas {
             .filter_map(|name| self.card(session, name))
             .map(|card| (card.name.clone(), card.rect()))
             .collect();
-        let around =
-            members.iter().map(|member| member.1).reduce(Rect::union).map(|rect| rect.expand(PADDING));
+        let around = members.iter().map(|member| member.1).reduce(Rect::union);
         let font = theme::scaled(theme::body(), view.zoom.max(0.2));
         let body = ui.painter().layout(
             note.text.to_string(),
@@ -78,10 +85,8 @@ impl Canvas {
             theme::text(),
             (WIDTH * 1.3 - PADDING) * view.zoom,
         );
-        let whole = view.rect_to_screen(around.map_or_else(
-            || Rect::from_min_size(at, vec2(WIDTH * 1.3, BAR + PADDING + body.size().y / view.zoom)),
-            |rect| rect.with_min_y(rect.top() - BAR),
-        ));
+        let alone = Rect::from_min_size(at, vec2(WIDTH * 1.3, BAR + PADDING + body.size().y / view.zoom));
+        let whole = around.map_or(view.rect_to_screen(alone), |cards| self.frame_around(cards));
         if !whole.intersects(view.rect) {
             return false;
         }
@@ -114,7 +119,7 @@ impl Canvas {
                 }
                 title
             }
-            None if view.zoom < NAMED => {
+            None if view.zoom < READABLE => {
                 icons::NOTE.paint_scaled(ui.painter(), whole.center(), 0.75, theme::faint());
                 rest
             }

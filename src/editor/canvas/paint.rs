@@ -12,7 +12,7 @@ use crate::node::{Flow, InputType};
 use eframe::egui::*;
 
 /// Below this zoom, rows are too small to read.
-const READABLE: f32 = 0.42;
+pub const READABLE: f32 = 0.42;
 
 /// Below this zoom, most names do not fit, so a frame shows its title in place of its cards.
 pub const NAMED: f32 = 0.17;
@@ -160,21 +160,18 @@ pub fn point(painter: &Painter, view: &View, card: &Card, ring: Option<Color32>)
     }
 }
 
-/// Names a card that is too small for its rows, with a line for each word. Gives whether there was room.
-fn name_alone(painter: &Painter, rect: Rect, name: &str) -> bool {
+/// Names a card that is too small for its rows, with a line for each word.
+fn name_alone(painter: &Painter, rect: Rect, name: &str) {
     let pitch = 1.15 * theme::small().size;
     let rows = (((rect.height() - space::SMALL) / pitch) as usize).max(1);
-    let line = |word: &str| painter.layout_no_wrap(word.to_owned(), theme::small(), theme::text());
-    let lines: Vec<_> = worded(name).splitn(rows, ' ').map(line).collect();
-    if lines.iter().any(|line| line.size().x > rect.width() - space::TINY) {
-        return false;
-    }
-    let middle_row = (lines.len() - 1) as f32 / 2.0;
-    for (row, line) in lines.into_iter().enumerate() {
+    let name = worded(name);
+    let words: Vec<&str> = name.splitn(rows, ' ').collect();
+    let middle_row = (words.len() - 1) as f32 / 2.0;
+    for (row, word) in words.into_iter().enumerate() {
         let middle = rect.center() + Vec2::Y * pitch * (row as f32 - middle_row);
-        painter.galley(middle - line.size() / 2.0, line, theme::text());
+        let line = Rect::from_center_size(middle, vec2(rect.width() - space::TINY, pitch));
+        fitted(painter, line, Align::Center, word, theme::small(), theme::text());
     }
-    true
 }
 
 /// The name and the outputs, over either kind of body.
@@ -186,7 +183,9 @@ pub fn captions(painter: &Painter, view: &View, card: &Card, ring: Option<Color3
     }
     let icon = icons::of_family(card.spec.as_ref().map_or("", |spec| spec.family));
     if zoom < READABLE {
-        if rect.size().min_elem() >= Icon::SIZE && !name_alone(painter, rect, &card.name) {
+        if zoom >= NAMED {
+            name_alone(painter, rect, &card.name);
+        } else if rect.size().min_elem() >= Icon::SIZE {
             icon.paint_scaled(painter, rect.center(), 0.75, theme::text());
         }
         return;

@@ -5,6 +5,7 @@ use super::carried::Carried;
 use super::contents::cards_of;
 use super::layout;
 use super::link::Link;
+use super::paint::NAMED;
 use super::view::{View, ZOOMS, coordinates};
 use crate::base::digest::{Digest, Digester};
 use crate::document::Wire;
@@ -111,18 +112,28 @@ impl Canvas {
         self.view.pan += self.view.rect.center() - self.view.to_screen(all.center());
     }
 
-    /// Frames everything if it can be read that way, and otherwise the start of the graph, with the notes there.
+    /// Frames everything if it can be read that way, and otherwise the start of the graph, with the notes there. A pane that
+    /// would cut cards off shows all their names instead.
     fn frame_start(&mut self) {
-        let rects: Vec<Rect> = self.cards.iter().map(Card::rect).chain(self.notes.iter().copied()).collect();
-        self.frame_rect(rects.iter().copied().reduce(Rect::union));
-        let first =
-            rects.iter().min_by(|a, b| a.left().total_cmp(&b.left()).then(a.top().total_cmp(&b.top())));
-        if let Some(first) = first.filter(|_| self.view.zoom < LEGIBLE) {
+        self.frame(&[]);
+        let is_too_tall = |card: &Card| card.size().y * LEGIBLE > self.view.rect.height();
+        if self.view.zoom >= LEGIBLE || (self.view.zoom >= NAMED && self.cards.iter().any(is_too_tall)) {
+            return;
+        }
+        let rects = self.cards.iter().map(Card::rect).chain(self.notes.iter().copied());
+        if let Some(first) =
+            rects.min_by(|a, b| a.left().total_cmp(&b.left()).then(a.top().total_cmp(&b.top())))
+        {
             self.wanted_zoom = LEGIBLE;
             self.view.zoom_about(Pos2::ZERO, self.wanted_zoom);
             let above = (self.view.rect.height() / 2.0 - 130.0).max(48.0);
             self.view.pan += self.view.rect.min + vec2(24.0, above) - self.view.to_screen(first.min);
         }
+    }
+
+    /// Whether everything was fitted into view, and the view has not been moved since.
+    fn is_fitted(&self) -> bool {
+        self.fitted == Some((self.view.pan, self.view.zoom))
     }
 
     /// Moves the top of a card that is out of sight to the top of the pane, in the middle.
@@ -140,7 +151,7 @@ impl Canvas {
         if !before.is_positive() || growth.abs().max_elem() < LEAP {
             return;
         }
-        if self.fitted == Some((self.view.pan, self.view.zoom)) {
+        if self.is_fitted() {
             return self.frame(&[]);
         }
         self.view.pan += growth / 2.0;
@@ -235,7 +246,13 @@ impl Canvas {
             self.cards.clear();
         }
         self.revision = session.revision;
+        let count = self.cards.len();
         self.make_cards(session);
+        let is_seen = |card: &Card| self.view.rect.contains_rect(self.view.rect_to_screen(card.rect()));
+        let is_overview = self.is_fitted() && self.view.zoom < EDITABLE;
+        if !is_new && is_overview && self.cards.len() > count && !self.cards.iter().all(is_seen) {
+            self.frame(&[]);
+        }
         if is_new {
             let sought = self.sought.take();
             self.frame_start();

@@ -8,7 +8,7 @@ use crate::editor::evaluation::Edition;
 use crate::editor::session::Session;
 use crate::editor::theme::{icons, space};
 use crate::editor::widgets::{self, Fold, TableRow};
-use crate::editor::wording::{class_noun, figure, plain};
+use crate::editor::wording::{class_noun, edit_in_words, figure, plain};
 use crate::editor::workspace::Workspace;
 use crate::engine::Severity;
 use crate::model::{Changes, Difference, Model};
@@ -118,7 +118,7 @@ fn tell(ui: &mut Ui, difference: &Difference) {
         }
         fold.show(ui, |ui| {
             for line in lines.iter().take(MOST_LINES) {
-                ui.label(capitalised(&plain(line)));
+                ui.label(edit_in_words(line));
             }
             if lines.len() > MOST_LINES {
                 ui.weak(format!("and {} more", lines.len() - MOST_LINES));

@@ -81,7 +81,8 @@ impl DrawingsPane {
             move |cancel: &Cancel| order.carry_out(outputs, cancel)
         });
         let (left, right) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + COLUMN);
-        let (top, foot) = left.split_top_bottom_at_y(left.bottom() - 2.0 * space::BAR - space::LARGE);
+        let (top, foot) =
+            left.split_top_bottom_at_y(left.bottom() - 2.0 * space::BAR - space::LARGE - space::SMALL);
         widgets::scrolling(&mut widgets::zone(ui, "sheets", top), "sheets", |ui| {
             self.choices(ui, cut.is_some());
             if self.ready().is_some() {
@@ -89,7 +90,11 @@ impl DrawingsPane {
             }
             settings(ui, self.layout_for(&workspace.session));
         });
-        widgets::padded(&mut widgets::zone(ui, "saving", foot), |ui| self.saving(ui, workspace));
+        ui.painter().hline(foot.x_range(), foot.top(), Stroke::new(1.0, theme::line()));
+        widgets::padded(
+            &mut widgets::zone(ui, "saving", foot.with_min_y(foot.top() + space::MEDIUM)),
+            |ui| self.saving(ui, workspace),
+        );
         ui.painter().rect_filled(right, 0.0, theme::ground());
         self.preview(&mut widgets::zone(ui, "sheet", right), &workspace.session);
     }

@@ -6,6 +6,7 @@ use crate::editor::building::offers::{self, Addition};
 use crate::editor::building::painting;
 use crate::editor::canvas::Link;
 use crate::editor::commands::{self, Command, Menu, named};
+use crate::editor::theme::space;
 use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
 use eframe::egui::*;
@@ -55,8 +56,9 @@ fn additions(ui: &mut Ui, workspace: &Workspace) -> Option<Addition> {
         widgets::submenu(ui, "Paint", |ui| {
             ui.set_width(SWATCHES_WIDTH);
             widgets::caption(ui, format!("Paints {subject}."));
-            ui.add_space(crate::editor::theme::space::SMALL);
-            if let Some(swatch) = swatches::show(ui, |_| false) {
+            ui.add_space(space::SMALL);
+            let colour = painting::shared_colour(session);
+            if let Some(swatch) = swatches::show(ui, |swatch| Some(swatch.colour) == colour) {
                 chosen = Some(Addition::Material(swatch));
             }
         });

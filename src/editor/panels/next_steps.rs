@@ -1,23 +1,36 @@
 //! What can be added to the selection, at the foot of the inspector.
 //!
-//! The parts of a building each have a place of their own, and are greyed out there when they do not fit, so nothing
-//! else ever comes under the pointer. Whatever else fits stands above them.
+//! The parts of a building each have a place of their own, so nothing else ever comes under the pointer. One that does
+//! not fit the selection asks where it should go. Whatever else fits stands above them.
 
-use crate::editor::building::offers::{self, Addition, Offer};
-use crate::editor::building::parts;
+use crate::editor::building::offers::{self, Asks, BuildingPart, Offer};
 use crate::editor::canvas::Link;
 use crate::editor::theme::space;
 use crate::editor::widgets::{self, PushButton};
 use crate::editor::wording::worded;
 use crate::editor::workspace::Workspace;
-use crate::node::Thing;
 use eframe::egui::*;
-use smol_str::SmolStr;
 
 const COLUMNS: usize = 3;
 
-/// Its name, and what it does if it fits.
-type Step = (SmolStr, Option<Addition>);
+#[derive(Clone)]
+struct Step {
+    offer: Offer,
+    state: State,
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Fits,
+    Asks(Asks),
+    HasNoPlace,
+}
+
+impl Step {
+    fn is_possible(&self) -> bool {
+        !matches!(self.state, State::HasNoPlace)
+    }
+}
 
 /// Rows of steps, each with how many it has room for.
 pub struct NextSteps(Vec<(Vec<Step>, usize)>);
@@ -25,7 +38,7 @@ pub struct NextSteps(Vec<(Vec<Step>, usize)>);
 /// A library's steps have long names, which take a whole row.
 fn columns_for(steps: &[Step]) -> usize {
     const LONGEST_NAME: usize = 11;
-    if steps.iter().any(|(name, _)| name.len() > LONGEST_NAME) { 1 } else { COLUMNS }
+    if steps.iter().any(|step| step.offer.name.len() > LONGEST_NAME) { 1 } else { COLUMNS }
 }
 
 impl NextSteps {
@@ -38,17 +51,16 @@ impl NextSteps {
             Some(wire) if is_free => offers::offers(session, &wire),
             _ => return Self(Vec::new()),
         };
-        let mut take = |name: SmolStr| {
-            let index = fitting.iter().position(|offer| offer.name == name);
-            (name, index.map(|index| fitting.remove(index).addition))
+        let step = |BuildingPart { offer, asks }| match fitting.iter().position(|own| own.name == offer.name)
+        {
+            Some(index) => Step { offer: fitting.remove(index), state: State::Fits },
+            None => Step { offer, state: asks.map_or(State::HasNoPlace, State::Asks) },
         };
-        let mut parts: Vec<_> = offers::building_parts(session).into_iter().map(&mut take).collect();
-        let has_building = parts::all_giving(session, Thing::Floors).next().is_some();
-        if !has_building && parts.iter().all(|(_, addition)| addition.is_none()) {
-            parts.clear();
-        }
-        let others: Vec<_> =
-            fitting.into_iter().map(|Offer { name, addition }| (name, Some(addition))).collect();
+        let parts: Vec<Step> = offers::building_parts(session).into_iter().map(step).collect();
+        // The rows stand on the foot of the inspector, so the upper ones can go and the rest stay put.
+        let rows_left = parts.chunks(COLUMNS).skip_while(|row| !row.iter().any(Step::is_possible));
+        let parts: Vec<Step> = rows_left.flatten().cloned().collect();
+        let others = fitting.into_iter().map(|offer| Step { offer, state: State::Fits }).collect();
         let rows = |steps: Vec<Step>| {
             let columns = columns_for(&steps);
             Vec::from_iter(steps.chunks(columns).map(|row| (row.to_vec(), columns)))
@@ -70,20 +82,24 @@ impl NextSteps {
         for (row, (steps, columns)) in self.0.into_iter().enumerate() {
             let line = bar
                 .translate(Vec2::Y * (space::BAR - space::SMALL + row as f32 * (space::ROW + space::SMALL)));
-            for (cell, (name, addition)) in widgets::cells(line, columns).zip(steps) {
-                let (label, spoken) = (worded(&name), format!("Add {name}"));
+            for (cell, step) in widgets::cells(line, columns).zip(steps) {
+                let (label, spoken) = (worded(&step.offer.name), format!("Add {}", step.offer.name));
                 let button = PushButton::plain(&label).named(&spoken).at_least(cell.size());
                 let mut cell = widgets::within(ui, cell);
                 cell.spacing_mut().button_padding.x = 0.0;
-                let response = cell.add_enabled(addition.is_some(), button);
+                let response = cell.add_enabled(step.is_possible(), button);
                 if response.on_disabled_hover_text("Click the part of a building that lacks this.").clicked()
                 {
-                    chosen = addition;
+                    chosen = Some(step);
                 }
             }
         }
-        if let Some((addition, wire)) = chosen.zip(workspace.session.selected_wire()) {
-            workspace.add(addition, workspace.drop_point(ui.ctx()), &Link::After(wire));
+        let Some((Step { offer, state }, wire)) = chosen.zip(workspace.session.selected_wire()) else {
+            return;
+        };
+        match state {
+            State::Asks(asks) => workspace.ask_for_place(offer, asks),
+            _ => workspace.add(offer.addition, workspace.drop_point(ui.ctx()), &Link::After(wire)),
         }
     }
 }

@@ -91,9 +91,6 @@ fn figures(session: &Session, shows_timings: bool) -> String {
         figures.push(counted(totals.triangles, "triangle"));
         figures.push(format!("{} m³ of material", figure(totals.volume - totals.air)));
     }
-    if totals.air > 0.0 {
-        figures.push(format!("{} m³ of rooms", figure(totals.air)));
-    }
     if shows_timings {
         let time = evaluated.report.time.as_secs_f64() * 1e3;
         figures.push(format!("built {} in {time:.1} ms", counted(evaluated.report.built, "mesh")));

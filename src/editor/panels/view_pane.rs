@@ -19,7 +19,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, graphics: &mut dyn Graphics)
     view_bar::show(ui, &mut workspace.viewport, &workspace.session);
     match workspace.viewport.show(ui, &mut workspace.session, graphics) {
         Some(ViewportRequest::Drawn(outline)) => workspace.add_outline(outline),
-        Some(ViewportRequest::Place(addition)) => workspace.place(addition, workspace.drop_point(ui.ctx())),
+        Some(ViewportRequest::Place(offer, place)) => {
+            workspace.place(offer, place, workspace.drop_point(ui.ctx()))
+        }
         Some(ViewportRequest::Paint(swatch)) => painting::apply(&mut workspace.session, swatch),
         Some(ViewportRequest::Menu(at)) => workspace.model_menu = Some(at),
         Some(ViewportRequest::Reveal) => {

@@ -2,6 +2,7 @@
 
 use super::elements::millimetres;
 use super::*;
+use crate::editor::building::painting;
 use crate::geometry::Bounds;
 use crate::shape::{Class, Item, Opens};
 
@@ -29,7 +30,7 @@ fn the_first_house_is_made_ones_own_in_no_more_than_thirty_five_actions() {
     }
     assert_eq!(desk.input("facade", "pattern"), r#""render""#);
     assert_eq!(
-        desk.exceptions("facade")[4..],
+        desk.exceptions("facade")[5..],
         [r##"(where: "storey == 0", colour: "#9d9483", pattern: "stone")"##]
     );
     assert!(desk.shown(Class::Wall).iter().any(|wall| wall.rough_bounds().min.y > 8.9));
@@ -177,7 +178,7 @@ fn a_door_or_a_stair_from_the_palette_waits_for_its_place() {
     desk.add("door", vec2(60.0, 40.0));
     assert!(desk.paints("Click the wall") && desk.text() == before);
     desk.point_at([10.3, 0.4, 8.0]);
-    assert_eq!(desk.doors(), [[10.275, 0.0, 8.0]]);
+    assert_eq!(desk.doors(), [[4.575, 0.0, 8.0], [10.275, 0.0, 8.0]]);
 
     desk.press(Key::Escape);
     let whole: f64 = desk.shown(Class::Slab).iter().map(Item::volume).sum();
@@ -208,6 +209,7 @@ fn paint_on_a_bay_goes_on_its_wall_and_says_so() {
     desk.point_at([10.3, 3.4, 8.0]);
     desk.add("stone", vec2(60.0, 40.0));
     assert!(desk.paints("Painted the wall all round the first floor in rubble stone"));
+    assert_eq!(painting::shared_colour(&desk.workspace().session).unwrap().to_string(), "#9d9483");
     // No facade has this pattern, so it takes a node.
     desk.point_at([10.3, 0.4, 8.0]);
     desk.click("slate");

@@ -107,6 +107,49 @@ fn a_picked_wall_is_named_and_its_sizes_change_the_building() {
 }
 
 #[test]
+fn a_new_door_leaves_the_entrance_where_it_is() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    let entrance = desk.doors()[0];
+    desk.click("Place a door");
+    desk.point_at([10.3, 2.7, 8.0]);
+    assert!(desk.doors().len() == 2 && desk.doors().contains(&entrance));
+    desk.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!(desk.doors(), [entrance]);
+}
+
+#[test]
+fn a_part_that_does_not_fit_the_selection_asks_for_its_place() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    desk.pick_a_window();
+    assert!(!desk.shows("Add facade"));
+    desk.click("Add chimney");
+    desk.point_at([6.2, 2.7, 8.0]);
+    assert!(desk.refusal().contains("not a roof"));
+    desk.point_at([6.0, 11.0, 6.0]);
+    assert!(desk.text().contains(r#"group: "chimney""#) && !desk.workspace().viewport.has_tool());
+    desk.click("Add gable");
+    desk.point_at([6.2, 2.7, 8.0]);
+    assert!(desk.text().contains("gables:") && desk.problems().is_empty());
+}
+
+#[test]
+fn a_model_that_was_all_in_view_stays_so() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    desk.press(Key::ArrowLeft);
+    desk.pick(&["Window", "Graph beside the model"]);
+    let view = desk.workspace().viewport.projection().rect;
+    assert!(
+        [[0.0, 0.0, 8.0], [12.0, 0.0, 0.0], [12.0, 9.0, 8.0]]
+            .iter()
+            .all(|corner| view.contains(desk.in_view(*corner)))
+    );
+    desk.press(Key::PageDown);
+    desk.press(Key::PageDown);
+    desk.press(Key::PageDown);
+    assert!(desk.in_view([6.0, 0.6, 4.0]).distance(view.center()) < 0.1 * view.width());
+}
+
+#[test]
 fn the_rail_places_and_paints() {
     let mut desk = Desk::set_up(Setup::SMALL, None);
     desk.pick(&["Empty graph", "Place a door"]);
@@ -116,8 +159,8 @@ fn the_rail_places_and_paints() {
     let windows = desk.elements(Class::Window).len();
     desk.click("Place a window");
     desk.point_at([6.2, 5.7, 8.0]);
-    assert!(desk.refusal().contains("That bay is taken") && desk.elements(Class::Window).len() == windows);
-    desk.click("Select");
+    assert!(desk.paints("Window, first floor, south") && desk.elements(Class::Window).len() == windows);
+    desk.press(Key::Escape);
     desk.pick_a_window();
     desk.press(Key::Delete);
     desk.click("Place a window");

@@ -27,14 +27,14 @@ fn a_choice_keeps_its_side_when_that_gets_another_name() {
     let mut desk = Desk::new(Some(&BLOCK.replace(r#"[(0, 0), ("long", 0), ("long", 8), (0, 8)]"#, u_shape)));
     desk.point_at([1.0, 0.4, 8.0]);
     desk.click("Add door");
-    let door = desk.doors();
-    assert!(desk.exceptions("facade")[0].contains("'south 2'"));
+    let door = desk.doors().into_iter().find(|[x, ..]| *x < 5.0).unwrap();
+    assert!(desk.exceptions("facade")[1].contains("'south 2'"));
     desk.click("Edit the plan");
     desk.press(Key::Num2);
     // The other wing becomes the narrower one.
     desk.drag_in_view([14.0, 0.0, 2.0], [11.0, 0.0, 2.0]);
     assert!(desk.input("plan", "points").starts_with("[(0, 0), (11, 0), (11, 8), (8, 8)"));
-    assert!(desk.exceptions("facade")[0].contains("'south'") && desk.doors() == door);
+    assert!(desk.exceptions("facade")[1].contains("'south'") && desk.doors().contains(&door));
 }
 
 #[test]

@@ -10,7 +10,7 @@ const POSTS: &str = r#"(format: 2, outputs: {"posts": (from: "row")},
 #[test]
 fn a_first_house_takes_no_more_than_twenty_actions() {
     let mut desk = Desk::with_first_house();
-    assert_eq!(desk.actions, 17);
+    assert_eq!(desk.actions, 19);
 
     assert_eq!(desk.outputs(), ["facade", "slabs", "roof"]);
     assert_eq!(desk.doors(), [[12.1, 0.0, 7.0]]);
@@ -121,7 +121,7 @@ fn a_door_takes_the_place_of_a_picked_window_on_a_turned_building_at_map_coordin
     desk.point_at([500_007.87, 1.25, -4_000_001.5]);
     assert_eq!(desk.workspace().session.picked().unwrap().wire, Wire::first_of("facade"));
     desk.click("Add door");
-    assert_eq!(desk.doors(), [[500_008.0, 0.0, -4_000_001.725]]);
+    assert_eq!(desk.doors(), [[500_008.0, 0.0, -4_000_001.725], [500_002.15, 0.0, -4_000_000.0]]);
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn a_house_is_run_for_each_place_of_a_street_and_shows_what_its_call_sets() {
     // A window of the last house stands for its like in all of them.
     desk.point_at([45.0 + 7.2, 1.25, 7.87]);
     desk.click("Add door");
-    assert_eq!(desk.doors(), [[7.425, 0.0, 8.0]]);
+    assert_eq!(desk.doors(), [[4.575, 0.0, 8.0], [7.425, 0.0, 8.0]]);
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn selections(desk: &mut Desk, visit: Visit) {
     desk.press(Key::Escape);
     desk.pick(&["Section plane", "Outputs in the outliner", "Output facade"]);
     visit(desk, "node");
-    desk.pick(&["Output slabs", "Wires", "Results", "Group", "About"]);
+    desk.pick(&["Output slabs", "About", "Group", "Results", "Wires"]);
     visit(desk, "folds");
     desk.fill("Thickness", "thik");
     desk.click("Go to slabs");

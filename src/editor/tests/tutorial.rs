@@ -12,8 +12,12 @@ pub const STEPS: [(&str, Step); 10] = [
         desk.fill("Colour", "#a5573a");
     }),
     ("door", |desk| {
+        let [x, _, z] = desk.doors()[0];
         desk.click("Place a door");
         desk.point_at([12.2, 0.4, 7.0]);
+        desk.point_at([x, 1.0, z - 0.1]);
+        desk.press(Key::Delete);
+        assert_eq!(desk.doors().len(), 1);
     }),
     ("gable", |desk| {
         desk.point_at([1.0, 6.4, 13.0]);
@@ -73,7 +77,7 @@ fn the_whole_tutorial_can_be_followed_in_a_small_window() {
             actions.push(desk.actions);
             desk.keep_picture(&format!("tutorial-{name}"));
         }
-        assert_eq!([actions[3], actions[9] - actions[3]], [17, 34], "the page gives these counts");
+        assert_eq!([actions[3], actions[9] - actions[3]], [19, 34], "the page gives these counts");
     });
 }
 

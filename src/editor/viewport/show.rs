@@ -4,13 +4,14 @@ use super::gpu::{Gpu, Graphics};
 use super::state::{Tool, Viewport};
 use super::walk::{self, Walk};
 use super::{compass, marks, rays, storey};
-use crate::editor::building::offers::Addition;
+use crate::editor::building::offers::Offer;
+use crate::editor::building::placing::Place;
 use crate::editor::building::sketching::Outline;
 use crate::editor::edits::materials::Swatch;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, icons, space};
 use crate::editor::widgets::{self, scrolled};
-use crate::editor::wording::wire_name;
+use crate::editor::wording::{spaced, wire_name};
 use crate::geometry::Plane;
 use crate::render::{self, Look, RenderError, Scene, Viewpoint};
 use crate::shape::Shapes;
@@ -25,7 +26,7 @@ const CLOSING_CLICK: f32 = 12.0;
 pub enum ViewportRequest {
     Drawn(Outline),
     /// The place for this has been clicked.
-    Place(Addition),
+    Place(Offer, Place),
     /// What has been clicked is to have this material.
     Paint(&'static Swatch),
     /// For what has been picked, at a place on screen.
@@ -130,9 +131,9 @@ impl Viewport {
                 }
                 Some(ViewportRequest::Drawn(outline))
             }
-            Tool::Place(addition, _) => {
+            Tool::Place(offer, place) => {
                 let is_clicked = self.pointing.show(ui, response, &projection, session, cut);
-                is_clicked.then(|| ViewportRequest::Place(addition.clone()))
+                is_clicked.then(|| ViewportRequest::Place(offer.clone(), *place))
             }
             Tool::Brush(swatch) => {
                 // A second click on a bay would pick its whole wall.
@@ -269,7 +270,11 @@ impl Viewport {
         let least = self.gpu.iter().flatten().map(|gpu| gpu.painter.least_pixels).find(|least| *least > 1.0);
         let hint = match &self.tool {
             Tool::Sketch(sketch, ..) => Some(sketch.hint().to_owned()),
-            Tool::Place(_, place) => Some(format!("Click the {place} where it should go. Esc cancels.")),
+            Tool::Place(offer, place) => Some(format!(
+                "Click the {} where the {} should go. Esc cancels.",
+                place.noun(),
+                spaced(&offer.name)
+            )),
             Tool::Brush(swatch) => {
                 Some(format!("Click what should be {}. Esc puts the brush away.", swatch.name))
             }

@@ -13,7 +13,8 @@ use super::storey;
 use super::tape::Tape;
 use super::walk::Walk;
 use crate::editor::building::floors::{self, Floor};
-use crate::editor::building::offers::Addition;
+use crate::editor::building::offers::Offer;
+use crate::editor::building::placing::Place;
 use crate::editor::building::sketching::SketchKind;
 use crate::editor::edits::materials::{SWATCHES, Swatch};
 use crate::editor::session::Session;
@@ -24,6 +25,9 @@ use crate::study::Moment;
 use eframe::egui::*;
 use std::sync::Arc;
 
+/// The pitch, in degrees, from which the floors of an open storey are seen.
+const OVER_THE_WALLS: f64 = 50.0;
+
 /// What the primary button does, besides orbiting.
 #[derive(Default)]
 pub(super) enum Tool {
@@ -31,8 +35,8 @@ pub(super) enum Tool {
     Select,
     /// With the camera and the section to go back to.
     Sketch(Sketch, Camera, Option<Section>),
-    /// It waits for a click on the place, which is named, where something is to be added.
-    Place(Addition, &'static str),
+    /// It waits for a click on the place where something is to be added.
+    Place(Offer, Place),
     /// Each click paints what is under it.
     Brush(&'static Swatch),
     Tape(Tape),
@@ -57,8 +61,8 @@ pub struct Viewport {
     framed: u64,
     /// While a model is built up from nothing, the view keeps it in frame, until the camera is moved from here.
     following: Option<(Camera, Bounds)>,
-    /// The camera that last framed the whole model, and the view's shape then.
-    fitted: Option<(Camera, f64)>,
+    /// The view's width over its height in the last frame.
+    last_aspect: f64,
     pub(super) tool: Tool,
     /// The shape of a picture that is about to be exported, as its width over its height.
     pub picture_shape: Option<f32>,
@@ -92,14 +96,29 @@ impl Viewport {
 
     /// Fits the selected nodes' shapes into view, or else the whole model.
     pub fn frame(&mut self, session: &Session, selection: bool) {
-        let scene = &session.evaluated.scene;
         let selected = if selection { session.selected_shapes() } else { Vec::new() };
         let items = selected.iter().flat_map(Shapes::iter);
         let selected = items.map(|item| item.rough_bounds()).fold(Bounds::EMPTY, Bounds::union);
-        let extent = if selected.is_empty() { scene.extent() } else { vec![selected] };
-        let aspect = self.aspect();
-        self.camera.frame(&extent, aspect);
-        self.fitted = selected.is_empty().then_some((self.camera, aspect));
+        let extent = if selected.is_empty() { self.extent(session) } else { vec![selected] };
+        self.camera.frame(&extent, self.aspect());
+    }
+
+    /// Boxes round what a level section leaves of the model.
+    fn extent(&self, session: &Session) -> Vec<Bounds> {
+        let whole = session.evaluated.scene.extent();
+        let Some(Section::Across { axis: 1, level }) = self.look.section else { return whole };
+        let below = whole.iter().filter(|own| own.min.y <= level);
+        let left: Vec<_> =
+            below.map(|own| Bounds { max: own.max.with_y(own.max.y.min(level)), ..*own }).collect();
+        if left.is_empty() { whole } else { left }
+    }
+
+    /// Whether all of the model is seen in a view of some shape. It is then kept so when the view or the storey changes.
+    fn shows_all(&self, session: &Session, aspect: f64) -> bool {
+        let is_seen = |corner| {
+            self.camera.project(corner).is_some_and(|at| at.x.abs() <= aspect / 2.0 && at.y.abs() <= 0.5)
+        };
+        !self.is_sketching() && self.extent(session).iter().flat_map(Bounds::corners).all(is_seen)
     }
 
     /// Gives each document a fresh view, frames its first model, and follows one that is being built up from nothing.
@@ -120,7 +139,9 @@ impl Viewport {
             self.following = session.history().can_undo().then_some((self.camera, bounds));
         }
         // A pane that opens beside the view must not cut the model off.
-        if self.fitted.is_some_and(|(camera, aspect)| camera == self.camera && aspect != self.aspect()) {
+        let aspect = self.aspect();
+        let before = std::mem::replace(&mut self.last_aspect, aspect);
+        if before != aspect && self.shows_all(session, before) {
             let is_following = self.following.is_some_and(|(camera, _)| camera == self.camera);
             self.frame(session, false);
             self.following = is_following.then_some((self.camera, bounds));
@@ -212,10 +233,10 @@ impl Viewport {
         }
     }
 
-    pub fn start_placing(&mut self, addition: Addition, place: &'static str, session: &Session) {
+    pub fn start_placing(&mut self, offer: Offer, place: Place, session: &Session) {
         self.put_tool_down();
-        self.tool = Tool::Place(addition, place);
-        if place != "wall" && self.chosen_floor(session).is_none() {
+        self.tool = Tool::Place(offer, place);
+        if place.is_indoors() && self.chosen_floor(session).is_none() {
             self.choose_floor(floors::to_choose_from(session).first(), session);
         }
     }
@@ -232,12 +253,20 @@ impl Viewport {
 
     /// Hides what is above a floor, or shows all again.
     pub fn choose_floor(&mut self, floor: Option<&Floor>, session: &Session) {
+        let showed_all = self.shows_all(session, self.aspect());
         self.look.section = floor.map(|floor| storey::section_through(session, floor));
         if floor.is_none()
             && let Some(camera) = self.outdoors.take()
             && self.camera.is_parallel
         {
             self.camera = camera;
+        } else if showed_all && !self.camera.is_parallel {
+            self.camera.pitch = match floor {
+                Some(_) => self.camera.pitch.max(OVER_THE_WALLS),
+                None if self.camera.pitch == OVER_THE_WALLS => Camera::default().pitch,
+                None => self.camera.pitch,
+            };
+            self.frame(session, false);
         }
     }
 
@@ -261,7 +290,7 @@ impl Viewport {
     }
 
     pub fn is_placing(&self, class: Class) -> bool {
-        matches!(&self.tool, Tool::Place(Addition::Node(name, _), _) if name == class.name())
+        matches!(&self.tool, Tool::Place(offer, _) if offer.name == class.name())
     }
 
     /// The material that a click paints with, while that tool is in hand.

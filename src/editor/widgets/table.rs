@@ -36,7 +36,7 @@ pub fn table(
     let spare = (ui.available_width() - 2.0 * space::SMALL - widths.iter().sum::<f32>()).max(0.0)
         / widths.len() as f32;
     widths.iter_mut().for_each(|width| *width += spare.floor());
-    let columns = Columns { widths, figures };
+    let columns = Columns { left: ui.cursor().left(), widths, figures };
     let mut clicked = None;
     ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -55,6 +55,8 @@ pub fn table(
 }
 
 struct Columns {
+    /// Of the table on screen.
+    left: f32,
     widths: Vec<f32>,
     figures: usize,
 }
@@ -71,12 +73,22 @@ impl Columns {
         ui.painter().hline(rest.x_range(), rest.bottom() - 0.5, Stroke::new(1.0, theme::line()));
         rest.min.x += space::SMALL;
         let font = if row.is_strong { theme::strong() } else { theme::body() };
+        // The first column names the row, so it stays in sight while the others scroll.
+        let scrolled = (self.left + space::SMALL - rest.left()).max(0.0);
+        let past_first =
+            Rect::everything_right_of(rest.left() + scrolled + self.widths.first().unwrap_or(&0.0));
+        let others = ui.painter().with_clip_rect(past_first);
         for (column, (text, width)) in row.cells.iter().zip(&self.widths).enumerate() {
             let cell;
             (cell, rest) = rest.split_left_right_at_x(rest.left() + width);
+            let (painter, cell) = if column == 0 {
+                (ui.painter(), cell.translate(Vec2::X * scrolled))
+            } else {
+                (&others, cell)
+            };
             let side = if column + self.figures < self.widths.len() { Align::Min } else { Align::Max };
             let room = cell.shrink2(vec2(space::MEDIUM - 1.0, 0.0));
-            fitted(ui.painter(), room, side, text, font.clone(), theme::text());
+            fitted(painter, room, side, text, font.clone(), theme::text());
         }
         let spoken =
             || row.cells.iter().filter(|cell| !cell.is_empty()).cloned().collect::<Vec<_>>().join(", ");

@@ -7,6 +7,6 @@ pub mod conditions;
 mod names;
 
 pub use names::{
-    class_noun, expression_in_words, figure, floor_name, in_words, no_number, plain, spaced, wire_name,
-    with_unit, worded,
+    class_noun, edit_in_words, expression_in_words, figure, floor_name, in_words, no_number, plain, spaced,
+    wire_name, with_unit, worded,
 };

@@ -82,6 +82,17 @@ pub fn plain(text: &str) -> String {
     parts.map(|(index, part)| if index % 2 == 1 { format!("“{part}”") } else { part.to_owned() }).collect()
 }
 
+/// `Node “Front wall”: window width 1.2 → 1.5` for a line of a difference. Values stay as they are written.
+pub fn edit_in_words(line: &str) -> String {
+    let Some((subject, change)) = line.split_once("`: ") else { return capitalised(&plain(line)) };
+    let (what, name) = subject.rsplit_once('`').unwrap_or(("", subject));
+    let change = match change.split_once(' ') {
+        Some((input, values)) if what == "node " => format!("{} {values}", spaced(input)),
+        _ => change.to_owned(),
+    };
+    capitalised(&plain(&format!("{what}`{}`: {change}", worded(name))))
+}
+
 /// Why what was typed for a size is not taken.
 pub fn no_number(typed: &Value) -> String {
     let text = typed.as_text().map_or_else(|| typed.to_string(), ToString::to_string);
@@ -97,6 +108,11 @@ mod tests {
         assert_eq!(
             ["window_width", "uv_scale", "__x", "éave"].map(worded),
             ["Window width", "UV scale", "X", "Éave"]
+        );
+        assert_eq!(
+            ["node `front_wall`: window_width 1.2 → \"bay_width\"", "parameter `roof_pitch`: 35 → 40"]
+                .map(edit_in_words),
+            ["Node “Front wall”: window width 1.2 → \"bay_width\"", "Parameter “Roof pitch”: 35 → 40"]
         );
         assert_eq!([0, 2, 11].map(floor_name), ["ground floor", "second floor", "floor 11"]);
         assert_eq!(

@@ -45,6 +45,9 @@ fn size_of(element: &Element) -> Result<Size> {
         Some(class) if class.is_measured_in_plan() => in_plan(element, &mut size)?,
         Some(_) => in_elevation(element, &mut size)?,
     }
+    if element.is(Class::Stair) {
+        size.area = seen(element, size.turn, Plane::Plan)?.as_ref().map_or(0.0, Region::area);
+    }
     if element.is(Class::Wall) || element.is(Class::Slab) {
         let uncut = uncut(element).map_or(Ok(size), |uncut| size_of(&uncut))?;
         size.thickness = if uncut.area > 0.0 { uncut.volume / uncut.area } else { 0.0 };

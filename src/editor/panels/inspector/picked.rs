@@ -41,7 +41,8 @@ pub fn widenings(ui: &mut Ui, session: &Session) -> Clicked {
 pub fn materials(ui: &mut Ui, session: &mut Session) {
     let Some(subject) = painting::subject(session) else { return };
     widgets::heading(ui, "Material");
-    if let Some(swatch) = swatches::show(ui, |_| false) {
+    let colour = painting::shared_colour(session);
+    if let Some(swatch) = swatches::show(ui, |swatch| Some(swatch.colour) == colour) {
         painting::apply(session, swatch);
     }
     widgets::caption(ui, capitalised(&format!("paints {subject}.")));

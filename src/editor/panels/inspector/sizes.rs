@@ -93,6 +93,7 @@ fn changeable(session: &Session, picked: &Picked, item: &Item) -> Vec<(String, S
         let only_handled = session.wire_for(&maker, Thing::Panels).is_some();
         let own = spec.inputs.iter().filter(is_own).filter(|input| !only_handled || input.handle.is_some());
         sizes.extend(own.take(MOST_SIZES).map(|input| (label_of(input), maker.clone(), input.clone())));
+        sizes.sort_by_key(|(.., input)| input.handle == Some(Handle::BaySpacing));
     }
     let is_a_storey_high =
         session.carries_panels(&picked.wire) || matches!(item.class(), Some(Class::Wall | Class::Space));
