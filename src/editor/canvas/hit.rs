@@ -101,7 +101,8 @@ impl Canvas {
 
     /// The row that the wire under the pointer leads to.
     pub(super) fn wire_at(&self, pointer: Pos2) -> Option<&Row> {
-        let around = Rect::from_center_size(self.view.to_canvas(pointer), Vec2::splat(14.0 / self.view.zoom));
+        let around =
+            Rect::from_center_size(self.view.to_canvas(pointer), Vec2::splat(14.0) / self.view.scale());
         self.wires_across(around).min_by_key(|found| found.0).map(|(_, row, _)| row)
     }
 

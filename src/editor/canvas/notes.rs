@@ -1,8 +1,9 @@
 //! Notes, and frames around nodes. They lie behind the cards.
 
 use super::cards::WIDTH;
-use super::paint::{NAMED, READABLE};
+use super::paint::NAMED;
 use super::state::{Canvas, Gesture};
+use super::view::READABLE;
 use crate::document::{Note, Value};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, icons, space};
@@ -152,7 +153,7 @@ impl Canvas {
                 );
             }
             (None, _) if grip.dragged_by(PointerButton::Primary) && grip.drag_delta() != Vec2::ZERO => {
-                let to = (at + grip.drag_delta() / view.zoom).round();
+                let to = (at + grip.drag_delta() / view.scale()).round();
                 session.edit(|graph| {
                     graph.set_note(
                         &note.name,

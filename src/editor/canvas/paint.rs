@@ -1,7 +1,7 @@
 //! Drawing wires, and the parts of a card that are only read.
 
 use super::cards::{Card, FOOT, GAP, MARGIN, ROW, Role, Route, Row, TITLE, WIDTH};
-use super::view::View;
+use super::view::{READABLE, View};
 use crate::base::words::{capitalised, counted, grouped};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, Icon, icons, space};
@@ -10,9 +10,6 @@ use crate::editor::wording::{figure, plain, worded};
 use crate::engine::{NodeState, Problem};
 use crate::node::{Flow, InputType};
 use eframe::egui::*;
-
-/// Below this zoom, rows are too small to read.
-pub const READABLE: f32 = 0.42;
 
 /// Below this zoom, most names do not fit, so a frame shows its title in place of its cards.
 pub const NAMED: f32 = 0.17;
@@ -183,7 +180,7 @@ pub fn captions(painter: &Painter, view: &View, card: &Card, ring: Option<Color3
     }
     let icon = icons::of_family(card.spec.as_ref().map_or("", |spec| spec.family));
     if zoom < READABLE {
-        if zoom >= NAMED {
+        if view.scale().x >= NAMED && rect.height() >= theme::small().size {
             name_alone(painter, rect, &card.name);
         } else if rect.size().min_elem() >= Icon::SIZE {
             icon.paint_scaled(painter, rect.center(), 0.75, theme::text());

@@ -21,6 +21,8 @@ pub(super) const EDITABLE: f32 = 0.55;
 /// A graph opens at no less than this zoom, at which its text is 11 points high.
 const LEGIBLE: f32 = 0.84;
 
+const MOST_STRETCH: f32 = 3.0;
+
 /// So much of a card's height is enough to see, or to keep clear for a new one.
 const HEAD: f32 = 180.0;
 
@@ -106,9 +108,10 @@ impl Canvas {
             self.wanted_zoom = LEGIBLE;
             return self.view.zoom_about(self.view.rect.min, self.wanted_zoom);
         };
-        self.wanted_zoom =
-            ZOOMS.clamp(((self.view.rect.size() - vec2(36.0, 44.0)) / all.size()).min_elem().min(1.0));
+        let fitting = (self.view.rect.size() - vec2(36.0, 44.0)) / all.size();
+        self.wanted_zoom = ZOOMS.clamp(fitting.min_elem().min(1.0));
         self.view.zoom_about(Pos2::ZERO, self.wanted_zoom);
+        self.view.stretch = (fitting.x / self.view.zoom).clamp(1.0, MOST_STRETCH);
         self.view.pan += self.view.rect.center() - self.view.to_screen(all.center());
     }
 
@@ -117,14 +120,14 @@ impl Canvas {
     fn frame_start(&mut self) {
         self.frame(&[]);
         let is_too_tall = |card: &Card| card.size().y * LEGIBLE > self.view.rect.height();
-        if self.view.zoom >= LEGIBLE || (self.view.zoom >= NAMED && self.cards.iter().any(is_too_tall)) {
+        if self.view.zoom >= LEGIBLE || (self.view.scale().x >= NAMED && self.cards.iter().any(is_too_tall)) {
             return;
         }
         let rects = self.cards.iter().map(Card::rect).chain(self.notes.iter().copied());
         if let Some(first) =
             rects.min_by(|a, b| a.left().total_cmp(&b.left()).then(a.top().total_cmp(&b.top())))
         {
-            self.wanted_zoom = LEGIBLE;
+            (self.wanted_zoom, self.view.stretch) = (LEGIBLE, 1.0);
             self.view.zoom_about(Pos2::ZERO, self.wanted_zoom);
             let above = (self.view.rect.height() / 2.0 - 130.0).max(48.0);
             self.view.pan += self.view.rect.min + vec2(24.0, above) - self.view.to_screen(first.min);

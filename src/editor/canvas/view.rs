@@ -4,26 +4,36 @@ use eframe::egui::*;
 
 pub(super) const ZOOMS: Rangef = Rangef { min: 0.02, max: 2.0 };
 
+/// Below this zoom, rows are too small to read.
+pub(super) const READABLE: f32 = 0.42;
+
 #[derive(Clone, Copy)]
 pub struct View {
     pub rect: Rect,
     pub(super) pan: Vec2,
     pub zoom: f32,
+    /// How much wider than tall things are drawn while cards show only their names, so that those fit in a low pane.
+    pub(super) stretch: f32,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { rect: Rect::ZERO, pan: Vec2::splat(40.0), zoom: 1.0 }
+        Self { rect: Rect::ZERO, pan: Vec2::splat(40.0), zoom: 1.0, stretch: 1.0 }
     }
 }
 
 impl View {
+    /// Points on screen for each unit of the canvas.
+    pub(super) fn scale(self) -> Vec2 {
+        vec2((self.zoom * self.stretch).min(READABLE).max(self.zoom), self.zoom)
+    }
+
     pub fn to_screen(self, place: Pos2) -> Pos2 {
-        self.rect.min + self.pan + place.to_vec2() * self.zoom
+        self.rect.min + self.pan + place.to_vec2() * self.scale()
     }
 
     pub fn to_canvas(self, point: Pos2) -> Pos2 {
-        ((point - self.rect.min - self.pan) / self.zoom).to_pos2()
+        ((point - self.rect.min - self.pan) / self.scale()).to_pos2()
     }
 
     pub(super) fn rect_to_screen(self, rect: Rect) -> Rect {

@@ -236,3 +236,15 @@ fn a_colour_is_picked_from_a_palette_and_tuned_with_sliders() {
     desk.fill("Saturation", "100");
     assert_eq!(desk.input("slabs", "colour"), r##""#00cc00""##);
 }
+
+#[test]
+fn a_low_pane_opens_on_the_whole_graph_with_every_name() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    desk.press(Key::G);
+    let canvas = &desk.workspace().canvas;
+    for card in &canvas.cards {
+        let corners = [card.rect().min, card.rect().max].map(|corner| canvas.view.to_screen(corner));
+        assert!(canvas.view.rect.contains_rect(Rect::from_points(&corners)), "{}", card.name);
+        assert!(corners[1].x - corners[0].x > 80.0, "{}", card.name);
+    }
+}
