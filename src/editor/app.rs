@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const REFUSAL_STAYS: Duration = Duration::from_secs(12);
+const NOTICE_STAYS: Duration = Duration::from_secs(12);
 
 pub struct App {
     pub workspace: Workspace,
@@ -28,7 +28,8 @@ pub struct App {
     deferred: Option<&'static Command>,
     /// As the last frame ended.
     focus: Focus,
-    refused_at: Option<Instant>,
+    /// When the notice that is on show came.
+    noticed_at: Option<Instant>,
     title: String,
     /// The file that heads the recent ones.
     remembered: Option<PathBuf>,
@@ -64,7 +65,7 @@ impl App {
             tabbing: widgets::Tabbing::default(),
             deferred: None,
             focus: Focus::Nothing,
-            refused_at: None,
+            noticed_at: None,
             title: String::new(),
             remembered: None,
             window,
@@ -90,17 +91,18 @@ impl App {
         }
     }
 
-    /// A refusal goes with the next click or key, or after a while. One that says that the model is out of date stays.
-    fn drop_old_refusal(&mut self, ctx: &Context) {
+    /// A notice goes after a while, and a refusal with the next click or key too. One that says that the model is out of date stays.
+    fn drop_old_notice(&mut self, ctx: &Context) {
         let session = &mut self.workspace.session;
-        if !matches!(session.notice, Some(Notice::Refused(_))) || session.build.is_stopped() {
-            return self.refused_at = None;
+        if matches!(session.notice, None | Some(Notice::UnderWay(_))) || session.build.is_stopped() {
+            return self.noticed_at = None;
         }
         let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
-        let has_moved_on = ctx.input(|input| input.pointer.any_pressed() || input.events.iter().any(is_key));
-        match REFUSAL_STAYS.checked_sub(self.refused_at.get_or_insert_with(Instant::now).elapsed()) {
+        let has_moved_on = matches!(session.notice, Some(Notice::Refused(_)))
+            && ctx.input(|input| input.pointer.any_pressed() || input.events.iter().any(is_key));
+        match NOTICE_STAYS.checked_sub(self.noticed_at.get_or_insert_with(Instant::now).elapsed()) {
             Some(left) if !has_moved_on => ctx.request_repaint_after(left),
-            _ => (session.notice, self.refused_at) = (None, None),
+            _ => (session.notice, self.noticed_at) = (None, None),
         }
     }
 
@@ -192,7 +194,7 @@ impl App {
         let old_selection = self.workspace.session.selection.clone();
         let old_notice = self.workspace.session.notice.clone();
         self.take_in_model();
-        self.drop_old_refusal(ctx);
+        self.drop_old_notice(ctx);
 
         self.typeahead.pace(ctx, ctx.text_edit_focused());
         self.tabbing.before_widgets(ctx);
@@ -226,6 +228,7 @@ impl App {
         self.update_window(ctx);
 
         let Workspace { session, files, .. } = &self.workspace;
+        self.noticed_at.take_if(|_| session.notice != old_notice);
         // The panels were drawn before some of this changed.
         let has_changed = session.revision != old_revision
             || session.selection != old_selection

@@ -18,6 +18,8 @@ pub const ON: &str = "on";
 pub const AT: &str = "at";
 /// The input of a [`repeat`] that leads from one copy to the next.
 pub const STEP: &str = "step";
+/// The input of a polygon or a polyline that lists its corners.
+pub const POINTS: &str = "points";
 
 fn node<'a>(kind: &str, inputs: impl IntoIterator<Item = (&'a str, Value)>) -> Table {
     Table::record([("kind", kind.into())].into_iter().chain(inputs))
@@ -72,19 +74,19 @@ pub fn point(on: Option<&Wire>, at: DVec3) -> Table {
 pub fn polygon(points: &[DVec3], plane: Plane) -> Table {
     let points = points.iter().map(|&point| Value::tuple(plane.project(point).to_array().map(Value::from)));
     let plane = (plane == Plane::Wall).then(|| ("plane", "wall".into()));
-    node("polygon", [("points", Value::list(points))].into_iter().chain(plane))
+    node("polygon", [(POINTS, Value::list(points))].into_iter().chain(plane))
 }
 
 /// A plan of four corners that can each be dragged, from the origin to a length along x and a depth along z.
 pub fn oblong(sides: [impl Into<Value>; 2]) -> Table {
     let ([length, depth], zero) = (sides.map(Into::into), Value::Number(0.0));
     let corners = [[&zero, &zero], [&length, &zero], [&length, &depth], [&zero, &depth]];
-    node("polygon", [("points", Value::list(corners.map(|corner| Value::tuple(corner.map(Value::clone)))))])
+    node("polygon", [(POINTS, Value::list(corners.map(|corner| Value::tuple(corner.map(Value::clone)))))])
 }
 
 pub fn polyline(points: &[DVec3], is_closed: bool) -> Table {
     let closed = is_closed.then(|| ("closed", true.into()));
-    node("polyline", [("points", Value::list(points.iter().copied().map(vector)))].into_iter().chain(closed))
+    node("polyline", [(POINTS, Value::list(points.iter().copied().map(vector)))].into_iter().chain(closed))
 }
 
 pub fn voxel_mesh() -> Table {

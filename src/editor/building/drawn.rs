@@ -102,6 +102,13 @@ impl Ring {
         Self::all(session, name)?.into_iter().next()
     }
 
+    /// The parameter that is one of a point's numbers, by its place among those.
+    pub fn parameter_of(&self, session: &Session, index: usize, place: usize) -> Option<SmolStr> {
+        let list = session.written(&self.node, &self.input).filter(|_| self.within.is_none())?;
+        let name = list.parts().nth(index)?.parts().nth(place)?.as_text()?.trim();
+        session.graph().parameter(name).map(|_| name.into())
+    }
+
     pub fn neighbour(&self, index: usize, step: isize) -> Option<DVec3> {
         let other = index as isize + step;
         self.points

@@ -7,6 +7,7 @@ use crate::geometry::Bounds;
 use crate::shape::{Class, Geometry, Item};
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 /// After an edit, picked items are looked for again only in a list that is no longer than this.
 const MOST_FOLLOWED: usize = 50_000;
@@ -154,6 +155,12 @@ pub fn follow(session: &mut Session) {
     };
     picked.clicked = picked.clicked.into_iter().filter_map(anew).collect();
     settle(session, picked);
+}
+
+/// The node that made the picked items, and not one that has only cut or painted them since.
+pub fn maker(session: &Session, picked: &Picked) -> Option<SmolStr> {
+    let made = picked.lineage.last().map_or(&picked.wire, |made| &made.wire);
+    session.upstream(made).map(|wire| wire.node).find(|node| !session.role(node).job.stands_in())
 }
 
 /// The picked bays or sides, or those on which the picked fittings stand.

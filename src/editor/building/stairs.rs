@@ -4,8 +4,8 @@ use super::drawn::{Ring, round_lengths};
 use super::filters;
 use super::parts::Building;
 use super::rooms::Room;
-use crate::document::Wire;
-use crate::editor::edits::adding;
+use crate::document::{Value, Wire};
+use crate::editor::edits::{adding, exposing};
 use crate::editor::session::Session;
 use crate::geometry::skeleton::offset;
 use crate::geometry::{FLUSH, SURVEY, triangle};
@@ -34,8 +34,39 @@ pub fn add_line(session: &mut Session, room: &Room, name: &str) -> Option<Wire> 
     let points: Vec<DVec3> =
         line.into_iter().map(|point| round_lengths(to_floor.transform_point3(point))).collect();
     let mut fields = idioms::polyline(&points, false);
+    if let Some(tied) = tied_to_plan(session, &building, &room.floor.item, &points) {
+        fields.set(idioms::POINTS, tied);
+    }
     fields.set(idioms::ON, (&filters::of_floor(session, &room.floor)).into());
     Some(Wire::first_of(&adding::insert_node(session, &format!("{name} line"), fields)))
+}
+
+/// The points of a line, written so that it goes with the nearest walls where parameters place those.
+fn tied_to_plan(session: &Session, building: &Building, floor: &Item, points: &[DVec3]) -> Option<Value> {
+    let plan = Ring::of(session, &building.plan.node).filter(|plan| plan.is_closed)?;
+    let matrix = floor.frame.inverse() * session.frame_of(&plan.node)?;
+    let in_plan = DAffine3 { translation: matrix.translation.with_y(0.0), ..matrix };
+    if !in_plan.abs_diff_eq(DAffine3::IDENTITY, FLUSH) {
+        return None;
+    }
+    // The parameter of the nearest side that lies square to an axis, and its value.
+    let anchor = |axis: usize| {
+        let sides = (0..plan.points.len()).filter_map(|index| Some((index, plan.segment(index)?)));
+        let gap = |ends| {
+            points.iter().map(|point| triangle::to_segment_squared(*point, ends)).fold(f64::MAX, f64::min)
+        };
+        let square = sides.filter(|(_, [from, to])| (from[axis] - to[axis]).abs() < FLUSH);
+        let (index, [from, _]) = square.min_by(|a, b| gap(a.1).total_cmp(&gap(b.1)))?;
+        Some((plan.parameter_of(session, index, axis / 2)?, from[axis]))
+    };
+    let anchors = [anchor(0), None, anchor(2)];
+    let written = |(anchor, along): (&Option<(SmolStr, f64)>, f64)| match anchor {
+        Some((name, value)) => exposing::plus(name, along - value),
+        None => along.into(),
+    };
+    Some(Value::list(
+        points.iter().map(|point| Value::tuple(anchors.iter().zip(point.to_array()).map(written))),
+    ))
 }
 
 /// A floor that has no rooms, less its outer walls.

@@ -18,10 +18,13 @@ pub fn can_expose(input: &Input, value: &Value) -> bool {
     }
 }
 
+fn round(number: f64) -> f64 {
+    (number * 1e5).round() / 1e5
+}
+
 /// A value that has been dragged from one number to another. A parameter's name moves the parameter, any other
 /// expression is kept with a number added to it, and a wire stays as it is.
 pub fn moved_number(session: &mut Session, value: &Value, old: f64, new: f64) -> Value {
-    let round = |number: f64| (number * 1e5).round() / 1e5;
     let Value::Text(text) = value else {
         return if Wire::of(value).is_some() { value.clone() } else { round(new).into() };
     };
@@ -40,7 +43,12 @@ pub fn moved_number(session: &mut Session, value: &Value, old: f64, new: f64) ->
         })
     };
     let (base, before) = added(" + ").or_else(|| added(" - ")).unwrap_or((text, 0.0));
-    match round(before + new - old) {
+    plus(base, before + new - old)
+}
+
+/// An expression with a number added to it.
+pub fn plus(base: &str, offset: f64) -> Value {
+    match round(offset) {
         0.0 => base.into(),
         offset => format!("{base} {} {}", if offset > 0.0 { '+' } else { '-' }, rounded(offset.abs(), 5))
             .as_str()

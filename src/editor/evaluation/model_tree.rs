@@ -99,7 +99,7 @@ impl ModelTree {
             roots.push(Branch::holding(
                 Digest::of(&building.identity),
                 Level::Building,
-                building.name,
+                numbered_plainly(building.name),
                 storeys,
             ));
         }
@@ -166,6 +166,14 @@ fn is_same(part: &Item, picked: &Item) -> bool {
     let are_rooms = [part, picked].iter().all(|item| item.class() == Some(Class::Space));
     (part.identity == picked.identity && part_key(part) == part_key(picked))
         || (are_rooms && part.rough_bounds() == picked.rough_bounds())
+}
+
+/// `Building 2` for `Building (2)`, whose brackets only keep it apart from a tagged one in an export.
+fn numbered_plainly(name: String) -> String {
+    match name.strip_suffix(')').and_then(|name| name.rsplit_once(" (")) {
+        Some((stem, number)) if number.parse::<usize>().is_ok() => format!("{stem} {number}"),
+        _ => name,
+    }
 }
 
 fn storey_name(storey: &Storey) -> String {

@@ -66,7 +66,7 @@ impl DrawingsPane {
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        const COLUMN: f32 = 208.0;
+        const COLUMN: f32 = 232.0;
         let session = &workspace.session;
         let cut = workspace.viewport.cutting_plane();
         self.shows_cut &= cut.is_some();
@@ -90,7 +90,6 @@ impl DrawingsPane {
             }
             settings(ui, self.layout_for(&workspace.session));
         });
-        ui.painter().hline(foot.x_range(), foot.top(), Stroke::new(1.0, theme::line()));
         widgets::padded(
             &mut widgets::zone(ui, "saving", foot.with_min_y(foot.top() + space::MEDIUM)),
             |ui| self.saving(ui, workspace),

@@ -248,3 +248,22 @@ fn a_low_pane_opens_on_the_whole_graph_with_every_name() {
         assert!(corners[1].x - corners[0].x > 80.0, "{}", card.name);
     }
 }
+
+#[test]
+fn a_section_by_hand_keeps_the_roof_in_view() {
+    let mut desk = Desk::with_studied_house(Setup::SMALL, true);
+    desk.pick(&["Ground floor", "Section plane", "East–west"]);
+    let view = desk.workspace().viewport.projection().rect;
+    assert!(view.contains(desk.in_view([6.0, 12.0, 4.0])));
+}
+
+#[test]
+fn a_stair_goes_with_a_wall_that_a_slider_moves() {
+    let mut desk = Desk::set_up(Setup::SMALL, None);
+    desk.pick(&["Start a house", "Place a stair"]);
+    desk.point_at([8.5, 0.0, 3.5]);
+    let east = |desk: &Desk| desk.shown(crate::shape::Class::Stair)[0].rough_bounds().max.x;
+    assert!((east(&desk) - 9.7).abs() < 0.01);
+    desk.fill("Length", "8");
+    assert!((east(&desk) - 7.7).abs() < 0.01 && desk.problems().is_empty());
+}

@@ -44,7 +44,7 @@ fn each_house_of_a_street_has_a_branch_and_plain_shapes_have_only_their_outputs(
     let row = r#""plots": (kind: "repeat", shapes: (from: "plan"), count: 3, step: (20, 0, 0)), "storeys": (kind: "storeys", shapes: (from: "plots")"#;
     let mut desk =
         Desk::new(Some(&BLOCK.replace(r#""storeys": (kind: "storeys", shapes: (from: "plan")"#, row)));
-    desk.click("Hide Building (2)");
+    desk.click("Hide Building 2");
     assert_eq!([Class::Roof, Class::Wall].map(|class| desk.drawn(class)), [2, 6]);
 
     let mut desk = Desk::new(Some(TWO_BOXES));

@@ -43,6 +43,31 @@ pub(super) enum Tool {
     Walk(Walk),
 }
 
+/// What settles how much of a model is seen.
+#[derive(Clone, Copy, PartialEq)]
+struct Framing {
+    camera: Camera,
+    aspect: f64,
+    /// The level at which a chosen storey is cut open.
+    top: Option<f64>,
+}
+
+impl Framing {
+    /// Boxes round what is left of the model.
+    fn extent(&self, scene: &Scene) -> Vec<Bounds> {
+        let top = self.top.unwrap_or(f64::INFINITY);
+        let below = scene.extent().into_iter().filter(|own| own.min.y <= top);
+        below.map(|own| Bounds { max: own.max.with_y(own.max.y.min(top)), ..own }).collect()
+    }
+
+    fn shows_all(&self, scene: &Scene) -> bool {
+        let is_seen = |corner| {
+            self.camera.project(corner).is_some_and(|at| at.x.abs() <= self.aspect / 2.0 && at.y.abs() <= 0.5)
+        };
+        self.extent(scene).iter().flat_map(Bounds::corners).all(is_seen)
+    }
+}
+
 #[derive(Default)]
 pub struct Viewport {
     /// What a row of the schedule stands for. It is shown in place of the selection.
@@ -61,8 +86,8 @@ pub struct Viewport {
     framed: u64,
     /// While a model is built up from nothing, the view keeps it in frame, until the camera is moved from here.
     following: Option<(Camera, Bounds)>,
-    /// The view's width over its height in the last frame.
-    last_aspect: f64,
+    /// As the last frame ended.
+    last_framing: Option<Framing>,
     pub(super) tool: Tool,
     /// The shape of a picture that is about to be exported, as its width over its height.
     pub picture_shape: Option<f32>,
@@ -99,26 +124,46 @@ impl Viewport {
         let selected = if selection { session.selected_shapes() } else { Vec::new() };
         let items = selected.iter().flat_map(Shapes::iter);
         let selected = items.map(|item| item.rough_bounds()).fold(Bounds::EMPTY, Bounds::union);
-        let extent = if selected.is_empty() { self.extent(session) } else { vec![selected] };
+        let extent = if selected.is_empty() {
+            self.framing(session).extent(&session.evaluated.scene)
+        } else {
+            vec![selected]
+        };
         self.camera.frame(&extent, self.aspect());
     }
 
-    /// Boxes round what a level section leaves of the model.
-    fn extent(&self, session: &Session) -> Vec<Bounds> {
-        let whole = session.evaluated.scene.extent();
-        let Some(Section::Across { axis: 1, level }) = self.look.section else { return whole };
-        let below = whole.iter().filter(|own| own.min.y <= level);
-        let left: Vec<_> =
-            below.map(|own| Bounds { max: own.max.with_y(own.max.y.min(level)), ..*own }).collect();
-        if left.is_empty() { whole } else { left }
+    fn framing(&self, session: &Session) -> Framing {
+        let top = match self.look.section {
+            Some(Section::Across { level, .. }) if !self.is_cut_by_hand(session) => Some(level),
+            _ => None,
+        };
+        Framing { camera: self.camera, aspect: self.aspect(), top }
     }
 
-    /// Whether all of the model is seen in a view of some shape. It is then kept so when the view or the storey changes.
-    fn shows_all(&self, session: &Session, aspect: f64) -> bool {
-        let is_seen = |corner| {
-            self.camera.project(corner).is_some_and(|at| at.x.abs() <= aspect / 2.0 && at.y.abs() <= 0.5)
-        };
-        !self.is_sketching() && self.extent(session).iter().flat_map(Bounds::corners).all(is_seen)
+    /// A model that was all in view stays so when a pane opens beside it, or another storey is chosen.
+    fn keep_all_in_view(&mut self, session: &Session) {
+        let now = self.framing(session);
+        let Some(before) = self.last_framing.replace(now) else { return };
+        // In plan, storeys are compared by flipping between them.
+        let is_other_storey = before.top != now.top && !now.camera.is_parallel;
+        let has_changed = is_other_storey || before.aspect != now.aspect;
+        if !has_changed
+            || before.camera != now.camera
+            || self.is_sketching()
+            || !before.shows_all(&session.evaluated.scene)
+        {
+            return;
+        }
+        match now.top {
+            Some(_) if is_other_storey => self.camera.pitch = self.camera.pitch.max(OVER_THE_WALLS),
+            None if self.camera.pitch == OVER_THE_WALLS => self.camera.pitch = Camera::default().pitch,
+            _ => {}
+        }
+        self.frame(session, false);
+        if let Some((followed, _)) = self.following.as_mut().filter(|(camera, _)| *camera == now.camera) {
+            *followed = self.camera;
+        }
+        self.last_framing = Some(Framing { camera: self.camera, ..now });
     }
 
     /// Gives each document a fresh view, frames its first model, and follows one that is being built up from nothing.
@@ -138,14 +183,7 @@ impl Viewport {
             self.frame(session, false);
             self.following = session.history().can_undo().then_some((self.camera, bounds));
         }
-        // A pane that opens beside the view must not cut the model off.
-        let aspect = self.aspect();
-        let before = std::mem::replace(&mut self.last_aspect, aspect);
-        if before != aspect && self.shows_all(session, before) {
-            let is_following = self.following.is_some_and(|(camera, _)| camera == self.camera);
-            self.frame(session, false);
-            self.following = is_following.then_some((self.camera, bounds));
-        }
+        self.keep_all_in_view(session);
         let has_outgrown =
             self.following.is_some_and(|(camera, old)| camera == self.camera && old.union(bounds) != old);
         if has_outgrown && !is_pointer_down {
@@ -253,20 +291,12 @@ impl Viewport {
 
     /// Hides what is above a floor, or shows all again.
     pub fn choose_floor(&mut self, floor: Option<&Floor>, session: &Session) {
-        let showed_all = self.shows_all(session, self.aspect());
         self.look.section = floor.map(|floor| storey::section_through(session, floor));
         if floor.is_none()
             && let Some(camera) = self.outdoors.take()
             && self.camera.is_parallel
         {
             self.camera = camera;
-        } else if showed_all && !self.camera.is_parallel {
-            self.camera.pitch = match floor {
-                Some(_) => self.camera.pitch.max(OVER_THE_WALLS),
-                None if self.camera.pitch == OVER_THE_WALLS => Camera::default().pitch,
-                None => self.camera.pitch,
-            };
-            self.frame(session, false);
         }
     }
 

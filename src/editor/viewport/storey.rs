@@ -105,7 +105,7 @@ pub fn middle_of(room: &Item) -> DVec3 {
 /// Draws on the floor how each door among some items opens.
 pub fn swings(ui: &Ui, projection: &Projection, items: impl Iterator<Item = Item>) {
     // From lower down, a swing would seem to lie on the wall in front of it.
-    const LEAST_PITCH: f64 = 40.0;
+    const LEAST_PITCH: f64 = 72.0;
     if projection.camera.pitch < LEAST_PITCH {
         return;
     }

@@ -6,6 +6,9 @@ use super::text::fitted;
 use crate::editor::theme::{self, space};
 use eframe::egui::*;
 
+/// The longest number that is typed in its own box.
+const PLAIN_DIGITS: usize = 9;
+
 pub enum FieldEvent {
     Idle,
     /// Dragged sideways by this many points.
@@ -138,20 +141,25 @@ impl<'a> EditField<'a> {
                 false,
             );
         };
+        // A plain number needs neither room nor help, so its label stays in sight.
+        let is_plain = text.trim().parse::<f64>().is_ok() && text.len() <= PLAIN_DIGITS;
+        let frame = if is_plain { Frame::NONE } else { Frame::popup(ui.style()).inner_margin(space::SMALL) };
         let area = Area::new(editor.with("area"))
             .order(Order::Tooltip)
-            .fixed_pos(rect.min - Vec2::splat(space::SMALL + 1.0))
+            .fixed_pos(rect.min - frame.total_margin().left_top())
             .constrain(true)
             .fade_in(false);
         let floating = |ui: &mut Ui| {
-            ui.set_width(rect.width().max(250.0).max(6.5 * text.len().min(90) as f32));
+            let least = if is_plain { 64.0 } else { (6.5 * text.len().min(90) as f32).max(250.0) };
+            ui.set_width(rect.width().max(least));
             let completion = Completion::before_typing(ui, editor, text, own);
             let response = field(ui, text, completion.wants_tab());
-            completion.after_typing(ui, text);
+            if !is_plain {
+                completion.after_typing(ui, text);
+            }
             response
         };
-        area.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(space::SMALL).show(ui, floating).inner)
-            .inner
+        area.show(ui.ctx(), |ui| frame.show(ui, floating).inner).inner
     }
 
     /// For text that is drawn elsewhere: a click on it opens the field in `room`.

@@ -36,7 +36,7 @@ pub fn table(
     let spare = (ui.available_width() - 2.0 * space::SMALL - widths.iter().sum::<f32>()).max(0.0)
         / widths.len() as f32;
     widths.iter_mut().for_each(|width| *width += spare.floor());
-    let columns = Columns { left: ui.cursor().left(), widths, figures };
+    let columns = Columns { across: ui.available_rect_before_wrap().x_range(), widths, figures };
     let mut clicked = None;
     ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -56,7 +56,7 @@ pub fn table(
 
 struct Columns {
     /// Of the table on screen.
-    left: f32,
+    across: Rangef,
     widths: Vec<f32>,
     figures: usize,
 }
@@ -74,7 +74,7 @@ impl Columns {
         rest.min.x += space::SMALL;
         let font = if row.is_strong { theme::strong() } else { theme::body() };
         // The first column names the row, so it stays in sight while the others scroll.
-        let scrolled = (self.left + space::SMALL - rest.left()).max(0.0);
+        let scrolled = (self.across.min + space::SMALL - rest.left()).max(0.0);
         let past_first =
             Rect::everything_right_of(rest.left() + scrolled + self.widths.first().unwrap_or(&0.0));
         let others = ui.painter().with_clip_rect(past_first);
@@ -88,6 +88,10 @@ impl Columns {
             };
             let side = if column + self.figures < self.widths.len() { Align::Min } else { Align::Max };
             let room = cell.shrink2(vec2(space::MEDIUM - 1.0, 0.0));
+            // A figure that the pane's edge cuts would be misread.
+            if side == Align::Max && sense.senses_click() && room.right() > self.across.max {
+                continue;
+            }
             fitted(painter, room, side, text, font.clone(), theme::text());
         }
         let spoken =

@@ -81,9 +81,8 @@ fn reading(ui: &mut Ui, label: &str, number: f64, unit: &str) {
 fn changeable(session: &Session, picked: &Picked, item: &Item) -> Vec<(String, SmolStr, Input)> {
     let mut sizes = Vec::new();
     let made = picked.lineage.last().map_or(&picked.wire, |made| &made.wire);
-    let maker = session.upstream(made).map(|wire| wire.node).find(|node| !session.role(node).job.stands_in());
     if item.class() != Some(Class::Space)
-        && let Some(maker) = maker
+        && let Some(maker) = picking::maker(session, picked)
         && let Some((spec, node)) = session.typed.spec(&maker).zip(session.graph().node(&maker))
     {
         let is_own = |input: &&Input| {

@@ -2,6 +2,7 @@
 
 use crate::base::words::{capitalised, counted};
 use crate::editor::building::fittings::Fittings;
+use crate::editor::building::picking;
 use crate::editor::building::rooms::Room;
 use crate::editor::commands::{Command, named};
 use crate::editor::edits::nodes;
@@ -33,6 +34,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
         }
         (_, Some(picked), maker) => {
             let (class, title) = of_picked(session, picked);
+            let maker = picking::maker(session, picked).or(maker);
             write(ui, &title);
             (icons::of_class(class), format!("Made by “{}”", worded(&maker.unwrap_or_default())))
         }

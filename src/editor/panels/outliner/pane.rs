@@ -207,6 +207,10 @@ impl Outliner {
                     Entry::Output(name, wire) => outputs::line(ui, workspace, name, wire),
                 };
                 let response = widgets::followed(ui, line);
+                // The arrows then go on from that line, and leave the camera alone.
+                if response.clicked() && matches!(entry, Entry::Branch(_)) {
+                    response.request_focus();
+                }
                 if response.clicked() || is_turned_by_arrow(&response, entry) {
                     clicked = Some(entry);
                 }
