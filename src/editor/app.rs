@@ -1,6 +1,5 @@
 //! The order of a frame: results, keys, panels, commands, and then the files.
 
-use super::building::picking;
 use super::commands::{self, Command, Focus, Typeahead};
 use super::dock::{Dock, Pane};
 use super::files::{Autosave, Files, Leaving, Preferences, Watch};
@@ -83,12 +82,6 @@ impl App {
         (self.panels, self.watch) = (Panels::default(), Watch::new(ctx.clone()));
         self.title.clear();
         self.needs_new_window = false;
-    }
-
-    fn take_in_model(&mut self) {
-        if self.workspace.session.poll() {
-            picking::follow(&mut self.workspace.session);
-        }
     }
 
     /// A notice goes after a while, and a refusal with the next click or key too. One that says that the model is out of date stays.
@@ -193,7 +186,7 @@ impl App {
         let old_revision = self.workspace.session.revision;
         let old_selection = self.workspace.session.selection.clone();
         let old_notice = self.workspace.session.notice.clone();
-        self.take_in_model();
+        self.workspace.take_in_model();
         self.drop_old_notice(ctx);
 
         self.typeahead.pace(ctx, ctx.text_edit_focused());
@@ -234,7 +227,7 @@ impl App {
             || session.selection != old_selection
             || session.notice != old_notice;
         if has_changed || !due.is_empty() || self.deferred.is_some() {
-            self.take_in_model();
+            self.workspace.take_in_model();
             ctx.request_repaint();
         } else if session.build.busy_for().is_some() || files.is_busy() {
             ctx.request_repaint_after(Duration::from_millis(50));

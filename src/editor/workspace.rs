@@ -3,7 +3,7 @@
 use super::building::offers::{self, Addition, Asks, Offer};
 use super::building::placing::{self, Place};
 use super::building::sketching::{self, Outline, SketchKind};
-use super::building::{floors, gables, openings, painting, wholes};
+use super::building::{floors, gables, openings, painting, picking, wholes};
 use super::canvas::{Canvas, Link, Palette, coordinates};
 use super::dock::{Dock, Pane};
 use super::edits::adding::Arrival;
@@ -34,6 +34,8 @@ pub struct Workspace {
     pub model_menu: Option<Pos2>,
     /// The step of the tutorial that is on show.
     pub tutorial: Option<usize>,
+    /// A plan that was drawn for an extension, which can be added once that is built.
+    awaited_extension: Option<Wire>,
     pub shows_welcome: bool,
     pub shows_shortcuts: bool,
 }
@@ -59,6 +61,7 @@ impl Workspace {
             preferences,
             palette: None,
             plan_import: None,
+            awaited_extension: None,
             node_menu: None,
             model_menu: None,
             tutorial: None,
@@ -116,7 +119,7 @@ impl Workspace {
             (Addition::Extension, Some(plan)) if wholes::house_beside(session, &plan).is_some() => {
                 wholes::add_extension(session, &plan);
             }
-            (Addition::Extension, _) => self.sketch(SketchKind::Footprint),
+            (Addition::Extension, _) => self.sketch(SketchKind::Extension),
             (Addition::Street, Some(wire)) => {
                 self.viewport.follow(session);
                 wholes::make_street(session, &wire, &self.canvas.positions());
@@ -189,7 +192,7 @@ impl Workspace {
         self.dock().show(Pane::Model);
         match asks {
             Asks::Click(place) => self.viewport.start_placing(offer, place, &self.session),
-            Asks::Footprint => self.sketch(SketchKind::Footprint),
+            Asks::Footprint => self.sketch(SketchKind::Extension),
         }
     }
 
@@ -258,7 +261,24 @@ impl Workspace {
         if kind != SketchKind::Wall {
             self.viewport.put_tool_down();
         }
+        self.awaited_extension = self.session.selected_wire().filter(|_| kind == SketchKind::Extension);
         self.show_selected_node();
+    }
+
+    /// Takes in a model that has been built, and finishes what was waiting for that.
+    pub fn take_in_model(&mut self) {
+        let session = &mut self.session;
+        if !session.poll() {
+            return;
+        }
+        picking::follow(session);
+        let is_current = session.evaluated.graph.evaluates_like(session.file());
+        if let Some(plan) = self.awaited_extension.take_if(|_| is_current)
+            && session.selected_wire().as_ref() == Some(&plan)
+            && wholes::add_extension(session, &plan).is_none()
+        {
+            session.refuse("That lies against no house, so it is a plan of its own.");
+        }
     }
 
     /// Brings the selected node into view on the canvas.

@@ -1,7 +1,7 @@
 //! Finding the walls that a plan shares with its neighbours.
 
 use crate::geometry::outline::contact::TOUCHING;
-use crate::geometry::{Bounds, Plane};
+use crate::geometry::{Bounds, Plane, SURVEY};
 use crate::node::{NodeError, Result};
 use crate::shape::{Geometry, Item, Placed, Scalar, Shapes, quantised};
 use glam::{DAffine3, DVec2};
@@ -66,8 +66,10 @@ pub fn beside(floor: &Item, others: &Shapes) -> Vec<Item> {
     near
 }
 
+/// Whether a floor shares a house's wall. A house is lower than its turret, but does not lean on that.
 pub fn is_extension_of(floor: &Item, house: &Item) -> bool {
-    floor.storey.as_ref().zip(house.storey.as_ref()).is_some_and(|(own, theirs)| own.extends(theirs))
+    let floors = floor.storey.as_ref().zip(house.storey.as_ref());
+    floors.is_some_and(|(own, theirs)| own.extends(theirs) && own.area() < 2.0 * theirs.area() + SURVEY)
 }
 
 /// The sides, in a floor's frame, of the houses to which it is an extension. It needs no wall of its own along those.

@@ -46,6 +46,10 @@ impl Floor {
         self.plan.matrix.translation.y
     }
 
+    pub fn area(&self) -> f64 {
+        self.plan.what.region().map_or(0.0, Region::area)
+    }
+
     pub fn is_top(&self) -> bool {
         self.number == self.count
     }
@@ -53,9 +57,8 @@ impl Floor {
     /// Whether this is a floor of an extension to the other's building, if the two touch. An extension comes from
     /// another `storeys` node than its house, and is lower, or else smaller. The houses of a terrace come from one node.
     pub fn extends(&self, house: &Self) -> bool {
-        let area = |floor: &Self| floor.plan.what.region().map_or(0.0, Region::area);
         let lower_by = house.building_height - self.building_height;
-        let is_lesser = lower_by > SURVEY || (lower_by > -SURVEY && area(self) < area(house) - SURVEY);
+        let is_lesser = lower_by > SURVEY || (lower_by > -SURVEY && self.area() < house.area() - SURVEY);
         self.maker != house.maker && is_lesser
     }
 }

@@ -217,6 +217,16 @@ fn a_stair_keeps_clear_of_the_doors_that_it_is_told_of() {
 }
 
 #[test]
+fn a_house_keeps_its_wall_beside_a_taller_turret() {
+    let nodes = r#""plan": (kind: "polygon", HERE, points: [(0, 0), (10, 0), (10, 7), (0, 7)]),
+        "floors": (kind: "storeys", shapes: (from: "plan"), count: 1),
+        "more": (kind: "polygon", HERE, points: [(10, 2), (12.5, 2), (12.5, 6), (10, 6)]),
+        "turret": (kind: "storeys", shapes: (from: "more"), count: 3),
+        "out": (kind: BUNDLED: "facade", floors: (from: "floors"), against: (from: "turret"), door: "none", with_window: "no")"#;
+    volume_everywhere(nodes, 1, (70.0 - 9.4 * 6.4) * 3.0);
+}
+
+#[test]
 fn an_extension_and_its_lean_to_stop_at_the_floors_of_their_house() {
     let nodes = |out: &str| {
         format!(

@@ -3,6 +3,7 @@
 use super::{describing, fittings};
 use crate::document::Wire;
 use crate::editor::session::{Awaited, Hosts, Picked, Session, Target, Widening};
+use crate::editor::wording::spaced;
 use crate::geometry::Bounds;
 use crate::shape::{Class, Geometry, Item};
 use glam::{DAffine3, DVec3};
@@ -140,9 +141,16 @@ fn as_built(session: &Session, Awaited { node, class, point }: Awaited) -> Optio
 pub fn follow(session: &mut Session) {
     if session.evaluated.graph.evaluates_like(session.file())
         && let Some(awaited) = session.awaited.take()
-        && let Some(target) = as_built(session, awaited)
     {
-        return pick(session, target.clone(), vec![target], false);
+        let made = session.shapes_on(&Wire::first_of(&awaited.node));
+        if made.is_some_and(|made| made.is_empty()) && session.problems().next().is_none() {
+            session.refuse(format!(
+                "There is no room for the {} there. Make it smaller.",
+                spaced(&awaited.node)
+            ));
+        } else if let Some(target) = as_built(session, awaited) {
+            return pick(session, target.clone(), vec![target], false);
+        }
     }
     let Some(mut picked) = session.picked().cloned() else { return };
     let Some(shapes) = session.shapes_on(&picked.wire).filter(|shapes| shapes.len() <= MOST_FOLLOWED) else {

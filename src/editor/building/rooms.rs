@@ -7,6 +7,7 @@ use crate::document::{Table, Wire, free_name};
 use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::edits::{conditions, nodes};
 use crate::editor::session::Session;
+use crate::exchange::takeoff::area_of_wells;
 use crate::expression::{Template, quoted};
 use crate::geometry::{Bounds, SURVEY};
 use crate::kinds::idioms;
@@ -36,9 +37,12 @@ pub fn holds(space: &Item, point: DVec3) -> bool {
 }
 
 /// A space is its floor, raised straight up.
-pub fn floor_area(space: &Item) -> f64 {
+pub fn floor_area(session: &Session, space: &Item) -> f64 {
     let height = space.own_bounds().size().y;
-    if height > 0.0 { space.volume() / height } else { space.area() }
+    let whole = if height > 0.0 { space.volume() / height } else { space.area() };
+    let lists = parts::all_giving(session, Thing::Slabs).filter_map(|wire| session.shapes_on(&wire));
+    let slabs: Vec<Item> = lists.flat_map(|slabs| slabs.near(&space.rough_bounds().grown(SURVEY))).collect();
+    whole - area_of_wells(space, &slabs).unwrap_or_default()
 }
 
 /// Every room that reaches into some bounds.

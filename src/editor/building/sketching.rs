@@ -15,6 +15,8 @@ use smol_str::SmolStr;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SketchKind {
     Footprint,
+    /// A footprint that becomes an extension at once.
+    Extension,
     /// A path that becomes a wall at once.
     Wall,
     Path,
@@ -29,8 +31,12 @@ impl SketchKind {
         if matches!(self, Self::Profile | Self::LatheProfile) { Plane::Wall } else { Plane::Plan }
     }
 
+    pub fn is_footprint(self) -> bool {
+        matches!(self, Self::Footprint | Self::Extension)
+    }
+
     pub fn is_region(self) -> bool {
-        matches!(self, Self::Footprint | Self::Profile)
+        self.is_footprint() || self == Self::Profile
     }
 }
 
@@ -59,14 +65,14 @@ pub fn add(session: &mut Session, Outline { kind, points, is_closed }: Outline) 
     } else {
         idioms::polyline(&points, is_closed)
     };
-    if kind == SketchKind::Footprint && level != 0.0 {
+    if kind.is_footprint() && level != 0.0 {
         fields.set(idioms::AT, idioms::vector(round_lengths(DVec3::Y * level)));
     }
     if let Some(floor) = floor.as_ref().filter(|_| session.is_editable()) {
         fields.set(idioms::ON, (&filters::of_floor(session, floor)).into());
     }
     let name = match kind {
-        SketchKind::Footprint => PLAN,
+        SketchKind::Footprint | SketchKind::Extension => PLAN,
         SketchKind::Wall => "wall line",
         SketchKind::Path => "path",
         SketchKind::Profile | SketchKind::LatheProfile => "profile",

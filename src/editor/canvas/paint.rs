@@ -157,13 +157,17 @@ pub fn point(painter: &Painter, view: &View, card: &Card, ring: Option<Color32>)
     }
 }
 
-/// Names a card that is too small for its rows, with a line for each word.
-fn name_alone(painter: &Painter, rect: Rect, name: &str) {
+/// Names a card that is too small for its rows, with a line for each word, under its icon if there is room.
+fn name_alone(painter: &Painter, rect: Rect, name: &str, icon: Icon) {
     let pitch = 1.15 * theme::small().size;
     let rows = (((rect.height() - space::SMALL) / pitch) as usize).max(1);
     let name = worded(name);
     let words: Vec<&str> = name.splitn(rows, ' ').collect();
-    let middle_row = (words.len() - 1) as f32 / 2.0;
+    let mut middle_row = (words.len() - 1) as f32 / 2.0;
+    if rows > words.len() {
+        middle_row -= 0.55;
+        icon.paint_scaled(painter, rect.center() - Vec2::Y * pitch * (middle_row + 1.1), 0.8, theme::faint());
+    }
     for (row, word) in words.into_iter().enumerate() {
         let middle = rect.center() + Vec2::Y * pitch * (row as f32 - middle_row);
         let line = Rect::from_center_size(middle, vec2(rect.width() - space::TINY, pitch));
@@ -181,7 +185,7 @@ pub fn captions(painter: &Painter, view: &View, card: &Card, ring: Option<Color3
     let icon = icons::of_family(card.spec.as_ref().map_or("", |spec| spec.family));
     if zoom < READABLE {
         if view.scale().x >= NAMED && rect.height() >= theme::small().size {
-            name_alone(painter, rect, &card.name);
+            name_alone(painter, rect, &card.name, icon);
         } else if rect.size().min_elem() >= Icon::SIZE {
             icon.paint_scaled(painter, rect.center(), 0.75, theme::text());
         }

@@ -80,9 +80,16 @@ impl DrawingsPane {
             let outputs = session.evaluated.report.shapes();
             move |cancel: &Cancel| order.carry_out(outputs, cancel)
         });
-        let (left, right) = ui.max_rect().split_left_right_at_x(ui.max_rect().left() + COLUMN);
-        let (top, foot) =
-            left.split_top_bottom_at_y(left.bottom() - 2.0 * space::BAR - space::LARGE - space::SMALL);
+        let whole = ui.max_rect();
+        // In a narrow pane the sheet has all of the width, above the list.
+        let (controls, sheet) = if whole.width() < 2.5 * COLUMN && whole.height() > whole.width() {
+            let (sheet, controls) = whole.split_top_bottom_at_fraction(0.5);
+            (controls, sheet)
+        } else {
+            whole.split_left_right_at_x(whole.left() + COLUMN)
+        };
+        let (top, foot) = controls
+            .split_top_bottom_at_y(controls.bottom() - 2.0 * space::BAR - space::LARGE - space::SMALL);
         widgets::scrolling(&mut widgets::zone(ui, "sheets", top), "sheets", |ui| {
             self.choices(ui, cut.is_some());
             if self.ready().is_some() {
@@ -94,8 +101,8 @@ impl DrawingsPane {
             &mut widgets::zone(ui, "saving", foot.with_min_y(foot.top() + space::MEDIUM)),
             |ui| self.saving(ui, workspace),
         );
-        ui.painter().rect_filled(right, 0.0, theme::ground());
-        self.preview(&mut widgets::zone(ui, "sheet", right), &workspace.session);
+        ui.painter().rect_filled(sheet, 0.0, theme::ground());
+        self.preview(&mut widgets::zone(ui, "sheet", sheet), &workspace.session);
     }
 
     /// Each document starts with its own name in the title block.

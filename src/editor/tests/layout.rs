@@ -267,3 +267,36 @@ fn a_stair_goes_with_a_wall_that_a_slider_moves() {
     desk.fill("Length", "8");
     assert!((east(&desk) - 7.7).abs() < 0.01 && desk.problems().is_empty());
 }
+
+#[test]
+fn the_starter_house_takes_dormers_and_an_extension_that_is_drawn_for_it() {
+    let mut desk = Desk::set_up(Setup::SMALL, None);
+    desk.click("Start a house");
+    desk.point_at([5.0, 7.5, 5.0]);
+    desk.click("Add dormer");
+    assert!(!desk.workspace().session.items_on(&Wire::first_of("dormer")).is_empty());
+    desk.click("Add extension");
+    for [x, z] in [[10.0, 1.0], [13.0, 1.0], [13.0, 5.0], [10.0, 5.0]] {
+        desk.point_at([x, 0.0, z]);
+    }
+    desk.settle();
+    assert!(desk.text().contains(r#""lean-to""#) && desk.problems().is_empty());
+}
+
+#[test]
+fn a_part_that_has_no_room_says_so() {
+    let mut desk = Desk::set_up(Setup::SMALL, None);
+    desk.click("Start a house");
+    desk.fill("Roof pitch", "20");
+    desk.point_at([5.0, 6.8, 5.0]);
+    desk.click("Add dormer");
+    assert!(desk.refusal().contains("no room for the dormer"));
+}
+
+#[test]
+fn a_room_has_the_same_area_in_the_view_as_in_a_schedule() {
+    let mut desk = Desk::new(Some(include_str!("../../../graphs/house.ron")));
+    desk.click("Ground floor");
+    // Its chimney takes 0.5 m² of 33.6.
+    assert!(desk.paints("Living room\n33.1 m²"));
+}

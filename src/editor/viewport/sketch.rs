@@ -18,7 +18,7 @@ use glam::{DAffine3, DVec2, DVec3};
 /// One that faces an outline's plane, at a scale that suits it.
 pub fn camera_for(kind: SketchKind) -> Camera {
     let (viewpoint, target, distance) = match kind {
-        SketchKind::Footprint | SketchKind::Wall | SketchKind::Path => {
+        SketchKind::Footprint | SketchKind::Extension | SketchKind::Wall | SketchKind::Path => {
             (Viewpoint::Plan, DVec3::new(15.0, 0.0, 11.0), 70.0)
         }
         SketchKind::Profile => (Viewpoint::South, DVec3::ZERO, 3.0),
@@ -46,6 +46,9 @@ impl Sketch {
             0 if self.kind == SketchKind::Wall => "Click where a wall starts. Esc puts the tool down.",
             _ if self.kind == SketchKind::Wall => {
                 "Click, or aim and type a length. The wall ends where it meets another, or with Enter."
+            }
+            0 if self.kind == SketchKind::Extension => {
+                "Click the corners of the extension, from a wall of the house and back to it."
             }
             0 if cfg!(target_os = "macos") => {
                 "Click the first point. Cmd turns snapping off, and Esc cancels."
@@ -123,7 +126,7 @@ impl Sketch {
         let mut met = magnets.walls_at(*last);
         match self.kind {
             SketchKind::Wall => met.next().is_some(),
-            SketchKind::Footprint if between.len() >= 2 => {
+            SketchKind::Footprint | SketchKind::Extension if between.len() >= 2 => {
                 met.any(|wall| magnets.walls_at(*first).any(|own| own == wall))
             }
             _ => false,

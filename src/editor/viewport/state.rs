@@ -241,7 +241,7 @@ impl Viewport {
         let pointed = session
             .picked()
             .and_then(|picked| picked.last()?.0.storey.clone())
-            .filter(|_| kind != SketchKind::Footprint);
+            .filter(|_| !kind.is_footprint());
         let pointed =
             floors.iter().find(|floor| pointed.as_ref().is_some_and(|own| own.number == floor.number()));
         let floor = self.chosen_floor(session).or(pointed.or(floors.first()).cloned());

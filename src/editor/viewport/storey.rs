@@ -54,7 +54,7 @@ pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Flo
     let within = Bounds { min: min - beside + DVec3::Y * CUT / 2.0, max: max + beside + DVec3::Y * CUT };
     swings(ui, projection, rays::items_near(&session.evaluated.scene, within.transformed(&host)));
     for room in rooms::near(session, &within) {
-        let area = rooms::floor_area(&room);
+        let area = rooms::floor_area(session, &room);
         let middle = host.transform_point3(middle_of(&room));
         let Some(at) =
             projection.project(middle).filter(|_| area.sqrt() > LEAST_ROOM * projection.metres_at(middle))

@@ -13,7 +13,13 @@ pub fn worded(name: &str) -> String {
 pub fn spaced(name: &str) -> String {
     let words = name.split(['_', ' ']).filter(|word| !word.is_empty());
     let words: Vec<&str> = words.map(|word| if word == "uv" { "UV" } else { word }).collect();
-    words.join(" ")
+    let mut text = words.join(" ");
+    // A number that only tells namesakes apart stands on its own, unlike that of `x2` or `co2`.
+    let stem = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    if stem.len() < text.len() && stem.chars().rev().take_while(|letter| letter.is_alphabetic()).count() > 2 {
+        text.insert(stem.len(), ' ');
+    }
+    text
 }
 
 /// `Storeys`, or `Storeys: top`.
@@ -106,8 +112,8 @@ mod tests {
     #[test]
     fn names_and_figures_read_well() {
         assert_eq!(
-            ["window_width", "uv_scale", "__x", "éave"].map(worded),
-            ["Window width", "UV scale", "X", "Éave"]
+            ["window_width", "uv_scale", "__x", "éave", "plan2", "x2"].map(worded),
+            ["Window width", "UV scale", "X", "Éave", "Plan 2", "X2"]
         );
         assert_eq!(
             ["node `front_wall`: window_width 1.2 → \"bay_width\"", "parameter `roof_pitch`: 35 → 40"]

@@ -37,7 +37,7 @@ pub use error::TakeoffError;
 pub use flats::Flat;
 pub use openings::{Opening, openings, voided_volume};
 pub use operations::Leaves;
-pub use spaces::FloorArea;
+pub use spaces::{FloorArea, area_of_wells};
 pub use stairway::{Stairway, Tread};
 pub use storeys::Storey;
 pub use whole::{Detail, Takeoff};

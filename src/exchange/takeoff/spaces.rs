@@ -47,7 +47,7 @@ pub fn leave_out_wells(
 ) -> std::result::Result<Vec<f64>, TakeoffError> {
     let has_spaces = elements.iter().any(|element| element.is(Class::Space));
     let slabs = elements.iter().filter(|element| has_spaces && element.is(Class::Slab));
-    let wells: Vec<Well> = slabs.flat_map(wells_of).collect();
+    let wells: Vec<Well> = slabs.flat_map(|slab| wells_of(&slab.parts)).collect();
     let tree = Bvh::new(wells.iter().map(|well| well.reach));
     let fit = |space: &mut Element| {
         if !space.is(Class::Space) {
@@ -70,6 +70,15 @@ pub fn leave_out_wells(
     lost.into_iter().collect()
 }
 
+/// How much of one space's floor has been cut out of some slabs, as a schedule counts it.
+pub fn area_of_wells(space: &Item, slabs: &[Item]) -> Result<f64> {
+    let Bounds { min, max } = space.rough_bounds();
+    let floor = Bounds { min, max: max.with_y(min.y) };
+    let wells = wells_of(slabs);
+    let near: Vec<&Well> = wells.iter().filter(|well| well.reach.touches(&floor)).collect();
+    Ok(if near.is_empty() { 0.0 } else { wells_in_plan(space, &near)?.map_or(0.0, |cut| cut.lost) })
+}
+
 /// A cutter that goes through a slab.
 struct Well {
     cutter: Placed<Geometry>,
@@ -79,9 +88,9 @@ struct Well {
     reach: Bounds,
 }
 
-fn wells_of(slab: &Element) -> Vec<Well> {
+fn wells_of(slabs: &[Item]) -> Vec<Well> {
     let mut wells = Vec::new();
-    for part in &slab.parts {
+    for part in slabs {
         let Bounds { min, max } = part.rough_bounds();
         for cutting in part.record().iter().flat_map(|record| &record.construction.cuttings) {
             for cutter in cutting.what.cutters.iter() {
@@ -100,13 +109,21 @@ fn wells_of(slab: &Element) -> Vec<Well> {
     wells
 }
 
-/// With the area that it has lost. A space that is all well, such as a lift's shaft, stays as it is.
-fn without_wells(part: &Item, wells: &[&Well], cancel: &Cancel) -> Result<(Item, f64)> {
+/// In the upright frame of a space.
+struct WellsInPlan {
+    wells: Vec<Region>,
+    left: Region,
+    lost: f64,
+}
+
+/// `None` if they miss the space, or if it is all well, as a lift's shaft is.
+fn wells_in_plan(part: &Item, wells: &[&Well]) -> Result<Option<WellsInPlan>> {
     let frame = part.upright_frame();
     let matrix = part.matrix_in(&frame);
     let Some(plan) = silhouette(part.geometry.surface().zip(Some(matrix)), Plane::Plan)? else {
-        return Ok((part.clone(), 0.0));
+        return Ok(None);
     };
+    let whole = plan.area();
     let mut plans = vec![plan];
     for well in wells {
         let at_slab = DAffine3 { translation: frame.translation.with_y(well.level), ..frame };
@@ -114,16 +131,22 @@ fn without_wells(part: &Item, wells: &[&Well], cancel: &Cancel) -> Result<(Item,
         let cutter = Operand { matrix: seen_from(&at_slab, &well.cutter.matrix), ..Operand::plain(mesh) };
         plans.extend(boolean::slice(&cutter, Plane::Plan)?);
     }
-    let left = combine_regions(&plans, Operation::Subtract)?;
-    let Some(left) = left.filter(|left| left.area() < plans[0].area() - FLUSH) else {
+    let left = combine_regions(&plans, Operation::Subtract)?.filter(|left| left.area() < whole - FLUSH);
+    Ok(left.map(|left| WellsInPlan { wells: plans.split_off(1), lost: whole - left.area(), left }))
+}
+
+/// With the area that it has lost.
+fn without_wells(part: &Item, wells: &[&Well], cancel: &Cancel) -> Result<(Item, f64)> {
+    let Some(WellsInPlan { wells, left, lost }) = wells_in_plan(part, wells)? else {
         return Ok((part.clone(), 0.0));
     };
-    let lost = plans[0].area() - left.area();
+    let frame = part.upright_frame();
+    let matrix = part.matrix_in(&frame);
     let geometry = match part.solid() {
         None => left.into(),
         Some(mesh) => {
             let Bounds { min, max } = mesh.bounds().transformed(&matrix).grown(SURVEY);
-            let shafts: Vec<_> = plans[1..].iter().map(|well| extrude(well, min.y, max.y)).collect();
+            let shafts: Vec<_> = wells.iter().map(|well| extrude(well, min.y, max.y)).collect();
             let space = Operand { matrix, ..Operand::plain(mesh) };
             let operands: Vec<Operand> =
                 [space].into_iter().chain(shafts.iter().map(Operand::plain)).collect();

@@ -37,7 +37,12 @@ pub fn of_picked(ui: &mut Ui, session: &mut Session, picked: &Picked) {
     match item.class() {
         _ if session.carries_panels(&picked.wire) => reading(ui, "Bay width", size.x, "m"),
         Some(Class::Space) => {
-            reading(ui, "Floor area", picked.items.iter().map(rooms::floor_area).sum(), "m²");
+            reading(
+                ui,
+                "Floor area",
+                picked.items.iter().map(|room| rooms::floor_area(session, room)).sum(),
+                "m²",
+            );
             reading(ui, "Clear height", size.y, "m");
         }
         Some(Class::Wall) => {
