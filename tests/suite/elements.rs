@@ -228,3 +228,14 @@ fn what_is_curved_tilted_or_deep_has_its_true_size() {
         );
     }
 }
+
+#[test]
+fn a_stair_has_the_area_of_its_plan() {
+    let nodes = r#""spot": (kind: "rectangle", HERE, width: 1, height: 1),
+        "out": (kind: "group", file: "corbel:library", group: "straight_stair", on: (from: "spot"), width: 1.5)"#;
+    for graph in graphs_everywhere(nodes) {
+        // 3 m takes 17 steps, each 0.28 m deep.
+        let area = figures(&schedule(&graph, ""), "stair")[2];
+        assert!((area - 17.0 * 0.28 * 1.5).abs() < 1e-4, "{area}");
+    }
+}
