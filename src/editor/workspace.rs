@@ -272,8 +272,8 @@ impl Workspace {
             return;
         }
         picking::follow(session);
-        let is_current = session.evaluated.graph.evaluates_like(session.file());
-        if let Some(plan) = self.awaited_extension.take_if(|_| is_current)
+        let is_built = |_: &mut Wire| session.evaluated.graph.evaluates_like(session.file());
+        if let Some(plan) = self.awaited_extension.take_if(is_built)
             && session.selected_wire().as_ref() == Some(&plan)
             && wholes::add_extension(session, &plan).is_none()
         {

@@ -161,13 +161,15 @@ pub fn open_wall(session: &mut Session, node: &SmolStr, panels: &Wire, wall: Opt
     Some(())
 }
 
+/// Whether the node that gives some panels has put a fitting of a class on one of them.
+fn has_fitting(session: &Session, panels: &Wire, host: &Item, class: Class) -> bool {
+    let made = Wire::first_of(&panels.node);
+    !fittings::standing_on(session, &made, std::slice::from_ref(panels), host, Some(class)).is_empty()
+}
+
 /// Whether the node whose panels are picked can put a fitting of a class on them, and has not done so.
 pub fn can_fill(session: &Session, panels: &Picked, class: Class) -> bool {
-    let hosts = std::slice::from_ref(&panels.wire);
-    let has = |host: &Item, class| {
-        !fittings::standing_on(session, &Wire::first_of(&panels.wire.node), hosts, host, Some(class))
-            .is_empty()
-    };
+    let has = |host: &Item, class| has_fitting(session, &panels.wire, host, class);
     let is_free = |(host, _): &(Item, DVec3)| !has(host, class) && !has(host, Class::Door);
     fittings::presence(session, &panels.wire.node, class).is_some()
         && (panels.widening.is_some() || panels.clicked.iter().any(is_free))
@@ -201,14 +203,12 @@ fn keep_entrance(session: &mut Session, panels: &Picked, presence: &str) -> Opti
         |item: &Item| Some(item.storey.as_ref().filter(|storey| storey.number == 0)?.building);
     let building = panels.items.iter().find_map(ground_floor_of)?;
     let all = session.items_on(&panels.wire);
-    let hosts = std::slice::from_ref(&panels.wire);
     let usual = session.written(node, presence);
     let is_entrance = |panel: &&Item| {
         ground_floor_of(panel) == Some(building)
             && panel.tags.get("external").is_none_or(|external| external.as_number() != Some(0.0))
             && exceptions::value_for(session, node, presence, panel) == usual
-            && !fittings::standing_on(session, &Wire::first_of(node), hosts, panel, Some(Class::Door))
-                .is_empty()
+            && has_fitting(session, &panels.wire, panel, Class::Door)
     };
     let entrance = all.iter().find(is_entrance)?.clone();
     let choice = Choice::new(session, &[entrance], None, all)?;
@@ -220,10 +220,9 @@ fn keep_entrance(session: &mut Session, panels: &Picked, presence: &str) -> Opti
 pub fn pick_what_is_there(session: &mut Session, wanted: Class) {
     let Some(panels) = picking::panels(session) else { return };
     let Some((host, point)) = panels.last() else { return };
-    let (wire, hosts) = (Wire::first_of(&panels.wire.node), std::slice::from_ref(&panels.wire));
-    let has = |class: &Class| !fittings::standing_on(session, &wire, hosts, host, Some(*class)).is_empty();
+    let has = |class: &Class| has_fitting(session, &panels.wire, host, *class);
     let class = [Class::Door, Class::Window].into_iter().find(has).unwrap_or(wanted);
-    session.awaited = Some(Awaited { node: wire.node, class: Some(class), point: *point });
+    session.awaited = Some(Awaited { node: panels.wire.node.clone(), class: Some(class), point: *point });
     picking::follow(session);
     session.notice = Some(Notice::Done(format!(
         "Selected the {} that this bay has. A wall with a smaller bay spacing has room for more.",

@@ -167,8 +167,7 @@ pub fn follow(session: &mut Session) {
 
 /// The node that made the picked items, and not one that has only cut or painted them since.
 pub fn maker(session: &Session, picked: &Picked) -> Option<SmolStr> {
-    let made = picked.lineage.last().map_or(&picked.wire, |made| &made.wire);
-    session.upstream(made).map(|wire| wire.node).find(|node| !session.role(node).job.stands_in())
+    session.upstream(picked.origin()).map(|wire| wire.node).find(|node| !session.role(node).job.stands_in())
 }
 
 /// The picked bays or sides, or those on which the picked fittings stand.

@@ -121,7 +121,7 @@ impl PlanImport {
 
     fn units(&mut self, ui: &mut Ui) {
         widgets::heading(ui, "It is drawn in");
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+        let rect = widgets::take_row(ui);
         let segments = UNITS.map(|(name, _)| Segment::new(name, name == UNITS[self.unit].0));
         if let Some(index) = widgets::segments(ui, rect, Id::new("unit of the plan"), &segments) {
             self.unit = index;

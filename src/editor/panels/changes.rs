@@ -61,8 +61,7 @@ impl ChangesPane {
             }
             Some(Ok(Ok(Compared { difference, scene }))) => {
                 let bar = widgets::title_bar(ui);
-                let mut end =
-                    ui.new_child(UiBuilder::new().max_rect(bar).layout(Layout::right_to_left(Align::Center)));
+                let mut end = widgets::within_from_right(ui, bar);
                 self.keeps_own_colours ^=
                     end.checkbox(&mut !self.keeps_own_colours, "Show them in the view").changed();
                 widgets::title_in(

@@ -98,7 +98,7 @@ fn settings(ui: &mut Ui, session: &mut Session, index: usize, check: Check, name
     let graph = session.file().clone();
     let id = Id::new(("check", index));
     widgets::strong(ui, "What must hold");
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+    let rect = widgets::take_row(ui);
     let label = format!("Formula of {name}");
     let field = EditField { colour: theme::expression(), ..EditField::text(id, &label, check.that()) };
     if let Some(that) = field.typed(ui, rect) {

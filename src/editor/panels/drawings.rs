@@ -124,7 +124,7 @@ impl DrawingsPane {
     fn choices(&mut self, ui: &mut Ui, has_cut: bool) {
         ui.add_space(space::MEDIUM);
         if has_cut {
-            let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+            let rect = widgets::take_row(ui);
             let ways =
                 [Segment::new("Whole set", !self.shows_cut), Segment::new("The view's cut", self.shows_cut)];
             self.shows_cut =

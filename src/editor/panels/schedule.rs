@@ -101,8 +101,7 @@ impl SchedulePane {
         let grouping = row.add(PushButton::plain("Group by").opening_a_menu());
         widgets::form(&grouping, |ui| table.grouping(ui, &mut self.by[table.schedule.counts as usize]));
         widgets::form(&row.add(PushButton::icon(icons::HELP, "How it is measured")), |ui| table.method(ui));
-        let mut end =
-            ui.new_child(UiBuilder::new().max_rect(rest).layout(Layout::right_to_left(Align::Center)));
+        let mut end = widgets::within_from_right(ui, rest);
         let is_current = !self.table.is_busy() && session.build.busy_for().is_none();
         let save =
             if bar.width() < WIDE { PushButton::icon(icons::EXPORT, SAVE) } else { PushButton::plain(SAVE) };

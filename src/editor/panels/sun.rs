@@ -2,7 +2,6 @@
 
 use crate::document::View;
 use crate::editor::session::Session;
-use crate::editor::theme::space;
 use crate::editor::viewport::Viewport;
 use crate::editor::widgets::{self, PushButton, Segment};
 use crate::exchange::GeoSite;
@@ -12,7 +11,7 @@ use eframe::egui::*;
 pub fn menu(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
     let site = session.evaluated.report.site();
     let by_time = viewport.moment.is_some();
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+    let rect = widgets::take_row(ui);
     let ways = [Segment::new("By angles", !by_time), Segment::new("By place and time", by_time)];
     match widgets::segments(ui, rect, Id::new("sun"), &ways) {
         Some(0) => viewport.moment = None,

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
     let mut left = widgets::within(ui, bar);
     let mut clicked = commands::menu_bar(&mut left, workspace);
 
-    let mut right = ui.new_child(UiBuilder::new().max_rect(bar).layout(Layout::right_to_left(Align::Center)));
+    let mut right = widgets::within_from_right(ui, bar);
     right.spacing_mut().item_spacing.x = space::SMALL;
     if workspace.shows_welcome {
         return command_buttons::icon(&mut right, workspace, THEME, icons::THEME).or(clicked);

@@ -41,8 +41,7 @@ pub fn show(ui: &mut Ui, step: &mut Option<usize>) {
         ui.add_space(space::SMALL);
         let bar = widgets::title_bar(ui);
         let rest = widgets::title_in(ui, Id::new("tutorial"), bar, heading);
-        let mut end =
-            ui.new_child(UiBuilder::new().max_rect(rest).layout(Layout::right_to_left(Align::Center)));
+        let mut end = widgets::within_from_right(ui, rest);
         end.spacing_mut().item_spacing.x = space::SMALL;
         if end.add(PushButton::icon(icons::CLOSE, "Close the tutorial")).clicked() {
             *step = None;

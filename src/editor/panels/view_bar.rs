@@ -50,7 +50,7 @@ fn direction(ui: &mut Ui, section: &mut Section, bounds: &Bounds, camera: &Camer
     const DIRECTIONS: [(&str, Option<usize>); 4] =
         [("Level", Some(1)), ("East–west", Some(2)), ("North–south", Some(0)), ("Facing me", None)];
     let current = if let Section::Across { axis, .. } = section { Some(*axis) } else { None };
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+    let rect = widgets::take_row(ui);
     let segments = DIRECTIONS.map(|(label, axis)| Segment::new(label, axis == current));
     match widgets::segments(ui, rect, Id::new("section"), &segments).map(|index| DIRECTIONS[index].1) {
         Some(Some(axis)) if current != Some(axis) => {

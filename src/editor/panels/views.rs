@@ -23,9 +23,8 @@ pub fn views_menu(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) {
     let views: Vec<_> = session.file().views().map(|(name, view)| (name.clone(), view)).collect();
     let present = View { moment: viewport.moment, ..viewport.look.with(&viewport.camera) };
     for (name, view) in &views {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
-        let mut row =
-            ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center)));
+        let rect = widgets::take_row(ui);
+        let mut row = widgets::within_from_right(ui, rect);
         row.spacing_mut().item_spacing.x = space::TINY;
         if row.add(PushButton::icon(icons::REMOVE, &format!("Remove the view {name}"))).clicked() {
             session.edit_file(|file| file.remove_view(name));

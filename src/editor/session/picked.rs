@@ -45,6 +45,11 @@ pub struct Hosts {
 }
 
 impl Picked {
+    /// The wire on which the clicked solid first appears.
+    pub fn origin(&self) -> &Wire {
+        self.lineage.last().map_or(&self.wire, |made| &made.wire)
+    }
+
     pub fn clicked_items(&self) -> Vec<Item> {
         self.clicked.iter().map(|(item, _)| item.clone()).collect()
     }

@@ -13,6 +13,7 @@ mod looks;
 mod mending;
 mod outliner;
 mod outlines;
+mod placing;
 mod pointing;
 mod safety;
 mod screen;

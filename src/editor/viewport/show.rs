@@ -57,7 +57,7 @@ impl Viewport {
         self.paint(ui, session, graphics);
         let request = self.use_tool(ui, &response, session);
         if compass::show(ui, &self.projection(), session.evaluated.report.true_north()) {
-            let is_above = Viewpoint::Plan.turn(self.camera) == self.camera;
+            let is_above = self.viewpoint() == Some(Viewpoint::Plan);
             self.look_from(if is_above { Viewpoint::Perspective } else { Viewpoint::Plan }, session);
             ui.ctx().request_repaint();
         }
@@ -257,9 +257,8 @@ impl Viewport {
 
     /// The backdrop suits the theme. In a floor's plan the sun stands overhead, so that no shadow lies across the rooms.
     fn look_on_screen(&self) -> Look {
-        let is_plan = self.look.section.is_some()
-            && self.moment.is_none()
-            && Viewpoint::Plan.turn(self.camera) == self.camera;
+        let is_plan =
+            self.look.section.is_some() && self.moment.is_none() && self.viewpoint() == Some(Viewpoint::Plan);
         let [bearing, height] = self.look.sun;
         let has_dark_backdrop = theme::is_dark() && self.picture_shape.is_none();
         Look { sun: [bearing, if is_plan { 90.0 } else { height }], has_dark_backdrop, ..self.look }

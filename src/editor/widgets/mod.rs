@@ -37,7 +37,7 @@ pub use inputs::{choice, flag, input, named_choice, shown_value, written};
 pub use menus::{choose, form, is_menu_open, menu, menu_at, menu_entry, submenu};
 pub use modal::{answers, is_pressed, modal, modal_aside, question};
 pub use numbers::{Scrub, number, optional_number, tuple};
-pub use rows::{Row, cells, hover_button, within};
+pub use rows::{Row, cells, hover_button, take_row, within, within_from_right};
 pub use scroll::scrolled;
 pub use sections::{Fold, heading, padded, scrolling, title_bar, title_in, zone};
 pub use slider::{slider, slider_row, worded_slider_row};

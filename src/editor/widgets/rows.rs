@@ -18,9 +18,7 @@ pub struct Row {
 impl Row {
     /// It has room for a button at its end.
     pub fn new(ui: &mut Ui, label: &str) -> Self {
-        let mut row = Self::full(ui, label);
-        row.field.max.x -= GUTTER;
-        row
+        Self::full(ui, label).with_gutter()
     }
 
     /// Its field reaches its end.
@@ -31,16 +29,17 @@ impl Row {
     /// Its field is only as wide as a number needs, and it has room for a button.
     pub fn short(ui: &mut Ui, label: &str) -> Self {
         const FIELD: f32 = 64.0;
-        let mut row = Self::divided(ui, label, ui.available_width() - FIELD - GUTTER);
-        row.field.max.x -= GUTTER;
-        row
+        Self::divided(ui, label, ui.available_width() - FIELD - GUTTER).with_gutter()
     }
 
     /// It is all field, but for the room for a button.
     pub fn unlabelled(ui: &mut Ui) -> Self {
-        let mut row = Self::divided(ui, "", 0.0);
-        row.field.max.x -= GUTTER;
-        row
+        Self::divided(ui, "", 0.0).with_gutter()
+    }
+
+    fn with_gutter(mut self) -> Self {
+        self.field.max.x -= GUTTER;
+        self
     }
 
     pub(super) fn divided(ui: &mut Ui, text: &str, label_width: f32) -> Self {
@@ -101,6 +100,16 @@ pub fn hover_button(ui: &Ui, rect: Rect, is_shown: bool, icon: Icon, name: &str)
 /// A place for widgets within a rectangle, from left to right.
 pub fn within(ui: &mut Ui, rect: Rect) -> Ui {
     ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
+}
+
+/// As [`within`], from right to left.
+pub fn within_from_right(ui: &mut Ui, rect: Rect) -> Ui {
+    ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center)))
+}
+
+/// Takes the room for one row, as wide as the panel.
+pub fn take_row(ui: &mut Ui) -> Rect {
+    ui.allocate_space(vec2(ui.available_width(), space::ROW)).1
 }
 
 /// Equal cells across a rectangle.

@@ -92,7 +92,7 @@ impl<'a> Fold<'a> {
     }
 
     pub fn show<T>(&self, ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> Option<T> {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+        let rect = super::take_row(ui);
         self.header(ui, rect).then(|| contents(ui))
     }
 

@@ -6,7 +6,6 @@ use crate::editor::commands::{Command, named};
 use crate::editor::panels::command_buttons::Clicked;
 use crate::editor::panels::swatches;
 use crate::editor::session::{Picked, Session, Widening};
-use crate::editor::theme::space;
 use crate::editor::widgets::{self, Fold, Row, Segment};
 use crate::editor::wording::worded;
 use crate::shape::Scalar;
@@ -32,7 +31,7 @@ pub fn widenings(ui: &mut Ui, session: &Session) -> Clicked {
     let segment = |&(widening, command, label): &(Widening, &Command, &str)| {
         Segment::new(label, current == Some(widening)).named(command.name)
     };
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+    let rect = widgets::take_row(ui);
     let index =
         widgets::segments(ui, rect, Id::new("widenings"), &Vec::from_iter(possible.iter().map(segment)))?;
     Some(possible[index].1)
@@ -51,10 +50,9 @@ pub fn materials(ui: &mut Ui, session: &mut Session) {
 /// Those that all the items share.
 pub fn tags(ui: &mut Ui, picked: &Picked) {
     Fold::closed("Tags").show(ui, |ui| {
-        let is_shared = |(name, value): &(SmolStr, Scalar)| {
-            picked.items.iter().all(|item| item.tags.get(name).as_ref() == Some(value))
-        };
-        tag_rows(ui, picked.last().into_iter().flat_map(|(item, _)| item.tags.iter()).filter(is_shared));
+        let last = picked.last().map(|(item, _)| item.tags.clone()).unwrap_or_default();
+        let shared = picked.items.iter().fold(last, |shared, item| shared.shared_with(&item.tags));
+        tag_rows(ui, shared.iter());
     });
 }
 

@@ -85,7 +85,6 @@ fn reading(ui: &mut Ui, label: &str, number: f64, unit: &str) {
 /// The sizes of the node that made an item, and the height of its storeys: each with its label and its node.
 fn changeable(session: &Session, picked: &Picked, item: &Item) -> Vec<(String, SmolStr, Input)> {
     let mut sizes = Vec::new();
-    let made = picked.lineage.last().map_or(&picked.wire, |made| &made.wire);
     if item.class() != Some(Class::Space)
         && let Some(maker) = picking::maker(session, picked)
         && let Some((spec, node)) = session.typed.spec(&maker).zip(session.graph().node(&maker))
@@ -102,7 +101,7 @@ fn changeable(session: &Session, picked: &Picked, item: &Item) -> Vec<(String, S
     let is_a_storey_high =
         session.carries_panels(&picked.wire) || matches!(item.class(), Some(Class::Wall | Class::Space));
     if is_a_storey_high
-        && let Some(storeys) = Building::of(session, made).storeys
+        && let Some(storeys) = Building::of(session, picked.origin()).storeys
         && let Some(height) = session.handled(&storeys, Handle::StoreyHeight)
     {
         sizes.push(("Storey height".to_owned(), storeys.clone(), height.clone()));

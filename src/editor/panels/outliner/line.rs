@@ -28,7 +28,7 @@ pub struct ShownLine {
 impl Line<'_> {
     /// `buttons` is how many it leaves room for while it is pointed at.
     pub fn show(&self, ui: &mut Ui, id: Id, name: &str, buttons: u8) -> ShownLine {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+        let rect = widgets::take_row(ui);
         let response = ui.interact(rect, id, Sense::click());
         response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, self.is_selected, name));
         if let Some(is_open) = self.is_open {

@@ -69,8 +69,7 @@ impl Outliner {
         let rest = widgets::title_in(ui, Id::new("outliner"), bar, "Outliner");
         let mut clicked = None;
         if SHOW_ALL.is_possible(&workspace.session) {
-            let mut end =
-                ui.new_child(UiBuilder::new().max_rect(rest).layout(Layout::right_to_left(Align::Center)));
+            let mut end = widgets::within_from_right(ui, rest);
             clicked = command_buttons::button(&mut end, workspace, SHOW_ALL, PushButton::quiet("Show all"));
         }
         storeys::show(ui, &mut workspace.viewport, &workspace.session);

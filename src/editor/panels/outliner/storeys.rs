@@ -3,7 +3,6 @@
 use crate::base::words::capitalised;
 use crate::editor::building::floors;
 use crate::editor::session::Session;
-use crate::editor::theme::space;
 use crate::editor::viewport::Viewport;
 use crate::editor::widgets::{self, Segment};
 use eframe::egui::*;
@@ -23,7 +22,7 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
         |index: usize| choices[index].map_or("All storeys".to_owned(), |floor| capitalised(&floor.name()));
     let indices = 0..choices.len();
     let chosen = widgets::padded(ui, |ui| {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), space::ROW));
+        let rect = widgets::take_row(ui);
         let id = Id::new("storeys");
         if floors.len() > MOST_SEGMENTS {
             let current = indices.clone().find(|index| number(*index) == current).unwrap_or_default();
