@@ -100,6 +100,9 @@ def faults(corbel: str, graph: Path, folder: Path) -> list[str]:
         is_whole = count == triangles or (path.suffix == ".stl" and count > 0.95 * triangles)
         if not is_whole or not all(math.isclose(a, b, abs_tol=1e-3) for a, b in zip(seen, bounds)):
             found.append(f"{name}: {count} triangles in {seen}, not {triangles} in {bounds}")
+    for engine in ("godot", "unity", "unreal"):
+        run(corbel, "export", graph, "--for", engine, "-o", folder / "engine.glb")
+        found += [f"--for {engine}: {error['message']}" for error in json.loads(run("node", "-e", VALIDATE, folder / "engine.glb"))]
     plan = ["--plan", (bounds[2] + bounds[5]) / 2]
     for view in [[*plan, "--bare"], plan, [*plan, "--beyond"], ["--elevation", "south"]]:
         run(corbel, "section", graph, *view, "-o", folder / "a.dxf")

@@ -34,6 +34,7 @@ mod study;
 mod texture;
 mod voxel;
 
+pub use exchange::GameEngine;
 pub use model::{Changes, Difference, Error, Evaluation, Item, Measures, Model, Tag, Variant};
 
 /// The `corbel` program itself. It is no part of the API.

@@ -3,6 +3,7 @@
 //! `cargo bench --features probes` runs them all, and with `-- WORD…` those with one of the words in their name.
 //! Without the feature the editor's are left out.
 
+mod assets;
 #[cfg(feature = "probes")]
 mod editor;
 mod examples;
@@ -42,6 +43,7 @@ fn main() -> Outcome<()> {
         files::all(),
         finishing::all(),
         handover::all(),
+        assets::all(),
         studies::all(),
         scale::all(),
         growth::all(),
@@ -72,7 +74,8 @@ fn main() -> Outcome<()> {
 fn measure(mut workload: Workload) -> Outcome<()> {
     let start = Instant::now();
     let mut times = vec![(workload.run)()?];
-    let peak = peak_megabytes().filter(|_| !handover::is_command(&workload.name));
+    let is_command = handover::is_command(&workload.name) || workload.name.starts_with(assets::PREFIX);
+    let peak = if is_command { None } else { peak_megabytes() };
     let peak = peak.map_or("?".to_owned(), |peak| peak.to_string());
     while (times.len() < 3 && start.elapsed().as_secs() < 20)
         || (times.len() < 200 && start.elapsed().as_secs() < 1)

@@ -30,6 +30,11 @@ impl Digest {
         self.0[0]
     }
 
+    /// Eight hexadecimal digits of it, for a name.
+    pub fn short(self) -> String {
+        format!("{:08x}", self.bits() >> 32)
+    }
+
     pub fn all_bits(self) -> u128 {
         u128::from(self.0[0]) << 64 | u128::from(self.0[1])
     }

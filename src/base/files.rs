@@ -178,6 +178,23 @@ pub fn written_from(folder: &Path, path: &Path) -> String {
     relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// A user's text as a part of a file's name, with nothing in it that could lead to another folder or to a device.
+pub fn plain_name(text: &str) -> String {
+    const LONGEST: usize = 160;
+    let text = text.replace(|letter: char| !letter.is_alphanumeric() && !"-+#. ".contains(letter), "_");
+    let text = &text[..text.floor_char_boundary(LONGEST)];
+    let stem = text.split('.').next().unwrap_or_default().trim_end().to_lowercase();
+    let is_device = match stem.strip_suffix(|letter: char| letter.is_ascii_digit()) {
+        Some(port) => ["com", "lpt"].contains(&port),
+        None => ["con", "prn", "aux", "nul"].contains(&&*stem),
+    };
+    match text {
+        _ if is_device => format!("_{text}"),
+        _ if text.starts_with('.') || text.ends_with('.') => text.replace('.', "_"),
+        _ => text.to_owned(),
+    }
+}
+
 /// Whether a path ends in `.ending`, in any letter case.
 pub fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))

@@ -3,7 +3,7 @@
 use super::values::{date, length, lens, place, plane, point, scale, shard, side, size, sun, time, upright};
 use crate::document::View;
 use crate::exchange::drawing::{Annotation, Paper};
-use crate::exchange::{Unit, Up};
+use crate::exchange::{GameEngine, Unit, Up};
 use crate::model::examples::EXAMPLES;
 use crate::shape::CuttingPlane;
 use crate::study::Date;
@@ -172,7 +172,7 @@ pub struct Evaluating {
 
 #[derive(Args)]
 pub struct Exporting {
-    /// Where to write: .glb, .obj, .ply, .stl, .3mf, .ifc or .geojson. {NAME} is filled in for each --vary
+    /// Where to write: .glb, .obj, .ply, .stl, .3mf, .ifc or .geojson. {NAME} is filled in for each --vary, and DIR/{asset}.glb gives a file for each asset
     #[arg(short, long)]
     pub out: PathBuf,
     /// Bake only this output; may be repeated
@@ -190,6 +190,12 @@ pub struct Exporting {
     /// Write one mesh for each output, under its name
     #[arg(long, conflicts_with = "merge")]
     pub join: bool,
+    /// Add the assets' levels and colliders, named as this engine reads them, and make each building an asset
+    #[arg(long = "for", ignore_case = true, value_name = "ENGINE", conflicts_with_all = ["merge", "join"])]
+    pub engine: Option<GameEngine>,
+    /// Keep running, and export again whenever the graph or a file that it reads changes
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     pub varying: Varying,
 }

@@ -25,11 +25,17 @@ impl Evaluating {
 
     /// With no progress bar of its own.
     pub fn evaluate_quietly(&self, model: &mut Model) -> Result<Evaluation, Error> {
+        let (evaluation, verdict) = self.attempt(model);
+        verdict.map(|()| evaluation)
+    }
+
+    /// Likewise, what could be built and beside it any errors.
+    pub fn attempt(&self, model: &mut Model) -> (Evaluation, Result<(), Error>) {
         let (evaluation, verdict) = model.attempt(self.tolerated());
         for warning in evaluation.warnings() {
             tell("warning", warning);
         }
-        verdict.map(|()| evaluation)
+        (evaluation, verdict)
     }
 
     /// Evaluates the outputs that are to be written to `out`.

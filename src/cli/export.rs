@@ -1,20 +1,26 @@
-//! `corbel export`, for one model or for every combination of some values.
+//! `corbel export`, for one model or for every combination of some values, once or whenever a file changes.
 
 use super::arguments::{Evaluating, Exporting};
 use super::output::{print_if_read, tell};
 use super::progress::with_progress;
 use super::text::printable;
-use crate::base::limits;
+use super::watch::Watch;
 use crate::base::words::counted;
-use crate::exchange::{self, Format, Grouping};
+use crate::base::{files, limits};
+use crate::exchange::{self, ExportCache, Format, Grouping};
 use crate::model::{Error, Fault, Model, Variations};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-/// A value as a part of a file's name, with nothing in it that could lead to another folder.
-fn plain(value: &str) -> String {
-    let text = value.replace(|letter: char| !letter.is_alphanumeric() && !"-+#. ".contains(letter), "_");
-    if text.starts_with('.') || text.ends_with('.') { text.replace('.', "_") } else { text }
+/// What the exports of one command share.
+struct Exports<'a> {
+    asked: &'a Exporting,
+    evaluating: &'a Evaluating,
+    cache: ExportCache,
+    /// Those that the latest round has read.
+    files: IndexSet<PathBuf>,
 }
 
 impl Exporting {
@@ -22,7 +28,7 @@ impl Exporting {
         let Some(template) = self.out.to_str() else { return self.out.clone() };
         let mut path = template.to_owned();
         for (name, value) in chosen {
-            path = path.replace(&format!("{{{name}}}"), &plain(value));
+            path = path.replace(&format!("{{{name}}}"), &files::plain_name(value));
         }
         path.into()
     }
@@ -50,53 +56,101 @@ impl Exporting {
         Ok(())
     }
 
-    fn write(&self, model: &mut Model, evaluating: &Evaluating, path: &Path) -> Result<(), Error> {
-        let evaluation = if self.varying.vary.is_empty() {
-            evaluating.evaluate(model)?
-        } else {
-            evaluating.evaluate_quietly(model)?
-        };
+    fn options(&self) -> exchange::Options {
         let grouping = match (self.join, self.merge) {
             (true, _) => Grouping::Output,
             (_, true) => Grouping::Material,
             _ => Grouping::Item,
         };
-        let options = exchange::Options { up: self.up, unit: self.unit, grouping };
-        if !self.varying.vary.is_empty()
-            && let Some(folder) = path.parent()
-        {
-            std::fs::create_dir_all(folder).map_err(|cause| Fault::Unwritable(folder.to_owned(), cause))?;
-        }
-        let warnings = evaluation.export_with(path, options)?;
-        for warning in &warnings {
-            tell("warning", warning);
-        }
-        Ok(())
+        exchange::Options { up: self.up, unit: self.unit, grouping, engine: self.engine }
     }
 
     pub fn run(&self, file: &Path, evaluating: &Evaluating) -> Result<(), Error> {
-        let variations = self.varying.variations()?;
+        let mut watch = Watch::of(file);
         let mut model = evaluating.open_outputs(file, &self.output)?;
-        let share = variations.shard(self.varying.shard())?;
+        let mut exports =
+            Exports { asked: self, evaluating, cache: ExportCache::default(), files: IndexSet::new() };
+        let mut start = Instant::now();
+        let mut outcome = exports.write_all(&mut model);
+        // A fault in the graph can be mended while it is watched, but not one in the command.
+        if !self.watch || outcome.as_ref().is_err_and(|error| !error.is_the_graphs()) {
+            return outcome.map(drop);
+        }
+        loop {
+            match outcome {
+                Ok(written) => print_if_read(&summary(&written, start))?,
+                Err(error) => tell("error", &error.to_string()),
+            }
+            watch.follow(&exports.files);
+            watch.wait();
+            start = Instant::now();
+            outcome = evaluating.open_outputs(file, &self.output).and_then(|newer| {
+                model.take_graph_of(newer);
+                exports.write_all(&mut model)
+            });
+        }
+    }
+}
+
+fn summary(written: &[PathBuf], start: Instant) -> String {
+    let files = match written {
+        [] => "no file has changed".to_owned(),
+        [_] | [_, _] => format!(
+            "wrote {}",
+            Vec::from_iter(written.iter().map(|path| path.to_string_lossy())).join(" and ")
+        ),
+        _ => format!("wrote {}", counted(written.len(), "file")),
+    };
+    printable(&format!("{files} ({} ms)", start.elapsed().as_millis())).to_string()
+}
+
+impl Exports<'_> {
+    /// Gives the files that it has written.
+    fn write(&mut self, model: &mut Model, path: &Path) -> Result<Vec<PathBuf>, Error> {
+        let is_variant = !self.asked.varying.vary.is_empty();
+        let cancel = model.cancel.clone();
+        let mut attempt = || self.evaluating.attempt(model);
+        let (evaluation, verdict) =
+            if is_variant { attempt() } else { with_progress(cancel.progress(), attempt) };
+        self.files.extend(evaluation.report.files.iter().cloned());
+        verdict?;
+        if is_variant && let Some(folder) = path.parent().filter(|folder| !exchange::is_kit(folder)) {
+            std::fs::create_dir_all(folder).map_err(|cause| Fault::Unwritable(folder.to_owned(), cause))?;
+        }
+        let exported = evaluation.export_with(path, self.asked.options(), &self.cache)?;
+        exported.warnings.iter().for_each(|warning| tell("warning", warning));
+        Ok(exported.written)
+    }
+
+    /// For each variant. Gives the files that it has written.
+    fn write_all(&mut self, model: &mut Model) -> Result<Vec<PathBuf>, Error> {
+        let asked = self.asked;
+        self.files.clear();
+        let variations = asked.varying.variations()?;
+        let share = variations.shard(asked.varying.shard())?;
         // Whatever is wrong with the call is found before anything is written.
         for (name, values) in &variations.0 {
             for value in values {
                 model.set(name, value)?;
             }
         }
-        self.check_paths(&variations)?;
+        asked.check_paths(&variations)?;
         if variations.0.is_empty() {
-            return self.write(&mut model, evaluating, &self.out);
+            return self.write(model, &asked.out);
         }
         let cancel = model.cancel.clone();
         let task = cancel.progress().begin(&counted(share.len(), "variant").into());
         let mut failed = 0;
+        let mut written = Vec::new();
         with_progress(cancel.progress(), || {
             for chosen in share.clone().map(|number| variations.combination(number)) {
                 chosen.iter().try_for_each(|(name, value)| model.set(name, value))?;
-                let path = self.path(&chosen);
-                match self.write(&mut model, evaluating, &path) {
-                    Ok(()) => print_if_read(&printable(&path.display().to_string()))?,
+                let path = asked.path(&chosen);
+                match self.write(model, &path) {
+                    Ok(own) => {
+                        written.extend(own);
+                        print_if_read(&printable(&path.display().to_string()))?;
+                    }
                     Err(error) if error.is_the_graphs() => {
                         failed += 1;
                         tell(
@@ -111,7 +165,7 @@ impl Exporting {
             Ok(())
         })?;
         if failed == 0 {
-            Ok(())
+            Ok(written)
         } else {
             Err(Fault::Faulty(vec![format!("{failed} of {} failed", counted(share.len(), "variant"))]).into())
         }

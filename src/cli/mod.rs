@@ -22,6 +22,7 @@ mod summary;
 mod text;
 mod values;
 mod variants;
+mod watch;
 
 use crate::model::{Error, Fault};
 use arguments::{Arguments, Command};

@@ -28,8 +28,8 @@ pub enum Binding {
     /// All the numbers in order, and for lists of points how many are in each list.
     Terms(Vec<Term>, Vec<usize>),
     Text(Template),
-    /// An expression, with its text and the names that its kind supplies.
-    Formula(Expression, SmolStr, &'static [&'static str]),
+    /// Expressions that the node runs itself, each with its text.
+    Formulas(Vec<(Expression, SmolStr)>),
 }
 
 pub enum Term {
@@ -88,9 +88,10 @@ impl Reader<'_> {
             InputType::Matrix => self.terms(value, &[16]).map(numbers),
             InputType::Points(dimensions) => self.points([value], dimensions),
             InputType::Rings => self.points(value.as_list().ok_or_else(|| self.misfit(value))?, 2),
-            InputType::Formula(names) => {
-                let text = self.text(value)?;
-                Ok(Binding::Formula(Expression::parse(&text)?, text, names))
+            InputType::Formula(_) => self.formulas([value]),
+            InputType::Formulas(_) => {
+                let parts = value.as_list().filter(|parts| parts.len() == 3);
+                self.formulas(parts.ok_or_else(|| self.misfit(value))?)
             }
             InputType::Text | InputType::File | InputType::Colour | InputType::Choice(_) => {
                 let text = if let Value::Word(word) = value { word.clone() } else { self.text(value)? };
@@ -114,6 +115,14 @@ impl Reader<'_> {
             Value::Number(_) | Value::Flag(_) => Ok(value.to_string().into()),
             _ => Err(self.misfit(value)),
         }
+    }
+
+    fn formulas<'v>(&self, values: impl IntoIterator<Item = &'v Value>) -> Result<Binding> {
+        let parsed = |value| {
+            let text = self.text(value)?;
+            Ok((Expression::parse(&text)?, text))
+        };
+        values.into_iter().map(parsed).collect::<Result<_>>().map(Binding::Formulas)
     }
 
     fn term(&mut self, value: &Value) -> Result<Term> {
@@ -188,24 +197,30 @@ impl Binding {
 
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         let template = if let Self::Text(template) = self { Some(template) } else { None };
-        let formula = if let Self::Formula(expression, ..) = self { Some(expression) } else { None };
+        let formulas = if let Self::Formulas(all) = self { &all[..] } else { &[] };
+        let formulas = formulas.iter().map(|(expression, _)| expression);
         let numbers = self.terms().iter().filter_map(|term| match term {
             Term::Expression(expression) => Some(expression),
             Term::Number(_) | Term::Wire(_) => None,
         });
-        template.into_iter().flat_map(Template::expressions).chain(numbers).chain(formula)
+        template.into_iter().flat_map(Template::expressions).chain(numbers).chain(formulas)
     }
 
     pub fn work_out(&self, input: &Input, around: BindingContext) -> Result<Argument> {
         match self {
             Self::Fixed(argument) => Ok(argument.clone()),
             Self::Shapes(input_wires) => around.joined(input_wires).map(Argument::Shapes),
-            Self::Formula(expression, text, names) => Ok(Argument::Formula(Arc::new(Formula::new(
-                expression,
-                text,
-                names,
-                &around.site(&input.name, 0),
-            )?))),
+            Self::Formulas(all) => {
+                let bound = |(component, (expression, text)): (usize, &(Expression, SmolStr))| {
+                    Ok(Formula::new(
+                        expression,
+                        text,
+                        input.own_names(),
+                        &around.site(&input.name, component),
+                    )?)
+                };
+                all.iter().enumerate().map(bound).collect::<Result<_>>().map(Argument::Formulas)
+            }
             Self::Text(template) => {
                 let text = template
                     .fill(|component, expression| expression.run(&around.site(&input.name, component)))?;

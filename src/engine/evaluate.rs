@@ -322,6 +322,7 @@ impl<'a> Evaluation<'a> {
                     call: Default::default(),
                     element: None,
                     storey: host.storey,
+                    asset: None,
                     frame: host.frame,
                     tags: host.tags,
                     seed: host.seed,

@@ -1,11 +1,12 @@
 //! Files from and for other programs, in one folder for each kind of content and one module for each format.
 //!
-//! [`import`] reads meshes, drawings and heightmaps. [`export`] writes meshes (and tells how to add a format),
+//! [`import`] reads meshes, drawings and heightmaps. [`export`] writes meshes (and tells how to add a format), with their [`assets`],
 //! [`drawing`] plans, sections and elevations, and [`quantities`] schedules. Those two and IFC
 //! read the outputs through a [`takeoff`]. A graph's [`location`] and its [`map_position`] tie the model to the earth,
 //! by way of [`geodesy`].
 
 mod air;
+pub mod assets;
 pub mod drawing;
 mod export;
 mod geodesy;
@@ -18,7 +19,11 @@ pub mod takeoff;
 mod units;
 mod xml;
 
-pub use export::{ExportError, Format, Grouping, Options, Provenance, export_model};
+pub use assets::ExportCache;
+pub use export::{
+    ExportError, Exported, Format, GameEngine, Grouping, Options, PLACEHOLDER, Provenance, export_model,
+    is_kit,
+};
 pub use location::{GeoSite, Location, MapOrigin};
 pub use map_position::MapPosition;
 pub use project::Project;

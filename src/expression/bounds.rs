@@ -2,7 +2,7 @@
 
 use super::formula::{Binding, Formula};
 use super::functions::{Function, Trend};
-use super::program::{Operator, Step};
+use super::program::{Operator, Step, chosen};
 use super::run;
 use crate::base::angle::sin_cos;
 use crate::base::interval::Interval;
@@ -103,6 +103,20 @@ impl Formula {
                         (false, _) => branch(0)?,
                         (_, true) => branch(1)?,
                         _ => Bound::Within(branch(0)?.interval()?.hull(branch(1)?.interval()?)),
+                    }
+                }
+                Step::Choose(ref starts) => {
+                    let count = starts.len() - 1;
+                    // Each branch ends in a jump.
+                    let branch =
+                        |which: usize| self.bound_steps(starts[which], starts[which + 1] - 1, ranges);
+                    let number = stack.pop()?.interval()?;
+                    next = starts[count];
+                    if number.low.floor() == number.high.floor() {
+                        branch(chosen(number.low, count))?
+                    } else {
+                        let each = (0..count).map(|which| branch(which)?.interval());
+                        Bound::Within(each.reduce(|a, b| Some(a?.hull(b?)))??)
                     }
                 }
                 Step::Jump(_) => return None,

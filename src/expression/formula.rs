@@ -6,6 +6,7 @@ use super::run::Scope;
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::Unknown;
 use crate::shape::{Chance, Scalar};
+use glam::DVec3;
 use smol_str::SmolStr;
 
 #[derive(Clone)]
@@ -71,6 +72,11 @@ impl Formula {
     /// With a value for each of the node's names.
     pub fn run(&self, values: &[f64]) -> Result<f64, ExpressionError> {
         self.expression.run(&Filled { formula: self, values })?.number()
+    }
+
+    /// The vector that a formula for each of x, y and z gives.
+    pub fn run_three([x, y, z]: &[Self; 3], values: &[f64]) -> Result<DVec3, ExpressionError> {
+        Ok(DVec3::new(x.run(values)?, y.run(values)?, z.run(values)?))
     }
 }
 

@@ -96,7 +96,7 @@ pub const UNITS: [(&str, f64, f64); 6] = [
 ];
 
 pub fn function_names() -> impl Iterator<Item = &'static str> {
-    ["if", "random", "nonzero", "tag", "contains", "starts_with"]
+    ["if", "choose", "random", "nonzero", "tag", "contains", "starts_with"]
         .into_iter()
         .chain(FUNCTIONS.iter().map(|function| function.name))
 }

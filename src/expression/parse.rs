@@ -257,6 +257,28 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// The arguments of `choose`. Only the chosen one is worked out.
+    fn choice(&mut self) -> Parsed {
+        self.either()?;
+        let test = self.steps.len();
+        self.steps.push(Step::Choose(Box::default()));
+        let mut starts = vec![self.steps.len()];
+        while self.eat(",") {
+            self.either()?;
+            self.steps.push(Step::Jump(0));
+            starts.push(self.steps.len());
+        }
+        self.expect(")", "`,` or `)`")?;
+        if starts.len() == 1 {
+            return Err(ExpressionError::Arguments("choose", "a number, and the values to choose from"));
+        }
+        for &end in &starts[1..] {
+            self.steps[end - 1] = Step::Jump(self.steps.len());
+        }
+        self.steps[test] = Step::Choose(starts.into());
+        Ok(())
+    }
+
     fn call(&mut self, word: &str) -> Parsed {
         match word.to_ascii_lowercase().as_str() {
             "if" => {
@@ -267,6 +289,7 @@ impl<'a> Parser<'a> {
                 self.branch(argument, argument)?;
                 self.expect(")", "`)`")
             }
+            "choose" => self.choice(),
             "tag" => {
                 let text = self.quoted()?;
                 let name = self.name(&text, true);

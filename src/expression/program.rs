@@ -37,6 +37,8 @@ pub enum Step {
     Random(u32, bool),
     Jump(usize),
     JumpUnless(usize),
+    /// Jumps to the branch that a number chooses. It has the start of each, and then the step after the last.
+    Choose(Box<[usize]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,4 +86,9 @@ pub fn replace_names(
         }
     }
     text
+}
+
+/// Which of some branches a number chooses. It counts from 0, and starts again after the last.
+pub(super) fn chosen(number: f64, branches: usize) -> usize {
+    number.floor().rem_euclid(branches as f64) as usize % branches
 }

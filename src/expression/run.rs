@@ -1,7 +1,7 @@
 //! Running an expression's steps.
 
 use super::error::ExpressionError;
-use super::program::{Expression, Name, Operator, Step};
+use super::program::{Expression, Name, Operator, Step, chosen};
 use crate::base::words::{Unknown, readable};
 use crate::base::{digest::Digest, limits};
 use crate::shape::{Chance, Scalar};
@@ -90,6 +90,10 @@ impl Expression {
                 }
                 Step::Jump(to) => {
                     next = to;
+                    continue;
+                }
+                Step::Choose(ref starts) => {
+                    next = starts[chosen(stack.number()?, starts.len() - 1)];
                     continue;
                 }
                 Step::JumpUnless(to) => {

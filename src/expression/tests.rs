@@ -29,6 +29,11 @@ fn arithmetic_follows_the_format() {
         ("clamp(9, 0, storeys) + mix(2, 4, 0.5) + max(1, 2, 3)", 9.0),
         ("part == 'bay' && !(storeys < 3) || 1 / 0", 1.0),
         ("0 && 1 / 0", 0.0),
+        (
+            "choose(1, 1 / 0, 5, 7) + choose(2.9, 0, 0, 10) + choose(storeys, 100, 0, 0) + choose(-1, 0, 1000)",
+            1115.0,
+        ),
+        ("choose(0, choose(1, 2, 3), 4) * 2", 6.0),
         ("if(storeys > 9, 1 / 0, 5)", 5.0),
         ("tag('building:levels', 1 / 0) + tag('absent', 3)", 10.0),
     ] {
@@ -68,8 +73,8 @@ fn templates_fill_in_and_keep_doubled_braces() {
 #[test]
 fn random_text_never_panics() {
     let pieces = [
-        "1", ".", "e", "(", ")", ",", "-", "^", "%", "'", "if", "tag", "random", "&&", "<", "é", " ", "min",
-        "{", "}",
+        "1", ".", "e", "(", ")", ",", "-", "^", "%", "'", "if", "choose", "tag", "random", "&&", "<", "é",
+        " ", "min", "{", "}",
     ];
     let mut rng = fastrand::Rng::with_seed(7);
     let sound = (0..20_000).filter(|_| {

@@ -28,6 +28,7 @@ pub mod query;
 pub mod skeleton;
 mod tolerance;
 pub mod triangle;
+pub mod weld;
 
 pub use bounds::Bounds;
 pub use bvh::{Bvh, GrowingBvh};

@@ -3,7 +3,7 @@
 use crate::expression::Expression;
 use crate::node::{NodeError, Result};
 use crate::shape::{Colour, Item, Layer, Layers, Material, Materials, Scalar, Tags};
-use crate::texture::{Pattern, PatternKind, Source, Texture};
+use crate::texture::{Mapping, Pattern, PatternKind, Source, Texture};
 use glam::DVec2;
 
 /// In metres.
@@ -81,6 +81,6 @@ fn material(layer: &Layer) -> Material {
     let name = layer.name.to_lowercase();
     let Some(&(_, colour, pattern)) = LOOKS.iter().find(|look| name.contains(look.0)) else { return plain };
     let source = |kind| Source::Pattern { pattern: Pattern::new(kind, 0, 0.5), mortar: Colour::MORTAR };
-    let texture = pattern.map(|kind| Texture::new(source(kind), Some(DVec2::ONE)));
+    let texture = pattern.map(|kind| Texture::new(source(kind), Mapping::World(DVec2::ONE)));
     Material { colour: Colour(colour), texture, ..plain }
 }

@@ -1,12 +1,13 @@
 //! The inputs that describe a material, which `paint` and `paint_faces` share.
 
 use super::files::load;
-use crate::base::memo::Memoised;
+use crate::base::{memo::Memoised, words::exact};
 use crate::node::input::Choice;
-use crate::node::{Argument, Call, Context, FromArgument, NodeError, Result};
+use crate::node::{Argument, Call, Context, FromArgument, NodeError, Result, choices};
 use crate::shape::Material;
 use crate::texture::{
-    Alpha, Colour, Pattern, PatternKind, Picture, PictureError, Pictures, Source, Texture, Values,
+    Alpha, Colour, Fit, Mapping, Pattern, PatternKind, Picture, PictureError, Pictures, Source, Texture,
+    Values,
 };
 use glam::DVec2;
 use smol_str::SmolStr;
@@ -47,6 +48,14 @@ macro_rules! painting_node {
                 size: f64 = size(1.0).within(0.001, 100_000.0).rare().unkeyed(),
                 /// Turned off, a picture is stretched to repeat every `size` both ways.
                 keep_shape: bool = flag(true).rare().unkeyed().only_with("texture"),
+                /// `world` lies level, `along` runs along a sweep's path or the item's longest side, and `own` follows the
+                /// mesh's UVs. `auto` is `along` for wood, and otherwise `world`.
+                mapping: $crate::kinds::materials::Lie = choice::<$crate::kinds::materials::Lie>().rare().unkeyed(),
+                /// Where a strip of a trim sheet starts, as a share of the picture's height from its top. The strip
+                /// is stretched across each face.
+                strip_top: f64 = share(0.0).rare().unkeyed().only_with("texture"),
+                /// Where that strip ends.
+                strip_bottom: f64 = share(1.0).rare().unkeyed().only_with("texture"),
                 /// How strongly it glows in its own colour.
                 emissive: f64 = number(0.0).within(0.0, 1000.0).rare().unkeyed(),
                 /// From a mirror's 0 to chalk's 1.
@@ -73,6 +82,8 @@ macro_rules! painting_node {
                     roughness_map: self.roughness_map,
                     size,
                     keep_shape,
+                    lie: self.mapping,
+                    strip: [self.strip_top, self.strip_bottom],
                 }
             }
         }
@@ -90,7 +101,21 @@ pub struct Paint<'a> {
     pub roughness_map: Option<&'a Path>,
     pub size: f64,
     pub keep_shape: bool,
+    pub lie: Lie,
+    /// From the top of the picture.
+    pub strip: [f64; 2],
 }
+
+/// The choices of the input `mapping`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lie {
+    Auto,
+    World,
+    Along,
+    Own,
+}
+
+choices!(Lie { "auto" => Auto, "world" => World, "along" => Along, "own" => Own });
 
 impl Paint<'_> {
     pub fn material(self, cx: &mut Context) -> Result<Material> {
@@ -104,7 +129,7 @@ impl Paint<'_> {
                 picture.as_finish()
             })?,
         };
-        let mut material = self.plain;
+        let mut material = self.plain.clone();
         let mut repeat = DVec2::splat(self.size);
         if let Some(picture) = &pictures.colour {
             material.colour = Colour::WHITE;
@@ -115,17 +140,39 @@ impl Paint<'_> {
         if pictures.finish.is_some() {
             material.roughness = 1.0;
         }
-        material.texture = match (pictures.into_texture(Some(repeat)), self.pattern) {
+        let mapping = self.mapping(repeat)?;
+        material.texture = match (pictures.into_texture(mapping), self.pattern) {
             (Some(_), Some(_)) if self.texture.is_none() => {
                 let cause = "a pattern has its own normals and roughness; clear the maps, or set it to none";
                 return Err(NodeError::Other(cause.to_owned()).in_input("pattern"));
             }
             (None, Some(pattern)) => {
-                Some(Texture::new(Source::Pattern { pattern, mortar: self.mortar }, Some(repeat)))
+                Some(Texture::new(Source::Pattern { pattern, mortar: self.mortar }, mapping))
             }
             (pictures, _) => pictures,
         };
         Ok(material)
+    }
+
+    fn mapping(&self, size: DVec2) -> Result<Mapping> {
+        let [top, bottom] = if self.texture.is_some() { self.strip } else { [0.0, 1.0] };
+        if top >= bottom {
+            let expected = format!("more than `strip_top`, which is {}", exact(top));
+            return Err(NodeError::Expected { expected, found: exact(bottom) }.in_input("strip_bottom"));
+        }
+        let strip = ([top, bottom] != [0.0, 1.0]).then_some([1.0 - bottom, 1.0 - top]);
+        let is_wood =
+            self.texture.is_none() && self.pattern.is_some_and(|pattern| pattern.kind == PatternKind::Wood);
+        let is_along = self.lie == Lie::Along || (self.lie == Lie::Auto && is_wood);
+        match self.lie {
+            Lie::Own if strip.is_some() => {
+                let cause = "the mesh's own UVs cannot be fitted to a strip; choose `world` or `along`";
+                Err(NodeError::Other(cause.to_owned()).in_input("mapping"))
+            }
+            Lie::Own => Ok(Mapping::Own),
+            _ if is_along || strip.is_some() => Ok(Mapping::Fitted(Fit { size, is_along, strip })),
+            _ => Ok(Mapping::World(size)),
+        }
     }
 }
 

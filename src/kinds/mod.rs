@@ -30,11 +30,13 @@ mod abutment;
 mod apart;
 mod arrange;
 mod asking;
+mod assets;
 mod booleans;
 mod build_up;
 mod chosen;
 mod cladding;
 mod construction;
+mod deform;
 mod elements;
 mod fields;
 mod files;
@@ -53,6 +55,7 @@ mod paint;
 mod partitions;
 mod parts;
 mod party;
+mod paths;
 mod plans;
 mod plates;
 mod reshape;
@@ -84,6 +87,7 @@ pub fn registry() -> &'static Registry {
         let families = [
             solids::specs,
             outlines::specs,
+            paths::specs,
             forms::specs,
             arrange::specs,
             spread::specs,
@@ -109,6 +113,8 @@ pub fn registry() -> &'static Registry {
             paint::specs,
             shading::specs,
             reshape::specs,
+            deform::specs,
+            assets::specs,
             values::specs,
             imports::specs,
         ];

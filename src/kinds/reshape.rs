@@ -1,7 +1,7 @@
 //! Bevels, hulls and lighter meshes.
 
 use super::operands;
-use crate::geometry::finish::{self, Bevel};
+use crate::geometry::finish::{self, Bevel, Borders};
 use crate::geometry::{Closure, FLUSH, Plane, Region, planar};
 use crate::node::{Context, NodeError, Result, Spec, node};
 use crate::shape::{Geometry, Item};
@@ -74,16 +74,28 @@ node! {
         ratio: f64 = share(0.5),
         /// No surface moves further than this, whatever `ratio` asks.
         error: f64 = size_or_zero(0.001),
+        /// Keeps every point of a sheet's border, and of the upright sides of a solid tile, so that tiles do not part.
+        lock_borders: bool = flag(false),
     }
 }
 
-fn simplify(cx: &mut Context, SimplifyInputs { shapes, ratio, error }: SimplifyInputs) -> Result {
+fn simplify(
+    cx: &mut Context,
+    SimplifyInputs { shapes, ratio, error, lock_borders }: SimplifyInputs,
+) -> Result {
     if ratio == 1.0 {
         return cx.emit(shapes.clone());
     }
     let cancel = cx.cancel();
+    let borders = if lock_borders { Borders::Locked } else { Borders::Free };
     operands::remake(cx, shapes, |mesh| {
         let most = (mesh.triangles.len() as f64 * ratio + 1e-9) as usize;
-        finish::simplify(mesh, most.max(if mesh.closure == Closure::Sheet { 1 } else { 4 }), error, cancel)
+        finish::simplify(
+            mesh,
+            most.max(if mesh.closure == Closure::Sheet { 1 } else { 4 }),
+            error,
+            borders,
+            cancel,
+        )
     })
 }

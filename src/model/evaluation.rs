@@ -3,7 +3,7 @@
 use super::{Error, Fault, Measures, NamedFiles};
 use crate::base::words::Unknown;
 use crate::engine::Report;
-use crate::exchange::{self, Project, Provenance};
+use crate::exchange::{self, ExportCache, Exported, GameEngine, Project, Provenance};
 use crate::node::Flow;
 use std::fmt;
 use std::path::Path;
@@ -47,15 +47,25 @@ impl Evaluation {
     }
 
     /// Writes all outputs in the format that the path's ending names, but never over a file that the graph names.
-    /// Gives warnings of what the file lacks.
+    /// With `{asset}` in the name of a GLB, each asset gets a file. Gives warnings of what the files lack.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
-        self.export_with(path.as_ref(), exchange::Options::default())
+        Ok(self.export_with(path.as_ref(), exchange::Options::default(), &ExportCache::default())?.warnings)
     }
 
-    /// Gives warnings of what the file lacks.
-    pub(crate) fn export_with(&self, path: &Path, options: exchange::Options) -> Result<Vec<String>, Error> {
+    /// As [`Self::export`] to a GLB, with the levels and colliders of its assets named as an engine reads them.
+    pub fn export_for(&self, path: impl AsRef<Path>, engine: GameEngine) -> Result<Vec<String>, Error> {
+        let options = exchange::Options { engine: Some(engine), ..Default::default() };
+        Ok(self.export_with(path.as_ref(), options, &ExportCache::default())?.warnings)
+    }
+
+    pub(crate) fn export_with(
+        &self,
+        path: &Path,
+        options: exchange::Options,
+        cache: &ExportCache,
+    ) -> Result<Exported, Error> {
         self.spare(path)?;
-        Ok(exchange::export_model(&self.report.shapes(), path, options, &self.provenance())
+        Ok(exchange::export_model(&self.report.shapes(), path, options, &self.provenance(), cache)
             .map_err(Fault::Export)?)
     }
 

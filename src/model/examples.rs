@@ -34,6 +34,7 @@ examples! {
     "curtain_wall" [];
     "zoning" [];
     "courtyard" ["courtyard.geojson"];
+    "inn" [];
     "ruin" [];
     "temple" [];
     "tower" [];

@@ -51,6 +51,11 @@ impl Model {
         }
     }
 
+    /// Takes another's graph, and keeps its own memo.
+    pub(crate) fn take_graph_of(&mut self, other: Self) {
+        (self.graph, self.opened) = (other.graph, other.opened);
+    }
+
     /// Sets a parameter, or an input written as `node.input`. The value is read as `--set` reads it, so it may
     /// be a number, a `bool`, or text such as `"90cm"` or `"(0, 1, 0)"`. The file is not changed.
     pub fn set(&mut self, name: &str, value: impl fmt::Display) -> Result<(), Error> {

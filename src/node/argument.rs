@@ -21,7 +21,7 @@ pub enum Argument {
     Colour(Colour),
     File(Arc<Path>),
     Field(Field),
-    Formula(Arc<Formula>),
+    Formulas(Arc<[Formula]>),
     Shapes(Shapes),
     /// A value for each item of a list.
     Column(Arc<Keyed<Vec<Scalar>>>),
@@ -62,7 +62,7 @@ impl Content for Argument {
             Self::Matrix(matrix) => matrix.to_cols_array().feed(digester),
             Self::Points(lists) => lists.key.feed(digester),
             Self::Colour(colour) => colour.0.feed(digester),
-            Self::Formula(formula) => formula.key.feed(digester),
+            Self::Formulas(all) => all.iter().for_each(|formula| formula.key.feed(digester)),
             Self::Field(field) => field.feed(digester),
             Self::Shapes(_) | Self::Column(_) | Self::File(_) => {}
         }

@@ -184,6 +184,7 @@ impl Context<'_, '_> {
             call: self.item.identity.child(label),
             element: self.item.element.clone().map(Box::new),
             storey: self.item.storey.clone(),
+            asset: self.item.asset.clone(),
             numbering,
             turn,
         });
@@ -239,7 +240,13 @@ impl Context<'_, '_> {
     pub fn made(&self, geometry: Geometry) -> Item {
         let mut frame = self.item.frame;
         frame.translation = frame.transform_point3(self.call().argument(self.arguments.len() - 1));
-        Item { frame, materials: Materials::default(), element: None, ..self.item.holding(geometry) }
+        Item {
+            frame,
+            materials: Materials::default(),
+            element: None,
+            asset: None,
+            ..self.item.holding(geometry)
+        }
     }
 
     pub fn make_mesh(&mut self, make: impl FnOnce() -> geometry::Result<Mesh>) -> Result {

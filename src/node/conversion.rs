@@ -44,7 +44,8 @@ conversions! {
     &'a DMat4: Argument::Matrix(matrix) => matrix;
     &'a [DVec3]: Argument::Points(lists) => lists.first()?;
     &'a [Vec<DVec3>]: Argument::Points(lists) => lists;
-    &'a Formula: Argument::Formula(formula) => formula;
+    &'a Formula: Argument::Formulas(all) => all.first()?;
+    &'a [Formula; 3]: Argument::Formulas(all) => all.first_chunk()?;
     &'a Field: Argument::Field(field) => field;
     &'a Path: Argument::File(path) => path;
     Colour: Argument::Colour(colour) => *colour;

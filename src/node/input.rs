@@ -73,6 +73,8 @@ pub enum InputType {
     Scalar,
     /// An expression that the node runs itself, with these names of its own.
     Formula(&'static [&'static str]),
+    /// One such expression for each of x, y and z.
+    Formulas(&'static [&'static str]),
     Text,
     /// A path from the graph's folder.
     File,
@@ -224,6 +226,19 @@ impl Input {
         self.usual_range.unwrap_or(self.range)
     }
 
+    /// The names that the node itself gives to the expressions in it.
+    pub fn own_names(&self) -> &'static [&'static str] {
+        match self.takes {
+            InputType::Formula(names) | InputType::Formulas(names) => names,
+            _ => &[],
+        }
+    }
+
+    /// Whether it has an x, a y and a z.
+    pub fn is_triple(&self) -> bool {
+        matches!(self.takes, InputType::Vector | InputType::Formulas(_))
+    }
+
     /// What its port on the canvas takes, if it has one.
     pub fn port(&self) -> Option<PortType> {
         match self.takes {
@@ -246,6 +261,7 @@ impl Input {
             InputType::Field => "a wire such as (from: \"node\"), or a number",
             InputType::Flag => "true, false, or an expression in double quotes",
             InputType::Vector => "three numbers, as in (0, 1, 0)",
+            InputType::Formulas(_) => "three numbers or expressions, as in (0, \"0.1 * x\", 0)",
             InputType::Matrix => "16 numbers",
             InputType::Points(2) => "a list of points, as in [(0, 0), (4, 0), (4, 3)]",
             InputType::Points(_) => "a list of points, as in [(0, 0, 0), (4, 0, 3)]",
@@ -374,6 +390,10 @@ pub fn build_up(default: f64) -> Input {
 
 pub fn formula(default: &str, names: &'static [&'static str]) -> Input {
     Input::new(InputType::Formula(names), default.into())
+}
+
+pub fn formulas(default: [Value; 3], names: &'static [&'static str]) -> Input {
+    Input::new(InputType::Formulas(names), Value::tuple(default))
 }
 
 pub fn seed() -> Input {

@@ -54,9 +54,20 @@ impl<'a> FromArgument<'a> for TagNames<'a> {
     }
 }
 
+impl Content for TagNames<'_> {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(self.0);
+    }
+}
+
 impl TagNames<'_> {
     pub fn is_empty(self) -> bool {
         self.0.is_empty()
+    }
+
+    /// An item's values of the tags, as text.
+    pub fn texts_of(self, item: &Item) -> impl Iterator<Item = String> {
+        tag_names(self.0).filter_map(|tag| Some(item.tags.get(tag)?.to_string()))
     }
 
     /// Stands for an item's values of the tags. It must have them all, or the fault is laid on `input`.

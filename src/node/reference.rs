@@ -28,6 +28,7 @@ impl Input {
             InputType::Points(_) => "list of (x, y, z)",
             InputType::Rings => "lists of (u, v)",
             InputType::Scalar | InputType::Formula(_) => "expression",
+            InputType::Formulas(_) => "three expressions",
             InputType::Text => "text",
             InputType::File => "file",
             InputType::Colour => "colour",

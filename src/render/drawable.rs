@@ -44,10 +44,7 @@ impl Drawable {
     /// A key that is equal for items that can share a drawable: of their geometry, and of their orientation if they are textured.
     pub fn key_of(item: &Item) -> Digest {
         match unscaled_uv_space(item).zip(item.geometry.surface()) {
-            Some((uv_space, mesh)) => {
-                let laid: Vec<bool> = item.repeats(mesh).map(|repeat| repeat.is_some()).collect();
-                Digest::of(&(&item.geometry, uv_space, laid))
-            }
+            Some((uv_space, mesh)) => Digest::of(&(&item.geometry, uv_space, item.unwrapping_key(mesh))),
             None => item.geometry.key(),
         }
     }

@@ -38,7 +38,7 @@ impl UploadedMaps {
         program.use_texture("normal_map", &self.normal);
         program.use_texture("finish_map", &self.finish);
         program.use_texture("glow_map", &self.glow);
-        program.use_uniform("repeat", Vec2::from(texture.repeat.unwrap_or_default().as_vec2().to_array()));
+        program.use_uniform("repeat", Vec2::from(texture.repeat().unwrap_or_default().as_vec2().to_array()));
         let (mortar, alpha) = match &texture.source {
             Source::Pattern { mortar, .. } => (Some(mortar.linear()), Alpha::Ignored),
             Source::Pictures(pictures) => (None, pictures.alpha),

@@ -1,7 +1,9 @@
 //! A change that is the same for every item of a list, and so can wait until an item is read.
 
 use super::frame::{is_rigid, seen_from_about};
-use super::{Class, CompassTurn, ElementPart, Identity, Item, Materials, Record, Seed, Storey, Tags};
+use super::{
+    Asset, AssetPart, Class, CompassTurn, ElementPart, Identity, Item, Materials, Record, Seed, Storey, Tags,
+};
 use crate::base::digest::{Content, Digester};
 use crate::base::memory;
 use crate::geometry::Result;
@@ -25,6 +27,8 @@ pub enum Edit {
     },
     /// Makes items context, whatever they were.
     MakeContext,
+    /// Makes items the parts of an asset, whichever they were in.
+    MakeAsset(Arc<Asset>),
     /// Hands items to a group that runs once.
     EnterGroup,
     /// Takes the results of such a group: it marks the items, and gives the call's own elements to the caller.
@@ -49,6 +53,7 @@ pub struct Host {
     /// Boxed, since there is a host for each window of a city and few are elements.
     pub element: Option<Box<ElementPart>>,
     pub storey: Option<Storey>,
+    pub asset: Option<AssetPart>,
     pub numbering: Numbering,
     /// The rotation for compass tags that leave a group's run.
     pub turn: Option<Arc<CompassTurn>>,
@@ -93,6 +98,7 @@ impl Edit {
             | Self::Mark(_)
             | Self::MarkTwin { .. }
             | Self::MakeContext
+            | Self::MakeAsset(_)
             | Self::EnterGroup
             | Self::LeaveGroup { .. } => 0.0,
         }
@@ -109,6 +115,7 @@ impl Edit {
             | Self::Mark(_)
             | Self::MarkTwin { .. }
             | Self::MakeContext
+            | Self::MakeAsset(_)
             | Self::EnterGroup
             | Self::LeaveGroup { .. } => Some(DAffine3::IDENTITY),
         }
@@ -162,6 +169,12 @@ impl Edit {
             Self::MarkTwin { identity, seed } => {
                 Self::Mark(*identity).apply(items, first);
                 items.iter_mut().for_each(|item| item.seed = item.seed.marked(*seed));
+                assets(items).for_each(|part| part.mark_wire(*identity));
+            }
+            Self::MakeAsset(asset) => {
+                for item in items {
+                    item.asset = Some(AssetPart::new(asset.clone(), item.identity, item.frame));
+                }
             }
             Self::MakeContext => {
                 let record = Record::new(Some(Class::Context), Default::default(), None);
@@ -170,15 +183,18 @@ impl Edit {
             }
             Self::EnterGroup => {
                 elements(items).for_each(|element| element.enter_group(true));
+                assets(items).for_each(AssetPart::enter_group);
                 change_storeys(items, |storey| storey.entering_group(&DAffine3::IDENTITY));
             }
             Self::LeaveGroup { mark, call } => {
                 Self::Mark(*mark).apply(items, first);
                 elements(items).for_each(|element| element.leave_group(*call, None));
+                assets(items).for_each(|part| part.leave_group(*call));
                 change_storeys(items, |storey| storey.leaving_group(*call, None));
             }
             Self::SeenFrom(frame) => {
                 elements(items).for_each(|element| element.enter_group(false));
+                assets(items).for_each(AssetPart::enter_group);
                 change_storeys(items, |storey| storey.entering_group(&frame.inverse()));
                 for item in &mut *items {
                     item.frame = seen_from_about(frame, &item.frame, item.geometry.bounds().far_centre());
@@ -197,6 +213,7 @@ impl Edit {
         match self {
             Self::Paint(materials) => materials.share_of_bytes(),
             Self::Tag(tags) => tags.claim_bytes(),
+            Self::MakeAsset(asset) => memory::share_of(asset),
             Self::PutOn(host) => host.tags.claim_bytes() + host.turn.as_ref().map_or(0, memory::share_of),
             _ => 0,
         }
@@ -206,6 +223,9 @@ impl Edit {
 impl Host {
     fn adopt(&self, items: &mut [Item], first: usize) {
         for (place, item) in (first..).zip(&mut *items) {
+            if let Some(part) = &mut item.asset {
+                part.put_on(&item.frame, self.call, self.asset.as_ref());
+            }
             item.frame = self.frame * item.frame;
             item.seed = match self.numbering {
                 Numbering::Position(start) => self.seed.child(start + place),
@@ -227,6 +247,10 @@ impl Host {
 
 fn elements(items: &mut [Item]) -> impl Iterator<Item = &mut ElementPart> {
     items.iter_mut().filter_map(|item| item.element.as_mut())
+}
+
+fn assets(items: &mut [Item]) -> impl Iterator<Item = &mut AssetPart> {
+    items.iter_mut().filter_map(|item| item.asset.as_mut())
 }
 
 /// The parts of one thing have the same tags, and go on sharing them.
@@ -258,8 +282,20 @@ impl Content for Edit {
             Self::MarkTwin { identity, seed } => digester.add(&9u8).add(identity).add(seed),
             Self::EnterGroup => digester.add(&7u8),
             Self::MakeContext => digester.add(&10u8),
+            Self::MakeAsset(asset) => digester.add(&11u8).add(asset),
             Self::LeaveGroup { mark, call } => digester.add(&8u8).add(mark).add(call),
-            Self::PutOn(Host { frame, tags, seed, identity, call, element, storey, numbering, turn }) => {
+            Self::PutOn(Host {
+                frame,
+                tags,
+                seed,
+                identity,
+                call,
+                element,
+                storey,
+                asset,
+                numbering,
+                turn,
+            }) => {
                 digester
                     .add(&6u8)
                     .add(frame)
@@ -269,6 +305,7 @@ impl Content for Edit {
                     .add(call)
                     .add(&element.as_deref())
                     .add(storey)
+                    .add(asset)
                     .add(turn);
                 match numbering {
                     Numbering::Position(start) => digester.add(&false).add(start),

@@ -29,6 +29,11 @@ impl Identity {
         Self(number as u64)
     }
 
+    /// Eight hexadecimal digits of it, for a name.
+    pub fn short(self) -> String {
+        Digest::of(&self).short()
+    }
+
     pub(super) fn bits(self) -> u64 {
         self.0
     }

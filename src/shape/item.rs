@@ -2,8 +2,8 @@
 
 use super::frame::{is_rigid, quantised_matrix, seen_from_about};
 use super::{
-    Class, ElementPart, Geometry, Identity, Materials, Particulars, Placed, Record, Room, Seed, Storey, Tags,
-    WallLine,
+    AssetPart, Class, ElementPart, Geometry, Identity, Materials, Particulars, Placed, Record, Room, Seed,
+    Storey, Tags, WallLine,
 };
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::{limits, memo::Memoised, memory};
@@ -26,21 +26,24 @@ pub struct Item {
     pub identity: Identity,
     pub element: Option<ElementPart>,
     pub storey: Option<Storey>,
+    pub asset: Option<AssetPart>,
 }
 
 impl Content for Item {
     fn feed(&self, digester: &mut Digester) {
         digester.add(&self.shape_key()).add(&self.frame).add(&self.materials).add(&self.tags);
-        digester.add(&self.seed).add(&self.identity).add(&self.element).add(&self.storey);
+        digester.add(&self.seed).add(&self.identity).add(&self.element).add(&self.storey).add(&self.asset);
     }
 }
 
 impl Item {
-    /// Something made from this item: it has all but its shape. The outline of a solid is not that solid's element.
+    /// Something made from this item: it has all but its shape. The outline of a solid is not that solid's element,
+    /// and is not in its asset.
     pub fn holding(&self, geometry: Geometry) -> Self {
         let is_outline = matches!(self.geometry, Geometry::Mesh(_)) && !matches!(geometry, Geometry::Mesh(_));
         Self {
             element: self.element.clone().filter(|_| !is_outline),
+            asset: self.asset.clone().filter(|_| !is_outline),
             geometry,
             stretch: None,
             frame: self.frame,
@@ -52,11 +55,17 @@ impl Item {
         }
     }
 
-    /// One of several things made from this item, with more tags. Only a piece of a mesh is still an element.
+    /// One of several things made from this item, with more tags. Only a piece of a mesh is still an element,
+    /// and in its asset.
     pub fn child(&self, index: usize, geometry: Geometry, frame: DAffine3, tags: &Tags) -> Self {
         let is_piece = matches!((&self.geometry, &geometry), (Geometry::Mesh(_), Geometry::Mesh(_)));
         Self {
             element: self.element.as_ref().filter(|_| is_piece).map(|element| element.copy(index)),
+            asset: self
+                .asset
+                .as_ref()
+                .filter(|_| is_piece)
+                .map(|part| part.reframed(&(self.frame.inverse() * frame))),
             geometry,
             stretch: None,
             frame,
@@ -87,6 +96,7 @@ impl Item {
             stretch: self.stretch.clone(),
             element: self.element.as_ref().map(|element| element.copy(index)),
             storey: self.storey.as_ref().map(|storey| storey.copy(index, &(frame * self.frame.inverse()))),
+            asset: self.asset.as_ref().map(|part| part.copy(index)),
             ..self.child(index, Geometry::None, frame, tags)
         }
     }
@@ -159,7 +169,8 @@ impl Item {
         let stretch = self.stretch.as_ref().map_or(0, memory::share_of);
         let element = self.element.as_ref().map_or(0, ElementPart::claim_bytes);
         let shared = self.geometry.claim_bytes() + self.materials.share_of_bytes() + self.tags.claim_bytes();
-        shared + stretch + element + self.storey.as_ref().map_or(0, Storey::claim_bytes)
+        let asset = self.asset.as_ref().map_or(0, AssetPart::share_of_bytes);
+        shared + stretch + element + asset + self.storey.as_ref().map_or(0, Storey::claim_bytes)
     }
 
     /// The transform from the geometry's coordinates to the item's frame.
@@ -210,6 +221,7 @@ impl Item {
         let mut item =
             Self { frame: DAffine3::from_mat3_translation(rigid, place.translation), storey, ..self.clone() };
         item.element = item.element.map(|element| element.stretched(&DAffine3::from_mat3(stretch)));
+        item.asset = item.asset.map(|part| part.reframed(&DAffine3::from_mat3(stretch.inverse())));
         match &self.geometry {
             Geometry::None => {}
             Geometry::Mesh(_) => {

@@ -1,8 +1,8 @@
 //! Paint.
 
-use crate::base::digest::{Content, Digester};
+use crate::base::digest::{Content, Digest, Digester};
 use crate::base::memory;
-use crate::texture::{Alpha, Colour, Legend, Pictures, Source, Texture};
+use crate::texture::{Alpha, Colour, Legend, Mapping, Pictures, Source, Texture};
 use glam::{DVec2, DVec3};
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -98,9 +98,25 @@ impl Material {
         })
     }
 
-    /// The metres across and up in which its texture repeats, unless that follows the mesh's own UVs.
+    /// The metres across and up in which its texture repeats, if its UVs are in metres.
     pub fn repeat(&self) -> Option<DVec2> {
-        self.texture.as_ref()?.repeat
+        self.texture.as_ref()?.repeat()
+    }
+
+    pub fn mapping(&self) -> Mapping {
+        self.texture.as_ref().map_or(Mapping::Own, |texture| texture.mapping)
+    }
+
+    /// The same material, with its texture lying another way.
+    pub fn mapped(&self, mapping: Mapping) -> Self {
+        let texture = self.texture.as_ref().map(|texture| Texture::new(texture.source.clone(), mapping));
+        Self { texture, ..self.clone() }
+    }
+
+    /// Stands for all but how its texture lies, which in a file is a matter of the mesh.
+    pub fn key_in_file(&self) -> Digest {
+        let plain = Self { texture: None, name: self.name.clone(), ..*self };
+        Digest::of(&(plain, self.texture.as_ref().map(|texture| texture.source_key)))
     }
 }
 
@@ -136,6 +152,11 @@ impl Materials {
     pub fn paint(&self, slot: u32) -> Option<&Material> {
         let slots = self.0.as_deref()?;
         slots.get(slot as usize).or(slots.last())?.as_ref()
+    }
+
+    /// With each paint changed.
+    pub fn changed(&self, change: impl Fn(&Material) -> Material) -> Self {
+        Self(self.0.as_ref().map(|slots| slots.iter().map(|paint| paint.as_ref().map(&change)).collect()))
     }
 
     pub fn share_of_bytes(&self) -> usize {

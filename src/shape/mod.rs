@@ -1,5 +1,6 @@
 //! What travels along a Shapes wire: lists of items, each shared geometry with a frame, materials and tags.
 
+mod asset;
 mod class;
 mod construction;
 mod edit;
@@ -21,12 +22,13 @@ mod tags;
 mod uv_space;
 
 pub use crate::texture::Colour;
+pub use asset::{Asset, AssetPart, Brought, BroughtShape, Collision, MOST_LEVELS};
 pub use class::Class;
 pub use construction::{Construction, Cutter, Cutting, Placed, Purpose, Swept, WallLine};
 pub use edit::{Edit, Host, Numbering};
 pub use element::{ElementPart, Record};
 pub use figures::Figures;
-pub use frame::{bucket, quantised, quantised_matrix, seen_from};
+pub use frame::{bucket, is_rigid, quantised, quantised_matrix, seen_from, seen_from_about};
 pub use geometry::{Flat, Geometry, Keyed};
 pub use identity::Identity;
 pub use item::Item;

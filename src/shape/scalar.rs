@@ -48,6 +48,17 @@ impl fmt::Display for Scalar {
 }
 
 impl Scalar {
+    pub fn to_json(&self) -> serde_json::Value {
+        match *self {
+            // Many readers take `3.0` for a real number, which a storey or an id is not.
+            Self::Number(number) if (number as i64) as f64 == number && number.abs() < 1e18 => {
+                (number as i64).into()
+            }
+            Self::Number(number) => number.into(),
+            Self::Text(ref text) | Self::Numeral(ref text) => text.as_str().into(),
+        }
+    }
+
     /// What an expression gives to leave an input empty.
     pub const EMPTY: Self = Self::Text(SmolStr::new_static(""));
 

@@ -16,7 +16,7 @@ mod picture;
 mod tests;
 
 pub use colour::Colour;
-pub use description::{Alpha, Pictures, Source, Texture};
+pub use description::{Alpha, Fit, Mapping, Pictures, Source, Texture};
 pub use error::PictureError;
 pub use legend::{Change, Legend, Quantity, Scale};
 pub use maps::Maps;

@@ -151,8 +151,8 @@ fn far_nodes_of_a_glb_keep_their_places_in_f32_whatever_comes_first() {
         folder.ok(&format!("export model.ron -o a.glb --unit {unit}"));
         let file = gltf::Gltf::open(folder.path("a.glb")).unwrap();
         let own = |node: &gltf::Node| Vec3::from(node.transform().decomposed().0).as_dvec3() / per_metre;
-        let place =
-            |root: gltf::Node| own(&root) + root.children().map(|child| own(&child)).sum::<glam::DVec3>();
+        let line = |root| std::iter::successors(Some(root), |node: &gltf::Node| node.children().next());
+        let place = |root| line(root).map(|node| own(&node)).sum::<glam::DVec3>();
         let places: Vec<_> = file.default_scene().unwrap().nodes().map(place).collect();
         let wanted = [[0.0; 3], [512_345.67, 0.0, -5_412_345.89], [-90_000.01, 0.0, 3.3]];
         assert_eq!(places.len(), 3);

@@ -2,6 +2,7 @@
 
 mod anywhere;
 mod asking;
+mod assets;
 mod booleans;
 mod buildings;
 mod command_line;
@@ -21,6 +22,8 @@ mod hidden_lines;
 mod ifc;
 mod ifc_rules;
 mod imports;
+mod levels;
+mod mappings;
 mod model;
 mod options;
 #[cfg(feature = "editor")]
@@ -31,6 +34,7 @@ mod project;
 mod records;
 mod rooms;
 mod scale;
+mod shaping;
 mod sheets;
 mod solids;
 mod stairs;

@@ -237,7 +237,7 @@ fn joined_outputs_keep_their_names_and_no_two_materials_share_one() {
         file.nodes().map(|node| (node.name().unwrap(), node.mesh().unwrap().primitives().len())).collect();
     assert_eq!(meshes, [("wall_LOD0", 2), ("wall_LOD1", 1)]);
     let names: Vec<_> = file.materials().map(|material| material.name().unwrap()).collect();
-    assert_eq!(names, ["stone", "stone_3", "stone_2"]);
+    assert_eq!(names, ["stone_888888", "stone_999999", "stone_2"]);
     folder.ok("export model.ron -o out.obj --join");
     assert_eq!(folder.read("out.obj").lines().filter(|line| line.starts_with("o ")).count(), 2);
     assert!(names.iter().all(|name| folder.read("out.mtl").contains(&format!("newmtl {name}\n"))));

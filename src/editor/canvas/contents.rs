@@ -113,7 +113,7 @@ fn rows(name: &SmolStr, node: Node, spec: Option<&Spec>) -> Vec<Row> {
             }
             _ if value.is_none()
                 && (input.rare || spec.is_idle(input, node) || is_minor(spec, input, node)) => {}
-            InputType::Vector => {
+            InputType::Vector | InputType::Formulas(_) => {
                 add(&own, 0, own.clone(), Role::Value(position.unwrap_or(0)), None, None);
                 for (index, wire) in value
                     .into_iter()

@@ -8,7 +8,7 @@ use crate::editor::theme::{self, Icon, icons, space};
 use crate::editor::widgets::{fitted, shown_value};
 use crate::editor::wording::{figure, plain, worded};
 use crate::engine::{NodeState, Problem};
-use crate::node::{Flow, InputType};
+use crate::node::Flow;
 use eframe::egui::*;
 
 /// Below this zoom, most names do not fit, so a frame shows its title in place of its cards.
@@ -62,7 +62,7 @@ pub fn count(painter: &Painter, middle: Pos2, zoom: f32, items: usize) {
 /// The part of a row that its label takes.
 pub fn label_rect(rect: Rect, card: &Card, row: &Row) -> Rect {
     let share = match (row.role, &card.spec) {
-        (Role::Value(input), Some(spec)) if spec.inputs[input].takes == InputType::Vector => 0.3,
+        (Role::Value(input), Some(spec)) if spec.inputs[input].is_triple() => 0.3,
         (Role::Value(_), _) if row.label.len() > 9 => 0.6,
         (Role::Value(_), _) => 0.42,
         _ => 1.0,

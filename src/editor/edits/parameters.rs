@@ -5,7 +5,7 @@ use super::names::{given, is_usable, renamed, renamed_exceptions};
 use crate::document::{EXCEPT, Graph, Node, Value};
 use crate::editor::session::Session;
 use crate::expression::{Expression, Name, replace_names};
-use crate::node::{Input, InputType, Spec};
+use crate::node::{Input, Spec};
 use smol_str::SmolStr;
 
 /// The nodes on the canvas that read a parameter.
@@ -80,6 +80,5 @@ fn rewritten(session: &Session, old: &str, new: &str) -> Vec<(SmolStr, SmolStr, 
 /// Whether a name means something of the node's own in this input, as `x` does in a formula.
 fn is_hidden(name: &str, spec: &Spec, node: Node, input: &Input) -> bool {
     let is_given = |other: &Input| other.is_name && node.get(&other.name).is_some();
-    matches!(input.takes, InputType::Formula(names) if names.contains(&name))
-        || (!input.is_name && spec.input(name).is_some_and(is_given))
+    input.own_names().contains(&name) || (!input.is_name && spec.input(name).is_some_and(is_given))
 }

@@ -2,6 +2,7 @@
 
 use crate::document::Graph;
 use crate::engine::Report;
+use crate::exchange::assets::AssetView;
 use crate::render::Scene;
 use crate::shape::{Shapes, Totals};
 use rustc_hash::FxHashMap;
@@ -19,6 +20,10 @@ pub struct Evaluated {
     pub scene: Arc<Scene>,
     /// Of what is drawn, and of what is hidden.
     pub totals: Totals,
+    /// The levels and colliders that could be shown, if the model has any.
+    pub asset_views: Vec<AssetView>,
+    /// Of what the scene holds.
+    pub shown_triangles: usize,
     /// Some of the scene is the last good model, because an error blocks the present one.
     pub is_stale: bool,
 }

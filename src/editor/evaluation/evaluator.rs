@@ -3,11 +3,12 @@
 use super::evaluated::Evaluated;
 use super::field_preview;
 use super::job::{Finished, Job, Phase, Verdicts};
-use super::model_tree::{Hidden, without_hidden};
+use super::model_tree::without_hidden;
 use crate::base::cancel::{Cancel, Cancelled};
 use crate::base::guard::guarded;
 use crate::document::{Graph, Wire};
 use crate::engine::{Problem, Report, Request, Severity};
+use crate::exchange::assets::{self, AssetView, ExportCache};
 use crate::field::FieldError;
 use crate::model::{Model, checks};
 use crate::node::Flow;
@@ -53,13 +54,9 @@ impl Shown {
         document == self.document && self.slots.iter().any(|(known, _)| known == slot)
     }
 
-    /// A preview is shown whole.
-    fn less(&self, hidden: &Hidden) -> Vec<Shapes> {
-        let outputs = self.slots.iter().map(|(slot, shapes)| Some((slot.clone()?, shapes.clone())));
-        match outputs.collect::<Option<Vec<_>>>() {
-            Some(outputs) => without_hidden(&outputs, hidden),
-            None => self.lists().cloned().collect(),
-        }
+    /// `None` if a preview is shown in their place.
+    fn outputs(&self) -> Option<Vec<(SmolStr, Shapes)>> {
+        self.slots.iter().map(|(slot, shapes)| Some((slot.clone()?, shapes.clone()))).collect()
     }
 
     fn lists(&self) -> impl Iterator<Item = &Shapes> {
@@ -73,6 +70,7 @@ pub struct Evaluator {
     /// The latest, whose chunks the next one reuses.
     scene: Arc<Scene>,
     shown: Shown,
+    assets: ExportCache,
 }
 
 impl Evaluator {
@@ -81,6 +79,7 @@ impl Evaluator {
             model: Model::of(Graph::default(), PathBuf::new()),
             scene: Arc::default(),
             shown: Shown::default(),
+            assets: ExportCache::default(),
         }
     }
 
@@ -146,7 +145,17 @@ impl Evaluator {
         cancel.check().ok()?;
 
         evaluated.totals = self.shown.lists().map(Shapes::totals).sum();
-        let lists = self.shown.less(&job.hidden);
+        let outputs = self.shown.outputs();
+        evaluated.asset_views =
+            outputs.as_ref().map(|outputs| assets::views(outputs, &self.assets)).unwrap_or_default();
+        let shows_assets =
+            job.asset_view != AssetView::Full && evaluated.asset_views.contains(&job.asset_view);
+        let lists = match outputs {
+            Some(outputs) if shows_assets => assets::preview(&outputs, job.asset_view, &self.assets),
+            Some(outputs) => without_hidden(&outputs, &job.hidden),
+            None => self.shown.lists().cloned().collect(),
+        };
+        evaluated.shown_triangles = lists.iter().map(|list| list.totals().triangles).sum();
         self.scene = Arc::new(self.scene.followed_by(&lists));
         evaluated.scene = self.scene.clone();
         let node_totals = |name: &SmolStr| Some((name.clone(), evaluated.shapes_of(name)?.totals()));

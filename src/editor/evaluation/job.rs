@@ -4,6 +4,7 @@ use super::evaluated::Evaluated;
 use super::model_tree::Hidden;
 use crate::document::{Graph, Wire};
 use crate::engine::Program;
+use crate::exchange::assets::AssetView;
 use crate::model::checks::Failure;
 use crate::model::{Error, Evaluation};
 use smol_str::SmolStr;
@@ -35,6 +36,7 @@ pub struct Job {
     pub also: Option<SmolStr>,
     /// What is left out of the scene.
     pub hidden: Hidden,
+    pub asset_view: AssetView,
     pub phase: Phase,
 }
 

@@ -170,15 +170,19 @@ impl Files {
             self.ending = Some(typed);
         }
         let current = self.ending_for(purpose);
+        let mut path = typed_path(text);
         let chosen = match purpose {
-            Purpose::Export => export_settings::of_model(ui, current, &mut self.exporter),
+            Purpose::Export => export_settings::of_model(ui, current, &mut path, &mut self.exporter),
             Purpose::Sheet => export_settings::of_sheet(ui, current),
             Purpose::Picture => return self.pictures.settings(ui),
             _ => None,
         };
         if let Some(ending) = chosen {
             self.ending = Some(ending);
-            *text = typed_path(text).with_extension(ending).display().to_string();
+            path.set_extension(ending);
+        }
+        if path != typed_path(text) {
+            *text = path.display().to_string();
         }
     }
 

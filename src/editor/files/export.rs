@@ -7,7 +7,7 @@ use crate::editor::theme::{self, icons, space};
 use crate::editor::widgets::{self, PushButton};
 use crate::engine::Severity;
 use crate::exchange::drawing::{self, Drawing, DrawingFormat};
-use crate::exchange::{Format, Options, quantities::Schedule};
+use crate::exchange::{ExportCache, Format, Grouping, Options, is_kit, quantities::Schedule};
 use crate::model::{Error, Evaluation, Fault};
 use crate::shape::CuttingPlane;
 use eframe::egui::*;
@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 /// What a file is to hold.
 pub enum Content {
-    Model(Options),
+    Model(Options, Arc<ExportCache>),
     BareCut(CuttingPlane),
     Drawings(Vec<Arc<Drawing>>),
     Schedule(Schedule),
@@ -36,13 +36,24 @@ enum Step {
     Writing(String, Background<Result<Vec<String>, Error>>),
 }
 
+/// The last export of the model.
+#[derive(Clone)]
+struct Last {
+    path: PathBuf,
+    options: Options,
+    follows_saves: bool,
+    document: u64,
+}
+
 #[derive(Default)]
 pub struct Exporter {
     pub options: Options,
+    /// Whether the export that is being asked about is to be repeated on every save.
+    pub follows_saves: bool,
     /// The view's section plane, which a drawing is cut by.
     pub cut: Option<CuttingPlane>,
-    /// The last export of the model, with its options and the document that it was of.
-    last: Option<(PathBuf, Options, u64)>,
+    last: Option<Last>,
+    cache: Arc<ExportCache>,
     /// Each with the document that it is of.
     queued: VecDeque<(Export, u64)>,
     step: Option<Step>,
@@ -61,9 +72,26 @@ impl Exporter {
 
     /// Gives the path of the last export, and goes back to its options from any that were tried and cancelled.
     pub fn recall(&mut self, session: &Session) -> Option<PathBuf> {
-        let (path, options, _) = self.last.clone().filter(|(.., document)| *document == session.document)?;
-        self.options = options;
-        Some(path)
+        self.follows_saves = false;
+        let last = self.last.clone().filter(|last| last.document == session.document)?;
+        (self.options, self.follows_saves) = (last.options, last.follows_saves);
+        Some(last.path)
+    }
+
+    /// Repeats the last export, if that was asked for. The document has just been saved.
+    pub fn follow_save(&mut self, session: &mut Session) {
+        if let Some(path) = self.recall(session).filter(|_| self.follows_saves)
+            && let Err(cause) = self.queue_model(path, session)
+        {
+            session.refuse(cause);
+        }
+    }
+
+    /// The options that the dialog shows for a file.
+    fn options_for(&self, path: &Path, format: Format) -> Options {
+        let engine = self.options.engine.filter(|_| format == Format::Glb);
+        let grouping = if engine.is_some() || is_kit(path) { Grouping::Item } else { self.options.grouping };
+        if format.is_of_meshes() { Options { engine, grouping, ..self.options } } else { Options::default() }
     }
 
     /// Queues the model, or the bare cut of the section plane if the path is a drawing's.
@@ -75,10 +103,15 @@ impl Exporter {
             (Ok(_), Some(cut)) => Content::BareCut(cut),
             (Err(_), _) => {
                 let format = Format::of(&path).map_err(|error| error.to_string())?;
-                Content::Model(if format.is_of_meshes() { self.options } else { Options::default() })
+                Content::Model(self.options_for(&path, format), self.cache.clone())
             }
         };
-        self.last = Some((path.clone(), self.options, session.document));
+        self.last = Some(Last {
+            path: path.clone(),
+            options: self.options,
+            follows_saves: self.follows_saves,
+            document: session.document,
+        });
         self.queue(path, content, session)
     }
 
@@ -211,7 +244,10 @@ fn list(ui: &mut Ui, messages: impl Iterator<Item = String>, severity: Severity)
 impl Export {
     /// `remark` follows the path in the status line.
     fn start(self, evaluation: Evaluation, remark: &str) -> Step {
-        let done = format!("Exported {}{remark}", self.path.display());
+        let done = match self.path.parent().filter(|_| is_kit(&self.path)) {
+            Some(folder) => format!("Exported the assets to {}{remark}", folder.display()),
+            None => format!("Exported {}{remark}", self.path.display()),
+        };
         Step::Writing(done, Background::spawn(move || self.content.write(&evaluation, &self.path)))
     }
 }
@@ -222,7 +258,7 @@ impl Content {
         evaluation.spare(path)?;
         let save = |drawings: &[&Drawing]| drawing::save(drawings, path).map_err(Fault::Drawing);
         match self {
-            Self::Model(options) => evaluation.export_with(path, options),
+            Self::Model(options, cache) => Ok(evaluation.export_with(path, options, &cache)?.warnings),
             Self::BareCut(cut) => {
                 let section = drawing::bare_section(&evaluation.report.shapes(), cut, drawing::USUAL_SCALE);
                 let (section, warning) = section.map_err(Fault::Drawing)?;

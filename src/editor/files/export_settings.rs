@@ -4,8 +4,9 @@ use super::export::Exporter;
 use crate::editor::theme::space;
 use crate::editor::widgets::{self, Row, Segment};
 use crate::exchange::drawing::DrawingFormat;
-use crate::exchange::{Format, Grouping, Options, Unit, Up};
+use crate::exchange::{Format, GameEngine, Grouping, Options, PLACEHOLDER, Unit, Up, is_kit};
 use eframe::egui::*;
+use std::path::{Path, PathBuf};
 
 const LIST_WIDTH: f32 = 190.0;
 
@@ -33,8 +34,13 @@ fn described(format: Format) -> (&'static str, &'static str) {
     }
 }
 
-/// The format whose ending is `current`, and its options. Gives the ending of another that is clicked.
-pub fn of_model(ui: &mut Ui, current: &str, exporter: &mut Exporter) -> Option<&'static str> {
+/// The format whose ending is `current`, and its options, which may change the path. Gives the ending of another that is clicked.
+pub fn of_model(
+    ui: &mut Ui,
+    current: &str,
+    path: &mut PathBuf,
+    exporter: &mut Exporter,
+) -> Option<&'static str> {
     let models = Format::ALL.map(|format| (described(format).0, format.ending(), true));
     let cuts = [("Section as SVG", "svg"), ("Section as DXF", "dxf")]
         .map(|(name, ending)| (name, ending, exporter.cut.is_some()));
@@ -58,8 +64,10 @@ pub fn of_model(ui: &mut Ui, current: &str, exporter: &mut Exporter) -> Option<&
                 ui.weak(purpose);
                 if format.is_of_meshes() {
                     ui.add_space(space::SMALL);
-                    mesh_options(ui, format, &mut exporter.options);
+                    mesh_options(ui, format, path, &mut exporter.options);
                 }
+                ui.add_space(space::SMALL);
+                ui.checkbox(&mut exporter.follows_saves, "Export again on every save");
             }
             None => {
                 widgets::strong(ui, "The bare cut");
@@ -67,18 +75,52 @@ pub fn of_model(ui: &mut Ui, current: &str, exporter: &mut Exporter) -> Option<&
             }
         });
     });
+    if chosen.is_some_and(|ending| ending != Format::Glb.ending()) {
+        *path = as_one_file(path);
+    }
     chosen
 }
 
-fn mesh_options(ui: &mut Ui, format: Format, options: &mut Options) {
+fn mesh_options(ui: &mut Ui, format: Format, path: &mut PathBuf, options: &mut Options) {
+    if format == Format::Glb {
+        engine_options(ui, path, options);
+    }
     let units = [(Unit::M, "m"), (Unit::Cm, "cm"), (Unit::Mm, "mm"), (Unit::In, "in"), (Unit::Ft, "ft")];
     options.unit = one_of(ui, "Unit", options.unit, &units).unwrap_or(options.unit);
     let up = one_of(ui, "Up", options.up.unwrap_or(format.usual_up()), &[(Up::Y, "Y"), (Up::Z, "Z")]);
     options.up = up.map_or(options.up, |up| (up != format.usual_up()).then_some(up));
+    if format == Format::Glb && (options.engine.is_some() || is_kit(path)) {
+        return;
+    }
     let groupings =
         [(Grouping::Item, "Item"), (Grouping::Output, "Output"), (Grouping::Material, "Material")];
     options.grouping =
         one_of(ui, "A mesh for each", options.grouping, &groupings).unwrap_or(options.grouping);
+}
+
+fn engine_options(ui: &mut Ui, path: &mut PathBuf, options: &mut Options) {
+    let engines = [
+        (None, "None"),
+        (Some(GameEngine::Godot), "Godot"),
+        (Some(GameEngine::Unity), "Unity"),
+        (Some(GameEngine::Unreal), "Unreal"),
+    ];
+    options.engine = one_of(ui, "Engine", options.engine, &engines).unwrap_or(options.engine);
+    match one_of(ui, "Files", is_kit(path), &[(false, "One"), (true, "One per asset")]) {
+        Some(true) if !is_kit(path) => {
+            *path = path.with_extension("").join(PLACEHOLDER).with_extension(Format::Glb.ending())
+        }
+        Some(false) => *path = as_one_file(path),
+        _ => {}
+    }
+}
+
+/// In the place of a file for each asset, one that is named after their folder.
+fn as_one_file(path: &Path) -> PathBuf {
+    match path.parent().filter(|_| is_kit(path)) {
+        Some(folder) => folder.with_added_extension(Format::Glb.ending()),
+        None => path.to_owned(),
+    }
 }
 
 /// Gives the ending of the format that is clicked.

@@ -216,8 +216,9 @@ impl Files {
             },
             Purpose::Save(then) => match disk::save_to(session, &path) {
                 Ok(()) => {
-                    if let Some(leaving) = then {
-                        self.go(leaving, session);
+                    match then {
+                        Some(leaving) => self.go(leaving, session),
+                        None => self.exporter.follow_save(session),
                     }
                     None
                 }

@@ -1,10 +1,12 @@
-//! The sliders under the view: the section's place, and the time of day.
+//! The controls under the view: the section's place, the time of day, and the level at which assets are shown.
 
 use super::sun;
+use crate::base::words::counted;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, space};
 use crate::editor::viewport::Viewport;
 use crate::editor::widgets::{self, Segment};
+use crate::exchange::assets::AssetView;
 use crate::geometry::{Bounds, Plane};
 use crate::render::Camera;
 use crate::shape::Section;
@@ -13,10 +15,12 @@ use eframe::egui::*;
 /// A control is at least this wide. Those that do not fit side by side go one under the other.
 const CONTROL: f32 = 280.0;
 
-pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
+pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &mut Session) {
     let bounds = session.evaluated.scene.bounds;
     let has_section = viewport.is_cut_by_hand(session) && !bounds.is_empty();
-    let count = 2 * usize::from(has_section) + usize::from(viewport.moment.is_some());
+    let has_levels = !session.evaluated.asset_views.is_empty();
+    let before_levels = 2 * usize::from(has_section) + usize::from(viewport.moment.is_some());
+    let count = before_levels + 2 * usize::from(has_levels);
     if count == 0 {
         return;
     }
@@ -40,9 +44,33 @@ pub fn show(ui: &mut Ui, viewport: &mut Viewport, session: &Session) {
             position(&mut cell(1), section, &bounds);
         }
         if viewport.moment.is_some() {
-            sun::hour_slider(&mut cell(count - 1), viewport, session);
+            sun::hour_slider(&mut cell(before_levels - 1), viewport, session);
+        }
+        if has_levels {
+            levels(&mut cell(before_levels), session);
+            let mut ui = cell(before_levels + 1);
+            let row = widgets::take_row(&mut ui);
+            widgets::within(&mut ui, row).weak(counted(session.evaluated.shown_triangles, "triangle"));
         }
     });
+}
+
+fn levels(ui: &mut Ui, session: &mut Session) {
+    let segment = |&view: &AssetView| {
+        let label = match view {
+            AssetView::Full => "Full".to_owned(),
+            AssetView::Level(number) => format!("LOD {number}"),
+            AssetView::Colliders => "Collider".to_owned(),
+        };
+        Segment::new(&label, view == session.asset_view()).named(format!("Show assets: {label}"))
+    };
+    let views = &session.evaluated.asset_views;
+    let rect = widgets::take_row(ui);
+    if let Some(index) =
+        widgets::segments(ui, rect, Id::new("levels"), &Vec::from_iter(views.iter().map(segment)))
+    {
+        session.set_asset_view(views[index]);
+    }
 }
 
 fn direction(ui: &mut Ui, section: &mut Section, bounds: &Bounds, camera: &Camera) {

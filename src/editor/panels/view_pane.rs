@@ -16,7 +16,7 @@ const OTHER_STARTS: [&Command; 2] = [named("Draw a footprint"), named("Add a nod
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, graphics: &mut dyn Graphics) -> Clicked {
     tutorial::show(ui, &mut workspace.tutorial);
-    view_bar::show(ui, &mut workspace.viewport, &workspace.session);
+    view_bar::show(ui, &mut workspace.viewport, &mut workspace.session);
     match workspace.viewport.show(ui, &mut workspace.session, graphics) {
         Some(ViewportRequest::Drawn(outline)) => workspace.add_outline(outline),
         Some(ViewportRequest::Place(offer, place)) => {

@@ -8,6 +8,7 @@ use crate::document::{Graph, History, Value, Wire};
 use crate::editor::evaluation::model_tree::{BranchKey, Hidden};
 use crate::editor::evaluation::{Evaluated, Finished, Job, Phase, Worker};
 use crate::engine::{Compiler, NodeState, Problem, Program, TypedGraph};
+use crate::exchange::assets::AssetView;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use std::path::{Path, PathBuf};
@@ -51,6 +52,8 @@ pub struct Session {
     preview: Option<Wire>,
     /// What the view leaves out. It is no part of the document, and is exported all the same.
     hidden: Hidden,
+    /// Likewise, the level at which it shows assets.
+    asset_view: AssetView,
     pub build: Build,
     pub evaluated: Evaluated,
     pub notice: Option<Notice>,
@@ -74,6 +77,7 @@ impl Session {
             dismissed: Vec::new(),
             preview: None,
             hidden: Hidden::default(),
+            asset_view: AssetView::Full,
             build: Build::new(Worker::new(wake)),
             libraries: Libraries::default(),
             unwritten_places: FxHashMap::default(),
@@ -103,6 +107,7 @@ impl Session {
         self.selection.clear();
         self.dismissed.clear();
         self.hidden.clear();
+        self.asset_view = AssetView::Full;
         self.document += 1;
         self.refresh();
     }
@@ -228,6 +233,16 @@ impl Session {
         self.refresh();
     }
 
+    /// The full model is shown while it lacks the level that was asked for.
+    pub fn asset_view(&self) -> AssetView {
+        if self.evaluated.asset_views.contains(&self.asset_view) { self.asset_view } else { AssetView::Full }
+    }
+
+    pub fn set_asset_view(&mut self, view: AssetView) {
+        self.asset_view = view;
+        self.refresh();
+    }
+
     pub fn picked(&self) -> Option<&Picked> {
         self.picked.as_ref().filter(|picked| picked.nodes == self.selection)
     }
@@ -331,7 +346,9 @@ impl Session {
         self.preview.take_if(|wire| graph.node(&wire.node).is_none());
         self.is_dirty = self.storage.saved.as_ref() != Some(&file);
         self.revision += 1;
-        if known.is_none_or(|job| job.preview != self.preview || job.hidden != self.hidden) {
+        if known.is_none_or(|job| {
+            job.preview != self.preview || job.hidden != self.hidden || job.asset_view != self.asset_view
+        }) {
             let job = Job {
                 document: self.document,
                 graph: file,
@@ -341,6 +358,7 @@ impl Session {
                 preview: self.preview.clone(),
                 also: self.selected(),
                 hidden: self.hidden.clone(),
+                asset_view: self.asset_view,
                 phase: Phase::Draft,
             };
             self.build.requested = Some(job.clone());

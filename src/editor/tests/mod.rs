@@ -1,6 +1,7 @@
 //! The real UI, driven by pointer and key events alone.
 
 mod access;
+mod assets;
 mod basics;
 mod changing;
 mod elements;

@@ -78,7 +78,7 @@ pub fn input(ui: &mut Ui, rect: Rect, id: Id, label: &str, input: &Input, value:
             let when_cleared = if input.may_be_empty { &Value::empty() } else { &input.default };
             numbers::number(ui, rect, id, label, value, Scrub::of(input), when_cleared)
         }
-        (InputType::Vector, _) if value.parts().count() == 3 => {
+        (InputType::Vector | InputType::Formulas(_), _) if value.parts().count() == 3 => {
             numbers::tuple(ui, rect, id, label, value, input)
         }
         (InputType::Choice(choices), _) if !text.contains('{') => {

@@ -28,7 +28,7 @@ impl Scrub {
             range: input.shown_range(),
             whole: input.takes == InputType::Whole,
             unit: input.unit,
-            names: if let InputType::Formula(names) = input.takes { names } else { &[] },
+            names: input.own_names(),
         }
     }
 

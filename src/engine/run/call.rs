@@ -13,7 +13,8 @@ use crate::node::{
     Argument, Context, Flow, Ledger, NodeError, OutputId, Range, Remarks, Resources, Result, Tally, Work,
 };
 use crate::shape::{
-    CompassTurn, Edit, ElementPart, Identity, Item, Scalar, Seed, Shapes, quantised, quantised_matrix,
+    AssetPart, CompassTurn, Edit, ElementPart, Identity, Item, Scalar, Seed, Shapes, quantised,
+    quantised_matrix,
 };
 use glam::{DAffine3, DMat3};
 use smol_str::SmolStr;
@@ -100,6 +101,7 @@ pub fn scope_of_call(group: &Group, caller: &Caller, item: &Item, arguments: &[A
                     identity,
                     element,
                     storey: None,
+                    asset: item.asset.as_ref().map(|_| AssetPart::of_subject()),
                     ..item.clone()
                 };
                 Flow::Shapes(vec![own].into())

@@ -285,6 +285,9 @@ impl Inventor {
             InputType::Formula(names) => {
                 format!("{} * p / 3 - 1", names[self.rng.usize(..names.len())]).as_str().into()
             }
+            InputType::Formulas(names) => Value::tuple([(); 3].map(|()| {
+                format!("sin(90 * {}) * p / 9", names[self.rng.usize(..names.len())]).as_str().into()
+            })),
             InputType::Matrix | InputType::Points(_) | InputType::Rings => self.nudged(&input.default),
         })
     }

@@ -60,7 +60,7 @@ fn joints(material: &Material) -> Option<(DVec2, f64)> {
         PatternKind::Seams => (DVec2::Y, 2.0),
         _ => return None,
     };
-    Some((along, texture.repeat?.y / count))
+    Some((along, texture.repeat()?.y / count))
 }
 
 impl Laid {

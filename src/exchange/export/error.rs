@@ -18,6 +18,14 @@ pub enum ExportError {
     Unmapped { output: String, index: usize, cause: FeatureError },
     #[error("3MF has no kilometres; choose another unit")]
     KilometresIn3mf,
+    #[error("cannot make the asset `{0}`: {1}")]
+    Asset(String, GeometryError),
+    #[error("{0} needs a name that ends in .glb")]
+    OnlyInGlb(&'static str),
+    #[error("{0} keeps assets apart, so it cannot also join outputs or merge materials")]
+    Regrouped(&'static str),
+    #[error("{{asset}} belongs in the name of the file, and not in that of a folder")]
+    AssetInFolder,
     #[error(transparent)]
     OverLimit(#[from] limits::OverLimit),
     #[error("cannot write {}: {}", .0.display(), .1)]

@@ -1,7 +1,8 @@
-//! Writing meshes. [`save`] turns the outputs into a list of [`part`]s, after [`merge`] if that is asked for, and hands
-//! it to the module of the chosen [`format`](mod@format). [`precision`] serves the formats that hold `f32`, and
-//! [`manifold`] those that allow only two triangles on an edge. [`textured`] gives items their UVs first, and [`baking`]
-//! turns their materials into pictures. [`ifc`] and [`geojson`] are handed the outputs themselves.
+//! Writing meshes. [`save`] turns the outputs into a list of [`objects`], by the [`options`] that it is given, and hands
+//! them as [`part`]s to the module of the chosen [`format`](mod@format). An asset's meshes are [`joining`]s of its items,
+//! with the [`names`] that a [`game_engine`] knows, and a [`kit`] gives each asset a file. [`precision`] serves the formats that hold `f32`, and
+//! [`manifold`] those that allow only two triangles on an edge. [`textured`] gives items their UVs first, and a [`palette`]
+//! names their materials and has [`baking`] turn them into pictures. [`ifc`] and [`geojson`] are handed the outputs themselves.
 //!
 //! To add a format:
 //! 1. Write its module. [`stl`] is the shortest, and [`glb`] shows how copies share a mesh.
@@ -12,14 +13,19 @@
 mod baking;
 mod error;
 mod format;
+mod game_engine;
 mod geojson;
 mod glb;
 mod ifc;
+mod joining;
+mod kit;
 mod manifold;
-mod merge;
 mod mtl;
 mod names;
 mod obj;
+mod objects;
+mod options;
+mod palette;
 mod part;
 mod ply;
 mod precision;
@@ -30,4 +36,7 @@ mod three_mf;
 
 pub use error::ExportError;
 pub use format::Format;
-pub use save::{Grouping, Options, Provenance, export_model};
+pub use game_engine::GameEngine;
+pub use kit::{PLACEHOLDER, is_kit};
+pub use options::{Exported, Grouping, Options, Provenance};
+pub use save::export_model;

@@ -1,9 +1,7 @@
 //! The materials of an OBJ file, and the pictures beside it.
 
-use super::baking::{Baked, Tinting, bake};
-use super::names::made_distinct;
-use crate::base::digest::Digest;
-use crate::shape::Material;
+use super::baking::Baked;
+use super::palette::{Paint, Palette, picture_file};
 use crate::texture::{Alpha, Picture};
 use indexmap::IndexMap;
 use std::io::{self, Write};
@@ -14,36 +12,28 @@ pub fn word(name: &str) -> String {
     name.replace(|letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter), "_")
 }
 
+pub fn material_name(label: &str) -> String {
+    Some(word(label.trim_start_matches('#'))).filter(|name| !name.is_empty()).unwrap_or("_".to_owned())
+}
+
 struct Entry<'a> {
-    name: String,
-    material: &'a Material,
-    factor: [f64; 3],
+    paint: &'a Paint,
     /// Keywords, each with the name of a picture.
     maps: Vec<(&'static str, String)>,
 }
 
 pub struct Library<'a> {
-    entries: IndexMap<Digest, Entry<'a>>,
+    entries: Vec<Entry<'a>>,
     /// By the names of their files.
     pub pictures: IndexMap<String, Arc<Picture>>,
-    pub warnings: Vec<String>,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(materials: impl Iterator<Item = &'a Material>) -> Self {
-        let materials: IndexMap<Digest, &Material> =
-            materials.map(|material| (Digest::of(material), material)).collect();
-        let name = |material: &&Material| {
-            Some(word(material.label().trim_start_matches('#'))).filter(|name| !name.is_empty())
-        };
-        let names =
-            made_distinct(materials.values().map(|material| name(material).unwrap_or("_".to_owned())));
-        let (baked, warnings) = bake(&Vec::from_iter(materials.values().copied()), Tinting::Unreliable);
-        let mut library = Self { entries: IndexMap::new(), pictures: IndexMap::new(), warnings };
+    pub fn new(palette: &'a Palette) -> Self {
+        let mut library = Self { entries: Vec::new(), pictures: IndexMap::new() };
         let mut greys = IndexMap::new();
-        for (((key, material), name), Baked { factor, pictures }) in
-            materials.into_iter().zip(names).zip(baked)
-        {
+        for paint in palette.paints() {
+            let (material, pictures) = (&paint.material, paint.baked.pictures.clone());
             // A map takes the place of `Pr`, and does not multiply it.
             let roughness = pictures.finish.map(|finish| {
                 let grey = greys.entry((finish.key, material.roughness.to_bits()));
@@ -63,28 +53,20 @@ impl<'a> Library<'a> {
                 .into_iter()
                 .filter_map(|(keyword, picture)| Some((keyword, library.add(picture?))))
                 .collect();
-            library.entries.insert(key, Entry { name, material, factor, maps });
+            library.entries.push(Entry { paint, maps });
         }
         library
     }
 
-    /// The name holds a digest of the picture, so it replaces no other file and variants share it.
     fn add(&mut self, picture: Arc<Picture>) -> String {
-        let digest = format!("_{:08x}", picture.key.bits() >> 32);
-        let plain = |letter: char| if letter.is_alphanumeric() { letter } else { '_' };
-        let stem: String = picture.name.trim_end_matches(&digest).chars().take(40).map(plain).collect();
-        let name = format!("{stem}{digest}.{}", picture.ending());
+        let name = picture_file(&picture);
         self.pictures.insert(name.clone(), picture);
         name
     }
 
-    /// Of one of the materials that it was made of.
-    pub fn name(&self, material: &Material) -> &str {
-        &self.entries[&Digest::of(material)].name
-    }
-
     pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
-        for Entry { name, material, factor, maps } in self.entries.values() {
+        for Entry { paint: Paint { name, material, baked: Baked { factor, .. }, .. }, maps } in &self.entries
+        {
             // The format names no colour space; Blender takes it as linear.
             let written = |colour: [f64; 3]| colour.map(|channel| format!("{channel:.6}")).join(" ");
             let glow = material

@@ -1,77 +1,84 @@
-//! From a model's outputs to parts, and on to the writer for the format.
+//! From a model's outputs to objects, and on to the writer for the format.
 
+use super::baking::Tinting;
 use super::error::ExportError;
 use super::format::Format;
-use super::part::{ReadOutput, parts};
-use super::{geojson, glb, ifc, merge, obj, ply, precision, stl, textured, three_mf};
+use super::game_engine::GameEngine;
+use super::objects;
+use super::options::{Exported, Grouping, Options, Provenance};
+use super::palette::Palette;
+use super::part::parts;
+use super::{geojson, glb, ifc, kit, mtl, obj, ply, precision, stl, three_mf};
 use crate::base::words::counted;
 use crate::base::{files, limits};
-use crate::exchange::air::leaves_out_air;
-use crate::exchange::{MapPosition, Unit, Up};
-use crate::geometry::SURVEY;
+use crate::exchange::assets::{ExportCache, Sorted, gather_buildings};
+use crate::exchange::{Unit, Up};
 use crate::shape::Shapes;
-use glam::DAffine3;
 use smol_str::SmolStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// The format's usual one, if `None`.
-    pub up: Option<Up>,
-    pub unit: Unit,
-    pub grouping: Grouping,
-}
-
-/// What each mesh of the file is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Grouping {
-    #[default]
-    Item,
-    Output,
-    Material,
-}
-
-/// What a model was made from.
-#[derive(Clone, Default)]
-pub struct Provenance {
-    /// No file that is written beside an export is one of these.
-    pub files: Vec<PathBuf>,
-    pub map_positions: Vec<MapPosition>,
-    pub project: crate::exchange::Project,
-}
-
-impl Provenance {
-    /// That of the first import with a known grid, and a warning if another disagrees.
-    fn map_position(&self) -> (Option<MapPosition>, Option<String>) {
-        let positions = &self.map_positions;
-        let position =
-            positions.iter().find(|position| position.code.is_some()).or(positions.first()).copied();
-        let differs = |other: &MapPosition| {
-            position.is_some_and(|own| (own.origin * own.unit).distance(other.origin * other.unit) > SURVEY)
-        };
-        let warning = "the imports bring different points to the origin; the map position is that of the first with a known grid";
-        (position, positions.iter().any(differs).then(|| warning.to_owned()))
-    }
-}
-
-/// Writes the outputs, replacing the file whole or not at all. Gives warnings of what the file lacks.
+/// Writes the outputs, replacing each file whole or not at all.
 pub fn export_model(
     outputs: &[(SmolStr, Shapes)],
     path: &Path,
     options: Options,
     provenance: &Provenance,
-) -> Result<Vec<String>, ExportError> {
+    cache: &ExportCache,
+) -> Result<Exported, ExportError> {
     let format = Format::of(path)?;
-    format.check_unit(options.unit)?;
-    let items = outputs.iter().flat_map(|(_, shapes)| shapes.iter());
-    let faceless = items.filter(|item| item.geometry.surface().is_none()).count();
-    let mut warnings = Vec::new();
-    if faceless > 0 && format != Format::GeoJson {
-        warnings.push(format!("left out {} with no faces: paths or bare frames", counted(faceless, "item")));
+    check(path, format, options)?;
+    if !format.is_of_meshes() {
+        let warnings = export_elements(outputs, path, format, options, provenance)?;
+        return Ok(Exported { warnings, written: vec![path.to_owned()] });
     }
-    if format.is_of_meshes() {
-        warnings.extend(export_meshes(outputs, path, format, options, provenance)?);
-        return Ok(warnings);
+    let mut sorted = Sorted::of(outputs, options.grouping == Grouping::Item, cache);
+    if options.engine.is_some() || kit::is_kit(path) {
+        gather_buildings(&mut sorted);
+    }
+    let keeps_frames = format == Format::Glb && options.grouping == Grouping::Item;
+    let counts = sorted.counts;
+    let faceless = faceless_warning(counts.paths + if keeps_frames { 0 } else { counts.frames });
+    let air = (counts.air > 0).then(|| format!("left out {} with no paint", counted(counts.air, "space")));
+    let exported = if kit::is_kit(path) {
+        kit::save(&sorted, path, options, provenance, cache)
+    } else {
+        export_meshes(&sorted, path, format, options, provenance, cache)
+    };
+    cache.trim();
+    let Exported { warnings, written } = exported?;
+    Ok(Exported { warnings: faceless.into_iter().chain(air).chain(warnings).collect(), written })
+}
+
+/// Refuses options that do not go together.
+fn check(path: &Path, format: Format, options: Options) -> Result<(), ExportError> {
+    format.check_unit(options.unit)?;
+    let asked = [
+        (options.engine.is_some(), "an export for a game engine"),
+        (kit::is_kit(path), "a file for each asset"),
+    ];
+    match asked.into_iter().find(|(is_asked, _)| *is_asked) {
+        Some((_, what)) if format != Format::Glb => Err(ExportError::OnlyInGlb(what)),
+        Some((_, what)) if options.grouping != Grouping::Item => Err(ExportError::Regrouped(what)),
+        _ => Ok(()),
+    }
+}
+
+fn faceless_warning(count: usize) -> Option<String> {
+    (count > 0).then(|| format!("left out {} with no faces: paths or bare frames", counted(count, "item")))
+}
+
+/// To IFC or GeoJSON. Gives warnings.
+fn export_elements(
+    outputs: &[(SmolStr, Shapes)],
+    path: &Path,
+    format: Format,
+    options: Options,
+    provenance: &Provenance,
+) -> Result<Vec<String>, ExportError> {
+    let mut warnings = Vec::new();
+    if format == Format::Ifc {
+        let items = outputs.iter().flat_map(|(_, shapes)| shapes.iter());
+        warnings.extend(faceless_warning(items.filter(|item| item.geometry.surface().is_none()).count()));
     }
     if options.unit != Unit::M || options.up == Some(Up::Y) || options.grouping != Grouping::Item {
         let rule = match format {
@@ -90,53 +97,37 @@ pub fn export_model(
 }
 
 fn export_meshes(
-    outputs: &[(SmolStr, Shapes)],
+    sorted: &Sorted,
     path: &Path,
     format: Format,
     options: Options,
     provenance: &Provenance,
-) -> Result<Vec<String>, ExportError> {
+    cache: &ExportCache,
+) -> Result<Exported, ExportError> {
     let mut warnings = Vec::new();
-    let read = |(name, shapes): &(SmolStr, Shapes)| (name.clone(), shapes.items().into_owned());
-    let leaves_out_air = leaves_out_air(outputs);
-    let mut outputs: Vec<ReadOutput> = outputs.iter().map(read).collect();
-    if leaves_out_air {
-        warnings.extend(leave_out_air(&mut outputs));
-    }
-    if format.has_uvs() {
-        textured::lay_textures(&mut outputs)?;
-    }
-    match options.grouping {
-        Grouping::Item => {}
-        Grouping::Output => outputs = merge::by_output(&outputs)?,
-        Grouping::Material => {
-            if let opened @ 1.. = merge::solids_opened(&outputs) {
-                let solids = counted(opened, "solid");
-                warnings.push(format!(
-                    "merging by material took apart {solids} of several paints, so not every mesh is closed"
-                ));
-            }
-            outputs = merge::by_material(&outputs)?;
-        }
-    }
-    let axes = options.up.unwrap_or(format.usual_up()).axes();
-    let into_file = DAffine3::from_mat3(axes * options.unit.per_metre());
-    let mut parts = parts(&outputs, into_file);
-    if parts.is_empty() {
+    let objects = objects::all(sorted, format, options, cache, &mut warnings)?;
+    let into_file = options.into_file(format);
+    let mut parts = if format == Format::Glb { Vec::new() } else { parts(&objects, into_file) };
+    if objects.is_empty() || (format != Format::Glb && parts.is_empty()) {
         return Err(ExportError::Empty);
     }
     if !format.has_instances() {
         limits::BAKED_TRIANGLES.check(parts.iter().map(|part| part.mesh.triangles.len()).sum())?;
     }
+    let palette = |tinting, spelled: &dyn Fn(&str) -> String| {
+        Palette::new(&objects::looks(&objects), tinting, spelled, cache)
+    };
     let written = match format {
         Format::Glb => {
-            let layout = glb::Layout::new(&parts, options.unit);
+            let palette = palette(Tinting::Reliable, &|name| GameEngine::spelled(options.engine, name));
+            let layout = glb::Layout::new(&objects, options, &palette, glb::Pictures::Embedded);
             warnings.extend(precision::warning(layout.rounding_error));
-            warnings.extend_from_slice(&layout.materials.warnings);
             files::replace(path, |file| glb::write(&layout, file))
         }
         // It writes several files, so it replaces them itself.
-        Format::Obj => obj::save(&parts, path, &provenance.files).map(|own| warnings.extend(own)),
+        Format::Obj => {
+            obj::save(&parts, &palette(Tinting::Unreliable, &mtl::material_name), path, &provenance.files)
+        }
         Format::Ifc | Format::GeoJson => unreachable!("these hold no meshes"),
         Format::Ply => files::replace(path, |file| ply::write(&parts, file)),
         Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, file)),
@@ -147,16 +138,5 @@ fn export_meshes(
         }
     };
     written.map_err(|cause| ExportError::Write(path.to_owned(), cause))?;
-    Ok(warnings)
-}
-
-/// Air would fill the rooms. Gives a warning.
-fn leave_out_air(outputs: &mut [ReadOutput]) -> Option<String> {
-    let items = outputs.iter().flat_map(|(_, items)| items);
-    let count = items.filter(|item| item.is_air() && item.geometry.surface().is_some()).count();
-    if count == 0 {
-        return None;
-    }
-    outputs.iter_mut().for_each(|(_, items)| items.retain(|item| !item.is_air()));
-    Some(format!("left out {} with no paint", counted(count, "space")))
+    Ok(Exported { warnings, written: vec![path.to_owned()] })
 }

@@ -1,11 +1,11 @@
 //! Giving items the UVs of their textures, so that a writer need not know how those lie.
 
-use super::part::ReadOutput;
 use crate::base::digest::{Digest, Digester};
 use crate::base::limits::{self, OverLimit};
 use crate::geometry::finish::Unwrapped;
 use crate::geometry::{Mesh, MeshBuilder};
 use crate::shape::{Geometry, Item, Keyed, UvSpace, quantised};
+use crate::texture::Mapping;
 use glam::{DAffine3, DVec2};
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -21,13 +21,13 @@ struct Kindred<'a> {
 
 /// Each item with a texture that is laid by size gets a mesh that stands upright, unstretched and unmirrored, since
 /// engines do not agree on a normal map under such a transform. Copies share one wherever their UVs are the same.
-pub fn lay_textures(outputs: &mut [ReadOutput]) -> Result<(), OverLimit> {
+pub fn lay_textures<'a>(items: impl IntoIterator<Item = &'a mut Item>) -> Result<(), OverLimit> {
     let mut all = IndexMap::<Digest, Kindred, FxBuildHasher>::default();
-    for item in outputs.iter_mut().flat_map(|(_, items)| items) {
+    for item in items {
         let (Some(uv_space), Some(mesh)) = (item.uv_space(), item.geometry.surface()) else { continue };
         let repeats: Vec<_> = item.repeats(mesh).collect();
-        if repeats.iter().any(Option::is_some) {
-            let key = Digest::of(&(&item.geometry, uv_space.matrix, repeats));
+        if (0..mesh.slot_count() as u32).any(|slot| item.materials.look(slot).mapping() != Mapping::Own) {
+            let key = Digest::of(&((&item.geometry, uv_space.matrix), repeats, item.unwrapping_key(mesh)));
             let kindred = all
                 .entry(key)
                 .or_insert_with(|| Kindred { mesh: item.geometry.clone(), members: Vec::new() });

@@ -1,7 +1,7 @@
 //! 3MF, by its core specification. Items that share geometry and paint share an object.
 
 use super::manifold::IndexedMesh;
-use super::names::made_distinct;
+use super::names;
 use super::part::Part;
 use crate::base::digest::Digest;
 use crate::exchange::Unit;
@@ -67,7 +67,7 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
         objects
             .values()
             .flat_map(|part| slots(part).map(|slot| part.item.materials.look(slot)))
-            .map(|material| (Digest::of(material), material)),
+            .map(|material| (material.key_in_file(), material)),
     );
     let unit_name = match unit {
         Unit::M | Unit::Km => "meter",
@@ -85,8 +85,9 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
         file,
         r#"<metadata name="Application">Corbel</metadata><resources><basematerials id="{MATERIALS}">"#
     )?;
-    for (material, name) in
-        materials.values().zip(made_distinct(materials.values().map(|material| material.label())))
+    for (material, name) in materials
+        .values()
+        .zip(names::of_materials(&Vec::from_iter(materials.values().copied()), str::to_owned))
     {
         let colour = material.mean_colour().to_string().to_uppercase();
         let alpha = (material.mean_opacity() * 255.0).round() as u8;
@@ -95,7 +96,7 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
     writeln!(file, "</basematerials>")?;
     for (id, part) in (MATERIALS + 1..).zip(objects.values()) {
         let paints: Vec<usize> = slots(part)
-            .filter_map(|slot| materials.get_index_of(&Digest::of(part.item.materials.look(slot))))
+            .filter_map(|slot| materials.get_index_of(&part.item.materials.look(slot).key_in_file()))
             .collect();
         let mesh = part.mesh.transformed(&baked(part, unit));
         let (kind, mesh) = match mesh.closure {
@@ -105,7 +106,7 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
         writeln!(
             file,
             r#"<object id="{id}" name="{}" type="{kind}" pid="{MATERIALS}" pindex="{}"><mesh><vertices>"#,
-            escaped(&part.name()),
+            escaped(part.name),
             paints[0]
         )?;
         for DVec3 { x, y, z } in mesh.positions.iter().map(|point| point + 0.0) {
@@ -130,11 +131,7 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
             .to_cols_array()
             .map(|number| crate::base::words::rounded(number, 12))
             .join(" ");
-        writeln!(
-            file,
-            r#"<item objectid="{id}" partnumber="{}" transform="{place}"/>"#,
-            escaped(&part.name())
-        )?;
+        writeln!(file, r#"<item objectid="{id}" partnumber="{}" transform="{place}"/>"#, escaped(part.name))?;
     }
     writeln!(file, "</build></model>")
 }

@@ -9,7 +9,6 @@ mod imported;
 mod meshes;
 mod numbers;
 mod outlines;
-mod weld;
 
 pub use error::ImportError;
 pub use heightmap::{Encoding, read_heightmap};

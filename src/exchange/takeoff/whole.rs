@@ -68,7 +68,6 @@ impl Takeoff {
     }
 
     /// Just the elements and their places, with nothing measured.
-    #[cfg(feature = "editor")]
     pub fn unmeasured(outputs: &[(SmolStr, Shapes)]) -> Self {
         let outputs = without_context(outputs);
         let mut elements = gather::gather(&outputs);

@@ -1,6 +1,7 @@
 //! Convex hulls, by Manifold's Quickhull.
 
 use super::polygons::Polygons;
+use crate::base::angle::sin_cos;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::triangle::{greatest_height, to_segment_squared, to_triangle_squared};
 use crate::geometry::{Bounds, Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Result, face_axes};
@@ -55,6 +56,28 @@ pub fn hull_of_points(points: &[DVec3], tolerance: f64) -> Result<Mesh> {
     };
     mesh.tolerance = tolerance;
     Ok(mesh)
+}
+
+/// The hull of at most 64 of the points, which reach furthest in as many directions. Physics engines want no more.
+pub fn light_hull(points: &[DVec3]) -> Result<Mesh> {
+    const MOST_POINTS: usize = 64;
+    const GOLDEN_ANGLE: f64 = 137.507_764;
+    let exact = hull_of_points(points, 0.0)?;
+    if exact.positions.len() <= MOST_POINTS {
+        return Ok(exact);
+    }
+    let spread = MOST_POINTS - 2 * DVec3::AXES.len();
+    let spiral = (0..spread).map(|step| {
+        let height = 1.0 - (2 * step + 1) as f64 / spread as f64;
+        let (sin, cos) = sin_cos(GOLDEN_ANGLE * step as f64);
+        DVec3::new(cos, 0.0, sin) * (1.0 - height * height).sqrt() + DVec3::Y * height
+    });
+    // The directions are spread evenly over its proportions, and not over a ball's.
+    let size = exact.bounds().size().max(DVec3::splat(FLUSH));
+    let ways = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).chain(spiral.map(|way| way / size));
+    let furthest =
+        |way: DVec3| exact.positions.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
+    hull_of_points(&Vec::from_iter(ways.filter_map(furthest)), 0.0)
 }
 
 fn flat_hull(points: &[DVec3], normal: DVec3) -> Mesh {

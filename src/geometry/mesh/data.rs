@@ -8,6 +8,7 @@ use crate::geometry::bvh::Occluder;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::{Bounds, Bvh};
 use glam::{DMat3, DVec3, Vec2, Vec3};
+use smallvec::{SmallVec, smallvec};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -194,6 +195,17 @@ impl Mesh {
             .derived
             .slots
             .get_or_init(|| self.faces.iter().map(|face| face.slot as usize + 1).max().unwrap_or(0))
+    }
+
+    /// The slots that its faces have, in rising order.
+    pub fn used_slots(&self) -> impl Iterator<Item = u32> + use<> {
+        let mut slots: SmallVec<[u32; 8]> = match self.slot_count() {
+            1 => smallvec![0],
+            _ => self.faces.chunk_by(|a, b| a.slot == b.slot).map(|run| run[0].slot).collect(),
+        };
+        slots.sort_unstable();
+        slots.dedup();
+        slots.into_iter()
     }
 
     pub fn triangles_by_slot(&self) -> BTreeMap<u32, Vec<[u32; 3]>> {

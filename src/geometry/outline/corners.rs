@@ -2,7 +2,7 @@
 
 use super::path::Path;
 use super::region::Region;
-use crate::geometry::triangle::to_segment_squared;
+use crate::geometry::triangle::{to_segment_squared, to_side_squared};
 use crate::geometry::{FLUSH, SURVEY};
 use glam::{DVec2, DVec3};
 
@@ -94,6 +94,13 @@ impl Region {
         longest.unwrap_or(DVec2::X).normalize()
     }
 
+    /// With few points, and no side further than `tolerance` from where it was, by the method of Douglas and Peucker.
+    /// A ring that is narrower than that goes. `None` if nothing is left, or if its rings would cross.
+    pub fn coarsened(&self, tolerance: f64) -> Option<Self> {
+        let rings = self.rings.iter().map(|ring| coarse_ring(ring, tolerance)).filter(|ring| ring.len() > 2);
+        Self::from_rings(self.plane, rings.collect()).ok()
+    }
+
     /// With only its true corners, unless its rings would then cross.
     pub fn straightened(&self) -> Self {
         let straight =
@@ -104,4 +111,23 @@ impl Region {
         }
         Self::from_rings(self.plane, rings).unwrap_or_else(|_| self.clone())
     }
+}
+
+/// The points of a ring that lie further than `tolerance` from the sides between the others that are kept.
+pub fn coarse_ring(ring: &[DVec2], tolerance: f64) -> Vec<DVec2> {
+    let point = |step: usize| ring[step % ring.len()];
+    let furthest = |steps: std::ops::Range<usize>, side: [DVec2; 2]| {
+        steps.map(|step| (step, to_side_squared(point(step), side))).max_by(|a, b| a.1.total_cmp(&b.1))
+    };
+    // The point that is furthest from any other is a corner.
+    let Some((start, _)) = furthest(0..ring.len(), [ring[0]; 2]) else { return Vec::new() };
+    let mut kept = Vec::new();
+    let mut sides = vec![[start, start + ring.len()]];
+    while let Some(ends @ [from, to]) = sides.pop() {
+        match furthest(from + 1..to, ends.map(point)).filter(|(_, gap)| *gap > tolerance * tolerance) {
+            Some((corner, _)) => sides.extend([[corner, to], [from, corner]]),
+            None => kept.push(point(from)),
+        }
+    }
+    kept
 }

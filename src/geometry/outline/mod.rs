@@ -3,10 +3,12 @@
 //! [`curves`] makes and rounds their points. [`corners`] tells corners from survey noise, [`bends`] tells them from the
 //! points of a coarse curve, and [`runs`] groups the facets of a curve. [`sampling`] spreads points along a path and
 //! within a region. [`contact`] finds the sides that two plans share, and [`side_names`] tells sides apart through edits.
+//! [`chaining`] joins loose lines.
 
 mod bends;
+pub mod chaining;
 pub mod contact;
-mod corners;
+pub mod corners;
 pub mod curves;
 mod path;
 mod region;

@@ -38,6 +38,7 @@ fn edit(rng: &mut Rng) -> Edit {
         4 => Edit::SeenFrom(frame(rng)),
         _ => Edit::PutOn(Host {
             storey: None,
+            asset: None,
             call: Identity::default(),
             element: None,
             frame: frame(rng),

@@ -18,6 +18,8 @@ pub(super) struct List {
     pub reach: f64,
     /// Some item may have compass tags that await north.
     pub awaits_north: bool,
+    /// Some item may be in an asset.
+    pub has_assets: bool,
     pub digest: LazyDigest,
     pub derived: OnceLock<Box<Derived>>,
     pub claim: Claim,
@@ -90,26 +92,31 @@ impl Shapes {
             depth: 0,
             reach: 0.0,
             awaits_north: false,
+            has_assets: false,
             digest: LazyDigest::default(),
             derived: OnceLock::new(),
             claim: Claim::default(),
         };
+        let makes_asset = |edit: &Arc<Edit>| matches!(**edit, Edit::MakeAsset(_));
         match &body {
             Body::Items(items) => {
                 let distances = items.iter().map(|item| item.frame.translation.length_squared());
                 list.count = items.len();
                 list.reach = distances.fold(0.0, f64::max).sqrt();
                 list.awaits_north = items.iter().any(|item| item.tags.awaits_north());
+                list.has_assets = items.iter().any(|item| item.asset.is_some());
             }
             Body::Runs { runs, .. } => runs.iter().for_each(|run| list.take_in(run)),
             Body::Edited { list: inner, edit, .. } => {
                 list.take_in(inner);
                 list.reach += edit.reach();
                 list.awaits_north = edit.leaves_awaiting_north(list.awaits_north);
+                list.has_assets |= makes_asset(edit);
             }
             Body::Picked { list: inner, picks } => {
                 list.take_in(inner);
                 list.count = picks.len();
+                list.has_assets |= picks.iter().filter_map(|pick| pick.edit.as_ref()).any(makes_asset);
             }
         }
         list.body = body;
@@ -128,6 +135,10 @@ impl Shapes {
         self.0.awaits_north
     }
 
+    pub fn may_have_assets(&self) -> bool {
+        self.0.has_assets
+    }
+
     pub(super) fn derived(&self) -> &Derived {
         self.0.derived.get_or_init(Box::default)
     }
@@ -139,6 +150,7 @@ impl List {
         self.depth = self.depth.max(part.depth + 1);
         self.reach = self.reach.max(part.reach);
         self.awaits_north |= part.awaits_north;
+        self.has_assets |= part.has_assets;
     }
 }
 

@@ -93,3 +93,23 @@ pub fn planks(noise: &Noise, place: Vec2) -> Texel {
 pub fn boards(noise: &Noise, place: Vec2) -> Texel {
     planks(noise, place.yx())
 }
+
+/// Reed in ragged courses of 250 mm.
+pub fn thatch(noise: &Noise, place: Vec2) -> Texel {
+    let combed = wrapped(place + Vec2::X * 9.0 * MM * noise.at(place, [9, 5], 4));
+    let bundles = noise.at(combed, [19, 3], 5);
+    let ragged = MM * (45.0 * bundles + 60.0 * noise.at(combed, [149, 1], 6));
+    let course = Unit::in_bond(wrapped(combed + Vec2::Y * ragged), [1, 4], 0.0);
+    // The reeds of one course do not run on into the next.
+    let own = wrapped(combed + Vec2::X * 0.45 * noise.random(course.id, 9));
+    let reeds = 0.6 * noise.at(own, [173, 7], 1) + 0.4 * noise.at(own, [256, 19], 2);
+    let weather = noise.clouds(place, 5, 3);
+    let light = 0.6 * reeds + noise.variation * (0.1 * bundles + 0.12 * weather);
+    Texel {
+        shade: tone(light, 0.06 * reeds + 0.06 * noise.variation * weather)
+            * 0.45.lerp(1.0, shadow_of_lap(&course, 90.0 * MM)),
+        mortar: 0.0,
+        height: MM * (2.2 * reeds + 5.0 * bundles) + lap(&course, 12.0 * MM),
+        roughness: 1.0,
+    }
+}

@@ -42,6 +42,9 @@ kinds! {
     "rock" Rock plain::rock;
     "gravel" Gravel plain::gravel;
     "grass" Grass plain::grass;
+    "wood" Wood plain::wood;
+    "thatch" Thatch cladding::thatch;
+    "asphalt" Asphalt plain::asphalt;
 }
 
 impl PatternKind {
@@ -51,6 +54,12 @@ impl PatternKind {
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|kind| kind.name() == name)
+    }
+
+    /// Whether it has level lines, which must run on from one item to the next.
+    pub fn has_courses(self) -> bool {
+        self.has_mortar()
+            || matches!(self, Self::Tiles | Self::Slate | Self::Planks | Self::Concrete | Self::Thatch)
     }
 
     pub fn has_mortar(self) -> bool {

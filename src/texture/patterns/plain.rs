@@ -89,3 +89,38 @@ pub fn grass(noise: &Noise, place: Vec2) -> Texel {
         roughness: 1.0,
     }
 }
+
+/// Sawn timber with no joints. Its grain runs upward.
+pub fn wood(noise: &Noise, place: Vec2) -> Texel {
+    let drift = noise.at(place, [11, 3], 4);
+    let bent = wrapped(place + Vec2::X * MM * (20.0 * drift + 5.0 * noise.at(place, [23, 7], 6)));
+    let latewood = ramp(0.0, 0.8, noise.at(bent, [139, 2], 1));
+    let streaks = noise.at(bent, [31, 2], 5);
+    let pores = noise.at(bent, [256, 23], 2);
+    // Timber splits along its grain as it dries.
+    let shake = ramp(0.78, 0.92, noise.at(bent, [211, 3], 7)) * ramp(0.0, 0.5, noise.at(place, [17, 2], 8));
+    let light = noise.variation * (0.16 * streaks + 0.08 * drift) - 0.3 * latewood + 0.1 * pores;
+    Texel {
+        shade: tone(light, 0.05 * latewood + 0.04 * streaks) * (1.0 - 0.7 * shake),
+        mortar: 0.0,
+        height: MM * (0.45 * latewood + 0.18 * pores + 1.2 * streaks - 2.5 * shake),
+        roughness: 0.92 - 0.1 * latewood + 0.08 * pores,
+    }
+}
+
+/// Rolled asphalt, worn until its chippings of about 8 mm show.
+pub fn asphalt(noise: &Noise, place: Vec2) -> Texel {
+    let (chipping, [nearest, next]) = noise.cell(place, 120);
+    let bare = ramp(0.05, 0.35, next - nearest) * ramp(-0.3, 0.9, noise.random(chipping, 4));
+    let wear = noise.clouds(place, 6, 1);
+    let sand = noise.sand(place);
+    Texel {
+        shade: tone(
+            0.6 * bare + 0.14 * sand + 0.07 * noise.variation * wear,
+            0.04 * bare * noise.random(chipping, 5),
+        ),
+        mortar: 0.0,
+        height: MM * (1.1 * bare + 0.3 * sand + 0.8 * wear),
+        roughness: 0.96 - 0.08 * bare + 0.04 * wear,
+    }
+}

@@ -8,7 +8,7 @@ use crate::base::words::shortened;
 use crate::exchange::MapPosition;
 use crate::exchange::map_position::Georeference;
 use crate::geometry::planar;
-use crate::shape::{Item, Scalar, Shapes, quantised};
+use crate::shape::{Item, Shapes, quantised};
 use footprint::Footprint;
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
@@ -90,15 +90,7 @@ fn properties(output: &str, item: &Item) -> Map<String, Value> {
     let mut properties = Map::from_iter([(OUTPUT.to_owned(), output.into())]);
     for (name, value) in item.tags.iter() {
         let is_taken = name.trim_start_matches("tag:") == OUTPUT;
-        let value = match value {
-            // A GIS takes `3.0` for a real number, which a storey or an id is not.
-            Scalar::Number(number) if (number as i64) as f64 == number && number.abs() < 1e18 => {
-                (number as i64).into()
-            }
-            Scalar::Number(number) => number.into(),
-            Scalar::Text(text) | Scalar::Numeral(text) => text.as_str().into(),
-        };
-        properties.insert(if is_taken { format!("tag:{name}") } else { name.into() }, value);
+        properties.insert(if is_taken { format!("tag:{name}") } else { name.into() }, value.to_json());
     }
     properties
 }

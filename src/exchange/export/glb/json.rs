@@ -1,7 +1,8 @@
 //! The JSON chunk, from the types of `gltf-json`. It is written one entry at a time, so that it is never held whole.
 
-use super::layout::{Array, Layout, Leaf, Painted, Parent, Primitive};
-use crate::exchange::export::names::made_distinct;
+use super::layout::{self, Array, Layout, Painted, Pictures, Primitive};
+use crate::exchange::export::palette::{picture_file, picture_name};
+use crate::shape::Scalar;
 use glam::{DVec3, Vec3};
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::buffer::{Target, View};
@@ -10,14 +11,15 @@ use gltf::json::mesh::{self, Mode, Semantic};
 use gltf::json::texture::{MagFilter, MinFilter, Sampler};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Image, Index, Mesh};
+use percent_encoding::{CONTROLS, utf8_percent_encode};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use std::io::{self, Write};
 
 /// The crate's node holds `f32`, which would move an item by a quarter of a millimetre at the edge of its site.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Node<'a> {
-    name: String,
+    name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     mesh: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,18 +30,23 @@ struct Node<'a> {
     scale: Option<[f64; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     children: Option<&'a [usize]>,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    extras: Map<String, Value>,
 }
 
 pub fn write(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
     let generator = concat!("Corbel ", env!("CARGO_PKG_VERSION"));
     write!(file, r#"{{"asset":{{"version":"2.0","generator":"{generator}"}},"scene":0"#)?;
     list(file, "scenes", [json!({"nodes": layout.roots})])?;
+    list(file, "nodes", layout.nodes.iter().map(node))?;
+    // No list may be empty.
+    if layout.meshes.is_empty() {
+        return file.write_all(b"}");
+    }
     list(file, "buffers", [json!({"byteLength": layout.buffer_bytes()})])?;
     if layout.materials.described.iter().any(|material| material.extensions.is_some()) {
         list(file, "extensionsUsed", ["KHR_materials_emissive_strength"])?;
     }
-    let leaves = layout.leaves.iter().map(|leaf| leaf_node(layout, leaf));
-    list(file, "nodes", leaves.chain(layout.parents.iter().map(parent_node)))?;
     list(file, "meshes", layout.meshes.values().map(|painted| mesh(layout, painted)))?;
     list(file, "materials", &layout.materials.described)?;
     write_pictures(layout, file)?;
@@ -53,7 +60,7 @@ pub fn write(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
         let target = if array == Array::Indices { Target::ElementArrayBuffer } else { Target::ArrayBuffer };
         (primitive.bytes(array), Some(target))
     });
-    let of_pictures = layout.materials.pictures.values().map(|picture| (picture.bytes.len(), None));
+    let of_pictures = layout.embedded_pictures().map(|picture| (picture.len(), None));
     let mut end = 0;
     let views = of_arrays.chain(of_pictures).map(|(length, target)| {
         let start = end;
@@ -69,16 +76,22 @@ fn write_pictures(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
     if pictures.is_empty() {
         return Ok(());
     }
-    let names = made_distinct(pictures.values().map(|picture| picture.name.to_string()));
-    let images =
-        (layout.array_count..).zip(pictures.values()).zip(names).map(|((view, picture), name)| Image {
-            name: Some(name),
-            buffer_view: Some(index(view)),
+    let images = (layout.array_count..).zip(pictures.values()).map(|(view, picture)| {
+        let (buffer_view, uri) = match layout.pictures {
+            Pictures::Embedded => (Some(index(view)), None),
+            Pictures::InFolder(folder) => {
+                (None, Some(format!("{folder}/{}", utf8_percent_encode(&picture_file(picture), CONTROLS))))
+            }
+        };
+        Image {
+            name: Some(picture_name(picture)),
+            buffer_view,
             mime_type: Some(MimeType(picture.format.to_mime_type().to_owned())),
-            uri: None,
+            uri,
             extensions: None,
             extras: Default::default(),
-        });
+        }
+    });
     list(file, "images", images)?;
     let sampler = Sampler {
         mag_filter: Some(Valid(MagFilter::Linear)),
@@ -95,24 +108,17 @@ fn list(file: &mut impl Write, name: &str, entries: impl IntoIterator<Item: Seri
     Ok(serde::Serializer::collect_seq(&mut serde_json::Serializer::new(file), entries)?)
 }
 
-fn leaf_node(layout: &Layout, leaf: &Leaf) -> Node<'static> {
-    let (scale, rotation, translation) = layout.matrix(leaf).to_scale_rotation_translation();
+fn node<'a>(node: &'a layout::Node) -> Node<'a> {
+    let (scale, rotation, translation) = node.matrix.to_scale_rotation_translation();
+    let extra = |(name, value): (smol_str::SmolStr, Scalar)| (name.to_string(), value.to_json());
     Node {
-        name: leaf.part.name(),
-        mesh: Some(leaf.mesh),
+        name: &node.name,
+        mesh: node.mesh,
         translation: (translation != DVec3::ZERO).then(|| translation.to_array()),
         rotation: (rotation.xyz() != DVec3::ZERO).then(|| rotation.normalize().to_array()),
         scale: (!scale.abs_diff_eq(DVec3::ONE, 1e-12)).then(|| scale.to_array()),
-        children: None,
-    }
-}
-
-fn parent_node<'a>(parent: &'a Parent) -> Node<'a> {
-    Node {
-        name: parent.name.to_owned(),
-        translation: (parent.translation != DVec3::ZERO).then(|| parent.translation.to_array()),
-        children: Some(&parent.children),
-        ..Node::default()
+        children: (!node.children.is_empty()).then_some(&node.children),
+        extras: node.extras.iter().flat_map(|tags| tags.iter()).map(extra).collect(),
     }
 }
 
@@ -121,7 +127,7 @@ fn index<T>(number: usize) -> Index<T> {
 }
 
 fn mesh(layout: &Layout, painted: &Painted) -> Mesh {
-    let described = |primitive: &Primitive| {
+    let described = |(primitive, &material): (&Primitive, &usize)| {
         let accessor = |array: Array| index(primitive.first_array + array as usize);
         let attribute = |array: Array| {
             let semantic = match array {
@@ -136,7 +142,7 @@ fn mesh(layout: &Layout, painted: &Painted) -> Mesh {
         mesh::Primitive {
             attributes: primitive.arrays().filter_map(attribute).collect(),
             indices: Some(accessor(Array::Indices)),
-            material: Some(index(layout.material_index(painted.part, primitive.slot))),
+            material: Some(index(material)),
             mode: Valid(Mode::Triangles),
             targets: None,
             extensions: None,
@@ -144,8 +150,12 @@ fn mesh(layout: &Layout, painted: &Painted) -> Mesh {
         }
     };
     Mesh {
-        name: Some(painted.part.name()),
-        primitives: layout.primitives[painted.primitives.clone()].iter().map(described).collect(),
+        name: Some(painted.name.to_owned()),
+        primitives: layout.primitives[painted.primitives.clone()]
+            .iter()
+            .zip(&painted.materials)
+            .map(described)
+            .collect(),
         weights: None,
         extensions: None,
         extras: Default::default(),
@@ -157,6 +167,7 @@ fn accessor(primitive: &Primitive, array: Array, view: usize) -> Accessor {
         Array::Positions | Array::Normals => (Type::Vec3, ComponentType::F32),
         Array::Tangents => (Type::Vec4, ComponentType::F32),
         Array::Uvs => (Type::Vec2, ComponentType::F32),
+        Array::Indices if primitive.has_short_indices() => (Type::Scalar, ComponentType::U16),
         Array::Indices => (Type::Scalar, ComponentType::U32),
     };
     // The bounds are given as `f64`, so that they equal the stored numbers for a reader of either width.

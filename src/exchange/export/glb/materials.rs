@@ -1,9 +1,8 @@
 //! The materials of a GLB, and the pictures that they share.
 
 use crate::base::digest::Digest;
-use crate::exchange::export::baking::{Baked, Tinting, bake};
-use crate::exchange::export::names::made_distinct;
-use crate::shape::Material;
+use crate::exchange::export::baking::Baked;
+use crate::exchange::export::palette::{Paint, Palette};
 use crate::texture::{Alpha, Colour, Picture};
 use gltf::json::extensions::material::{self as extension, EmissiveStrength, EmissiveStrengthFactor};
 use gltf::json::material::{
@@ -19,18 +18,14 @@ pub struct Materials {
     pub described: Vec<material::Material>,
     /// Each is one image and one texture.
     pub pictures: IndexMap<Digest, Arc<Picture>>,
-    pub warnings: Vec<String>,
 }
 
 impl Materials {
-    /// Each is given with whether it is two-sided.
-    pub fn new(given: &[(&Material, bool)]) -> Self {
-        let materials: Vec<&Material> = given.iter().map(|&(material, _)| material).collect();
-        let names = made_distinct(materials.iter().map(|material| material.label()));
-        let (baked, warnings) = bake(&materials, Tinting::Reliable);
-        let mut all = Self { warnings, ..Self::default() };
-        for ((&(material, two_sided), name), baked) in given.iter().zip(names).zip(baked) {
-            let described = all.describe(name, material, &baked, two_sided);
+    /// Each is given by its key in the palette, with whether it is two-sided.
+    pub fn new(given: impl Iterator<Item = (Digest, bool)>, palette: &Palette) -> Self {
+        let mut all = Self::default();
+        for (key, two_sided) in given {
+            let described = all.describe(palette.paint(key), two_sided);
             all.described.push(described);
         }
         all
@@ -44,14 +39,13 @@ impl Materials {
         Some(Info { index, tex_coord: 0, extensions: None, extras: Default::default() })
     }
 
-    fn describe(
-        &mut self,
-        name: String,
-        material: &Material,
-        baked: &Baked,
-        two_sided: bool,
-    ) -> material::Material {
-        let Baked { factor, pictures } = baked;
+    fn describe(&mut self, paint: &Paint, two_sided: bool) -> material::Material {
+        let Paint { material, baked: Baked { factor, pictures }, .. } = paint;
+        let name = if two_sided && paint.is_on_solid {
+            format!("{} two-sided", paint.name)
+        } else {
+            paint.name.clone()
+        };
         let [red, green, blue] = factor.map(|channel| channel as f32);
         let surface = PbrMetallicRoughness {
             base_color_factor: PbrBaseColorFactor([red, green, blue, material.opacity as f32]),
@@ -69,7 +63,9 @@ impl Materials {
                 extensions: None,
                 extras,
             });
-        let alpha_mode = if material.mean_opacity() < 1.0 {
+        let alpha_mode = if material.opacity == 0.0 {
+            AlphaMode::Mask
+        } else if material.mean_opacity() < 1.0 {
             AlphaMode::Blend
         } else if pictures.alpha == Alpha::CutOut {
             AlphaMode::Mask

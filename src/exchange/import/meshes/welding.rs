@@ -1,8 +1,8 @@
 //! Closing the cracks of a soup, while solids that merely touch stay apart.
 
 use super::soup::{Origin, Soup};
-use crate::exchange::import::weld::representatives;
 use crate::geometry::planar::{self, Edge};
+use crate::geometry::weld::representatives;
 use glam::DVec3;
 use rayon::prelude::*;
 

@@ -3,7 +3,8 @@
 use super::feature::FeatureGeometry;
 use crate::base::digest::Digest;
 use crate::exchange::import::imported::Skipped;
-use crate::exchange::import::weld::representatives;
+use crate::geometry::outline::chaining::{Chain, chains};
+use crate::geometry::weld::representatives;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -19,7 +20,7 @@ pub fn join(mut lines: Vec<Vec<DVec3>>, reach: f64, skipped: &mut Skipped) -> Ve
     );
     let mut ends_at = vec![SmallVec::<[usize; 2]>::new(); places.len()];
     let mut seen = FxHashSet::default();
-    let mut is_used = vec![false; lines.len()];
+    let mut is_skipped = vec![false; lines.len()];
     for (index, line) in lines.iter().enumerate() {
         let [from, to] = [0, 1].map(|end| places[2 * index + end]);
         let middle = line.iter().sum::<DVec3>() / line.len() as f64;
@@ -27,7 +28,7 @@ pub fn join(mut lines: Vec<Vec<DVec3>>, reach: f64, skipped: &mut Skipped) -> Ve
         let key = Digest::of(&([from.min(to), from.max(to)], line.len(), (middle / reach / 4.0).round()));
         let is_new = seen.insert(key) || (line.len() == 2 && from == to);
         let is_dot = from == to && line.iter().all(|point| point.distance(line[0]) <= reach);
-        is_used[index] = !is_new || is_dot;
+        is_skipped[index] = !is_new || is_dot;
         if is_dot {
             skipped.add("zero-length outline", 1);
         } else if !is_new {
@@ -41,28 +42,15 @@ pub fn join(mut lines: Vec<Vec<DVec3>>, reach: f64, skipped: &mut Skipped) -> Ve
         [a, b] if end == a || end == b => Some(a + b - end),
         _ => None,
     };
-    // Open chains are followed from a free end first; whatever is left is rings.
-    let starts = (0..places.len()).filter(|&end| partner(end).is_none()).chain((0..places.len()).step_by(2));
-    let mut outlines = Vec::new();
-    for start in starts {
-        let mut points = Vec::new();
-        let mut next = Some(start);
-        let mut last = start;
-        while let Some(end) = next.filter(|end| !std::mem::replace(&mut is_used[end / 2], true)) {
-            if end % 2 == 1 {
-                lines[end / 2].reverse();
-            }
-            points.extend_from_slice(&lines[end / 2][usize::from(!points.is_empty())..]);
-            next = partner(end ^ 1);
-            last = end ^ 1;
+    let partners: Vec<Option<usize>> = (0..places.len()).map(partner).collect();
+    let outline = |chain: &Chain| {
+        let mut points = chain.points(|line| &lines[line]);
+        let [first, last] = chain.ends();
+        if places[first] != places[last] {
+            return FeatureGeometry::Line(points);
         }
-        match points.split_last() {
-            Some((_, ring)) if places[start] == places[last] => {
-                outlines.push(FeatureGeometry::Polygon(vec![ring.to_vec()]))
-            }
-            Some(_) => outlines.push(FeatureGeometry::Line(points)),
-            None => {}
-        }
-    }
-    outlines
+        points.pop();
+        FeatureGeometry::Polygon(vec![points])
+    };
+    chains(&partners).iter().filter(|chain| !is_skipped[chain.entries[0] / 2]).map(outline).collect()
 }

@@ -22,6 +22,7 @@ use crate::base::cancel::Cancel;
 use crate::geometry::planar::Edge;
 use crate::geometry::{Closure, Mesh, Result};
 use rustc_hash::FxHashSet;
+pub use surface::Borders;
 use surface::{Limit, Surface};
 
 /// A surface with no more than this many times the triangles wanted is kept to go back to.
@@ -34,9 +35,15 @@ const WORTH_RETRYING: f64 = 0.95;
 const TRIANGLES_PER_COLLAPSE: usize = 200;
 
 /// No surface moves further than `error`, so it may stop short of `most_triangles`.
-pub fn simplify(mesh: &Mesh, most_triangles: usize, error: f64, cancel: &Cancel) -> Result<Mesh> {
+pub fn simplify(
+    mesh: &Mesh,
+    most_triangles: usize,
+    error: f64,
+    borders: Borders,
+    cancel: &Cancel,
+) -> Result<Mesh> {
     let limit = Limit::new(mesh, error);
-    let mut surface = Surface::of(mesh, limit);
+    let mut surface = Surface::of(mesh, limit, borders);
     let mut earlier = Vec::new();
     while surface.triangles.len() > most_triangles {
         cancel.check()?;
@@ -54,7 +61,7 @@ pub fn simplify(mesh: &Mesh, most_triangles: usize, error: f64, cancel: &Cancel)
     if mesh.closure == Closure::SelfIntersecting || surface.crossing_points(cancel)?.is_empty() {
         return Ok(surface.into_mesh(mesh));
     }
-    for sound in earlier.into_iter().rev().chain(std::iter::once_with(|| Surface::of(mesh, limit))) {
+    for sound in earlier.into_iter().rev().chain(std::iter::once_with(|| Surface::of(mesh, limit, borders))) {
         if sound.crossing_points(cancel)?.is_empty() {
             return Ok(carefully(sound, most_triangles, cancel)?.into_mesh(mesh));
         }

@@ -85,6 +85,10 @@ impl<'a> Pass<'a> {
         self.surface.triangles[triangle as usize]
     }
 
+    fn is_locked(&self, point: u32) -> bool {
+        self.surface.freedoms[point as usize] == Freedom::Locked
+    }
+
     fn fan(&self, point: u32) -> impl Iterator<Item = u32> + '_ {
         let range = self.starts[point as usize] as usize..self.starts[point as usize + 1] as usize;
         self.fans[range].iter().copied().filter(|&triangle| self.corners(triangle) != GONE)
@@ -105,9 +109,12 @@ impl<'a> Pass<'a> {
     /// The cost is the bits of an `f32`, which sort as it does.
     fn priced_edges(&self) -> Vec<(u32, Edge)> {
         let from = |point: u32| {
-            let later = self.neighbours(point).into_iter().filter(move |&other| other > point);
+            let is_free = move |other: u32| !(self.is_locked(point) && self.is_locked(other));
+            let later =
+                self.neighbours(point).into_iter().filter(move |&other| other > point && is_free(other));
             later.filter_map(move |other| {
-                let edge = [point, other];
+                // The first end is the one that stays.
+                let edge = if self.is_locked(other) { [other, point] } else { [point, other] };
                 let (meeting, cost) = self.meeting(edge);
                 self.may_be_within_limit(edge, meeting).then_some(((cost as f32).to_bits() & COARSE, edge))
             })
@@ -135,7 +142,8 @@ impl<'a> Pass<'a> {
         };
         // A border moves least if one of its points stays.
         let ends = star.edge.into_iter().filter(|&end| self.surface.freedoms[end as usize] != Freedom::Inner);
-        let ends = ends.map(|end| self.surface.points[end as usize]).filter(|&end| end != best);
+        let ends = ends.map(|end| self.surface.points[end as usize]);
+        let ends = ends.filter(|&end| end != best && !self.is_locked(star.edge[0]));
         std::iter::once(best).chain(ends).find_map(|meeting| {
             let deviation = star.deviation(meeting);
             (deviation.at_meeting <= most).then_some((meeting, Some(deviation)))
@@ -148,6 +156,9 @@ impl<'a> Pass<'a> {
         let quadric = self.surface.quadrics[edge[0] as usize] + self.surface.quadrics[edge[1] as usize];
         let length = COST_OF_LENGTH * from.distance_squared(to).powi(2);
         let [at_from, at_to] = [from, to].map(|end| (end, quadric.error(end)));
+        if self.is_locked(edge[0]) {
+            return (from, at_from.1.max(0.0) + length);
+        }
         let end = if at_from.1 <= at_to.1 { at_from } else { at_to };
         // An end that does as well is exact, and so keeps a plane flat and a corner sharp.
         let free = quadric.least(from.midpoint(to));

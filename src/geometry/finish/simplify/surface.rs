@@ -7,8 +7,8 @@ use crate::geometry::mesh::HalfEdges;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::query::crossing_triangles;
 use crate::geometry::triangle::cross;
-use crate::geometry::{Closure, FLUSH, Mesh, MeshBuilder, Vertex};
-use glam::{DVec3, Vec2, Vec3};
+use crate::geometry::{Bounds, Closure, FLUSH, Mesh, MeshBuilder, Vertex};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How much more a border's place counts than the surface's.
@@ -24,8 +24,17 @@ pub enum Freedom {
     Seam,
     /// On the border of a sheet.
     Border,
+    /// On a border that must stay as it is. Other points may collapse into it.
+    Locked,
     /// On an edge along which a solid touches itself.
     Fixed,
+}
+
+/// Whether the outer borders of a mesh may be simplified too. Tiles whose borders are locked do not part.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Borders {
+    Free,
+    Locked,
 }
 
 /// What a triangle shows.
@@ -75,7 +84,7 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn of(mesh: &Mesh, limit: Limit) -> Self {
+    pub fn of(mesh: &Mesh, limit: Limit, borders: Borders) -> Self {
         let centre = mesh.bounds().centre();
         let count = mesh.positions.len();
         let edges = HalfEdges::of(mesh);
@@ -109,7 +118,33 @@ impl Surface {
                 shell,
             });
         }
+        if borders == Borders::Locked {
+            surface.lock_borders(mesh);
+        }
         surface
+    }
+
+    /// Locks the border of a sheet, and the rims of the upright sides in which a solid tile ends.
+    fn lock_borders(&mut self, mesh: &Mesh) {
+        let Bounds { min, max } = mesh.bounds();
+        let tolerance = FLUSH + mesh.tolerance;
+        // A bit for each of the four sides of its bounds that a point lies in.
+        let sides = |position: u32| {
+            let point = mesh.positions[position as usize];
+            let near = |corner: DVec3| (point - corner).xz().abs().cmplt(DVec2::splat(tolerance)).bitmask();
+            near(min) | near(max) << 2
+        };
+        let shared = |corners: &[u32; 3]| corners.iter().fold(u32::MAX, |all, &corner| all & sides(corner));
+        let flat_sides = self.triangles.iter().fold(0, |all, corners| all | shared(corners));
+        for corners in &self.triangles {
+            for &corner in corners {
+                let freedom = &mut self.freedoms[corner as usize];
+                let is_on_rim = sides(corner) & flat_sides & !shared(corners) != 0;
+                if *freedom == Freedom::Border || (is_on_rim && *freedom != Freedom::Fixed) {
+                    *freedom = Freedom::Locked;
+                }
+            }
+        }
     }
 
     /// The border of a sheet, of a paint or of a UV island is held by a plane that stands square on it.

@@ -53,7 +53,7 @@ fn furthest(from: &Mesh, to: &Mesh) -> f64 {
 /// Gives the number of triangles that are left.
 #[track_caller]
 fn keeps_within(mesh: &Mesh, error: f64) -> usize {
-    let light = simplify(mesh, 1, error, &Cancel::default()).unwrap();
+    let light = simplify(mesh, 1, error, super::Borders::Free, &Cancel::default()).unwrap();
     let distance = furthest(mesh, &light).max(furthest(&light, mesh));
     assert!(distance <= error + 1e-9, "{distance} is over {error}");
     light.triangles.len()
@@ -101,7 +101,7 @@ fn a_picture_that_is_mirrored_keeps_its_fold() {
         vertex.uv = uv(rug.positions[vertex.position as usize]);
     }
     for error in [0.001, 1e6] {
-        let light = simplify(&rug, 12, error, &Cancel::default()).unwrap();
+        let light = simplify(&rug, 12, error, super::Borders::Free, &Cancel::default()).unwrap();
         assert!(light.triangles.len() <= 12);
         for triangle in 0..light.triangles.len() {
             let middle = light.points(triangle).iter().sum::<DVec3>() / 3.0;

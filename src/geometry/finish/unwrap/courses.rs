@@ -29,7 +29,9 @@ pub fn lay(survey: &Survey, charts: &mut [Chart]) {
             lay_v(survey, &faces, charts, &mut is_laid);
         }
     }
-    unroll_u(survey, charts);
+    let is_upright =
+        |face: usize| !survey.is_rough[face] && survey.facets[face].attitude == Attitude::Upright;
+    unroll_u(survey, charts, is_upright, SAME_NORMAL);
     project_u(survey, charts);
 }
 
@@ -94,9 +96,10 @@ fn regular_faces<'a>(survey: &'a Survey, attitude: Attitude) -> impl Iterator<It
         .filter(move |&face| !survey.is_rough[face] && survey.facets[face].attitude == attitude)
 }
 
-/// It starts from the front, whatever order the faces have, so that the storeys of a round tower agree.
-fn unroll_u(survey: &Survey, charts: &mut [Chart]) {
-    let mut seeds: Vec<usize> = regular_faces(survey, Attitude::Upright).collect();
+/// Carries u round the gentle edges between the faces that are `wanted`. Faces whose directions differ by no more than
+/// `tolerance` share a chart. It starts from the front, whatever order the faces have, so that the storeys of a round tower agree.
+pub fn unroll_u(survey: &Survey, charts: &mut [Chart], wanted: impl Fn(usize) -> bool, tolerance: f64) {
+    let mut seeds: Vec<usize> = (0..charts.len()).filter(|&face| wanted(face)).collect();
     seeds.sort_by_cached_key(|&face| {
         let normal = (survey.facets[face].normal / -SAME_NORMAL).round();
         [normal.z as i32, normal.x as i32]
@@ -111,12 +114,12 @@ fn unroll_u(survey: &Survey, charts: &mut [Chart]) {
             }
             charts[face].right = right;
             charts[face].shift.x = shift;
-            for (other, edge) in survey.continuations(face) {
+            for (other, edge) in survey.edges.neighbours(face) {
                 let next = &survey.facets[other];
-                if next.attitude != Attitude::Upright || is_laid[other] {
+                if is_laid[other] || !wanted(other) || !survey.is_gentle(face, other) {
                     continue;
                 }
-                if next.right().abs_diff_eq(right, SAME_NORMAL) {
+                if next.right().abs_diff_eq(right, tolerance) {
                     queue.push_front((other, right, shift));
                 } else {
                     queue.push_back((

@@ -1,78 +1,53 @@
 //! UVs in metres, with u level and v up each face.
 //!
 //! The [`survey`] finds the regular parts of a surface: planes, cylinders, cones and domes. Those get exact
-//! [`courses`]. The rest is rough, and gets a [`box_projection`].
+//! [`courses`]. The rest is rough, and gets a [`box_projection`]. [`charting`] writes the UVs. A texture that is [`fitted`] to its item runs along that
+//! instead, and follows a path by being laid on the [`straightened`] mesh.
 
 mod box_projection;
+mod charting;
 mod courses;
+mod fitted;
+mod straightened;
 mod survey;
 
-use crate::geometry::{Mesh, MeshBuilder, Vertex};
-use glam::{DMat3, DVec3};
+use crate::geometry::Mesh;
+pub use charting::Unwrapped;
+use charting::{charted, level_charts};
+pub use fitted::{Grain, fit_uvs};
+use glam::{DMat3, DVec2, DVec3};
 use survey::{Chart, Survey};
 
-pub struct Unwrapped {
-    /// In the same coordinates as before.
-    pub mesh: Mesh,
-    /// For each vertex, what its v gains for each metre by which the mesh is lifted.
-    pub rises: Vec<f32>,
+/// What becomes of the UVs of one slot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Laying {
+    Kept,
+    /// They are the same at whatever height the mesh stands.
+    Level,
+    /// They count from the world's zero, so that courses line up between meshes.
+    InCourses,
 }
 
 /// `linear` stretches and turns the mesh about its far centre, into a frame whose +Y is up.
-/// Only the faces in the slots that are `wanted` get new UVs. No vertex of the result is in two slots.
-pub fn unwrap(mesh: &Mesh, linear: &DMat3, wanted: impl Fn(u32) -> bool) -> Unwrapped {
-    lay(&Survey::of(mesh, linear, mesh.far_centre()), 1.0, wanted)
+/// No vertex of the result is in two slots.
+pub fn unwrap(mesh: &Mesh, linear: &DMat3, laying: impl Fn(u32) -> Laying) -> Unwrapped {
+    if (0..mesh.slot_count() as u32).all(|slot| laying(slot) == Laying::Kept) {
+        return charted(mesh, &[], |_| None);
+    }
+    let survey = Survey::of(mesh, linear, mesh.far_centre());
+    let charts = level_charts(&survey);
+    charted(mesh, &survey.points, |face| match laying(mesh.faces[face].slot) {
+        Laying::Kept => None,
+        Laying::Level => Some(Chart { rise: 0.0, ..charts[face] }),
+        Laying::InCourses => Some(charts[face]),
+    })
 }
 
 /// The mesh with UVs that grow by one every `size` metres, counted from its own origin.
 pub fn tile(mesh: &Mesh, size: f64) -> Mesh {
-    lay(&Survey::of(mesh, &DMat3::IDENTITY, DVec3::ZERO), size, |_| true).mesh
-}
-
-fn lay(survey: &Survey, size: f64, wanted: impl Fn(u32) -> bool) -> Unwrapped {
-    let mesh = survey.mesh;
-    let mut charts = vec![Chart::default(); mesh.faces.len()];
-    courses::lay(survey, &mut charts);
-    box_projection::lay(survey, &mut charts);
-
-    let mut builder = MeshBuilder {
-        positions: mesh.positions.clone(),
-        triangles: mesh.triangles.clone(),
-        faces: mesh.faces.clone(),
-        vertices: Vec::with_capacity(mesh.vertices.len()),
-    };
-    let mut rises = Vec::with_capacity(mesh.vertices.len());
-    // The copies of an old vertex are a linked list, with each one's slot.
-    let mut latest_copy: Vec<Option<u32>> = vec![None; mesh.vertices.len()];
-    let mut copies: Vec<(u32, Option<u32>)> = Vec::with_capacity(mesh.vertices.len());
-    for (face, chart) in charts.iter().enumerate() {
-        let slot = mesh.faces[face].slot;
-        let is_wanted = wanted(slot);
-        for corner in builder.triangles[mesh.face_triangles(face)].as_flattened_mut() {
-            let old = mesh.vertices[*corner as usize];
-            let (uv, rise) = if is_wanted {
-                let metres = chart.uv(survey.points[old.position as usize]);
-                ((metres / size).as_vec2(), (chart.rise / size) as f32)
-            } else {
-                (old.uv, 0.0)
-            };
-            let latest = &mut latest_copy[*corner as usize];
-            let is_same = |copy: usize| {
-                copies[copy].0 == slot
-                    && rises[copy] == rise
-                    && builder.vertices[copy].uv.abs_diff_eq(uv, 1e-6)
-            };
-            let known = std::iter::successors(*latest, |&copy| copies[copy as usize].1)
-                .find(|&copy| is_same(copy as usize));
-            *corner = known.unwrap_or(copies.len() as u32);
-            if known.is_none() {
-                copies.push((slot, latest.replace(*corner)));
-                builder.vertices.push(Vertex { uv, ..old });
-                rises.push(rise);
-            }
-        }
-    }
-    Unwrapped { mesh: builder.finish_like(mesh), rises }
+    let survey = Survey::of(mesh, &DMat3::IDENTITY, DVec3::ZERO);
+    let charts = level_charts(&survey);
+    charted(mesh, &survey.points, |face| Some(charts[face].scaled(DVec2::splat(1.0 / size)))).mesh
 }
 
 #[cfg(test)]

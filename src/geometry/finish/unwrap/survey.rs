@@ -42,6 +42,11 @@ impl Chart {
         Self { right, up, shift: DVec2::ZERO, rise: up.y }
     }
 
+    /// The chart whose u and v are this one's times two factors. Lifting the mesh does not change them.
+    pub fn scaled(&self, by: DVec2) -> Self {
+        Self { right: self.right * by.x, up: self.up * by.y, shift: self.shift * by, rise: 0.0 }
+    }
+
     pub fn uv(&self, point: DVec3) -> DVec2 {
         DVec2::new(self.right.dot(point), self.up.dot(point)) + self.shift
     }

@@ -2,7 +2,7 @@
 
 use super::textures::{Loader, Mapping, TextureUse};
 use crate::shape::{Colour, Material};
-use crate::texture::{Alpha, Picture, Pictures};
+use crate::texture::{self, Alpha, Picture, Pictures};
 use glam::{DVec3, DVec4, Vec2};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -133,7 +133,8 @@ impl MaterialEntry {
         pictures.glow.take_if(|_| light == DVec3::ZERO);
         // A plain glow is not multiplied by the picture of colours, as the surface's own would be.
         let is_plain_on_picture = pictures.colour.is_some() && pictures.glow.is_none();
-        let mut material = Material { texture: pictures.into_texture(None), ..material }.glowing(light);
+        let mut material =
+            Material { texture: pictures.into_texture(texture::Mapping::Own), ..material }.glowing(light);
         if is_plain_on_picture && material.emissive > 0.0 && material.glow.is_none() {
             material.glow = Some(material.mean_colour());
         }

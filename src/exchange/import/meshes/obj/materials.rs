@@ -7,7 +7,7 @@ use crate::base::text::Decoded;
 use crate::exchange::import::imported::Skipped;
 use crate::exchange::import::meshes::options::MeshOptions;
 use crate::shape::{Colour, Material};
-use crate::texture::{Alpha, Picture, Pictures, Values};
+use crate::texture::{Alpha, Mapping, Picture, Pictures, Values};
 use glam::{Affine2, DVec3};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -43,7 +43,8 @@ pub struct Library {
 impl Library {
     pub fn material(&self, name: &str) -> Option<Material> {
         let Entry { material, glow, pictures, .. } = self.entries.get(name)?;
-        let mut material = Material { texture: pictures.clone().into_texture(None), ..material.clone() };
+        let mut material =
+            Material { texture: pictures.clone().into_texture(Mapping::Own), ..material.clone() };
         // Programs write a grey beside a picture, and do not mean it as a tint.
         let [red, green, blue] = material.colour.0;
         if pictures.colour.is_some() && red == green && green == blue {

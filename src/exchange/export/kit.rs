@@ -1,0 +1,284 @@
+//! A file for each distinct asset, and a layout that says where its copies stand.
+//!
+//! A file whose bytes would not change is left alone, so that an engine imports again only what has. With a cache
+//! that has seen the last export, such a file is not even made.
+
+use super::baking::Tinting;
+use super::error::ExportError;
+use super::format::Format;
+use super::game_engine::GameEngine;
+use super::glb::{self, Layout, Pictures};
+use super::names::told_apart;
+use super::objects::{self, Meshes, Object, Placement, with_identity};
+use super::options::{Exported, Options, Provenance};
+use super::palette::{Palette, picture_file};
+use super::precision;
+use crate::base::digest::{Digest, Digester};
+use crate::base::sources::{Stamp, stamp};
+use crate::base::{files, memory};
+use crate::exchange::assets::{ExportCache, Look, Selection, Sorted, collider_material, looks_of};
+use crate::shape::{Identity, Item, MOST_LEVELS, Tags};
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use smol_str::SmolStr;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// It stands for an asset's name in that of a file.
+pub const PLACEHOLDER: &str = "{asset}";
+
+const LAYOUT: &str = "layout.glb";
+
+/// The folder of the pictures, which all the assets share.
+const TEXTURES: &str = "textures";
+
+/// The tag of a node of the layout that names its asset's file.
+const FILE_TAG: &str = "asset";
+
+pub fn is_kit(path: &Path) -> bool {
+    path.to_string_lossy().contains(PLACEHOLDER)
+}
+
+struct Kit<'a> {
+    folder: &'a Path,
+    /// The name of a file, with the placeholder in it.
+    template: String,
+    options: Options,
+    palette: Palette,
+    sources: &'a [PathBuf],
+    cache: &'a ExportCache,
+}
+
+/// What one file holds.
+enum Content<'a> {
+    /// The asset of which these are the copies. The first gives it its name.
+    Asset(Vec<&'a Placement<'a>>),
+    /// The items of an output that are in no asset, where they stand.
+    Output(&'a (SmolStr, Selection), Arc<Loose>),
+}
+
+/// What is needed of an output's loose items once their file has been written.
+struct Loose {
+    looks: Vec<Look>,
+    frames: Vec<Item>,
+}
+
+/// What an export has left on disk for one [`Content`].
+struct OnDisk {
+    files: Vec<(PathBuf, Stamp)>,
+    rounding_error: f64,
+}
+
+pub fn save(
+    sorted: &Sorted,
+    path: &Path,
+    options: Options,
+    provenance: &Provenance,
+    cache: &ExportCache,
+) -> Result<Exported, ExportError> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    if is_kit(folder) {
+        return Err(ExportError::AssetInFolder);
+    }
+    let copies = objects::copies(sorted, options, cache)?;
+    let (contents, frames) = contents(sorted, &copies, cache);
+    if contents.is_empty() {
+        return Err(ExportError::Empty);
+    }
+    let collider = Look::of(&collider_material(), false);
+    let looks = contents.iter().flat_map(Content::looks).chain([&collider]);
+    let palette =
+        Palette::new(looks, Tinting::Reliable, |name| GameEngine::spelled(options.engine, name), cache);
+    let template = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let kit = Kit { folder, template, options, palette, sources: &provenance.files, cache };
+    let names = kit.names(&contents);
+
+    // The layout goes last, so that whatever it names is there.
+    let mut written = Vec::new();
+    kit.save_pictures()?;
+    let saved = contents.par_iter().zip(&names).map(|(content, name)| kit.save_content(content, name));
+    let mut rounding_error = 0.0;
+    for (own, error) in saved.collect::<Result<Vec<_>, _>>()? {
+        written.extend(own);
+        rounding_error = error.max(rounding_error);
+    }
+    let mut nodes = kit.layout(&contents, &names);
+    nodes.extend(objects::loose(frames, Format::Glb, options, &nodes));
+    written.extend(kit.save_glb(folder.join(LAYOUT), &nodes)?.0);
+    Ok(Exported { warnings: Vec::from_iter(precision::warning(rounding_error)), written })
+}
+
+/// With the bare frames of each output, which go into the layout.
+fn contents<'a>(
+    sorted: &'a Sorted,
+    copies: &'a [Placement],
+    cache: &ExportCache,
+) -> (Vec<Content<'a>>, Vec<(SmolStr, Vec<Item>)>) {
+    let mut forms = IndexMap::<Digest, Vec<&Placement>>::new();
+    copies.iter().for_each(|copy| forms.entry(copy.description.form).or_default().push(copy));
+    let mut contents = Vec::new();
+    for mut equal in forms.into_values() {
+        // So `house_2` comes before `house_10`, and the name does not depend on the order of the items.
+        equal.sort_by_key(|copy| (copy.found.asset.name.len(), &copy.found.asset.name, copy.found.identity));
+        contents.push(Content::Asset(equal));
+    }
+    let mut frames = Vec::new();
+    for output @ (name, selection) in &sorted.loose {
+        let loose = cache.remember(Digest::of(&("loose", selection.key())), || {
+            let mut items = selection.items();
+            let looks = looks_of(&items);
+            items.retain(|item| item.geometry.surface().is_none());
+            items.shrink_to_fit();
+            let bytes = memory::of_vec(&looks) + memory::of_vec(&items);
+            (Loose { looks, frames: items }, bytes)
+        });
+        frames.push((name.clone(), loose.frames.clone()));
+        if !loose.looks.is_empty() {
+            contents.push(Content::Output(output, loose));
+        }
+    }
+    (contents, frames)
+}
+
+impl Content<'_> {
+    fn looks(&self) -> &[Look] {
+        match self {
+            Self::Asset(copies) => &copies[0].description.looks,
+            Self::Output(_, loose) => &loose.looks,
+        }
+    }
+}
+
+impl Kit<'_> {
+    fn file_name(&self, name: &str) -> String {
+        self.template.replace(PLACEHOLDER, name)
+    }
+
+    /// For each, the name of its node, which is fit for that of a file too.
+    fn names(&self, contents: &[Content]) -> Vec<String> {
+        told_apart(contents, |content, tries| {
+            let (given, identity) = match content {
+                Content::Asset(copies) => (&copies[0].found.asset.name, copies[0].found.identity),
+                Content::Output((output, _), _) => (output, Identity::of(output)),
+            };
+            let name = GameEngine::spelled(self.options.engine, &files::plain_name(given));
+            let is_of_level = (1..=MOST_LEVELS)
+                .any(|number| name.to_uppercase().ends_with(&GameEngine::level_name("", number)));
+            let is_reserved = self.file_name(&name).eq_ignore_ascii_case(LAYOUT)
+                || (is_of_level && self.has_files_of_levels());
+            with_identity(&name, identity, tries + usize::from(is_reserved))
+        })
+    }
+
+    fn has_files_of_levels(&self) -> bool {
+        self.options.engine.is_some_and(|engine| !engine.reads_levels())
+    }
+
+    fn save_pictures(&self) -> Result<(), ExportError> {
+        let pictures = self.palette.paints().flat_map(|paint| paint.baked.pictures.all()).flatten();
+        let distinct: IndexMap<Digest, _> = pictures.map(|picture| (picture.key, picture)).collect();
+        Vec::from_iter(distinct.into_values()).into_par_iter().try_for_each(|picture| {
+            let path = self.folder.join(TEXTURES).join(picture_file(picture));
+            // Its name holds a digest of it.
+            let is_there = stamp(&path).is_some_and(|(_, bytes)| bytes == picture.bytes.len() as u64);
+            if is_there { Ok(()) } else { self.replace(&path, &picture.bytes).map(drop) }
+        })
+    }
+
+    /// Gives the files that it has written, and the most that `f32` moves a point.
+    fn save_content(&self, content: &Content, name: &str) -> Result<(Vec<PathBuf>, f64), ExportError> {
+        let Options { up, unit, engine, .. } = self.options;
+        let mut key = Digester::default();
+        key.add(&*self.folder.join(self.file_name(name)).to_string_lossy());
+        key.add(&[up.map(|up| up as u8), Some(unit as u8), engine.map(|engine| engine as u8)]);
+        content.looks().iter().for_each(|look| _ = key.add(&self.palette.paint(look.key).key));
+        key.add(&match content {
+            Content::Asset(copies) => copies[0].description.form,
+            Content::Output((_, selection), _) => selection.key(),
+        });
+        let known = self.cache.remember(key.finish(), || (Mutex::new(None::<OnDisk>), 256));
+        let lock = || known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(OnDisk { files, rounding_error }) = &*lock()
+            && files.iter().all(|(path, old)| stamp(path) == *old)
+        {
+            return Ok((Vec::new(), *rounding_error));
+        }
+        let mut written = Vec::new();
+        let mut on_disk = OnDisk { files: Vec::new(), rounding_error: 0.0 };
+        for (name, objects) in self.files_of(content, name)? {
+            let path = self.folder.join(self.file_name(&name));
+            let (own, error) = self.save_glb(path.clone(), &objects)?;
+            written.extend(own);
+            on_disk.rounding_error = on_disk.rounding_error.max(error);
+            on_disk.files.push((path.clone(), stamp(&path)));
+        }
+        let error = on_disk.rounding_error;
+        *lock() = Some(on_disk);
+        Ok((written, error))
+    }
+
+    /// Each with its name. An engine that does not read levels from one file gets a file for each.
+    fn files_of(&self, content: &Content, name: &str) -> Result<Vec<(String, Vec<Object>)>, ExportError> {
+        let engine = self.options.engine;
+        match content {
+            Content::Asset(copies) => {
+                let meshes = Meshes::of(copies[0], Format::Glb, engine, engine.is_some())?;
+                let mut files =
+                    vec![(name.to_owned(), vec![meshes.object(name, &Item::default(), engine, false)])];
+                for (number, level) in (1..).zip(meshes.levels).filter(|_| self.has_files_of_levels()) {
+                    let name = GameEngine::level_name(name, number);
+                    files.push((name.clone(), vec![Object::pivot(name, level)]));
+                }
+                Ok(files)
+            }
+            Content::Output(output, _) => {
+                let mut read = objects::read(std::slice::from_ref(output), Format::Glb)?;
+                read[0].1.retain(|item| item.geometry.surface().is_some());
+                Ok(vec![(name.to_owned(), objects::loose(read, Format::Glb, self.options, &[]))])
+            }
+        }
+    }
+
+    /// An empty node for each copy of an asset, and one at the origin for each output's file.
+    fn layout(&self, contents: &[Content], names: &[String]) -> Vec<Object> {
+        let mut nodes = Vec::new();
+        for (content, name) in contents.iter().zip(names) {
+            let file = Tags::from([(FILE_TAG, self.file_name(name).as_str().into())]);
+            let node = |name: &str, pivot: &Item| Object::pivot(name.to_owned(), pivot.tagged(&file).into());
+            match content {
+                Content::Asset(copies) => {
+                    nodes.extend(copies.iter().map(|copy| node(&copy.name, &copy.description.pivot)))
+                }
+                Content::Output(..) => nodes.push(node(name, &Item::default())),
+            }
+        }
+        // A file has been turned and scaled for its axes and its unit already, and must not be so twice.
+        let into_file = self.options.into_file(Format::Glb);
+        nodes.iter_mut().for_each(|node| node.drawn.item.frame *= into_file.inverse());
+        nodes
+    }
+
+    /// Gives the path if the file has changed, and the most that `f32` moves a point.
+    fn save_glb(&self, path: PathBuf, objects: &[Object]) -> Result<(Option<PathBuf>, f64), ExportError> {
+        let layout = Layout::new(objects, self.options, &self.palette, Pictures::InFolder(TEXTURES));
+        let mut bytes = Vec::with_capacity(layout.buffer_bytes() + (1 << 14));
+        glb::write(&layout, &mut bytes).map_err(|cause| ExportError::Write(path.clone(), cause))?;
+        Ok((self.replace(&path, &bytes)?.then_some(path), layout.rounding_error))
+    }
+
+    /// Gives whether the file had to be written.
+    fn replace(&self, path: &Path, bytes: &[u8]) -> Result<bool, ExportError> {
+        let is_same = stamp(path).is_some_and(|(_, length)| length == bytes.len() as u64)
+            && std::fs::read(path).is_ok_and(|old| old == bytes);
+        let write = || -> io::Result<()> {
+            files::refuse_if_source(path, self.sources)?;
+            std::fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
+            files::replace(path, |file| file.write_all(bytes))
+        };
+        if !is_same {
+            write().map_err(|cause| ExportError::Write(path.to_owned(), cause))?;
+        }
+        Ok(!is_same)
+    }
+}

@@ -1,0 +1,310 @@
+//! The named things that a file holds.
+
+use super::error::ExportError;
+use super::format::Format;
+use super::game_engine::GameEngine;
+use super::joining::{Drawn, by_material, joined, meshes};
+use super::names::{self, told_apart};
+use super::options::{Grouping, Options};
+use super::textured::lay_textures;
+use crate::base::digest::Digest;
+use crate::base::limits;
+use crate::base::words::counted;
+use crate::exchange::assets::{Description, ExportCache, Found, Look, Selection, Sorted, collider_material};
+use crate::geometry::GeometryError;
+use crate::shape::{Identity, Item, Materials, Tags};
+use glam::{DAffine3, DVec3};
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+pub struct Object {
+    /// Not yet escaped: it holds whatever the user typed.
+    pub name: String,
+    /// It is a bare frame if the object is an empty node. Its placement is the object's, within its parent.
+    pub drawn: Drawn,
+    pub role: Role,
+    /// Only a GLB has any.
+    pub children: Vec<Object>,
+}
+
+#[derive(PartialEq)]
+pub enum Role {
+    /// An item of this output.
+    Loose(SmolStr),
+    /// All of an output, or of a material.
+    Whole,
+    /// An asset or something within one. Its origin means something, and so do its tags.
+    Pivot,
+}
+
+/// The meshes of an asset, at the origin.
+pub struct Meshes {
+    pub full: Drawn,
+    pub levels: Vec<Drawn>,
+    colliders: Vec<Drawn>,
+    has_convex_colliders: bool,
+    frames: Vec<Item>,
+}
+
+/// One copy of an asset.
+pub struct Placement<'a> {
+    pub found: &'a Found,
+    pub description: Arc<Description>,
+    /// No other copy has it.
+    pub name: String,
+}
+
+impl Object {
+    pub fn pivot(name: String, drawn: Drawn) -> Self {
+        Self { name, drawn, role: Role::Pivot, children: Vec::new() }
+    }
+
+    /// It, and its children.
+    pub fn family(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.children)
+    }
+}
+
+/// The materials of some objects, each with whether it is seen from both sides.
+pub fn looks(objects: &[Object]) -> Vec<Look> {
+    let mut seen = FxHashSet::default();
+    let mut looks = Vec::new();
+    for Drawn { item, first_two_sided } in objects.iter().flat_map(Object::family).map(|own| &own.drawn) {
+        for slot in item.geometry.surface().into_iter().flat_map(|mesh| mesh.used_slots()) {
+            let material = item.materials.look(slot);
+            let (key, is_on_sheet) = (material.key_in_file(), slot >= *first_two_sided);
+            if seen.insert((key, is_on_sheet)) {
+                looks.push(Look { material: material.clone(), key, is_on_sheet });
+            }
+        }
+    }
+    looks
+}
+
+/// Everything that one file holds.
+pub fn all(
+    sorted: &Sorted,
+    format: Format,
+    options: Options,
+    cache: &ExportCache,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Object>, ExportError> {
+    let outputs = read(&sorted.loose, format)?;
+    let whole = |name: String, items: &[Item]| {
+        let drawn = joined(items, Digest::of(&name))?;
+        Ok(Object { name, drawn, role: Role::Whole, children: Vec::new() })
+    };
+    match options.grouping {
+        Grouping::Item => {
+            let mut objects = assets(&copies(sorted, options, cache)?, format, options)?;
+            objects.extend(loose(outputs, format, options, &objects));
+            Ok(objects)
+        }
+        Grouping::Output => {
+            let with_faces = outputs.iter().filter(|(_, items)| meshes(items).next().is_some());
+            with_faces.map(|(name, items)| whole(name.to_string(), items)).collect()
+        }
+        Grouping::Material => {
+            let items: Vec<Item> = outputs.into_iter().flat_map(|(_, items)| items).collect();
+            let (sets, opened) = by_material(&items);
+            if opened > 0 {
+                let solids = counted(opened, "solid");
+                warnings.push(format!(
+                    "merging by material took apart {solids} of several paints, so not every mesh is closed"
+                ));
+            }
+            let names = names::of_materials(&Vec::from_iter(sets.iter().map(|set| set.0)), str::to_owned);
+            names.into_iter().zip(&sets).map(|(name, (_, items))| whole(name, items)).collect()
+        }
+    }
+}
+
+/// The items of each output, with their UVs if the format has any.
+pub fn read(
+    outputs: &[(SmolStr, Selection)],
+    format: Format,
+) -> Result<Vec<(SmolStr, Vec<Item>)>, ExportError> {
+    let mut outputs: Vec<_> =
+        outputs.iter().map(|(name, selection)| (name.clone(), selection.items())).collect();
+    if format.has_uvs() {
+        lay_textures(outputs.iter_mut().flat_map(|(_, items)| items))?;
+    }
+    Ok(outputs)
+}
+
+/// An object for each item. It is named by its tag `name`, or else by its output and its identity, unlike any of `others`.
+pub fn loose(
+    outputs: Vec<(SmolStr, Vec<Item>)>,
+    format: Format,
+    options: Options,
+    others: &[Object],
+) -> Vec<Object> {
+    let taken: FxHashSet<String> = others.iter().map(|other| other.name.to_lowercase()).collect();
+    let mut all = Vec::new();
+    for (output, items) in outputs {
+        // In a GLB, the output has a node of its own.
+        let is_whole_output = items.len() == 1 && format != Format::Glb;
+        all.extend(items.into_iter().map(|item| (output.clone(), is_whole_output, item)));
+    }
+    let names = told_apart(&all, |(output, is_whole_output, item), tries| {
+        let given = item.tags.get("name").map(|name| name.to_string()).filter(|name| !name.trim().is_empty());
+        let is_named = given.is_some() || *is_whole_output;
+        let stem = GameEngine::spelled(options.engine, given.as_deref().unwrap_or(output));
+        match tries {
+            0 if is_named && !taken.contains(&stem.to_lowercase()) => stem,
+            0 | 1 => format!("{stem}.{}", item.identity.short()),
+            _ => format!("{stem}.{}", item.identity.child(output).short()),
+        }
+    });
+    let object = |((output, _, item), name): ((_, _, Item), _)| {
+        let item = if item.geometry.surface().is_some() { item } else { right_handed(&item) };
+        Object { name, drawn: item.into(), role: Role::Loose(output), children: Vec::new() }
+    };
+    all.into_iter().zip(names).map(object).collect()
+}
+
+/// Each copy with its description and its name. Those that would share a name each get their identity after it.
+pub fn copies<'a>(
+    sorted: &'a Sorted,
+    options: Options,
+    cache: &ExportCache,
+) -> Result<Vec<Placement<'a>>, ExportError> {
+    let names = told_apart(&sorted.assets, |found, tries| {
+        with_identity(&GameEngine::spelled(options.engine, &found.asset.name), found.identity, tries)
+    });
+    let copy = |(found, name): (&'a Found, String)| {
+        Ok(Placement { found, description: found.described(cache).map_err(failure(found))?, name })
+    };
+    sorted.assets.par_iter().zip(names).map(copy).collect()
+}
+
+/// A name at some try of [`told_apart`].
+pub fn with_identity(name: &str, identity: Identity, tries: usize) -> String {
+    match tries {
+        0 => name.to_owned(),
+        1 => format!("{name}_{}", identity.short()),
+        _ => format!("{name}_{}{}", identity.short(), identity.child(tries).short()),
+    }
+}
+
+fn failure(found: &Found) -> impl Fn(GeometryError) -> ExportError {
+    |cause| ExportError::Asset(found.asset.name.to_string(), cause)
+}
+
+fn assets(copies: &[Placement], format: Format, options: Options) -> Result<Vec<Object>, ExportError> {
+    let mut forms = IndexMap::<Digest, &Placement>::new();
+    copies.iter().for_each(|copy| _ = forms.entry(copy.description.form).or_insert(copy));
+    let has_levels = options.engine.is_some_and(GameEngine::reads_levels);
+    let triangles = AtomicUsize::new(0);
+    let made = |copy: &Placement| {
+        let own = Meshes::of(copy, format, options.engine, has_levels)?;
+        let count = own.full.item.geometry.surface().map_or(0, |mesh| mesh.triangles.len());
+        limits::TRIANGLES.check(count + triangles.fetch_add(count, Relaxed))?;
+        Ok((copy.description.form, own))
+    };
+    let meshes: FxHashMap<Digest, Meshes> =
+        Vec::from_iter(forms.into_values()).into_par_iter().map(made).collect::<Result<_, ExportError>>()?;
+    let object = |copy: &Placement| {
+        meshes[&copy.description.form].object(
+            &copy.name,
+            &copy.description.pivot,
+            options.engine,
+            copies.len() > 1,
+        )
+    };
+    Ok(copies.iter().map(object).collect())
+}
+
+impl Meshes {
+    /// It has colliders only for an engine.
+    pub fn of(
+        copy: &Placement,
+        format: Format,
+        engine: Option<GameEngine>,
+        has_levels: bool,
+    ) -> Result<Self, ExportError> {
+        let failed = failure(copy.found);
+        let form = copy.found.form().map_err(&failed)?;
+        let join = |role: &str, number: usize, mut items: Vec<Item>| {
+            if format.has_uvs() {
+                lay_textures(&mut items)?;
+            }
+            joined(&items, Digest::of(&(copy.description.form, role, number)))
+        };
+        let levels = if has_levels { form.levels().map_err(&failed)? } else { Vec::new() };
+        let levels = levels
+            .into_iter()
+            .enumerate()
+            .map(|(number, items)| join("level", number, items))
+            .collect::<Result<_, _>>()?;
+        let collider = if engine.is_some() { form.collider().map_err(&failed)? } else { None };
+        let has_convex_colliders = collider.as_ref().is_some_and(|collider| collider.is_convex);
+        let colliders = match collider {
+            Some(own) if engine.is_some_and(GameEngine::needs_convex_colliders) => {
+                own.convex_pieces().map_err(&failed)?.into_iter().map(|piece| vec![piece]).collect()
+            }
+            other => Vec::from_iter(other.map(|own| own.solids)),
+        };
+        let materials = Materials::new([Some(collider_material())]);
+        let unseen = |solids: Vec<Item>| {
+            solids.into_iter().map(|solid| Item { materials: materials.clone(), ..solid }).collect()
+        };
+        let colliders = colliders
+            .into_iter()
+            .enumerate()
+            .map(|(number, solids)| join("collider", number, unseen(solids)))
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            full: join("full", 0, form.items)?,
+            levels,
+            colliders,
+            has_convex_colliders,
+            frames: form.frames,
+        })
+    }
+
+    /// The asset at a pivot, which also gives its tags. If it `has_company`, the names of its frames start with its own.
+    pub fn object(&self, name: &str, pivot: &Item, engine: Option<GameEngine>, has_company: bool) -> Object {
+        let mut own = self.full.clone();
+        let mut children = Vec::new();
+        if engine.is_some_and(GameEngine::reads_levels) && !self.levels.is_empty() {
+            let levels = [&self.full].into_iter().chain(&self.levels).enumerate();
+            children.extend(
+                levels.map(|(number, level)| {
+                    Object::pivot(GameEngine::level_name(name, number), level.clone())
+                }),
+            );
+            own = Item::default().into();
+        }
+        for (engine, (number, collider)) in engine.into_iter().cycle().zip(self.colliders.iter().enumerate())
+        {
+            children.push(Object::pivot(
+                engine.collider_name(name, number, self.has_convex_colliders),
+                collider.clone(),
+            ));
+        }
+        let names = told_apart(&self.frames, |frame, _| {
+            let given = frame
+                .tags
+                .get("name")
+                .map_or("frame".to_owned(), |name| GameEngine::spelled(engine, &name.to_string()));
+            if has_company { format!("{name}.{given}") } else { given }
+        });
+        for (frame, name) in self.frames.iter().zip(names) {
+            children.push(Object::pivot(name, Item { tags: Tags::default(), ..right_handed(frame) }.into()));
+        }
+        own.item =
+            Item { frame: pivot.frame, stretch: pivot.stretch.clone(), tags: pivot.tags.clone(), ..own.item };
+        Object { children, ..Object::pivot(name.to_owned(), own) }
+    }
+}
+
+/// A bare frame that does not mirror what is attached to it. Its Y and its Z stay.
+fn right_handed(frame: &Item) -> Item {
+    let mirror = DAffine3::from_scale(DVec3::new(frame.frame.matrix3.determinant().signum(), 1.0, 1.0));
+    Item { frame: frame.frame * mirror, ..frame.clone() }
+}

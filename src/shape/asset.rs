@@ -1,0 +1,191 @@
+//! An item's share in an asset: one object of a game engine.
+
+use super::{ElementPart, Geometry, Identity, Materials};
+use crate::base::digest::{Content, Digest, Digester};
+use crate::base::memory;
+use glam::DAffine3;
+use smol_str::SmolStr;
+use std::sync::Arc;
+
+/// The most lighter levels that an asset has.
+pub const MOST_LEVELS: usize = 4;
+
+/// What an `asset` node has said of one set of items.
+#[derive(Default)]
+pub struct Asset {
+    pub identity: Identity,
+    pub name: SmolStr,
+    /// How many lighter levels it is to have.
+    pub levels: usize,
+    pub collision: Collision,
+    pub brought: Arc<Brought>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Collision {
+    #[default]
+    None,
+    Box,
+    Hull,
+    Mesh,
+}
+
+/// What the designer has modelled for an asset, in the coordinates in which its node ran.
+#[derive(Default)]
+pub struct Brought {
+    /// Each lighter level from the first, where it is given.
+    pub numbered_levels: [Vec<BroughtShape>; MOST_LEVELS],
+    /// The lightest level, whichever number that has.
+    pub last_level: Vec<BroughtShape>,
+    pub collider: Vec<BroughtShape>,
+    /// Stands for all of the above.
+    pub key: Digest,
+}
+
+/// As much of an item as is drawn.
+pub struct BroughtShape {
+    pub geometry: Geometry,
+    pub matrix: DAffine3,
+    pub materials: Materials,
+    /// For the path that a texture may follow.
+    pub element: Option<ElementPart>,
+}
+
+/// It is shared, so that it costs the items that are in no asset only a pointer.
+#[derive(Clone)]
+pub struct AssetPart(Arc<Membership>);
+
+#[derive(Clone, Default)]
+pub struct Membership {
+    pub asset: Arc<Asset>,
+    /// Of this copy of the asset.
+    pub identity: Identity,
+    /// The marks of the wires by which the item has joined others of its list again. Items of one identity on two wires
+    /// are two assets if they have a `part` in common, and otherwise two halves of one.
+    pub wire: Identity,
+    pub part: Identity,
+    /// The item's frame when the node ran. How it differs from the present one is how the asset has moved.
+    pub first_frame: DAffine3,
+    /// How many groups it has entered since. Only an asset that a group has made is new when it comes out.
+    depth: u8,
+    /// It stands for the membership of the item for which a group runs, so that equal items share that run.
+    is_subject: bool,
+}
+
+impl Asset {
+    /// How many lighter levels it has, whether they are made or brought.
+    pub fn level_count(&self) -> usize {
+        let numbered = self
+            .brought
+            .numbered_levels
+            .iter()
+            .rposition(|level| !level.is_empty())
+            .map_or(0, |index| index + 1);
+        (numbered + usize::from(!self.brought.last_level.is_empty())).clamp(self.levels, MOST_LEVELS)
+    }
+
+    pub fn has_collider(&self) -> bool {
+        self.collision != Collision::None || !self.brought.collider.is_empty()
+    }
+}
+
+impl std::ops::Deref for AssetPart {
+    type Target = Membership;
+
+    fn deref(&self) -> &Membership {
+        &self.0
+    }
+}
+
+impl AssetPart {
+    /// For the item that has this identity and frame.
+    pub fn new(asset: Arc<Asset>, part: Identity, first_frame: DAffine3) -> Self {
+        Self(Arc::new(Membership {
+            identity: asset.identity,
+            asset,
+            part,
+            first_frame,
+            ..Membership::default()
+        }))
+    }
+
+    /// What a group's run sees of any item that is in an asset.
+    pub fn of_subject() -> Self {
+        Self(Arc::new(Membership { is_subject: true, ..Membership::default() }))
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Membership)) -> Self {
+        let mut own = Membership::clone(self);
+        change(&mut own);
+        Self(Arc::new(own))
+    }
+
+    /// This part in the copy of the asset that has this key.
+    pub fn copy(&self, key: impl Content) -> Self {
+        self.changed(|own| own.identity = own.identity.child(key))
+    }
+
+    /// For an item that stays where it is while its frame changes. `new_frame` is given in the old one.
+    pub fn reframed(&self, new_frame: &DAffine3) -> Self {
+        self.changed(|own| own.first_frame *= *new_frame)
+    }
+
+    pub(super) fn mark_wire(&mut self, mark: Identity) {
+        Arc::make_mut(&mut self.0).wire = self.wire.child(mark);
+    }
+
+    pub(super) fn enter_group(&mut self) {
+        Arc::make_mut(&mut self.0).depth = self.depth.saturating_add(1);
+    }
+
+    /// Out of a group that runs once. `call` tells this run from others.
+    pub(super) fn leave_group(&mut self, call: Identity) {
+        let own = Arc::make_mut(&mut self.0);
+        match own.depth.checked_sub(1) {
+            Some(depth) => own.depth = depth,
+            None => own.identity = own.identity.child(call),
+        }
+    }
+
+    /// For an item with this frame that is put on a host. `call` tells this copy from others.
+    pub(super) fn put_on(&mut self, frame: &DAffine3, call: Identity, host: Option<&Self>) {
+        match host {
+            Some(host) if self.is_subject => *self = host.reframed(frame),
+            _ => {
+                let own = Arc::make_mut(&mut self.0);
+                own.identity = own.identity.child(call);
+                own.depth = own.depth.saturating_sub(1);
+            }
+        }
+    }
+
+    pub(super) fn share_of_bytes(&self) -> usize {
+        memory::share_of(&self.0) + memory::share_of(&self.asset)
+    }
+}
+
+impl Content for Asset {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&self.identity).add(&self.name).add(&self.levels).add(&(self.collision as u8));
+        digester.add(&self.brought.key);
+    }
+}
+
+impl Content for AssetPart {
+    fn feed(&self, digester: &mut Digester) {
+        let Membership { asset, identity, wire, part, first_frame, depth, is_subject } = &**self;
+        digester.add(asset).add(&[identity, wire, part]).add(first_frame).add(depth).add(is_subject);
+    }
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        Digest::of(self) == Digest::of(other)
+    }
+}
+
+impl PartialEq for AssetPart {
+    fn eq(&self, other: &Self) -> bool {
+        Digest::of(self) == Digest::of(other)
+    }
+}
