@@ -12,24 +12,9 @@ pub enum GameEngine {
     Unreal,
 }
 
-/// Godot makes something else of a node or a material whose name ends in one of these, or drops it.
-const GODOT_HINTS: [&str; 15] = [
-    "noimp",
-    "col",
-    "convcol",
-    "colonly",
-    "convcolonly",
-    "occ",
-    "occonly",
-    "navmesh",
-    "vehicle",
-    "wheel",
-    "rigid",
-    "loop",
-    "cycle",
-    "alpha",
-    "vcol",
-];
+/// Godot makes something else of a node or a material whose name ends in one of these everyday words.
+/// Its other hints, such as `-navmesh`, are only ever typed on purpose.
+const GODOT_HINTS: [&str; 8] = ["col", "occ", "vehicle", "wheel", "rigid", "loop", "cycle", "alpha"];
 
 impl GameEngine {
     /// Whether it switches between levels that it finds in one file. Any other would show them all at once.
