@@ -31,7 +31,7 @@ def aim(camera: bpy.types.Object, thing: bpy.types.Object) -> None:
     corners = [thing.matrix_world @ Vector(corner) for corner in thing.bound_box]
     middle = sum(corners, Vector()) / len(corners)
     way = Vector((0.58, -0.8, 0.13)).normalized()
-    camera.location = middle + way * 2.6 * (corners[0] - middle).length
+    camera.location = middle + way * 2.3 * (corners[0] - middle).length
     camera.rotation_euler = way.to_track_quat("Z", "Y").to_euler()
 
 

@@ -7,6 +7,7 @@ use super::text::printable;
 use super::watch::Watch;
 use crate::base::words::counted;
 use crate::base::{files, limits};
+use crate::document::Graph;
 use crate::exchange::{self, ExportCache, Format, Grouping};
 use crate::model::{Error, Fault, Model, Variations};
 use indexmap::IndexSet;
@@ -67,13 +68,13 @@ impl Exporting {
 
     pub fn run(&self, file: &Path, evaluating: &Evaluating) -> Result<(), Error> {
         let mut watch = Watch::of(file);
-        let mut model = evaluating.open_outputs(file, &self.output)?;
         let mut exports =
             Exports { asked: self, evaluating, cache: ExportCache::default(), files: IndexSet::new() };
+        let mut model = Model::of(Graph::default(), file.to_owned());
         let mut start = Instant::now();
-        let mut outcome = exports.write_all(&mut model);
+        let mut outcome = exports.read_and_write(&mut model);
         // A fault in the graph can be mended while it is watched, but not one in the command.
-        if !self.watch || outcome.as_ref().is_err_and(|error| !error.is_the_graphs()) {
+        if !self.watch || outcome.as_ref().is_err_and(|error| !error.can_be_edited_away()) {
             return outcome.map(drop);
         }
         loop {
@@ -84,10 +85,7 @@ impl Exporting {
             watch.follow(&exports.files);
             watch.wait();
             start = Instant::now();
-            outcome = evaluating.open_outputs(file, &self.output).and_then(|newer| {
-                model.take_graph_of(newer);
-                exports.write_all(&mut model)
-            });
+            outcome = exports.read_and_write(&mut model);
         }
     }
 }
@@ -122,11 +120,12 @@ impl Exports<'_> {
         Ok(exported.written)
     }
 
-    /// For each variant. Gives the files that it has written.
-    fn write_all(&mut self, model: &mut Model) -> Result<Vec<PathBuf>, Error> {
+    /// Reads the model's file again, and writes each variant. Gives the files that it has written.
+    fn read_and_write(&mut self, model: &mut Model) -> Result<Vec<PathBuf>, Error> {
         let asked = self.asked;
-        self.files.clear();
         let variations = asked.varying.variations()?;
+        model.take_graph_of(self.evaluating.open_outputs(&model.path, &asked.output)?);
+        self.files.clear();
         let share = variations.shard(asked.varying.shard())?;
         // Whatever is wrong with the call is found before anything is written.
         for (name, values) in &variations.0 {

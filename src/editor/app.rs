@@ -138,6 +138,10 @@ impl App {
             self.workspace.preferences.remember(path);
             self.save_preferences();
         }
+        let Workspace { files, preferences, session, .. } = &mut self.workspace;
+        if files.exporter.agree_with(preferences, session) {
+            self.save_preferences();
+        }
         self.watch.update(ctx, &mut self.workspace.session);
         self.autosave.update(ctx, &mut self.workspace.session);
     }

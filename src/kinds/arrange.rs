@@ -108,7 +108,9 @@ fn mirror(cx: &mut Context, MirrorInputs { shapes, axis, offset, keep }: MirrorI
     let identity = shapes.identity.child(cx.setting.lineage.label);
     let element = shapes.element.as_ref().map(|element| element.copy(cx.setting.lineage.label));
     let storey = shapes.storey.as_ref().map(|storey| storey.copy(cx.setting.lineage.label, &reflection));
-    cx.emit(Item { frame: reflection * shapes.frame, seed, identity, element, storey, ..shapes.clone() })
+    let asset = shapes.asset.as_ref().map(|asset| asset.copy(cx.setting.lineage.label));
+    let frame = reflection * shapes.frame;
+    cx.emit(Item { frame, seed, identity, element, storey, asset, ..shapes.clone() })
 }
 
 node! {

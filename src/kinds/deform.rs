@@ -7,7 +7,7 @@ use crate::expression::Formula;
 use crate::field::Field;
 use crate::geometry::mesh::normals::smoothed;
 use crate::geometry::query::mark_self_intersection;
-use crate::geometry::{FLUSH, Mesh, MeshBuilder, Path};
+use crate::geometry::{Mesh, MeshBuilder, Path};
 use crate::node::{Context, NodeError, Result, Spec, node};
 use crate::shape::{Construction, ElementPart, Geometry, Item, Material, Placed, Swept, quantised_matrix};
 use crate::texture::Mapping;
@@ -118,12 +118,8 @@ impl Warp<'_> {
 
     fn path(&self, path: &Path) -> Result<Path> {
         limits::POINTS.check(path.points.len().saturating_add((path.length() / self.edge) as usize))?;
-        let steps = path.segments().flat_map(|[from, to]| {
-            let count = ((from.distance(to) - FLUSH) / self.edge).ceil().max(1.0);
-            (0..count as usize).map(move |step| from.lerp(to, step as f64 / count))
-        });
-        let last = (!path.closed).then(|| path.points[path.points.len() - 1]);
-        let points = steps.chain(last).map(|point| self.point(point)).collect::<Result<_>>()?;
+        let points =
+            path.divided(self.edge).into_iter().map(|point| self.point(point)).collect::<Result<_>>()?;
         Ok(Path::new(points, path.closed)?)
     }
 

@@ -6,10 +6,13 @@ use crate::expression::Formula;
 use crate::geometry::outline::chaining::{chains, straightest_partners};
 use crate::geometry::triangle::greatest_height;
 use crate::geometry::weld::representatives;
-use crate::geometry::{FLUSH, Path, Plane, Region, face_axes, planar};
+use crate::geometry::{FLUSH, GeometryError, Path, Plane, Region, face_axes, planar};
 use crate::node::{Context, NodeError, Result, Spec, node};
 use crate::shape::{Geometry, Item, Shapes};
 use glam::{DAffine3, DVec3};
+
+/// Ends that are no more than so many metres apart touch.
+const TOUCHING: f64 = 0.001;
 
 pub fn specs() -> Vec<Spec> {
     [PlotInputs::spec, JoinPathsInputs::spec].map(|spec| spec("Outlines")).into()
@@ -39,13 +42,11 @@ fn plot(cx: &mut Context, PlotInputs { point, segments, closed }: PlotInputs) ->
         Ok(point)
     };
     let path = Path::new((0..=segments).map(point_at).collect::<Result<_>>()?, closed)?;
-    match enclosed(&path).filter(|_| closed) {
-        Some((region, place)) => {
-            let made = cx.made(region.into());
-            cx.emit(Item { frame: made.frame * place, ..made })
-        }
-        None => cx.make(path.into()),
+    if closed && let Some((region, place)) = enclosed(&path) {
+        let made = cx.made(region.into());
+        return cx.emit(Item { frame: made.frame * place, ..made });
     }
+    cx.make(path.into())
 }
 
 /// The region within a flat ring that does not cross itself, and the frame in which it lies.
@@ -79,15 +80,26 @@ node! {
         /// Paths that would turn by more than this stay apart.
         corner: f64 = angle(180.0, 0.0, 180.0),
         /// Ends that are no further apart meet.
-        within: f64 = size(0.001).rare(),
+        within: f64 = size(TOUCHING).rare(),
     }
 }
 
 fn join_paths(cx: &mut Context, JoinPathsInputs { shapes, corner, within }: JoinPathsInputs) -> Result {
     let items = shapes.items();
     operands::check_segments(items.iter())?;
+    // Ends that touch are joined first. Otherwise a generous `within` would gather both ends of short pieces into knots.
+    let mut items = joined(&items, corner, within.min(TOUCHING))?;
+    if within > TOUCHING {
+        items = joined(&items, corner, within)?;
+    }
+    items.into_iter().try_for_each(|item| cx.emit(item))
+}
+
+/// The items that are no open paths, and then the joined paths.
+fn joined(items: &[Item], corner: f64, within: f64) -> Result<Vec<Item>> {
+    let mut joined = Vec::new();
     let mut pieces: Vec<(&Item, Vec<DVec3>)> = Vec::new();
-    for item in items.iter() {
+    for item in items {
         match &item.geometry {
             Geometry::Path(path) if !path.closed => {
                 pieces.push((
@@ -95,7 +107,7 @@ fn join_paths(cx: &mut Context, JoinPathsInputs { shapes, corner, within }: Join
                     path.points.iter().map(|&point| item.frame.transform_point3(point)).collect(),
                 ));
             }
-            _ => cx.emit(item.clone())?,
+            _ => joined.push(item.clone()),
         }
     }
     // Each end, and the point next to it.
@@ -116,7 +128,12 @@ fn join_paths(cx: &mut Context, JoinPathsInputs { shapes, corner, within }: Join
         let into_frame = first.frame.inverse();
         points.iter_mut().for_each(|point| *point = into_frame.transform_point3(*point));
         let is_alone = chain.entries.len() == 1 && !is_ring;
-        cx.emit(if is_alone { first.clone() } else { first.holding(Path::new(points, is_ring)?.into()) })?;
+        joined.push(match Path::new(points, is_ring) {
+            Ok(path) if !is_alone => first.holding(path.into()),
+            // The ends of a piece that is shorter than `within` meet each other.
+            Ok(_) | Err(GeometryError::NoLength) => first.clone(),
+            Err(error) => return Err(error.into()),
+        });
     }
-    Ok(())
+    Ok(joined)
 }

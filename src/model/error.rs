@@ -52,7 +52,12 @@ impl Error {
             *self.0,
             Fault::Faulty(_)
                 | Fault::Differs
-                | Fault::Export(ExportError::Empty | ExportError::Unmeasured(_) | ExportError::OverLimit(_))
+                | Fault::Export(
+                    ExportError::Empty
+                        | ExportError::Asset(..)
+                        | ExportError::Unmeasured(_)
+                        | ExportError::OverLimit(_)
+                )
                 | Fault::Drawing(
                     DrawingError::NothingCut
                         | DrawingError::NothingSeen
@@ -60,6 +65,11 @@ impl Error {
                         | DrawingError::Geometry(_)
                 )
         )
+    }
+
+    /// Whether an edit to the graph's file could mend it.
+    pub(crate) fn can_be_edited_away(&self) -> bool {
+        self.is_the_graphs() || matches!(*self.0, Fault::Malformed(..))
     }
 }
 

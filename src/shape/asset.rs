@@ -60,15 +60,18 @@ pub struct Membership {
     pub asset: Arc<Asset>,
     /// Of this copy of the asset.
     pub identity: Identity,
-    /// The marks of the wires by which the item has joined others of its list again. Items of one identity on two wires
-    /// are two assets if they have a `part` in common, and otherwise two halves of one.
+    /// Which way the item has come, where a list has forked and joined again. Items of one identity that have come two
+    /// ways are two assets if they have a `part` in common, and otherwise two halves of one.
     pub wire: Identity,
+    /// The item's identity when the node ran.
     pub part: Identity,
     /// The item's frame when the node ran. How it differs from the present one is how the asset has moved.
     pub first_frame: DAffine3,
-    /// How many groups it has entered since. Only an asset that a group has made is new when it comes out.
+    /// How many groups it has entered since. An asset that is made in a group gets a new identity for each call of
+    /// that group, and one that only passes through keeps its own.
     depth: u8,
-    /// It stands for the membership of the item for which a group runs, so that equal items share that run.
+    /// The item is the one for which a `for_each` group runs. It gets its true membership back afterwards, so that
+    /// equal items of different assets share that run.
     is_subject: bool,
 }
 

@@ -51,6 +51,11 @@ impl Class {
         Self::NAMES[self as usize]
     }
 
+    /// Whether one such element shows that there is a building.
+    pub fn makes_a_building(self) -> bool {
+        matches!(self, Self::Wall | Self::Slab | Self::Roof | Self::Panel)
+    }
+
     pub fn fills_opening(self) -> bool {
         matches!(self, Self::Window | Self::Door)
     }

@@ -314,3 +314,32 @@ fn a_watch_follows_the_graph_and_its_files_and_outlives_a_fault() {
     assert_eq!(heard, [true; 4]);
     near(volume(&Scene::open(&folder, "b.glb").triangles("b")), 2.5);
 }
+
+#[test]
+fn a_reflection_is_an_asset_of_its_own() {
+    let scene = Scene::exported(
+        &Folder::new(
+            r#"(format: 2, nodes: {"box": (kind: "box"), "crate": (kind: "asset", shapes: (from: "box"), collision: "hull"),
+            "both": (kind: "mirror", shapes: (from: "crate"), offset: 5)}, outputs: {"model": (from: "both")})"#,
+        ),
+        "--for unreal",
+    );
+    let hulls = Vec::from_iter(scene.names().into_iter().filter(|name| name.starts_with("UCX_")));
+    assert_eq!(hulls.len(), 2);
+    hulls.iter().for_each(|hull| within(volume(&scene.triangles(hull)), 1.0, 1e-5));
+}
+
+#[test]
+fn bundled_parts_leave_the_tag_i_as_it_was() {
+    for part in ["door", "window", "column"] {
+        let text = format!(
+            r#"(format: 2, nodes: {{"lots": (kind: "repeat", count: 2, step: (9, 0, 0)),
+            "bays": (kind: "rectangle", on: (from: "lots"), plane: "wall", width: 4, height: 3),
+            "parts": (kind: "group", file: "corbel:library", group: "{part}", on: (from: "bays")),
+            "kept": (kind: "filter", shapes: (from: "parts"), keep: "i == 1")}}, outputs: {{"all": (from: "parts"), "second": (from: "kept")}})"#
+        );
+        let evaluation = Model::parse(&text).unwrap().evaluate().unwrap();
+        let count = |name: &str| evaluation.measure(name).unwrap().items;
+        assert_eq!(count("all"), 2 * count("second"), "{part}");
+    }
+}

@@ -196,3 +196,52 @@ fn a_box_or_a_hull_is_one_light_solid_that_is_not_seen() {
         assert!(triangles.len() < 255 && material.pbr_metallic_roughness().base_color_factor()[3] == 0.0);
     }
 }
+
+/// A house as [`house`] makes it, whose parts and those of `more` go through a node before they become an asset.
+fn house_through(plan: &str, more: &str, node: &str) -> Scene {
+    let parts = r#"shapes: [(from: "facade"), (from: "slabs"), (from: "roof")"#;
+    let nodes = house(plan, 2, "hip", r#"levels: 3, collision: "mesh""#)
+        .replace(&format!("{parts}]"), r#"shapes: (from: "through")"#);
+    at_origin(&format!(r#"{nodes}, "through": (kind: {node}, {parts}{more}])"#), "unity")
+}
+
+#[test]
+fn a_giants_house_and_a_dolls_have_the_levels_of_ours() {
+    let scaled = |scale: f64| {
+        house_through(OBLONG, "", &format!(r#""transform", scale: ({scale}, {scale}, {scale})"#))
+    };
+    let ours = scaled(1.0);
+    for scale in [10.0, 0.1] {
+        let other = scaled(scale);
+        for name in ["house_LOD2", "house_LOD3", "house_collider"] {
+            assert_eq!(other.materials(name), ours.materials(name), "{name} at {scale}");
+            within(volume(&other.triangles(name)) / scale.powi(3), volume(&ours.triangles(name)), 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_house_on_stilts_keeps_them() {
+    let nodes = house(r#""rectangle", width: 10, height: 8"#, 1, "hip", "levels: 3")
+        .replace(r#"(from: "slabs"), (from: "roof")]"#, r#"(from: "roof"), (from: "posts")]"#)
+        + r#", "spots": (kind: "grid", columns: 2, rows: 2, column_step: 9, row_step: 7),
+        "posts": (kind: "cylinder", on: (from: "spots"), radius: 0.2, length: 3, at: (0, -1.5, 0))"#;
+    let scene = at_origin(&nodes, "unity");
+    for level in 1..=3 {
+        let height = |name: &str| extent(&scene.triangles(name))[0].y;
+        assert!((height(&format!("house_LOD{level}")) - height("house_LOD0")).abs() < 0.2, "{level}");
+    }
+}
+
+#[test]
+fn walls_that_show_only_between_timbers_stay_in_the_shell() {
+    let folder = Folder::new(&read("graphs/inn.ron"));
+    let scene = Scene::exported(&folder, "--for unity --set long=16 --set age=1.4");
+    let shell = scene.triangles("inn_LOD1");
+    // Nobody sees through the top storey, from either side.
+    let [min, _] = extent(&scene.triangles("inn_LOD0"));
+    for step in 0..40 {
+        let place = dvec3(min.x + 3.0 + 0.3 * f64::from(step), min.y + 6.6, 0.0);
+        assert!(blocks(&shell, place.with_z(-30.0), place.with_z(30.0)), "{place}");
+    }
+}

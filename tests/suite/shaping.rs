@@ -103,6 +103,12 @@ fn paths_are_joined_by_the_straightest_way_wherever_they_stand() {
 }
 
 #[test]
+fn a_piece_that_is_shorter_than_the_gap_between_ends_stays_as_it_is() {
+    let nodes = r#""speck": (kind: "polyline", points: [(0, 0, 0), (0.0005, 0, 0)]), "out": (kind: "join_paths", shapes: (from: "speck"))"#;
+    near(sound(nodes).length, 0.0005);
+}
+
+#[test]
 fn solid_tiles_with_locked_borders_do_not_part() {
     let nodes = r#""row": (kind: "repeat", count: 2, step: (8, 0, 0)), "tiles": (kind: "box", on: (from: "row"), x: 8, y: 2, z: 8),
         "hills": (kind: "deform", shapes: (from: "tiles"), by: (0, "(y + 1) * 0.3 * sin(50 * x + 10) * cos(70 * z)", 0)),
@@ -124,4 +130,13 @@ fn solid_tiles_with_locked_borders_do_not_part() {
         left == right && left.len() == 40
     };
     assert!(share_their_rim("") && !share_their_rim("--set light.lock_borders=false"));
+}
+
+#[test]
+fn a_reach_that_is_longer_than_the_pieces_loses_none() {
+    let text = r#"(format: 2, nodes: {"drum": (kind: "cylinder", radius: 1, segments: 32), "edges": (kind: "edges", shapes: (from: "drum")),
+        "rims": (kind: "join_paths", shapes: (from: "edges"), within: 0.5)}, outputs: {"model": (from: "rims")})"#;
+    let rims = measured(&mut Model::parse(text).unwrap());
+    assert_eq!(rims.items, 2);
+    within(rims.length, 128.0 * (std::f64::consts::PI / 32.0).sin(), 1e-9);
 }

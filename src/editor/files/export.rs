@@ -1,6 +1,7 @@
 //! Exports, drawings and schedules from the window. Each waits for the outputs as a command would evaluate them, is
 //! refused where a command would refuse it, and is written on another thread.
 
+use super::preferences::{Preferences, StandingExport};
 use crate::editor::background::Background;
 use crate::editor::session::{Notice, Session};
 use crate::editor::theme::{self, icons, space};
@@ -76,6 +77,21 @@ impl Exporter {
         let last = self.last.clone().filter(|last| last.document == session.document)?;
         (self.options, self.follows_saves) = (last.options, last.follows_saves);
         Some(last.path)
+    }
+
+    /// Takes up the standing export of a graph that has just been opened, or else records the one that it has now.
+    /// Tells whether the preferences have changed.
+    pub fn agree_with(&mut self, preferences: &mut Preferences, session: &Session) -> bool {
+        let (Some(graph), document) = (&session.storage.path, session.document) else { return false };
+        let Some(last) = self.last.clone().filter(|last| last.document == document) else {
+            let resumed =
+                |StandingExport { path, options }| Last { path, options, follows_saves: true, document };
+            self.last = preferences.standing_export(graph).cloned().map(resumed);
+            return false;
+        };
+        let standing =
+            last.follows_saves.then_some(StandingExport { path: last.path, options: last.options });
+        preferences.set_standing_export(graph, standing)
     }
 
     /// Repeats the last export, if that was asked for. The document has just been saved.

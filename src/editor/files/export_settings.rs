@@ -113,6 +113,23 @@ fn engine_options(ui: &mut Ui, path: &mut PathBuf, options: &mut Options) {
         Some(false) => *path = as_one_file(path),
         _ => {}
     }
+    ui.weak(what_is_written(options.engine, is_kit(path)));
+}
+
+fn what_is_written(engine: Option<GameEngine>, is_kit: bool) -> String {
+    let contents = match engine {
+        None => "It has only the full model. Choose an engine for lighter levels and colliders.",
+        Some(GameEngine::Unity) => {
+            "Each building or asset is one object, with its lighter levels and its collider."
+        }
+        Some(_) if is_kit => {
+            "Each building or asset has its collider, and its lighter levels in files beside it."
+        }
+        Some(_) => {
+            "Each building or asset is one object, with its collider. For lighter levels, choose a file per asset."
+        }
+    };
+    [contents, if is_kit { " A layout file says where each copy stands." } else { "" }].concat()
 }
 
 /// In the place of a file for each asset, one that is named after their folder.

@@ -2,9 +2,11 @@
 
 use crate::base::files;
 use crate::editor::dock::Dock;
+use crate::exchange::Options;
 use eframe::egui::Rangef;
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +28,15 @@ pub struct Preferences {
     #[serde(deserialize_with = "dock_or_default")]
     pub dock: Dock,
     pub recent: Vec<PathBuf>,
+    /// Under the files of the graphs that are exported on every save.
+    pub standing_exports: BTreeMap<PathBuf, StandingExport>,
+}
+
+/// An export that is repeated on every save.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StandingExport {
+    pub path: PathBuf,
+    pub options: Options,
 }
 
 impl Default for Preferences {
@@ -37,6 +48,7 @@ impl Default for Preferences {
             outliner_width: 224.0,
             dock: Dock::default(),
             recent: Vec::new(),
+            standing_exports: BTreeMap::new(),
         }
     }
 }
@@ -83,6 +95,7 @@ impl Preferences {
         let mut saved = self.clone();
         // RON holds only Unicode.
         saved.recent.retain(|path| path.to_str().is_some());
+        saved.standing_exports.retain(|graph, export| graph.to_str().and(export.path.to_str()).is_some());
         let write = || -> Result<(), Box<dyn Error>> {
             let text = ron::ser::to_string_pretty(&saved, PrettyConfig::default())?;
             std::fs::create_dir_all(home)?;
@@ -92,11 +105,29 @@ impl Preferences {
     }
 
     pub fn remember(&mut self, path: &Path) {
-        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let path = absolute(path);
         self.recent.retain(|other| *other != path);
         self.recent.insert(0, path);
         self.recent.truncate(MOST_RECENT);
     }
+
+    pub fn standing_export(&self, graph: &Path) -> Option<&StandingExport> {
+        self.standing_exports.get(&absolute(graph))
+    }
+
+    /// Tells whether that is a change.
+    pub fn set_standing_export(&mut self, graph: &Path, export: Option<StandingExport>) -> bool {
+        let export = export.map(|export| StandingExport { path: absolute(&export.path), ..export });
+        let before = match export.clone() {
+            Some(export) => self.standing_exports.insert(absolute(graph), export),
+            None => self.standing_exports.remove(&absolute(graph)),
+        };
+        before != export
+    }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 #[cfg(test)]

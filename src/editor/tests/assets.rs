@@ -37,6 +37,14 @@ fn an_export_for_an_engine_is_repeated_on_every_save() {
     desk.key(Modifiers::COMMAND, Key::S);
     assert_ne!(std::fs::read(&file).unwrap(), first);
 
+    desk.key(Modifiers::COMMAND, Key::N);
+    desk.key(Modifiers::COMMAND, Key::O);
+    desk.enter(&desk.path("model.ron").display().to_string());
+    desk.fill("wide", "2");
+    desk.key(Modifiers::COMMAND, Key::S);
+    assert_eq!(std::fs::read(&file).unwrap(), first);
+    assert!(read(&desk.path("home/preferences.ron")).contains("Unreal"));
+
     desk.pick(&["Export…", "Wavefront OBJ", "Export it"]);
     assert!(desk.path("model.obj").is_file());
 }

@@ -15,6 +15,9 @@ const LEVELS: usize = 2;
 /// What is no element belongs to a building if it lies within this many metres of its elements.
 const REACH: f64 = 1.0;
 
+/// A plinth covers at most this many times the ground that its building does.
+const LARGEST_BASE: f64 = 2.0;
+
 /// Moves the loose items of buildings into assets, which can be entered.
 pub fn gather_buildings(sorted: &mut Sorted) {
     if !sorted.has_loose_structure {
@@ -57,7 +60,9 @@ fn key_of(item: &Item) -> Digest {
 fn owners(takeoff: &Takeoff) -> FxHashMap<Digest, usize> {
     let placed = || takeoff.elements.iter().filter_map(|element| Some((element, element.place?.building)));
     let mut extents = vec![Bounds::EMPTY; takeoff.buildings.len()];
-    for (element, building) in placed().filter(|(element, _)| is_structure(element)) {
+    for (element, building) in
+        placed().filter(|(element, _)| element.class.is_some_and(Class::makes_a_building))
+    {
         extents[building] = extents[building].union(element.bounds.grown(REACH));
     }
     let belongs = |&(element, building): &(&Element, usize)| {
@@ -65,7 +70,9 @@ fn owners(takeoff: &Takeoff) -> FxHashMap<Digest, usize> {
         // A chimney or a mast may stand well above the roof.
         let is_within =
             element.bounds.min.cmpge(min).all() && element.bounds.max.with_y(max.y).cmple(max).all();
-        is_within || (element.class.is_some() && element.bounds.touches(&extents[building]))
+        is_within
+            || is_base(element.bounds, extents[building])
+            || (element.class.is_some() && element.bounds.touches(&extents[building]))
     };
     let parts = placed()
         .filter(belongs)
@@ -73,8 +80,11 @@ fn owners(takeoff: &Takeoff) -> FxHashMap<Digest, usize> {
     parts.collect()
 }
 
-fn is_structure(element: &Element) -> bool {
-    matches!(element.class, Some(Class::Wall | Class::Slab | Class::Roof | Class::Panel))
+/// Whether something lies under a building, and is too small to be the ground.
+fn is_base(own: Bounds, building: Bounds) -> bool {
+    let area = |bounds: Bounds| bounds.size().x * bounds.size().z;
+    own.gap_squared(building.centre().with_y(building.min.y)) <= REACH * REACH
+        && area(own) <= LARGEST_BASE * area(building)
 }
 
 /// Its tag `building`, or else its identity.

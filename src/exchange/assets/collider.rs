@@ -43,6 +43,11 @@ pub fn collider_material() -> Material {
     }
 }
 
+pub fn painted(solids: Vec<Item>, material: Material) -> Vec<Item> {
+    let materials = Materials::new([Some(material)]);
+    solids.into_iter().map(|solid| Item { materials: materials.clone(), ..solid }).collect()
+}
+
 pub fn made(items: &[Item], collision: Collision) -> Result<Option<Collider>> {
     let all_points = || Vec::from_iter(items.iter().flat_map(points));
     let convex =
@@ -79,6 +84,12 @@ impl Collider {
                 item.clone()
             };
             let Some(mesh) = light.geometry.surface() else { return Ok(Vec::new()) };
+            if mesh.closure == Closure::Sheet {
+                return Ok(mesh
+                    .placed_triangles(light.matrix())
+                    .map(|corners| solid_hull(&corners))
+                    .collect());
+            }
             // Flat faces are followed exactly.
             Ok(convex_pieces(&mesh.transformed(&light.matrix()), if is_rough { ERROR } else { ERROR / 20.0 }))
         };
@@ -140,7 +151,7 @@ fn of_building(items: &[Item]) -> Result<Vec<Item>> {
     for item in others {
         let mut held = Vec::new();
         let closed = with_cuts_closed(item, |cutter| {
-            let (holds, before) = (holder_of(item, cutter), held.len());
+            let (holds, before) = (cutter_holds(item, cutter), held.len());
             held.extend((0..windows.len()).filter(|&window| holds(windows[window].centre())));
             held.len() > before
         });
@@ -171,8 +182,7 @@ fn fences(items: &mut Vec<&Item>) -> Vec<Item> {
     const HEIGHT: f64 = 0.9;
     let is_guard =
         |item: &Item| matches!(item.class(), Some(Class::Railing | Class::Balcony)) && is_trim(item);
-    let railing =
-        |item: &Item| item.element.as_ref().filter(|_| is_guard(item)).map(|element| element.identity);
+    let railing = |item: &Item| if is_guard(item) { Some(item.element.as_ref()?.identity) } else { None };
     let mut fenced = FxHashSet::default();
     let mut fences = Vec::new();
     for (rail, identity) in items.iter().filter_map(|item| Some((item, railing(item)?))) {

@@ -1,5 +1,6 @@
 //! What can be seen of a building from outside, once its openings are closed.
 
+use super::stand_ins::is_envelope;
 use crate::geometry::outline::cumulative_shares;
 use crate::geometry::{Bounds, Bvh, FLUSH, face_axes, triangle};
 use crate::shape::Item;
@@ -8,7 +9,11 @@ use glam::DVec3;
 /// So many places on an item are looked at.
 const SAMPLES: usize = 16;
 
-/// Steps of these shares spread the places evenly, and fall in with no pattern of a mesh.
+/// Before a wall or a roof counts as hidden, so many are for each square metre, up to a limit.
+const SAMPLES_PER_AREA: f64 = 0.75;
+const MOST_SAMPLES: usize = 200;
+
+/// The steps of Roberts's R3 sequence, which spreads the places evenly and repeats no pattern of a mesh.
 const STEPS: DVec3 = DVec3::new(0.819_172_513, 0.671_043_607, 0.549_700_478);
 
 /// A ray starts this many metres off its face, so that a face against another is found hidden.
@@ -72,6 +77,11 @@ impl Screen {
         let seen = (1..=SAMPLES).filter(is_seen).count();
         if seen > 0 {
             return item.area() * seen as f64 / SAMPLES as f64;
+        }
+        // A large wall may show only in patches, as between timbers and windows.
+        let closer = ((SAMPLES_PER_AREA * item.area()) as usize).min(MOST_SAMPLES);
+        if is_envelope(item) && (SAMPLES + 1..=closer).any(|sample| is_seen(&sample)) {
+            return item.area() / SAMPLES as f64;
         }
         // Of a chimney, only the very top is seen.
         let top = |corners: &[DVec3; 3]| {

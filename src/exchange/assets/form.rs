@@ -2,13 +2,15 @@
 
 use super::cache::ExportCache;
 use super::collider::{self, Collider};
+use super::life_size::LifeSize;
+use super::looks::{Look, looks_of};
 use super::pivot::Pivot;
 use super::sorting::Found;
 use super::{levels, panes};
 use crate::base::digest::{Digest, Digester};
 use crate::base::memory;
 use crate::geometry::{Closure, Result};
-use crate::shape::{BroughtShape, Collision, Item, Material, Scalar, Tags, bucket};
+use crate::shape::{BroughtShape, Collision, Identity, Item, Scalar, Tags, bucket};
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -20,7 +22,7 @@ pub struct Form {
     /// Those of its members that have faces.
     pub items: Vec<Item>,
     /// Its bare frames.
-    pub frames: Vec<Item>,
+    frames: Vec<Item>,
     /// Each lighter level as the designer has brought it, or empty if it is to be made.
     levels: Vec<Vec<Item>>,
     collision: Collision,
@@ -33,23 +35,10 @@ pub struct Description {
     pub pivot: Item,
     /// Stands for the form.
     pub form: Digest,
+    /// Its bare frames in its own coordinates, without the tags that the pivot has.
+    pub frames: Vec<Item>,
     /// Every material that any of its levels may have.
     pub looks: Vec<Look>,
-}
-
-/// A material that some faces have.
-#[derive(Clone)]
-pub struct Look {
-    pub material: Material,
-    /// Its [`Material::key_in_file`].
-    pub key: Digest,
-    pub is_on_sheet: bool,
-}
-
-impl Look {
-    pub fn of(material: &Material, is_on_sheet: bool) -> Self {
-        Self { material: material.clone(), key: material.key_in_file(), is_on_sheet }
-    }
 }
 
 impl Found {
@@ -68,7 +57,9 @@ impl Found {
         let mut levels = given.numbered_levels.iter().map(brought).collect::<Result<Vec<_>>>()?;
         let last = brought(&given.last_level)?;
         levels.truncate(self.asset.level_count());
-        levels.last_mut().into_iter().for_each(|level| level.extend_from_slice(&last));
+        if let Some(level) = levels.last_mut() {
+            level.extend(last);
+        }
         Ok(Form {
             items,
             frames,
@@ -99,8 +90,13 @@ impl Found {
         let opaque = |glass: &Look| Look::of(&panes::opaque(&glass.material), false);
         looks.extend(Vec::from_iter(looks.iter().filter(|look| look.material.opacity < 1.0).map(opaque)));
         let pivot = Item { tags: shared_tags(&members), ..pivot.in_world() };
-        let bytes = memory::of_vec(&looks) + pivot.tags.claim_bytes();
-        Ok(cache.keep(key, Description { pivot, form: *key_of_meshes, looks }, bytes))
+        let own_tags = |frame: &Item| {
+            frame.tags.iter().filter(|(name, _)| name == "name" || pivot.tags.get(name).is_none()).collect()
+        };
+        let frames =
+            Vec::from_iter(form.frames.iter().map(|frame| Item { tags: own_tags(frame), ..frame.clone() }));
+        let bytes = memory::of_vec(&frames) + memory::of_vec(&looks) + pivot.tags.claim_bytes();
+        Ok(cache.keep(key, Description { pivot, form: *key_of_meshes, frames, looks }, bytes))
     }
 }
 
@@ -108,20 +104,21 @@ impl Form {
     /// Its lighter levels, from the first to the last.
     pub fn levels(&self) -> Result<Vec<Vec<Item>>> {
         let is_wanted: Vec<bool> = self.levels.iter().map(Vec::is_empty).collect();
-        let made = levels::lighter(&self.items, &is_wanted)?;
-        Ok(made
-            .into_iter()
-            .zip(&self.levels)
-            .map(|(made, brought)| made.unwrap_or_else(|| brought.clone()))
-            .collect())
+        let life_size = LifeSize::of(&self.items)?;
+        let made = levels::lighter(&life_size.items, &is_wanted)?;
+        let level = |(made, brought): (Option<_>, &Vec<Item>)| {
+            made.map_or_else(|| Ok(brought.clone()), |made| life_size.restored(made))
+        };
+        made.into_iter().zip(&self.levels).map(level).collect()
     }
 
     pub fn collider(&self) -> Result<Option<Collider>> {
-        if self.collider.is_empty() {
-            collider::made(&self.items, self.collision)
-        } else {
-            Ok(Some(collider::brought(&self.collider)))
+        if !self.collider.is_empty() {
+            return Ok(Some(collider::brought(&self.collider)));
         }
+        let life_size = LifeSize::of(&self.items)?;
+        let Some(made) = collider::made(&life_size.items, self.collision)? else { return Ok(None) };
+        Ok(Some(Collider { solids: life_size.restored(made.solids)?, ..made }))
     }
 
     /// `feed_shape` tells of an item's shape and its place.
@@ -133,8 +130,18 @@ impl Form {
             for item in list {
                 feed_shape(item, &mut key);
                 key.add(&item.materials).add(&item.class().map(|class| class as u8));
+                key.add(
+                    &item
+                        .geometry
+                        .surface()
+                        .map(|mesh| (mesh.closure == Closure::Sheet, item.unwrapping_key(mesh))),
+                );
             }
         }
+        // The parts of one window make one pane.
+        let fillings =
+            self.items.iter().filter(|item| panes::is_filling(item)).filter_map(|item| item.element.as_ref());
+        key.add(&fillings.map(|element| element.identity).collect::<FxHashSet<Identity>>().len());
         self.frames.iter().for_each(|frame| _ = key.add(&frame.tags.get("name")));
         key.finish()
     }
@@ -156,23 +163,6 @@ fn feed_mesh(item: &Item, key: &mut Digester) {
         feed(vertex.uv.as_dvec2().extend(f64::from(vertex.position)), 1e-3);
     }
     key.add(&mesh.triangles).add(&mesh.faces);
-}
-
-/// Each once.
-pub fn looks_of<'a>(items: impl IntoIterator<Item = &'a Item>) -> Vec<Look> {
-    let mut seen = FxHashSet::default();
-    let mut looks = Vec::new();
-    for item in items {
-        let Some(mesh) = item.geometry.surface() else { continue };
-        let is_on_sheet = mesh.closure == Closure::Sheet;
-        for material in mesh.used_slots().map(|slot| item.materials.look(slot)) {
-            let key = material.key_in_file();
-            if seen.insert((key, is_on_sheet)) {
-                looks.push(Look { material: material.clone(), key, is_on_sheet });
-            }
-        }
-    }
-    looks
 }
 
 fn shared_tags(members: &[Item]) -> Tags {

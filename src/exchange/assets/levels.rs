@@ -16,6 +16,7 @@ use super::outline::outline;
 use super::panes::Pane;
 use super::stand_ins::*;
 use crate::geometry::Result;
+use crate::geometry::finish::Borders;
 use crate::shape::Item;
 
 /// Each level has at most this share of the triangles of the one before, as far as it can.
@@ -26,6 +27,9 @@ const MASS_TRIANGLES: usize = 200;
 
 /// How far the surfaces of the first level of a building may move, in metres.
 const SHELL_ERROR: f64 = 0.02;
+
+/// In a shell, a stilt has about so many triangles.
+const SUPPORT_TRIANGLES: usize = 20;
 
 /// Trim that is laid flat is no wider than this, in metres.
 const WIDEST_TRIM: f64 = 0.3;
@@ -69,11 +73,21 @@ fn shell(exterior: &Exterior, budget: usize, error: f64) -> Result<Vec<Item>> {
     let seen: Vec<&Item> = exterior.parts.iter().map(|part| &part.item).collect();
     let light = each_shape_once(&seen, |item| without_needless_triangles(item, error))?;
     let mut level: Vec<Item> = exterior.panes.iter().map(|(pane, side)| pane.face(*side)).collect();
-    let mut others = Vec::new();
+    let (mut supports, mut others) = (Vec::new(), Vec::new());
     for (part, item) in exterior.parts.iter().zip(light) {
-        if part.is_essential { level.push(item) } else { others.push((part, item)) }
+        match part {
+            _ if part.is_essential => level.push(item),
+            _ if exterior.is_support(part) => {
+                supports.push(simplified(&item, SUPPORT_TRIANGLES, 10.0 * error, Borders::Free)?)
+            }
+            _ => others.push((part, item)),
+        }
     }
-    let Some(left) = budget.checked_sub(all_triangles(&level)) else { return glazed_mass(exterior, budget) };
+    if all_triangles(&level) > budget {
+        return glazed_mass(exterior, budget);
+    }
+    level.extend(supports);
+    let left = budget.saturating_sub(all_triangles(&level));
     // Columns and the like are made coarser before any is left out. They get two thirds of what is left.
     let (trim, stout): (Vec<_>, Vec<_>) = others.into_iter().partition(|(part, _)| is_trim(&part.item));
     let stout_items: Vec<&Item> = stout.iter().map(|(_, item)| item).collect();
@@ -96,7 +110,7 @@ fn glazed_mass(exterior: &Exterior, budget: usize) -> Result<Vec<Item>> {
         let pane = Pane::of(&[&part.item]).filter(is_narrow)?;
         Some(Extra::standing_for(part, pane.face_on(&mass, None)?))
     };
-    let trim = exterior.parts.iter().filter(|part| part.is_telling_trim).filter_map(flattened).collect();
+    let trim = exterior.parts.iter().filter(|part| part.is_dominant_trim).filter_map(flattened).collect();
     with_extras(mass.iter().cloned().chain(panes).collect(), trim, budget)
 }
 
@@ -107,12 +121,16 @@ fn mass(exterior: &Exterior) -> Result<Vec<Item>> {
 
 /// Its mass and its roofs, and as many of the other stout parts that are `wanted` as the budget allows.
 fn mass_with(exterior: &Exterior, budget: usize, wanted: impl Fn(&Seen) -> bool) -> Result<Vec<Item>> {
-    let others =
-        exterior.parts.iter().filter(|part| !part.is_essential && !is_trim(&part.item) && wanted(part));
-    let (columns, others): (Vec<&Seen>, Vec<&Seen>) = others.partition(|part| part.is_column());
+    let is_wanted = |part: &&Seen| !part.is_essential && !is_trim(&part.item) && wanted(part);
+    let others = exterior.parts.iter().filter(|part| is_wanted(part) || exterior.is_support(part));
+    let (columns, others): (Vec<&Seen>, Vec<&Seen>) =
+        others.partition(|part| part.is_column() || exterior.is_support(part));
     let mut extras = clumps(&others);
     extras.extend(clumps(&columns).into_iter().map(Extra::in_colonnade));
     // Detached buildings in one asset may each take the budget.
-    let kept_back = extras.iter().map(Extra::triangles).sum::<usize>().min(budget / 10);
-    with_extras(outline(exterior, budget * exterior.mass.pieces()? - kept_back)?, extras, budget)
+    let pieces = exterior.mass.pieces()?;
+    let kept_back = extras.iter().map(Extra::triangles).sum::<usize>().min(budget * pieces / 10);
+    let level = outline(exterior, budget * pieces - kept_back)?;
+    let budget = budget.max(all_triangles(&level) + kept_back);
+    with_extras(level, extras, budget)
 }

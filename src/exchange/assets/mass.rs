@@ -4,14 +4,14 @@
 //! united, and the rooms that they enclose are filled. Layers that are alike are then joined.
 
 use super::exposure::Screen;
-use super::stand_ins::{is_rough, item_of, main_material, points, simplified};
+use super::stand_ins::*;
 use crate::geometry::boolean::{Operation, combine_regions};
 use crate::geometry::build::extrude::extrude;
 use crate::geometry::finish::Borders;
 use crate::geometry::outline::corners::coarse_ring;
 use crate::geometry::query::silhouette::silhouette;
 use crate::geometry::triangle::{cross, to_side_squared};
-use crate::geometry::{Bounds, Mesh, MeshBuilder, Plane, Region, Result, planar};
+use crate::geometry::{Bounds, Mesh, MeshBuilder, Path, Plane, Region, Result, planar};
 use crate::shape::{Class, Item, Material, Materials, bucket};
 use glam::{DVec2, DVec3};
 use indexmap::IndexMap;
@@ -31,9 +31,6 @@ const SAG: f64 = 0.3;
 
 /// Such a wall's mass has a corner every so many metres, until it is simplified.
 const SAG_STEP: f64 = 1.5;
-
-/// A solid that is no wall may be part of the mass if it is this many metres long and high.
-pub const LEAST_BLOCK: f64 = 2.0;
 
 pub struct Prism {
     plan: Region,
@@ -59,15 +56,12 @@ pub struct Mass {
 impl Prism {
     /// `None` unless the item is a wall or a large block, with a level top and upright sides.
     pub fn of(item: &Item) -> Result<Option<Self>> {
-        let is_block = || {
-            let size = item.rough_bounds().size();
-            matches!(item.class(), None | Some(Class::Context))
-                && size.y.min(size.x.max(size.z)) >= LEAST_BLOCK
-        };
-        let Some(mesh) = item.geometry.surface().filter(|_| item.class() == Some(Class::Wall) || is_block())
-        else {
+        let is_block =
+            matches!(item.class(), None | Some(Class::Context)) && is_wall_sized(item.rough_bounds());
+        if item.class() != Some(Class::Wall) && !is_block {
             return Ok(None);
-        };
+        }
+        let Some(mesh) = item.geometry.surface() else { return Ok(None) };
         let bounds = Bounds::of(points(item));
         let (level, reach) =
             if is_rough(item) { (SAGGING, SAG * bounds.size().y) } else { (LEVEL, SAME_HEIGHT) };
@@ -130,8 +124,11 @@ impl Mass {
             let own: Vec<usize> = (0..prisms.len()).filter(|&prism| spans(&prisms[prism])).collect();
             let plans: Vec<Region> = own.iter().map(|&prism| prisms[prism].plan.clone()).collect();
             let Some(walls) = united(plans)? else {
-                let below = layers.last_mut().filter(|_| high - low < SLAB);
-                below.into_iter().for_each(|below| below.heights[1] = high);
+                if high - low < SLAB
+                    && let Some(below) = layers.last_mut()
+                {
+                    below.heights[1] = high;
+                }
                 continue;
             };
             let is_roofed =
@@ -153,6 +150,11 @@ impl Mass {
             return Ok(1);
         }
         Ok(united(self.layers.iter().map(|layer| layer.plan.clone()).collect())?.as_ref().map_or(1, outlines))
+    }
+
+    /// The height of its foot.
+    pub fn foot(&self) -> Option<f64> {
+        Some(self.layers.first()?.heights[0])
     }
 
     /// The height of its top, and the material there.
@@ -204,16 +206,12 @@ impl Mass {
             .or_else(hull)?;
         let sags = layer.prisms.iter().any(|&prism| self.prisms[prism].rims.is_some());
         let mesh = extrude(&if sags { divided(&plan) } else { plan }, layer.heights[0], last.heights[1]);
-        let mut materials: Vec<&Material> = Vec::new();
-        let mut slot_of = |face: usize| {
-            let material = &self.nearest(layer, Plane::Plan.project(mesh.face_centre(face).0)).material;
-            materials.iter().position(|known| *known == material).unwrap_or_else(|| {
-                materials.push(material);
-                materials.len() - 1
-            }) as u32
-        };
-        let slots: Vec<u32> = (0..mesh.faces.len()).map(&mut slot_of).collect();
-        let materials = Materials::new(materials.into_iter().cloned().map(Some));
+        let mut materials = Vec::new();
+        let wall_at = |face: usize| self.nearest(layer, Plane::Plan.project(mesh.face_centre(face).0));
+        let slots = Vec::from_iter(
+            (0..mesh.faces.len()).map(|face| slot_of(&mut materials, &wall_at(face).material) as u32),
+        );
+        let materials = Materials::new(materials.into_iter().map(Some));
         let mesh = mesh.with_slots(slots);
         if !sags {
             return Some(item_of(mesh, materials));
@@ -226,11 +224,10 @@ impl Mass {
         let moved = |&point: &DVec3| {
             let end = usize::from(point.y > prism.bounds().centre().y);
             let wall = self.nearest(ends[end], Plane::Plan.project(point));
-            let rim = wall
-                .rims
-                .iter()
-                .flat_map(|rims| &rims[end])
-                .filter(|_| (wall.heights[end] - point.y).abs() < SLAB);
+            if (wall.heights[end] - point.y).abs() >= SLAB {
+                return point;
+            }
+            let rim = wall.rims.iter().flat_map(|rims| &rims[end]);
             let gap = |other: &&DVec3| (**other - point).with_y(0.0).length_squared();
             point.with_y(rim.min_by(|a, b| gap(a).total_cmp(&gap(b))).map_or(point.y, |nearest| nearest.y))
         };
@@ -254,14 +251,10 @@ impl Mass {
 
 /// The same region, with points along its sides.
 fn divided(plan: &Region) -> Region {
-    let steps = |[from, to]: [DVec2; 2]| {
-        let count = (from.distance(to) / SAG_STEP).ceil();
-        (0..count as usize).map(move |step| from.lerp(to, step as f64 / count))
+    let ring = |outline: Path| {
+        outline.divided(SAG_STEP).into_iter().map(|point| plan.plane.project(point)).collect()
     };
-    Region {
-        plane: plan.plane,
-        rings: plan.rings.iter().map(|ring| planar::around(ring).flat_map(steps).collect()).collect(),
-    }
+    Region { plane: plan.plane, rings: plan.outlines().into_iter().map(ring).collect() }
 }
 
 /// The heights at which prisms start or end, rising. Of several that are nearly the same, the lowest stands for the

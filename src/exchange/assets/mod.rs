@@ -2,9 +2,9 @@
 //!
 //! [`sorting`] finds which items make each, and [`buildings`] makes one of each building that is in none. An asset's
 //! [`pivot`] gives it coordinates of its own, in which its [`form`] is the same for all that are equal. A form has
-//! lighter [`levels`] and a [`collider`]. A building's levels are made from its [`exterior`], which is what
+//! its [`looks`], lighter [`levels`] and a [`collider`]. A building's levels are made from its [`exterior`], which is what
 //! [`exposure`] finds in sight: the [`panes`] that close its openings, the [`outline`] of its [`mass`] and its roofs,
-//! and as many [`extras`] as fit. All those use [`stand_ins`] for single items.
+//! and as many [`extras`] as fit. All those use [`stand_ins`] for single items, and work at [`life_size`].
 //!
 //! The [`cache`] keeps what is known of each asset, so that exporting again costs only those that have changed.
 //! The editor shows a [`preview`].
@@ -17,6 +17,8 @@ mod exterior;
 mod extras;
 mod form;
 mod levels;
+mod life_size;
+mod looks;
 mod mass;
 mod outline;
 mod panes;
@@ -28,8 +30,9 @@ mod stand_ins;
 
 pub use buildings::gather_buildings;
 pub use cache::ExportCache;
-pub use collider::collider_material;
-pub use form::{Description, Look, looks_of};
+pub use collider::{collider_material, painted};
+pub use form::Description;
+pub use looks::{Look, first_two_sided, looks_of};
 #[cfg(feature = "editor")]
 pub use preview::{AssetView, preview, views};
 pub use sorting::{Found, Selection, Sorted};

@@ -60,7 +60,7 @@ pub fn outline(exterior: &Exterior, budget: usize) -> Result<Vec<Item>> {
 /// A roof without the holes for its dormers and chimneys, or a gable without its windows.
 fn closed(item: &Item, exterior: &Exterior) -> Item {
     let closed = with_cuts_closed(item, |cutter| {
-        let holds = holder_of(item, cutter);
+        let holds = cutter_holds(item, cutter);
         let is_small = cutter.volume() < item.rough_bounds().size().element_product() / 10.0;
         (item.class() == Some(Class::Roof) && is_small)
             || exterior.panes.iter().any(|(pane, _)| holds(pane.centre()))
@@ -134,21 +134,25 @@ fn stacked_hulls(parts: &[Seen], budget: usize) -> Result<Vec<Item>> {
     for band in 0..count {
         let [low, high] = [band, band + 1].map(|step| min.y + (max.y - min.y) * step as f64 / count as f64);
         let mut within = Vec::new();
-        let mut areas: Vec<(Material, f64)> = Vec::new();
+        let mut materials = Vec::new();
+        let mut areas = Vec::new();
         for part in parts {
             let own = part.item.rough_bounds();
             let share = (own.max.y.min(high) - own.min.y.max(low) + 1e-6) / (own.size().y + 1e-6);
-            let Some(mesh) = part.item.geometry.surface().filter(|_| share > 0.0) else { continue };
+            if share <= 0.0 {
+                continue;
+            }
+            let Some(mesh) = part.item.geometry.surface() else { continue };
             let edges =
                 mesh.placed_triangles(part.item.matrix()).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
             within.extend(edges.filter_map(|edge| between(edge, low, high)).flatten());
-            let material = main_material(&part.item);
-            match areas.iter_mut().find(|(known, _)| *known == material) {
-                Some((_, area)) => *area += share * part.area,
-                None => areas.push((material, share * part.area)),
-            }
+            let slot = slot_of(&mut materials, &main_material(&part.item));
+            areas.resize(materials.len(), 0.0);
+            areas[slot] += share * part.area;
         }
-        let Some((material, _)) = areas.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
+        let Some((material, _)) = materials.into_iter().zip(areas).max_by(|a, b| a.1.total_cmp(&b.1)) else {
+            continue;
+        };
         let Some(Ok(hull)) = (!within.is_empty()).then(|| hull_of_points(&within, 0.0)) else { continue };
         hulls.push(simplified(
             &item_of(hull, Materials::new([Some(material)])),

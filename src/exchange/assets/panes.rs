@@ -5,7 +5,7 @@ use crate::geometry::build::extrude::extrude;
 use crate::geometry::outline::corners::coarse_ring;
 use crate::geometry::{Bounds, Closure, MeshBuilder, Plane, Region, face_axes, planar};
 use crate::shape::{Class, Identity, Item, Material, Materials};
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3, FloatExt};
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 
@@ -21,6 +21,9 @@ const PROUD: f64 = 0.03;
 /// It is laid on a mass that it is no further from than this.
 const NEAR: f64 = 0.2;
 
+/// A mass that is further before one part of a pane than before its middle is another wing.
+const BULGE: f64 = 0.4;
+
 pub struct Pane {
     /// Its origin is the middle of the pane, which lies in XY.
     pub frame: DAffine3,
@@ -35,7 +38,9 @@ pub fn divide(items: &[Item]) -> (Vec<Pane>, Vec<&Item>) {
     let mut fillings: Vec<Vec<&Item>> = Vec::new();
     let mut latest = FxHashMap::<Identity, usize>::default();
     for item in items {
-        let Some(element) = item.element.as_ref().filter(|_| is_filling(item)) else {
+        let Some(element) =
+            item.element.as_ref().filter(|own| own.record.class.is_some_and(Class::fills_opening))
+        else {
             others.push(item);
             continue;
         };
@@ -59,7 +64,7 @@ pub fn divide(items: &[Item]) -> (Vec<Pane>, Vec<&Item>) {
     (panes, others)
 }
 
-fn is_filling(item: &Item) -> bool {
+pub fn is_filling(item: &Item) -> bool {
     item.class().is_some_and(Class::fills_opening)
 }
 
@@ -92,11 +97,13 @@ impl Pane {
         let middle = bounds.centre().with_z(0.0);
         frame.translation = frame.transform_point3(middle);
         let flat: Vec<DVec2> = seen.iter().map(|point| (point - middle).truncate()).collect();
-        let mut outline = coarse_ring(&planar::convex_hull(&flat), 0.01);
-        if !(3..=MOST_CORNERS).contains(&outline.len()) {
-            outline =
-                planar::rectangle(-bounds.size().truncate() / 2.0, bounds.size().truncate() / 2.0).into();
-        }
+        let hull = planar::convex_hull(&flat);
+        let half = bounds.size().truncate() / 2.0;
+        // The second tolerance straightens the sides of what has been bent.
+        let mut outlines = [0.01, 0.04].into_iter().map(|tolerance| coarse_ring(&hull, tolerance));
+        let outline = outlines
+            .find(|ring| (3..=MOST_CORNERS).contains(&ring.len()))
+            .unwrap_or_else(|| planar::rectangle(-half, half).into());
         let is_door = main.class() == Some(Class::Door);
         let is_flat = bounds.size().z <= DEEPEST && bounds.size().truncate().min_element() > 0.01;
         is_flat.then(|| Self { frame, outline, material: opaque(&main_material(main)), is_door })
@@ -134,17 +141,31 @@ impl Pane {
         let (side, usual) = sides
             .filter_map(|side| Some((side, depth(self.centre(), side)?)))
             .min_by(|a, b| a.1.total_cmp(&b.1))?;
-        Some(self.moved_face(side, |corner| {
-            PROUD + depth(corner, side).filter(|own| (own - usual).abs() < NEAR).unwrap_or(usual)
-        }))
+        let depth_near =
+            |point: DVec3| depth(point, side).filter(|own| (-NEAR..BULGE).contains(&(own - usual)));
+        let corners =
+            Vec::from_iter(self.corners().map(|corner| (corner, depth_near(corner).unwrap_or(usual))));
+        // Between the corners, a round or a sagging wall may come through the pane.
+        let mut bulge = 0.0;
+        for (index, &(from, at_from)) in corners.iter().enumerate() {
+            for &(to, at_to) in &corners[..index] {
+                let through =
+                    |&share: &f64| Some(depth_near(from.lerp(to, share))? - at_from.lerp(at_to, share));
+                bulge = [0.25, 0.5, 0.75].iter().filter_map(through).fold(bulge, f64::max);
+            }
+        }
+        Some(self.moved_face(side, |corner| PROUD + bulge + corners[corner].1))
     }
 
-    /// `outward` gives how far each corner moves the way that it looks.
-    fn moved_face(&self, side: f64, outward: impl Fn(DVec3) -> f64) -> Item {
+    fn corners(&self) -> impl Iterator<Item = DVec3> {
+        self.outline.iter().map(|point| self.frame.transform_point3(point.extend(0.0)))
+    }
+
+    /// `outward` gives how far the corner of a number moves the way that it looks.
+    fn moved_face(&self, side: f64, outward: impl Fn(usize) -> f64) -> Item {
         let mut builder = MeshBuilder::default();
-        let corners = self.outline.iter().map(|point| self.frame.transform_point3(point.extend(0.0)));
-        let mut ring: Vec<u32> =
-            corners.map(|corner| builder.position(corner + self.normal() * side * outward(corner))).collect();
+        let moved = |(index, corner)| builder.position(corner + self.normal() * side * outward(index));
+        let mut ring: Vec<u32> = self.corners().enumerate().map(moved).collect();
         if side < 0.0 {
             ring.reverse();
         }

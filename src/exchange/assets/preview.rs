@@ -2,12 +2,12 @@
 
 use super::buildings::gather_buildings;
 use super::cache::ExportCache;
-use super::collider::collider_material;
+use super::collider::{collider_material, painted};
 use super::sorting::{Found, Sorted};
 use super::stand_ins::all_triangles;
 use crate::base::digest::Digest;
 use crate::geometry::Result;
-use crate::shape::{Edit, Item, Material, Materials, Shapes};
+use crate::shape::{Edit, Item, Material, Shapes};
 use rayon::prelude::*;
 use smol_str::SmolStr;
 
@@ -71,7 +71,6 @@ fn own_items(found: &Found, level: Option<usize>) -> Result<Vec<Item>> {
     if let Some(number) = level {
         return Ok(form.levels()?.into_iter().take(number).next_back().unwrap_or(form.items));
     }
-    let materials = Materials::new([Some(Material { opacity: 1.0, ..collider_material() })]);
     let solids = form.collider()?.map(|collider| collider.solids).unwrap_or_default();
-    Ok(solids.into_iter().map(|solid| Item { materials: materials.clone(), ..solid }).collect())
+    Ok(painted(solids, Material { opacity: 1.0, ..collider_material() }))
 }

@@ -46,7 +46,7 @@ pub struct Counts {
 /// What a short list holds.
 #[derive(Default)]
 struct Contents {
-    stretches: Vec<(Owner, Range<usize>)>,
+    runs: Vec<(Owner, Range<usize>)>,
     has_loose_structure: bool,
     counts: Counts,
 }
@@ -62,7 +62,7 @@ impl Selection {
         Self(vec![(items.into(), 0..count)])
     }
 
-    /// Stands for the items, and for some of their neighbours.
+    /// Stands for the items. It also changes with any other item of the short lists that they are in.
     pub fn key(&self) -> Digest {
         let mut key = Digester::default();
         self.0.iter().for_each(|(list, range)| _ = key.add(list).add(&[range.start, range.end]));
@@ -92,7 +92,7 @@ impl Sorted {
             for (contents, list) in Vec::from_par_iter(short_parts(shapes).into_par_iter().map(read)) {
                 sorted.has_loose_structure |= contents.has_loose_structure;
                 sorted.counts += contents.counts;
-                for (owner, range) in &contents.stretches {
+                for (owner, range) in &contents.runs {
                     let selection = match *owner {
                         Owner::None => &mut loose,
                         Owner::Asset { ref asset, identity, wire } => {
@@ -130,7 +130,8 @@ fn short_parts(list: &Shapes) -> Vec<Shapes> {
     short
 }
 
-/// From what has come of one asset by each of several wires. Those that have no part in common are one again.
+/// The copies of an asset whose items have come by several wires. Items that were divided, as by a `filter`, are one
+/// copy again. Those that are there twice are two.
 fn reunited(by_wire: Vec<(Identity, Found)>) -> Vec<Found> {
     if by_wire.len() == 1 {
         return by_wire.into_iter().map(|(_, found)| found).collect();
@@ -169,11 +170,11 @@ impl Contents {
                 }
                 Geometry::Mesh(_) | Geometry::Region(_) => {}
             }
-            let part = item.asset.as_ref().filter(|_| heeds_assets);
-            let is_structure = matches!(item.class(), Some(Class::Wall | Class::Slab | Class::Roof));
+            let part = if heeds_assets { item.asset.as_ref() } else { None };
+            let is_structure = item.class().is_some_and(Class::makes_a_building);
             contents.has_loose_structure |= part.is_none() && is_structure;
             let key = Some(part.map(|part| (part.identity, part.wire)));
-            match contents.stretches.last_mut() {
+            match contents.runs.last_mut() {
                 Some((_, range)) if range.end == index && key == last => range.end += 1,
                 _ => {
                     let owner = part.map_or(Owner::None, |part| Owner::Asset {
@@ -181,12 +182,12 @@ impl Contents {
                         identity: part.identity,
                         wire: part.wire,
                     });
-                    contents.stretches.push((owner, index..index + 1));
+                    contents.runs.push((owner, index..index + 1));
                 }
             }
             last = key;
         }
-        let bytes = memory::of_vec(&contents.stretches);
+        let bytes = memory::of_vec(&contents.runs);
         (contents, bytes)
     }
 }

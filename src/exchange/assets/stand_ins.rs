@@ -51,6 +51,20 @@ pub fn is_envelope(item: &Item) -> bool {
     matches!(item.class(), Some(Class::Wall | Class::Roof | Class::Panel))
 }
 
+/// Whether something is at least 2 m long and 2 m high.
+pub fn is_wall_sized(bounds: Bounds) -> bool {
+    let size = bounds.size();
+    size.y.min(size.x.max(size.z)) >= 2.0
+}
+
+/// The number of a material among some others, to which it is added if it is new.
+pub fn slot_of(materials: &mut Vec<Material>, material: &Material) -> usize {
+    materials.iter().position(|known| known == material).unwrap_or_else(|| {
+        materials.push(material.clone());
+        materials.len() - 1
+    })
+}
+
 pub fn is_trim(item: &Item) -> bool {
     !is_envelope(item) && stoutness(item) < LEAST_STOUTNESS
 }
@@ -149,17 +163,18 @@ pub fn lump(items: &[&Item], most: usize) -> Result<Item> {
     let mut builder = MeshBuilder::default();
     let mut materials = Vec::new();
     for (item, mesh) in items.iter().filter_map(|item| Some((item, item.geometry.surface()?))) {
-        let material = Some(main_material(item));
-        let slot = materials.iter().position(|known| *known == material).unwrap_or(materials.len());
-        materials.extend((slot == materials.len()).then_some(material));
+        let slot = slot_of(&mut materials, &main_material(item));
         builder.append(mesh, &item.matrix(), |_| slot as u32);
     }
-    let hull = item_of(finish::hull(&builder.finish(Closure::Unproven))?, Materials::new(materials));
+    let hull = item_of(
+        finish::hull(&builder.finish(Closure::Unproven))?,
+        Materials::new(materials.into_iter().map(Some)),
+    );
     simplified(&hull, most, ANY_ERROR, Borders::Free)
 }
 
 /// Whether a cutter of an item holds a point, or would if it went through all the layers of its wall.
-pub fn holder_of(item: &Item, cutter: &Placed<Geometry>) -> impl Fn(DVec3) -> bool + use<> {
+pub fn cutter_holds(item: &Item, cutter: &Placed<Geometry>) -> impl Fn(DVec3) -> bool + use<> {
     let into_cutter = (item.frame * cutter.matrix).inverse();
     let Bounds { min, max } = cutter.what.bounds();
     let reach = DVec3::Z * CUTTER_REACH / cutter.matrix.matrix3.z_axis.length();
@@ -192,9 +207,9 @@ pub fn with_cuts_closed(item: &Item, mut is_closed: impl FnMut(&Placed<Geometry>
         combined(&operands, Operation::Subtract, &Cancel::default()).ok()?
     };
     let [old, new] = [item.own_bounds(), mesh.bounds()];
-    let is_true = old.min.abs_diff_eq(new.min, 1e-3)
+    let matches_item = old.min.abs_diff_eq(new.min, 1e-3)
         && old.max.abs_diff_eq(new.max, 1e-3)
         && mesh.volume() >= item.volume();
     let closed = item_of(mesh, Materials::new([Some(main_material(item))]));
-    is_true.then(|| Item { materials: closed.materials, ..item.holding(closed.geometry) })
+    matches_item.then(|| Item { materials: closed.materials, ..item.holding(closed.geometry) })
 }

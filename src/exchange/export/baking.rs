@@ -91,8 +91,8 @@ pub fn bake(materials: &[&Material], tinting: Tinting, cache: &ExportCache) -> V
 }
 
 impl Family {
-    /// The colour of the picture that serves for one of its colours. It is no darker in any channel. Which the other
-    /// colours are has no bearing on it, so repainting one house changes the file of no other.
+    /// The colour of the picture that serves for one of its colours. It is no darker in any channel. It depends on how many
+    /// other colours there are and not on which, so repainting one house seldom changes the file of another.
     fn tint(&self, colour: Colour, tinting: Tinting) -> Colour {
         let is_tinted_truly = tinting == Tinting::Reliable && !self.pattern.kind.has_mortar();
         if is_tinted_truly && self.colours.len() > 1 {

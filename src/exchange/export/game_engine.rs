@@ -1,7 +1,7 @@
 //! The names by which each game engine knows a level or a collider.
 
 /// A game engine that an export can be made for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum GameEngine {
     /// Colliders end in -colonly or -convcolonly

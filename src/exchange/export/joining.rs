@@ -2,6 +2,7 @@
 
 use crate::base::digest::Digest;
 use crate::base::limits::{self, OverLimit};
+use crate::exchange::assets::first_two_sided;
 use crate::geometry::MeshBuilder;
 use crate::geometry::{Closure, Mesh};
 use crate::shape::{Geometry, Item, Keyed, Material, Materials};
@@ -17,8 +18,7 @@ pub struct Drawn {
 
 impl From<Item> for Drawn {
     fn from(item: Item) -> Self {
-        let is_sheet = item.geometry.surface().is_some_and(|mesh| mesh.closure == Closure::Sheet);
-        Self { item, first_two_sided: if is_sheet { 0 } else { u32::MAX } }
+        Self { first_two_sided: first_two_sided(&item), item }
     }
 }
 

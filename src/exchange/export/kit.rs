@@ -28,7 +28,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// It stands for an asset's name in that of a file.
 pub const PLACEHOLDER: &str = "{asset}";
 
-const LAYOUT: &str = "layout.glb";
+/// It takes the place of an asset's name in that of the layout's file.
+const LAYOUT: &str = "layout";
 
 /// The folder of the pictures, which all the assets share.
 const TEXTURES: &str = "textures";
@@ -105,7 +106,7 @@ pub fn save(
     }
     let mut nodes = kit.layout(&contents, &names);
     nodes.extend(objects::loose(frames, Format::Glb, options, &nodes));
-    written.extend(kit.save_glb(folder.join(LAYOUT), &nodes)?.0);
+    written.extend(kit.save_glb(folder.join(kit.file_name(LAYOUT)), &nodes)?.0);
     Ok(Exported { warnings: Vec::from_iter(precision::warning(rounding_error)), written })
 }
 
@@ -115,10 +116,8 @@ fn contents<'a>(
     copies: &'a [Placement],
     cache: &ExportCache,
 ) -> (Vec<Content<'a>>, Vec<(SmolStr, Vec<Item>)>) {
-    let mut forms = IndexMap::<Digest, Vec<&Placement>>::new();
-    copies.iter().for_each(|copy| forms.entry(copy.description.form).or_default().push(copy));
     let mut contents = Vec::new();
-    for mut equal in forms.into_values() {
+    for mut equal in objects::by_form(copies) {
         // So `house_2` comes before `house_10`, and the name does not depend on the order of the items.
         equal.sort_by_key(|copy| (copy.found.asset.name.len(), &copy.found.asset.name, copy.found.identity));
         contents.push(Content::Asset(equal));
@@ -165,8 +164,8 @@ impl Kit<'_> {
             let name = GameEngine::spelled(self.options.engine, &files::plain_name(given));
             let is_of_level = (1..=MOST_LEVELS)
                 .any(|number| name.to_uppercase().ends_with(&GameEngine::level_name("", number)));
-            let is_reserved = self.file_name(&name).eq_ignore_ascii_case(LAYOUT)
-                || (is_of_level && self.has_files_of_levels());
+            let is_reserved =
+                name.eq_ignore_ascii_case(LAYOUT) || (is_of_level && self.has_files_of_levels());
             with_identity(&name, identity, tries + usize::from(is_reserved))
         })
     }
@@ -194,7 +193,9 @@ impl Kit<'_> {
         key.add(&[up.map(|up| up as u8), Some(unit as u8), engine.map(|engine| engine as u8)]);
         content.looks().iter().for_each(|look| _ = key.add(&self.palette.paint(look.key).key));
         key.add(&match content {
-            Content::Asset(copies) => copies[0].description.form,
+            Content::Asset(copies) => {
+                Digest::of(&(copies[0].description.form, &copies[0].description.frames))
+            }
             Content::Output((_, selection), _) => selection.key(),
         });
         let known = self.cache.remember(key.finish(), || (Mutex::new(None::<OnDisk>), 256));
@@ -224,11 +225,14 @@ impl Kit<'_> {
         match content {
             Content::Asset(copies) => {
                 let meshes = Meshes::of(copies[0], Format::Glb, engine, engine.is_some())?;
-                let mut files =
-                    vec![(name.to_owned(), vec![meshes.object(name, &Item::default(), engine, false)])];
-                for (number, level) in (1..).zip(meshes.levels).filter(|_| self.has_files_of_levels()) {
-                    let name = GameEngine::level_name(name, number);
-                    files.push((name.clone(), vec![Object::pivot(name, level)]));
+                let mut asset = meshes.object(name, &Item::default(), engine);
+                asset.children.extend(objects::frames(&copies[0].description.frames, None, engine));
+                let mut files = vec![(name.to_owned(), vec![asset])];
+                if self.has_files_of_levels() {
+                    for (number, level) in (1..).zip(meshes.levels) {
+                        let name = GameEngine::level_name(name, number);
+                        files.push((name.clone(), vec![Object::pivot(name, level)]));
+                    }
                 }
                 Ok(files)
             }

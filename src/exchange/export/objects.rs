@@ -10,9 +10,11 @@ use super::textured::lay_textures;
 use crate::base::digest::Digest;
 use crate::base::limits;
 use crate::base::words::counted;
-use crate::exchange::assets::{Description, ExportCache, Found, Look, Selection, Sorted, collider_material};
+use crate::exchange::assets::{
+    Description, ExportCache, Found, Look, Selection, Sorted, collider_material, painted,
+};
 use crate::geometry::GeometryError;
-use crate::shape::{Identity, Item, Materials, Tags};
+use crate::shape::{Identity, Item};
 use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -47,7 +49,6 @@ pub struct Meshes {
     pub levels: Vec<Drawn>,
     colliders: Vec<Drawn>,
     has_convex_colliders: bool,
-    frames: Vec<Item>,
 }
 
 /// One copy of an asset.
@@ -69,20 +70,10 @@ impl Object {
     }
 }
 
-/// The materials of some objects, each with whether it is seen from both sides.
+/// The materials of some objects.
 pub fn looks(objects: &[Object]) -> Vec<Look> {
-    let mut seen = FxHashSet::default();
-    let mut looks = Vec::new();
-    for Drawn { item, first_two_sided } in objects.iter().flat_map(Object::family).map(|own| &own.drawn) {
-        for slot in item.geometry.surface().into_iter().flat_map(|mesh| mesh.used_slots()) {
-            let material = item.materials.look(slot);
-            let (key, is_on_sheet) = (material.key_in_file(), slot >= *first_two_sided);
-            if seen.insert((key, is_on_sheet)) {
-                looks.push(Look { material: material.clone(), key, is_on_sheet });
-            }
-        }
-    }
-    looks
+    let drawn = objects.iter().flat_map(Object::family).map(|own| &own.drawn);
+    Look::distinct(drawn.map(|drawn| (&drawn.item, drawn.first_two_sided)))
 }
 
 /// Everything that one file holds.
@@ -195,9 +186,14 @@ fn failure(found: &Found) -> impl Fn(GeometryError) -> ExportError {
     |cause| ExportError::Asset(found.asset.name.to_string(), cause)
 }
 
+/// The copies of each distinct asset.
+pub fn by_form<'a>(copies: &'a [Placement<'a>]) -> Vec<Vec<&'a Placement<'a>>> {
+    let mut forms = IndexMap::<Digest, Vec<&Placement>>::new();
+    copies.iter().for_each(|copy| forms.entry(copy.description.form).or_default().push(copy));
+    forms.into_values().collect()
+}
+
 fn assets(copies: &[Placement], format: Format, options: Options) -> Result<Vec<Object>, ExportError> {
-    let mut forms = IndexMap::<Digest, &Placement>::new();
-    copies.iter().for_each(|copy| _ = forms.entry(copy.description.form).or_insert(copy));
     let has_levels = options.engine.is_some_and(GameEngine::reads_levels);
     let triangles = AtomicUsize::new(0);
     let made = |copy: &Placement| {
@@ -207,14 +203,15 @@ fn assets(copies: &[Placement], format: Format, options: Options) -> Result<Vec<
         Ok((copy.description.form, own))
     };
     let meshes: FxHashMap<Digest, Meshes> =
-        Vec::from_iter(forms.into_values()).into_par_iter().map(made).collect::<Result<_, ExportError>>()?;
-    let object = |copy: &Placement| {
-        meshes[&copy.description.form].object(
-            &copy.name,
-            &copy.description.pivot,
+        by_form(copies).into_par_iter().map(|equal| made(equal[0])).collect::<Result<_, ExportError>>()?;
+    let object = |Placement { description, name, .. }: &Placement| {
+        let mut asset = meshes[&description.form].object(name, &description.pivot, options.engine);
+        asset.children.extend(frames(
+            &description.frames,
+            (copies.len() > 1).then_some(name),
             options.engine,
-            copies.len() > 1,
-        )
+        ));
+        asset
     };
     Ok(copies.iter().map(object).collect())
 }
@@ -249,26 +246,16 @@ impl Meshes {
             }
             other => Vec::from_iter(other.map(|own| own.solids)),
         };
-        let materials = Materials::new([Some(collider_material())]);
-        let unseen = |solids: Vec<Item>| {
-            solids.into_iter().map(|solid| Item { materials: materials.clone(), ..solid }).collect()
-        };
         let colliders = colliders
             .into_iter()
             .enumerate()
-            .map(|(number, solids)| join("collider", number, unseen(solids)))
+            .map(|(number, solids)| join("collider", number, painted(solids, collider_material())))
             .collect::<Result<_, _>>()?;
-        Ok(Self {
-            full: join("full", 0, form.items)?,
-            levels,
-            colliders,
-            has_convex_colliders,
-            frames: form.frames,
-        })
+        Ok(Self { full: join("full", 0, form.items)?, levels, colliders, has_convex_colliders })
     }
 
-    /// The asset at a pivot, which also gives its tags. If it `has_company`, the names of its frames start with its own.
-    pub fn object(&self, name: &str, pivot: &Item, engine: Option<GameEngine>, has_company: bool) -> Object {
+    /// The asset at a pivot, which also gives its tags.
+    pub fn object(&self, name: &str, pivot: &Item, engine: Option<GameEngine>) -> Object {
         let mut own = self.full.clone();
         let mut children = Vec::new();
         if engine.is_some_and(GameEngine::reads_levels) && !self.levels.is_empty() {
@@ -280,27 +267,32 @@ impl Meshes {
             );
             own = Item::default().into();
         }
-        for (engine, (number, collider)) in engine.into_iter().cycle().zip(self.colliders.iter().enumerate())
-        {
-            children.push(Object::pivot(
-                engine.collider_name(name, number, self.has_convex_colliders),
-                collider.clone(),
-            ));
-        }
-        let names = told_apart(&self.frames, |frame, _| {
-            let given = frame
-                .tags
-                .get("name")
-                .map_or("frame".to_owned(), |name| GameEngine::spelled(engine, &name.to_string()));
-            if has_company { format!("{name}.{given}") } else { given }
-        });
-        for (frame, name) in self.frames.iter().zip(names) {
-            children.push(Object::pivot(name, Item { tags: Tags::default(), ..right_handed(frame) }.into()));
+        if let Some(engine) = engine {
+            for (number, collider) in self.colliders.iter().enumerate() {
+                children.push(Object::pivot(
+                    engine.collider_name(name, number, self.has_convex_colliders),
+                    collider.clone(),
+                ));
+            }
         }
         own.item =
             Item { frame: pivot.frame, stretch: pivot.stretch.clone(), tags: pivot.tags.clone(), ..own.item };
         Object { children, ..Object::pivot(name.to_owned(), own) }
     }
+}
+
+/// The empty nodes within an asset. In a file of several assets, their names start with that of their `owner`.
+pub fn frames(frames: &[Item], owner: Option<&str>, engine: Option<GameEngine>) -> Vec<Object> {
+    let names = told_apart(frames, |frame, tries| {
+        let own = match frame.tags.get("name") {
+            Some(given) => {
+                with_identity(&GameEngine::spelled(engine, &given.to_string()), frame.identity, tries)
+            }
+            None => with_identity("frame", frame.identity, tries + 1),
+        };
+        owner.map_or(own.clone(), |owner| format!("{owner}.{own}"))
+    });
+    frames.iter().zip(names).map(|(frame, name)| Object::pivot(name, right_handed(frame).into())).collect()
 }
 
 /// A bare frame that does not mirror what is attached to it. Its Y and its Z stay.

@@ -5,9 +5,10 @@ use super::game_engine::GameEngine;
 use crate::exchange::{MapPosition, Unit, Up};
 use crate::geometry::SURVEY;
 use glam::DAffine3;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     /// The format's usual one, if `None`.
     pub up: Option<Up>,
@@ -18,7 +19,7 @@ pub struct Options {
 }
 
 /// What each mesh of the file is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Grouping {
     /// An asset, or an item that is in none.
     #[default]

@@ -33,7 +33,7 @@ impl Palette {
     ) -> Self {
         let mut distinct = IndexMap::<Digest, (&Material, bool), FxBuildHasher>::default();
         for look in looks {
-            distinct.entry(look.key).or_insert((&look.material, false)).1 |= !look.is_on_sheet;
+            distinct.entry(look.key).or_insert((&look.material, false)).1 |= !look.is_two_sided;
         }
         let materials: Vec<&Material> = distinct.values().map(|&(material, _)| material).collect();
         let named =

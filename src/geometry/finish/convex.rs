@@ -5,17 +5,14 @@
 //! They do not overlap, and for a solid with flat faces they fill just that solid, so a doorway stays open.
 
 use super::hull::light_hull;
-use crate::geometry::{Bounds, Closure, Mesh, face_axes, planar};
+use crate::geometry::{Bounds, Mesh, face_axes, planar};
 use glam::DVec3;
 
 /// How many of the largest faces are tried for each cut.
 const TRIED: usize = 16;
 
-/// A sheet is taken as the top of ground that goes this far below its lowest point, in metres.
-const SHEET_DEPTH: f64 = 0.2;
-
 /// The half-space behind a plane.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct HalfSpace {
     normal: DVec3,
     offset: f64,
@@ -29,11 +26,9 @@ struct Fragment {
     face_area: f64,
 }
 
-/// Faces that lie within `tolerance` of one plane are taken as one.
+/// Of a solid. Faces that lie within `tolerance` of one plane are taken as one.
 pub fn convex_pieces(mesh: &Mesh, tolerance: f64) -> Vec<Mesh> {
-    let depth = if mesh.closure == Closure::Sheet { SHEET_DEPTH } else { 0.0 };
-    let Bounds { min, max } = mesh.bounds();
-    let bounds = Bounds { min: min - DVec3::Y * depth, max };
+    let bounds = mesh.bounds();
     let sides = DVec3::AXES
         .into_iter()
         .flat_map(|axis| [HalfSpace::through(bounds.max, axis), HalfSpace::through(bounds.min, -axis)]);
@@ -75,8 +70,7 @@ fn fragments(mesh: &Mesh) -> Vec<Fragment> {
 
 /// Of the planes that have something before them, the one that cuts the fewest fragments. Failing that, any.
 fn best_cut(fragments: &[Fragment], tolerance: f64) -> Option<HalfSpace> {
-    let planes =
-        fragments.chunk_by(|a, b| a.plane.normal == b.plane.normal && a.plane.offset == b.plane.offset);
+    let planes = fragments.chunk_by(|a, b| a.plane == b.plane);
     let cuts = planes.take(TRIED).filter_map(|face| {
         let plane = face[0].plane;
         let before = fragments.iter().map(|other| other.reach(plane)).filter(|[_, most]| *most > tolerance);
@@ -90,7 +84,7 @@ fn best_cut(fragments: &[Fragment], tolerance: f64) -> Option<HalfSpace> {
 /// What lies behind a plane, and what lies before it. What lies in it and faces its way is used up.
 fn divided(fragments: Vec<Fragment>, cut: HalfSpace, tolerance: f64) -> [Vec<Fragment>; 2] {
     let [mut behind, mut before] = [Vec::new(), Vec::new()];
-    for fragment in fragments {
+    for fragment in fragments.into_iter().filter(|fragment| fragment.plane != cut) {
         let [least, most] = fragment.reach(cut);
         match (least < -tolerance, most > tolerance) {
             (false, false) if fragment.plane.normal.dot(cut.normal) > -0.5 => {}

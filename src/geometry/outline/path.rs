@@ -31,6 +31,15 @@ impl Path {
         planar::around(&self.points).take(self.points.len() - usize::from(!self.closed))
     }
 
+    /// Its points, with more along each segment that is longer than `longest`.
+    pub fn divided(&self, longest: f64) -> Vec<DVec3> {
+        let steps = self.segments().flat_map(|[from, to]| {
+            let count = ((from.distance(to) - FLUSH) / longest).ceil().max(1.0);
+            (0..count as usize).map(move |step| from.lerp(to, step as f64 / count))
+        });
+        steps.chain((!self.closed).then(|| self.points[self.points.len() - 1])).collect()
+    }
+
     pub fn length(&self) -> f64 {
         self.segments().map(|[from, to]| from.distance(to)).sum()
     }

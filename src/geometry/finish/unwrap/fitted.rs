@@ -10,7 +10,7 @@ use glam::{DMat3, DQuat, DVec2, DVec3};
 /// A face whose normal lies more along the grain than this shows the end of it.
 const END_GRAIN: f64 = 0.9;
 
-/// Faces along a bend differ by so much in their direction, even once it has been straightened.
+/// The directions of faces along a bend may differ by this many radians, even once it has been straightened.
 const SLIGHT_TWIST: f64 = 0.04;
 
 /// Which way a texture runs.
