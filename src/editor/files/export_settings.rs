@@ -119,7 +119,7 @@ fn engine_options(ui: &mut Ui, path: &mut PathBuf, options: &mut Options) {
 fn what_is_written(engine: Option<GameEngine>, is_kit: bool) -> String {
     let contents = match engine {
         None => "It has only the full model. Choose an engine for lighter levels and colliders.",
-        Some(GameEngine::Unity) => {
+        Some(engine) if engine.reads_levels() => {
             "Each building or asset is one object, with its lighter levels and its collider."
         }
         Some(_) if is_kit => {

@@ -10,7 +10,7 @@ use super::{levels, panes};
 use crate::base::digest::{Digest, Digester};
 use crate::base::memory;
 use crate::geometry::{Closure, Result};
-use crate::shape::{BroughtShape, Collision, Identity, Item, Scalar, Tags, bucket};
+use crate::shape::{BroughtShape, Collision, Identity, Item, Tags, bucket};
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -166,9 +166,6 @@ fn feed_mesh(item: &Item, key: &mut Digester) {
 }
 
 fn shared_tags(members: &[Item]) -> Tags {
-    let mut shared: Vec<(_, Scalar)> = members[0].tags.iter().collect();
-    for alike in members.chunk_by(|a, b| a.tags.is_clone_of(&b.tags)) {
-        shared.retain(|(name, value)| alike[0].tags.get(name).as_ref() == Some(value));
-    }
-    shared.into_iter().collect()
+    let runs = members.chunk_by(|a, b| a.tags.is_clone_of(&b.tags));
+    runs.map(|alike| alike[0].tags.clone()).reduce(|all, own| all.shared_with(&own)).unwrap_or_default()
 }

@@ -18,7 +18,7 @@ const GODOT_HINTS: [&str; 8] = ["col", "occ", "vehicle", "wheel", "rigid", "loop
 
 impl GameEngine {
     /// Whether it switches between levels that it finds in one file. Any other would show them all at once.
-    pub(super) fn reads_levels(self) -> bool {
+    pub(crate) fn reads_levels(self) -> bool {
         self == Self::Unity
     }
 
