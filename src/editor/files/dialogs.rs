@@ -19,9 +19,14 @@ const TOO_QUICK: Duration = Duration::from_millis(400);
 impl Files {
     pub fn show(&mut self, ctx: &Context, session: &mut Session) {
         self.exporter.update(ctx, session);
+        // The exporter's question comes first.
+        if self.exporter.is_asking() {
+            return;
+        }
         let Some(dialog) = self.dialog.take() else { return };
         let title = match &dialog {
             Dialog::Unsaved(_) => format!("Save the changes to {}?", session.storage.name()),
+            Dialog::Exporting(_) => format!("Exporting {}", session.storage.name()),
             Dialog::System(purpose, ..) | Dialog::Path { purpose, .. } => purpose.title().to_owned(),
             Dialog::SyntaxError { path, .. } => {
                 format!("{} needs mending", path.file_name().unwrap_or_default().display())
@@ -35,6 +40,7 @@ impl Files {
         };
         let contents = |ui: &mut Ui| match dialog {
             Dialog::Unsaved(leaving) => self.unsaved(ui, leaving, session),
+            Dialog::Exporting(leaving) => self.exporting(ui, leaving, session),
             Dialog::System(purpose, chooser, since) => self.system(ui, purpose, chooser, since, session),
             Dialog::Path { purpose, text, message, may_replace } => {
                 self.path(ui, purpose, text, message, may_replace, session)
@@ -64,6 +70,18 @@ impl Files {
             [_, true, _] => {}
             [.., true] => self.go(leaving, session),
             _ => self.dialog = Some(Dialog::Unsaved(leaving)),
+        }
+    }
+
+    /// If the export fails, the document stays open, so that the reason can be read.
+    fn exporting(&mut self, ui: &mut Ui, leaving: Leaving, session: &mut Session) {
+        ui.label("The graph will close when its export has been written.");
+        match widgets::answers(ui, [PushButton::plain("Cancel"), PushButton::dangerous("Do not wait")]) {
+            [true, _] => {}
+            [_, true] => self.go_at_once(leaving, session),
+            _ if self.exporter.is_busy() => self.dialog = Some(Dialog::Exporting(leaving)),
+            _ if self.exporter.has_written_the_latest() => self.go_at_once(leaving, session),
+            _ => {}
         }
     }
 

@@ -58,6 +58,7 @@ pub struct Exporter {
     /// Each with the document that it is of.
     queued: VecDeque<(Export, u64)>,
     step: Option<Step>,
+    has_written_the_latest: bool,
     /// Those of the last file that was written, until they are closed.
     warnings: Vec<String>,
 }
@@ -69,6 +70,11 @@ impl Exporter {
 
     pub fn is_asking(&self) -> bool {
         matches!(self.step, Some(Step::Asking(..)))
+    }
+
+    /// Whether the export that was last taken up is on disk, and was not refused or cancelled.
+    pub fn has_written_the_latest(&self) -> bool {
+        self.has_written_the_latest
     }
 
     /// Gives the path of the last export, and goes back to its options from any that were tried and cancelled.
@@ -148,6 +154,7 @@ impl Exporter {
                 session.notice = Some(match writing.join() {
                     Ok(Ok(warnings)) => {
                         self.warnings = warnings;
+                        self.has_written_the_latest = true;
                         Notice::Done(done)
                     }
                     Ok(Err(error)) => Notice::Refused(format!("Not exported: {error}.")),
@@ -164,6 +171,7 @@ impl Exporter {
 
     fn start_next(&mut self, session: &mut Session) -> Option<Step> {
         let (_, document) = self.queued.front()?;
+        self.has_written_the_latest = false;
         if *document != session.document {
             self.queued.pop_front();
             session.refuse("Not exported: the graph was closed before its model was built.");

@@ -18,6 +18,8 @@ use std::time::Instant;
 
 pub(super) enum Dialog {
     Unsaved(Leaving),
+    /// Holds the document open until its exports have been written.
+    Exporting(Leaving),
     System(Purpose, Background<Option<PathBuf>>, Instant),
     Path {
         purpose: Purpose,
@@ -65,7 +67,12 @@ impl Files {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.exporter.is_busy() || self.pictures.is_busy() || matches!(self.dialog, Some(Dialog::System(..)))
+        let is_waiting = match self.dialog {
+            Some(Dialog::System(..)) => true,
+            Some(Dialog::Exporting(_)) => !self.exporter.is_asking(),
+            _ => false,
+        };
+        is_waiting || self.exporter.is_busy() || self.pictures.is_busy()
     }
 
     pub fn leave(&mut self, leaving: Leaving, session: &mut Session) {
@@ -82,6 +89,14 @@ impl Files {
     }
 
     pub(super) fn go(&mut self, leaving: Leaving, session: &mut Session) {
+        if self.exporter.is_busy() {
+            self.dialog = Some(Dialog::Exporting(leaving))
+        } else {
+            self.go_at_once(leaving, session)
+        }
+    }
+
+    pub(super) fn go_at_once(&mut self, leaving: Leaving, session: &mut Session) {
         match leaving {
             Leaving::New => session.start(Graph::default(), None, true),
             Leaving::House => {
@@ -216,9 +231,9 @@ impl Files {
             },
             Purpose::Save(then) => match disk::save_to(session, &path) {
                 Ok(()) => {
-                    match then {
-                        Some(leaving) => self.go(leaving, session),
-                        None => self.exporter.follow_save(session),
+                    self.exporter.follow_save(session);
+                    if let Some(leaving) = then {
+                        self.go(leaving, session);
                     }
                     None
                 }

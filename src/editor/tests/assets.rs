@@ -1,6 +1,7 @@
 //! Looking at an asset's levels, and exporting it for an engine.
 
 use super::*;
+use crate::editor::session::Notice;
 
 /// A ball of 2 m as an asset with two levels and a box round it.
 pub const BALL: &str = r#"(format: 2, parameters: {"wide": (value: 2, min: 1, max: 9)},
@@ -47,4 +48,35 @@ fn an_export_for_an_engine_is_repeated_on_every_save() {
 
     desk.pick(&["Export…", "Wavefront OBJ", "Export it"]);
     assert!(desk.path("model.obj").is_file());
+}
+
+/// The ball, which is exported to `model.glb` on every save, and has been changed since.
+fn changed_ball() -> Desk {
+    let mut desk = Desk::new(Some(BALL));
+    desk.pick(&["Export…", "Export again on every save", "Export it"]);
+    desk.fill("wide", "5");
+    desk
+}
+
+#[test]
+fn a_save_on_the_way_out_is_exported_too() {
+    let mut desk = changed_ball();
+    desk.key(Modifiers::COMMAND, Key::N);
+    desk.click("Save changes");
+    assert!(desk.workspace().session.storage.path.is_none());
+    let file = gltf::Gltf::open(desk.path("model.glb")).unwrap();
+    let bounds = file.meshes().next().unwrap().primitives().next().unwrap().bounding_box();
+    assert!((bounds.max[1] - bounds.min[1] - 5.0).abs() < 1e-5, "{bounds:?}");
+}
+
+#[test]
+fn a_graph_stays_open_if_its_export_on_the_way_out_fails() {
+    let mut desk = changed_ball();
+    std::fs::remove_file(desk.path("model.glb")).unwrap();
+    std::fs::create_dir(desk.path("model.glb")).unwrap();
+    desk.key(Modifiers::COMMAND, Key::N);
+    desk.click("Save changes");
+    let session = &desk.workspace().session;
+    assert!(session.storage.path.is_some() && !session.is_dirty);
+    assert!(matches!(&session.notice, Some(Notice::Refused(why)) if why.starts_with("Not exported")));
 }
