@@ -5,6 +5,7 @@ use crate::base::memo::Memoised;
 use crate::base::memory;
 use crate::node::{Context, NodeError, Result, Spec, Tag, TagNames, choices, node};
 use crate::shape::{Asset, Brought, BroughtShape, Collision, Edit, Item, MOST_LEVELS, Scalar, Shapes};
+use glam::DAffine3;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -66,11 +67,7 @@ struct BroughtBySet(Arc<FxHashMap<Digest, Arc<Brought>>>);
 
 impl Memoised for BroughtBySet {
     fn claim_bytes(&self) -> usize {
-        let lists = self
-            .0
-            .values()
-            .flat_map(|own| own.numbered_levels.iter().chain([&own.last_level, &own.collider]));
-        memory::of_arc(&self.0) + lists.map(memory::of_vec).sum::<usize>()
+        memory::of_arc(&self.0) + self.0.values().map(|own| own.claim_bytes()).sum::<usize>()
     }
 }
 
@@ -86,9 +83,7 @@ impl BroughtBySet {
                     None => &mut brought.last_level,
                     Some(level) => &mut brought.numbered_levels[level_number(&level)? - 1],
                 };
-                let matrix = item.matrix();
-                let Item { geometry, materials, element, .. } = item;
-                list.push(BroughtShape { geometry, matrix, materials, element });
+                list.push(BroughtShape::of(item, &DAffine3::IDENTITY));
             }
         }
         Ok(Self(Arc::new(sets.into_iter().map(|(set, brought)| (set, Arc::new(brought))).collect())))

@@ -9,10 +9,14 @@ use crate::geometry::mesh::normals::smoothed;
 use crate::geometry::query::mark_self_intersection;
 use crate::geometry::{Mesh, MeshBuilder, Path};
 use crate::node::{Context, NodeError, Result, Spec, node};
-use crate::shape::{Construction, ElementPart, Geometry, Item, Material, Placed, Swept, quantised_matrix};
+use crate::shape::{
+    Asset, Brought, BroughtShape, Construction, ElementPart, Geometry, Item, Keyed, Material, Placed, Swept,
+    quantised_matrix,
+};
 use crate::texture::Mapping;
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// A frame turns as the points do that lie this far along its axes, in metres.
 const PROBE: f64 = 1e-3;
@@ -43,31 +47,40 @@ node! {
 }
 
 /// The deformation, as seen from an item's frame.
+#[derive(Clone, Copy)]
 struct Warp<'a> {
     by: &'a [Formula; 3],
     field: &'a Field,
     frame: DAffine3,
     edge: f64,
+    crease: f64,
 }
 
 fn deform(cx: &mut Context, DeformInputs { shapes, by, field, edge, crease }: DeformInputs) -> Result {
-    let warp = Warp { by, field, frame: quantised_matrix(shapes.frame), edge };
-    let Some(mesh) = shapes.geometry.surface() else {
-        return cx.emit(match &shapes.geometry {
-            Geometry::Path(path) => shapes.holding(warp.path(path)?.into()),
-            _ => Item { frame: shapes.frame * warp.frame()?, ..shapes.clone() },
-        });
-    };
+    let warp = Warp { by, field, frame: quantised_matrix(shapes.frame), edge, crease };
     let cancel = cx.cancel();
-    let key = ((shapes.shape_key(), warp.frame), shapes.unwrapping_key(mesh));
-    let bent = cx.mesh(&key, || {
-        let bent = warp.mesh(&with_textures_laid(shapes, mesh), cancel)?;
-        Ok::<_, NodeError>(mark_self_intersection(smoothed(&bent, crease), cancel)?)
-    })?;
-    operands::warn_if_self_intersecting(cx, &bent);
-    let element =
-        shapes.element.as_ref().map(|element| warp.element(element, shapes, bent.key())).transpose()?;
-    cx.emit(Item { materials: shapes.materials.changed(following_the_mesh), element, ..shapes.holding(bent) })
+    let mut bent = match (shapes.geometry.surface(), &shapes.geometry) {
+        (Some(mesh), _) => {
+            let key = ((shapes.shape_key(), warp.frame), shapes.unwrapping_key(mesh));
+            let bent = cx.mesh(&key, || warp.surface(shapes, mesh, cancel))?;
+            operands::warn_if_self_intersecting(cx, &bent);
+            warp.holding(shapes, bent)?
+        }
+        (None, Geometry::Path(path)) => shapes.holding(warp.path(path)?.into()),
+        (None, _) => {
+            let shift = warp.frame()?;
+            // A frame that moves within its asset has not moved the asset.
+            let asset = shapes.asset.as_ref().map(|part| part.reframed(&shift));
+            Item { frame: shapes.frame * shift, asset, ..shapes.clone() }
+        }
+    };
+    if let Some(part) = bent.asset.as_ref().filter(|part| !part.asset.brought.is_empty()) {
+        let motion = quantised_matrix(part.motion(&bent.frame));
+        let asset =
+            cx.remember(&(&part.asset, motion), |key| warp.asset(&part.asset, &motion, key, cancel))?;
+        bent.asset = Some(part.with_asset(asset));
+    }
+    cx.emit(bent)
 }
 
 /// The item's mesh at its true size, with the UVs of its textures written into it.
@@ -102,6 +115,30 @@ impl Warp<'_> {
         })?;
         limits::COORDINATE.check((at + shift).abs().max_element() as usize)?;
         Ok(point + self.frame.matrix3.transpose() * shift)
+    }
+
+    fn surface(&self, item: &Item, mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {
+        let bent = self.mesh(&with_textures_laid(item, mesh), cancel)?;
+        Ok(mark_self_intersection(smoothed(&bent, self.crease), cancel)?)
+    }
+
+    /// The item that holds a bent [`Self::surface`].
+    fn holding(&self, item: &Item, bent: Geometry) -> Result<Item> {
+        let element = item.element.as_ref().map(|own| self.element(own, item, bent.key())).transpose()?;
+        Ok(Item { materials: item.materials.changed(following_the_mesh), element, ..item.holding(bent) })
+    }
+
+    /// The asset with its hand-made levels and collider bent too. It has moved by `motion` since its node ran.
+    fn asset(&self, asset: &Asset, motion: &DAffine3, key: Digest, cancel: &Cancel) -> Result<Arc<Asset>> {
+        let mut brought = Brought { key, ..Brought::clone(&asset.brought) };
+        for (index, shape) in brought.shapes_mut().enumerate() {
+            let item = shape.moved(motion)?;
+            let Some(mesh) = item.geometry.surface() else { continue };
+            let warp = Self { frame: item.frame, ..*self };
+            let bent = Keyed::new(Digest::of(&(key, index)), warp.surface(&item, mesh, cancel)?);
+            *shape = BroughtShape::of(warp.holding(&item, Geometry::Mesh(bent))?, motion);
+        }
+        Ok(Arc::new(Asset { brought: Arc::new(brought), ..asset.clone() }))
     }
 
     fn mesh(&self, mesh: &Mesh, cancel: &Cancel) -> Result<Mesh> {

@@ -1,8 +1,10 @@
 //! An item's share in an asset: one object of a game engine.
 
-use super::{ElementPart, Geometry, Identity, Materials};
+use super::{ElementPart, Geometry, Identity, Item, Materials};
 use crate::base::digest::{Content, Digest, Digester};
+use crate::base::memo::Memoised;
 use crate::base::memory;
+use crate::geometry::Result;
 use glam::DAffine3;
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -11,7 +13,7 @@ use std::sync::Arc;
 pub const MOST_LEVELS: usize = 4;
 
 /// What an `asset` node has said of one set of items.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Asset {
     pub identity: Identity,
     pub name: SmolStr,
@@ -31,7 +33,7 @@ pub enum Collision {
 }
 
 /// What the designer has modelled for an asset, in the coordinates in which its node ran.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Brought {
     /// Each lighter level from the first, where it is given.
     pub numbered_levels: [Vec<BroughtShape>; MOST_LEVELS],
@@ -43,12 +45,13 @@ pub struct Brought {
 }
 
 /// As much of an item as is drawn.
+#[derive(Clone)]
 pub struct BroughtShape {
-    pub geometry: Geometry,
-    pub matrix: DAffine3,
-    pub materials: Materials,
+    geometry: Geometry,
+    matrix: DAffine3,
+    materials: Materials,
     /// For the path that a texture may follow.
-    pub element: Option<ElementPart>,
+    element: Option<ElementPart>,
 }
 
 /// It is shared, so that it costs the items that are in no asset only a pointer.
@@ -92,6 +95,42 @@ impl Asset {
     }
 }
 
+impl Brought {
+    fn lists(&self) -> impl Iterator<Item = &Vec<BroughtShape>> {
+        self.numbered_levels.iter().chain([&self.last_level, &self.collider])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lists().all(Vec::is_empty)
+    }
+
+    pub fn shapes_mut(&mut self) -> impl Iterator<Item = &mut BroughtShape> {
+        self.numbered_levels.iter_mut().chain([&mut self.last_level, &mut self.collider]).flatten()
+    }
+
+    pub fn claim_bytes(&self) -> usize {
+        let meshes = self.lists().flatten().map(|shape| shape.geometry.claim_bytes());
+        self.lists().map(memory::of_vec).chain(meshes).sum()
+    }
+}
+
+impl BroughtShape {
+    /// The item where it stood before the asset moved by `motion`.
+    pub fn of(item: Item, motion: &DAffine3) -> Self {
+        let matrix = motion.inverse() * item.matrix();
+        Self { geometry: item.geometry, matrix, materials: item.materials, element: item.element }
+    }
+
+    /// The shape where it stands once the asset has moved by `motion`.
+    pub fn moved(&self, motion: &DAffine3) -> Result<Item> {
+        let Self { geometry, matrix, materials, element } = self.clone();
+        let at_origin = Item { geometry, materials, ..Item::default() };
+        // Its record has been stretched already.
+        let placed = Item { element, ..at_origin.placed(matrix)? };
+        placed.placed(*motion * placed.frame)
+    }
+}
+
 impl std::ops::Deref for AssetPart {
     type Target = Membership;
 
@@ -121,6 +160,16 @@ impl AssetPart {
         let mut own = Membership::clone(self);
         change(&mut own);
         Self(Arc::new(own))
+    }
+
+    /// How the asset has moved since its node ran, given the item's present frame.
+    pub fn motion(&self, frame: &DAffine3) -> DAffine3 {
+        *frame * self.first_frame.inverse()
+    }
+
+    /// The same part of the same copy, for an asset whose brought shapes have changed.
+    pub fn with_asset(&self, asset: Arc<Asset>) -> Self {
+        self.changed(|own| own.asset = asset)
     }
 
     /// This part in the copy of the asset that has this key.
@@ -164,6 +213,12 @@ impl AssetPart {
 
     pub(super) fn share_of_bytes(&self) -> usize {
         memory::share_of(&self.0) + memory::share_of(&self.asset)
+    }
+}
+
+impl Memoised for Arc<Asset> {
+    fn claim_bytes(&self) -> usize {
+        memory::of_arc(self) + self.brought.claim_bytes()
     }
 }
 

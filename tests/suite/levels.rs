@@ -137,6 +137,25 @@ fn levels_and_colliders_that_are_brought_go_with_their_asset() {
     refused(&graph(&nodes.replace("value: 1", "value: 1.5")), &["far", "lod", "1.5"]);
 }
 
+#[test]
+fn a_level_and_a_collider_that_are_brought_bend_with_their_asset() {
+    let nodes = r#""full": (kind: "box", HERE, y: 4, at: (0, 2, 0)), "far": (kind: "box", HERE, y: 2, at: (0, 1, 0)),
+        "socket": (kind: "point", HERE, at: (0, 4, 0)),
+        "post": (kind: "asset", shapes: [(from: "socket"), (from: "full")], name: "post", far: (from: "far"), collider: (from: "full")),
+        "moved": (kind: "transform", shapes: (from: "post"), rotate: (0, 40, 0), translate: (5, 0, 7), scale: (2, 2, 2)),
+        "taller": (kind: "deform", shapes: (from: "moved"), by: (0, "y / 4", 0), edge: 9),
+        "out": (kind: "deform", shapes: (from: "taller"), by: (0, "y / 5", 0), edge: 9)"#;
+    for text in anywhere::graphs_everywhere(nodes) {
+        let scene = Scene::exported(&Folder::new(&text), "--for unity");
+        let [full, far, collider] =
+            ["post_LOD0", "post_LOD1", "post_collider"].map(|name| scene.triangles(name));
+        for (mesh, wanted) in [(&full, 6.0), (&far, 3.0), (&collider, 6.0)] {
+            within(volume(mesh), wanted, 1e-5);
+        }
+        assert!(extent(&collider).iter().zip(extent(&full)).all(|(a, b)| a.abs_diff_eq(b, 1e-5)), "{text}");
+    }
+}
+
 /// The triangles of each node whose name has some word.
 fn colliders(scene: &Scene, word: &str) -> Vec<Vec<[DVec3; 3]>> {
     scene.names().into_iter().filter(|name| name.contains(word)).map(|name| scene.triangles(name)).collect()

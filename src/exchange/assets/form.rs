@@ -10,9 +10,8 @@ use super::{levels, panes};
 use crate::base::digest::{Digest, Digester};
 use crate::base::memory;
 use crate::geometry::{Closure, Result};
-use crate::shape::{BroughtShape, Collision, Identity, Item, Tags, bucket};
+use crate::shape::{BroughtShape, Collision, Item, Tags, bucket};
 use glam::DVec3;
-use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// Assets whose points agree within about this many metres are equal.
@@ -139,9 +138,7 @@ impl Form {
             }
         }
         // The parts of one window make one pane.
-        let fillings =
-            self.items.iter().filter(|item| panes::is_filling(item)).filter_map(|item| item.element.as_ref());
-        key.add(&fillings.map(|element| element.identity).collect::<FxHashSet<Identity>>().len());
+        key.add(&panes::fillings(&self.items).len());
         self.frames.iter().for_each(|frame| _ = key.add(&frame.tags.get("name")));
         key.finish()
     }

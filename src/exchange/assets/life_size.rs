@@ -1,10 +1,9 @@
 //! Levels and colliders go by sizes in metres, so a giant's house or a doll's is judged at the size of ours.
 
-use super::panes::is_filling;
+use super::panes::fillings;
 use crate::geometry::{Bounds, Result};
-use crate::shape::{Identity, Item};
+use crate::shape::Item;
 use glam::{DAffine3, DVec3};
-use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -22,16 +21,13 @@ pub struct LifeSize<'a> {
 
 impl<'a> LifeSize<'a> {
     pub fn of(items: &'a [Item]) -> Result<Self> {
-        let mut openings = FxHashMap::<Identity, Bounds>::default();
-        for item in items.iter().filter(|item| is_filling(item)) {
-            let Some(element) = &item.element else { continue };
-            let bounds = openings.entry(element.identity).or_insert(Bounds::EMPTY);
-            *bounds = bounds.union(item.rough_bounds());
-        }
-        let heights = || openings.values().map(|bounds| bounds.size().y);
+        let bounds_of =
+            |parts: Vec<&Item>| parts.into_iter().map(Item::rough_bounds).fold(Bounds::EMPTY, Bounds::union);
+        let openings = Vec::from_iter(fillings(items).into_iter().map(bounds_of));
+        let heights = || openings.iter().map(|bounds| bounds.size().y);
         // A skylight has next to no height, and tells nothing.
         let is_upright = |bounds: &&Bounds| 4.0 * bounds.size().y > bounds.size().max_element();
-        let lowest = openings.values().filter(is_upright).map(|bounds| bounds.size().y).reduce(f64::min);
+        let lowest = openings.iter().filter(is_upright).map(|bounds| bounds.size().y).reduce(f64::min);
         match lowest {
             Some(lowest) if !heights().any(|height| USUAL_HEIGHTS.contains(&height)) => {
                 let scale = lowest / WINDOW_HEIGHT;

@@ -34,16 +34,23 @@ pub struct Pane {
 
 /// A pane for each window and door, and the items that are in none.
 pub fn divide(items: &[Item]) -> (Vec<Pane>, Vec<&Item>) {
-    let mut others = Vec::new();
+    let mut others = Vec::from_iter(items.iter().filter(|item| !is_filling(item)));
+    let mut panes = Vec::new();
+    for parts in fillings(items) {
+        match Pane::of(&parts) {
+            Some(pane) => panes.push(pane),
+            None => others.extend(parts),
+        }
+    }
+    (panes, others)
+}
+
+/// The parts of each window and door.
+pub fn fillings(items: &[Item]) -> Vec<Vec<&Item>> {
     let mut fillings: Vec<Vec<&Item>> = Vec::new();
     let mut latest = FxHashMap::<Identity, usize>::default();
-    for item in items {
-        let Some(element) =
-            item.element.as_ref().filter(|own| own.record.class.is_some_and(Class::fills_opening))
-        else {
-            others.push(item);
-            continue;
-        };
+    for item in items.iter().filter(|item| is_filling(item)) {
+        let Some(element) = &item.element else { continue };
         // Two elements may share an identity, and then have each part twice.
         let has_part = |own: &&Item| own.element.as_ref().is_some_and(|own| own.part == element.part);
         match latest.get(&element.identity).filter(|&&known| !fillings[known].iter().any(has_part)) {
@@ -54,17 +61,10 @@ pub fn divide(items: &[Item]) -> (Vec<Pane>, Vec<&Item>) {
             }
         }
     }
-    let mut panes = Vec::new();
-    for parts in fillings {
-        match Pane::of(&parts) {
-            Some(pane) => panes.push(pane),
-            None => others.extend(parts),
-        }
-    }
-    (panes, others)
+    fillings
 }
 
-pub fn is_filling(item: &Item) -> bool {
+fn is_filling(item: &Item) -> bool {
     item.class().is_some_and(Class::fills_opening)
 }
 

@@ -30,8 +30,7 @@ impl Pivot {
     pub fn of(members: &[Item]) -> Result<Self> {
         let has_faces = |item: &&Item| item.geometry.surface().is_some();
         let first = members.iter().find(has_faces).unwrap_or(&members[0]);
-        let motion =
-            first.asset.as_ref().map_or(DAffine3::IDENTITY, |part| first.frame * part.first_frame.inverse());
+        let motion = first.asset.as_ref().map_or(DAffine3::IDENTITY, |part| part.motion(&first.frame));
         let scale = motion.matrix3.determinant().abs().cbrt();
         let turn = motion.matrix3 / scale;
         let (turn, scale) = if is_rigid(&turn, 1e-9) {
@@ -73,11 +72,7 @@ impl Pivot {
 
     /// Likewise, a shape of a level or a collider that the asset's node was given.
     pub fn brought(&self, shape: &BroughtShape) -> Result<Item> {
-        let BroughtShape { geometry, matrix, materials, element } = shape;
-        let at_origin = Item { geometry: geometry.clone(), materials: materials.clone(), ..Item::default() };
-        // Its record has been stretched already.
-        let placed = Item { element: element.clone(), ..at_origin.placed(*matrix)? };
-        self.local(&placed.placed(self.motion * placed.frame)?)
+        self.local(&shape.moved(&self.motion)?)
     }
 }
 
