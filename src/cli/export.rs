@@ -1,7 +1,7 @@
 //! `corbel export`, for one model or for every combination of some values, once or whenever a file changes.
 
 use super::arguments::{Evaluating, Exporting};
-use super::output::{print_if_read, tell};
+use super::output::{print_if_read, tell, tell_error};
 use super::progress::with_progress;
 use super::text::printable;
 use super::watch::Watch;
@@ -80,7 +80,7 @@ impl Exporting {
         loop {
             match outcome {
                 Ok(written) => print_if_read(&summary(&written, start))?,
-                Err(error) => tell("error", &error.to_string()),
+                Err(error) => tell_error(&error),
             }
             watch.follow(&exports.files);
             watch.wait();

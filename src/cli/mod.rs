@@ -27,7 +27,7 @@ mod watch;
 use crate::model::{Error, Fault};
 use arguments::{Arguments, Command};
 use clap::Parser;
-use output::{is_closed_pipe, tell, unprinted};
+use output::{is_closed_pipe, tell_error, unprinted};
 use std::process::ExitCode;
 
 const FAULTY_GRAPH: u8 = 1;
@@ -65,14 +65,6 @@ fn start(arguments: Arguments) -> Result<(), Error> {
 }
 
 fn fail(error: &Error) -> ExitCode {
-    match &*error.0 {
-        Fault::Faulty(problems) => {
-            for problem in problems {
-                tell("error", problem);
-            }
-        }
-        Fault::Differs => {}
-        other => tell("error", &other.to_string()),
-    }
+    tell_error(error);
     ExitCode::from(if error.is_the_graphs() { FAULTY_GRAPH } else { WRONG_CALL })
 }

@@ -10,6 +10,15 @@ pub fn tell(label: &str, message: &str) {
     progress::aside(|| writeln!(io::stderr(), "{label}: {}", printable(message))).ok();
 }
 
+/// A line for each problem.
+pub fn tell_error(error: &Error) {
+    match &*error.0 {
+        Fault::Faulty(problems) => problems.iter().for_each(|problem| tell("error", problem)),
+        Fault::Differs => {}
+        other => tell("error", &other.to_string()),
+    }
+}
+
 pub fn print(text: &str) -> Result<(), Error> {
     progress::aside(|| writeln!(io::stdout(), "{}", text.trim_end())).map_err(unprinted)
 }
