@@ -5,6 +5,7 @@ use crate::base::digest::Digest;
 use crate::base::{cancel::Cancel, limits, words::readable};
 use crate::expression::Formula;
 use crate::field::Field;
+use crate::geometry::finish::{Borders, simplify};
 use crate::geometry::mesh::normals::smoothed;
 use crate::geometry::query::mark_self_intersection;
 use crate::geometry::{Mesh, MeshBuilder, Path};
@@ -20,6 +21,9 @@ use std::sync::Arc;
 
 /// A frame turns as the points do that lie this far along its axes, in metres.
 const PROBE: f64 = 1e-3;
+
+/// A hand-made level or collider must stay light, so it follows the bend only to this share of its size.
+const BROUGHT_ERROR: f64 = 0.005;
 
 const NAMES: &[&str] = &["x", "y", "z", "field"];
 const FIELD: usize = NAMES.len() - 1;
@@ -135,7 +139,10 @@ impl Warp<'_> {
             let item = shape.moved(motion)?;
             let Some(mesh) = item.geometry.surface() else { continue };
             let warp = Self { frame: item.frame, ..*self };
-            let bent = Keyed::new(Digest::of(&(key, index)), warp.surface(&item, mesh, cancel)?);
+            let divided = warp.surface(&item, mesh, cancel)?;
+            let error = BROUGHT_ERROR * divided.bounds().size().length();
+            let light = simplify(&divided, mesh.triangles.len(), error, Borders::Free, cancel)?;
+            let bent = Keyed::new(Digest::of(&(key, index)), light);
             *shape = BroughtShape::of(warp.holding(&item, Geometry::Mesh(bent))?, motion);
         }
         Ok(Arc::new(Asset { brought: Arc::new(brought), ..asset.clone() }))

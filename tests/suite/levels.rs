@@ -144,11 +144,12 @@ fn a_level_and_a_collider_that_are_brought_bend_with_their_asset() {
         "post": (kind: "asset", shapes: [(from: "socket"), (from: "full")], name: "post", far: (from: "far"), collider: (from: "full")),
         "moved": (kind: "transform", shapes: (from: "post"), rotate: (0, 40, 0), translate: (5, 0, 7), scale: (2, 2, 2)),
         "taller": (kind: "deform", shapes: (from: "moved"), by: (0, "y / 4", 0), edge: 9),
-        "out": (kind: "deform", shapes: (from: "taller"), by: (0, "y / 5", 0), edge: 9)"#;
+        "out": (kind: "deform", shapes: (from: "taller"), by: (0, "y / 5", 0))"#;
     for text in anywhere::graphs_everywhere(nodes) {
         let scene = Scene::exported(&Folder::new(&text), "--for unity");
         let [full, far, collider] =
             ["post_LOD0", "post_LOD1", "post_collider"].map(|name| scene.triangles(name));
+        assert_eq!([far.len(), collider.len()], [12, 12]);
         for (mesh, wanted) in [(&full, 6.0), (&far, 3.0), (&collider, 6.0)] {
             within(volume(mesh), wanted, 1e-5);
         }
