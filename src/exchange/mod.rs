@@ -22,7 +22,7 @@ mod xml;
 pub use assets::ExportCache;
 pub use export::{
     ExportError, Exported, Format, GameEngine, Grouping, Options, PLACEHOLDER, Provenance, export_model,
-    is_kit,
+    is_kit, main_file,
 };
 pub use location::{GeoSite, Location, MapOrigin};
 pub use map_position::MapPosition;

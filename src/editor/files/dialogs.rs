@@ -9,6 +9,7 @@ use crate::editor::background::Background;
 use crate::editor::session::Session;
 use crate::editor::widgets::{self, Fold, PushButton};
 use crate::engine::Severity;
+use crate::exchange;
 use eframe::egui::*;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -121,8 +122,13 @@ impl Files {
         };
         let is_own = matches!(purpose, Purpose::Save(_)) && session.storage.path.as_ref() == Some(&path);
         let is_harmless = purpose.reads() || is_own || (confirmed && path == typed);
-        if path.exists() && !is_harmless {
-            let message = "That file exists. It will be replaced if you go on.".to_owned();
+        if exchange::main_file(&path).exists() && !is_harmless {
+            let message = if exchange::is_kit(&path) {
+                "That folder has assets already. Its layout, and files of the same names, will be replaced if you go on."
+            } else {
+                "That file exists. It will be replaced if you go on."
+            };
+            let message = message.to_owned();
             return self.dialog =
                 Some(Dialog::Path { purpose, text: path.display().to_string(), message, may_replace: true });
         }

@@ -37,7 +37,7 @@ enum Step {
     Writing(String, Background<Result<Vec<String>, Error>>),
 }
 
-/// The last export of the model.
+/// The export of the model that follows saves, or else the last one.
 #[derive(Clone)]
 struct Last {
     path: PathBuf,
@@ -128,12 +128,12 @@ impl Exporter {
                 Content::Model(self.options_for(&path, format), self.cache.clone())
             }
         };
-        self.last = Some(Last {
-            path: path.clone(),
-            options: self.options,
-            follows_saves: self.follows_saves,
-            document: session.document,
-        });
+        let (options, follows_saves, document) = (self.options, self.follows_saves, session.document);
+        let stands_elsewhere =
+            |last: &Last| last.document == document && last.follows_saves && last.path != path;
+        if follows_saves || !self.last.as_ref().is_some_and(stands_elsewhere) {
+            self.last = Some(Last { path: path.clone(), options, follows_saves, document });
+        }
         self.queue(path, content, session)
     }
 

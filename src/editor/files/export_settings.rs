@@ -75,6 +75,10 @@ pub fn of_model(
             }
         });
     });
+    if chosen.is_some_and(|ending| ending != current) {
+        // Another format is wanted once, unless the box is ticked anew.
+        exporter.follows_saves = false;
+    }
     if chosen.is_some_and(|ending| ending != Format::Glb.ending()) {
         *path = as_one_file(path);
     }

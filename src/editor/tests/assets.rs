@@ -47,7 +47,16 @@ fn an_export_for_an_engine_is_repeated_on_every_save() {
     assert!(read(&desk.path("home/preferences.ron")).contains("Unreal"));
 
     desk.pick(&["Export…", "Wavefront OBJ", "Export it"]);
-    assert!(desk.path("model.obj").is_file());
+    let once = read(&desk.path("model.obj"));
+    desk.fill("wide", "5");
+    desk.key(Modifiers::COMMAND, Key::S);
+    let second = std::fs::read(&file).unwrap();
+    assert!(second != first && read(&desk.path("model.obj")) == once);
+
+    desk.pick(&["Export…", "Export again on every save", "Export it", "Replace it"]);
+    desk.fill("wide", "2");
+    desk.key(Modifiers::COMMAND, Key::S);
+    assert_eq!(std::fs::read(&file).unwrap(), second);
 }
 
 /// The ball, which is exported to `model.glb` on every save, and has been changed since.

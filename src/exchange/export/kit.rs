@@ -41,6 +41,11 @@ pub fn is_kit(path: &Path) -> bool {
     path.to_string_lossy().contains(PLACEHOLDER)
 }
 
+/// The file that an export to this path always writes: the layout of a kit, or else the path itself.
+pub fn main_file(path: &Path) -> PathBuf {
+    if is_kit(path) { path.to_string_lossy().replace(PLACEHOLDER, LAYOUT).into() } else { path.to_owned() }
+}
+
 struct Kit<'a> {
     folder: &'a Path,
     /// The name of a file, with the placeholder in it.

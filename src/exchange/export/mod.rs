@@ -37,6 +37,6 @@ mod three_mf;
 pub use error::ExportError;
 pub use format::Format;
 pub use game_engine::GameEngine;
-pub use kit::{PLACEHOLDER, is_kit};
+pub use kit::{PLACEHOLDER, is_kit, main_file};
 pub use options::{Exported, Grouping, Options, Provenance};
 pub use save::export_model;
