@@ -179,6 +179,28 @@ fn an_engine_gets_each_building_as_an_asset_and_the_rest_as_it_is() {
 }
 
 #[test]
+fn a_building_takes_its_hand_made_roof_and_its_buttress_but_not_its_surroundings() {
+    let nodes = r#""plan": (kind: "rectangle", HERE, width: 8, height: 8), "walls": (kind: "wall", shapes: (from: "plan"), height: 4),
+        "roof": (kind: "box", HERE, x: 13, y: 0.4, z: 13, at: (0, 4.2, 0)), "tile": (kind: "box", HERE, x: 0.2, y: 0.2, z: 0.2, at: (6.3, 4.5, 0)),
+        "buttress": (kind: "box", HERE, x: 1.8, y: 3, z: 0.5, at: (4.9, 1.5, 0)),
+        "ground": (kind: "box", HERE, x: 60, y: 1, z: 60, at: (0, -0.5, 0)), "mast": (kind: "box", HERE, x: 0.2, y: 9, z: 0.2, at: (0, 4.5, 9)),
+        "out": (kind: "merge", shapes: [(from: "walls"), (from: "roof"), (from: "tile"), (from: "buttress"), (from: "ground"), (from: "mast")])"#;
+    for text in anywhere::graphs_everywhere(nodes) {
+        let scene = Scene::exported(&Folder::new(&text), "--for godot");
+        let loose = scene.names().into_iter().filter(|name| name.starts_with("model."));
+        let size = |name| volume(&scene.triangles(name)) * scene.place(name).matrix3.determinant().abs();
+        within(loose.map(size).sum(), 60.0 * 60.0 + 0.2 * 9.0 * 0.2, 1e-3);
+    }
+}
+
+#[test]
+fn an_engine_export_with_nothing_to_collide_with_says_so() {
+    let ran = Folder::new(&graph(r#""out": (kind: "box")"#)).run("export model.ron -o a.glb --for godot");
+    assert_eq!(ran.status, 0);
+    mentions(&ran.err, &["no asset", "collider"]);
+}
+
+#[test]
 fn godot_takes_no_name_of_ours_for_an_order() {
     let nodes = r#""box": (kind: "box"), "red": (kind: "paint", shapes: (from: "box"), name: "tile-alpha"),
         "out": (kind: "asset", shapes: (from: "red"), name: "water_Wheel_2", collision: "box")"#;

@@ -15,8 +15,11 @@ const LEVELS: usize = 2;
 /// What is no element belongs to a building if it lies within this many metres of its elements.
 const REACH: f64 = 1.0;
 
-/// A plinth covers at most this many times the ground that its building does.
-const LARGEST_BASE: f64 = 2.0;
+/// A plinth or a roof covers at most this many times the ground that its building does.
+const LARGEST_COVER: f64 = 2.0;
+
+/// Pavements and fences are lower than this, in metres, and eaves are higher.
+const HEAD_HEIGHT: f64 = 2.0;
 
 /// Moves the loose items of buildings into assets, which can be entered.
 pub fn gather_buildings(sorted: &mut Sorted) {
@@ -65,14 +68,22 @@ fn owners(takeoff: &Takeoff) -> FxHashMap<Digest, usize> {
     {
         extents[building] = extents[building].union(element.bounds.grown(REACH));
     }
+    // Roofs that were modelled by hand reach beyond the walls, and carry their tiles and rafters there.
+    let mut overhead = vec![Bounds::EMPTY; takeoff.buildings.len()];
+    for (element, building) in placed() {
+        if is_attached(element.bounds, extents[building])
+            && element.bounds.min.y > head_level(extents[building])
+        {
+            overhead[building] = overhead[building].union(element.bounds.grown(REACH));
+        }
+    }
     let belongs = |&(element, building): &(&Element, usize)| {
-        let Bounds { min, max } = extents[building];
-        // A chimney or a mast may stand well above the roof.
-        let is_within =
-            element.bounds.min.cmpge(min).all() && element.bounds.max.with_y(max.y).cmple(max).all();
-        is_within
-            || is_base(element.bounds, extents[building])
-            || (element.class.is_some() && element.bounds.touches(&extents[building]))
+        let (own, extent) = (element.bounds, extents[building]);
+        is_within(own, extent)
+            || is_within(own, overhead[building])
+            || is_attached(own, extent)
+            || is_base(own, extent)
+            || (element.class.is_some() && own.touches(&extent))
     };
     let parts = placed()
         .filter(belongs)
@@ -80,11 +91,31 @@ fn owners(takeoff: &Takeoff) -> FxHashMap<Digest, usize> {
     parts.collect()
 }
 
+/// The top is left open, since a chimney or a mast may stand well above the roof.
+fn is_within(own: Bounds, Bounds { min, max }: Bounds) -> bool {
+    own.min.cmpge(min).all() && own.max.with_y(max.y).cmple(max).all()
+}
+
+/// Whether something tall, such as a buttress or a roof, has its middle in a building or over it.
+fn is_attached(own: Bounds, building: Bounds) -> bool {
+    is_within(Bounds::of([own.centre()]), building)
+        && own.max.y > head_level(building)
+        && is_in_scale(own, building)
+}
+
 /// Whether something lies under a building, and is too small to be the ground.
 fn is_base(own: Bounds, building: Bounds) -> bool {
+    own.gap_squared(building.centre().with_y(building.min.y)) <= REACH * REACH && is_in_scale(own, building)
+}
+
+fn is_in_scale(own: Bounds, building: Bounds) -> bool {
     let area = |bounds: Bounds| bounds.size().x * bounds.size().z;
-    own.gap_squared(building.centre().with_y(building.min.y)) <= REACH * REACH
-        && area(own) <= LARGEST_BASE * area(building)
+    area(own) <= LARGEST_COVER * area(building)
+}
+
+/// The building's extent has been grown by [`REACH`].
+fn head_level(building: Bounds) -> f64 {
+    building.min.y + REACH + HEAD_HEIGHT
 }
 
 /// Its tag `building`, or else its identity.

@@ -39,6 +39,10 @@ pub fn export_model(
     let counts = sorted.counts;
     let faceless = faceless_warning(counts.paths + if keeps_frames { 0 } else { counts.frames });
     let air = (counts.air > 0).then(|| format!("left out {} with no paint", counted(counts.air, "space")));
+    let lacks_assets = (options.engine.is_some() && sorted.assets.is_empty()).then(|| {
+        "found no asset and no building, so there are no levels or colliders; an `asset` node makes them"
+            .to_owned()
+    });
     let exported = if kit::is_kit(path) {
         kit::save(&sorted, path, options, provenance, cache)
     } else {
@@ -46,7 +50,10 @@ pub fn export_model(
     };
     cache.trim();
     let Exported { warnings, written } = exported?;
-    Ok(Exported { warnings: faceless.into_iter().chain(air).chain(warnings).collect(), written })
+    Ok(Exported {
+        warnings: [faceless, air, lacks_assets].into_iter().flatten().chain(warnings).collect(),
+        written,
+    })
 }
 
 /// Refuses options that do not go together.
