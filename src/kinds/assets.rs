@@ -4,7 +4,7 @@ use crate::base::digest::Digest;
 use crate::base::memo::Memoised;
 use crate::base::memory;
 use crate::node::{Context, NodeError, Result, Spec, Tag, TagNames, choices, node};
-use crate::shape::{Asset, Brought, BroughtShape, Collision, Edit, Item, MOST_LEVELS, Scalar, Shapes};
+use crate::shape::{Asset, Brought, Collision, Edit, Item, MOST_LEVELS, Scalar, Shapes};
 use glam::DAffine3;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -83,7 +83,7 @@ impl BroughtBySet {
                     None => &mut brought.last_level,
                     Some(level) => &mut brought.numbered_levels[level_number(&level)? - 1],
                 };
-                list.push(BroughtShape::of(item, &DAffine3::IDENTITY));
+                list.push(item.into_brought(&DAffine3::IDENTITY));
             }
         }
         Ok(Self(Arc::new(sets.into_iter().map(|(set, brought)| (set, Arc::new(brought))).collect())))

@@ -11,7 +11,7 @@ use crate::geometry::query::mark_self_intersection;
 use crate::geometry::{Mesh, MeshBuilder, Path};
 use crate::node::{Context, NodeError, Result, Spec, node};
 use crate::shape::{
-    Asset, Brought, BroughtShape, Construction, ElementPart, Geometry, Item, Keyed, Material, Placed, Swept,
+    Asset, Brought, Construction, ElementPart, Geometry, Item, Keyed, Material, Placed, Swept,
     quantised_matrix,
 };
 use crate::texture::Mapping;
@@ -136,14 +136,14 @@ impl Warp<'_> {
     fn asset(&self, asset: &Asset, motion: &DAffine3, key: Digest, cancel: &Cancel) -> Result<Arc<Asset>> {
         let mut brought = Brought { key, ..Brought::clone(&asset.brought) };
         for (index, shape) in brought.shapes_mut().enumerate() {
-            let item = shape.moved(motion)?;
+            let item = Item::from_brought(shape, motion)?;
             let Some(mesh) = item.geometry.surface() else { continue };
             let warp = Self { frame: item.frame, ..*self };
             let divided = warp.surface(&item, mesh, cancel)?;
             let error = BROUGHT_ERROR * divided.bounds().size().length();
             let light = simplify(&divided, mesh.triangles.len(), error, Borders::Free, cancel)?;
             let bent = Keyed::new(Digest::of(&(key, index)), light);
-            *shape = BroughtShape::of(warp.holding(&item, Geometry::Mesh(bent))?, motion);
+            *shape = warp.holding(&item, Geometry::Mesh(bent))?.into_brought(motion);
         }
         Ok(Arc::new(Asset { brought: Arc::new(brought), ..asset.clone() }))
     }

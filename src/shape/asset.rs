@@ -1,10 +1,9 @@
 //! An item's share in an asset: one object of a game engine.
 
-use super::{ElementPart, Geometry, Identity, Item, Materials};
+use super::{ElementPart, Geometry, Identity, Materials};
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::memo::Memoised;
 use crate::base::memory;
-use crate::geometry::Result;
 use glam::DAffine3;
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -47,11 +46,11 @@ pub struct Brought {
 /// As much of an item as is drawn.
 #[derive(Clone)]
 pub struct BroughtShape {
-    geometry: Geometry,
-    matrix: DAffine3,
-    materials: Materials,
+    pub(super) geometry: Geometry,
+    pub(super) matrix: DAffine3,
+    pub(super) materials: Materials,
     /// For the path that a texture may follow.
-    element: Option<ElementPart>,
+    pub(super) element: Option<ElementPart>,
 }
 
 /// It is shared, so that it costs the items that are in no asset only a pointer.
@@ -111,23 +110,6 @@ impl Brought {
     pub fn claim_bytes(&self) -> usize {
         let meshes = self.lists().flatten().map(|shape| shape.geometry.claim_bytes());
         self.lists().map(memory::of_vec).chain(meshes).sum()
-    }
-}
-
-impl BroughtShape {
-    /// The item where it stood before the asset moved by `motion`.
-    pub fn of(item: Item, motion: &DAffine3) -> Self {
-        let matrix = motion.inverse() * item.matrix();
-        Self { geometry: item.geometry, matrix, materials: item.materials, element: item.element }
-    }
-
-    /// The shape where it stands once the asset has moved by `motion`.
-    pub fn moved(&self, motion: &DAffine3) -> Result<Item> {
-        let Self { geometry, matrix, materials, element } = self.clone();
-        let at_origin = Item { geometry, materials, ..Item::default() };
-        // Its record has been stretched already.
-        let placed = Item { element, ..at_origin.placed(matrix)? };
-        placed.placed(*motion * placed.frame)
     }
 }
 

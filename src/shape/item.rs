@@ -2,8 +2,8 @@
 
 use super::frame::{is_rigid, quantised_matrix, seen_from_about};
 use super::{
-    AssetPart, Class, ElementPart, Geometry, Identity, Materials, Particulars, Placed, Record, Room, Seed,
-    Storey, Tags, WallLine,
+    AssetPart, BroughtShape, Class, ElementPart, Geometry, Identity, Materials, Particulars, Placed, Record,
+    Room, Seed, Storey, Tags, WallLine,
 };
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::{limits, memo::Memoised, memory};
@@ -99,6 +99,21 @@ impl Item {
             asset: self.asset.as_ref().map(|part| part.copy(index)),
             ..self.child(index, Geometry::None, frame, tags)
         }
+    }
+
+    /// This item as a hand-made level or collider, where it stood before its asset moved by `motion`.
+    pub fn into_brought(self, motion: &DAffine3) -> BroughtShape {
+        let matrix = motion.inverse() * self.matrix();
+        BroughtShape { geometry: self.geometry, matrix, materials: self.materials, element: self.element }
+    }
+
+    /// A hand-made level or collider, where it stands once its asset has moved by `motion`.
+    pub fn from_brought(shape: &BroughtShape, motion: &DAffine3) -> Result<Self> {
+        let BroughtShape { geometry, matrix, materials, element } = shape.clone();
+        let at_origin = Self { geometry, materials, ..Self::default() };
+        // The element's record has been stretched already.
+        let placed = Self { element, ..at_origin.placed(matrix)? };
+        placed.placed(*motion * placed.frame)
     }
 
     /// A space with no paint. It is seen only by its edges, and hides nothing.

@@ -72,7 +72,7 @@ impl Pivot {
 
     /// Likewise, a shape of a level or a collider that the asset's node was given.
     pub fn brought(&self, shape: &BroughtShape) -> Result<Item> {
-        self.local(&shape.moved(&self.motion)?)
+        self.local(&Item::from_brought(shape, &self.motion)?)
     }
 }
 
