@@ -12,7 +12,7 @@ use super::names::told_apart;
 use super::objects::{self, Meshes, Object, Placement, with_identity};
 use super::options::{Exported, Options, Provenance};
 use super::palette::{Palette, picture_file};
-use super::precision;
+use super::{precision, writers};
 use crate::base::digest::{Digest, Digester};
 use crate::base::sources::{Stamp, stamp};
 use crate::base::{files, memory};
@@ -23,7 +23,7 @@ use rayon::prelude::*;
 use smol_str::SmolStr;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// It stands for an asset's name in that of a file.
 pub const PLACEHOLDER: &str = "{asset}";
@@ -73,6 +73,18 @@ struct Loose {
 /// What an export has left on disk for one [`Content`].
 struct OnDisk {
     files: Vec<(PathBuf, Stamp)>,
+    /// The most that `f32` moves a point.
+    rounding_error: f64,
+}
+
+/// The cache's memory of the files of one [`Content`], from one export to the next.
+#[derive(Default)]
+struct Receipt(Mutex<Option<OnDisk>>);
+
+/// A file that has yet to be written.
+struct Glb {
+    path: PathBuf,
+    bytes: Vec<u8>,
     rounding_error: f64,
 }
 
@@ -100,18 +112,22 @@ pub fn save(
     let kit = Kit { folder, template, options, palette, sources: &provenance.files, cache };
     let names = kit.names(&contents);
 
-    // The layout goes last, so that whatever it names is there.
-    let mut written = Vec::new();
     kit.save_pictures()?;
-    let saved = contents.par_iter().zip(&names).map(|(content, name)| kit.save_content(content, name));
-    let mut rounding_error = 0.0;
-    for (own, error) in saved.collect::<Result<Vec<_>, _>>()? {
-        written.extend(own);
-        rounding_error = error.max(rounding_error);
-    }
+    let named = contents.par_iter().zip(&names);
+    let receipts: Vec<_> = named.clone().map(|(content, name)| kit.receipt(content, name)).collect();
+    let outdated = named.zip(&receipts).filter(|(_, receipt)| !receipt.still_holds());
+    let made = outdated.map(|((content, name), receipt)| Ok((kit.files_of(content, name)?, receipt)));
+    let mut written = writers::write_all(made, |(files, receipt)| kit.save_files(files, receipt))?.concat();
+    written.sort();
+    let rounding_error = receipts.iter().map(|receipt| receipt.rounding_error()).fold(0.0, f64::max);
+
+    // The layout goes last, so that whatever it names is there.
     let mut nodes = kit.layout(&contents, &names);
     nodes.extend(objects::loose(frames, Format::Glb, options, &nodes));
-    written.extend(kit.save_glb(folder.join(kit.file_name(LAYOUT)), &nodes)?.0);
+    let layout = kit.glb(LAYOUT, &nodes)?;
+    if kit.replace(&layout.path, &layout.bytes)? {
+        written.push(layout.path);
+    }
     Ok(Exported { warnings: Vec::from_iter(precision::warning(rounding_error)), written })
 }
 
@@ -154,6 +170,23 @@ impl Content<'_> {
     }
 }
 
+impl Receipt {
+    fn lock(&self) -> MutexGuard<'_, Option<OnDisk>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether the files have been written, and have not been touched since.
+    fn still_holds(&self) -> bool {
+        self.lock()
+            .as_ref()
+            .is_some_and(|on_disk| on_disk.files.iter().all(|(path, old)| stamp(path) == *old))
+    }
+
+    fn rounding_error(&self) -> f64 {
+        self.lock().as_ref().map_or(0.0, |on_disk| on_disk.rounding_error)
+    }
+}
+
 impl Kit<'_> {
     fn file_name(&self, name: &str) -> String {
         self.template.replace(PLACEHOLDER, name)
@@ -190,8 +223,8 @@ impl Kit<'_> {
         })
     }
 
-    /// Gives the files that it has written, and the most that `f32` moves a point.
-    fn save_content(&self, content: &Content, name: &str) -> Result<(Vec<PathBuf>, f64), ExportError> {
+    /// It is an empty one unless the last export has written the same content under this name.
+    fn receipt(&self, content: &Content, name: &str) -> Arc<Receipt> {
         let Options { up, unit, engine, .. } = self.options;
         let mut key = Digester::default();
         key.add(&*self.folder.join(self.file_name(name)).to_string_lossy());
@@ -203,40 +236,37 @@ impl Kit<'_> {
             }
             Content::Output((_, selection), _) => selection.key(),
         });
-        let known = self.cache.remember(key.finish(), || (Mutex::new(None::<OnDisk>), 256));
-        let lock = || known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(OnDisk { files, rounding_error }) = &*lock()
-            && files.iter().all(|(path, old)| stamp(path) == *old)
-        {
-            return Ok((Vec::new(), *rounding_error));
-        }
-        let mut written = Vec::new();
-        let mut on_disk = OnDisk { files: Vec::new(), rounding_error: 0.0 };
-        for (name, objects) in self.files_of(content, name)? {
-            let path = self.folder.join(self.file_name(&name));
-            let (own, error) = self.save_glb(path.clone(), &objects)?;
-            written.extend(own);
-            on_disk.rounding_error = on_disk.rounding_error.max(error);
-            on_disk.files.push((path.clone(), stamp(&path)));
-        }
-        let error = on_disk.rounding_error;
-        *lock() = Some(on_disk);
-        Ok((written, error))
+        self.cache.remember(key.finish(), || (Receipt::default(), 256))
     }
 
-    /// Each with its name. An engine that does not read levels from one file gets a file for each.
-    fn files_of(&self, content: &Content, name: &str) -> Result<Vec<(String, Vec<Object>)>, ExportError> {
+    /// Gives the files that had to be written.
+    fn save_files(&self, files: Vec<Glb>, receipt: &Receipt) -> Result<Vec<PathBuf>, ExportError> {
+        let mut written = Vec::new();
+        let mut on_disk = OnDisk { files: Vec::new(), rounding_error: 0.0 };
+        for Glb { path, bytes, rounding_error } in files {
+            if self.replace(&path, &bytes)? {
+                written.push(path.clone());
+            }
+            on_disk.rounding_error = on_disk.rounding_error.max(rounding_error);
+            on_disk.files.push((path.clone(), stamp(&path)));
+        }
+        *receipt.lock() = Some(on_disk);
+        Ok(written)
+    }
+
+    /// An engine that does not read levels from one file gets a file for each.
+    fn files_of(&self, content: &Content, name: &str) -> Result<Vec<Glb>, ExportError> {
         let engine = self.options.engine;
         match content {
             Content::Asset(copies) => {
                 let meshes = Meshes::of(copies[0], Format::Glb, engine, engine.is_some())?;
                 let mut asset = meshes.object(name, &Item::default(), engine);
                 asset.children.extend(objects::frames(&copies[0].description.frames, None, engine));
-                let mut files = vec![(name.to_owned(), vec![asset])];
+                let mut files = vec![self.glb(name, &[asset])?];
                 if self.has_files_of_levels() {
                     for (number, level) in (1..).zip(meshes.levels) {
                         let name = GameEngine::level_name(name, number);
-                        files.push((name.clone(), vec![Object::pivot(name, level)]));
+                        files.push(self.glb(&name, &[Object::pivot(name.clone(), level)])?);
                     }
                 }
                 Ok(files)
@@ -244,7 +274,7 @@ impl Kit<'_> {
             Content::Output(output, _) => {
                 let mut read = objects::read(std::slice::from_ref(output), Format::Glb)?;
                 read[0].1.retain(|item| item.geometry.surface().is_some());
-                Ok(vec![(name.to_owned(), objects::loose(read, Format::Glb, self.options, &[]))])
+                Ok(vec![self.glb(name, &objects::loose(read, Format::Glb, self.options, &[]))?])
             }
         }
     }
@@ -268,12 +298,12 @@ impl Kit<'_> {
         nodes
     }
 
-    /// Gives the path if the file has changed, and the most that `f32` moves a point.
-    fn save_glb(&self, path: PathBuf, objects: &[Object]) -> Result<(Option<PathBuf>, f64), ExportError> {
+    fn glb(&self, name: &str, objects: &[Object]) -> Result<Glb, ExportError> {
+        let path = self.folder.join(self.file_name(name));
         let layout = Layout::new(objects, self.options, &self.palette, Pictures::InFolder(TEXTURES));
         let mut bytes = Vec::with_capacity(layout.buffer_bytes() + (1 << 14));
         glb::write(&layout, &mut bytes).map_err(|cause| ExportError::Write(path.clone(), cause))?;
-        Ok((self.replace(&path, &bytes)?.then_some(path), layout.rounding_error))
+        Ok(Glb { path, bytes, rounding_error: layout.rounding_error })
     }
 
     /// Gives whether the file had to be written.

@@ -1,6 +1,7 @@
 //! Writing meshes. [`save`] turns the outputs into a list of [`objects`], by the [`options`] that it is given, and hands
 //! them as [`part`]s to the module of the chosen [`format`](mod@format). An asset's meshes are [`joining`]s of its items,
-//! with the [`names`] that a [`game_engine`] knows, and a [`kit`] gives each asset a file. [`precision`] serves the formats that hold `f32`, and
+//! with the [`names`] that a [`game_engine`] knows, and a [`kit`] gives each asset a file, through [`writers`].
+//! [`precision`] serves the formats that hold `f32`, and
 //! [`manifold`] those that allow only two triangles on an edge. [`textured`] gives items their UVs first, and a [`palette`]
 //! names their materials and has [`baking`] turn them into pictures. [`ifc`] and [`geojson`] are handed the outputs themselves.
 //!
@@ -33,6 +34,7 @@ mod save;
 mod stl;
 mod textured;
 mod three_mf;
+mod writers;
 
 pub use error::ExportError;
 pub use format::Format;
