@@ -27,6 +27,7 @@ mod geometry;
 mod kinds;
 mod model;
 mod node;
+mod planning;
 #[cfg(feature = "editor")]
 mod render;
 mod shape;

@@ -91,6 +91,14 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// `DualAspect` gives `dual_aspect`.
+pub fn snake_case(name: &str) -> String {
+    let parted = name.char_indices().flat_map(|(at, letter)| {
+        (at > 0 && letter.is_uppercase()).then_some('_').into_iter().chain([letter])
+    });
+    parted.collect::<String>().to_lowercase()
+}
+
 /// A number for people: twelve significant digits, which hides rounding noise.
 pub fn readable(number: f64) -> String {
     exact(format!("{number:.11e}").parse().unwrap_or(number))

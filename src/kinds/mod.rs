@@ -47,6 +47,7 @@ mod forms;
 pub mod idioms;
 mod imports;
 mod landmarks;
+mod layouts;
 mod materials;
 mod neighbours;
 mod operands;
@@ -99,6 +100,7 @@ pub fn registry() -> &'static Registry {
             apart::specs,
             plans::specs,
             storeys::specs,
+            layouts::specs,
             walls::specs,
             partitions::specs,
             stairs::specs,

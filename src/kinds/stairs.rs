@@ -216,7 +216,11 @@ fn check_is_place(item: &Item) -> Result {
 }
 
 /// Some of the sides that a space has recorded, in the plan of another frame.
-fn sides_in(space: &Item, frame: &DAffine3, chosen: fn(&Room) -> &Vec<[DVec2; 2]>) -> Vec<[DVec2; 2]> {
+pub(super) fn sides_in(
+    space: &Item,
+    frame: &DAffine3,
+    chosen: fn(&Room) -> &Vec<[DVec2; 2]>,
+) -> Vec<[DVec2; 2]> {
     let matrix = seen_from(frame, &space.frame);
     let placed = |&[from, to]: &[DVec2; 2]| {
         let ends = if matrix.matrix3.determinant() > 0.0 { [from, to] } else { [to, from] };
@@ -305,7 +309,7 @@ impl Site<'_> {
     }
 }
 
-fn walled_sides(plan: &Region, open: &[[DVec2; 2]]) -> Vec<[DVec2; 2]> {
+pub(super) fn walled_sides(plan: &Region, open: &[[DVec2; 2]]) -> Vec<[DVec2; 2]> {
     let open: Vec<[DVec2; 2]> = both_ways(open.iter().copied()).collect();
     plan.sides().flat_map(|side| free_stretches(side, &open)).collect()
 }

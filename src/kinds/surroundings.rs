@@ -10,7 +10,7 @@ use crate::shape::{Class, Geometry, Item, Shapes, quantised};
 use glam::{DAffine3, DVec2, DVec3};
 
 /// A door stands no further than this from the face of its wall, in metres.
-const THICKEST_WALL: f64 = 0.6;
+pub const THICKEST_WALL: f64 = 0.6;
 /// How far above a floor its walls are looked for: under any sill.
 const SKIRTING: f64 = 0.1;
 
@@ -80,7 +80,7 @@ fn faces(wall: &Mesh, matrix: DAffine3, level: f64) -> Result<Vec<[DVec2; 2]>> {
 }
 
 /// The stretch of a room's side that a door takes up, if it stands in that side's wall.
-fn doorway(side: [DVec2; 2], door: &[DVec2]) -> Option<[DVec2; 2]> {
+pub fn doorway(side: [DVec2; 2], door: &[DVec2]) -> Option<[DVec2; 2]> {
     let [min, max] = planar::extent(door.iter().copied().map(seen_along(side)));
     let span = [min.x.max(0.0), max.x.min(side[0].distance(side[1]))];
     let is_in_the_wall = min.y > -THICKEST_WALL && max.y < SKIRTING && max.x - min.x > max.y - min.y;

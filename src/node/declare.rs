@@ -57,13 +57,13 @@ macro_rules! node {
                 let mut index = 0..;
                 Self {
                     $($input: call.argument(index.next().unwrap_or_default()),)+
-                    $($($read: $crate::node::Read::read(stringify!($read), call),)+)?
+                    $($($read: $crate::node::Read::read(stringify!($read).trim_start_matches("r#"), call),)+)?
                 }
             }
 
             fn spec(family: &'static str) -> $crate::node::Spec {
                 let declare: &[fn(&mut $crate::node::Needs)] =
-                    &[$($(|needs| <$read_type as $crate::node::Read>::declare(stringify!($read), needs)),+)?];
+                    &[$($(|needs| <$read_type as $crate::node::Read>::declare(stringify!($read).trim_start_matches("r#"), needs)),+)?];
                 let mut needs = $crate::node::Needs::default();
                 declare.iter().for_each(|declare| declare(&mut needs));
                 $crate::node::Spec {
@@ -98,7 +98,7 @@ macro_rules! node {
     };
 }
 
-/// Declares an enum of a kind's outputs, each named as its variant is, in lower case. With no variants, it stands for an
+/// Declares an enum of a kind's outputs, each named as its variant is, in snake case. With no variants, it stands for an
 /// enum that has been declared elsewhere.
 macro_rules! outputs {
     ($outputs:ident) => {};
@@ -111,7 +111,7 @@ macro_rules! outputs {
         impl $outputs {
             pub(super) fn declared() -> Vec<$crate::node::Output> {
                 vec![$($crate::node::Output {
-                    name: format!("{:?}", Self::$output).to_lowercase().into(),
+                    name: $crate::base::words::snake_case(stringify!($output)).into(),
                     help: concat!($($help),+).trim().into(),
                     carries: $crate::node::PortType::$carries,
                 }),+]

@@ -62,6 +62,13 @@ named! {
         Obstacles = "obstacles",
         Slabs = "slabs",
         Rooms = "rooms",
+        /// Regions that tile a floor: its flats, corridors and cores.
+        Units = "units",
+        /// The regions of rooms that have no walls yet.
+        Layout = "layout",
+        /// Windows and doors, which furniture keeps clear of.
+        Openings = "openings",
+        Furniture = "furniture",
         /// Points that name rooms.
         Labels = "labels",
         /// A point on a floor.
@@ -118,6 +125,9 @@ named! {
         Arcs = "arcs",
         /// A room's name.
         Name = "name",
+        /// Briefs, which are shown as tables.
+        Mix = "mix",
+        Programme = "programme",
     }
 }
 

@@ -38,6 +38,7 @@ classes! {
     Panel = "panel",
     Mullion = "mullion",
     Space = "space",
+    Furniture = "furniture",
     Terrain = "terrain",
     Other = "other",
     /// A cutter that leaves an opening in whatever it is subtracted from. It is not built, and so is no element.

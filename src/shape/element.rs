@@ -98,8 +98,10 @@ impl ElementPart {
         let mut record =
             self.record.with_construction(construction, Digest::of(&(self.record.construction_key, stretch)));
         record.foot = record.foot.map(|foot| stretch.transform_point3(foot));
-        if let Particulars::Room(room) = &mut record.particulars {
-            *room = Arc::new(room.stretched(stretch));
+        match &mut record.particulars {
+            Particulars::Room(room) => *room = Arc::new(room.stretched(stretch)),
+            Particulars::Frontage(frontage) => *frontage = Arc::new(frontage.stretched(stretch)),
+            _ => {}
         }
         self.with_record(record)
     }

@@ -146,7 +146,6 @@ impl Item {
     }
 
     /// How it opens, if it is a window or a door.
-    #[cfg(feature = "editor")]
     pub fn swing(&self) -> Option<super::Swing> {
         let Particulars::Filling(filling) = &self.record()?.particulars else { return None };
         Some(filling.swing)

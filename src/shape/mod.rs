@@ -35,7 +35,7 @@ pub use item::Item;
 pub use layers::{Layer, Layers};
 pub use list::{Pick, Shapes, Totals};
 pub use material::{Material, Materials};
-pub use particulars::{Filling, Hand, Opens, Operation, Particulars, Room, Swing};
+pub use particulars::{Filling, Frontage, Hand, Opens, Operation, Particulars, Room, Swing};
 pub use scalar::Scalar;
 pub use section::{CuttingPlane, Section};
 pub use seed::{Chance, Seed};

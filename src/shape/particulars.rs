@@ -18,6 +18,27 @@ pub enum Particulars {
     Room(Arc<Room>),
     /// Of a panel or a mullion that stands upright, and so is part of a curtain wall.
     CurtainWall,
+    /// Of a region from `flats`.
+    Frontage(Arc<Frontage>),
+}
+
+/// What lies round a region. Each side is in the plan of the item's frame, and has the region on its left.
+pub struct Frontage {
+    pub facade: Vec<[DVec2; 2]>,
+    pub corridor: Vec<[DVec2; 2]>,
+    /// Its rooms are laid out from the other end.
+    pub is_handed: bool,
+}
+
+fn stretched_sides(sides: &[[DVec2; 2]], stretch: &DAffine3) -> Vec<[DVec2; 2]> {
+    sides.iter().map(|ends| ends.map(|end| Plane::Plan.moved(end, stretch))).collect()
+}
+
+impl Frontage {
+    pub fn stretched(&self, stretch: &DAffine3) -> Self {
+        let [facade, corridor] = [&self.facade, &self.corridor].map(|sides| stretched_sides(sides, stretch));
+        Self { facade, corridor, is_handed: self.is_handed }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -90,8 +111,7 @@ pub struct Room {
 
 impl Room {
     pub fn stretched(&self, stretch: &DAffine3) -> Self {
-        let moved = |point: DVec2| Plane::Plan.moved(point, stretch);
-        let all = |sides: &[[DVec2; 2]]| sides.iter().map(|ends| ends.map(moved)).collect();
+        let all = |sides| stretched_sides(sides, stretch);
         let gross_area = self.gross_area * stretch.x_axis.cross(stretch.z_axis).length();
         Self { gross_area, open_sides: all(&self.open_sides), doorways: all(&self.doorways) }
     }
@@ -132,6 +152,7 @@ impl Content for Particulars {
                 digester.add(&3u8).add(&room.gross_area).add(&room.open_sides).add(&room.doorways)
             }
             Self::CurtainWall => digester.add(&4u8),
+            Self::Frontage(own) => digester.add(&5u8).add(&own.facade).add(&own.corridor).add(&own.is_handed),
         };
     }
 }

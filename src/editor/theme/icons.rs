@@ -100,6 +100,7 @@ pub fn of_class(class: Option<Class>) -> Icon {
         Some(Class::Door) => DOOR,
         Some(Class::Column) => Icon(phosphor::CYLINDER),
         Some(Class::Stair) => STAIR,
+        Some(Class::Furniture) => Icon(phosphor::ARMCHAIR),
         Some(Class::Railing | Class::Balcony) => Icon(phosphor::BARRICADE),
         Some(Class::Space) => ROOM,
         Some(Class::Terrain) => SITE,

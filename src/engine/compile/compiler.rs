@@ -95,13 +95,9 @@ pub fn callable(
 
 /// The kinds of node, and after them `input` and the bundled groups as if they were kinds too.
 pub fn documented(registry: &Registry) -> Registry {
-    let groups = callable(&[], &[BUNDLED.into()], Path::new(""), registry).into_iter().map(|(_, spec)| {
-        let summary = format!(
-            "{} Call it as `(kind: \"group\", file: \"{BUNDLED}\", group: \"{}\")`.",
-            spec.summary, spec.kind
-        );
-        Spec { family: "Bundled groups", summary: summary.into(), ..Spec::clone(&spec) }
-    });
+    let groups = callable(&[], &[BUNDLED.into()], Path::new(""), registry)
+        .into_iter()
+        .map(|(_, spec)| Spec { family: "Bundled groups", ..Spec::clone(&spec) });
     let input = Spec::clone(&group::input_spec(PortType::Shapes));
     Registry::new(registry.specs().iter().map(|spec| Spec::clone(spec)).chain([input]).chain(groups))
 }

@@ -4,6 +4,7 @@ use crate::base::{files, limits, words::Unknown};
 use crate::document::{BUNDLED, Graph};
 use crate::node::{NodeError, Result};
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -14,11 +15,16 @@ pub fn bundled() -> &'static Graph {
     &GRAPH
 }
 
+/// The bundled group that a node's kind names, in any letter case.
+pub fn bundled_as(kind: &str) -> Option<SmolStr> {
+    bundled().group_names().find(|name| name.eq_ignore_ascii_case(kind)).map(SmolStr::from)
+}
+
 /// A name that is unknown in a graph may be that of a bundled group.
 pub fn or_bundled(name: &str, unknown: Unknown) -> NodeError {
     match bundled().group(name) {
         Some(_) => NodeError::Other(format!(
-            "`{name}` is a bundled group: write (kind: \"group\", file: \"{BUNDLED}\", group: \"{name}\")"
+            "`{name}` is a bundled group: write (kind: \"{name}\"), or add file: \"{BUNDLED}\""
         )),
         None => unknown.into(),
     }

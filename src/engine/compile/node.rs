@@ -3,7 +3,7 @@
 use super::{exceptions, group, library};
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::Unknown;
-use crate::document::{EXCEPT, Graph, KEY, KeyPart, Node, Value};
+use crate::document::{BUNDLED, EXCEPT, Graph, KEY, KeyPart, Node, Value};
 use crate::engine::binding::{Binding, InputWire};
 use crate::engine::plan::{Callee, Compiled, Group, Role};
 use crate::expression::Expression;
@@ -51,10 +51,11 @@ pub fn compile(
     compiled
 }
 
-/// `None` if the node is no call.
+/// `None` if the node is no call. The name of a bundled group serves as a kind.
 pub fn callee(node: Node) -> Result<Option<Callee>> {
     if !node.is_group_call() {
-        return Ok(None);
+        let group = library::bundled_as(node.kind());
+        return Ok(group.map(|group| Callee::InFile { file: BUNDLED.into(), group }));
     }
     match (text(node, "group")?.cloned(), text(node, "file")?.cloned()) {
         (Some(group), Some(file)) => Ok(Some(Callee::InFile { file, group })),
@@ -95,8 +96,7 @@ fn identify(
         compiled.gives_neighbours = node.get("neighbours") == Some(&Value::Flag(true));
         return Ok(());
     }
-    let spec =
-        place.registry.find(node.kind()).map_err(|unknown| library::or_bundled(node.kind(), unknown))?;
+    let spec = place.registry.find(node.kind())?;
     compiled.subject =
         spec.first_shapes().filter(|_| matches!(spec.mode, Mode::Each | Mode::Make | Mode::Pass));
     compiled.spec = Some(spec.clone());
@@ -137,7 +137,8 @@ fn read_fields(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
             ("salt", _) => return Err(misfit(field, "a number", value)),
             ("bypass", Value::Flag(_)) => {}
             ("bypass", _) => return Err(misfit(field, "true or false", value)),
-            ("group" | "for_each" | "file", _) if node.is_group_call() => {}
+            ("group" | "file", _) if node.is_group_call() => {}
+            ("for_each", _) if compiled.group().is_some() => {}
             _ if compiled.is_bypassed || spec.input(field).is_some() => {}
             (EXCEPT, _) => {}
             (KEY, _) => {
@@ -173,7 +174,7 @@ fn bind(compiled: &mut Compiled, spec: &Spec, node: Node) -> Result {
         let InputType::Shapes { optional } = input.takes else { continue };
         let is_subject = compiled.subject == Some(index);
         let is_unwired = compiled.input_wires.len() == input_wires_before;
-        if optional && is_subject && given.is_none() && !node.is_group_call() {
+        if optional && is_subject && given.is_none() && compiled.group().is_none() {
             compiled.subject = None;
         } else if is_unwired && !compiled.is_bypassed && (is_subject || !optional) {
             compiled.warnings.push(format!("nothing is wired to `{}`", input.name));

@@ -125,8 +125,8 @@ impl Subject {
         let is_below = |item: &Item| sheet.floor.is_some_and(|floor| item.rough_bounds().max.y < floor - 0.3);
         let is_left_out = |item: &Item| match item.class() {
             _ if sheet.kind == SheetKind::Elevation => item.is_context() && !self.is_ground(item),
-            Some(Class::Window | Class::Door) if lacks_joinery => true,
-            Some(Class::Window | Class::Door | Class::Other) if is_below(item) => true,
+            Some(Class::Window | Class::Door | Class::Furniture) if lacks_joinery => true,
+            Some(Class::Window | Class::Door | Class::Furniture | Class::Other) if is_below(item) => true,
             Some(Class::Door) => leaves.contains(&part_name(item)),
             _ => false,
         };

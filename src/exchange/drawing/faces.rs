@@ -65,9 +65,9 @@ pub fn of_solids(
             {
                 Pen::CUT_JOINERY
             }
-            Some(Class::Window | Class::Door | Class::Railing | Class::Space | Class::Panel) => {
-                Pen::CUT_JOINERY
-            }
+            Some(
+                Class::Window | Class::Door | Class::Railing | Class::Space | Class::Panel | Class::Furniture,
+            ) => Pen::CUT_JOINERY,
             Some(
                 Class::Roof | Class::Stair | Class::Terrain | Class::Balcony | Class::Other | Class::Context,
             ) => Pen::CUT_MASS,

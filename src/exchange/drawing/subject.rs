@@ -128,7 +128,13 @@ impl Subject {
     fn substance(&self, item: &Item) -> Option<SmolStr> {
         match item.class() {
             Some(
-                Class::Window | Class::Door | Class::Railing | Class::Space | Class::Panel | Class::Mullion,
+                Class::Window
+                | Class::Door
+                | Class::Railing
+                | Class::Space
+                | Class::Panel
+                | Class::Mullion
+                | Class::Furniture,
             ) => None,
             _ if self.is_ground(item) => Some(EARTH.into()),
             _ => hatch::substance(item).filter(|name| !hatch::is_cavity(name)),

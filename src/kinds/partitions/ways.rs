@@ -4,7 +4,7 @@ use super::floor::DividedFloor;
 use super::stretches::{Beyond, Panel};
 use crate::geometry::build::rooms::{Crossing, ways_in};
 use crate::node::EveryTag;
-use crate::shape::{Item, bucket};
+use crate::shape::{Item, Scalar, bucket};
 use glam::DVec2;
 use std::cmp::Reverse;
 
@@ -81,6 +81,10 @@ impl Search<'_> {
         self.floor.layout.rooms[room].plan.area()
     }
 
+    fn tag(&self, room: usize, name: &str) -> Scalar {
+        self.links.every_tag.get(&self.floor.rooms[room].item, name).unwrap_or(Scalar::EMPTY)
+    }
+
     /// Each with the number of its panel, unless it has no wall.
     fn crossings(&self) -> Vec<(Crossing, Option<usize>)> {
         let mut crossings = Vec::new();
@@ -98,13 +102,13 @@ impl Search<'_> {
     }
 
     fn cost(&self, from: usize, panel: &Panel) -> u32 {
-        let flat = |room: usize| self.links.every_tag.get(&self.floor.rooms[room].item, "flat");
+        let flat = |room: usize| (self.tag(room, "flat"), self.tag(room, "use") == "core".into());
         let mut cost = if self.is_link[from] {
             FROM_A_LINK
         } else {
             FROM_A_ROOM + (FROM_A_SMALL_ROOM / self.area(from).max(1.0)) as u32
         };
-        // A flat is entered by its own hall.
+        // A flat is entered by its own hall, and a core by its own lobby.
         if flat(from) != flat(panel.room) {
             cost += INTO_ANOTHER_FLAT * if self.is_link[panel.room] { 1 } else { 2 };
         }
@@ -141,6 +145,7 @@ impl Search<'_> {
             let is_hall = self.is_link[room] && may_arrive[room];
             Reverse((
                 Some(room) == first,
+                is_hall && self.tag(room, "flat") == Scalar::EMPTY,
                 is_hall,
                 may_arrive[room],
                 exits[room],

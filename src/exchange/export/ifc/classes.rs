@@ -40,6 +40,7 @@ impl IfcClass {
             Some(Class::Panel) => ("Plate", "CURTAIN_PANEL", "Qto_PlateBaseQuantities"),
             Some(Class::Mullion) => ("Member", "MULLION", "Qto_MemberBaseQuantities"),
             Some(Class::Space) => ("Space", "SPACE", "Qto_SpaceBaseQuantities"),
+            Some(Class::Furniture) => ("Furniture", "NOTDEFINED", OWN_QUANTITIES),
             Some(Class::Terrain) => ("GeographicElement", "TERRAIN", OWN_QUANTITIES),
             Some(Class::Other | Class::Opening | Class::Context) | None => {
                 ("BuildingElementProxy", "NOTDEFINED", OWN_QUANTITIES)

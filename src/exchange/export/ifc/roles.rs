@@ -54,7 +54,7 @@ fn externals(takeoff: &Takeoff, openings: &[Vec<Opening>]) -> Vec<bool> {
         openings.iter().flat_map(|opening| &opening.fillings).for_each(|&filling| hosts[filling] = host);
     }
     let is_external = |(index, element): (usize, &Element)| match (element.class, element.place) {
-        (Some(Class::Slab | Class::Space) | None, _) => false,
+        (Some(Class::Slab | Class::Space | Class::Furniture) | None, _) => false,
         (Some(Class::Roof | Class::Balcony | Class::CurtainWall | Class::Panel | Class::Mullion), _)
         | (_, None) => true,
         (_, Some(place)) => hosts[index] == index && enclosure.is_external(element, &extents[place.building]),
@@ -66,7 +66,9 @@ fn externals(takeoff: &Takeoff, openings: &[Vec<Opening>]) -> Vec<bool> {
 /// The designer's tags `external`, `load_bearing`, `fire_rating` and `u_value` come first.
 fn properties(element: &Element, is_external: bool) -> Vec<(&'static str, Property)> {
     use Class::{Balcony, Beam, Column, Mullion, Panel, Slab, Wall};
-    let Some(class) = element.class.filter(|class| !matches!(class, Class::Terrain | Class::Other)) else {
+    let Some(class) =
+        element.class.filter(|class| !matches!(class, Class::Terrain | Class::Furniture | Class::Other))
+    else {
         return Vec::new();
     };
     let number =

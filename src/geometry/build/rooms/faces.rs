@@ -2,7 +2,7 @@
 
 use super::snapping::Stroke;
 use crate::geometry::planar::{self, Edge, noding, overlay::Overlay};
-use crate::geometry::{Bounds, Bvh, FLUSH, Result};
+use crate::geometry::{Bounds, Bvh, FLUSH, Region, Result};
 use glam::DVec2;
 
 /// The half-edge that runs the other way along the same edge.
@@ -108,4 +108,21 @@ impl Faces {
             ring.iter().for_each(|&half| self.face_of[half] = Some(face));
         }
     }
+}
+
+/// The pieces into which some straight cuts divide a region. A cut that ends freely divides nothing.
+pub fn divided(region: &Region, cuts: &[[DVec2; 2]]) -> Result<Vec<Region>> {
+    let stroke = |[from, to]: [DVec2; 2]| Stroke { points: vec![from, to], is_closed: false, region: None };
+    let faces = Faces::of(&Vec::from_iter(region.sides().chain(cuts.iter().copied()).map(stroke)))?;
+    let mut borders: Vec<Vec<Edge>> = vec![Vec::new(); faces.rings.len()];
+    for (half, &edge) in faces.half_edges.iter().enumerate() {
+        if let Some(face) = faces.face_of[half].filter(|&face| faces.face_of[twin(half)] != Some(face)) {
+            borders[face].push(edge);
+        }
+    }
+    let inside = faces.rings.iter().zip(&borders).filter(|(ring, _)| region.contains(faces.probe(ring)));
+    let piece = |(_, border): (_, &Vec<Edge>)| {
+        Region::within(region.plane, border, |name| faces.points[name as usize])
+    };
+    Ok(inside.filter_map(piece).collect())
 }

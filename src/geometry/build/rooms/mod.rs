@@ -13,6 +13,7 @@ mod stretches;
 
 pub use access::{Crossing, ways_in};
 pub use fabric::{Fabric, Leaves};
+pub use faces::divided;
 pub use layout::{Layout, Line};
 pub use snapping::Stroke;
 pub use stretches::{RoomFaces, Stretch};

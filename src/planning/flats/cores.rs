@@ -1,0 +1,280 @@
+//! Where the cores stand: as few as will bring every door within the walk that is allowed.
+//! It is a greedy cover of sample doors, after which each core moves to the middle of those that it serves.
+
+use super::rows::Row;
+use super::terms::Terms;
+use super::walks::{Spot, Walks};
+use crate::geometry::Region;
+use crate::planning::pose::{in_steps, ranked};
+use glam::DVec2;
+
+/// A stair, a lift and their lobby: their width side by side, the depth that the stair needs, and their area.
+const WIDTH: f64 = 4.9;
+const SHALLOWEST: f64 = 3.8;
+const AREA: f64 = 33.0;
+/// In metres, of facade for its entrance.
+pub const ENTRANCE: f64 = 2.1;
+/// Doors are sampled so far apart, unless that would make more than so many.
+const SPACING: f64 = 3.0;
+const MOST_DOORS: f64 = 500.0;
+/// What a core may be moved by, so that the flats beside it fit.
+const LEAST_PLAY: f64 = 1.0;
+
+/// A place for a core in a row.
+#[derive(Clone, Copy)]
+pub struct Berth {
+    pub row: usize,
+    pub span: [f64; 2],
+    /// It is mostly in the dark square at an inner corner.
+    pub is_in_corner: bool,
+    /// How far it may move along its row.
+    pub play: f64,
+}
+
+pub struct Placer<'a> {
+    pub rows: &'a [Row],
+    pub walks: &'a Walks,
+    pub terms: &'a Terms,
+    /// The floors below that do not hold this one whole. A core must stand on them.
+    pub below: &'a [&'a Region],
+}
+
+struct Candidate {
+    berth: Berth,
+    /// To each sample door.
+    walks: Vec<f64>,
+    /// In metres of walk. It is lower where the core is better placed.
+    handicap: f64,
+}
+
+pub fn width_at(row: &Row, x: f64) -> f64 {
+    WIDTH.max(AREA / row.depth_at(x).max(SHALLOWEST))
+}
+
+impl Placer<'_> {
+    /// Whether a core can stand there.
+    pub fn holds(&self, row: &Row, span @ [from, to]: [f64; 2]) -> bool {
+        let is_deep =
+            [from + 0.9, from.midpoint(to), to - 0.9].iter().all(|&x| row.depth_at(x) >= SHALLOWEST);
+        let stands = |floor: &&Region| {
+            let corners =
+                [from + 0.1, to - 0.1].map(|x| [0.1, SHALLOWEST].map(|y| row.pose.placed(DVec2::new(x, y))));
+            corners.as_flattened().iter().all(|&corner| floor.contains(corner))
+        };
+        let is_within = from > row.span[0] - 1e-6 && to < row.span[1] + 1e-6;
+        let has_doors =
+            row.corridor.between(span) > 0.9 * (to - from).min(row.doors[1] - row.doors[0]).max(WIDTH * 0.8);
+        is_within
+            && is_deep
+            && has_doors
+            && row.facade.between(span) > ENTRANCE - 1e-3
+            && self.below.iter().all(stands)
+    }
+
+    /// The berth that is nearest to a point.
+    pub fn nearest(&self, point: DVec2) -> Option<Berth> {
+        let at_point = self.rows.iter().enumerate().map(|(row, own)| self.berth(row, own.pose.seen(point).x));
+        let gap = |berth: &Berth| {
+            let row = &self.rows[berth.row];
+            let x = berth.span[0].midpoint(berth.span[1]);
+            ranked(row.pose.placed(DVec2::new(x, row.depth_at(x) / 2.0)).distance(point))
+        };
+        let sound = at_point.filter(|berth| self.holds(&self.rows[berth.row], berth.span));
+        sound.chain(self.berths(0.5)).min_by_key(gap)
+    }
+
+    fn berth(&self, row: usize, x: f64) -> Berth {
+        let half = width_at(&self.rows[row], x) / 2.0;
+        Berth { row, span: [x - half, x + half], is_in_corner: false, play: 0.0 }
+    }
+
+    fn berths(&self, spacing: f64) -> Vec<Berth> {
+        let mut berths = Vec::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            for (end, inward) in [(0, 1.0), (1, -1.0)] {
+                let edge = row.lit()[end] + inward * ENTRANCE;
+                let dark = (row.lit()[end] - row.span[end]).abs();
+                let width = width_at(row, edge);
+                // What would be left of the dark square is no use as a store unless it is some metres wide.
+                let far = if dark + ENTRANCE - width < 1.8 { row.span[end] } else { edge - inward * width };
+                let span = if end == 0 { [far, edge.max(far + width)] } else { [edge.min(far - width), far] };
+                berths.extend((dark > 2.0).then_some(Berth {
+                    row: index,
+                    span,
+                    is_in_corner: true,
+                    play: 0.0,
+                }));
+            }
+            let [from, to] = row.doors;
+            let count = ((to - from) / spacing / 2.0) as i32;
+            berths.extend(
+                (-count..=count).map(|step| self.berth(index, from.midpoint(to) + spacing * f64::from(step))),
+            );
+        }
+        berths.retain(|berth| self.holds(&self.rows[berth.row], berth.span));
+        berths
+    }
+
+    fn doors(&self, spacing: f64) -> Vec<Spot> {
+        let mut doors = Vec::new();
+        for row in self.rows.iter().filter(|row| row.area.between(row.span) >= self.terms.smallest_area()) {
+            let [from, to] = [row.doors[0] + 0.7, row.doors[1] - 0.7];
+            let count = ((to - from) / spacing).ceil().max(1.0);
+            doors.extend(
+                (0..=count as usize)
+                    .map(|step| self.walks.spot(row.before(from + (to - from) * step as f64 / count))),
+            );
+        }
+        doors
+    }
+
+    /// The berths for the cores that are needed besides those whose doors are `standing`.
+    /// A lone core takes its `choice`: 0 for the best row, 1 for the next and so on.
+    pub fn place(&self, standing: &[Spot], choice: usize) -> Vec<Berth> {
+        let spacing =
+            SPACING.max(self.rows.iter().map(|row| row.doors[1] - row.doors[0]).sum::<f64>() / MOST_DOORS);
+        let doors = self.doors(spacing);
+        let walks_from = |spot: &Spot| Vec::from_iter(doors.iter().map(|door| self.walks.walk(spot, door)));
+        let mut served = vec![f64::INFINITY; doors.len()];
+        standing.iter().for_each(|spot| lower(&mut served, &walks_from(spot)));
+        let reach = self.terms.travel - LEAST_PLAY;
+        if served.iter().all(|&walk| walk <= reach + LEAST_PLAY) {
+            return Vec::new();
+        }
+        let candidate = |berth: Berth| {
+            let row = &self.rows[berth.row];
+            let on_court = row.street.between(berth.span) < 1.0;
+            let handicap = if berth.is_in_corner { -1e3 } else { 3.0 * f64::from(on_court) };
+            Candidate { walks: walks_from(&self.walks.spot(row.door_of(berth.span))), berth, handicap }
+        };
+        let mut candidates: Vec<Candidate> = self.berths(spacing).into_iter().map(candidate).collect();
+        let mut chosen = Cover { candidates: &candidates, served: &served, reach }.solve();
+        for _ in 0..choice {
+            let [only] = chosen[..] else { return Vec::new() };
+            let row = candidates[only].berth.row;
+            candidates.retain(|own| own.berth.row != row);
+            chosen = Cover { candidates: &candidates, served: &served, reach }.solve();
+        }
+        let cover = Cover { candidates: &candidates, served: &served, reach };
+        let with_play = |place: usize| {
+            let berth = candidates[chosen[place]].berth;
+            let longest = cover.longest(&chosen, place, chosen[place]);
+            Berth {
+                play: if berth.is_in_corner { 0.0 } else { (self.terms.travel - longest).max(0.0) },
+                ..berth
+            }
+        };
+        (0..chosen.len()).map(with_play).collect()
+    }
+}
+
+fn lower(walks: &mut [f64], others: &[f64]) {
+    walks.iter_mut().zip(others).for_each(|(walk, other)| *walk = walk.min(*other));
+}
+
+struct Cover<'a> {
+    candidates: &'a [Candidate],
+    /// From each door to the cores that stand already.
+    served: &'a [f64],
+    reach: f64,
+}
+
+impl Cover<'_> {
+    fn walks_with(&self, cores: impl Iterator<Item = usize>) -> Vec<f64> {
+        let mut walks = self.served.to_vec();
+        cores.for_each(|core| lower(&mut walks, &self.candidates[core].walks));
+        walks
+    }
+
+    fn others(chosen: &[usize], place: usize) -> impl Iterator<Item = usize> {
+        chosen.iter().enumerate().filter(move |&(own, _)| own != place).map(|(_, &core)| core)
+    }
+
+    /// The doors to which one of the chosen is the nearest core.
+    fn doors_of(&self, chosen: &[usize], place: usize) -> Vec<usize> {
+        let (others, own) =
+            (self.walks_with(Self::others(chosen, place)), &self.candidates[chosen[place]].walks);
+        (0..own.len()).filter(|&door| own[door] < others[door] + 1e-6 && own[door].is_finite()).collect()
+    }
+
+    /// The longest walk from those doors, if that core were this candidate.
+    fn longest(&self, chosen: &[usize], place: usize, candidate: usize) -> f64 {
+        self.doors_of(chosen, place)
+            .into_iter()
+            .map(|door| self.candidates[candidate].walks[door])
+            .fold(0.0, f64::max)
+    }
+
+    fn is_clear(&self, candidate: usize, mut others: impl Iterator<Item = usize>) -> bool {
+        let own = self.candidates[candidate].berth;
+        let overlaps = |other: Berth| {
+            other.row == own.row && other.span[0] < own.span[1] + 1.0 && own.span[0] < other.span[1] + 1.0
+        };
+        !others.any(|other| overlaps(self.candidates[other].berth))
+    }
+
+    /// A core in a dark corner takes little that a flat could use, so the cover is tried from those first.
+    fn solve(&self) -> Vec<usize> {
+        let corners = (0..self.candidates.len()).filter(|&own| self.candidates[own].berth.is_in_corner);
+        let weight = |chosen: &Vec<usize>| -> usize {
+            chosen.iter().map(|&core| if self.candidates[core].berth.is_in_corner { 2 } else { 5 }).sum()
+        };
+        let mut seeds = Vec::new();
+        for corner in corners {
+            seeds.extend(self.is_clear(corner, seeds.iter().copied()).then_some(corner));
+        }
+        let starts = if seeds.is_empty() { vec![seeds] } else { vec![seeds, Vec::new()] };
+        let mut chosen =
+            starts.into_iter().map(|start| self.completed(start)).min_by_key(weight).unwrap_or_default();
+        for place in (0..chosen.len()).cycle().take(3 * chosen.len()) {
+            let doors = self.doors_of(&chosen, place);
+            let merit = |&candidate: &usize| {
+                let Candidate { walks, handicap, .. } = &self.candidates[candidate];
+                let longest = doors.iter().map(|&door| walks[door]).fold(0.0, f64::max);
+                (in_steps((longest - self.reach).max(0.0), 0.01), in_steps(longest + handicap, 0.5))
+            };
+            let clear =
+                (0..self.candidates.len()).filter(|&own| self.is_clear(own, Self::others(&chosen, place)));
+            chosen[place] = clear.min_by_key(merit).unwrap_or(chosen[place]);
+        }
+        chosen
+    }
+
+    /// Adds cores until every door is served that can be, and then drops those that are not needed.
+    fn completed(&self, mut chosen: Vec<usize>) -> Vec<usize> {
+        // A door that no core can bring within reach is served by one that is about as near as any.
+        let nearest = self.walks_with(0..self.candidates.len());
+        let reaches: Vec<f64> = nearest.iter().map(|&walk| self.reach.max(walk + 2.0 * WIDTH)).collect();
+        let is_served = |walks: &[f64], door: usize| walks[door] <= reaches[door];
+        let choices = |door: usize| self.candidates.iter().filter(|own| is_served(&own.walks, door)).count();
+        let mut hardest_first: Vec<usize> = (0..reaches.len()).collect();
+        hardest_first.sort_by_cached_key(|&door| choices(door));
+        let mut walks = self.walks_with(chosen.iter().copied());
+        // Working on from the cores that stand leaves no short gap between two of them.
+        let mut given_up = vec![false; reaches.len()];
+        while let Some(door) = (hardest_first.iter().copied())
+            .filter(|&door| !is_served(&walks, door) && !given_up[door])
+            .min_by_key(|&door| in_steps(walks[door].min(1e9), 1.0))
+        {
+            let gain = |&own: &usize| {
+                let candidate = &self.candidates[own];
+                let gained = (0..reaches.len())
+                    .filter(|&door| !is_served(&walks, door) && is_served(&candidate.walks, door));
+                (std::cmp::Reverse(gained.count()), ranked(candidate.handicap))
+            };
+            let serving =
+                (0..self.candidates.len()).filter(|&own| is_served(&self.candidates[own].walks, door));
+            let best = serving.filter(|&own| self.is_clear(own, chosen.iter().copied())).min_by_key(gain);
+            given_up[door] = true;
+            best.into_iter().for_each(|best| lower(&mut walks, &self.candidates[best].walks));
+            chosen.extend(best);
+        }
+        for place in (0..chosen.len()).rev() {
+            let without = self.walks_with(Self::others(&chosen, place));
+            if (0..reaches.len()).all(|door| is_served(&without, door) || !is_served(&walks, door)) {
+                chosen.remove(place);
+            }
+        }
+        chosen
+    }
+}

@@ -1,0 +1,437 @@
+//! Laying out one floor round one corridor.
+
+use super::cores::{Berth, ENTRANCE, Placer};
+use super::mix::{self, TOLERANCE};
+use super::rows::{Corners, Divided, Plate, Row};
+use super::stretch::{Counts, Stretch, surpluses, waste};
+use super::terms::{Pin, Terms};
+use super::units::{Flat, FloorPlan, Shortfall, Unit, Use};
+use super::walks::{Spot, Walks};
+use crate::geometry::{Region, Result};
+use crate::planning::pose::ranked;
+use crate::planning::shapes::{self, Rect, stretches_on, total_length};
+use glam::DVec2;
+
+/// An island of an area within these is a core.
+const ISLAND_CORE: std::ops::Range<f64> = 26.0..110.0;
+/// In metres: the step by which a core or a fixed flat is tried along its row, and the most steps each way.
+const NUDGE: f64 = 0.5;
+const MOST_NUDGES: i32 = 16;
+/// Flats should take this share of a floor, and the designer is told if they take less than the second.
+const EFFICIENT: f64 = 0.755;
+const WASTEFUL: f64 = 0.7;
+/// A flat should fill this share of the rectangle round it, and each square metre that it lacks costs so much.
+const SQUARE_ENOUGH: f64 = 0.88;
+const MISSHAPEN: f64 = 4.0;
+/// In square metres of store.
+const EACH_SHORTFALL: f64 = 150.0;
+
+/// What one floor must fit in with.
+pub struct Setting<'a> {
+    pub plate: &'a Plate,
+    pub terms: &'a Terms,
+    /// The cores of the floor above.
+    pub above: &'a [Region],
+    pub below: &'a [&'a Region],
+    /// Where the designer has put cores. With any, there are no others.
+    pub placed: &'a [DVec2],
+    pub pins: &'a [Pin],
+}
+
+pub struct Attempt {
+    pub plan: FloorPlan,
+    /// In square metres of store.
+    pub cost: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tenant {
+    Flat(usize),
+    Core,
+    /// A way from the street to the corridor.
+    Passage,
+    Store,
+}
+
+/// A span of a row, and what has it.
+#[derive(Clone, Copy)]
+struct Lot {
+    row: usize,
+    span: [f64; 2],
+    tenant: Tenant,
+}
+
+struct Work<'a> {
+    setting: &'a Setting<'a>,
+    rows: &'a [Row],
+    placer: Placer<'a>,
+    lots: Vec<Lot>,
+    shortfalls: Vec<Shortfall>,
+}
+
+impl Work<'_> {
+    /// The spans of a row that nothing has yet.
+    fn gaps(&self, row: usize) -> Vec<[f64; 2]> {
+        let mut stops: Vec<f64> =
+            self.lots.iter().filter(|lot| lot.row == row).flat_map(|lot| lot.span).collect();
+        stops.extend(self.rows[row].span);
+        stops.sort_by(f64::total_cmp);
+        stops.as_chunks().0.iter().copied().filter(|[from, to]| to - from > 1e-6).collect()
+    }
+
+    /// Roughly what is lost beside a span that is taken out of a row. `None` if it is not free.
+    fn waste_beside(&self, row: usize, [from, to]: [f64; 2]) -> Option<f64> {
+        let gap = self.gaps(row).into_iter().find(|gap| gap[0] < from + 1e-6 && to < gap[1] + 1e-6)?;
+        let own = &self.rows[row];
+        let lost = |span: [f64; 2]| {
+            let lit = [span[0].max(own.lit()[0]), span[1].min(own.lit()[1])];
+            let area = own.area.between(lit).max(0.0);
+            let is_reached = own.corridor.between(span) > 1.5;
+            let lost = if is_reached { waste(area, self.setting.terms) } else { 3.0 * area };
+            lost + if lost > 1e-3 { 10.0 } else { 0.0 }
+        };
+        Some(lost([gap[0], from]) + lost([to, gap[1]]))
+    }
+
+    /// Takes the cheapest of some spans, each with its row and a cost of its own. Gives whether any was free.
+    fn take_best(&mut self, tenant: Tenant, spans: impl Iterator<Item = (usize, [f64; 2], f64)>) -> bool {
+        let costed =
+            spans.filter_map(|(row, span, cost)| Some((row, span, cost + self.waste_beside(row, span)?)));
+        let best = costed.min_by_key(|&(.., cost)| ranked(cost));
+        self.lots.extend(best.map(|(row, span, _)| Lot { row, span, tenant }));
+        best.is_some()
+    }
+
+    /// A span moved along its row by up to `play`, and to the ends of the row if those are so near.
+    fn nudged(
+        &self,
+        row: usize,
+        [from, to]: [f64; 2],
+        play: f64,
+    ) -> impl Iterator<Item = ([f64; 2], f64)> + use<> {
+        let steps = (-MOST_NUDGES..=MOST_NUDGES).map(|step| NUDGE * f64::from(step));
+        let to_ends = self.gaps(row).into_iter().flat_map(move |gap| [gap[0] - from, gap[1] - to]);
+        steps
+            .chain(to_ends)
+            .filter(move |by| by.abs() <= play)
+            .map(move |by| ([from + by, to + by], by.abs()))
+    }
+
+    fn take_berth(&mut self, Berth { row, span, play, .. }: Berth) -> bool {
+        let holds = |(span, _): &([f64; 2], f64)| self.placer.holds(&self.rows[row], *span);
+        let spans: Vec<_> =
+            self.nudged(row, span, play).filter(holds).map(|(span, by)| (row, span, by)).collect();
+        self.take_best(Tenant::Core, spans.into_iter())
+    }
+
+    /// Takes what lies under a core of the floor above, from the corridor to the facade.
+    fn take_under(&mut self, core: &Region) -> Result<()> {
+        for (index, row) in self.rows.iter().enumerate() {
+            let under = shapes::common(&row.pose.seen_region(core)?, &row.plan)?;
+            if let Some(Rect { min, max }) =
+                under.filter(|under| under.area() > 0.01).map(|under| Rect::around(under.points()))
+            {
+                self.take_best(Tenant::Core, [(index, [min.x, max.x], 0.0)].into_iter());
+            }
+        }
+        Ok(())
+    }
+
+    /// From the street, as near to a point of the corridor as may be.
+    fn take_passage(&mut self, near: DVec2) {
+        let mut spans = Vec::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            let x = row.pose.seen(near).x.clamp(row.doors[0], row.doors[1]);
+            for (span, _) in self.nudged(index, [x - ENTRANCE / 2.0, x + ENTRANCE / 2.0], f64::INFINITY) {
+                if row.street.between(span).min(row.corridor.between(span)) > ENTRANCE - 1e-3 {
+                    spans.push((index, span, row.door_of(span).distance(near) + row.area.between(span)));
+                }
+            }
+        }
+        self.take_best(Tenant::Passage, spans.into_iter());
+    }
+
+    fn take_pin(&mut self, &Pin { point, flat_type }: &Pin) {
+        let terms = self.setting.terms;
+        let mut spans = Vec::new();
+        for (index, row) in
+            self.rows.iter().enumerate().filter(|(_, row)| row.plan.contains(row.pose.seen(point)))
+        {
+            let x = row.pose.seen(point).x;
+            let Some(gap) = self.gaps(index).into_iter().find(|gap| (gap[0]..gap[1]).contains(&x)) else {
+                continue;
+            };
+            let stretch = Stretch { row, span: gap, terms };
+            for (scale, cost) in [(1.1, 0.0), (1.02, 2.0), (1.2, 2.0), (1.29, 4.0)] {
+                let area = scale * terms.mix.0[flat_type].area;
+                let starts = (1..=2 * MOST_NUDGES).map(|step| x - NUDGE * f64::from(step)).chain([gap[0]]);
+                let all = starts.map(|from| [from, row.area.first_with(from, area)]);
+                let all = all.chain([[row.area.last_with(gap[1], -area), gap[1]], gap]);
+                let sound =
+                    all.filter(|&span| (span[0]..span[1]).contains(&x) && stretch.suits(flat_type, span));
+                spans.extend(sound.map(|span| (index, span, cost + (span[0].midpoint(span[1]) - x).abs())));
+            }
+        }
+        if !self.take_best(Tenant::Flat(flat_type), spans.into_iter()) {
+            self.shortfalls.push(Shortfall::Pin(terms.mix.0[flat_type].name.clone()));
+        }
+    }
+
+    fn doors_of_cores(&self) -> impl Iterator<Item = Spot> {
+        let cores = self
+            .lots
+            .iter()
+            .filter(|lot| lot.tenant == Tenant::Core && self.rows[lot.row].corridor.between(lot.span) > 1.2);
+        cores.map(|lot| self.placer.walks.spot(self.rows[lot.row].door_of(lot.span)))
+    }
+
+    fn counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        for lot in &self.lots {
+            if let Tenant::Flat(flat_type) = lot.tenant {
+                counts[flat_type] = counts[flat_type].saturating_add(1);
+            }
+        }
+        counts
+    }
+
+    /// Fills every gap with flats and stores, and gives the cost.
+    fn fill(&mut self) -> f64 {
+        let terms = self.setting.terms;
+        let gaps: Vec<(usize, [f64; 2])> = (0..self.rows.len())
+            .flat_map(|row| self.gaps(row).into_iter().map(move |span| (row, span)))
+            .collect();
+        let fillings: Vec<_> = gaps
+            .iter()
+            .map(|&(row, span)| Stretch { row: &self.rows[row], span, terms }.fillings())
+            .collect();
+        let (chosen, cost) = mix::choose(&fillings, self.counts(), &terms.mix);
+        for ((&(row, _), fillings), chosen) in gaps.iter().zip(&fillings).zip(chosen) {
+            let flats = fillings[chosen].types.iter().zip(fillings[chosen].cuts.array_windows());
+            self.lots.extend(flats.map(|(&own, &span)| Lot { row, span, tenant: Tenant::Flat(own.into()) }));
+        }
+        for row in 0..self.rows.len() {
+            self.lots.extend(self.gaps(row).into_iter().map(|span| Lot { row, span, tenant: Tenant::Store }));
+        }
+        self.lots.sort_by_key(|lot| (lot.row, ranked(lot.span[0])));
+        cost
+    }
+
+    /// Each lot's pieces, with the largest first, in the floor's axes.
+    fn regions(&self) -> Result<Vec<Vec<Region>>> {
+        let mut all = Vec::new();
+        for lots in self.lots.chunk_by(|a, b| a.row == b.row) {
+            let row = &self.rows[lots[0].row];
+            let up_to = |(index, lot): (usize, &Lot)| {
+                let to = if index + 1 == lots.len() { f64::INFINITY } else { lot.span[1] };
+                let from = index.checked_sub(1).map_or(f64::NEG_INFINITY, |before| lots[before].span[1]);
+                (index, Rect::new([from, to], [f64::NEG_INFINITY, f64::INFINITY]))
+            };
+            for plan in
+                shapes::carved(&row.plan, lots.len(), &Vec::from_iter(lots.iter().enumerate().map(up_to)))?
+            {
+                let mut pieces: Vec<Region> = plan
+                    .iter()
+                    .flat_map(Region::pieces)
+                    .filter_map(|piece| row.pose.placed_region(&piece).ok())
+                    .collect();
+                pieces.sort_by_key(|piece| -ranked(piece.area()));
+                all.push(pieces);
+            }
+        }
+        Ok(all)
+    }
+}
+
+impl Setting<'_> {
+    /// `None` if it gives no flat or no core. `choice` is as for [`Placer::place`].
+    pub fn attempt(&self, corridor: &Region, corners: Corners, choice: usize) -> Result<Option<Attempt>> {
+        let Some(Divided { corridor, rows, islands }) =
+            self.plate.divided_by(corridor, corners, self.terms)?
+        else {
+            return Ok(None);
+        };
+        let walks = &Walks::within(&corridor);
+        let placer = Placer { rows: &rows, walks, terms: self.terms, below: self.below };
+        let mut work = Work { setting: self, rows: &rows, placer, lots: Vec::new(), shortfalls: Vec::new() };
+        let mut parts = self.on_islands(islands)?;
+        let along_corridor = shapes::sides_of(&corridor);
+        let island_cores = parts.iter().filter(|(used_as, _)| *used_as == Use::Core);
+        let island_doors = island_cores.flat_map(|(_, plan)| stretches_on(plan, &along_corridor));
+        let mut doors: Vec<Spot> = island_doors
+            .map(|side| walks.spot(shapes::middle(side) - shapes::direction(side).perp() * 0.4))
+            .collect();
+        let on_islands = doors.len();
+
+        self.above.iter().try_for_each(|core| work.take_under(core))?;
+        for &point in self.placed {
+            let is_taken =
+                |core: &Region| core.contains(point) || shapes::distance_to(point, core.sides()) < 3.0;
+            let stands = self
+                .above
+                .iter()
+                .chain(parts.iter().filter(|part| part.0 == Use::Core).map(|part| &part.1))
+                .any(is_taken);
+            if !stands
+                && !work
+                    .placer
+                    .nearest(point)
+                    .is_some_and(|berth| work.take_berth(Berth { play: 1.0, ..berth }))
+            {
+                work.shortfalls.push(Shortfall::NoBerth);
+            }
+        }
+        doors.extend(work.doors_of_cores());
+        if self.placed.is_empty() || doors.is_empty() {
+            let berths = work.placer.place(&doors, choice);
+            if berths.is_empty() && choice > 0 {
+                return Ok(None);
+            }
+            berths.into_iter().for_each(|berth| _ = work.take_berth(berth));
+        }
+        doors.truncate(on_islands);
+        doors.extend(work.doors_of_cores());
+        let Some(first_door) = doors.first().map(|door| door.point) else { return Ok(None) };
+        let is_on_street = |lot: &Lot| rows[lot.row].street.between(lot.span) > ENTRANCE - 0.1;
+        if !work.lots.iter().any(is_on_street)
+            && total_length(&stretches_on(&corridor, &self.plate.street)) < ENTRANCE
+        {
+            work.take_passage(first_door);
+        }
+        self.pins.iter().for_each(|pin| work.take_pin(pin));
+        let cost = work.fill();
+
+        let mut corridors = vec![corridor];
+        for (lot, pieces) in work.lots.iter().zip(work.regions()?) {
+            let row = &rows[lot.row];
+            let is_whole = pieces.len() == 1;
+            for (rank, plan) in pieces.into_iter().enumerate() {
+                match lot.tenant {
+                    Tenant::Flat(flat_type) if is_whole => {
+                        let door = walks.spot(row.door_of(lot.span));
+                        let walk =
+                            doors.iter().map(|core| walks.walk(core, &door)).fold(f64::INFINITY, f64::min);
+                        parts.push((
+                            Use::Flat(Flat { flat_type, area: row.area.between(lot.span), walk }),
+                            plan,
+                        ));
+                    }
+                    Tenant::Core if rank == 0 => parts.push((Use::Core, plan)),
+                    Tenant::Passage if rank == 0 => corridors.push(plan),
+                    _ => parts.push((Use::Store, plan)),
+                }
+            }
+        }
+        let corridor = if corridors.len() > 1 { shapes::union(&corridors)? } else { corridors.pop() };
+        parts.extend(corridor.iter().flat_map(Region::pieces).map(|plan| (Use::Corridor, plan)));
+        self.judged(parts, work.shortfalls, cost)
+    }
+
+    /// An island is a core if it is about the size of one, or else it has those of the floor above and is otherwise a store.
+    fn on_islands(&self, islands: Vec<Region>) -> Result<Vec<(Use, Region)>> {
+        let mut parts = Vec::new();
+        for island in islands {
+            let is_wanted = self.placed.is_empty() || self.placed.iter().any(|&point| island.contains(point));
+            let stands = self.below.iter().all(|floor| island.points().all(|point| floor.contains(point)));
+            if ISLAND_CORE.contains(&island.area()) && is_wanted && stands {
+                parts.push((Use::Core, island));
+                continue;
+            }
+            for core in self.above {
+                parts.extend(
+                    shapes::common(&island, core)?
+                        .filter(|plan| plan.area() > 0.01)
+                        .map(|plan| (Use::Core, plan)),
+                );
+            }
+            parts.extend(
+                shapes::without(&island, self.above)?
+                    .iter()
+                    .flat_map(Region::pieces)
+                    .map(|plan| (Use::Store, plan)),
+            );
+        }
+        Ok(parts)
+    }
+
+    fn judged(
+        &self,
+        mut parts: Vec<(Use, Region)>,
+        mut shortfalls: Vec<Shortfall>,
+        cost: f64,
+    ) -> Result<Option<Attempt>> {
+        let Terms { mix, travel, .. } = self.terms;
+        parts.sort_by_key(|(used_as, _)| !matches!(used_as, Use::Flat(_)));
+        let of_use =
+            |name: &'static str| parts.iter().filter(move |part| part.0.name() == name).map(|part| &part.1);
+        let area_of = |name| of_use(name).map(Region::area).sum::<f64>();
+        let flats: Vec<Flat> = parts
+            .iter()
+            .filter_map(|part| if let Use::Flat(flat) = part.0 { Some(flat) } else { None })
+            .collect();
+        if flats.is_empty() {
+            return Ok(None);
+        }
+        let along_corridor: Vec<_> = of_use("corridor").flat_map(Region::sides).collect();
+        let unit = |(index, (used_as, plan)): (usize, &(Use, Region))| Unit {
+            used_as: *used_as,
+            facade: stretches_on(plan, &self.plate.facade),
+            corridor: if *used_as == Use::Corridor {
+                Vec::new()
+            } else {
+                stretches_on(plan, &along_corridor)
+            },
+            plan: plan.clone(),
+            is_handed: index % 2 == 1,
+        };
+        let units: Vec<Unit> = parts.iter().enumerate().map(unit).collect();
+
+        let mut counts = Counts::default();
+        flats.iter().for_each(|flat| counts[flat.flat_type] = counts[flat.flat_type].saturating_add(1));
+        for (index, surplus) in
+            surpluses(&counts, mix).enumerate().filter(|(_, surplus)| surplus.abs() > TOLERANCE + 1e-9)
+        {
+            let count = usize::from(counts[index]);
+            shortfalls.push(Shortfall::Mix(
+                mix.0[index].name.clone(),
+                count,
+                flats.len(),
+                count as f64 - surplus,
+            ));
+        }
+        let longest = flats.iter().map(|flat| flat.walk).filter(|walk| walk.is_finite()).fold(0.0, f64::max);
+        shortfalls.extend((longest > travel + 1e-6).then_some(Shortfall::Travel(longest, *travel)));
+        let cut_off = flats.iter().filter(|flat| flat.walk.is_infinite()).count();
+        shortfalls.extend((cut_off > 0).then_some(Shortfall::NoCore(cut_off)));
+        let cores =
+            units.iter().filter(|unit| unit.used_as == Use::Core && total_length(&unit.corridor) > 1.2);
+        let cores: Vec<Region> = cores.map(|unit| unit.plan.clone()).collect();
+        let mut unsupported = 0.0;
+        for core in self.above {
+            let bare = shapes::common(core, &self.plate.plan)?
+                .map(|core| shapes::without(&core, &cores))
+                .transpose()?;
+            unsupported += bare.flatten().map_or(0.0, |bare| bare.area());
+        }
+        shortfalls.extend((unsupported > 0.01).then_some(Shortfall::Unsupported));
+        let share = area_of("flat") / self.plate.plan.area();
+        let is_wasteful = share < WASTEFUL && area_of("store") > 0.1 * self.plate.plan.area();
+
+        let common_parts = 0.5 * (area_of("corridor") + area_of("core")) + 0.3 * area_of("store");
+        let inefficient =
+            if share < EFFICIENT { 60.0 + (EFFICIENT - share) * self.plate.plan.area() } else { 0.0 };
+        let unsafe_parts = 20.0 * unsupported + 100.0 * cut_off as f64 + 20.0 * (longest - travel).max(0.0);
+        let misshapen = of_use("flat").map(|plan| {
+            let [short, long] = shapes::tightest_size(plan);
+            MISSHAPEN * (SQUARE_ENOUGH * short * long - plan.area()).max(0.0)
+        });
+        let cost = cost
+            + misshapen.sum::<f64>()
+            + common_parts
+            + inefficient
+            + unsafe_parts
+            + EACH_SHORTFALL * shortfalls.len() as f64;
+        shortfalls.extend(is_wasteful.then_some(Shortfall::Wasteful(share, area_of("store"))));
+        Ok(Some(Attempt { plan: FloorPlan { units, shortfalls, rest: Vec::new() }, cost }))
+    }
+}

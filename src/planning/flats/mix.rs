@@ -1,0 +1,65 @@
+//! Choosing a filling for each stretch, so that the floor has its mix. It is a beam search over the counts so far.
+
+use super::stretch::{Counts, Filling, bias, surpluses};
+use crate::planning::brief::Mix;
+use crate::planning::pose::ranked;
+use rustc_hash::FxHashMap;
+
+/// In flats. A count that is further from its share misses the mix.
+pub const TOLERANCE: f64 = 1.0;
+const BEAM: usize = 40;
+/// In square metres of store: for the square of each surplus, and for each flat past the tolerance.
+const BIAS: f64 = 9.0;
+const MISSED: f64 = 400.0;
+
+#[derive(Clone, Copy)]
+struct Choice {
+    counts: Counts,
+    cost: f64,
+    /// Its place among the choices for the stretches before, and its filling of this one.
+    earlier: usize,
+    filling: usize,
+}
+
+fn cost_of_mix(counts: &Counts, mix: &Mix) -> f64 {
+    let missed =
+        |surplus: f64| if surplus.abs() > TOLERANCE - 1e-6 { 0.3 + surplus.abs() - TOLERANCE } else { 0.0 };
+    BIAS * bias(counts, mix) + MISSED * surpluses(counts, mix).map(missed).sum::<f64>()
+}
+
+/// The number of a filling for each stretch, and the cost of them all. `fixed` are the flats that stand already.
+pub fn choose(stretches: &[Vec<Filling>], fixed: Counts, mix: &Mix) -> (Vec<usize>, f64) {
+    // Those with the most fillings come last, since they can best make up for the others.
+    let mut order: Vec<usize> = (0..stretches.len()).collect();
+    order.sort_by_key(|&stretch| stretches[stretch].len());
+    let mut steps = vec![vec![Choice { counts: fixed, cost: 0.0, earlier: 0, filling: 0 }]];
+    for (done, &stretch) in order.iter().enumerate() {
+        let mut cheapest = FxHashMap::<Counts, Choice>::default();
+        for (earlier, before) in steps[done].iter().enumerate() {
+            for (filling, own) in stretches[stretch].iter().enumerate() {
+                let counts =
+                    std::array::from_fn(|index| before.counts[index].saturating_add(own.counts[index]));
+                let choice = Choice { counts, cost: before.cost + own.cost, earlier, filling };
+                let known = cheapest.entry(counts).or_insert(choice);
+                if ranked(choice.cost) < ranked(known.cost) {
+                    *known = choice;
+                }
+            }
+        }
+        let is_last = done + 1 == order.len();
+        let outlook = |own: &Choice| {
+            if is_last { cost_of_mix(&own.counts, mix) } else { BIAS / 2.0 * bias(&own.counts, mix) }
+        };
+        let mut choices: Vec<Choice> = cheapest.into_values().collect();
+        choices.sort_by_cached_key(|own| (ranked(own.cost + outlook(own)), own.counts));
+        choices.truncate(BEAM);
+        steps.push(choices);
+    }
+    let best = steps[order.len()][0];
+    let mut fillings = vec![0; stretches.len()];
+    let mut place = 0;
+    for (step, &stretch) in steps[1..].iter().zip(&order).rev() {
+        (fillings[stretch], place) = (step[place].filling, step[place].earlier);
+    }
+    (fillings, best.cost + cost_of_mix(&best.counts, mix))
+}

@@ -1,0 +1,89 @@
+//! A floor as it has been laid out.
+
+use crate::base::words::{counted, rounded};
+use crate::geometry::Region;
+use crate::planning::shapes::Side;
+use smol_str::SmolStr;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Flat {
+    /// Its place in the mix.
+    pub flat_type: usize,
+    /// Within the outer wall.
+    pub area: f64,
+    /// Along the corridor, from the middle of its wall there to the middle of the nearest core's.
+    pub walk: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Flat(Flat),
+    Corridor,
+    Core,
+    Store,
+}
+
+impl Use {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flat(_) => "flat",
+            Self::Corridor => "corridor",
+            Self::Core => "core",
+            Self::Store => "store",
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Unit {
+    pub used_as: Use,
+    pub plan: Region,
+    pub facade: Vec<Side>,
+    /// Its sides that lie on the corridor.
+    pub corridor: Vec<Side>,
+    /// Its rooms are laid out from right to left, so that neighbours have their bathrooms back to back.
+    pub is_handed: bool,
+}
+
+impl Unit {
+    /// How many ways its windows can face: 1, or 2 if it has a window's width of facade at 45° or more to its longest.
+    pub fn aspects(&self) -> usize {
+        use crate::planning::shapes::{direction, longest, total_length};
+        let Some(main) = longest(&self.facade) else { return 0 };
+        let others: Vec<Side> =
+            self.facade.iter().copied().filter(|&side| direction(side).dot(direction(main)) < 0.7).collect();
+        1 + usize::from(total_length(&others) >= 2.0)
+    }
+}
+
+/// A rule that a floor breaks.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Shortfall {
+    #[error("no flat fits: the smallest needs {} m², and with it a corridor and a core; the floor has {} m²", rounded(*.0, 1), rounded(*.1, 1))]
+    TooSmall(f64, f64),
+    #[error("no flat fits with a core beside its corridor: the floor is {} m deep at most", rounded(*.0, 1))]
+    NoPlan(f64),
+    #[error("the mix is missed: {} of {} are `{}`, and its share is {}", .1, counted(*.2, "flat"), .0, rounded(*.3, 1))]
+    Mix(SmolStr, usize, usize, f64),
+    #[error("the longest walk to a core is {} m, which is {} m more than `travel`", rounded(*.0, 1), rounded(.0 - .1, 1))]
+    Travel(f64, f64),
+    #[error("{} can reach no core", counted(*.0, "flat"))]
+    NoCore(usize),
+    #[error("flats take only {}% of the floor, and {} m² of it is store", rounded(100.0 * .0, 0), rounded(*.1, 0))]
+    Wasteful(f64, f64),
+    #[error("no flat of the type `{0}` fits where it is fixed")]
+    Pin(SmolStr),
+    #[error("a core has no place near its frame, with a corridor beside it and a facade for its entrance")]
+    NoBerth,
+    #[error("a core of the floor above has no core under it that is on a corridor")]
+    Unsupported,
+}
+
+#[derive(Clone, Default)]
+pub struct FloorPlan {
+    /// The flats come first, in the order of their numbers.
+    pub units: Vec<Unit>,
+    /// The pieces of the floor that could not be laid out.
+    pub rest: Vec<Region>,
+    pub shortfalls: Vec<Shortfall>,
+}
