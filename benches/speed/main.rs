@@ -11,6 +11,7 @@ mod files;
 mod finishing;
 mod growth;
 mod handover;
+mod layouts;
 mod scale;
 mod studies;
 mod workloads;
@@ -40,6 +41,7 @@ fn main() -> Outcome<()> {
     let workloads = [
         workloads::all(),
         examples::all(),
+        layouts::all(),
         files::all(),
         finishing::all(),
         handover::all(),

@@ -1,5 +1,6 @@
 //! All that a command or a panel may change.
 
+use super::building::briefs::{self, Unit};
 use super::building::offers::{self, Addition, Asks, Offer};
 use super::building::placing::{self, Place};
 use super::building::sketching::{self, Outline, SketchKind};
@@ -126,6 +127,12 @@ impl Workspace {
             }
             (Addition::Street, None) => {
                 session.refuse("Click the building that the street should be made of first.")
+            }
+            (Addition::Corridor, line) => {
+                line.into_iter().for_each(|line| briefs::make_corridor(session, &line))
+            }
+            (Addition::Core, _) => {
+                Unit::picked(session).into_iter().for_each(|unit| unit.place_core(session))
             }
             (Addition::Gable, Some(wire)) => gables::add(session, &wire),
             (Addition::Gable, None) => {

@@ -6,6 +6,7 @@ use super::{elements, floors, party};
 use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
 use crate::base::{limits, memo::Memoised};
+use crate::document::{EXCEPT, Table, Value, WHERE};
 use crate::geometry::build::extrude::extrude;
 use crate::geometry::build::stair::{self, Course, Design, Fit, Form, RAMP_RUN, Railing};
 use crate::geometry::mesh::cuboid;
@@ -45,7 +46,8 @@ node! {
         .giving(Thing::Railings, "railings")
         .giving(Thing::SlabCutters, "cutter")
         .offered("stair", Thing::Rooms)
-        .offered("stair", Thing::Lines);
+        .offered("stair", Thing::Lines)
+        .offered_with("stairs", Thing::Openings, only_in_stair_rooms());
     struct StairInputs<'a> {
         /// Plan regions, or spaces from `partitions`, whose doorways it keeps clear of. A path is the stair's centre line, from its foot to its head.
         shapes: &'a Item = shapes(),
@@ -77,6 +79,12 @@ node! {
         /// The rooms and the paths in which no stair fits.
         Rest: Shapes,
     }
+}
+
+/// The fields of a node that is given all the spaces of a building.
+fn only_in_stair_rooms() -> Table {
+    let exception = Table::record([(WHERE, "!starts_with(room, 'Stair')".into()), ("omit", true.into())]);
+    Table::record([("form", "dog_leg".into()), (EXCEPT, Value::list([exception.into()]))])
 }
 
 /// A stair in the frame of its room.

@@ -28,6 +28,7 @@ macro_rules! examples {
 
 examples! {
     "house" [];
+    "flats" [];
     "gatehouse" [];
     "apartments" [];
     "paris" [];

@@ -111,7 +111,7 @@ macro_rules! outputs {
         impl $outputs {
             pub(super) fn declared() -> Vec<$crate::node::Output> {
                 vec![$($crate::node::Output {
-                    name: $crate::base::words::snake_case(stringify!($output)).into(),
+                    name: $crate::base::words::snake_case(&format!("{:?}", Self::$output)).into(),
                     help: concat!($($help),+).trim().into(),
                     carries: $crate::node::PortType::$carries,
                 }),+]

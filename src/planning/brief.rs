@@ -150,6 +150,17 @@ impl Mix {
         self.0.iter().map(|own| own.percent).sum()
     }
 
+    /// Gives one type a share. The others make up the rest, in proportion and to a tenth of a per cent.
+    pub fn set_percent(&mut self, index: usize, percent: f64) {
+        let percent = if self.0.len() == 1 { 100.0 } else { percent.clamp(0.0, 100.0) };
+        let (others, count) = (self.percent() - self.0[index].percent, self.0.len() as f64 - 1.0);
+        for own in &mut self.0 {
+            let part = if others > 0.0 { own.percent / others } else { 1.0 / count };
+            own.percent = (10.0 * part * (100.0 - percent)).round() / 10.0;
+        }
+        self.0[index].percent = percent;
+    }
+
     /// Of one type, from 0 to 1.
     pub fn share(&self, index: usize) -> f64 {
         self.0[index].percent / self.percent()

@@ -3,6 +3,7 @@
 use super::drawable::Drawable;
 use super::lod::{Cluster, ClusterBounds, CoarseLod};
 use super::proxy::FEW_TRIANGLES;
+use super::uses;
 use crate::base::digest::Digest;
 use crate::geometry::Bounds;
 use crate::shape::{Colour, Geometry, Item, Material, Shapes, quantised_matrix};
@@ -21,6 +22,10 @@ const FAINTNESS_ON_PAINT: f32 = 0.55;
 
 /// The colour of card, as in an architect's model. The grey of exports would be lost against the ground.
 const UNPAINTED: Colour = Colour([0xd6, 0xb4, 0x86]);
+
+/// A space is drawn so much flatter to show the colour of its use on its floor, and so opaque.
+const CARPET: f64 = 0.004;
+const OPACITY_OF_CARPET: f64 = 0.6;
 
 const EDGES_OF_AIR: [f32; 4] = [0.1, 0.2, 0.35, 0.3];
 
@@ -251,16 +256,26 @@ fn instances(
     layer: SceneLayer,
     origin: DVec3,
 ) -> impl Iterator<Item = (Option<usize>, Batch, Instance)> {
-    let mut matrix = item.matrix() * DAffine3::from_translation(drawable.centre);
-    let height = matrix.translation.y;
-    matrix.translation -= origin;
-    let [x, y, z] =
-        [0, 1, 2].map(|row| matrix.matrix3.row(row).extend(matrix.translation[row]).as_vec4().to_array());
+    let placed = |stretch: DVec3| {
+        let mut matrix =
+            item.matrix() * DAffine3::from_scale(stretch) * DAffine3::from_translation(drawable.centre);
+        matrix.translation -= origin;
+        matrix
+    };
+    let rows = |matrix: DAffine3| {
+        [0, 1, 2].map(|row| matrix.matrix3.row(row).extend(matrix.translation[row]).as_vec4().to_array())
+    };
+    let matrix = placed(DVec3::ONE);
+    let height = matrix.translation.y + origin.y;
+    let [x, y, z] = rows(matrix);
     let mirrored = matrix.matrix3.determinant() < 0.0;
     let lines =
         Batch { is_lines: true, mirrored: false, two_sided: false, clear: false, texture: None, layer };
     let is_air = layer == SceneLayer::Model && item.is_air();
-    let faces = drawable.faces.iter().enumerate().filter(move |_| !is_air).map(move |(index, faces)| {
+    let carpet = (is_air && uses::colour(item).is_some()).then(|| rows(placed(DVec3::ONE.with_y(CARPET))));
+    let faces = drawable.faces.iter().enumerate().filter(move |_| !is_air || carpet.is_some());
+    let faces = faces.map(move |(index, faces)| {
+        let [x, y, z] = carpet.unwrap_or([x, y, z]);
         let material = item.materials.look(faces.slot);
         let colour = face_colour(item, faces.slot, layer).map(|channel| channel as f32);
         let finish = packed_finish(material, height);
@@ -304,6 +319,10 @@ fn face_colour(item: &Item, slot: u32, layer: SceneLayer) -> [f64; 4] {
         SceneLayer::Ghost if let Some(Legend::Change(change)) = item.legend() => {
             let [red, green, blue] = change.colour().linear();
             [red, green, blue, if change == Change::Removed { 0.35 } else { 0.08 }]
+        }
+        SceneLayer::Model if let Some(colour) = uses::colour(item) => {
+            let [red, green, blue] = colour.linear();
+            [red, green, blue, if item.is_air() { OPACITY_OF_CARPET } else { 1.0 }]
         }
         SceneLayer::Model | SceneLayer::Map | SceneLayer::Prop => {
             let [red, green, blue] = paint.map_or(UNPAINTED, |paint| paint.colour).linear();

@@ -6,7 +6,7 @@
 //!
 //! For each frame the painter culls, chooses a level of detail ([`lod`]), casts cascaded [`shadows`], paints the opaque faces
 //! into a [`Target`], adds ambient [`occlusion`], and then lines and glass. A [`TiledPicture`] makes a large picture of
-//! several frames, and adds the [`legend`].
+//! several frames, and adds the [`legend`]. Rooms from a brief are coloured by their [`uses`].
 
 mod camera;
 mod chunk;
@@ -31,6 +31,7 @@ mod target;
 mod tests;
 mod textures;
 mod tiled_picture;
+mod uses;
 mod vertex;
 
 pub use camera::Camera;

@@ -57,7 +57,8 @@ fn a_group_comes_from_a_library_file_and_faulty_calls_name_the_cause() {
     folder.write("our studio/parts.ron", huts(""));
     assert!(folder.ok("stats model.ron --json").contains("\"volume\":8.0"));
     refused(&call(r#"group: "widnow", file: "corbel:library""#), &["did you mean `window`"]);
-    refused(&graph(r#""out": (kind: "window")"#), &["bundled group", "corbel:library"]);
+    refused(&graph(r#""out": (kind: "group", group: "window")"#), &["bundled group", "corbel:library"]);
+    assert_eq!(measure(r#""spot": (kind: "point"), "out": (kind: "Window", on: (from: "spot"))"#).items, 2);
     refused(
         &graph(r#""out": (kind: "group", file: "corbel:library", group: "straight_stair", riser: 0)"#),
         &["`riser` is 0", "0.1 to 0.25"],

@@ -22,6 +22,7 @@ mod hidden_lines;
 mod ifc;
 mod ifc_rules;
 mod imports;
+mod layouts;
 mod levels;
 mod mappings;
 mod model;

@@ -8,6 +8,7 @@ use crate::editor::session::{Picked, Session, Widening};
 use crate::kinds::idioms;
 use crate::node::{PortType, Spec, Thing};
 use crate::shape::Item;
+use glam::DVec3;
 
 /// `all` are the items of `source`. Where no tag tells the chosen ones apart, they are numbered first.
 pub fn keeping(
@@ -92,4 +93,10 @@ fn exceptions_within(session: &Session, node: &str, other: &Spec) -> Vec<Value> 
         (!fields.is_empty()).then(|| Table::record([condition].into_iter().chain(fields)).into())
     };
     session.graph().node(node).into_iter().flat_map(Node::exceptions).filter_map(narrowed).collect()
+}
+
+/// The fields of a point on a floor, to the nearest decimetre.
+pub fn spot_on(session: &mut Session, floor: &Floor, point: DVec3) -> Table {
+    let at = floor.item.frame.inverse().transform_point3(point).with_y(0.0);
+    idioms::point(Some(&of_floor(session, floor)), (at * 10.0).round() / 10.0 + 0.0)
 }

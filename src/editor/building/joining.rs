@@ -12,8 +12,8 @@ use indexmap::IndexSet;
 use smol_str::SmolStr;
 
 /// Within a building, each node that gives one of these is wired to each that takes it.
-const SHARED: [Thing; 5] =
-    [Thing::Walls, Thing::Doors, Thing::Obstacles, Thing::SlabCutters, Thing::Covering];
+const SHARED: [Thing; 6] =
+    [Thing::Walls, Thing::Doors, Thing::Openings, Thing::Obstacles, Thing::SlabCutters, Thing::Covering];
 /// What a facade on a bare plan takes for the height of its walls.
 const ONE_STOREY: f64 = 3.0;
 

@@ -9,9 +9,11 @@
 //! | `offers` | What can be added next |
 //! | `placing`, `openings`, `joining` | What feeds a new node, and how it is wired to the rest of its building |
 //! | `rooms`, `stairs`, `gables`, `painting`, `wholes`, `removing` | Inner walls and names, stairs, gables, materials, whole houses, and Delete |
+//! | `briefs` | Flats' types, cores, corridors and programmes |
 //! | `sketching`, `drawn`, `attached`, `riders` | A new outline, the points of a drawn outline, and what must follow them |
 
 pub mod attached;
+pub mod briefs;
 mod describing;
 pub mod drawn;
 pub mod exceptions;

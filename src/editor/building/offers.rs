@@ -1,5 +1,6 @@
 //! What is most likely to be added next, by the steps that kinds and groups declare.
 
+use super::briefs::Unit;
 use super::fittings::Fittings;
 use super::openings::{self, BareWall};
 use super::parts::{self, Building};
@@ -12,6 +13,7 @@ use crate::editor::session::{Session, is_same_template};
 use crate::geometry::Plane;
 use crate::geometry::outline::curves::plane_of_drawing;
 use crate::node::{Job, Thing};
+use crate::planning::rooms::Purpose;
 use crate::shape::{Class, Geometry, Item};
 use smol_str::{SmolStr, format_smolstr};
 use std::path::Path;
@@ -19,6 +21,8 @@ use std::path::Path;
 const GABLE: &str = "gable";
 const EXTENSION: &str = "extension";
 const STREET: &str = "street";
+const CORRIDOR: &str = "corridor";
+const CORE: &str = "core";
 
 /// What choosing an offer or an entry of the palette does.
 #[derive(Clone)]
@@ -32,6 +36,10 @@ pub enum Addition {
     Extension,
     Gable,
     Street,
+    /// A drawn path becomes the corridor of a block of flats.
+    Corridor,
+    /// A core goes where a block of flats has been clicked.
+    Core,
 }
 
 impl Addition {
@@ -157,18 +165,25 @@ pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
         return Vec::new();
     }
     if let Some(room) = Room::picked(session) {
-        return if floors::is_uppermost(&room.floor.item) {
-            Vec::new()
-        } else {
-            after(Thing::Rooms).collect()
-        };
+        if !floors::is_uppermost(&room.floor.item) {
+            offers.extend(after(Thing::Rooms));
+        }
+        offers.extend(Unit::picked(session).map(|_| offer(CORE, Addition::Core)));
+        offers.extend(next_stages(session, &Building::of(session, wire)));
+        return offers;
     }
     let is_on_a_wall = wall.is_some() || session.carries_panels(wire) || picking::panels(session).is_some();
     if is_on_a_wall {
         offers.extend(on_panels(session));
+        offers.extend(next_stages(session, &Building::of(session, wire)));
     } else {
         offers.extend(wholes::house_beside(session, wire).map(|_| offer(EXTENSION, Addition::Extension)));
-        offers.extend(of_drawing(session, wire).into_iter().flat_map(after));
+        let drawn_as = of_drawing(session, wire);
+        if drawn_as.contains(&Thing::Lines) && parts::all_giving(session, Thing::Units).next().is_some() {
+            offers.push(offer(CORRIDOR, Addition::Corridor));
+        }
+        offers.extend(drawn_as.into_iter().flat_map(after));
+        offers.extend(Unit::picked(session).map(|_| offer(CORE, Addition::Core)));
         offers.extend(lacking(session, wire));
     }
     let is_indoors = wall.is_some_and(|wall| !session.carries_plans(&wall.line))
@@ -232,12 +247,56 @@ fn lacking(session: &Session, wire: &Wire) -> Vec<Offer> {
         (Thing::Extension, is_extension),
     ];
     let lacks = |gives: Option<Thing>| match gives {
-        Some(Thing::Walls) => building.facade(session).is_none(),
+        // A layout brings its own outer walls.
+        Some(Thing::Walls | Thing::Units | Thing::Layout) => {
+            building.facade(session).is_none()
+                && [Thing::Units, Thing::Layout]
+                    .iter()
+                    .all(|&stage| building.giving(session, stage).is_empty())
+        }
         gives => gives.is_none_or(|thing| building.giving(session, thing).is_empty()),
     };
     let steps =
         things.into_iter().filter(|(_, fits)| *fits).flat_map(|(thing, _)| steps_after(session, thing));
-    steps.filter(|(_, gives)| lacks(*gives)).map(|(offer, _)| offer).collect()
+    steps
+        .filter(|(_, gives)| lacks(*gives))
+        .map(|(offer, _)| offer)
+        .chain(next_stages(session, &building))
+        .collect()
+}
+
+/// What takes a building's layout a stage further: rooms for its flats, walls for its rooms, and then what stands in those.
+fn next_stages(session: &Session, building: &Building) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    for (stage, taken) in placing::STAGES {
+        let Some(source) =
+            building.giving(session, stage).pop().and_then(|last| session.wire_for(&last.node, taken))
+        else {
+            continue;
+        };
+        let has_room_for = |name: &str| {
+            let is_for = |room: Item| {
+                room.tags.get("room").is_some_and(|own| Purpose::of(&own.to_string()) == Purpose::of(name))
+            };
+            !Purpose::of(name).is_shaft()
+                || session.shapes_on(&source).is_some_and(|rooms| rooms.iter().any(is_for))
+        };
+        let is_there = |kind: &SmolStr| {
+            let mut nodes = session.graph().nodes().map(|(node, _)| node);
+            nodes.any(|node| {
+                session.typed.spec(node).is_some_and(|spec| spec.kind == *kind) && building.has(session, node)
+            })
+        };
+        let steps = session
+            .libraries
+            .offered_after(stage)
+            .filter(|(name, _, spec)| !is_there(&spec.kind) && has_room_for(name));
+        offers.extend(steps.map(|(name, fields, _)| Offer {
+            name: qualified(name, &fields),
+            addition: Addition::Node(name.clone(), fields),
+        }));
+    }
+    offers
 }
 
 fn is_a_lone_house(session: &Session, wire: &Wire) -> bool {

@@ -3,12 +3,12 @@
 use super::openings::{self, BareWall};
 use super::parts::{self, Building};
 use super::rooms::{self, Room};
-use super::{filters, floors, joining, picking, stairs};
+use super::{briefs, filters, floors, joining, picking, stairs};
 use crate::document::{Table, Wire};
 use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::session::{Awaited, Session};
 use crate::kinds::idioms;
-use crate::node::{Handle, Job, Spec, Thing};
+use crate::node::{Handle, Job, Spec, Step, Thing};
 use crate::shape::Geometry;
 use smol_str::SmolStr;
 
@@ -39,6 +39,14 @@ fn made_from(spec: &Spec) -> Option<Thing> {
 
 /// What must be clicked before such a node can be added, unless it is picked or selected already.
 pub fn place_wanted(session: &Session, fields: &Table, selected: Option<&Wire>) -> Option<Place> {
+    if session
+        .libraries
+        .spec_of(fields)
+        .zip(selected)
+        .is_some_and(|(spec, wire)| next_stage(session, spec, fields, wire).is_some())
+    {
+        return None;
+    }
     let first =
         selected.filter(|_| session.picked().is_none()).and_then(|wire| session.shapes_on(wire)?.first());
     // Frames, outlines and spaces are selected in the graph in order to stand something on them.
@@ -88,6 +96,7 @@ pub fn add(
         session.picked().and_then(|picked| picked.last()).filter(|_| heeds_picked).map(|(_, point)| *point);
     let mut wall = None;
     let source = match (made_from(&spec), room) {
+        _ if let Some(whole) = next_stage(session, &spec, &fields, after) => whole,
         (Some(Thing::Panels | Thing::Doorways), _) if heeds_picked => {
             let panels;
             (panels, wall) =
@@ -128,9 +137,25 @@ pub fn add(
         adding::add_node(session, name, fields, Arrival { source: Some(&source), takes_over, ..arrival })?;
     openings::open_wall(session, &node, &source, wall);
     joining::join(session, &node);
+    briefs::add_missing_programmes(session, &node);
     session.selection = vec![node.clone()];
     session.awaited = clicked.map(|point| Awaited { node: node.clone(), class: None, point });
     Some(node)
+}
+
+/// The stages of a layout, each with what the node that follows it is given.
+pub const STAGES: [(Thing, Thing); 3] =
+    [(Thing::Units, Thing::Units), (Thing::Layout, Thing::Layout), (Thing::Openings, Thing::Rooms)];
+
+/// The wire for a node that takes a building's layout a stage further, whichever part of that was pointed at.
+fn next_stage(session: &Session, spec: &Spec, fields: &Table, after: &Wire) -> Option<Wire> {
+    let building = Building::of(session, after);
+    let is_step = |step: &&Step| step.with.iter().all(|(field, value)| fields.get(field) == Some(value));
+    let given = |step: &Step| {
+        let &(stage, taken) = STAGES.iter().find(|(stage, _)| *stage == step.after)?;
+        session.wire_for(&building.giving(session, stage).pop()?.node, taken)
+    };
+    spec.role.steps.iter().filter(is_step).find_map(given)
 }
 
 pub fn is_on_a_floor(session: &Session, line: &Wire) -> bool {

@@ -92,7 +92,10 @@ impl Room {
         let floor = floors::under(session, *point)?;
         let space = (item.class() == Some(Class::Space)).then(|| (picked.wire.clone(), item.clone()));
         let is_on_floor = (point.y - floor.level()).abs() < SURVEY && item.class() != Some(Class::Wall);
-        if space.is_none() && !is_on_floor {
+        // A region of a layout lies on the floor, and has no walls to be named between.
+        let is_of_layout =
+            [Thing::Units, Thing::Layout].into_iter().any(|thing| session.gives(&picked.wire, thing));
+        if is_of_layout || (space.is_none() && !is_on_floor) {
             return None;
         }
         Some(Self { floor, point: *point, space: space.or_else(|| at(session, *point)) })
@@ -123,8 +126,7 @@ impl Room {
 
     /// The fields of a point where it was clicked.
     pub fn spot(&self, session: &mut Session) -> Table {
-        let at = self.floor.item.frame.inverse().transform_point3(self.point).with_y(0.0);
-        idioms::point(Some(&filters::of_floor(session, &self.floor)), (at * 10.0).round() / 10.0 + 0.0)
+        filters::spot_on(session, &self.floor, self.point)
     }
 
     /// Names it. The conditions that found it by its old name follow.

@@ -3,6 +3,7 @@
 mod access;
 mod assets;
 mod basics;
+mod briefs;
 mod changing;
 mod elements;
 mod finishing;

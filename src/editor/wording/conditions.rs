@@ -19,11 +19,14 @@ fn place_of_clause(clause: &str) -> Option<String> {
         ("storey", _) => floor_name(number?),
         ("bay", "bay_count - 1") => "last bay".to_owned(),
         ("bay", _) => format!("bay {}", number?.saturating_add(1)),
-        ("side_name" | "facing" | "room", _) => text.filter(|text| !text.contains('\''))?.to_owned(),
+        ("side_name" | "facing" | "room" | "unit" | "use", _) => {
+            text.filter(|text| !text.contains('\''))?.to_owned()
+        }
         _ => return None,
     };
     match sign {
         "==" => Some(place),
+        ">" if (tag, value) == ("storey", "0") => Some("upstairs".to_owned()),
         "!=" => Some(format!("not {place}")),
         _ => None,
     }

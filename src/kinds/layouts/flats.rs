@@ -8,7 +8,7 @@ use crate::geometry::{Bounds, Plane, SURVEY};
 use crate::kinds::{elements, floors, parts};
 use crate::node::{Context, Deferred, NodeError, Result, Spec, Tag, node};
 use crate::planning::brief::Mix;
-use crate::planning::flats::{self, Building, FloorPlan, Pin, Storey, Terms, Unit, Use};
+use crate::planning::flats::{self, Building, FloorPlan, Pin, Storey, Terms, Unit};
 use crate::planning::pose::Pose;
 use crate::planning::shapes::{Side, total_length};
 use crate::shape::{Frontage, Identity, Item, Particulars, Record, Scalar, Shapes, Tags, quantised};
@@ -31,6 +31,8 @@ node! {
     Once "flats" ["apartments", "units", "unit mix", "corridor", "core", "housing", "test fit"] => flats;
     role Role::default()
         .taking(Thing::Floors, "shapes")
+        .taking(Thing::Lines, "route")
+        .taking(Thing::Spots, "cores")
         .taking(Thing::Labels, "fixed")
         .giving(Thing::Units, "shapes")
         .offered("flats", Thing::Floors);
@@ -258,14 +260,11 @@ impl LaidOut<'_> {
     }
 
     fn flats(&self) -> impl Iterator<Item = (&Unit, flats::Flat)> {
-        self.plan
-            .units
-            .iter()
-            .filter_map(|unit| if let Use::Flat(flat) = unit.used_as { Some((unit, flat)) } else { None })
+        self.plan.units.iter().filter_map(|unit| Some((unit, unit.flat()?)))
     }
 
     fn tags(&self, unit: &Unit, number: usize) -> Tags {
-        let flat = if let Use::Flat(flat) = unit.used_as { Some(flat) } else { None };
+        let flat = unit.flat();
         let figure = |figure: Option<f64>| {
             Scalar::from(figure.map_or(0.0, |figure| (figure.min(1e6) * 1e6).round() / 1e6))
         };
@@ -299,7 +298,7 @@ impl LaidOut<'_> {
                     .map(|side| side.map(|end| (end - origin).map(quantised)))
                     .collect()
             };
-            let is_handed = unit.is_handed != pose.is_mirrored();
+            let is_handed = unit.flat().is_some_and(|flat| flat.is_handed) != pose.is_mirrored();
             let frontage = Frontage {
                 facade: about_origin(&unit.facade),
                 corridor: about_origin(&unit.corridor),

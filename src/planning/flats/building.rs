@@ -1,5 +1,6 @@
 //! Laying out all the floors of a building. They are taken from the top down, so that every core has one under it.
 
+use super::cores::SHIFTS;
 use super::corridor::{self, Ends};
 use super::floor::{Attempt, Setting};
 use super::rows::{Corners, Plate};
@@ -18,10 +19,9 @@ use glam::DVec2;
 const SHORTEST_WINGS: [f64; 2] = [4.5, 10.0];
 /// The depths of the rows that are tried round the middle of a deep floor.
 const RING_DEPTHS: [f64; 4] = [7.5, 8.4, 9.3, 6.7];
-/// No other corridor is tried for a floor whose cost is under this share of its area.
-const GOOD: f64 = 0.125;
-/// So many rows are tried for a lone core.
-const CORE_CHOICES: usize = 2;
+/// So many places are tried for a lone core, on a floor of up to this area.
+const CORE_CHOICES: usize = 2 + SHIFTS.len();
+const SMALL_FLOOR: f64 = 1000.0;
 
 pub struct Storey {
     pub plan: Region,
@@ -198,26 +198,24 @@ impl Planner<'_> {
             if tried.iter().any(|(known, rule)| *rule == corners && *known == region) {
                 continue;
             }
-            for choice in 0..CORE_CHOICES {
+            for choice in 0..if outline.area() < SMALL_FLOOR { CORE_CHOICES } else { 2 } {
                 cancel.check()?;
                 let attempt = match setting.attempt(&region, corners, choice) {
                     Err(GeometryError::NoArea) => None,
                     other => other?,
                 };
-                let Some(attempt) = attempt else { break };
+                let Some(attempt) = attempt else { continue };
+                if attempt.is_sound {
+                    return Ok(Piece { outline, plan: attempt.plan, cost: attempt.cost, legs });
+                }
                 if best.as_ref().is_none_or(|(known, _)| ranked(attempt.cost) < ranked(known.cost)) {
                     best = Some((attempt, legs.clone()));
-                }
-                if let Some((Attempt { plan, cost }, legs)) =
-                    best.take_if(|(known, _)| known.cost < GOOD * outline.area())
-                {
-                    return Ok(Piece { outline, plan, cost, legs });
                 }
             }
             tried.push((region, corners));
         }
         match best {
-            Some((Attempt { plan, cost }, legs)) => Ok(Piece { outline, plan, cost, legs }),
+            Some((Attempt { plan, cost, .. }, legs)) => Ok(Piece { outline, plan, cost, legs }),
             None => failed(outline, Shortfall::NoPlan(2.0 * skeleton.heart.1)),
         }
     }
@@ -236,6 +234,8 @@ impl Planner<'_> {
             (short, Ends::Spurred, Longer),
             (short, Ends::Short, Shorter),
             (long, Ends::Long, Longer),
+            (short, Ends::OneOpen, Longer),
+            (short, Ends::Open, Longer),
         ] {
             ways.push((Way::Wings { shortest, ends }, corners));
         }

@@ -9,7 +9,7 @@ use crate::planning::pose::{in_steps, ranked};
 use glam::DVec2;
 
 /// A stair, a lift and their lobby: their width side by side, the depth that the stair needs, and their area.
-const WIDTH: f64 = 4.9;
+pub const WIDTH: f64 = 4.9;
 const SHALLOWEST: f64 = 3.8;
 const AREA: f64 = 33.0;
 /// In metres, of facade for its entrance.
@@ -19,6 +19,15 @@ const SPACING: f64 = 3.0;
 const MOST_DOORS: f64 = 500.0;
 /// What a core may be moved by, so that the flats beside it fit.
 const LEAST_PLAY: f64 = 1.0;
+
+/// In metres of walk: what a core loses by having its entrance on a court, and for each longer row than its own.
+/// The second keeps it from changing sides of the corridor for a small gain.
+const ON_A_COURT: f64 = 5.0;
+const LATER_ROW: f64 = 2.0;
+/// In metres. It stands for the walk from a door that no core can be reached from.
+const UNREACHED: f64 = 1000.0;
+/// In metres: where a lone core is tried along its row, if its best place gives a poor floor.
+pub const SHIFTS: [f64; 6] = [1.5, -1.5, 3.0, -3.0, 5.0, -5.0];
 
 /// A place for a core in a row.
 #[derive(Clone, Copy)]
@@ -106,10 +115,11 @@ impl Placer<'_> {
                 }));
             }
             let [from, to] = row.doors;
-            let count = ((to - from) / spacing / 2.0) as i32;
-            berths.extend(
-                (-count..=count).map(|step| self.berth(index, from.midpoint(to) + spacing * f64::from(step))),
-            );
+            // The places count from the row's start, so that they stay put while its other end moves.
+            let first = from + width_at(row, from + WIDTH) / 2.0;
+            let places =
+                (0..=((to - first) / spacing).max(0.0) as u32).map(|step| first + spacing * f64::from(step));
+            berths.extend(places.map(|x| self.berth(index, x)));
         }
         berths.retain(|berth| self.holds(&self.rows[berth.row], berth.span));
         berths
@@ -119,17 +129,15 @@ impl Placer<'_> {
         let mut doors = Vec::new();
         for row in self.rows.iter().filter(|row| row.area.between(row.span) >= self.terms.smallest_area()) {
             let [from, to] = [row.doors[0] + 0.7, row.doors[1] - 0.7];
-            let count = ((to - from) / spacing).ceil().max(1.0);
-            doors.extend(
-                (0..=count as usize)
-                    .map(|step| self.walks.spot(row.before(from + (to - from) * step as f64 / count))),
-            );
+            let places =
+                (0..).map(|step| from + spacing * f64::from(step)).take_while(|&x| x < to).chain([to]);
+            doors.extend(places.map(|x| self.walks.spot(row.before(x))));
         }
         doors
     }
 
     /// The berths for the cores that are needed besides those whose doors are `standing`.
-    /// A lone core takes its `choice`: 0 for the best row, 1 for the next and so on.
+    /// A lone core takes its `choice`: 0 for the best place, 1 for the best in another row, and then each of the [`SHIFTS`].
     pub fn place(&self, standing: &[Spot], choice: usize) -> Vec<Berth> {
         let spacing =
             SPACING.max(self.rows.iter().map(|row| row.doors[1] - row.doors[0]).sum::<f64>() / MOST_DOORS);
@@ -144,12 +152,16 @@ impl Placer<'_> {
         let candidate = |berth: Berth| {
             let row = &self.rows[berth.row];
             let on_court = row.street.between(berth.span) < 1.0;
-            let handicap = if berth.is_in_corner { -1e3 } else { 3.0 * f64::from(on_court) };
+            let handicap = if berth.is_in_corner {
+                -1e3
+            } else {
+                ON_A_COURT * f64::from(on_court) + LATER_ROW * berth.row.min(3) as f64
+            };
             Candidate { walks: walks_from(&self.walks.spot(row.door_of(berth.span))), berth, handicap }
         };
         let mut candidates: Vec<Candidate> = self.berths(spacing).into_iter().map(candidate).collect();
         let mut chosen = Cover { candidates: &candidates, served: &served, reach }.solve();
-        for _ in 0..choice {
+        if choice == 1 {
             let [only] = chosen[..] else { return Vec::new() };
             let row = candidates[only].berth.row;
             candidates.retain(|own| own.berth.row != row);
@@ -164,7 +176,13 @@ impl Placer<'_> {
                 ..berth
             }
         };
-        (0..chosen.len()).map(with_play).collect()
+        let berths: Vec<Berth> = (0..chosen.len()).map(with_play).collect();
+        let Some(shift) = choice.checked_sub(2).map(|index| SHIFTS[index]) else { return berths };
+        let [only] = berths[..] else { return Vec::new() };
+        let shifted = Berth { span: only.span.map(|x| x + shift), play: 0.0, ..only };
+        Vec::from_iter(
+            (shift.abs() <= only.play && self.holds(&self.rows[only.row], shifted.span)).then_some(shifted),
+        )
     }
 }
 
@@ -227,11 +245,14 @@ impl Cover<'_> {
         let mut chosen =
             starts.into_iter().map(|start| self.completed(start)).min_by_key(weight).unwrap_or_default();
         for place in (0..chosen.len()).cycle().take(3 * chosen.len()) {
-            let doors = self.doors_of(&chosen, place);
+            let others = self.walks_with(Self::others(&chosen, place));
+            // The mean of the squared walks moves smoothly with the plan, as the longest walk does not.
             let merit = |&candidate: &usize| {
                 let Candidate { walks, handicap, .. } = &self.candidates[candidate];
-                let longest = doors.iter().map(|&door| walks[door]).fold(0.0, f64::max);
-                (in_steps((longest - self.reach).max(0.0), 0.01), in_steps(longest + handicap, 0.5))
+                let walks = || walks.iter().zip(&others).map(|(own, other)| own.min(*other).min(UNREACHED));
+                let too_long: f64 = walks().map(|walk| (walk - self.reach).max(0.0)).sum();
+                let usual = (walks().map(|walk| walk * walk).sum::<f64>() / others.len() as f64).sqrt();
+                (in_steps(too_long, 0.01), ranked(usual + handicap / chosen.len() as f64))
             };
             let clear =
                 (0..self.candidates.len()).filter(|&own| self.is_clear(own, Self::others(&chosen, place)));

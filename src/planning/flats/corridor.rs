@@ -25,6 +25,9 @@ pub enum Ends {
     Long,
     /// As `Long`, and it also goes on past each turn, into the outer corner.
     Spurred,
+    /// It goes on to the facade at one end of each wing, or at both, so that a small floor can have its core in a corner.
+    OneOpen,
+    Open,
 }
 
 /// Carries the free ends of some legs to the doors of the last flats.
@@ -49,7 +52,8 @@ pub fn with_ends(mut legs: Vec<Leg>, ends: Ends, floor: &Region, terms: &Terms) 
         let whole = length(leg.line) + room[0] + room[1];
         let setback = if is_alone { setback.min((whole - SHORTEST) / 2.0).max(0.0) } else { setback };
         for end in 0..2 {
-            let further = room[end] - setback;
+            let is_open = ends == Ends::Open || (ends == Ends::OneOpen && end == 0);
+            let further = if is_open { room[end] + 1.0 } else { room[end] - setback };
             let tip = leg.line[end];
             let is_spur = ends == Ends::Spurred
                 && further > terms.corridor

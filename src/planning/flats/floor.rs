@@ -1,6 +1,6 @@
 //! Laying out one floor round one corridor.
 
-use super::cores::{Berth, ENTRANCE, Placer};
+use super::cores::{self, Berth, ENTRANCE, Placer};
 use super::mix::{self, TOLERANCE};
 use super::rows::{Corners, Divided, Plate, Row};
 use super::stretch::{Counts, Stretch, surpluses, waste};
@@ -8,12 +8,12 @@ use super::terms::{Pin, Terms};
 use super::units::{Flat, FloorPlan, Shortfall, Unit, Use};
 use super::walks::{Spot, Walks};
 use crate::geometry::{Region, Result};
-use crate::planning::pose::ranked;
+use crate::planning::pose::{Pose, ranked};
 use crate::planning::shapes::{self, Rect, stretches_on, total_length};
 use glam::DVec2;
 
-/// An island of an area within these is a core.
-const ISLAND_CORE: std::ops::Range<f64> = 26.0..110.0;
+/// An island of an area within these has a core. It is all core up to the third figure, and otherwise has one of that area at an end.
+const ISLAND_CORE: [f64; 3] = [26.0, 220.0, 45.0];
 /// In metres: the step by which a core or a fixed flat is tried along its row, and the most steps each way.
 const NUDGE: f64 = 0.5;
 const MOST_NUDGES: i32 = 16;
@@ -25,6 +25,8 @@ const SQUARE_ENOUGH: f64 = 0.88;
 const MISSHAPEN: f64 = 4.0;
 /// In square metres of store.
 const EACH_SHORTFALL: f64 = 150.0;
+/// A sound floor has flaws of less than this, and this more for each flat.
+const SOUND: [f64; 2] = [6.0, 1.5];
 
 /// What one floor must fit in with.
 pub struct Setting<'a> {
@@ -42,6 +44,8 @@ pub struct Attempt {
     pub plan: FloorPlan,
     /// In square metres of store.
     pub cost: f64,
+    /// It has so few flaws that no other need be tried.
+    pub is_sound: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -195,7 +199,7 @@ impl Work<'_> {
         counts
     }
 
-    /// Fills every gap with flats and stores, and gives the cost.
+    /// Fills every gap with flats and stores, and gives the cost of their flaws.
     fn fill(&mut self) -> f64 {
         let terms = self.setting.terms;
         let gaps: Vec<(usize, [f64; 2])> = (0..self.rows.len())
@@ -205,7 +209,8 @@ impl Work<'_> {
             .iter()
             .map(|&(row, span)| Stretch { row: &self.rows[row], span, terms }.fillings())
             .collect();
-        let (chosen, cost) = mix::choose(&fillings, self.counts(), &terms.mix);
+        let chosen = mix::choose(&fillings, self.counts(), &terms.mix);
+        let flaws = fillings.iter().zip(&chosen).map(|(fillings, &chosen)| fillings[chosen].flaws).sum();
         for ((&(row, _), fillings), chosen) in gaps.iter().zip(&fillings).zip(chosen) {
             let flats = fillings[chosen].types.iter().zip(fillings[chosen].cuts.array_windows());
             self.lots.extend(flats.map(|(&own, &span)| Lot { row, span, tenant: Tenant::Flat(own.into()) }));
@@ -214,7 +219,7 @@ impl Work<'_> {
             self.lots.extend(self.gaps(row).into_iter().map(|span| Lot { row, span, tenant: Tenant::Store }));
         }
         self.lots.sort_by_key(|lot| (lot.row, ranked(lot.span[0])));
-        cost
+        flaws
     }
 
     /// Each lot's pieces, with the largest first, in the floor's axes.
@@ -299,10 +304,12 @@ impl Setting<'_> {
             work.take_passage(first_door);
         }
         self.pins.iter().for_each(|pin| work.take_pin(pin));
-        let cost = work.fill();
+        let flaws = work.fill();
 
         let mut corridors = vec![corridor];
-        for (lot, pieces) in work.lots.iter().zip(work.regions()?) {
+        for (index, (lot, pieces)) in work.lots.iter().zip(work.regions()?).enumerate() {
+            let is_in_run = |other: &&Lot| other.row == lot.row && matches!(other.tenant, Tenant::Flat(_));
+            let is_odd = work.lots[..index].iter().rev().take_while(is_in_run).count() % 2 == 1;
             let row = &rows[lot.row];
             let is_whole = pieces.len() == 1;
             for (rank, plan) in pieces.into_iter().enumerate() {
@@ -312,7 +319,12 @@ impl Setting<'_> {
                         let walk =
                             doors.iter().map(|core| walks.walk(core, &door)).fold(f64::INFINITY, f64::min);
                         parts.push((
-                            Use::Flat(Flat { flat_type, area: row.area.between(lot.span), walk }),
+                            Use::Flat(Flat {
+                                flat_type,
+                                area: row.area.between(lot.span),
+                                walk,
+                                is_handed: is_odd != row.pose.is_mirrored(),
+                            }),
                             plan,
                         ));
                     }
@@ -324,17 +336,32 @@ impl Setting<'_> {
         }
         let corridor = if corridors.len() > 1 { shapes::union(&corridors)? } else { corridors.pop() };
         parts.extend(corridor.iter().flat_map(Region::pieces).map(|plan| (Use::Corridor, plan)));
-        self.judged(parts, work.shortfalls, cost)
+        self.judged(parts, work.shortfalls, flaws)
     }
 
-    /// An island is a core if it is about the size of one, or else it has those of the floor above and is otherwise a store.
+    /// An island has the cores of the floor above, or else one of its own unless it is very large. The rest of it is a store.
     fn on_islands(&self, islands: Vec<Region>) -> Result<Vec<(Use, Region)>> {
         let mut parts = Vec::new();
         for island in islands {
             let is_wanted = self.placed.is_empty() || self.placed.iter().any(|&point| island.contains(point));
             let stands = self.below.iter().all(|floor| island.points().all(|point| floor.contains(point)));
-            if ISLAND_CORE.contains(&island.area()) && is_wanted && stands {
-                parts.push((Use::Core, island));
+            let [least, most, usual] = ISLAND_CORE;
+            if (least..most).contains(&island.area()) && is_wanted && stands && self.above.is_empty() {
+                let pose = Pose::of(&island);
+                let own = pose.seen_region(&island)?;
+                let bounds = Rect::around(own.points());
+                let length = (usual / bounds.size().y).max(cores::WIDTH);
+                let end = if bounds.size().x - length < 2.0 { f64::INFINITY } else { bounds.min.x + length };
+                let parts_of = shapes::carved(
+                    &own,
+                    2,
+                    &[(0, Rect { max: bounds.max.with_x(end), ..bounds }), (1, bounds)],
+                )?;
+                for (used_as, plan) in [Use::Core, Use::Store].into_iter().zip(parts_of) {
+                    parts.extend(
+                        plan.map(|plan| pose.placed_region(&plan)).transpose()?.map(|plan| (used_as, plan)),
+                    );
+                }
                 continue;
             }
             for core in self.above {
@@ -356,12 +383,11 @@ impl Setting<'_> {
 
     fn judged(
         &self,
-        mut parts: Vec<(Use, Region)>,
+        parts: Vec<(Use, Region)>,
         mut shortfalls: Vec<Shortfall>,
-        cost: f64,
+        flaws: f64,
     ) -> Result<Option<Attempt>> {
         let Terms { mix, travel, .. } = self.terms;
-        parts.sort_by_key(|(used_as, _)| !matches!(used_as, Use::Flat(_)));
         let of_use =
             |name: &'static str| parts.iter().filter(move |part| part.0.name() == name).map(|part| &part.1);
         let area_of = |name| of_use(name).map(Region::area).sum::<f64>();
@@ -373,7 +399,7 @@ impl Setting<'_> {
             return Ok(None);
         }
         let along_corridor: Vec<_> = of_use("corridor").flat_map(Region::sides).collect();
-        let unit = |(index, (used_as, plan)): (usize, &(Use, Region))| Unit {
+        let unit = |(used_as, plan): &(Use, Region)| Unit {
             used_as: *used_as,
             facade: stretches_on(plan, &self.plate.facade),
             corridor: if *used_as == Use::Corridor {
@@ -382,9 +408,9 @@ impl Setting<'_> {
                 stretches_on(plan, &along_corridor)
             },
             plan: plan.clone(),
-            is_handed: index % 2 == 1,
         };
-        let units: Vec<Unit> = parts.iter().enumerate().map(unit).collect();
+        let mut units: Vec<Unit> = parts.iter().map(unit).collect();
+        units.sort_by_key(|unit| !matches!(unit.used_as, Use::Flat(_)));
 
         let mut counts = Counts::default();
         flats.iter().for_each(|flat| counts[flat.flat_type] = counts[flat.flat_type].saturating_add(1));
@@ -415,7 +441,8 @@ impl Setting<'_> {
         }
         shortfalls.extend((unsupported > 0.01).then_some(Shortfall::Unsupported));
         let share = area_of("flat") / self.plate.plan.area();
-        let is_wasteful = share < WASTEFUL && area_of("store") > 0.1 * self.plate.plan.area();
+        let is_wasteful =
+            share < WASTEFUL && area_of("store") + area_of("corridor") > 0.25 * self.plate.plan.area();
 
         let common_parts = 0.5 * (area_of("corridor") + area_of("core")) + 0.3 * area_of("store");
         let inefficient =
@@ -425,13 +452,18 @@ impl Setting<'_> {
             let [short, long] = shapes::tightest_size(plan);
             MISSHAPEN * (SQUARE_ENOUGH * short * long - plan.area()).max(0.0)
         });
-        let cost = cost
+        let flaws = flaws
             + misshapen.sum::<f64>()
-            + common_parts
             + inefficient
             + unsafe_parts
             + EACH_SHORTFALL * shortfalls.len() as f64;
-        shortfalls.extend(is_wasteful.then_some(Shortfall::Wasteful(share, area_of("store"))));
-        Ok(Some(Attempt { plan: FloorPlan { units, shortfalls, rest: Vec::new() }, cost }))
+        let is_sound = flaws < SOUND[0] + SOUND[1] * flats.len() as f64;
+        let cost = flaws + common_parts + mix::cost_of_mix(&counts, mix);
+        shortfalls.extend(is_wasteful.then_some(Shortfall::Wasteful(
+            share,
+            area_of("corridor"),
+            area_of("store"),
+        )));
+        Ok(Some(Attempt { plan: FloorPlan { units, shortfalls, rest: Vec::new() }, cost, is_sound }))
     }
 }

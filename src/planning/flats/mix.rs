@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 pub const TOLERANCE: f64 = 1.0;
 const BEAM: usize = 40;
 /// In square metres of store: for the square of each surplus, and for each flat past the tolerance.
-const BIAS: f64 = 9.0;
+const BIAS: f64 = 2.0;
 const MISSED: f64 = 400.0;
+/// Before the last stretch, counts are kept in the beam as if each squared surplus cost this.
+const OUTLOOK: f64 = 6.0;
 
 #[derive(Clone, Copy)]
 struct Choice {
@@ -21,14 +23,14 @@ struct Choice {
     filling: usize,
 }
 
-fn cost_of_mix(counts: &Counts, mix: &Mix) -> f64 {
+pub fn cost_of_mix(counts: &Counts, mix: &Mix) -> f64 {
     let missed =
         |surplus: f64| if surplus.abs() > TOLERANCE - 1e-6 { 0.3 + surplus.abs() - TOLERANCE } else { 0.0 };
     BIAS * bias(counts, mix) + MISSED * surpluses(counts, mix).map(missed).sum::<f64>()
 }
 
-/// The number of a filling for each stretch, and the cost of them all. `fixed` are the flats that stand already.
-pub fn choose(stretches: &[Vec<Filling>], fixed: Counts, mix: &Mix) -> (Vec<usize>, f64) {
+/// The number of a filling for each stretch. `fixed` are the flats that stand already.
+pub fn choose(stretches: &[Vec<Filling>], fixed: Counts, mix: &Mix) -> Vec<usize> {
     // Those with the most fillings come last, since they can best make up for the others.
     let mut order: Vec<usize> = (0..stretches.len()).collect();
     order.sort_by_key(|&stretch| stretches[stretch].len());
@@ -48,18 +50,17 @@ pub fn choose(stretches: &[Vec<Filling>], fixed: Counts, mix: &Mix) -> (Vec<usiz
         }
         let is_last = done + 1 == order.len();
         let outlook = |own: &Choice| {
-            if is_last { cost_of_mix(&own.counts, mix) } else { BIAS / 2.0 * bias(&own.counts, mix) }
+            if is_last { cost_of_mix(&own.counts, mix) } else { OUTLOOK * bias(&own.counts, mix) }
         };
         let mut choices: Vec<Choice> = cheapest.into_values().collect();
         choices.sort_by_cached_key(|own| (ranked(own.cost + outlook(own)), own.counts));
         choices.truncate(BEAM);
         steps.push(choices);
     }
-    let best = steps[order.len()][0];
     let mut fillings = vec![0; stretches.len()];
     let mut place = 0;
     for (step, &stretch) in steps[1..].iter().zip(&order).rev() {
         (fillings[stretch], place) = (step[place].filling, step[place].earlier);
     }
-    (fillings, best.cost + cost_of_mix(&best.counts, mix))
+    fillings
 }

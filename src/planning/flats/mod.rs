@@ -21,4 +21,4 @@ mod wings;
 
 pub use building::{Building, Storey, lay_out};
 pub use terms::{Pin, Terms};
-pub use units::{Flat, FloorPlan, Shortfall, Unit, Use};
+pub use units::{Flat, FloorPlan, Unit};

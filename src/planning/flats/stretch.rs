@@ -6,9 +6,17 @@ use crate::planning::brief::{MOST_TYPES, Mix};
 use crate::planning::pose::ranked;
 use smallvec::SmallVec;
 
-/// Costs are in square metres of store. A flat is best at so many times its least area, which leaves room for its walls.
-const EASY: f64 = 1.1;
-const OFF_SIZE: f64 = 1.6;
+/// Costs are in square metres of store. They go by the counts and hardly by the sizes, so that as a floor grows its flats
+/// stretch for as long as they can before they are dealt anew.
+const EACH_FLAT: f64 = -3.0;
+const OWN_BIAS: f64 = 8.0;
+const OFF_SIZE: f64 = 0.05;
+/// A flat is best at so many times its least area. Under the second figure it has little room for its own walls, and
+/// each square metre that it lacks costs the third.
+const EASY: f64 = 1.12;
+const TIGHT: [f64; 2] = [1.035, 3.0];
+/// In metres: the least depth of a flat, and the least that gives rooms of a good shape.
+const DEPTHS: [f64; 2] = [3.7, 4.6];
 /// For each metre of facade that a flat lacks for bedrooms of a good width.
 const NARROW: f64 = 9.0;
 const EACH_STORE: f64 = 8.0;
@@ -34,6 +42,8 @@ pub struct Filling {
     /// One more than there are flats, unless there are none. What they leave at an end is a store.
     pub cuts: SmallVec<[f64; 9]>,
     pub cost: f64,
+    /// The part of its cost that is for narrow flats, and for stores that could have been flats.
+    pub flaws: f64,
 }
 
 pub struct Stretch<'a> {
@@ -150,21 +160,29 @@ impl Stretch<'_> {
             .then(|| self.cuts(types, span, EASY_AREA_PER_FACADE))
             .flatten()
             .unwrap_or(loose);
-        let mut cost = self.store_cost([self.span[0], span[0]]) + self.store_cost([span[1], self.span[1]]);
+        let stores = [[self.span[0], span[0]], [span[1], self.span[1]]];
+        let mut flaws: f64 = stores.into_iter().map(|store| self.store_cost(store)).sum();
+        let mut cost = EACH_FLAT * types.len() as f64 + OWN_BIAS * bias(&counts, &self.terms.mix);
         for (&own, &span) in types.iter().zip(cuts.array_windows()) {
-            let off = self.row.area.between(span) / self.least(own) - EASY;
-            cost += OFF_SIZE * self.least(own) * off * off * if off < 0.0 { 3.0 } else { 1.0 }
-                + NARROW * self.lacking(own, span);
+            let (area, least) = (self.row.area.between(span), self.least(own));
+            if area < DEPTHS[0] * (span[1] - span[0]) {
+                return None;
+            }
+            cost += OFF_SIZE * (area - EASY * least).powi(2) / least
+                + TIGHT[1] * (TIGHT[0] * least - area).max(0.0);
+            flaws += NARROW * self.lacking(own, span);
         }
-        Some(Filling { counts, types: types.into(), cuts, cost })
+        Some(Filling { counts, types: types.into(), cuts, cost: cost + flaws, flaws })
     }
 
-    /// In metres, of the facade that a flat would like. One that is much deeper than it is wide lacks some too.
+    /// In metres, of the facade that a flat would like. One that is very deep or shallow lacks some too.
     fn lacking(&self, flat_type: u8, span: [f64; 2]) -> f64 {
         let wanted = self.least(flat_type) / EASY_AREA_PER_FACADE;
         let width = span[1] - span[0];
         let depth = self.row.area.between(span) / width;
-        (wanted - self.row.facade.between(span)).max(0.0) + (depth - 1.5 * width).max(0.0)
+        (wanted - self.row.facade.between(span)).max(0.0)
+            + (depth - 1.5 * width).max(0.0)
+            + 2.0 * (DEPTHS[1] - depth).max(0.0)
     }
 
     fn store_cost(&self, span: [f64; 2]) -> f64 {
@@ -172,9 +190,9 @@ impl Stretch<'_> {
             return 0.0;
         }
         // A store with a window could have been a room, and one with no door is worse still.
-        let has_door = self.row.corridor.between(span) > 1.0;
-        let lit = self.row.facade.between(span).min(span[1] - span[0]) / (span[1] - span[0]);
-        EACH_STORE * if has_door { 1.0 } else { 5.0 } + self.row.area.between(span) * (0.3 + 1.2 * lit)
+        let lit = [span[0].max(self.row.lit()[0]), span[1].min(self.row.lit()[1])];
+        let lost = if lit[1] - lit[0] > 0.1 { EACH_STORE + 1.5 * self.row.area.between(lit) } else { 0.0 };
+        lost + if self.row.corridor.between(span) > 1.0 { 0.0 } else { 4.0 * EACH_STORE }
     }
 
     /// The spans that flats may take up. A dark square at an end is left, whole or in part.
@@ -242,6 +260,7 @@ impl Stretch<'_> {
             types: SmallVec::new(),
             cuts: SmallVec::new(),
             cost: self.store_cost(self.span),
+            flaws: self.store_cost(self.span),
         };
         let spans = self.spans();
         let areas = || spans.iter().map(|&span| area.between(span));
@@ -270,7 +289,7 @@ impl Stretch<'_> {
                     .or_else(|| cheapest(&mut with_store.filter(|&span| area.between(span) >= taken))),
             );
         }
-        all.sort_by_cached_key(|own| ranked(own.cost + bias(&own.counts, &self.terms.mix)));
+        all.sort_by_cached_key(|own| ranked(own.cost));
         all.truncate(MOST_FILLINGS);
         all
     }

@@ -2,7 +2,7 @@
 
 use crate::base::words::{counted, rounded};
 use crate::geometry::Region;
-use crate::planning::shapes::Side;
+use crate::planning::shapes::{Side, direction, longest, total_length};
 use smol_str::SmolStr;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Flat {
     pub area: f64,
     /// Along the corridor, from the middle of its wall there to the middle of the nearest core's.
     pub walk: f64,
+    /// Its rooms are laid out from right to left, so that neighbours have their bathrooms back to back.
+    pub is_handed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,14 +43,15 @@ pub struct Unit {
     pub facade: Vec<Side>,
     /// Its sides that lie on the corridor.
     pub corridor: Vec<Side>,
-    /// Its rooms are laid out from right to left, so that neighbours have their bathrooms back to back.
-    pub is_handed: bool,
 }
 
 impl Unit {
+    pub fn flat(&self) -> Option<Flat> {
+        if let Use::Flat(flat) = self.used_as { Some(flat) } else { None }
+    }
+
     /// How many ways its windows can face: 1, or 2 if it has a window's width of facade at 45° or more to its longest.
     pub fn aspects(&self) -> usize {
-        use crate::planning::shapes::{direction, longest, total_length};
         let Some(main) = longest(&self.facade) else { return 0 };
         let others: Vec<Side> =
             self.facade.iter().copied().filter(|&side| direction(side).dot(direction(main)) < 0.7).collect();
@@ -69,8 +72,8 @@ pub enum Shortfall {
     Travel(f64, f64),
     #[error("{} can reach no core", counted(*.0, "flat"))]
     NoCore(usize),
-    #[error("flats take only {}% of the floor, and {} m² of it is store", rounded(100.0 * .0, 0), rounded(*.1, 0))]
-    Wasteful(f64, f64),
+    #[error("flats take only {}% of the floor, with {} m² of corridor and {} m² of store", rounded(100.0 * .0, 0), rounded(*.1, 0), rounded(*.2, 0))]
+    Wasteful(f64, f64, f64),
     #[error("no flat of the type `{0}` fits where it is fixed")]
     Pin(SmolStr),
     #[error("a core has no place near its frame, with a corridor beside it and a facade for its entrance")]

@@ -211,7 +211,7 @@ impl Catalogue {
             beds.extend([
                 both_sides(0.7, 0.7),
                 both_sides(0.5, 0.6).costing(1.0),
-                self.bed(DoubleBed, 1, 0.6).costing(5.0),
+                self.bed(DoubleBed, 1, 0.6).clear_in_front(0.6).costing(5.0),
             ]);
         }
         let liking = if is_double {

@@ -1,6 +1,6 @@
 //! The order of the inspector's sections.
 
-use super::{node, picked, problems, sizes, title};
+use super::{briefs, node, picked, problems, sizes, title};
 use crate::editor::commands::{self, Command, Menu, named};
 use crate::editor::panels::command_buttons::{self, Clicked};
 use crate::editor::panels::next_steps::NextSteps;
@@ -44,6 +44,7 @@ fn sections(ui: &mut Ui, workspace: &mut Workspace) -> Clicked {
     }
     match (workspace.session.picked().cloned(), workspace.session.selected()) {
         (Some(picked), maker) => {
+            briefs::of_picked(ui, &mut workspace.session);
             sizes::of_picked(ui, &mut workspace.session, &picked);
             let widening = picked::widenings(ui, &workspace.session);
             picked::materials(ui, &mut workspace.session);

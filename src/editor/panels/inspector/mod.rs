@@ -2,7 +2,9 @@
 //!
 //! `column` orders the sections under the `title`. What is picked in the view shows its `sizes` and the rest of `picked`.
 //! A `node` shows its inputs, its `wires`, its `exceptions` and its `results`. Either is followed by the `problems`.
+//! `briefs` has the tables for a mix and a programme.
 
+mod briefs;
 mod column;
 mod exceptions;
 mod node;

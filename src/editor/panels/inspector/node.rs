@@ -1,7 +1,7 @@
 //! The selected node: its inputs, and what folds away.
 
 use super::sizes::is_a_size;
-use super::{exceptions, results, wires};
+use super::{briefs, exceptions, results, wires};
 use crate::document::{BUNDLED, EXCEPT, KEY, Node, RESERVED, Value};
 use crate::editor::commands::{Command, named};
 use crate::editor::edits::exposing::can_expose;
@@ -13,7 +13,7 @@ use crate::editor::theme::icons;
 use crate::editor::widgets::{self, EditField, Fold, PushButton, Row};
 use crate::editor::wording::{in_words, plain, worded};
 use crate::editor::workspace::Workspace;
-use crate::node::{Input, InputType, Spec};
+use crate::node::{Handle, Input, InputType, Spec};
 use eframe::egui::*;
 use smol_str::SmolStr;
 
@@ -29,7 +29,9 @@ fn values<'a>(spec: &'a Spec, node: Node) -> Vec<&'a Input> {
     let has_effect = |input: &&Input| node.get(&input.name).is_some() || !spec.is_idle(input, node);
     let is_typed = |input: &&Input| !matches!(input.takes, InputType::Shapes { .. });
     let mut inputs: Vec<&Input> = spec.listed_inputs().filter(is_typed).filter(has_effect).collect();
-    inputs.sort_by_key(|input| !is_a_size(input) && input.takes != InputType::Whole);
+    inputs.sort_by_key(|input| {
+        (input.handle != Some(Handle::Mix), !is_a_size(input) && input.takes != InputType::Whole)
+    });
     inputs
 }
 
@@ -44,8 +46,11 @@ pub fn inputs(ui: &mut Ui, session: &mut Session, name: &SmolStr) -> Clicked {
         ui.weak("It has nothing to set but its wires.");
     }
     for input in usual {
-        input_rows(ui, session, name, node, input);
+        if !briefs::table(ui, session, name, node, input) {
+            input_rows(ui, session, name, node, input);
+        }
     }
+    briefs::figures(ui, session, name);
     unknown_fields(ui, session, name, node, spec.as_deref());
     for note in session.evaluated.focus().problems.iter().filter(|remark| remark.node.as_ref() == Some(name))
     {
