@@ -28,8 +28,8 @@ macro_rules! examples {
 
 examples! {
     "house" [];
-    "flats" [];
     "gatehouse" [];
+    "flats" [];
     "apartments" [];
     "paris" [];
     "curtain_wall" [];

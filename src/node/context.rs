@@ -4,7 +4,7 @@ use super::{Argument, Call, Deferred, Draft, Lineage, NodeError, OutputId, Produ
 use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digest, Digester};
 use crate::base::limits;
-use crate::base::memo::{Memo, Memoised};
+use crate::base::memo::Memoised;
 use crate::base::progress::Task;
 use crate::field::{Field, Kind};
 use crate::geometry::{self, Mesh, boolean::Routes};
@@ -281,18 +281,8 @@ impl Context<'_, '_> {
     }
 }
 
-/// The means to [share](Context::share) results, for a node that works on several threads.
-#[derive(Clone, Copy)]
-pub struct SharedMemo<'a>(&'a Memo);
-
-impl SharedMemo<'_> {
-    pub fn share<T: Memoised>(self, key: Digest, make: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.0.get(key).map_or_else(|| Ok(self.0.insert(key, make()?).0), Ok)
-    }
-}
-
 /// The memo.
-impl<'a> Context<'a, '_> {
+impl Context<'_, '_> {
     /// The kind, every keyed argument that is no list, and whatever else a result depends on.
     pub fn key(&self, rest: &impl Content) -> Digest {
         let mut key = Digester::default();
@@ -316,11 +306,8 @@ impl<'a> Context<'a, '_> {
 
     /// As [`Self::remember`], for what does not depend on the arguments, and may serve other kinds of node too.
     pub fn share<T: Memoised>(&self, key: Digest, make: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.shared_memo().share(key, make)
-    }
-
-    pub fn shared_memo(&self) -> SharedMemo<'a> {
-        SharedMemo(self.setting.resources.memo)
+        let memo = self.setting.resources.memo;
+        memo.get(key).map_or_else(|| Ok(memo.insert(key, make()?).0), Ok)
     }
 
     /// As [`Self::remember`], with whether it is new.

@@ -21,7 +21,7 @@ mod work;
 mod conversion;
 pub use argument::Argument;
 pub use call::{Call, Environment, Lineage, Resources, Setting};
-pub use context::{Context, Passage, SharedMemo};
+pub use context::{Context, Passage};
 pub use conversion::{FromArgument, flat};
 pub(crate) use declare::{choices, node, outputs};
 pub use error::{NodeError, Result};

@@ -33,8 +33,13 @@ fn a_furnished_block_takes_six_clicks_from_its_storeys() {
     assert!(!desk.shows("Add facade") || !desk.shows("Add flats"));
     desk.pick(&["Add rooms", "Add walls", "Add furniture", "Add stairs", "Add lifts"]);
     assert_eq!(desk.problems(), [""; 0]);
-    let flats = desk.regions("flats").iter().filter(|unit| unit.tags.get("use") == Some("flat".into())).count();
-    let sofas = desk.shown(Class::Furniture).iter().filter(|piece| piece.tags.get("piece") == Some("sofa".into())).count();
+    let flats =
+        desk.regions("flats").iter().filter(|unit| unit.tags.get("use") == Some("flat".into())).count();
+    let sofas = desk
+        .shown(Class::Furniture)
+        .iter()
+        .filter(|piece| piece.tags.get("piece") == Some("sofa".into()))
+        .count();
     assert!(flats >= 14 && sofas == flats && !desk.elements(Class::Stair).is_empty());
     assert!(desk.text().contains(r#"output: "openings""#) && !desk.shows("Add furniture"));
 }
@@ -57,7 +62,10 @@ fn a_programme_is_a_table_for_each_type() {
     desk.click("Add rooms");
     desk.fill("Area of room 1 of 1B", "20");
     desk.click("Remove room 6 of 3B");
-    assert!(desk.text().contains("Living 20 day | Bed 11.5 day | Bath 4 | Hall link") && !desk.text().contains("WC"));
+    assert!(
+        desk.text().contains("Living 20 day | Bed 11.5 day | Bath 4 | Hall link")
+            && !desk.text().contains("WC")
+    );
     assert!(desk.text().contains("Stair 14 | Lift 4 | Lobby link") && desk.problems().is_empty());
 }
 
@@ -72,7 +80,10 @@ fn a_house_is_offered_rooms_round_one_stair() {
 #[test]
 fn a_flat_s_type_and_a_core_s_place_are_set_by_pointing() {
     let mut desk = Desk::with_flats();
-    let spot = [[14.0, 13.0], [30.0, 3.0], [14.0, 3.0]].into_iter().find(|&spot| ["1B", "2B"].contains(&&*desk.type_at(spot))).unwrap();
+    let spot = [[14.0, 13.0], [30.0, 3.0], [14.0, 3.0]]
+        .into_iter()
+        .find(|&spot| ["1B", "2B"].contains(&&*desk.type_at(spot)))
+        .unwrap();
     desk.point_at([spot[0], 3.0, spot[1]]);
     desk.pick(&["Type of the flat", "3B"]);
     assert_eq!((desk.type_at(spot).as_str(), desk.problems().len()), ("3B", 0));

@@ -97,7 +97,13 @@ pub fn callable(
 pub fn documented(registry: &Registry) -> Registry {
     let groups = callable(&[], &[BUNDLED.into()], Path::new(""), registry)
         .into_iter()
-        .map(|(_, spec)| Spec { family: "Bundled groups", ..Spec::clone(&spec) });
+        .map(|(_, spec)| {
+        let summary = format!(
+            "{} Call it as `(kind: \"{1}\")`, or as `(kind: \"group\", file: \"{BUNDLED}\", group: \"{1}\")`.",
+            spec.summary, spec.kind
+        );
+        Spec { family: "Bundled groups", summary: summary.into(), ..Spec::clone(&spec) }
+    });
     let input = Spec::clone(&group::input_spec(PortType::Shapes));
     Registry::new(registry.specs().iter().map(|spec| Spec::clone(spec)).chain([input]).chain(groups))
 }

@@ -54,6 +54,16 @@ const STAND_INS: &str = r#"(format: 2, outputs: {}, parameters: {"p": (value: 2)
     "plan": (kind: "rectangle", width: 4, height: 3),
     "lot": (kind: "repeat", shapes: (from: "plan"), count: 1)})"#;
 
+/// Some kinds make nothing of the usual samples, and are planted on these.
+const OWN_SAMPLES: [(&str, &str); 2] = [
+    ("flats", r#""floor": (kind: "rectangle", width: 26, height: 14, key: 908)"#),
+    (
+        "place_furniture",
+        r#""wc": (kind: "rectangle", on: (from: "spot"), width: 1.2, height: 2, key: 909), "pieces": (kind: "furniture", key: 910),
+        "spot": (kind: "point", room: "WC", key: 911)"#,
+    ),
+];
+
 /// An output that later nodes may be wired to.
 type Source = (Wire, PortType);
 
@@ -130,6 +140,13 @@ impl Inventor {
         for index in 0..3 {
             let kind = self.kinds[(3 * self.seed as usize + index) % self.kinds.len()].kind.clone();
             let head = Table::record([("kind", kind.as_str().into())]);
+            let mut samples = samples.clone();
+            if let Some((_, nodes)) = OWN_SAMPLES.iter().find(|(own, _)| *own == kind) {
+                let own = Graph::parse(&format!("(format: 2, outputs: {{}}, nodes: {{{nodes}}})")).unwrap();
+                let names: Vec<SmolStr> = own.nodes().map(|(name, _)| name.clone()).collect();
+                graph.copy_nodes(&own, &names);
+                samples = names.iter().map(|name| (wire(name), PortType::Shapes)).collect();
+            }
             let planted = (0..200).find_map(|_| self.try_node(graph, head.clone(), 100 + index, &samples));
             sources.extend(planted.into_iter().flatten());
         }

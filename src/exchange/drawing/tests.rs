@@ -336,8 +336,8 @@ fn the_tables_give_each_flat_with_its_net_and_gross_area() {
     let set = Set::of_nodes(nodes, "");
     says(set.sheet("Ground floor plan"), &["Flat 9", "Flat 10"]);
     let texts = texts(set.sheet("Schedules"));
-    // Outer walls are 300 thick, and inner ones 100.
-    let net = format!("{:.1}", (8.0 - 0.35) * (8.0 - 0.7));
+    // Outer walls are 300 thick, the party wall 200, and inner ones 100.
+    let net = format!("{:.1}", (8.0 - 0.4) * (8.0 - 0.7));
     let rows = ["9", "2", &net, "64.0", "10", "2", &net, "64.0"];
     assert!(texts.windows(rows.len()).any(|cells| cells == rows), "{texts:?}");
 }

@@ -15,7 +15,7 @@ use crate::shape::{Frontage, Identity, Item, Particulars, Record, Scalar, Shapes
 use glam::{DAffine3, DVec2, DVec3};
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The most flats that one floor may have room for.
@@ -77,6 +77,9 @@ node! {
     }
 }
 
+/// The paths and points that lie on a floor, each with its fault if it has one.
+type Guides = FxHashMap<Identity, Option<Unknown>>;
+
 /// The floors of one building, from the lowest up.
 struct Block<'a> {
     floors: Vec<Plan<'a>>,
@@ -118,12 +121,7 @@ impl FlatsInputs<'_> {
     }
 
     /// `used` collects the guides that bear on it.
-    fn block<'a>(
-        &self,
-        cx: &Context,
-        mut floors: Vec<Plan<'a>>,
-        used: &mut FxHashSet<Identity>,
-    ) -> Result<Block<'a>> {
+    fn block<'a>(&self, cx: &Context, mut floors: Vec<Plan<'a>>, used: &mut Guides) -> Result<Block<'a>> {
         floors.sort_by_key(Plan::level);
         let frame = floors::level_frame(floors[0].item);
         let in_frame = |floor: &Plan| floor.region.in_plan_of(&floor.item.matrix_in(&frame));
@@ -151,14 +149,15 @@ impl FlatsInputs<'_> {
             };
             let mut pins = Vec::new();
             for item in fixed.iter().filter(is_on_it) {
-                used.insert(item.identity);
-                pins.push(Pin { point: spot(item), flat_type: self.type_of(item, &terms.mix)? });
+                let flat_type = self.type_of(item, &terms.mix);
+                pins.extend(flat_type.as_ref().map(|&flat_type| Pin { point: spot(item), flat_type }));
+                used.insert(item.identity, flat_type.err());
             }
             building.storeys.push(Storey { plan, terms, pins });
         }
         let is_over = |point: DVec2| building.storeys.iter().any(|storey| storey.plan.contains(point));
         for item in near(self.cores).iter().filter(|item| is_over(spot(item))) {
-            used.insert(item.identity);
+            used.insert(item.identity, None);
             building.cores.push(spot(item));
         }
         for item in near(self.route) {
@@ -172,7 +171,7 @@ impl FlatsInputs<'_> {
                 .iter()
                 .any(|&line| building.storeys.iter().any(|storey| !storey.plan.spans_along(line).is_empty()))
             {
-                used.insert(item.identity);
+                used.insert(item.identity, None);
                 building.corridor.extend(lines);
             }
         }
@@ -181,16 +180,14 @@ impl FlatsInputs<'_> {
     }
 
     /// The place in a mix of the type that a point names.
-    fn type_of(&self, point: &Item, mix: &Mix) -> Result<usize> {
+    fn type_of(&self, point: &Item, mix: &Mix) -> std::result::Result<usize, Unknown> {
         let name = [self.unit, self.room]
             .into_iter()
             .filter_map(|tag| tag.of(point))
             .find(|name| *name != Scalar::EMPTY);
         let name = name.unwrap_or(Scalar::EMPTY).to_string();
         let names = || mix.0.iter().map(|own| own.name.as_str());
-        names()
-            .position(|own| own == name)
-            .ok_or_else(|| NodeError::from(Unknown::new("type of flat", &name, names())).in_input("fixed"))
+        names().position(|own| own == name).ok_or_else(|| Unknown::new("type of flat", &name, names()))
     }
 }
 
@@ -200,22 +197,23 @@ fn flats(cx: &mut Context, inputs: FlatsInputs) -> Result {
     for floor in regions::plans(cx, &items) {
         buildings.entry(floor.building().unwrap_or(floor.item.identity)).or_default().push(floor);
     }
-    let mut used = FxHashSet::default();
+    let mut used = Guides::default();
     let blocks: Vec<Block> =
         buildings.into_values().map(|floors| inputs.block(cx, floors, &mut used)).collect::<Result<_>>()?;
     for (input, list) in [("route", inputs.route), ("cores", inputs.cores), ("fixed", inputs.fixed)] {
-        for (index, item) in list.iter().enumerate().filter(|(_, item)| !used.contains(&item.identity)) {
-            cx.warn_of(
-                index,
-                &item,
-                format_args!("what is wired to `{input}` lies on no floor, and has no effect"),
-            );
+        for (index, item) in list.iter().enumerate() {
+            let fault = match used.get(&item.identity) {
+                Some(None) => continue,
+                Some(Some(unknown)) => unknown.to_string(),
+                None => "it lies on no floor".to_owned(),
+            };
+            cx.warn_of(index, &item, format_args!("what is wired to `{input}` has no effect: {fault}"));
         }
     }
-    let (memo, cancel) = (cx.shared_memo(), cx.cancel());
+    let shared: &Context = cx;
     let lay_out = |block: &Block| {
-        memo.share(Digest::of(&("flats", &block.building)), || {
-            Ok(Known(Arc::new(flats::lay_out(&block.building, cancel)?)))
+        shared.share(Digest::of(&("flats", &block.building)), || {
+            Ok(Known(Arc::new(flats::lay_out(&block.building, shared.cancel())?)))
         })
     };
     let known: Vec<Result<Known>> = blocks.par_iter().map(lay_out).collect();

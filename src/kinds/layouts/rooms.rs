@@ -2,19 +2,19 @@
 
 use super::regions::{self, Plan};
 use super::sites;
-use crate::base::cancel::Cancel;
 use crate::base::digest::Digest;
 use crate::base::{limits, memo::Memoised};
 use crate::geometry::{Bounds, Bvh, Partition, Region, SURVEY};
 use crate::kinds::party;
-use crate::node::{Context, Deferred, NodeError, Result, SharedMemo, Spec, Tag, node};
+use crate::node::{Context, Deferred, NodeError, Result, Spec, Tag, node};
 use crate::planning::brief::Programme;
 use crate::planning::pose::{Pose, in_steps};
-use crate::planning::rooms::{self, Breach, Purpose, Shaft, Site};
+use crate::planning::rooms::{self, Fitted, Purpose, Shaft, Site};
 use crate::planning::shapes;
 use crate::shape::{Identity, Item, Scalar, Shapes, Tags};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 /// In metres. The next storey is no further up.
@@ -56,7 +56,7 @@ node! {
 
 /// A region for each room of a programme, in the axes of its site.
 #[derive(Clone)]
-struct Known(Arc<std::result::Result<Vec<Region>, Breach>>);
+struct Known(Arc<Fitted<Vec<Region>>>);
 
 impl Memoised for Known {
     fn claim_bytes(&self) -> usize {
@@ -73,6 +73,8 @@ struct Task<'a> {
     site: Site,
     pose: Pose,
     storey_height: f64,
+    /// It stands for the site and the programme.
+    key: Digest,
 }
 
 impl Task<'_> {
@@ -101,7 +103,7 @@ impl Task<'_> {
     /// Whether it stands straight over or under another, with the same outline and programme.
     fn repeats(&self, other: &Self) -> bool {
         let is_in_place = self.seen_by(other).0.abs_diff_eq(Pose::IDENTITY.0, 1e-6);
-        is_in_place && self.programme == other.programme && Digest::of(&self.site) == Digest::of(&other.site)
+        is_in_place && self.key == other.key
     }
 }
 
@@ -135,7 +137,7 @@ fn stacks<'a>(tasks: &'a [Task<'a>]) -> Vec<Vec<&'a Task<'a>>> {
     sets.sets().into_iter().map(stack).collect()
 }
 
-fn lay_out(stack: &[&Task], memo: SharedMemo, cancel: &Cancel) -> Result<Vec<Known>> {
+fn lay_out(cx: &Context, stack: &[&Task]) -> Result<Vec<Known>> {
     let rise =
         stack.iter().filter(|task| task.has_shaft()).map(|task| task.storey_height).fold(0.0, f64::max);
     let lowest = stack.iter().map(|task| task.plan.level()).min();
@@ -161,9 +163,12 @@ fn lay_out(stack: &[&Task], memo: SharedMemo, cancel: &Cancel) -> Result<Vec<Kno
             shafts: shafts.iter().map(seen).collect::<Result<_>>()?,
             ..task.site.clone()
         };
-        let key = Digest::of(&("rooms", &site, task.programme.to_string()));
-        let known =
-            memo.share(key, || Ok(Known(Arc::new(rooms::lay_out(&site, &task.programme, cancel)?))))?;
+        let programme = rooms::with_shafts_for(
+            &task.programme,
+            stack[1..].iter().filter(|_| done.is_empty()).map(|other| &*other.programme),
+        );
+        let key = Digest::of(&("rooms", &site, programme.to_string()));
+        let known = cx.share(key, || Ok(Known(Arc::new(rooms::lay_out(&site, &programme, cx.cancel())?))))?;
         let mut new: Vec<Shaft> =
             known.0.iter().flat_map(|plans| rooms::shafts_of(&task.programme, plans)).collect();
         new.retain(|own| shafts.iter().all(|(earlier, _)| earlier.purpose != own.purpose));
@@ -202,7 +207,8 @@ impl RoomsInputs<'_> {
                 limits::CORNERS.check(plan.region.points().count())?;
                 let (site, pose) = neighbourhood.site(own, names[own] == "core")?;
                 let storey_height = party::storey_height(self.storey_height.of(plan.item))?;
-                tasks.push(Task { own, plan, programme, site, pose, storey_height });
+                let key = Digest::of(&(&site, &text));
+                tasks.push(Task { own, plan, programme, site, pose, storey_height, key });
             }
         }
         Ok(tasks)
@@ -217,15 +223,23 @@ fn rooms(cx: &mut Context, inputs: RoomsInputs) -> Result {
     let items = inputs.shapes.items();
     let plans = regions::plans(cx, &items);
     let tasks = inputs.tasks(cx, &plans)?;
-    let stacks = stacks(&tasks);
-    let (memo, cancel) = (cx.shared_memo(), cx.cancel());
-    let layouts: Vec<Vec<Known>> =
-        stacks.par_iter().with_max_len(1).map(|stack| lay_out(stack, memo, cancel)).collect::<Result<_>>()?;
+    let mut stacks = stacks(&tasks);
+    // Equal flats on many storeys are laid out once, and no two threads do the same one.
+    let alone = |stack: &[&Task]| (stack.len() == 1).then(|| stack[0].key);
+    stacks.sort_by_key(|stack| (Reverse(stack[0].programme.0.len()), alone(stack)));
+    let alike: Vec<&[Vec<&Task>]> =
+        stacks.chunk_by(|a, b| alone(a).is_some() && alone(a) == alone(b)).collect();
+    let shared: &Context = cx;
+    let of_alike = |stacks: &&[Vec<&Task>]| {
+        stacks.iter().map(|stack| lay_out(shared, stack)).collect::<Result<Vec<_>>>()
+    };
+    let layouts: Vec<Vec<Vec<Known>>> =
+        alike.par_iter().with_max_len(1).map(of_alike).collect::<Result<_>>()?;
     let mut results: Vec<Option<(&Task, &Known)>> = vec![None; plans.len()];
     stacks
         .iter()
         .flatten()
-        .zip(layouts.iter().flatten())
+        .zip(layouts.iter().flatten().flatten())
         .for_each(|(task, known)| results[task.own] = Some((task, known)));
 
     let count =

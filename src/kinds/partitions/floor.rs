@@ -75,6 +75,8 @@ pub struct DividedFloor<'a> {
     pub fabric: Arc<Fabric>,
     /// The labels that are in no room, each after its place in the node's list.
     pub left_over: Vec<(usize, &'a Item)>,
+    /// They do not agree on the `shell`.
+    pub rooms_differ: bool,
 }
 
 #[derive(Clone)]
@@ -117,11 +119,9 @@ impl Reading {
         Ok(Shell { wall: BuildUp::read("outer", &outer)?, height, clear_height })
     }
 
-    fn warn_if_rooms_differ(&self, cx: &mut Context, rooms: &[Item]) {
+    fn differ(&self, cx: &Context, rooms: &[Item]) -> bool {
         let values: Vec<_> = rooms.iter().map(|room| self.shell_values(cx, room).ok()).collect();
-        if values.iter().any(|own| *own != values[0]) {
-            cx.warn("the rooms of one floor differ in `outer`, `slab` or `storey_height`, and the first one's count");
-        }
+        values.iter().any(|own| *own != values[0])
     }
 
     fn neighbour(&self, cx: &Context, drawn: &Drawn, room: &Item) -> Result<Neighbour> {
@@ -154,7 +154,7 @@ impl Reading {
 impl<'a> DividedFloor<'a> {
     /// `None` if what is drawn closes no room.
     pub fn new(
-        cx: &mut Context,
+        cx: &Context,
         drawn: &Drawn<'a>,
         neighbours: &[&Item],
         reading: &Reading,
@@ -168,7 +168,7 @@ impl<'a> DividedFloor<'a> {
         let mut items = rooms::items(drawn, &layout);
         let left_over = rooms::apply_labels(drawn, &layout, &mut items);
         let items: Vec<Item> = items.iter().map(|room| reading.named(room)).collect();
-        reading.warn_if_rooms_differ(cx, &items);
+        let rooms_differ = reading.differ(cx, &items);
         let neighbours = neighbours.iter().map(|room| reading.neighbour(cx, drawn, room));
         let neighbours: Vec<Neighbour> = neighbours.collect::<Result<_>>()?;
 
@@ -189,7 +189,18 @@ impl<'a> DividedFloor<'a> {
         let divisions = layout.lines.iter().map(|line| reading.division(cx, line, &rooms, &shell));
         let divisions: Vec<Division> = divisions.collect::<Result<_>>()?;
         let fabric = fabric(cx, (&layout, key), &divisions, &shell, &house_sides(&neighbours))?;
-        Ok(Some(Self { whole, layout, rooms, divisions, shell, neighbours, outdoors, fabric, left_over }))
+        Ok(Some(Self {
+            whole,
+            layout,
+            rooms,
+            divisions,
+            shell,
+            neighbours,
+            outdoors,
+            fabric,
+            left_over,
+            rooms_differ,
+        }))
     }
 }
 
@@ -226,7 +237,7 @@ pub fn house_sides(neighbours: &[Neighbour]) -> Vec<[DVec2; 2]> {
 }
 
 fn fabric(
-    cx: &mut Context,
+    cx: &Context,
     (layout, layout_key): (&Layout, Digest),
     divisions: &[Division],
     shell: &Shell,
@@ -236,7 +247,7 @@ fn fabric(
     let left_rooms: Vec<usize> = divisions.iter().map(|own| own.line.room).collect();
     let cancel = cx.cancel();
     let KnownFabric(fabric) =
-        cx.remember(&((layout_key, shell.wall.thickness, house), &leaves, left_rooms), |_| {
+        cx.share(cx.key(&((layout_key, shell.wall.thickness, house), &leaves, left_rooms)), || {
             let mut regions = vec![layout.outline.clone()];
             if shell.wall.thickness > 0.0 {
                 let legs = shell::legs(&layout.outline, house);

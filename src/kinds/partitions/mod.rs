@@ -19,11 +19,15 @@ use crate::shape::{Geometry, Item, Shapes};
 use floor::{DividedFloor, Reading};
 use glam::DVec3;
 use panels::Panels;
+use rayon::prelude::*;
 use smol_str::SmolStr;
+use stretches::Panel;
 use ways::{Links, Ways};
 
 /// Floors whose levels differ by less than this many metres are beside each other.
 const BESIDE: f64 = 1.5;
+/// So many floors are worked out side by side before their items are given, which bounds the memory.
+const FLOORS_AT_ONCE: usize = 64;
 
 pub fn specs() -> Vec<Spec> {
     vec![PartitionsInputs::spec("Buildings").with_outputs_on_demand()]
@@ -92,43 +96,80 @@ fn partitions(cx: &mut Context, inputs: PartitionsInputs) -> Result {
     let drawn = floors::sort(&level);
     let tree = Bvh::new(drawn.iter().map(|floor| floor.bounds));
     let links = Links { names: links, every_tag };
+    let wants_panels =
+        [PartitionsOutput::Spaces, PartitionsOutput::Sides].into_iter().any(|output| cx.is_wanted(output));
     let mut first_room = 0;
-    for (index, own) in drawn.iter().enumerate() {
-        let made =
-            DividedFloor::new(cx, own, &neighbours(&drawn, index, &tree), &reading).and_then(|floor| {
-                let Some(floor) = floor else { return leave_over(cx, &own.members, "it closes no room") };
-                emit(cx, &floor, links, compass, first_room)?;
-                first_room += floor.rooms.len();
-                Ok(())
+    for (batch, some) in drawn.chunks(FLOORS_AT_ONCE).enumerate() {
+        let shared: &Context = cx;
+        let divide = |(place, own)| {
+            DividedFloor::new(
+                shared,
+                own,
+                &neighbours(&drawn, batch * FLOORS_AT_ONCE + place, &tree),
+                &reading,
+            )
+        };
+        let floors: Vec<Result<Option<DividedFloor>>> = some.par_iter().enumerate().map(divide).collect();
+        let with_first_room = |floor: &Result<Option<DividedFloor>>| {
+            let count = floor.iter().flatten().map(|floor| floor.rooms.len()).sum::<usize>();
+            first_room += count;
+            first_room - count
+        };
+        let first_rooms: Vec<usize> = floors.iter().map(with_first_room).collect();
+        let find_sides = |(floor, first_room): (&Result<Option<DividedFloor>>, usize)| {
+            let floor = floor.as_ref().ok()?.as_ref().filter(|_| wants_panels)?;
+            let panels = stretches::panels(floor);
+            let ways = Ways::find(floor, &panels, links);
+            let are_wanted = shared.is_wanted(PartitionsOutput::Sides);
+            let items = if are_wanted {
+                Panels { floor, panels: &panels, ways: &ways, compass, first_room }.items()
+            } else {
+                Vec::new()
+            };
+            Some(Sides { panels, ways, items })
+        };
+        let sides: Vec<Option<Sides>> = floors.par_iter().zip(first_rooms).map(find_sides).collect();
+        for ((own, floor), sides) in some.iter().zip(floors).zip(sides) {
+            let made = floor.and_then(|floor| match floor {
+                Some(floor) => emit(cx, &floor, sides),
+                None => leave_over(cx, &own.members, "it closes no room"),
             });
-        match made {
-            Err(error) if !error.fails_whole_node() => cx.reject(own.members[0].0, own.first(), &error),
-            other => other?,
+            match made {
+                Err(error) if !error.fails_whole_node() => cx.reject(own.members[0].0, own.first(), &error),
+                other => other?,
+            }
         }
     }
     Ok(())
 }
 
-fn emit(cx: &mut Context, floor: &DividedFloor, links: Links, compass: Compass, first_room: usize) -> Result {
-    use PartitionsOutput::{Shapes, Sides, Spaces};
+/// The stretches of wall round a floor's rooms.
+struct Sides {
+    panels: Vec<Panel>,
+    ways: Ways,
+    /// For each panel, if they are wanted.
+    items: Vec<Item>,
+}
+
+fn emit(cx: &mut Context, floor: &DividedFloor, sides: Option<Sides>) -> Result {
+    if floor.rooms_differ {
+        cx.warn(
+            "the rooms of one floor differ in `outer`, `slab` or `storey_height`, and the first one's count",
+        );
+    }
     leave_over(cx, &floor.left_over, "it is in no room")?;
     if floor.fabric.spaces.iter().any(Option::is_none) {
         cx.warn("the walls of a room leave no space in it");
     }
-    if cx.is_wanted(Shapes) {
+    if cx.is_wanted(PartitionsOutput::Shapes) {
         walls::emit(cx, floor)?;
     }
-    if cx.is_wanted(Spaces) || cx.is_wanted(Sides) {
-        let panels = &stretches::panels(floor);
-        let ways = &Ways::find(floor, panels, links);
-        if cx.is_wanted(Spaces) {
-            spaces::emit(cx, Spaces.into(), floor, panels, ways)?;
-        }
-        if cx.is_wanted(Sides) {
-            Panels { floor, panels, ways, compass, first_room }.emit(cx, Sides.into())?;
-        }
+    let Some(Sides { panels, ways, items }) = sides else { return Ok(()) };
+    if cx.is_wanted(PartitionsOutput::Spaces) {
+        spaces::emit(cx, PartitionsOutput::Spaces.into(), floor, &panels, &ways)?;
     }
-    Ok(())
+    cx.announce(items.len())?;
+    items.into_iter().try_for_each(|item| cx.emit_to(PartitionsOutput::Sides, item))
 }
 
 fn is_level(item: &Item) -> bool {

@@ -6,7 +6,7 @@ use super::ways::Ways;
 use crate::geometry::build::rooms::Stretch;
 use crate::geometry::outline::side_names::{Chain, in_words, side_names};
 use crate::geometry::{FLUSH, Plane, Region, SURVEY, planar};
-use crate::node::{Compass, Context, OutputId, Result};
+use crate::node::Compass;
 use crate::shape::{Identity, Item, Scalar, Tags, quantised};
 use glam::{DAffine3, DVec3, dvec2};
 use rustc_hash::FxHashMap;
@@ -21,8 +21,7 @@ pub struct Panels<'a> {
 }
 
 impl Panels<'_> {
-    pub fn emit(&self, cx: &mut Context, output: OutputId) -> Result {
-        cx.announce(self.panels.len())?;
+    pub fn items(&self) -> Vec<Item> {
         let mut items = Vec::with_capacity(self.panels.len());
         // Two bedrooms may each have a wall to the south, and an exception must be able to tell those apart.
         let mut twins: FxHashMap<_, Vec<usize>> = FxHashMap::default();
@@ -55,7 +54,7 @@ impl Panels<'_> {
                 items[index] = items[index].tagged(&Tags::from([("twin", twin.into())]));
             }
         }
-        items.into_iter().try_for_each(|item| cx.emit_to(output, item))
+        items
     }
 
     /// Of all the panels between one room and one thing beyond it.

@@ -32,11 +32,12 @@ impl Memoised for KnownLayout {
 }
 
 /// The end of a path meets a line that is within `reach`.
-pub fn layout(cx: &mut Context, drawn: &Drawn, reach: f64) -> Result<KnownLayout> {
+pub fn layout(cx: &Context, drawn: &Drawn, reach: f64) -> Result<KnownLayout> {
     let lines = drawn.members.iter().map(|(_, item)| *item).filter(|item| !is_label(item));
     let placed: Vec<(&Geometry, DAffine3)> =
         lines.map(|item| (&item.geometry, item.matrix_in(&drawn.frame))).collect();
-    cx.remember(&(&placed, reach), |key| {
+    let key = cx.key(&(&placed, reach));
+    cx.share(key, || {
         let mut strokes = Vec::new();
         for (index, (geometry, matrix)) in placed.iter().enumerate() {
             strokes.extend(strokes_of(&operands::straightened(geometry)?, matrix, index)?);

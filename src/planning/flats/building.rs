@@ -233,6 +233,7 @@ impl Planner<'_> {
             (short, Ends::Long, Shorter),
             (short, Ends::Spurred, Longer),
             (short, Ends::Short, Shorter),
+            (short, Ends::Shortest, Longer),
             (long, Ends::Long, Longer),
             (short, Ends::OneOpen, Longer),
             (short, Ends::Open, Longer),
@@ -274,7 +275,8 @@ impl Planner<'_> {
                 Ok(Route { legs: Vec::new(), region: corridor::along(&building.corridor, terms.corridor)? })
             }
             Way::Wings { shortest, ends } => {
-                let mut wings = skeleton.wings(shortest, terms);
+                let wall = if ends == Ends::Shortest { 0.0 } else { terms.wall };
+                let mut wings = skeleton.wings(shortest, &Terms { wall, ..terms.clone() });
                 wings.iter_mut().for_each(|wing| wing.follow(&[&legs_above, guides].concat(), terms));
                 along(corridor::with_ends(wings::legs(&wings, outline), ends, outline, terms))
             }

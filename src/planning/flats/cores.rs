@@ -8,10 +8,12 @@ use crate::geometry::Region;
 use crate::planning::pose::{in_steps, ranked};
 use glam::DVec2;
 
-/// A stair, a lift and their lobby: their width side by side, the depth that the stair needs, and their area.
+/// In metres: the width of a lobby with a stair beside it, and the depth at which the lift fits behind that stair.
 pub const WIDTH: f64 = 4.9;
+const DEEP_ENOUGH: f64 = 6.6;
+/// In a shallower row the stair lies along the corridor, and the core has at least this width and area.
+const WIDER: [f64; 2] = [6.7, 34.0];
 const SHALLOWEST: f64 = 3.8;
-const AREA: f64 = 33.0;
 /// In metres, of facade for its entrance.
 pub const ENTRANCE: f64 = 2.1;
 /// Doors are sampled so far apart, unless that would make more than so many.
@@ -57,14 +59,17 @@ struct Candidate {
 }
 
 pub fn width_at(row: &Row, x: f64) -> f64 {
-    WIDTH.max(AREA / row.depth_at(x).max(SHALLOWEST))
+    let depth = row.depth_at(x).max(SHALLOWEST);
+    if depth >= DEEP_ENOUGH { WIDTH } else { WIDER[0].max(WIDER[1] / depth) }
 }
 
 impl Placer<'_> {
     /// Whether a core can stand there.
     pub fn holds(&self, row: &Row, span @ [from, to]: [f64; 2]) -> bool {
-        let is_deep =
-            [from + 0.9, from.midpoint(to), to - 0.9].iter().all(|&x| row.depth_at(x) >= SHALLOWEST);
+        let depths = [from + 0.6, from.midpoint(to), to - 0.6].map(|x| row.depth_at(x));
+        let [least, most] = [f64::min, f64::max].map(|pick| depths.into_iter().fold(depths[0], pick));
+        // A stair needs a square end, which the wedge at a bend does not give.
+        let is_deep = least >= SHALLOWEST && (least >= 0.9 * most || least >= DEEP_ENOUGH + 0.5);
         let stands = |floor: &&Region| {
             let corners =
                 [from + 0.1, to - 0.1].map(|x| [0.1, SHALLOWEST].map(|y| row.pose.placed(DVec2::new(x, y))));

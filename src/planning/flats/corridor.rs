@@ -21,6 +21,8 @@ const SHORTEST: f64 = 6.5;
 pub enum Ends {
     /// It stops at the doors of the largest flats that the mix has enough of.
     Short,
+    /// It stops at the doors of the largest flats of all, and along a facade it includes the outer wall.
+    Shortest,
     /// It goes far enough for the smallest flats.
     Long,
     /// As `Long`, and it also goes on past each turn, into the outer corner.
@@ -35,10 +37,10 @@ pub fn with_ends(mut legs: Vec<Leg>, ends: Ends, floor: &Region, terms: &Terms) 
     let rows = |leg: &Leg| 1 + usize::from(has_two_rows(leg.width, terms));
     let end_flats =
         legs.iter().map(|leg| rows(leg) * leg.is_free.iter().filter(|&&is_free| is_free).count()).sum();
-    let area = if ends == Ends::Short {
-        terms.area_for_ends(end_flats, floor.area())
-    } else {
-        terms.smallest_area()
+    let area = match ends {
+        Ends::Short => terms.area_for_ends(end_flats, floor.area()),
+        Ends::Shortest => terms.mix.areas().fold(0.0, f64::max),
+        _ => terms.smallest_area(),
     };
     let is_alone = legs.len() == 1;
     let mut spurred: Vec<DVec2> = Vec::new();

@@ -205,6 +205,9 @@ impl Work<'_> {
         let gaps: Vec<(usize, [f64; 2])> = (0..self.rows.len())
             .flat_map(|row| self.gaps(row).into_iter().map(move |span| (row, span)))
             .collect();
+        // A type that fits nowhere is missed whatever is done, and must not keep the others out.
+        let largest = gaps.iter().map(|&(row, span)| self.rows[row].area.between(span)).fold(0.0, f64::max);
+        let terms = &terms.with_types_up_to(largest);
         let fillings: Vec<_> = gaps
             .iter()
             .map(|&(row, span)| Stretch { row: &self.rows[row], span, terms }.fillings())

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 /// In flats. A count that is further from its share misses the mix.
 pub const TOLERANCE: f64 = 1.0;
 const BEAM: usize = 40;
-/// In square metres of store: for the square of each surplus, and for each flat past the tolerance.
+/// In square metres of store: for the square of each surplus.
 const BIAS: f64 = 2.0;
-const MISSED: f64 = 400.0;
+/// For missing the mix, and for each flat by which it is missed. It is bounded, so that no floor is left empty to keep a mix.
+const MISSED: [f64; 2] = [250.0, 30.0];
 /// Before the last stretch, counts are kept in the beam as if each squared surplus cost this.
 const OUTLOOK: f64 = 6.0;
 
@@ -24,9 +25,8 @@ struct Choice {
 }
 
 pub fn cost_of_mix(counts: &Counts, mix: &Mix) -> f64 {
-    let missed =
-        |surplus: f64| if surplus.abs() > TOLERANCE - 1e-6 { 0.3 + surplus.abs() - TOLERANCE } else { 0.0 };
-    BIAS * bias(counts, mix) + MISSED * surpluses(counts, mix).map(missed).sum::<f64>()
+    let worst = surpluses(counts, mix).map(f64::abs).fold(0.0, f64::max);
+    if worst > TOLERANCE - 1e-6 { MISSED[0] + MISSED[1] * worst } else { BIAS * bias(counts, mix) }
 }
 
 /// The number of a filling for each stretch. `fixed` are the flats that stand already.

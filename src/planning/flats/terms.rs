@@ -34,6 +34,15 @@ pub struct Pin {
 }
 
 impl Terms {
+    /// With no share for the types that are larger than an area, unless all are.
+    pub fn with_types_up_to(&self, area: f64) -> Self {
+        let mut terms = self.clone();
+        if self.smallest_area() <= area {
+            terms.mix.0.iter_mut().filter(|own| own.area > area).for_each(|own| own.percent = 0.0);
+        }
+        terms
+    }
+
     pub fn smallest_area(&self) -> f64 {
         self.mix.areas().fold(f64::INFINITY, f64::min)
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 /// In metres: half of the narrowest way between pieces, and the finest cell.
 const BODY: f64 = 0.29;
-const FINEST: f64 = 0.07;
+const FINEST: f64 = 0.09;
 const COLUMNS: usize = u128::BITS as usize;
 
 #[derive(Clone)]

@@ -45,6 +45,12 @@ impl Content for Room {
     }
 }
 
+impl Room {
+    pub fn obstacles(&self) -> impl Iterator<Item = Zone> {
+        self.obstacles.iter().map(|&rect| Zone::placed(rect, &DAffine2::IDENTITY))
+    }
+}
+
 /// A rectangle at any angle.
 #[derive(Clone, Copy)]
 pub struct Zone {

@@ -15,7 +15,9 @@ const CRAMPED: f64 = 4.0;
 const NO_STAIR: f64 = 20.0;
 /// For each square metre of hall, and of a room that is larger than it has any use for.
 const HALL_AREA: f64 = 0.25;
-const WASTED_AREA: f64 = 0.16;
+const WASTED_AREA: f64 = 0.28;
+/// A hall that is over this share of its flat costs this much more for each square metre.
+const LARGE_HALL: [f64; 2] = [0.12, 0.5];
 /// For the square of the share by which a room has more or less than its part of the spare area.
 const OUT_OF_PROPORTION: f64 = 5.0;
 const OBLONG: f64 = 1.6;
@@ -90,11 +92,12 @@ fn of_room(need: &Need, room: &Measured) -> f64 {
             * if need.purpose == Purpose::Lift { 3.0 } else { 1.0 };
     }
     if need.is_day {
-        broken += short_of(facade, WINDOW + 0.1);
+        broken += short_of(facade, WINDOW + 0.25);
         cost += short_of(facade, piece.area / LIT_DEPTH) + short_of(piece.facade.max_element(), 2.4);
     }
     match need.purpose {
         Purpose::Living => cost += 0.3 * short_of(piece.facade.min_element(), 2.0),
+        Purpose::Lift => cost += NO_STAIR / 2.0 * cramped,
         Purpose::Bathroom => cost += 0.1 * short_of(facade, 1.5),
         // A door in a long side must be able to stand at either end of it, since the flights lie between.
         Purpose::Stair => {
@@ -179,7 +182,7 @@ pub fn cost(scheme: &Scheme, walls: &Walls, survey: &Survey, needs: &[Need], bou
         return f64::INFINITY;
     }
     let mut ways = [walls.hall(); 2];
-    let mut cost = of_way(&hall);
+    let (mut cost, mut hall_area) = (of_way(&hall), hall.area);
     // Of the rooms that grow: each one's area as a multiple of its least, and that least.
     let mut growths = smallvec::SmallVec::<[(f64, f64); 8]>::new();
     let mut add = |room: u8, measured: &Measured| {
@@ -207,12 +210,18 @@ pub fn cost(scheme: &Scheme, walls: &Walls, survey: &Survey, needs: &[Need], bou
             let door = shared(&piece, &hall, 0);
             if room == PASSAGE {
                 ways[1] = rect;
+                hall_area += piece.area;
                 cost += of_way(&piece) + BROKEN * short_of(door, DOOR);
             } else {
                 cost += add(room, &Measured { piece, size: usual_size(&piece), door: (door, 0) });
             }
         }
     }
+    let is_home = needs.iter().any(|need| need.is_day);
+    cost += f64::from(is_home)
+        * LARGE_HALL[1]
+        * short_of(survey.least_hall.max(LARGE_HALL[0] * survey.area), hall_area);
+    cost += BROKEN / 4.0 * short_of(hall_area, 1.02 * survey.least_hall);
     for (entry, width) in &survey.entries {
         let along = along(entry, &ways);
         cost += CRAMPED * short_of(along, *width) + BROKEN * short_of(along, DOOR + 0.02).min(1.5);

@@ -18,6 +18,6 @@ mod standards;
 mod survey;
 mod walls;
 
-pub use rules::Breach;
-pub use stack::{Shaft, Site, lay_out, shafts_of};
+pub use rules::Fitted;
+pub use stack::{Shaft, Site, lay_out, shafts_of, with_shafts_for};
 pub use standards::Purpose;

@@ -49,6 +49,9 @@ pub enum Breach {
     Pinched(SmolStr),
 }
 
+/// What has been laid out, or else why nothing could be.
+pub type Fitted<T> = std::result::Result<T, Breach>;
+
 /// What no layout could mend.
 pub fn of_outline(outline: &Outline, rooms: &[&RoomBrief]) -> Option<Breach> {
     let wanted: f64 = rooms.iter().map(|room| room.area).sum();
@@ -75,6 +78,14 @@ fn contact(plan: &Region, sides: &[Side]) -> f64 {
     total_length(&stretches_on(plan, sides))
 }
 
+pub fn of_size_and_light(room: &RoomBrief, plan: &Region, facade: &[Side]) -> Option<Breach> {
+    if plan.area() < room.area - FLUSH {
+        return Some(Breach::Area(room.name.clone(), plan.area(), room.area));
+    }
+    let facade = if room.is_day { contact(plan, facade) } else { WINDOW };
+    (facade < WINDOW).then(|| Breach::Window(room.name.clone(), facade))
+}
+
 /// The first rule that a room breaks. `link` is `None` for the link itself.
 pub fn of_room(
     outline: &Outline,
@@ -82,12 +93,8 @@ pub fn of_room(
     link: Option<(&RoomBrief, &Region)>,
 ) -> Result<Option<Breach>> {
     let name = room.name.clone();
-    let facade = contact(plan, &outline.facade);
-    if plan.area() < room.area - FLUSH {
-        return Ok(Some(Breach::Area(name, plan.area(), room.area)));
-    }
-    if room.is_day && facade < WINDOW {
-        return Ok(Some(Breach::Window(name, facade)));
+    if let Some(breach) = of_size_and_light(room, plan, &outline.facade) {
+        return Ok(Some(breach));
     }
     let Some((link, link_plan)) = link else {
         let entrances = outline.entries.iter().map(|entry| contact(plan, &entry.sides));

@@ -2,7 +2,7 @@
 //! get a finer one. A trial is a compass search, which moves walls by a step for as long as that helps.
 
 use super::cost::cost;
-use super::rules::{self, Breach};
+use super::rules::{self, Breach, Fitted};
 use super::scheme::{self, Aspect, Scheme};
 use super::standards::{Need, needs};
 use super::survey::{Outline, Survey};
@@ -111,7 +111,7 @@ fn first_trial<'a>(scheme: Scheme, survey: &'a Survey, needs: &[Need]) -> Option
 }
 
 impl Brief<'_> {
-    pub fn solve(&self, cancel: &Cancel) -> Result<std::result::Result<Layout, Breach>> {
+    pub fn solve(&self, cancel: &Cancel) -> Result<Fitted<Layout>> {
         if let Some(breach) = rules::of_outline(self.outline, self.rooms) {
             return Ok(Err(breach));
         }
@@ -129,7 +129,7 @@ impl Brief<'_> {
         })
     }
 
-    fn search(&self, is_thorough: bool, cancel: &Cancel) -> Result<std::result::Result<Layout, Breach>> {
+    fn search(&self, is_thorough: bool, cancel: &Cancel) -> Result<Fitted<Layout>> {
         let mut needs: Vec<(usize, Need)> =
             needs(self.rooms, self.outline.plan.area(), self.rise).into_iter().enumerate().collect();
         needs.sort_by_key(|(_, need)| -ranked(need.target));
@@ -179,7 +179,7 @@ impl Brief<'_> {
     }
 
     /// `order` has the place in the brief of each room of the scheme.
-    fn realised(&self, trial: &Trial, order: &[usize]) -> Result<std::result::Result<Layout, Breach>> {
+    fn realised(&self, trial: &Trial, order: &[usize]) -> Result<Fitted<Layout>> {
         let Trial { scheme, survey, walls, cost } = trial;
         let hall = self.host.unwrap_or(order.len());
         let mut rects = walls.settled(scheme, survey).rects(scheme, order.len());
@@ -192,7 +192,7 @@ impl Brief<'_> {
         self.judged(plans.iter().map(|plan| survey.pose.placed_region(plan)).collect::<Result<_>>()?, *cost)
     }
 
-    fn judged(&self, plans: Vec<Region>, cost: f64) -> Result<std::result::Result<Layout, Breach>> {
+    fn judged(&self, plans: Vec<Region>, cost: f64) -> Result<Fitted<Layout>> {
         let covered: f64 = plans.iter().map(Region::area).sum();
         let is_whole = (covered - self.outline.plan.area()).abs() < 1e-5 * covered;
         if !is_whole || plans.iter().any(|plan| plan.pieces().len() > 1) {

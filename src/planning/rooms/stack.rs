@@ -1,6 +1,6 @@
 //! Laying out one outline round the stairs and lifts that another storey has fixed.
 
-use super::rules::{Breach, DOOR};
+use super::rules::{self, Breach, DOOR, Fitted};
 use super::search::{Brief, Layout};
 use super::standards::Purpose;
 use super::survey::{Entry, Outline};
@@ -14,7 +14,7 @@ use crate::planning::shapes::{self, Side, stretches_on, total_length};
 /// In metres, of the hall along an outer wall, for a front door.
 const FRONT_DOOR: f64 = 1.5;
 /// Upstairs, the hall gives up its outer wall if that saves so much cost.
-const WORTH_A_WINDOW: f64 = 4.0;
+const WORTH_A_WINDOW: f64 = 14.0;
 
 /// A stair or a lift that another storey has placed.
 #[derive(Clone)]
@@ -57,72 +57,100 @@ fn link_of(programme: &Programme) -> usize {
 
 /// The stairs and lifts among the regions that [`lay_out`] has given.
 pub fn shafts_of(programme: &Programme, plans: &[Region]) -> Vec<Shaft> {
-    let link = link_of(programme);
-    let shaft = |(index, (room, plan)): (usize, (&RoomBrief, &Region))| {
+    let link = shapes::sides_of(&plans[link_of(programme)]);
+    let shaft = |(room, plan): (&RoomBrief, &Region)| {
         let purpose = Purpose::of(&room.name);
-        let door = || stretches_on(plan, &shapes::sides_of(&plans[link]));
-        (purpose.is_shaft() && index != link).then(|| Shaft { purpose, plan: plan.clone(), door: door() })
+        purpose.is_shaft().then(|| Shaft { purpose, plan: plan.clone(), door: stretches_on(plan, &link) })
     };
-    programme.0.iter().zip(plans).enumerate().filter_map(shaft).collect()
+    programme.0.iter().zip(plans).filter_map(shaft).collect()
+}
+
+/// A programme whose stairs and lifts also meet what the other storeys ask of them.
+pub fn with_shafts_for<'a>(programme: &Programme, others: impl Iterator<Item = &'a Programme>) -> Programme {
+    let mut programme = programme.clone();
+    for other in others.flat_map(|other| &other.0).filter(|other| Purpose::of(&other.name).is_shaft()) {
+        for room in programme.0.iter_mut().filter(|room| Purpose::of(&room.name) == Purpose::of(&other.name))
+        {
+            room.area = room.area.max(other.area);
+            room.is_day |= other.is_day;
+        }
+    }
+    programme
 }
 
 /// A region for each room of a programme that is not empty, in its order.
-pub fn lay_out(
-    site: &Site,
-    programme: &Programme,
-    cancel: &Cancel,
-) -> Result<std::result::Result<Vec<Region>, Breach>> {
-    let link = link_of(programme);
+pub fn lay_out(site: &Site, programme: &Programme, cancel: &Cancel) -> Result<Fitted<Vec<Region>>> {
     let mut plans: Vec<Option<Region>> = vec![None; programme.0.len()];
     let mut kept = Vec::new();
     for shaft in &site.shafts {
-        let is_free = |&index: &usize| index != link && plans[index].is_none();
-        let room = (0..plans.len())
-            .filter(is_free)
-            .find(|&index| Purpose::of(&programme.0[index].name) == shaft.purpose);
-        if let Some(room) = room {
-            plans[room] = shapes::common(&shaft.plan, &site.plan)?;
-            kept.push(shaft);
+        let is_for_it =
+            |&index: &usize| plans[index].is_none() && Purpose::of(&programme.0[index].name) == shaft.purpose;
+        let Some(index) = (0..plans.len()).find(is_for_it) else { continue };
+        let Some(plan) = shapes::common(&shaft.plan, &site.plan)? else { continue };
+        if let Some(breach) = rules::of_size_and_light(&programme.0[index], &plan, &site.facade) {
+            return Ok(Err(breach));
         }
+        plans[index] = Some(plan);
+        kept.push(shaft);
     }
     let cutters: Vec<Region> = plans.iter().flatten().cloned().collect();
     let rest =
         if cutters.is_empty() { Some(site.plan.clone()) } else { shapes::without(&site.plan, &cutters)? };
-    let Some(rest) = rest else { return Ok(Err(Breach::NoLayout)) };
+    let Some(rest) = rest else {
+        return Ok(plans.into_iter().collect::<Option<_>>().ok_or(Breach::NoLayout));
+    };
 
-    // A link that is a room to live in is laid out as one, and takes the hall as a part of itself.
-    let link_brief = &programme.0[link];
-    let is_hosted =
-        !link_brief.is_link || link_brief.is_day || Purpose::of(&link_brief.name) == Purpose::Living;
+    // A link that is more than a hall is laid out as a room, and takes the hall as a part of itself.
+    let link = link_of(programme);
+    let own = &programme.0[link];
+    let is_pinned = plans[link].is_some();
+    let is_hosted = !is_pinned && (!own.is_link || own.is_day || Purpose::of(&own.name) != Purpose::Other);
+    let link_brief =
+        &if is_pinned { RoomBrief { area: 0.0, is_day: false, ..own.clone() } } else { own.clone() };
     let mut free: Vec<usize> =
         (0..plans.len()).filter(|&index| plans[index].is_none() && index != link).collect();
     free.push(link);
     let rooms: Vec<&RoomBrief> =
         free[..free.len() - usize::from(!is_hosted)].iter().map(|&index| &programme.0[index]).collect();
-    let host = is_hosted.then(|| rooms.len() - 1);
     let solve = |reaches_outdoors: bool| {
-        let outline = &site.outline(&rest, &kept, reaches_outdoors);
+        let least_hall = if is_hosted { 0.0 } else { link_brief.area };
+        let outline = &Outline { least_hall, ..site.outline(&rest, &kept, reaches_outdoors) };
+        let host = is_hosted.then(|| rooms.len() - 1);
         Brief { outline, rooms: &rooms, link: link_brief, host, rise: site.rise }.solve(cancel)
     };
-    let has_other_way_in = !site.corridor.is_empty() || (site.is_upstairs && !kept.is_empty());
-    let wants_outdoors = site.corridor.is_empty() || (site.is_through && total_length(&site.facade) >= DOOR);
-    let mut layout = solve(wants_outdoors)?;
-    let cost = |layout: &std::result::Result<Layout, Breach>| {
-        layout.as_ref().map_or(f64::INFINITY, |layout| layout.cost)
+    let layout = match site.best_way_in(!kept.is_empty(), solve)? {
+        Ok(layout) => layout,
+        Err(breach) => return Ok(Err(breach)),
     };
-    if wants_outdoors && has_other_way_in && (layout.is_err() || !site.is_through) {
-        let within = solve(false)?;
-        if cost(&within) + WORTH_A_WINDOW < cost(&layout) {
-            layout = within;
-        }
+    for (index, plan) in free.into_iter().zip(layout.plans) {
+        plans[index] = match plans[index].take() {
+            Some(pinned) => shapes::union(&[pinned, plan])?,
+            None => Some(plan),
+        };
     }
-    Ok(layout.map(|layout| {
-        free.into_iter().zip(layout.plans).for_each(|(index, plan)| plans[index] = Some(plan));
-        plans.into_iter().flatten().collect()
-    }))
+    Ok(plans.into_iter().collect::<Option<_>>().ok_or(Breach::NoLayout))
 }
 
 impl Site {
+    /// `solve` is told whether the hall must reach outdoors. That is given up only if there is another way in, and it is much better so.
+    fn best_way_in(
+        &self,
+        has_shaft: bool,
+        solve: impl Fn(bool) -> Result<Fitted<Layout>>,
+    ) -> Result<Fitted<Layout>> {
+        let wants_outdoors =
+            self.corridor.is_empty() || (self.is_through && total_length(&self.facade) >= DOOR);
+        let has_other_way_in = !self.corridor.is_empty() || (self.is_upstairs && has_shaft);
+        let cost = |layout: &Fitted<Layout>| layout.as_ref().map_or(f64::INFINITY, |layout| layout.cost);
+        let layout = solve(wants_outdoors)?;
+        let is_settled = cost(&layout) < WORTH_A_WINDOW || (self.is_through && layout.is_ok());
+        if !wants_outdoors || !has_other_way_in || is_settled {
+            return Ok(layout);
+        }
+        let within = solve(false)?;
+        Ok(if cost(&within) + WORTH_A_WINDOW < cost(&layout) { within } else { layout })
+    }
+
     /// `plan` is what the `shafts` leave.
     fn outline(&self, plan: &Region, shafts: &[&Shaft], reaches_outdoors: bool) -> Outline {
         let facade = stretches_on(plan, &self.facade);
@@ -139,6 +167,6 @@ impl Site {
             let sides = stretches_on(plan, &shaft.door);
             entries.push(Entry { width: total_length(&sides) - 0.3, sides });
         }
-        Outline { plan: plan.clone(), facade, entries }
+        Outline { plan: plan.clone(), facade, entries, least_hall: 0.0 }
     }
 }

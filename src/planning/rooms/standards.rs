@@ -4,10 +4,12 @@ use crate::planning::brief::RoomBrief;
 
 /// A bedroom of this many square metres is for two.
 const DOUBLE_BEDROOM: f64 = 10.5;
-/// The usual stair: its highest riser, its going, and what its landing and its approach add to a flight.
+/// A stair whose room has this many square metres is shared, and has the wider of these flights.
+const COMMON_STAIR: f64 = 12.0;
+const FLIGHTS: [f64; 2] = [1.0, 1.2];
+/// Of the usual stair.
 const RISER: f64 = 0.18;
 const GOING: f64 = 0.27;
-const BEYOND_A_FLIGHT: f64 = 2.1;
 /// What the walls add to a room's width.
 pub const PARTITION: f64 = 0.12;
 
@@ -85,8 +87,12 @@ fn size_of(room: &RoomBrief, purpose: Purpose, rise: f64) -> [f64; 2] {
         Purpose::Bathroom => [1.75, 2.1],
         Purpose::Wc => [1.05, 1.7],
         Purpose::Lift => [1.7, 1.8],
-        // A dog-leg.
-        Purpose::Stair => [2.2, (((rise / RISER).ceil() - 1.0) / 2.0).ceil() * GOING + BEYOND_A_FLIGHT],
+        Purpose::Stair => {
+            // A dog-leg, with a landing at one end and as much floor at the other.
+            let width = if room.area >= COMMON_STAIR { FLIGHTS[1] } else { FLIGHTS[0] };
+            let treads = (((rise / RISER).ceil() - 1.0) / 2.0).ceil();
+            [2.0 * width + 0.2, treads * GOING + 2.0 * width + 0.1]
+        }
         Purpose::Study | Purpose::Other => [(0.7 * side).max(if room.is_day { 2.2 } else { 1.0 }); 2],
     }
 }

@@ -30,6 +30,8 @@ pub struct Outline {
     pub plan: Region,
     pub facade: Vec<Side>,
     pub entries: Vec<Entry>,
+    /// The least area of its hall.
+    pub least_hall: f64,
 }
 
 pub struct Survey {
@@ -42,6 +44,8 @@ pub struct Survey {
     pub entries: Vec<(Vec<Rect>, f64)>,
     /// Where the re-entrant corners are, along x and along y.
     pub corners: [Vec<f64>; 2],
+    pub area: f64,
+    pub least_hall: f64,
 }
 
 /// The part of an outline that lies within some rectangles.
@@ -126,6 +130,8 @@ impl Survey {
             pose,
             bounds: cells.iter().copied().fold(Rect::NOTHING, Rect::with),
             cells,
+            area: outline.plan.area(),
+            least_hall: outline.least_hall,
             facade: walls(&joined(pose.seen_sides(&outline.facade))),
             entries: outline.entries.iter().map(entry).collect(),
             corners: [0, 1].map(|axis| inner.iter().map(|corner| corner[axis]).collect()),

@@ -24,20 +24,38 @@ fn keeps_its_rules(outline: &Outline, parts: &[Plan]) {
     let flats: Vec<&Plan> = of_use(parts, "flat").collect();
     for (name, least, share) in MIX {
         let own: Vec<_> = flats.iter().filter(|flat| flat.is("unit", name)).collect();
-        assert!((own.len() as f64 - share * flats.len() as f64).abs() <= 1.0, "{} of {name} in {plot}", own.len());
+        assert!(
+            (own.len() as f64 - share * flats.len() as f64).abs() <= 1.0,
+            "{} of {name} in {plot}",
+            own.len()
+        );
         for flat in own {
             let facade = flat.contact(&outline.sides());
             // The strip along the facade differs from this by its corners.
             let net = flat.area() - 0.3 * facade;
             assert!((least - 0.25..1.3 * least + 0.25).contains(&net), "a {name} has {net} m² in {plot}");
-            assert!(facade >= least / 10.0 && flat.contact(&corridor) >= 1.2, "a {name} lacks a facade or a door in {plot}");
-            let to_core = |corner| of_use(parts, "core").flat_map(|core| &core.sides).map(move |&side| gap(corner, side));
-            assert!(flat.corners().flat_map(to_core).any(|far| far <= 30.0), "a {name} is far from a core in {plot}");
+            assert!(
+                facade >= least / 10.0 && flat.contact(&corridor) >= 1.2,
+                "a {name} lacks a facade or a door in {plot}"
+            );
+            let to_core = |corner| {
+                of_use(parts, "core").flat_map(|core| &core.sides).map(move |&side| gap(corner, side))
+            };
+            assert!(
+                flat.corners().flat_map(to_core).any(|far| far <= 30.0),
+                "a {name} is far from a core in {plot}"
+            );
         }
     }
-    assert!(of_use(parts, "core").all(|core| core.contact(&corridor) >= 1.2), "a core is off the corridor in {plot}");
+    assert!(
+        of_use(parts, "core").all(|core| core.contact(&corridor) >= 1.2),
+        "a core is off the corridor in {plot}"
+    );
     let street = sides_of(&outline.0[0]);
-    assert!(of_use(parts, "core").chain(of_use(parts, "corridor")).any(|part| part.contact(&street) > 1.5), "no way in to {plot}");
+    assert!(
+        of_use(parts, "core").chain(of_use(parts, "corridor")).any(|part| part.contact(&street) > 1.5),
+        "no way in to {plot}"
+    );
 }
 
 #[test]
@@ -54,7 +72,8 @@ fn every_kind_of_plot_gets_its_mix_in_three_quarters_of_its_floor() {
 fn a_surveyed_plot_and_one_ten_times_as_long_get_their_mix() {
     let mut rng = fastrand::Rng::with_seed(1);
     let along = |[from, to]: Side| (0..8).map(move |step| from.lerp(to, f64::from(step) / 8.0));
-    let surveyed = Outline(vec![Outline::ell([56.0, 43.0], 16.0).sides().into_iter().flat_map(along).collect()]);
+    let surveyed =
+        Outline(vec![Outline::ell([56.0, 43.0], 16.0).sides().into_iter().flat_map(along).collect()]);
     let surveyed = surveyed.mapped(|point| point + (dvec2(rng.f64(), rng.f64()) - 0.5) * 0.008);
     for outline in [surveyed, Outline::ell([560.0, 430.0], 16.0)] {
         keeps_its_rules(&outline, &laid_out(&flats_on(&outline, 1, "")));
@@ -92,7 +111,8 @@ fn a_plot_gets_the_same_rooms_however_it_is_drawn_or_placed() {
 #[test]
 fn most_steps_of_a_slider_only_stretch_the_flats() {
     let types = |step: u32| {
-        let parts = laid_out(&flats_on(&Outline::oblong([0.0; 2], [50.0 + 0.25 * f64::from(step), 16.5]), 1, ""));
+        let parts =
+            laid_out(&flats_on(&Outline::oblong([0.0; 2], [50.0 + 0.25 * f64::from(step), 16.5]), 1, ""));
         Vec::from_iter(parts.iter().map(|part| part.text("unit")))
     };
     let all: Vec<_> = (0..60).map(types).collect();
@@ -104,7 +124,12 @@ fn cores_stand_on_each_other_where_floors_step_back() {
     let steps = [[[66.0, 17.0], [48.0, 17.0], [32.0, 17.0]], [[66.0, 17.0], [66.0, 17.0], [60.0, 14.0]]];
     for sizes in steps {
         let mass = |(storey, [x, z]): (usize, [f64; 2])| {
-            format!(r#""b{storey}": (kind: "box", x: {x}, y: 3, z: {z}, at: ({}, {}, {})),"#, x / 2.0, 3 * storey + 1, z / 2.0)
+            format!(
+                r#""b{storey}": (kind: "box", x: {x}, y: 3, z: {z}, at: ({}, {}, {})),"#,
+                x / 2.0,
+                3 * storey + 1,
+                z / 2.0
+            )
         };
         let parts = laid_out(&format!(
             r#"{} "mass": (kind: "union", shapes: [(from: "b0"), (from: "b1"), (from: "b2")]),
@@ -120,7 +145,9 @@ fn cores_stand_on_each_other_where_floors_step_back() {
         for (storey, size) in sizes.into_iter().enumerate() {
             keeps_its_rules(&Outline::oblong([0.0; 2], size), floors[storey]);
             for core in of_use(floors[storey], "core").filter(|_| storey > 0) {
-                assert!(of_use(floors[storey - 1], "core").any(|below| core.corners().all(|corner| below.holds(corner.move_towards(core.inner_point(), 1e-4)))));
+                assert!(of_use(floors[storey - 1], "core").any(|below| {
+                    core.corners().all(|corner| below.holds(corner.move_towards(core.inner_point(), 1e-4)))
+                }));
             }
         }
     }
@@ -140,7 +167,11 @@ fn a_designer_can_draw_the_corridor_place_a_core_and_fix_a_flat() {
         assert!(of_use(floor, "corridor").all(|corridor| corridor.holds(dvec2(26.0, 10.29))));
         assert_eq!(Vec::from_iter(of_use(floor, "core").map(|core| core.holds(dvec2(30.0, 14.0)))), [true]);
     }
-    assert!(parts.iter().any(|part| part.is("storey", "1") && part.holds(dvec2(22.0, 4.0)) && part.is("unit", "3B")));
+    assert!(
+        parts
+            .iter()
+            .any(|part| part.is("storey", "1") && part.holds(dvec2(22.0, 4.0)) && part.is("unit", "3B"))
+    );
 }
 
 #[test]
@@ -148,15 +179,24 @@ fn the_figures_are_those_of_the_flats() {
     let nodes = flats_on(&Outline::oblong([0.0; 2], [62.0, 16.5]), 2, "");
     let outputs = ["shapes", "count", "mix_error", "net_to_gross", "walk", "dual_aspect"];
     let outputs = outputs.map(|name| format!(r#""{name}": (from: "out", output: "{name}")"#)).join(", ");
-    let evaluation = Model::parse(&format!("(format: 2, nodes: {{{nodes}}}, outputs: {{{outputs}}})")).unwrap().evaluate().unwrap();
+    let evaluation = Model::parse(&format!("(format: 2, nodes: {{{nodes}}}, outputs: {{{outputs}}})"))
+        .unwrap()
+        .evaluate()
+        .unwrap();
     let value = |name: &str| evaluation.measure(name).unwrap().value.unwrap();
     let parts = plans(&evaluation, "shapes");
     let count = of_use(&parts, "flat").count() as f64;
     near(value("count"), count);
     near(value("dual_aspect"), 8.0 / count);
-    let common: f64 = parts.iter().filter(|part| !part.is("use", "flat")).map(|part| part.area() - 0.3 * part.contact(&Outline::oblong([0.0; 2], [62.0, 16.5]).sides())).sum();
+    let common: f64 = parts
+        .iter()
+        .filter(|part| !part.is("use", "flat"))
+        .map(|part| part.area() - 0.3 * part.contact(&Outline::oblong([0.0; 2], [62.0, 16.5]).sides()))
+        .sum();
     within(value("net_to_gross"), (2.0 * 61.4 * 15.9 - common) / (2.0 * 62.0 * 16.5), 1e-5);
-    let error = |(name, _, share): (&str, f64, f64)| (parts.iter().filter(|part| part.is("unit", name)).count() as f64 / count - share).abs();
+    let error = |(name, _, share): (&str, f64, f64)| {
+        (parts.iter().filter(|part| part.is("unit", name)).count() as f64 / count - share).abs()
+    };
     near(value("mix_error"), MIX.map(error).into_iter().fold(0.0, f64::max));
     assert!((10.0..=30.0).contains(&value("walk")));
 }
@@ -164,13 +204,19 @@ fn the_figures_are_those_of_the_flats() {
 #[test]
 fn a_brief_that_cannot_be_met_says_which_rule_failed() {
     let bar = Outline::oblong([0.0; 2], [90.0, 16.5]);
-    let with_core = format!(r#"{}, "core": (kind: "point", at: (12, 0, 4))"#, flats_on(&bar, 1, r#"cores: (from: "core")"#));
+    let with_core = format!(
+        r#"{}, "core": (kind: "point", at: (12, 0, 4))"#,
+        flats_on(&bar, 1, r#"cores: (from: "core")"#)
+    );
     warned(&with_core, &["longest walk", "m more than `travel`"]);
     warned(&flats_on(&bar, 1, r#"mix: "1B 50 50% | Huge 2000 50%""#), &["mix is missed", "0 of", "`Huge`"]);
     warned(&flats_on(&Outline::oblong([0.0; 2], [8.0, 6.0]), 1, ""), &["needs 50 m²", "has 48 m²", "`rest`"]);
     warned(&flats_on(&Outline::oblong([0.0; 2], [80.0, 60.0]), 1, ""), &["flats take only", "of store"]);
-    let stray = format!(r#"{}, "core": (kind: "point", at: (-40, 0, 4))"#, flats_on(&bar, 1, r#"cores: (from: "core")"#));
-    warned(&stray, &["`cores` lies on no floor"]);
+    let stray = format!(
+        r#"{}, "core": (kind: "point", at: (-40, 0, 4))"#,
+        flats_on(&bar, 1, r#"cores: (from: "core")"#)
+    );
+    warned(&stray, &["`cores`", "lies on no floor"]);
 }
 
 #[test]

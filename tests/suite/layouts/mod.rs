@@ -128,20 +128,26 @@ impl Outline {
     }
 
     fn area(&self) -> f64 {
-        let area = |ring: &Vec<DVec2>| sides_of(ring).iter().map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>().abs() / 2.0;
+        let area = |ring: &Vec<DVec2>| {
+            sides_of(ring).iter().map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>().abs() / 2.0
+        };
         area(&self.0[0]) - self.0[1..].iter().map(area).sum::<f64>()
     }
 
     /// The fields of a `polygon`.
     fn fields(&self) -> String {
-        let list = |ring: &Vec<DVec2>| format!("{:?}", Vec::from_iter(ring.iter().map(|point| (point.x, point.y))));
+        let list =
+            |ring: &Vec<DVec2>| format!("{:?}", Vec::from_iter(ring.iter().map(|point| (point.x, point.y))));
         let holes: Vec<String> = self.0[1..].iter().map(list).collect();
         format!(r#"kind: "polygon", points: {}, holes: [{}]"#, list(&self.0[0]), holes.join(", "))
     }
 
     /// The nodes `plan` and `floors`.
     fn floors(&self, count: usize) -> String {
-        format!(r#""plan": ({}), "floors": (kind: "storeys", shapes: (from: "plan"), count: {count})"#, self.fields())
+        format!(
+            r#""plan": ({}), "floors": (kind: "storeys", shapes: (from: "plan"), count: {count})"#,
+            self.fields()
+        )
     }
 }
 
@@ -154,7 +160,9 @@ const PROGRAMMES: [(&str, &str); 4] = [
 
 /// The field of a `rooms` node that gives flats and cores their programmes.
 fn usual_programmes() -> String {
-    let exception = |(name, programme)| format!(r#"(where: "unit == '{name}' || use == '{name}'", programme: "{programme}")"#);
+    let exception = |(name, programme)| {
+        format!(r#"(where: "unit == '{name}' || use == '{name}'", programme: "{programme}")"#)
+    };
     format!("except: [{}]", PROGRAMMES.map(exception).join(", "))
 }
 
@@ -164,7 +172,10 @@ fn plots(seed: u64) -> Vec<Outline> {
     let mut between = |low: f64, high: f64| low + (high - low) * rng.f64();
     let (depth, east, south) = (between(14.0, 19.0), between(58.0, 80.0), between(52.0, 60.0));
     let (stem, side) = (between(18.0, 24.0), between(20.0, 27.0));
-    let court = [Outline::oblong([0.0; 2], [east, south]), Outline::oblong([depth; 2], [east - depth, south - depth])];
+    let court = [
+        Outline::oblong([0.0; 2], [east, south]),
+        Outline::oblong([depth; 2], [east - depth, south - depth]),
+    ];
     let bend = DVec2::from_angle(between(0.2, 1.1));
     let mitre = dvec2(-depth * bend.y / (1.0 + bend.x), depth);
     vec![
@@ -173,10 +184,36 @@ fn plots(seed: u64) -> Vec<Outline> {
         Outline::oblong([0.0; 2], [side, side + between(0.0, 4.0)]),
         Outline::ell([east, south - 14.0], depth),
         Outline::ell([east, south], between(10.0, 11.5)),
-        Outline::ell([east, south], depth).mapped(|point| point + dvec2(between(-1.0, 1.0), between(-1.0, 1.0))),
-        Outline::new(&[(0.0, 0.0), (east, 0.0), (east, south), (east - depth, south), (east - depth, depth), (depth, depth), (depth, 40.0), (0.0, 40.0)]),
-        Outline::new(&[(0.0, 0.0), (east, 0.0), (east, depth), (stem + depth, depth), (stem + depth, south), (stem, south), (stem, depth), (0.0, depth)]),
+        Outline::ell([east, south], depth)
+            .mapped(|point| point + dvec2(between(-1.0, 1.0), between(-1.0, 1.0))),
+        Outline::new(&[
+            (0.0, 0.0),
+            (east, 0.0),
+            (east, south),
+            (east - depth, south),
+            (east - depth, depth),
+            (depth, depth),
+            (depth, 40.0),
+            (0.0, 40.0),
+        ]),
+        Outline::new(&[
+            (0.0, 0.0),
+            (east, 0.0),
+            (east, depth),
+            (stem + depth, depth),
+            (stem + depth, south),
+            (stem, south),
+            (stem, depth),
+            (0.0, depth),
+        ]),
         Outline(court.into_iter().flat_map(|ring| ring.0).collect()),
-        Outline(vec![vec![dvec2(-36.0, 0.0), DVec2::ZERO, bend * 38.0, bend * 38.0 + bend.perp() * depth, mitre, dvec2(-36.0, depth)]]),
+        Outline(vec![vec![
+            dvec2(-36.0, 0.0),
+            DVec2::ZERO,
+            bend * 38.0,
+            bend * 38.0 + bend.perp() * depth,
+            mitre,
+            dvec2(-36.0, depth),
+        ]]),
     ]
 }

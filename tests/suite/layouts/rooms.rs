@@ -7,16 +7,26 @@ use crate::anywhere::warned;
 #[track_caller]
 fn keep_their_rules(rooms: &[&Plan], programme: &str, outline: &Outline, entry: &[Side]) {
     let plot = outline.fields();
-    let asked: Vec<Vec<&str>> = programme.split('|').map(|entry| entry.split_whitespace().collect()).collect();
-    assert_eq!(Vec::from_iter(rooms.iter().map(|room| room.text("room"))), Vec::from_iter(asked.iter().map(|words| words[0])));
+    let asked: Vec<Vec<&str>> =
+        programme.split('|').map(|entry| entry.split_whitespace().collect()).collect();
+    assert_eq!(
+        Vec::from_iter(rooms.iter().map(|room| room.text("room"))),
+        Vec::from_iter(asked.iter().map(|words| words[0]))
+    );
     let link = rooms[asked.iter().position(|words| words[1] == "link").unwrap()];
     assert!(link.contact(entry) >= 1.0, "no entrance in {plot}");
     for (room, words) in rooms.iter().zip(&asked).filter(|(_, words)| words[1] != "link") {
         let ([short, long], name) = (room.size(), words[0]);
         assert!(room.area() >= words[1].parse::<f64>().unwrap() - 1e-6, "{name} is small in {plot}");
-        assert!(long <= 3.0 * short && room.contact(&link.sides) >= 1.0, "{name} is long, or has no door, in {plot}");
+        assert!(
+            long <= 3.0 * short && room.contact(&link.sides) >= 1.0,
+            "{name} is long, or has no door, in {plot}"
+        );
         assert_eq!(room.is("day", "1"), words.contains(&"day"));
-        assert!(!words.contains(&"day") || (short >= 2.1 && room.contact(&outline.sides()) >= 1.5), "{name} is dark in {plot}");
+        assert!(
+            !words.contains(&"day") || (short >= 2.1 && room.contact(&outline.sides()) >= 1.5),
+            "{name} is dark in {plot}"
+        );
     }
 }
 
@@ -30,13 +40,22 @@ fn every_flat_and_core_gets_its_rooms_and_a_small_hall() {
         ));
         within(rooms.iter().map(Plan::area).sum(), outline.area(), 1e-3);
         assert!(rooms.iter().zip(1..).all(|(room, number)| room.is("number", &number.to_string())));
-        let corridor: Vec<Side> = rooms.iter().filter(|room| room.is("room", "corridor")).flat_map(|room| room.sides.clone()).collect();
+        let corridor: Vec<Side> = rooms
+            .iter()
+            .filter(|room| room.is("room", "corridor"))
+            .flat_map(|room| room.sides.clone())
+            .collect();
         for (name, programme) in PROGRAMMES {
-            let own: Vec<&Plan> = rooms.iter().filter(|room| room.is("unit", name) || room.is("use", name)).collect();
+            let own: Vec<&Plan> =
+                rooms.iter().filter(|room| room.is("unit", name) || room.is("use", name)).collect();
             for flat in own.chunks(programme.split('|').count()) {
                 keep_their_rules(flat, programme, &outline, &corridor);
                 let hall = flat[flat.len() - 1].area() / flat.iter().map(|room| room.area()).sum::<f64>();
-                assert!(name == "core" || hall < 0.2, "a hall takes {hall} of a {name} in {}", outline.fields());
+                assert!(
+                    name == "core" || hall < 0.2,
+                    "a hall takes {hall} of a {name} in {}",
+                    outline.fields()
+                );
             }
         }
     }
@@ -46,7 +65,16 @@ fn houses() -> [Outline; 4] {
     [
         Outline::oblong([0.0; 2], [12.0, 8.0]),
         Outline::ell([13.0, 11.0], 6.5),
-        Outline::new(&[(0.0, 0.0), (15.0, 0.0), (15.0, 6.0), (10.5, 6.0), (10.5, 10.5), (4.5, 10.5), (4.5, 6.0), (0.0, 6.0)]),
+        Outline::new(&[
+            (0.0, 0.0),
+            (15.0, 0.0),
+            (15.0, 6.0),
+            (10.5, 6.0),
+            (10.5, 10.5),
+            (4.5, 10.5),
+            (4.5, 6.0),
+            (0.0, 6.0),
+        ]),
         Outline::new(&[(0.4, -0.6), (12.5, 0.5), (11.6, 9.0), (-0.5, 8.2)]),
     ]
 }
@@ -55,7 +83,10 @@ fn houses() -> [Outline; 4] {
 fn a_bungalow_shares_its_spare_area_in_proportion() {
     let (_, programme) = PROGRAMMES[2];
     for outline in houses() {
-        let rooms = laid_out(&format!(r#""plan": ({}), "out": (kind: "rooms", shapes: (from: "plan"), programme: "{programme}")"#, outline.fields()));
+        let rooms = laid_out(&format!(
+            r#""plan": ({}), "out": (kind: "rooms", shapes: (from: "plan"), programme: "{programme}")"#,
+            outline.fields()
+        ));
         keep_their_rules(&Vec::from_iter(&rooms), programme, &outline, &outline.sides());
         let growths = [26.0, 11.5, 7.5, 7.5].into_iter().zip(&rooms).map(|(least, room)| room.area() / least);
         let mean = rooms[..4].iter().map(Plan::area).sum::<f64>() / 52.5;
@@ -65,7 +96,10 @@ fn a_bungalow_shares_its_spare_area_in_proportion() {
 
 #[test]
 fn a_stair_keeps_its_place_on_every_storey_and_fits_there() {
-    let programmes = ["Living 20 day | Kitchen 10 day | WC 2 | Stair 8 | Hall link", "Bed 12 day | Bed 10 day | Bed 8 day | Bath 5 | Stair 8 | Landing link"];
+    let programmes = [
+        "Living 20 day | Kitchen 10 day | WC 2 | Stair 8 | Hall link",
+        "Bed 12 day | Bed 10 day | Bed 8 day | Bath 5 | Stair 8 | Landing link",
+    ];
     for outline in houses() {
         let nodes = |name: &str| {
             format!(
@@ -102,7 +136,9 @@ fn flats_that_were_drawn_or_filtered_still_find_their_corridor() {
         outline.floors(1)
     ));
     assert!(drawn.len() == 11 && drawn[0].is("room", "corridor"));
-    Vec::from_iter(&drawn[1..]).chunks(5).for_each(|flat| keep_their_rules(flat, programme, &outline, &drawn[0].sides));
+    Vec::from_iter(&drawn[1..])
+        .chunks(5)
+        .for_each(|flat| keep_their_rules(flat, programme, &outline, &drawn[0].sides));
 
     let outline = Outline::oblong([0.0; 2], [50.0, 16.0]);
     let filtered = laid_out(&format!(
@@ -112,20 +148,30 @@ fn flats_that_were_drawn_or_filtered_still_find_their_corridor() {
     ));
     let corridor = Outline::oblong([2.0, 7.2], [48.0, 8.8]).sides();
     assert!(filtered.len() >= 15);
-    Vec::from_iter(&filtered).chunks(5).for_each(|flat| keep_their_rules(flat, programme, &outline, &corridor));
+    Vec::from_iter(&filtered)
+        .chunks(5)
+        .for_each(|flat| keep_their_rules(flat, programme, &outline, &corridor));
 }
 
 #[test]
 fn with_no_link_the_rooms_open_off_the_first() {
-    let rooms = laid_out(r#""plan": (kind: "rectangle", width: 8, height: 6), "out": (kind: "rooms", shapes: (from: "plan"), programme: "Living room 20 day | Bed 9 day | Bath 4")"#);
+    let rooms = laid_out(
+        r#""plan": (kind: "rectangle", width: 8, height: 6), "out": (kind: "rooms", shapes: (from: "plan"), programme: "Living room 20 day | Bed 9 day | Bath 4")"#,
+    );
     within(rooms.iter().map(Plan::area).sum(), 48.0, 1e-6);
-    assert!(rooms.len() == 3 && rooms[0].is("room", "Living room") && rooms[1..].iter().all(|room| room.contact(&rooms[0].sides) >= 1.0));
+    assert!(
+        rooms.len() == 3
+            && rooms[0].is("room", "Living room")
+            && rooms[1..].iter().all(|room| room.contact(&rooms[0].sides) >= 1.0)
+    );
 }
 
 #[test]
 fn a_programme_that_is_faulty_or_does_not_fit_says_so() {
     let rooms = |[width, height]: [f64; 2], programme: &str| {
-        format!(r#""plan": (kind: "rectangle", width: {width}, height: {height}), "out": (kind: "rooms", shapes: (from: "plan"), programme: "{programme}")"#)
+        format!(
+            r#""plan": (kind: "rectangle", width: {width}, height: {height}), "out": (kind: "rooms", shapes: (from: "plan"), programme: "{programme}")"#
+        )
     };
     warned(&rooms([6.0, 5.0], PROGRAMMES[2].1), &["need 58.5 m²", "has 30 m²", "`rest`"]);
     warned(&rooms([20.0, 2.0], "Living 20 day | Hall link"), &["`Living`", "`rest`"]);

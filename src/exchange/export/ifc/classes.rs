@@ -63,6 +63,8 @@ pub fn type_ending(element: &Element) -> String {
             operation => format!(",.{operation}.,$,$"),
         },
         Some(Class::Space) => ",$".to_owned(),
+        // Its `AssemblyPlace` comes first, and neither is defined.
+        Some(Class::Furniture) => ",.NOTDEFINED.".to_owned(),
         _ => String::new(),
     }
 }
