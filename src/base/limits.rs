@@ -37,6 +37,8 @@ limits! {
     ITEMS: 2_000_000, "items on one wire", "lower a count, or widen a spacing";
     POINTS: 1_000_000, "points in one outline or path", "use fewer segments";
     CORNERS: 10_000, "corners in a region to offset or roof", "use fewer segments";
+    FLOOR_CORNERS: 1_000, "corners in a floor to lay out", "use fewer segments";
+    ROUTE: 100, "straight pieces in a drawn corridor", "use fewer segments";
     CROSSINGS: 8_000_000, "crossings in one boolean", "combine fewer shapes at once, or only `merge` them";
     SEGMENTS: 10_000_000, "segments in the outlines and paths that one node joins", "use fewer segments, or fewer copies";
     FIELD_SIZE: 500, "field nodes behind one field", "use each field in fewer places, and give one `distance` all the solids";

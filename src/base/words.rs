@@ -66,7 +66,7 @@ pub fn plural(noun: &str) -> String {
     match noun.strip_suffix('y') {
         Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
         _ if ["sh", "ch", "ss", "x"].iter().any(|ending| noun.ends_with(ending)) => format!("{noun}es"),
-        _ if noun.ends_with('s') => noun.to_owned(),
+        _ if noun.ends_with('s') || noun.ends_with("urniture") => noun.to_owned(),
         _ => format!("{noun}s"),
     }
 }

@@ -189,7 +189,7 @@ impl RoomBrief {
         let (name, area) = match words {
             [name @ .., last] if !name.is_empty() => match area_in(last) {
                 Some(area) => (name, checked_area(area, SMALLEST_ROOM)?),
-                None if is_link => (words, 0.0),
+                None if is_link && !last.starts_with(char::is_numeric) => (words, 0.0),
                 None => return Err(Fault::NoAreaOrFlag((*last).to_owned())),
             },
             [_] if is_link => (words, 0.0),

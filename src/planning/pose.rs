@@ -1,11 +1,13 @@
 //! Axes that belong to a plan, wherever it lies and whichever way round.
 
-use super::shapes::{Side, length};
+use super::shapes::{Side, length, turn};
 use crate::geometry::{Region, Result, planar};
 use glam::{DAffine2, DVec2};
 
 /// In metres. Sides that differ by less are as long as each other.
 const ALIKE: f64 = 0.05;
+/// In degrees: the same for turns.
+const ALIKE_TURNS: f64 = 1.0;
 /// So many sides after the longest may settle a tie.
 const COMPARED: usize = 16;
 /// Coordinates are rounded to so many parts of a metre, which hides the noise of a turn.
@@ -24,28 +26,43 @@ impl Pose {
         Self(DAffine2::from_cols(along, if toward_left { along.perp() } else { -along.perp() }, from))
     }
 
-    /// With x along the longest side and y inward. It starts at the end from which the longer sides lead on.
-    /// Of a symmetrical plan's longest sides it takes the most southerly.
     pub fn of(plan: &Region) -> Self {
+        Self::of_stack(plan, &[])
+    }
+
+    /// With x along the longest side and y inward. It starts at the end from which the longer sides, and then the sharper turns, lead on.
+    /// If the outline is symmetrical, its holes and the plans `above` decide. If those are too, it takes the most southerly side.
+    pub fn of_stack(plan: &Region, above: &[Region]) -> Self {
         let straight = plan.straightened();
         let area = |ring: &&Vec<DVec2>| planar::ring_area(ring);
         let outer = straight.rings.iter().max_by(|a, b| area(a).total_cmp(&area(b)));
         let sides: Vec<Side> = outer.into_iter().flat_map(|ring| planar::around(ring)).collect();
         let steps: Vec<i64> = sides.iter().map(|&side| in_steps(length(side), ALIKE)).collect();
+        let mut corners: Vec<DVec2> = straight.points().collect();
+        above.iter().for_each(|plan| corners.extend(plan.straightened().points()));
         let count = sides.len();
-        let rank = |&(first, is_forward): &(usize, bool)| {
+        let pose = |(first, is_forward): (usize, bool)| {
+            let [from, to] = sides[first];
+            Self::along(if is_forward { [from, to] } else { [to, from] }, is_forward)
+        };
+        let rank = |&start @ (first, is_forward): &(usize, bool)| {
             let onward = |by: usize| (first + if is_forward { by } else { count - by }) % count;
-            let lengths: Vec<i64> = (0..count.min(COMPARED)).map(|by| steps[onward(by)]).collect();
+            let turn_after = |by: usize| {
+                let pair = if is_forward { [by, by + 1] } else { [by + 1, by] };
+                in_steps(turn(pair.map(|by| sides[onward(by)])), ALIKE_TURNS)
+            };
+            let compared = 0..count.min(COMPARED);
+            let lengths: Vec<i64> = compared.clone().map(|by| steps[onward(by)]).collect();
+            let turns: Vec<i64> = compared.map(turn_after).collect();
+            let own = pose(start);
+            let mean = corners.iter().map(|&corner| own.seen(corner)).sum::<DVec2>() / corners.len() as f64;
             let middle = sides[first][0].midpoint(sides[first][1]);
-            (lengths, in_steps(middle.y, ALIKE), in_steps(middle.x, ALIKE), is_forward)
+            let places = [mean.y, mean.x, middle.y, middle.x].map(|along| in_steps(along, ALIKE));
+            (lengths, turns, places, is_forward)
         };
         let longest = steps.iter().copied().max();
         let firsts = (0..count).filter(|&side| Some(steps[side]) == longest);
-        match firsts.flat_map(|side| [(side, true), (side, false)]).max_by_key(rank) {
-            Some((side, true)) => Self::along(sides[side], true),
-            Some((side, false)) => Self::along([sides[side][1], sides[side][0]], false),
-            None => Self::IDENTITY,
-        }
+        firsts.flat_map(|side| [(side, true), (side, false)]).max_by_key(rank).map_or(Self::IDENTITY, pose)
     }
 
     pub fn is_mirrored(self) -> bool {

@@ -6,6 +6,9 @@ pub const CORE: &str = "Stair 14 | Lift 4 | Lobby link";
 /// In square metres: the least flats that have one bedroom, two, and so on.
 const FLAT_AREAS: [f64; 4] = [42.0, 60.0, 80.0, 100.0];
 
+/// The most of a flat that its rooms may ask for, so that a hall has room.
+const ROOMS_SHARE: f64 = 0.92;
+
 fn bedrooms<'a>(count: usize) -> impl Iterator<Item = &'a str> {
     ["Bed 11.5 day"].into_iter().chain(std::iter::repeat("Bed 7.5 day")).take(count)
 }
@@ -18,12 +21,11 @@ fn joined<'a>(rooms: impl IntoIterator<Item = &'a str>) -> String {
 pub fn of_flat(name: &str, area: f64) -> String {
     let by_area = FLAT_AREAS.iter().filter(|&&least| area >= least).count();
     let named = name.chars().next().and_then(|first| first.to_digit(10)).map(|count| count as usize);
-    let count = if name.to_lowercase().starts_with("studio") {
-        0
-    } else {
-        named.map_or(by_area, |count| count.min(by_area + 1))
-    };
-    let living = format!("Living {} day", (20 + 2 * count).min((area / 2.0) as usize));
+    let living = |count: usize| (20 + 2 * count).min((area / 2.0) as usize);
+    let fits = |&count: &usize| living(count) as f64 + 8.0 + 7.5 * count as f64 <= ROOMS_SHARE * area;
+    let asked = if name.to_lowercase().starts_with("studio") { 0 } else { named.unwrap_or(by_area) };
+    let count = (1..=asked).rfind(fits).unwrap_or_default();
+    let living = format!("Living {} day", living(count));
     let wc = (count > 2).then_some("WC 2");
     joined(
         [living.as_str()].into_iter().chain(bedrooms(count)).chain(["Bath 4"]).chain(wc).chain(["Hall link"]),

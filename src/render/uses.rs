@@ -13,6 +13,16 @@ const WET: Colour = Colour([0x86, 0xcf, 0xc4]);
 const OTHER_DAY_ROOM: Colour = Colour([0xb3, 0xcc, 0x8a]);
 const FLATS: [Colour; 6] = [Colour([0xc9, 0xa5, 0xd6]), LIVING, BEDROOM, OTHER_DAY_ROOM, KITCHEN, WET];
 
+/// By the bedrooms that its name tells, or else by its letters, so that types such as A and B differ.
+fn of_flat_type(name: &str) -> Option<Colour> {
+    let index = match name.chars().next()?.to_digit(10) {
+        Some(bedrooms) => bedrooms as usize,
+        None if name.eq_ignore_ascii_case("studio") => 0,
+        None => name.bytes().map(usize::from).sum(),
+    };
+    Some(FLATS[index % FLATS.len()])
+}
+
 /// `None` for a stair or a lift that has walls, since there is no floor to colour.
 pub fn colour(item: &Item) -> Option<Colour> {
     if item.materials.paint(0).is_some() || !(item.is_air() || item.geometry.region().is_some()) {
@@ -26,9 +36,7 @@ pub fn colour(item: &Item) -> Option<Colour> {
     };
     let Some(is_day) = item.tags.get("day").filter(|_| item.tags.get("number").is_some()) else {
         item.tags.get("aspects")?;
-        // Types such as 1B and 2B differ by one, and so get neighbouring colours.
-        let sum: usize = text("unit").bytes().map(usize::from).sum();
-        return Some(if sum == 0 { of_use() } else { FLATS[sum % FLATS.len()] });
+        return Some(of_flat_type(&text("unit")).unwrap_or_else(of_use));
     };
     match Purpose::of(&text("room")) {
         Purpose::Living | Purpose::Dining => Some(LIVING),

@@ -3,7 +3,7 @@
 use super::floors::{self, Floor};
 use super::parts::{self, Building};
 use super::{describing, filters, joining};
-use crate::document::{Value, Wire};
+use crate::document::{Table, Value, WHERE, Wire};
 use crate::editor::edits::adding;
 use crate::editor::session::Session;
 use crate::expression::{Template, quoted};
@@ -21,10 +21,52 @@ fn mix_of(session: &Session, node: &str) -> Option<Mix> {
     Mix::parse_entries(session.written(node, &input.name)?.as_text()?).ok()
 }
 
+fn having(session: &Session, tag: &str, value: &str) -> String {
+    format!("{} == {}", describing::reading(tag, session.graph()), quoted(value))
+}
+
+/// The nodes that divide a node's flats into rooms.
+pub fn dividers(session: &Session, flats: &str) -> Vec<SmolStr> {
+    let follows = |wire: &Wire| session.upstream(wire).any(|wire| wire.node == flats);
+    parts::all_giving(session, Thing::Layout).filter(follows).map(|wire| wire.node).collect()
+}
+
+/// Keeps the programmes of a node's flats in step with an edit of its mix: a type has been renamed, added or removed.
+pub fn follow_mix(session: &mut Session, flats: &str, before: &Mix, after: &Mix) {
+    let only_in = |one: &Mix, other: &Mix| {
+        let own = one.0.iter().find(|own| other.0.iter().all(|other| other.name != own.name))?;
+        Some((having(session, "unit", &own.name), usual::of_flat(&own.name, own.area)))
+    };
+    let (gone, new) = (only_in(before, after), only_in(after, before));
+    for rooms in dividers(session, flats) {
+        let Some(input) = session.handled(&rooms, Handle::Programme).map(|input| input.name.clone()) else {
+            continue;
+        };
+        let Some((gone, _)) = &gone else {
+            let is_new = |own: &(String, String)| Some(own) == new.as_ref();
+            for (condition, programme) in missing_programmes(session, &rooms).into_iter().filter(is_new) {
+                session.edit(|graph| {
+                    _ = graph.set_exception(&rooms, &condition, 0, &input, programme.as_str().into())
+                });
+            }
+            continue;
+        };
+        let follow = |_, fields: &mut Table| {
+            if fields.get(WHERE).and_then(Value::as_text).is_some_and(|condition| condition == gone) {
+                match &new {
+                    Some((renamed, _)) => fields.set(WHERE, renamed.as_str().into()),
+                    None => fields.remove(&input),
+                }
+            }
+        };
+        session.edit(|graph| graph.change_exceptions(&rooms, follow));
+    }
+}
+
 /// A flat, a corridor or a core that has been clicked, or any room of one.
 pub struct Unit {
     /// The node that has laid it out.
-    node: SmolStr,
+    pub node: SmolStr,
     floor: Floor,
     point: DVec3,
     region: Item,
@@ -70,8 +112,8 @@ impl Unit {
             .map(|wire| wire.node)
     }
 
-    fn add_point(&self, session: &mut Session, name: &str, taken_as: Thing) -> Option<SmolStr> {
-        let fields = filters::spot_on(session, &self.floor, self.point);
+    fn add_point(&self, session: &mut Session, name: &str, at: DVec3, taken_as: Thing) -> Option<SmolStr> {
+        let fields = filters::spot_on(session, &self.floor, at);
         let point = adding::insert_node(session, name, fields);
         joining::connect(session, &Wire::first_of(&point), &parts::socket(session, &self.node, taken_as)?);
         Some(point)
@@ -85,19 +127,31 @@ impl Unit {
             session.edit(|graph| graph.remove_nodes(&[pin]));
             return Some(());
         };
-        let pin = self.pin(session).or_else(|| self.add_point(session, "fixed flat", Thing::Labels))?;
+        let pin =
+            self.pin(session).or_else(|| self.add_point(session, "fixed flat", self.point, Thing::Labels))?;
         let input = session.handled(&pin, Handle::Name)?.name.clone();
         session.set_input(&pin, &input, Some(Template::escaped(flat_type).as_str().into()));
         session.selection = selection;
         Some(())
     }
 
+    /// A floor with a placed core gets no others, so the first one fixes those that stand.
     pub fn place_core(&self, session: &mut Session) {
-        self.add_point(session, "core", Thing::Spots);
+        let mut places = Vec::new();
+        if parts::taken(session, &self.node, Thing::Spots).is_empty() {
+            let regions = session.items_on(&Wire::first_of(&self.node));
+            let cores = regions.iter().filter(|region| region.tags.get("use") == Some("core".into()));
+            let others = cores.filter(|core| core.identity != self.region.identity);
+            let middles = others.map(|core| core.rough_bounds().centre());
+            places.extend(middles.filter(|middle| (middle.y - self.point.y).abs() < 0.5));
+        }
+        for at in places.into_iter().chain([self.point]) {
+            self.add_point(session, "core", at, Thing::Spots);
+        }
     }
 }
 
-/// Makes a drawn path the corridor of every block of flats that it lies over.
+/// Wires a drawn path to each node that lays out flats, which follows it on the floors that it lies over.
 pub fn make_corridor(session: &mut Session, line: &Wire) {
     for units in Vec::from_iter(parts::all_giving(session, Thing::Units)) {
         parts::socket(session, &units.node, Thing::Lines)
@@ -109,9 +163,7 @@ pub fn make_corridor(session: &mut Session, line: &Wire) {
 /// For what a node is given: conditions on tags, each with a programme that suits. An empty condition is for all the rest.
 pub fn usual_programmes(session: &Session, node: &str) -> Vec<(String, String)> {
     let Some(source) = session.subject_wire(node) else { return Vec::new() };
-    let is = |tag: &str, value: &str| {
-        format!("{} == {}", describing::reading(tag, session.graph()), quoted(value))
-    };
+    let is = |tag: &str, value: &str| having(session, tag, value);
     if let Some(mix) = session.upstream(&source).find_map(|wire| mix_of(session, &wire.node)) {
         let flats = mix.0.iter().map(|own| (is("unit", &own.name), usual::of_flat(&own.name, own.area)));
         return flats.chain([(is("use", "core"), usual::CORE.to_owned())]).collect();

@@ -28,6 +28,12 @@ pub fn join(session: &mut Session, node: &SmolStr) {
             }
         }
     }
+    // A flat whose rooms do not fit keeps its walls.
+    if let Some(socket) =
+        parts::socket(session, node, Thing::Layout).filter(|_| session.gives(&source, Thing::Layout))
+    {
+        connect(session, &Wire::named(&source.node, "rest"), &socket);
+    }
     join_neighbours(session, node, &building);
     share_wall_thickness(session, node, &building);
     if let Some(cutter) = session.wire_for(node, Thing::RoofCutters) {
@@ -94,6 +100,11 @@ fn join_neighbours(session: &mut Session, node: &SmolStr, building: &Building) {
 }
 
 fn share_wall_thickness(session: &mut Session, node: &SmolStr, building: &Building) {
+    // Walls that are built of layers would not follow the shared value.
+    if building.facade(session).is_some_and(|walls| session.handled(&walls, Handle::WallThickness).is_none())
+    {
+        return;
+    }
     let takers = thickness_inputs(session, building);
     if takers.len() > 1 && takers.iter().any(|(taker, input)| taker == node && !session.is_set(taker, input))
     {

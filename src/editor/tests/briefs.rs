@@ -94,3 +94,41 @@ fn a_flat_s_type_and_a_core_s_place_are_set_by_pointing() {
     desk.click("Add core");
     assert_eq!(desk.type_at(spot), "");
 }
+
+#[test]
+fn an_added_core_joins_those_that_stand() {
+    let mut desk = Desk::with_flats();
+    let cores = |desk: &Desk| {
+        desk.regions("flats").iter().filter(|unit| unit.tags.get("use") == Some("core".into())).count()
+    };
+    assert_eq!(cores(&desk), 2);
+    desk.point_at([10.0, 3.0, 13.0]);
+    desk.click("Add core");
+    assert_eq!(cores(&desk), 4);
+}
+
+#[test]
+fn programmes_follow_a_type_that_is_renamed_added_or_removed() {
+    let mut desk = Desk::with_flats();
+    desk.click("Add rooms");
+    desk.point_at([3.0, 3.0, 3.0]);
+    desk.click("Edit the mix");
+    desk.fill("Name of type 1", "Small");
+    desk.click("Add a type of flat");
+    desk.click("Remove type 3");
+    let text = desk.text();
+    assert!(
+        text.contains("'Small'") && text.contains("'4B'") && !text.contains("1B") && !text.contains("3B")
+    );
+    assert!(desk.regions("rooms").iter().all(|room| room.tags.get("room") != Some("flat".into())));
+}
+
+#[test]
+fn a_flat_whose_rooms_do_not_fit_keeps_its_walls() {
+    let mut desk = Desk::with_flats();
+    desk.pick(&["Add rooms", "Add walls"]);
+    desk.select("rooms");
+    desk.fill("Area of room 1 of 1B", "70");
+    let is_whole = |space: &Item| space.tags.get("room") == Some("flat".into());
+    assert!(desk.shown(Class::Space).iter().any(is_whole) && !desk.problems().is_empty());
+}

@@ -53,8 +53,14 @@ pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Flo
     let beside = DVec3::new(EXTENSIONS, 0.0, EXTENSIONS);
     let within = Bounds { min: min - beside + DVec3::Y * CUT / 2.0, max: max + beside + DVec3::Y * CUT };
     swings(ui, projection, rays::items_near(&session.evaluated.scene, within.transformed(&host)));
-    for room in rooms::near(session, &within) {
-        let area = rooms::floor_area(session, &room);
+    let picked = session.picked().and_then(|picked| picked.last()).map(|(own, _)| own.identity);
+    let with_area = |room: Item| (Some(room.identity) == picked, rooms::floor_area(session, &room), room);
+    let mut rooms: Vec<(bool, f64, Item)> =
+        rooms::near(session, &within).into_iter().map(with_area).collect();
+    // Where labels would overlap, the picked room keeps its own, and then the larger.
+    rooms.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    let mut plates = Vec::new();
+    for (is_picked, area, room) in rooms {
         let middle = host.transform_point3(middle_of(&room));
         let Some(at) =
             projection.project(middle).filter(|_| area.sqrt() > LEAST_ROOM * projection.metres_at(middle))
@@ -63,18 +69,14 @@ pub fn annotate(ui: &Ui, projection: &Projection, session: &Session, floor: &Flo
         };
         let name =
             room.tags.get("room").filter(|name| *name != Scalar::EMPTY).map(|name| format!("{name}\n"));
-        let plate = widgets::plate(
-            ui.painter(),
-            at,
-            Align2::CENTER_CENTER,
-            format!("{}{} m²", name.unwrap_or_default(), rounded(area, 1)),
-        );
+        let label = format!("{}{} m²", name.unwrap_or_default(), rounded(area, 1));
+        let Some(plate) = widgets::plate_clear_of(ui.painter(), at, Align2::CENTER_CENTER, label, &plates)
+        else {
+            continue;
+        };
+        plates.push(plate);
         // In plan, a room's own edges are hidden by its walls.
-        if session
-            .picked()
-            .and_then(|picked| picked.last())
-            .is_some_and(|(own, _)| own.identity == room.identity)
-        {
+        if is_picked {
             ui.painter().rect_stroke(
                 plate,
                 theme::space::CORNER,

@@ -43,4 +43,6 @@ pub use sections::{Fold, heading, padded, scrolling, title_bar, title_in, zone};
 pub use slider::{slider, slider_row, worded_slider_row};
 pub use tabbing::{Landmark, Tabbing, followed};
 pub use table::{TableRow, table};
-pub use text::{caption, empty_state, explanation, fitted, message, name_field, plate, strong};
+pub use text::{
+    caption, empty_state, explanation, fitted, message, name_field, plate, plate_clear_of, strong,
+};

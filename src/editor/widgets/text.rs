@@ -55,13 +55,27 @@ pub fn message(ui: &mut Ui, severity: Severity, text: &str) -> Response {
 
 /// Text on a dark plate, which reads over any model. Gives the plate.
 pub fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: impl ToString) -> Rect {
+    plate_clear_of(painter, at, anchor, text, &[]).unwrap_or(Rect::NOTHING)
+}
+
+/// A plate, unless it would overlap one of some others.
+pub fn plate_clear_of(
+    painter: &Painter,
+    at: Pos2,
+    anchor: Align2,
+    text: impl ToString,
+    others: &[Rect],
+) -> Option<Rect> {
     let room = painter.clip_rect().width() - 2.0 * space::HUGE;
     let galley = painter.layout(text.to_string(), theme::body(), theme::BRIGHT, room);
     let rect = anchor.anchor_size(at, galley.size());
     let plate = rect.expand2(vec2(space::SMALL + space::TINY, space::TINY + 1.0));
+    if others.iter().any(|other| other.intersects(plate)) {
+        return None;
+    }
     painter.rect_filled(plate, space::CORNER, theme::PLATE);
     painter.galley(rect.min, galley, theme::BRIGHT);
-    plate
+    Some(plate)
 }
 
 /// What a pane says in place of contents that it does not have yet.

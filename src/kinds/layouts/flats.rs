@@ -4,7 +4,7 @@ use super::regions::{self, Plan};
 use crate::base::digest::Digest;
 use crate::base::words::Unknown;
 use crate::base::{limits, memo::Memoised};
-use crate::geometry::{Bounds, Plane, SURVEY};
+use crate::geometry::{Bounds, Plane, Region, SURVEY};
 use crate::kinds::{elements, floors, parts};
 use crate::node::{Context, Deferred, NodeError, Result, Spec, Tag, node};
 use crate::planning::brief::Mix;
@@ -27,7 +27,7 @@ pub fn spec() -> Spec {
 
 node! {
     /// Divides each floor into flats to a mix, with a corridor and cores. Each flat has from its least area to 1.3 times
-    /// that, a door on the corridor, a metre of facade for each 10 m², and a core within reach. Cores stand on each other.
+    /// that, a door on the corridor, a metre of facade for each 10 m² of that least area, and a core within reach. Cores stand on each other.
     Once "flats" ["apartments", "units", "unit mix", "corridor", "core", "housing", "test fit"] => flats;
     role Role::default()
         .taking(Thing::Floors, "shapes")
@@ -125,7 +125,8 @@ impl FlatsInputs<'_> {
         floors.sort_by_key(Plan::level);
         let frame = floors::level_frame(floors[0].item);
         let in_frame = |floor: &Plan| floor.region.in_plan_of(&floor.item.matrix_in(&frame));
-        let pose = Pose::of(&in_frame(&floors[0])?);
+        let plans: Vec<Region> = floors.iter().map(in_frame).collect::<std::result::Result<_, _>>()?;
+        let pose = Pose::of_stack(&plans[0], &plans[1..]);
         let seen = |item: &Item, point: DVec3| {
             pose.seen(Plane::Plan.project(item.matrix_in(&frame).transform_point3(point)))
         };
@@ -141,8 +142,8 @@ impl FlatsInputs<'_> {
 
         let mut building = Building { storeys: Vec::new(), corridor: Vec::new(), cores: Vec::new() };
         let fixed = near(self.fixed);
-        for floor in &floors {
-            let (plan, terms) = (pose.seen_region(&in_frame(floor)?)?, self.terms(cx, floor)?);
+        for (floor, plan) in floors.iter().zip(&plans) {
+            let (plan, terms) = (pose.seen_region(plan)?, self.terms(cx, floor)?);
             let is_on_it = |item: &&Item| {
                 let above = floors::reach(item).min.y - floor.item.frame.translation.y;
                 (-10.0 * SURVEY..2.0).contains(&above) && plan.contains(spot(item))
@@ -175,7 +176,8 @@ impl FlatsInputs<'_> {
                 building.corridor.extend(lines);
             }
         }
-        limits::CORNERS.check(building.corridor.len() * building.corridor.len())?;
+        let is_short = limits::ROUTE.check(building.corridor.len());
+        is_short.map_err(|error| NodeError::from(error).in_input("route"))?;
         Ok(Block { floors, frame, pose, building })
     }
 
@@ -195,6 +197,7 @@ fn flats(cx: &mut Context, inputs: FlatsInputs) -> Result {
     let items = inputs.shapes.items();
     let mut buildings = IndexMap::<Identity, Vec<Plan>>::new();
     for floor in regions::plans(cx, &items) {
+        limits::FLOOR_CORNERS.check(floor.region.points().count())?;
         buildings.entry(floor.building().unwrap_or(floor.item.identity)).or_default().push(floor);
     }
     let mut used = Guides::default();
@@ -233,7 +236,7 @@ fn flats(cx: &mut Context, inputs: FlatsInputs) -> Result {
     for (index, (floor, first_number)) in floors.iter().zip(regions::first_numbers(&counts)).enumerate() {
         let is_told = floor.storey > 0 && floors[index - 1].plan.shortfalls == floor.plan.shortfalls;
         for shortfall in floor.plan.shortfalls.iter().filter(|_| !is_told) {
-            let outcome = if floor.plan.rest.is_empty() { "" } else { "; it goes to `rest`" };
+            let outcome = if shortfall.leaves_no_flat() { "; it goes to `rest`" } else { "" };
             cx.warn_of(floor.source().index, floor.source().item, format_args!("{shortfall}{outcome}"));
         }
         floor.emit(cx, first_number)?;

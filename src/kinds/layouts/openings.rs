@@ -1,7 +1,7 @@
 //! A space as its furniture sees it, with the doors and windows that stand in its walls.
 
 use crate::geometry::outline::contact::contact;
-use crate::geometry::{Bounds, Plane, Region};
+use crate::geometry::{Bounds, Plane, Region, planar};
 use crate::kinds::stairs::{sides_in, walled_sides};
 use crate::kinds::surroundings::{THICKEST_WALL, doorway};
 use crate::node::Result;
@@ -55,7 +55,12 @@ pub fn room(space: &Item, (plan, frame, pose): (&Region, &DAffine3, Pose), avoid
         let points = corners.map(|corner| pose.seen(Plane::Plan.project(corner)));
         let sill = Bounds::of(corners).min.y;
         match item.class() {
-            Some(Class::Wall | Class::Slab | Class::Roof | Class::Space | Class::Balcony) => {}
+            // Only a wall that stands free is in the way.
+            Some(Class::Wall) => {
+                let is_free = points.iter().all(|&point| plan.contains(point));
+                obstacles.extend(is_free.then(|| Rect::around(points)));
+            }
+            Some(Class::Slab | Class::Roof | Class::Space | Class::Balcony) => {}
             class @ Some(Class::Door | Class::Window | Class::Opening) => {
                 let front = pose.seen(Plane::Plan.project(matrix.transform_vector3(DVec3::Z)))
                     - pose.seen(DVec2::ZERO);
@@ -68,12 +73,9 @@ pub fn room(space: &Item, (plan, frame, pose): (&Region, &DAffine3, Pose), avoid
             }
             _ => {
                 let rect = Rect::around(points);
-                let is_inside = rect
-                    .grown(-0.01)
-                    .corners()
-                    .into_iter()
-                    .chain([rect.centre()])
-                    .any(|point| plan.contains(point));
+                // What encloses the whole room has no edge in it.
+                let edges = rect.grown(-0.01).corners();
+                let is_inside = planar::around(&edges).any(|edge| !plan.spans_along(edge).is_empty());
                 obstacles.extend(is_inside.then_some(rect));
             }
         }

@@ -17,7 +17,7 @@ pub struct Plan<'a> {
     pub region: &'a Region,
 }
 
-/// The others are rejected.
+/// The items that are level plan regions. The others are rejected.
 pub fn plans<'a>(cx: &mut Context, items: &'a [Item]) -> Vec<Plan<'a>> {
     let mut plans = Vec::with_capacity(items.len());
     for (index, item) in items.iter().enumerate() {

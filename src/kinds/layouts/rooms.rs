@@ -49,7 +49,7 @@ node! {
     outputs RoomsOutput {
         /// Regions that tile each region, tagged `room`, `day`, and `number`, which is unique in the building.
         Shapes: Shapes,
-        /// The regions in which the programme does not fit.
+        /// The regions in which the programme does not fit, each tagged as one room.
         Rest: Shapes,
     }
 }
@@ -77,6 +77,12 @@ struct Task<'a> {
     key: Digest,
 }
 
+/// Whether two plans share over half of the smaller.
+fn mostly_overlap(one: &Region, other: &Region) -> bool {
+    let shared = shapes::common(one, other).ok().flatten();
+    shared.is_some_and(|shared| shared.area() > one.area().min(other.area()) / 2.0)
+}
+
 impl Task<'_> {
     fn has_shaft(&self) -> bool {
         self.programme.0.iter().any(|room| Purpose::of(&room.name).is_shaft())
@@ -92,12 +98,23 @@ impl Task<'_> {
     }
 
     fn lies_on(&self, other: &Self) -> bool {
-        let shared = self
-            .seen_by(other)
-            .seen_region(&self.site.plan)
-            .and_then(|own| shapes::common(&own, &other.site.plan));
-        let smaller = self.site.plan.area().min(other.site.plan.area());
-        shared.is_ok_and(|shared| shared.is_some_and(|shared| shared.area() > smaller / 2.0))
+        let own = self.seen_by(other).seen_region(&self.site.plan);
+        own.is_ok_and(|own| mostly_overlap(&own, &other.site.plan))
+    }
+
+    /// The stairs and lifts of the storeys over and under it, each once, in its own axes.
+    fn shafts_among(&self, placed: &[(Shaft, &Self)]) -> Result<Vec<Shaft>> {
+        let mut shafts: Vec<Shaft> = Vec::new();
+        for (shaft, owner) in placed.iter().filter(|(_, owner)| owner.lies_on(self)) {
+            let pose = owner.seen_by(self);
+            let plan = pose.seen_region(&shaft.plan)?;
+            let is_same =
+                |known: &Shaft| known.purpose == shaft.purpose && mostly_overlap(&known.plan, &plan);
+            if !shafts.iter().any(is_same) {
+                shafts.push(Shaft { purpose: shaft.purpose, plan, door: pose.seen_sides(&shaft.door) });
+            }
+        }
+        Ok(shafts)
     }
 
     /// Whether it stands straight over or under another, with the same outline and programme.
@@ -148,31 +165,16 @@ fn lay_out(cx: &Context, stack: &[&Task]) -> Result<Vec<Known>> {
             done.push(done[twin].clone());
             continue;
         }
-        let seen = |(shaft, from): &(Shaft, &Task)| -> Result<Shaft> {
-            let pose = from.seen_by(task);
-            Ok(Shaft {
-                purpose: shaft.purpose,
-                plan: pose.seen_region(&shaft.plan)?,
-                door: pose.seen_sides(&shaft.door),
-            })
-        };
         let is_upstairs = Some(task.plan.level()) != lowest;
-        let site = Site {
-            is_upstairs,
-            rise,
-            shafts: shafts.iter().map(seen).collect::<Result<_>>()?,
-            ..task.site.clone()
-        };
+        let site = Site { is_upstairs, rise, shafts: task.shafts_among(&shafts)?, ..task.site.clone() };
         let programme = rooms::with_shafts_for(
             &task.programme,
             stack[1..].iter().filter(|_| done.is_empty()).map(|other| &*other.programme),
         );
         let key = Digest::of(&("rooms", &site, programme.to_string()));
         let known = cx.share(key, || Ok(Known(Arc::new(rooms::lay_out(&site, &programme, cx.cancel())?))))?;
-        let mut new: Vec<Shaft> =
-            known.0.iter().flat_map(|plans| rooms::shafts_of(&task.programme, plans)).collect();
-        new.retain(|own| shafts.iter().all(|(earlier, _)| earlier.purpose != own.purpose));
-        shafts.extend(new.into_iter().map(|shaft| (shaft, *task)));
+        let own = known.0.iter().flat_map(|plans| rooms::shafts_of(&task.programme, plans));
+        shafts.extend(own.map(|shaft| (shaft, *task)));
         done.push(known);
     }
     Ok(done)
@@ -242,22 +244,34 @@ fn rooms(cx: &mut Context, inputs: RoomsInputs) -> Result {
         .zip(layouts.iter().flatten().flatten())
         .for_each(|(task, known)| results[task.own] = Some((task, known)));
 
-    let count =
-        |result: &Option<(&Task, &Known)>| result.map_or(1, |(_, known)| known.0.iter().flatten().count());
+    let count = |result: &Option<(&Task, &Known)>| {
+        result.map_or(1, |(_, known)| known.0.iter().flatten().count().max(1))
+    };
     let counts: Vec<(Plan, usize)> = plans.iter().copied().zip(results.iter().map(count)).collect();
     cx.announce(counts.iter().map(|(_, count)| count).sum())?;
     for ((plan, result), first_number) in plans.iter().zip(results).zip(regions::first_numbers(&counts)) {
+        let whole = || plan.item.tagged(&room_tags(inputs.name_of(plan.item), false, first_number));
         match result.map(|(task, known)| (task, &*known.0)) {
-            None => cx.emit(plan.item.tagged(&room_tags(inputs.name_of(plan.item), false, first_number)))?,
+            None => cx.emit(whole())?,
             Some((_, Err(breach))) => {
                 cx.warn_of(
                     plan.index,
                     plan.item,
                     format_args!("the programme does not fit: {breach}; it goes to `rest`"),
                 );
-                cx.emit_to(RoomsOutput::Rest, plan.item.clone())?;
+                cx.emit_to(RoomsOutput::Rest, whole())?;
             }
-            Some((Task { programme, pose, .. }, Ok(regions))) => {
+            Some((Task { programme, pose, site, .. }, Ok(regions))) => {
+                let is_ground_floor = plan.item.storey.as_ref().is_none_or(|storey| storey.number == 0);
+                if is_ground_floor && site.lacks_outer_door(programme, regions) {
+                    cx.warn_of(
+                        plan.index,
+                        plan.item,
+                        format_args!(
+                            "the core has no entrance of its own: no layout lets its link reach outdoors"
+                        ),
+                    );
+                }
                 for (index, (room, region)) in programme.0.iter().zip(regions).enumerate() {
                     let namesakes =
                         programme.0[..index].iter().filter(|other| other.name == room.name).count();

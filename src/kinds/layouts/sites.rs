@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 /// The regions of a node's list.
 pub struct Neighbourhood<'a, Tree> {
     plans: &'a [Plan<'a>],
-    /// For each.
+    /// Whether each of the plans is a corridor.
     is_corridor: &'a [bool],
     /// Regions from `flats` need none.
     tree: LazyLock<Bvh, Tree>,

@@ -1,11 +1,12 @@
 //! Laying out all the floors of a building. They are taken from the top down, so that every core has one under it.
 
-use super::cores::SHIFTS;
+use super::cores::Choice;
 use super::corridor::{self, Ends};
-use super::floor::{Attempt, Setting};
+use super::floor::Setting;
 use super::rows::{Corners, Plate};
 use super::terms::{Pin, Terms};
 use super::units::{FloorPlan, Shortfall, Use};
+use super::verdict::{Attempt, unsupported_area};
 use super::wings::{self, Leg, Skeleton};
 use crate::base::cancel::Cancel;
 use crate::base::digest::{Content, Digester};
@@ -19,9 +20,9 @@ use glam::DVec2;
 const SHORTEST_WINGS: [f64; 2] = [4.5, 10.0];
 /// The depths of the rows that are tried round the middle of a deep floor.
 const RING_DEPTHS: [f64; 4] = [7.5, 8.4, 9.3, 6.7];
-/// So many places are tried for a lone core, on a floor of up to this area.
-const CORE_CHOICES: usize = 2 + SHIFTS.len();
+/// On a floor of up to this many square metres, a lone core is also tried so many metres along its row.
 const SMALL_FLOOR: f64 = 1000.0;
+const SHIFTS: [f64; 6] = [1.5, -1.5, 3.0, -3.0, 5.0, -5.0];
 
 pub struct Storey {
     pub plan: Region,
@@ -101,7 +102,16 @@ pub fn lay_out(building: &Building, cancel: &Cancel) -> Result<Vec<FloorPlan>> {
         }
         all
     };
-    Ok(storeys.into_iter().map(joined).collect())
+    let mut plans: Vec<FloorPlan> = storeys.into_iter().map(joined).collect();
+    // A fixed flat may have moved a core, or a floor may overhang the one below.
+    for upper in 1..plans.len() {
+        let [under, over] = [upper - 1, upper].map(|storey| Vec::from_iter(plans[storey].of_use(Use::Core)));
+        let shortfalls = &mut plans[upper - 1].shortfalls;
+        if under != over && shortfalls.is_empty() && unsupported_area(&over, &under)? > 0.0 {
+            shortfalls.push(Shortfall::Unsupported);
+        }
+    }
+    Ok(plans)
 }
 
 /// `guides` are lines that the top floor's corridor should follow.
@@ -128,12 +138,6 @@ fn descend(building: &Building, guides: &[Leg], cancel: &Cancel) -> Result<Vec<V
     Ok(done)
 }
 
-impl Piece {
-    fn of_use(&self, used_as: Use) -> impl Iterator<Item = Region> {
-        self.plan.units.iter().filter(move |unit| unit.used_as == used_as).map(|unit| unit.plan.clone())
-    }
-}
-
 impl Planner<'_> {
     fn storey(
         &self,
@@ -147,7 +151,10 @@ impl Planner<'_> {
         outlines.sort_by_key(|outline| -in_steps(outline.area(), 0.01));
         let piece = |outline: Region| {
             let is_over = |piece: &&Piece| {
-                piece.of_use(Use::Core).any(|core| outline.contains(Rect::around(core.points()).centre()))
+                piece
+                    .plan
+                    .of_use(Use::Core)
+                    .any(|core| outline.contains(Rect::around(core.points()).centre()))
             };
             let above: Vec<&Piece> = above.iter().filter(is_over).collect();
             let pins: Vec<Pin> = pins.iter().copied().filter(|pin| outline.contains(pin.point)).collect();
@@ -171,8 +178,8 @@ impl Planner<'_> {
             Ok(Piece { cost: 3.0 * outline.area(), outline, plan, legs: Vec::new() })
         };
         if outline.area() < terms.smallest_area() + 30.0 {
-            let area = outline.area();
-            return failed(outline, Shortfall::TooSmall(terms.smallest_area(), area));
+            let shortfall = Shortfall::TooSmall { smallest: terms.smallest_area(), floor: outline.area() };
+            return failed(outline, shortfall);
         }
         let outer = outline.rings.iter().filter(|ring| planar::ring_area(ring) > 0.0);
         let plate = &Plate {
@@ -181,7 +188,7 @@ impl Planner<'_> {
             street: outer.flat_map(|ring| planar::around(ring)).collect(),
             plan: outline.clone(),
         };
-        let cores: Vec<Region> = above.iter().flat_map(|piece| piece.of_use(Use::Core)).collect();
+        let cores: Vec<Region> = above.iter().flat_map(|piece| piece.plan.of_use(Use::Core)).collect();
         let placed: Vec<DVec2> =
             building.cores.iter().copied().filter(|&point| outline.contains(point)).collect();
         let setting = Setting { plate, terms, above: &cores, below, placed: &placed, pins };
@@ -198,7 +205,8 @@ impl Planner<'_> {
             if tried.iter().any(|(known, rule)| *rule == corners && *known == region) {
                 continue;
             }
-            for choice in 0..if outline.area() < SMALL_FLOOR { CORE_CHOICES } else { 2 } {
+            let shifts = SHIFTS.into_iter().filter(|_| outline.area() < SMALL_FLOOR).map(Choice::Shifted);
+            for choice in [Choice::Best, Choice::OtherRow].into_iter().chain(shifts.collect::<Vec<_>>()) {
                 cancel.check()?;
                 let attempt = match setting.attempt(&region, corners, choice) {
                     Err(GeometryError::NoArea) => None,
@@ -216,7 +224,7 @@ impl Planner<'_> {
         }
         match best {
             Some((Attempt { plan, cost, .. }, legs)) => Ok(Piece { outline, plan, cost, legs }),
-            None => failed(outline, Shortfall::NoPlan(2.0 * skeleton.heart.1)),
+            None => failed(outline, Shortfall::NoPlan { depth: 2.0 * skeleton.heart.1 }),
         }
     }
 
@@ -265,7 +273,7 @@ impl Planner<'_> {
     ) -> Result<Route> {
         let Self { building, terms, cancel } = *self;
         let legs_above: Vec<Leg> = above.iter().flat_map(|piece| piece.legs.clone()).collect();
-        let corridors_above = || above.iter().flat_map(|piece| piece.of_use(Use::Corridor));
+        let corridors_above = || above.iter().flat_map(|piece| piece.plan.of_use(Use::Corridor));
         let along = |legs: Vec<Leg>| {
             let region = corridor::along(&Vec::from_iter(legs.iter().map(|leg| leg.line)), terms.corridor)?;
             Ok(Route { legs, region })

@@ -12,7 +12,8 @@ use glam::DVec2;
 pub const WIDTH: f64 = 4.9;
 const DEEP_ENOUGH: f64 = 6.6;
 /// In a shallower row the stair lies along the corridor, and the core has at least this width and area.
-const WIDER: [f64; 2] = [6.7, 34.0];
+const SHALLOW_WIDTH: f64 = 6.7;
+const SHALLOW_AREA: f64 = 34.0;
 const SHALLOWEST: f64 = 3.8;
 /// In metres, of facade for its entrance.
 pub const ENTRANCE: f64 = 2.1;
@@ -28,8 +29,18 @@ const ON_A_COURT: f64 = 5.0;
 const LATER_ROW: f64 = 2.0;
 /// In metres. It stands for the walk from a door that no core can be reached from.
 const UNREACHED: f64 = 1000.0;
-/// In metres: where a lone core is tried along its row, if its best place gives a poor floor.
-pub const SHIFTS: [f64; 6] = [1.5, -1.5, 3.0, -3.0, 5.0, -5.0];
+/// In metres. A core stands no further from where the designer has put it.
+const FURTHEST: f64 = 15.0;
+
+/// Where a lone core is tried. Its best place for the walks may give a poor floor.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Choice {
+    Best,
+    /// The best place in another row.
+    OtherRow,
+    /// So many metres along its row from the best place.
+    Shifted(f64),
+}
 
 /// A place for a core in a row.
 #[derive(Clone, Copy)]
@@ -60,7 +71,7 @@ struct Candidate {
 
 pub fn width_at(row: &Row, x: f64) -> f64 {
     let depth = row.depth_at(x).max(SHALLOWEST);
-    if depth >= DEEP_ENOUGH { WIDTH } else { WIDER[0].max(WIDER[1] / depth) }
+    if depth >= DEEP_ENOUGH { WIDTH } else { SHALLOW_WIDTH.max(SHALLOW_AREA / depth) }
 }
 
 impl Placer<'_> {
@@ -94,7 +105,7 @@ impl Placer<'_> {
             ranked(row.pose.placed(DVec2::new(x, row.depth_at(x) / 2.0)).distance(point))
         };
         let sound = at_point.filter(|berth| self.holds(&self.rows[berth.row], berth.span));
-        sound.chain(self.berths(0.5)).min_by_key(gap)
+        sound.chain(self.berths(0.5)).min_by_key(gap).filter(|berth| gap(berth) <= ranked(FURTHEST))
     }
 
     fn berth(&self, row: usize, x: f64) -> Berth {
@@ -142,8 +153,8 @@ impl Placer<'_> {
     }
 
     /// The berths for the cores that are needed besides those whose doors are `standing`.
-    /// A lone core takes its `choice`: 0 for the best place, 1 for the best in another row, and then each of the [`SHIFTS`].
-    pub fn place(&self, standing: &[Spot], choice: usize) -> Vec<Berth> {
+    /// `None` if the `choice` does not apply.
+    pub fn place(&self, standing: &[Spot], choice: Choice) -> Option<Vec<Berth>> {
         let spacing =
             SPACING.max(self.rows.iter().map(|row| row.doors[1] - row.doors[0]).sum::<f64>() / MOST_DOORS);
         let doors = self.doors(spacing);
@@ -152,7 +163,7 @@ impl Placer<'_> {
         standing.iter().for_each(|spot| lower(&mut served, &walks_from(spot)));
         let reach = self.terms.travel - LEAST_PLAY;
         if served.iter().all(|&walk| walk <= reach + LEAST_PLAY) {
-            return Vec::new();
+            return (choice == Choice::Best).then(Vec::new);
         }
         let candidate = |berth: Berth| {
             let row = &self.rows[berth.row];
@@ -166,8 +177,8 @@ impl Placer<'_> {
         };
         let mut candidates: Vec<Candidate> = self.berths(spacing).into_iter().map(candidate).collect();
         let mut chosen = Cover { candidates: &candidates, served: &served, reach }.solve();
-        if choice == 1 {
-            let [only] = chosen[..] else { return Vec::new() };
+        if choice == Choice::OtherRow {
+            let [only] = chosen[..] else { return None };
             let row = candidates[only].berth.row;
             candidates.retain(|own| own.berth.row != row);
             chosen = Cover { candidates: &candidates, served: &served, reach }.solve();
@@ -182,12 +193,15 @@ impl Placer<'_> {
             }
         };
         let berths: Vec<Berth> = (0..chosen.len()).map(with_play).collect();
-        let Some(shift) = choice.checked_sub(2).map(|index| SHIFTS[index]) else { return berths };
-        let [only] = berths[..] else { return Vec::new() };
-        let shifted = Berth { span: only.span.map(|x| x + shift), play: 0.0, ..only };
-        Vec::from_iter(
-            (shift.abs() <= only.play && self.holds(&self.rows[only.row], shifted.span)).then_some(shifted),
-        )
+        match (choice, &berths[..]) {
+            (Choice::Best, _) | (Choice::OtherRow, [_, ..]) => Some(berths),
+            (Choice::Shifted(by), &[only]) => {
+                let shifted = Berth { span: only.span.map(|x| x + by), play: 0.0, ..only };
+                (by.abs() <= only.play && self.holds(&self.rows[only.row], shifted.span))
+                    .then(|| vec![shifted])
+            }
+            _ => None,
+        }
     }
 }
 

@@ -1,32 +1,24 @@
 //! Laying out one floor round one corridor.
 
-use super::cores::{self, Berth, ENTRANCE, Placer};
-use super::mix::{self, TOLERANCE};
+use super::cores::{self, Berth, Choice, ENTRANCE, Placer};
+use super::mix;
 use super::rows::{Corners, Divided, Plate, Row};
-use super::stretch::{Counts, Stretch, surpluses, waste};
+use super::stretch::{Counts, Stretch, waste};
 use super::terms::{Pin, Terms};
-use super::units::{Flat, FloorPlan, Shortfall, Unit, Use};
+use super::units::{Flat, Shortfall, Use};
+use super::verdict::Attempt;
 use super::walks::{Spot, Walks};
 use crate::geometry::{Region, Result};
 use crate::planning::pose::{Pose, ranked};
 use crate::planning::shapes::{self, Rect, stretches_on, total_length};
 use glam::DVec2;
 
-/// An island of an area within these has a core. It is all core up to the third figure, and otherwise has one of that area at an end.
-const ISLAND_CORE: [f64; 3] = [26.0, 220.0, 45.0];
+/// In square metres. An island of such an area has a core at one end, of about the second figure.
+const ISLAND_WITH_CORE: std::ops::Range<f64> = 26.0..220.0;
+const ISLAND_CORE: f64 = 45.0;
 /// In metres: the step by which a core or a fixed flat is tried along its row, and the most steps each way.
 const NUDGE: f64 = 0.5;
 const MOST_NUDGES: i32 = 16;
-/// Flats should take this share of a floor, and the designer is told if they take less than the second.
-const EFFICIENT: f64 = 0.755;
-const WASTEFUL: f64 = 0.7;
-/// A flat should fill this share of the rectangle round it, and each square metre that it lacks costs so much.
-const SQUARE_ENOUGH: f64 = 0.88;
-const MISSHAPEN: f64 = 4.0;
-/// In square metres of store.
-const EACH_SHORTFALL: f64 = 150.0;
-/// A sound floor has flaws of less than this, and this more for each flat.
-const SOUND: [f64; 2] = [6.0, 1.5];
 
 /// What one floor must fit in with.
 pub struct Setting<'a> {
@@ -38,14 +30,6 @@ pub struct Setting<'a> {
     /// Where the designer has put cores. With any, there are no others.
     pub placed: &'a [DVec2],
     pub pins: &'a [Pin],
-}
-
-pub struct Attempt {
-    pub plan: FloorPlan,
-    /// In square metres of store.
-    pub cost: f64,
-    /// It has so few flaws that no other need be tried.
-    pub is_sound: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -141,8 +125,41 @@ impl Work<'_> {
         Ok(())
     }
 
-    /// From the street, as near to a point of the corridor as may be.
-    fn take_passage(&mut self, near: DVec2) {
+    /// Places the cores besides those on islands. `None` if the `choice` does not apply.
+    fn take_cores(
+        &mut self,
+        on_islands: &[&Region],
+        island_doors: &[Spot],
+        choice: Choice,
+    ) -> Result<Option<()>> {
+        let Setting { above, placed, .. } = *self.setting;
+        above.iter().try_for_each(|core| self.take_under(core))?;
+        for &point in placed {
+            let is_there =
+                |core: &Region| core.contains(point) || shapes::distance_to(point, core.sides()) < 3.0;
+            if above.iter().chain(on_islands.iter().copied()).any(is_there) {
+                continue;
+            }
+            let berth = self.placer.nearest(point);
+            if !berth.is_some_and(|berth| self.take_berth(Berth { play: 1.0, ..berth })) {
+                self.shortfalls.push(Shortfall::NoBerth);
+            }
+        }
+        let standing: Vec<Spot> = island_doors.iter().cloned().chain(self.doors_of_cores()).collect();
+        if placed.is_empty() || standing.is_empty() {
+            let Some(berths) = self.placer.place(&standing, choice) else { return Ok(None) };
+            berths.into_iter().for_each(|berth| _ = self.take_berth(berth));
+        }
+        Ok(Some(()))
+    }
+
+    /// Unless a core or the corridor lies on the street, a passage leads from there, as near to a point of the corridor as may be.
+    fn take_passage(&mut self, corridor: &Region, near: DVec2) {
+        let is_on_street = |lot: &Lot| self.rows[lot.row].street.between(lot.span) > ENTRANCE - 0.1;
+        let frontage = || total_length(&stretches_on(corridor, &self.setting.plate.street));
+        if self.lots.iter().any(is_on_street) || frontage() >= ENTRANCE {
+            return;
+        }
         let mut spans = Vec::new();
         for (index, row) in self.rows.iter().enumerate() {
             let x = row.pose.seen(near).x.clamp(row.doors[0], row.doors[1]);
@@ -152,7 +169,10 @@ impl Work<'_> {
                 }
             }
         }
-        self.take_best(Tenant::Passage, spans.into_iter());
+        let is_like_ground_floor = self.setting.below.is_empty();
+        if !self.take_best(Tenant::Passage, spans.into_iter()) && is_like_ground_floor {
+            self.shortfalls.push(Shortfall::NoEntrance);
+        }
     }
 
     fn take_pin(&mut self, &Pin { point, flat_type }: &Pin) {
@@ -249,11 +269,41 @@ impl Work<'_> {
         }
         Ok(all)
     }
+
+    /// The corridor and the filled lots, each with its use. `doors` are those of the cores.
+    fn parts(&self, corridor: Region, doors: &[Spot]) -> Result<Vec<(Use, Region)>> {
+        let walks = self.placer.walks;
+        let mut parts = Vec::new();
+        let mut corridors = vec![corridor];
+        for (index, (lot, pieces)) in self.lots.iter().zip(self.regions()?).enumerate() {
+            let is_in_run = |other: &&Lot| other.row == lot.row && matches!(other.tenant, Tenant::Flat(_));
+            let is_odd = self.lots[..index].iter().rev().take_while(is_in_run).count() % 2 == 1;
+            let row = &self.rows[lot.row];
+            let flat = |flat_type: usize| {
+                let door = walks.spot(row.door_of(lot.span));
+                let walk = doors.iter().map(|core| walks.walk(core, &door)).fold(f64::INFINITY, f64::min);
+                let is_handed = is_odd != row.pose.is_mirrored();
+                Use::Flat(Flat { flat_type, area: row.area.between(lot.span), walk, is_handed })
+            };
+            let is_whole = pieces.len() == 1;
+            for (rank, plan) in pieces.into_iter().enumerate() {
+                match lot.tenant {
+                    Tenant::Flat(flat_type) if is_whole => parts.push((flat(flat_type), plan)),
+                    Tenant::Core if rank == 0 => parts.push((Use::Core, plan)),
+                    Tenant::Passage if rank == 0 => corridors.push(plan),
+                    _ => parts.push((Use::Store, plan)),
+                }
+            }
+        }
+        let corridor = if corridors.len() > 1 { shapes::union(&corridors)? } else { corridors.pop() };
+        parts.extend(corridor.iter().flat_map(Region::pieces).map(|plan| (Use::Corridor, plan)));
+        Ok(parts)
+    }
 }
 
 impl Setting<'_> {
-    /// `None` if it gives no flat or no core. `choice` is as for [`Placer::place`].
-    pub fn attempt(&self, corridor: &Region, corners: Corners, choice: usize) -> Result<Option<Attempt>> {
+    /// `None` if it gives no flat or no core.
+    pub fn attempt(&self, corridor: &Region, corners: Corners, choice: Choice) -> Result<Option<Attempt>> {
         let Some(Divided { corridor, rows, islands }) =
             self.plate.divided_by(corridor, corners, self.terms)?
         else {
@@ -264,81 +314,18 @@ impl Setting<'_> {
         let mut work = Work { setting: self, rows: &rows, placer, lots: Vec::new(), shortfalls: Vec::new() };
         let mut parts = self.on_islands(islands)?;
         let along_corridor = shapes::sides_of(&corridor);
-        let island_cores = parts.iter().filter(|(used_as, _)| *used_as == Use::Core);
-        let island_doors = island_cores.flat_map(|(_, plan)| stretches_on(plan, &along_corridor));
-        let mut doors: Vec<Spot> = island_doors
-            .map(|side| walks.spot(shapes::middle(side) - shapes::direction(side).perp() * 0.4))
-            .collect();
-        let on_islands = doors.len();
-
-        self.above.iter().try_for_each(|core| work.take_under(core))?;
-        for &point in self.placed {
-            let is_taken =
-                |core: &Region| core.contains(point) || shapes::distance_to(point, core.sides()) < 3.0;
-            let stands = self
-                .above
-                .iter()
-                .chain(parts.iter().filter(|part| part.0 == Use::Core).map(|part| &part.1))
-                .any(is_taken);
-            if !stands
-                && !work
-                    .placer
-                    .nearest(point)
-                    .is_some_and(|berth| work.take_berth(Berth { play: 1.0, ..berth }))
-            {
-                work.shortfalls.push(Shortfall::NoBerth);
-            }
-        }
+        let island_cores: Vec<&Region> =
+            parts.iter().filter(|(used_as, _)| *used_as == Use::Core).map(|(_, plan)| plan).collect();
+        let before = |side| walks.spot(shapes::middle(side) - shapes::direction(side).perp() * 0.4);
+        let mut doors: Vec<Spot> =
+            island_cores.iter().flat_map(|plan| stretches_on(plan, &along_corridor)).map(before).collect();
+        let Some(()) = work.take_cores(&island_cores, &doors, choice)? else { return Ok(None) };
         doors.extend(work.doors_of_cores());
-        if self.placed.is_empty() || doors.is_empty() {
-            let berths = work.placer.place(&doors, choice);
-            if berths.is_empty() && choice > 0 {
-                return Ok(None);
-            }
-            berths.into_iter().for_each(|berth| _ = work.take_berth(berth));
-        }
-        doors.truncate(on_islands);
-        doors.extend(work.doors_of_cores());
-        let Some(first_door) = doors.first().map(|door| door.point) else { return Ok(None) };
-        let is_on_street = |lot: &Lot| rows[lot.row].street.between(lot.span) > ENTRANCE - 0.1;
-        if !work.lots.iter().any(is_on_street)
-            && total_length(&stretches_on(&corridor, &self.plate.street)) < ENTRANCE
-        {
-            work.take_passage(first_door);
-        }
+        let Some(first_door) = doors.first() else { return Ok(None) };
+        work.take_passage(&corridor, first_door.point);
         self.pins.iter().for_each(|pin| work.take_pin(pin));
         let flaws = work.fill();
-
-        let mut corridors = vec![corridor];
-        for (index, (lot, pieces)) in work.lots.iter().zip(work.regions()?).enumerate() {
-            let is_in_run = |other: &&Lot| other.row == lot.row && matches!(other.tenant, Tenant::Flat(_));
-            let is_odd = work.lots[..index].iter().rev().take_while(is_in_run).count() % 2 == 1;
-            let row = &rows[lot.row];
-            let is_whole = pieces.len() == 1;
-            for (rank, plan) in pieces.into_iter().enumerate() {
-                match lot.tenant {
-                    Tenant::Flat(flat_type) if is_whole => {
-                        let door = walks.spot(row.door_of(lot.span));
-                        let walk =
-                            doors.iter().map(|core| walks.walk(core, &door)).fold(f64::INFINITY, f64::min);
-                        parts.push((
-                            Use::Flat(Flat {
-                                flat_type,
-                                area: row.area.between(lot.span),
-                                walk,
-                                is_handed: is_odd != row.pose.is_mirrored(),
-                            }),
-                            plan,
-                        ));
-                    }
-                    Tenant::Core if rank == 0 => parts.push((Use::Core, plan)),
-                    Tenant::Passage if rank == 0 => corridors.push(plan),
-                    _ => parts.push((Use::Store, plan)),
-                }
-            }
-        }
-        let corridor = if corridors.len() > 1 { shapes::union(&corridors)? } else { corridors.pop() };
-        parts.extend(corridor.iter().flat_map(Region::pieces).map(|plan| (Use::Corridor, plan)));
+        parts.extend(work.parts(corridor, &doors)?);
         self.judged(parts, work.shortfalls, flaws)
     }
 
@@ -348,12 +335,11 @@ impl Setting<'_> {
         for island in islands {
             let is_wanted = self.placed.is_empty() || self.placed.iter().any(|&point| island.contains(point));
             let stands = self.below.iter().all(|floor| island.points().all(|point| floor.contains(point)));
-            let [least, most, usual] = ISLAND_CORE;
-            if (least..most).contains(&island.area()) && is_wanted && stands && self.above.is_empty() {
+            if ISLAND_WITH_CORE.contains(&island.area()) && is_wanted && stands && self.above.is_empty() {
                 let pose = Pose::of(&island);
                 let own = pose.seen_region(&island)?;
                 let bounds = Rect::around(own.points());
-                let length = (usual / bounds.size().y).max(cores::WIDTH);
+                let length = (ISLAND_CORE / bounds.size().y).max(cores::WIDTH);
                 let end = if bounds.size().x - length < 2.0 { f64::INFINITY } else { bounds.min.x + length };
                 let parts_of = shapes::carved(
                     &own,
@@ -382,91 +368,5 @@ impl Setting<'_> {
             );
         }
         Ok(parts)
-    }
-
-    fn judged(
-        &self,
-        parts: Vec<(Use, Region)>,
-        mut shortfalls: Vec<Shortfall>,
-        flaws: f64,
-    ) -> Result<Option<Attempt>> {
-        let Terms { mix, travel, .. } = self.terms;
-        let of_use =
-            |name: &'static str| parts.iter().filter(move |part| part.0.name() == name).map(|part| &part.1);
-        let area_of = |name| of_use(name).map(Region::area).sum::<f64>();
-        let flats: Vec<Flat> = parts
-            .iter()
-            .filter_map(|part| if let Use::Flat(flat) = part.0 { Some(flat) } else { None })
-            .collect();
-        if flats.is_empty() {
-            return Ok(None);
-        }
-        let along_corridor: Vec<_> = of_use("corridor").flat_map(Region::sides).collect();
-        let unit = |(used_as, plan): &(Use, Region)| Unit {
-            used_as: *used_as,
-            facade: stretches_on(plan, &self.plate.facade),
-            corridor: if *used_as == Use::Corridor {
-                Vec::new()
-            } else {
-                stretches_on(plan, &along_corridor)
-            },
-            plan: plan.clone(),
-        };
-        let mut units: Vec<Unit> = parts.iter().map(unit).collect();
-        units.sort_by_key(|unit| !matches!(unit.used_as, Use::Flat(_)));
-
-        let mut counts = Counts::default();
-        flats.iter().for_each(|flat| counts[flat.flat_type] = counts[flat.flat_type].saturating_add(1));
-        for (index, surplus) in
-            surpluses(&counts, mix).enumerate().filter(|(_, surplus)| surplus.abs() > TOLERANCE + 1e-9)
-        {
-            let count = usize::from(counts[index]);
-            shortfalls.push(Shortfall::Mix(
-                mix.0[index].name.clone(),
-                count,
-                flats.len(),
-                count as f64 - surplus,
-            ));
-        }
-        let longest = flats.iter().map(|flat| flat.walk).filter(|walk| walk.is_finite()).fold(0.0, f64::max);
-        shortfalls.extend((longest > travel + 1e-6).then_some(Shortfall::Travel(longest, *travel)));
-        let cut_off = flats.iter().filter(|flat| flat.walk.is_infinite()).count();
-        shortfalls.extend((cut_off > 0).then_some(Shortfall::NoCore(cut_off)));
-        let cores =
-            units.iter().filter(|unit| unit.used_as == Use::Core && total_length(&unit.corridor) > 1.2);
-        let cores: Vec<Region> = cores.map(|unit| unit.plan.clone()).collect();
-        let mut unsupported = 0.0;
-        for core in self.above {
-            let bare = shapes::common(core, &self.plate.plan)?
-                .map(|core| shapes::without(&core, &cores))
-                .transpose()?;
-            unsupported += bare.flatten().map_or(0.0, |bare| bare.area());
-        }
-        shortfalls.extend((unsupported > 0.01).then_some(Shortfall::Unsupported));
-        let share = area_of("flat") / self.plate.plan.area();
-        let is_wasteful =
-            share < WASTEFUL && area_of("store") + area_of("corridor") > 0.25 * self.plate.plan.area();
-
-        let common_parts = 0.5 * (area_of("corridor") + area_of("core")) + 0.3 * area_of("store");
-        let inefficient =
-            if share < EFFICIENT { 60.0 + (EFFICIENT - share) * self.plate.plan.area() } else { 0.0 };
-        let unsafe_parts = 20.0 * unsupported + 100.0 * cut_off as f64 + 20.0 * (longest - travel).max(0.0);
-        let misshapen = of_use("flat").map(|plan| {
-            let [short, long] = shapes::tightest_size(plan);
-            MISSHAPEN * (SQUARE_ENOUGH * short * long - plan.area()).max(0.0)
-        });
-        let flaws = flaws
-            + misshapen.sum::<f64>()
-            + inefficient
-            + unsafe_parts
-            + EACH_SHORTFALL * shortfalls.len() as f64;
-        let is_sound = flaws < SOUND[0] + SOUND[1] * flats.len() as f64;
-        let cost = flaws + common_parts + mix::cost_of_mix(&counts, mix);
-        shortfalls.extend(is_wasteful.then_some(Shortfall::Wasteful(
-            share,
-            area_of("corridor"),
-            area_of("store"),
-        )));
-        Ok(Some(Attempt { plan: FloorPlan { units, shortfalls, rest: Vec::new() }, cost, is_sound }))
     }
 }

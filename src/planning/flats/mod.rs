@@ -4,7 +4,7 @@
 //! round the middle of a deep floor. [`corridor`] makes those regions. What is left falls into [`rows`], each of which is
 //! then a line to be divided. [`cores`] covers the corridor with as few cores as the [`walks`] allow, and [`stretch`] lists
 //! the ways to fill what lies between them. [`mix`] takes one of those for each stretch, so that the counts come out right.
-//! [`floor`] does all this for one corridor, and [`building`] chooses among corridors and stands the cores on each other.
+//! [`floor`] does all this for one corridor, [`verdict`] weighs the result, and [`building`] chooses among corridors and stands the cores on each other.
 
 mod building;
 mod cores;
@@ -16,6 +16,7 @@ mod rows;
 mod stretch;
 mod terms;
 mod units;
+mod verdict;
 mod walks;
 mod wings;
 

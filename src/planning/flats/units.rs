@@ -62,24 +62,32 @@ impl Unit {
 /// A rule that a floor breaks.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Shortfall {
-    #[error("no flat fits: the smallest needs {} m², and with it a corridor and a core; the floor has {} m²", rounded(*.0, 1), rounded(*.1, 1))]
-    TooSmall(f64, f64),
-    #[error("no flat fits with a core beside its corridor: the floor is {} m deep at most", rounded(*.0, 1))]
-    NoPlan(f64),
-    #[error("the mix is missed: {} of {} are `{}`, and its share is {}", .1, counted(*.2, "flat"), .0, rounded(*.3, 1))]
-    Mix(SmolStr, usize, usize, f64),
-    #[error("the longest walk to a core is {} m, which is {} m more than `travel`", rounded(*.0, 1), rounded(.0 - .1, 1))]
-    Travel(f64, f64),
+    #[error("no flat fits: the smallest needs {} m², and with it a corridor and a core; the floor has {} m²", rounded(*.smallest, 1), rounded(*.floor, 1))]
+    TooSmall { smallest: f64, floor: f64 },
+    #[error("no flat fits with a core beside its corridor: the floor is {} m deep at most", rounded(*.depth, 1))]
+    NoPlan { depth: f64 },
+    #[error("the mix is missed: {count} of {} are `{name}`, and its share is {}", counted(*.all, "flat"), rounded(*.due, 1))]
+    Mix { name: SmolStr, count: usize, all: usize, due: f64 },
+    #[error("the longest walk to a core is {} m, which is {} m more than `travel`", rounded(*.walk, 1), rounded(.walk - .travel, 1))]
+    Travel { walk: f64, travel: f64 },
     #[error("{} can reach no core", counted(*.0, "flat"))]
     NoCore(usize),
-    #[error("flats take only {}% of the floor, with {} m² of corridor and {} m² of store", rounded(100.0 * .0, 0), rounded(*.1, 0), rounded(*.2, 0))]
-    Wasteful(f64, f64, f64),
+    #[error("flats take only {}% of the floor, with {} m² of corridor and {} m² of store", rounded(100.0 * .share, 0), rounded(*.corridor, 0), rounded(*.store, 0))]
+    Wasteful { share: f64, corridor: f64, store: f64 },
     #[error("no flat of the type `{0}` fits where it is fixed")]
     Pin(SmolStr),
     #[error("a core has no place near its frame, with a corridor beside it and a facade for its entrance")]
     NoBerth,
     #[error("a core of the floor above has no core under it that is on a corridor")]
     Unsupported,
+    #[error("no core lies on the street, and no row has room for a passage from there to the corridor")]
+    NoEntrance,
+}
+
+impl Shortfall {
+    pub fn leaves_no_flat(&self) -> bool {
+        matches!(self, Self::TooSmall { .. } | Self::NoPlan { .. })
+    }
 }
 
 #[derive(Clone, Default)]
@@ -89,4 +97,10 @@ pub struct FloorPlan {
     /// The pieces of the floor that could not be laid out.
     pub rest: Vec<Region>,
     pub shortfalls: Vec<Shortfall>,
+}
+
+impl FloorPlan {
+    pub fn of_use(&self, used_as: Use) -> impl Iterator<Item = Region> {
+        self.units.iter().filter(move |unit| unit.used_as == used_as).map(|unit| unit.plan.clone())
+    }
 }

@@ -15,6 +15,7 @@ pub struct Walks {
 }
 
 /// A point of the corridor.
+#[derive(Clone)]
 pub struct Spot {
     pub point: DVec2,
     /// To each corner that can be seen from it, with that one's number.

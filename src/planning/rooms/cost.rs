@@ -121,21 +121,21 @@ fn of_way(piece: &Piece) -> f64 {
         + BROKEN * short_of(size.min_element(), 1.0)
 }
 
-/// How much of one of some walls lies along the hall. It is negative if they are apart, by about their distance.
+/// How much of some walls lies along the hall on one axis. It is negative if they are apart, by about their distance.
 fn along(walls: &[Rect], hall: &[Rect]) -> f64 {
     let mut best = f64::NEG_INFINITY;
     for rect in hall {
-        let mut sum = 0.0;
+        let mut sum = DVec2::ZERO;
         for wall in walls {
             let overlap = wall.within(*rect).size();
             if overlap.min_element() >= 0.0 {
-                sum += overlap.element_sum();
+                sum += overlap;
             } else {
                 best = best.max(overlap.min(DVec2::ZERO).element_sum());
             }
         }
-        if sum > 0.0 {
-            best = best.max(sum);
+        if sum != DVec2::ZERO {
+            best = best.max(sum.max_element());
         }
     }
     best

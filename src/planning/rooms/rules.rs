@@ -6,7 +6,7 @@ use crate::base::words::rounded;
 use crate::geometry::skeleton::offset;
 use crate::geometry::{FLUSH, Region, Result};
 use crate::planning::brief::RoomBrief;
-use crate::planning::shapes::{self, Side, stretches_on, total_length};
+use crate::planning::shapes::{self, Side, direction, length, stretches_on, total_length};
 use smol_str::SmolStr;
 
 /// In metres, to the middles of the walls.
@@ -47,6 +47,10 @@ pub enum Breach {
     Entrance(SmolStr, f64),
     #[error("`{0}` narrows to under {LINK_WIDTH} m")]
     Pinched(SmolStr),
+    #[error("`{0}` of another storey does not lie wholly on this one")]
+    ShaftOutside(SmolStr),
+    #[error("other storeys have more rooms like `{0}` over or under this one than its programme has")]
+    ShaftUnmatched(SmolStr),
 }
 
 /// What has been laid out, or else why nothing could be.
@@ -78,6 +82,16 @@ fn contact(plan: &Region, sides: &[Side]) -> f64 {
     total_length(&stretches_on(plan, sides))
 }
 
+/// The most of that contact that faces one way, since a door cannot turn a corner.
+fn doorway(plan: &Region, sides: &[Side]) -> f64 {
+    let stretches = stretches_on(plan, sides);
+    let facing_like = |&one: &Side| {
+        let alike = stretches.iter().filter(|&&other| direction(other).dot(direction(one)) > 0.9);
+        alike.map(|&other| length(other)).sum()
+    };
+    stretches.iter().map(facing_like).fold(0.0, f64::max)
+}
+
 pub fn of_size_and_light(room: &RoomBrief, plan: &Region, facade: &[Side]) -> Option<Breach> {
     if plan.area() < room.area - FLUSH {
         return Some(Breach::Area(room.name.clone(), plan.area(), room.area));
@@ -97,7 +111,7 @@ pub fn of_room(
         return Ok(Some(breach));
     }
     let Some((link, link_plan)) = link else {
-        let entrances = outline.entries.iter().map(|entry| contact(plan, &entry.sides));
+        let entrances = outline.entries.iter().map(|entry| doorway(plan, &entry.sides));
         let narrowest = entrances.fold(f64::INFINITY, f64::min);
         if narrowest < DOOR {
             return Ok(Some(Breach::Entrance(name, narrowest)));
@@ -106,7 +120,7 @@ pub fn of_room(
     };
     let [short, long] = shapes::tightest_size(plan);
     let fill = plan.area() / (short * long);
-    let door = contact(plan, &shapes::sides_of(link_plan));
+    let door = doorway(plan, &shapes::sides_of(link_plan));
     let width = if room.is_day { DAY_WIDTH } else { ROOM_WIDTH };
     Ok(if long > LONGEST * short {
         Some(Breach::Oblong(name, long / short))

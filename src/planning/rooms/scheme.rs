@@ -144,20 +144,26 @@ fn end_rooms(needs: &[Need]) -> Vec<[Option<u8>; 2]> {
 /// The ways to share rooms between the back and the front.
 fn sharings(rooms: &[u8], needs: &[Need]) -> Vec<[Row; 2]> {
     let count = rooms.len();
-    // A bit for each room that is at the front.
+    // A mask has a bit for each room that is at the front.
+    let is_in_front = |mask: u32, place: usize| (mask >> place) & 1 == 1;
     let masks: Vec<u32> = if count <= MOST_FREELY_SHARED {
         let is_like_next = |place: usize| needs[rooms[place] as usize] == needs[rooms[place + 1] as usize];
+        // Of two equal rooms in different rows, it is enough to try the first at the front.
+        let is_swapped = |mask: u32, place: usize| !is_in_front(mask, place) && is_in_front(mask, place + 1);
         let is_repeat =
-            |mask: &u32| (1..count).any(|next| is_like_next(next - 1) && mask >> (next - 1) & 3 == 2);
+            |&mask: &u32| (1..count).any(|next| is_like_next(next - 1) && is_swapped(mask, next - 1));
         (0..1 << count).filter(|mask| !is_repeat(mask)).collect()
     } else {
-        let by_turns = |first: usize| (0x5555_5555 << first | ((1 << first) - 1)) & ((1 << count) - 1);
-        (1..=count).flat_map(|first| [(1 << first) - 1, by_turns(first - 1)]).collect()
+        // The first few rooms are at the front, and then either none or every other one.
+        let first = |few: usize| (1_u32 << few) - 1;
+        let by_turns =
+            |few: usize| (few..count).step_by(2).fold(first(few), |mask, place| mask | (1 << place));
+        (1..=count).flat_map(|few| [first(few), by_turns(few - 1)]).collect()
     };
-    let row = |mask: u32, bit: u32| {
-        (0..count).filter(|place| mask >> place & 1 == bit).map(|place| rooms[place]).collect()
+    let row = |mask: u32, front: bool| {
+        (0..count).filter(|&place| is_in_front(mask, place) == front).map(|place| rooms[place]).collect()
     };
-    masks.into_iter().map(|mask| [row(mask, 0), row(mask, 1)]).collect()
+    masks.into_iter().map(|mask| [row(mask, false), row(mask, true)]).collect()
 }
 
 /// The ways in which the end rooms may reach into the rows.
@@ -218,7 +224,7 @@ impl Scheme {
         places
     }
 
-    /// It with its rows in some orders and its passage in some places, so that the day rooms may have light.
+    /// This scheme with its rows in some orders and its passage in some places, so that the day rooms may have light.
     pub fn ordered<'a>(&'a self, aspect: &'a Aspect, needs: &'a [Need]) -> impl Iterator<Item = Self> + 'a {
         let backs = move |place: Option<usize>| {
             orders(&self.rows[BACK], needs).into_iter().map(move |mut back| {

@@ -16,6 +16,9 @@ const FRONT_DOOR: f64 = 1.5;
 /// Upstairs, the hall gives up its outer wall if that saves so much cost.
 const WORTH_A_WINDOW: f64 = 14.0;
 
+/// So much of a stair must lie on each storey. Surveyed outlines differ by the rest.
+const NEARLY_ALL: f64 = 0.95;
+
 /// A stair or a lift that another storey has placed.
 #[derive(Clone)]
 pub struct Shaft {
@@ -83,10 +86,16 @@ pub fn lay_out(site: &Site, programme: &Programme, cancel: &Cancel) -> Result<Fi
     let mut plans: Vec<Option<Region>> = vec![None; programme.0.len()];
     let mut kept = Vec::new();
     for shaft in &site.shafts {
-        let is_for_it =
-            |&index: &usize| plans[index].is_none() && Purpose::of(&programme.0[index].name) == shaft.purpose;
-        let Some(index) = (0..plans.len()).find(is_for_it) else { continue };
-        let Some(plan) = shapes::common(&shaft.plan, &site.plan)? else { continue };
+        let alike =
+            || (0..plans.len()).filter(|&index| Purpose::of(&programme.0[index].name) == shaft.purpose);
+        let Some(name) = alike().next().map(|index| programme.0[index].name.clone()) else { continue };
+        let Some(index) = alike().find(|&index| plans[index].is_none()) else {
+            return Ok(Err(Breach::ShaftUnmatched(name)));
+        };
+        let within = shapes::common(&shaft.plan, &site.plan)?;
+        let Some(plan) = within.filter(|plan| plan.area() > NEARLY_ALL * shaft.plan.area()) else {
+            return Ok(Err(Breach::ShaftOutside(name)));
+        };
         if let Some(breach) = rules::of_size_and_light(&programme.0[index], &plan, &site.facade) {
             return Ok(Err(breach));
         }
@@ -132,6 +141,14 @@ pub fn lay_out(site: &Site, programme: &Programme, cancel: &Cancel) -> Result<Fi
 }
 
 impl Site {
+    /// Whether it is a core on the facade whose link, among the regions that [`lay_out`] has given, does not reach outdoors.
+    pub fn lacks_outer_door(&self, programme: &Programme, plans: &[Region]) -> bool {
+        let link = &plans[link_of(programme)];
+        self.is_through
+            && total_length(&self.facade) >= DOOR
+            && total_length(&stretches_on(link, &self.facade)) < DOOR
+    }
+
     /// `solve` is told whether the hall must reach outdoors. That is given up only if there is another way in, and it is much better so.
     fn best_way_in(
         &self,

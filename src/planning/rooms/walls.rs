@@ -46,13 +46,9 @@ impl Scheme {
         let along = [BACK, FRONT].map(|row| bit_if(!self.rows[row].is_empty(), HALL_Y[row]));
         moves.extend([along[BACK] | along[FRONT], along[BACK], along[FRONT]]);
         let across = [0, 1].map(|side| bit_if(self.ends[side].is_some(), HALL_X[side]));
-        for side in 0..2 {
+        for (side, hall) in across.into_iter().enumerate() {
             let outer = [BACK, FRONT].map(|row| bit_if(self.reaches(side, row), self.outer_cut(row, side)));
-            moves.extend([
-                across[side] | outer[BACK] | outer[FRONT],
-                across[side] | outer[BACK],
-                across[side],
-            ]);
+            moves.extend([hall | outer[BACK] | outer[FRONT], hall | outer[BACK], hall]);
         }
         for row in [BACK, FRONT] {
             let (first, count) = (self.first_cut(row), self.rows[row].len());

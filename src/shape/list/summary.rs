@@ -13,7 +13,7 @@ impl Shapes {
         self.0.digest.get_or(|| match &self.0.body {
             Body::Items(items) => Digest::of(&(0u8, &items[..])),
             Body::Runs { runs, .. } => {
-                if runs.iter().filter(|run| !run.0.digest.is_known()).count() > 1 && self.len() > 4096 {
+                if runs.iter().filter(|run| !run.0.digest.is_known()).count() > 1 && self.len() > 1024 {
                     runs.par_iter().for_each(|run| _ = run.digest());
                 }
                 Digest::of(&(1u8, &runs[..]))

@@ -235,3 +235,33 @@ fn a_faulty_mix_is_refused_by_its_entry() {
         refused(&graph(&nodes), &[&["input `mix`"], words].concat());
     }
 }
+
+#[test]
+fn an_outline_with_equal_sides_gets_the_same_flats_in_a_mirror() {
+    let leaning = Outline::new(&[(0.0, 0.0), (56.0, 0.0), (62.0, 11.0), (6.0, 11.0)]);
+    let court = [Outline::oblong([0.0; 2], [70.0, 55.0]), Outline::oblong([15.0, 14.0], [52.0, 38.0])];
+    for outline in [leaning, Outline(court.into_iter().flat_map(|ring| ring.0).collect())] {
+        let wanted = areas(&laid_out(&flats_on(&outline, 1, "")));
+        for mirror in [dvec2(-1.0, 1.0), dvec2(1.0, -1.0), dvec2(-1.0, -1.0)] {
+            let got = areas(&laid_out(&flats_on(&outline.mapped(|point| point * mirror), 1, "")));
+            assert_eq!(got.len(), wanted.len());
+            got.iter().zip(&wanted).for_each(|(got, wanted)| within(*got, *wanted, 1e-3));
+        }
+    }
+}
+
+#[test]
+fn a_floor_or_a_route_of_too_many_pieces_is_refused() {
+    let round = |count: u32, radius: f64| {
+        let corner =
+            |step| DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / f64::from(count)) * radius;
+        Outline(vec![(0..count).map(corner).collect()])
+    };
+    refused(&graph(&flats_on(&round(1200, 30.0), 1, "")), &["1,000 corners in a floor"]);
+    let points = Vec::from_iter(round(120, 20.0).0[0].iter().map(|point| (point.x, 0.0, point.y)));
+    let flats = flats_on(&round(12, 30.0), 1, r#"route: (from: "line")"#);
+    refused(
+        &graph(&format!(r#""line": (kind: "path", points: {points:?}), {flats}"#)),
+        &["`route`", "100 straight pieces"],
+    );
+}

@@ -135,3 +135,14 @@ fn furniture_is_scheduled_and_is_in_the_ifc() {
     assert_eq!(folder.read("model.ifc").matches("=IFCFURNITURE(").count(), count);
     mentions(&folder.read("model.ifc"), &["IFCFURNITURETYPE("]);
 }
+
+#[test]
+fn a_solid_that_crosses_a_room_is_kept_clear() {
+    let pieces = laid_out(
+        r#""plan": (kind: "rectangle", width: 7, height: 4), "named": (kind: "tag", shapes: (from: "plan"), name: "room", value: "'Bed'"),
+        "duct": (kind: "box", x: 40, y: 1, z: 1, at: (12, 0.5, -1.2)), "other": (kind: "box", x: 40, y: 1, z: 0.4, at: (12, 0.5, 1.7)),
+        "out": (kind: "furnish", shapes: (from: "named"), avoid: [(from: "duct"), (from: "other")])"#,
+    );
+    assert!(pieces.iter().any(|piece| piece.is("piece", "bed")));
+    assert!(pieces.iter().flat_map(Plan::corners).all(|corner| (-0.7..1.5).contains(&corner.y)));
+}

@@ -178,5 +178,50 @@ fn a_programme_that_is_faulty_or_does_not_fit_says_so() {
     refused(&graph(&rooms([9.0; 2], "Living large day")), &["input `programme`", "entry 1", "`large`"]);
     refused(&graph(&rooms([9.0; 2], "Hall link | Bed 9 | Lobby link")), &["entry 3", "only one"]);
     refused(&graph(&rooms([9.0; 2], "Living 20 day | Bed")), &["entry 2", "a name and an area"]);
+    refused(&graph(&rooms([9.0; 2], "Bed 9 | Hall 4,5 link")), &["entry 2", "`4,5`"]);
     refused(&graph(&rooms([9.0; 2], "Bed -3")), &["entry 1", "from 0.5"]);
+}
+
+#[test]
+fn every_door_of_a_flat_opens_off_its_hall() {
+    // In each, the corridor ends in a notch of a flat, where a hall could touch it only round a corner.
+    let notched = [
+        Outline::new(&[
+            (44.19, 17.6),
+            (40.65, 0.0),
+            (-3.75, 0.0),
+            (3.75, 37.38),
+            (21.36, 37.38),
+            (17.38, 17.6),
+        ]),
+        Outline::new(&[
+            (-0.63, 0.97),
+            (56.22, 0.23),
+            (55.43, 12.93),
+            (13.13, 13.04),
+            (15.09, 48.57),
+            (0.54, 48.65),
+        ]),
+    ];
+    for outline in notched {
+        let doors = laid_out(&format!(
+            r#"{}, "flats": (kind: "flats", shapes: (from: "floors")), "rooms": (kind: "rooms", shapes: (from: "flats"), {}),
+            "walls": (kind: "walls_and_openings", rooms: (from: "rooms")), "out": (kind: "merge", shapes: (from: "walls", output: "doors"))"#,
+            outline.floors(1),
+            usual_programmes()
+        ));
+        let of_flats = Vec::from_iter(doors.iter().filter(|door| door.is("use", "flat")));
+        assert!(of_flats.len() > 40);
+        for door in of_flats {
+            assert!(door.is("room", "Hall") || door.is("other_room", "Hall"), "{:?}", door.item);
+        }
+    }
+}
+
+#[test]
+fn a_podium_with_one_stair_under_two_towers_says_so() {
+    let nodes = r#""podium": (kind: "rectangle", width: 20, height: 7),
+        "west": (kind: "rectangle", width: 8, height: 7, at: (-6, 3, 0)), "east": (kind: "rectangle", width: 8, height: 7, at: (6, 3, 0)),
+        "out": (kind: "rooms", shapes: [(from: "podium"), (from: "west"), (from: "east")], programme: "Living 20 day | Bath 4 | Stair 8 | Hall link")"#;
+    warned(nodes, &["more rooms like `Stair`", "`rest`"]);
 }

@@ -1,7 +1,7 @@
 //! A mix of flats or a programme of rooms as a small table, and the flat that is picked.
 
-use crate::base::words::rounded;
-use crate::document::{Node, Value};
+use crate::base::words::{counted, rounded};
+use crate::document::{Node, Value, Wire};
 use crate::editor::building::briefs::{self, Unit};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, icons, space};
@@ -142,7 +142,10 @@ fn mix(ui: &mut Ui, session: &mut Session, name: &SmolStr, input: &Input, value:
     let after = mix_table(ui, Id::new(("mix", name)), before.clone());
     if after != before {
         match Mix::parse_entries(&after.to_string()) {
-            Ok(_) => session.set_input(name, &input.name, Some(after.to_string().as_str().into())),
+            Ok(_) => {
+                session.set_input(name, &input.name, Some(after.to_string().as_str().into()));
+                briefs::follow_mix(session, name, &before, &after);
+            }
             Err(fault) => session.refuse(format!("The mix was not changed: {fault}.")),
         }
     }
@@ -155,9 +158,9 @@ fn programmes(ui: &mut Ui, session: &mut Session, name: &SmolStr, node: Node, in
     let usual = read(node.get(&input.name).unwrap_or(&input.default))?;
     let excepted = node.numbered_exceptions().filter_map(|(index, own)| {
         let title = conditions::place(own.condition()).unwrap_or_else(|| own.condition().to_owned());
-        Some((Some(index), title, read(own.get(&input.name)?)?))
+        own.get(&input.name).map(|value| Some((Some(index), title, read(value)?)))
     });
-    let mut tables: Vec<(Option<usize>, String, Programme)> = excepted.collect();
+    let mut tables: Vec<(Option<usize>, String, Programme)> = excepted.collect::<Option<_>>()?;
     if tables.is_empty() || !usual.0.is_empty() {
         tables.insert(0, (None, if tables.is_empty() { "Programme" } else { "Usually" }.to_owned(), usual));
     }
@@ -211,13 +214,29 @@ pub fn figures(ui: &mut Ui, session: &Session, name: &SmolStr) {
     for (wire, output) in session.outputs_of(name) {
         if let Some(&Flow::Number(number)) = session.flow(&wire) {
             let label = worded(&output.name);
-            Row::new(ui, &label).explained(&output.name, || output.help.to_string()).reading(
-                ui,
-                &label,
-                &rounded(number, 2),
-            );
+            let reading = match output.name.as_str() {
+                "count" => rounded(number, 0),
+                "walk" => with_unit(rounded(number, 1), "m"),
+                _ => percent(number),
+            };
+            Row::new(ui, &label)
+                .explained(&output.name, || output.help.to_string())
+                .reading(ui, &label, &reading);
         }
     }
+    let regions = session.items_on(&Wire::first_of(name));
+    let types = regions.iter().filter_map(|region| region.tags.get("unit")).map(|name| name.to_string());
+    let mut types: Vec<String> = types.filter(|name| !name.is_empty()).collect();
+    types.sort();
+    for alike in types.chunk_by(PartialEq::eq) {
+        let reading =
+            format!("{}, {}", counted(alike.len(), "flat"), percent(alike.len() as f64 / types.len() as f64));
+        Row::new(ui, &alike[0]).reading(ui, &format!("Flats of {}", alike[0]), &reading);
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{}%", rounded(100.0 * share, 1))
 }
 
 pub fn of_picked(ui: &mut Ui, session: &mut Session) -> Option<()> {
@@ -241,5 +260,14 @@ pub fn of_picked(ui: &mut Ui, session: &mut Session) -> Option<()> {
             &with_unit(figure((10.0 * unit.figure(tag)?).round() / 10.0), symbol),
         );
     }
+    let rooms = briefs::dividers(session, &unit.node).pop();
+    ui.horizontal(|ui| {
+        for (label, node) in [("Edit the mix", Some(unit.node)), ("Edit the rooms", rooms)] {
+            if let Some(node) = node.filter(|_| ui.add(PushButton::plain(label)).clicked()) {
+                session.selection = vec![node];
+                session.set_picked(None);
+            }
+        }
+    });
     Some(())
 }
