@@ -5,7 +5,7 @@ use super::sites;
 use crate::base::digest::Digest;
 use crate::base::{limits, memo::Memoised};
 use crate::geometry::{Bounds, Bvh, Partition, Region, SURVEY};
-use crate::kinds::party;
+use crate::kinds::{partitions, party};
 use crate::node::{Context, Deferred, NodeError, Result, Spec, Tag, node};
 use crate::planning::brief::Programme;
 use crate::planning::pose::{Pose, in_steps};
@@ -217,8 +217,13 @@ impl RoomsInputs<'_> {
     }
 }
 
-fn room_tags(name: Scalar, is_day: bool, number: usize) -> Tags {
-    Tags::from([("room", name), ("day", is_day.into()), ("number", number.into())])
+fn room_tags(name: Scalar, is_day: bool, is_link: bool, number: usize) -> Tags {
+    Tags::from([
+        ("room", name),
+        ("day", is_day.into()),
+        ("number", number.into()),
+        (partitions::LINK, is_link.into()),
+    ])
 }
 
 fn rooms(cx: &mut Context, inputs: RoomsInputs) -> Result {
@@ -250,7 +255,7 @@ fn rooms(cx: &mut Context, inputs: RoomsInputs) -> Result {
     let counts: Vec<(Plan, usize)> = plans.iter().copied().zip(results.iter().map(count)).collect();
     cx.announce(counts.iter().map(|(_, count)| count).sum())?;
     for ((plan, result), first_number) in plans.iter().zip(results).zip(regions::first_numbers(&counts)) {
-        let whole = || plan.item.tagged(&room_tags(inputs.name_of(plan.item), false, first_number));
+        let whole = || plan.item.tagged(&room_tags(inputs.name_of(plan.item), false, false, first_number));
         match result.map(|(task, known)| (task, &*known.0)) {
             None => cx.emit(whole())?,
             Some((_, Err(breach))) => {
@@ -275,7 +280,13 @@ fn rooms(cx: &mut Context, inputs: RoomsInputs) -> Result {
                 for (index, (room, region)) in programme.0.iter().zip(regions).enumerate() {
                     let namesakes =
                         programme.0[..index].iter().filter(|other| other.name == room.name).count();
-                    let tags = room_tags(Scalar::Text(room.name.clone()), room.is_day, first_number + index);
+                    let is_link = index == rooms::link_of(programme);
+                    let tags = room_tags(
+                        Scalar::Text(room.name.clone()),
+                        room.is_day,
+                        is_link,
+                        first_number + index,
+                    );
                     cx.emit(plan.part(
                         Identity::of(&(&room.name, namesakes)),
                         &pose.placed_region(region)?,

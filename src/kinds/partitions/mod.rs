@@ -11,6 +11,8 @@ mod stretches;
 mod walls;
 mod ways;
 
+pub use ways::LINK;
+
 use super::floors::{self, Drawn};
 use crate::geometry::outline::contact::TOUCHING;
 use crate::geometry::{Bvh, Plane, SURVEY};

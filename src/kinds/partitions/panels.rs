@@ -2,7 +2,7 @@
 
 use super::floor::DividedFloor;
 use super::stretches::Panel;
-use super::ways::Ways;
+use super::ways::{LINK, Ways};
 use crate::geometry::build::rooms::Stretch;
 use crate::geometry::outline::side_names::{Chain, in_words, side_names};
 use crate::geometry::{FLUSH, Plane, Region, SURVEY, planar};
@@ -68,7 +68,7 @@ impl Panels<'_> {
             ("height", self.floor.shell.clear_height.into()),
             ("__room", (self.first_room + room).into()),
             ("__hub", hub.map_or(Scalar::from(-1.0), |hub| (self.first_room + hub).into())),
-            ("__link", self.ways.is_link[room].into()),
+            (LINK, self.ways.is_link[room].into()),
             ("__area", quantised(area).into()),
         ]);
         let theirs = other.map(|other| other.as_other.clone()).unwrap_or_default();

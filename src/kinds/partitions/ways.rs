@@ -21,7 +21,14 @@ const FROM_A_ROOM: u32 = 100;
 /// It is divided by the room's area, so that a way leads through a living room sooner than through a bathroom.
 const FROM_A_SMALL_ROOM: f64 = 2000.0;
 const INTO_ANOTHER_FLAT: u32 = 10_000;
+/// These are added to that, so that a flat is entered from the corridor by its own hall, and a core by its own lobby.
+const FROM_A_CORE_INTO_A_FLAT: u32 = 20_000;
+const NOT_BY_ITS_HALL: u32 = 90_000;
+const OUT_OF_A_FLAT: u32 = 200_000;
 const THROUGH_TOO_LITTLE_WALL: u32 = 1_000_000;
+
+/// The tag of a room that leads to others, whatever its name.
+pub const LINK: &str = "__link";
 
 pub struct Ways {
     /// For each panel.
@@ -44,10 +51,12 @@ impl Links<'_> {
     fn include(self, room: &Item) -> bool {
         let name =
             self.every_tag.get(room, "room").map(|name| name.to_string().to_lowercase()).unwrap_or_default();
-        self.names
-            .split(',')
-            .map(str::trim)
-            .any(|link| !link.is_empty() && name.starts_with(&link.to_lowercase()))
+        self.every_tag.get(room, LINK) == Some(true.into())
+            || self
+                .names
+                .split(',')
+                .map(str::trim)
+                .any(|link| !link.is_empty() && name.starts_with(&link.to_lowercase()))
     }
 }
 
@@ -108,9 +117,12 @@ impl Search<'_> {
         } else {
             FROM_A_ROOM + (FROM_A_SMALL_ROOM / self.area(from).max(1.0)) as u32
         };
-        // A flat is entered by its own hall, and a core by its own lobby.
+        let [(flat_left, leaves_core), (flat_entered, _)] = [flat(from), flat(panel.room)];
         if flat(from) != flat(panel.room) {
-            cost += INTO_ANOTHER_FLAT * if self.is_link[panel.room] { 1 } else { 2 };
+            cost += INTO_ANOTHER_FLAT;
+            cost += FROM_A_CORE_INTO_A_FLAT * u32::from(leaves_core && flat_entered != Scalar::EMPTY);
+            cost += NOT_BY_ITS_HALL * u32::from(!self.is_link[panel.room]);
+            cost += OUT_OF_A_FLAT * u32::from(flat_left != Scalar::EMPTY);
         }
         cost + THROUGH_TOO_LITTLE_WALL * u32::from(panel.stretch.width() < NARROWEST_DOORWAY)
     }

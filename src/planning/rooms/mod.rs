@@ -19,5 +19,5 @@ mod survey;
 mod walls;
 
 pub use rules::Fitted;
-pub use stack::{Shaft, Site, lay_out, shafts_of, with_shafts_for};
+pub use stack::{Shaft, Site, lay_out, link_of, shafts_of, with_shafts_for};
 pub use standards::Purpose;

@@ -54,7 +54,7 @@ impl Content for Site {
 }
 
 /// The link, or else the first room, which the others then open off.
-fn link_of(programme: &Programme) -> usize {
+pub fn link_of(programme: &Programme) -> usize {
     programme.0.iter().position(|room| room.is_link).unwrap_or_default()
 }
 

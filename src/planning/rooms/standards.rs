@@ -85,7 +85,8 @@ fn size_of(room: &RoomBrief, purpose: Purpose, rise: f64) -> [f64; 2] {
         Purpose::Bedroom if room.area >= DOUBLE_BEDROOM => [2.85, 3.3],
         Purpose::Bedroom => [2.25, 2.9],
         Purpose::Bathroom => [1.75, 2.1],
-        Purpose::Wc => [1.05, 1.7],
+        // A door in its long side must leave room for the pan.
+        Purpose::Wc => [1.05, 1.95],
         Purpose::Lift => [1.7, 1.8],
         Purpose::Stair => {
             // A dog-leg, with a landing at one end and as much floor at the other.

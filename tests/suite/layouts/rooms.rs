@@ -214,6 +214,7 @@ fn every_door_of_a_flat_opens_off_its_hall() {
         assert!(of_flats.len() > 40);
         for door in of_flats {
             assert!(door.is("room", "Hall") || door.is("other_room", "Hall"), "{:?}", door.item);
+            assert!(!door.is("other_use", "core"), "{:?}", door.item);
         }
     }
 }
@@ -224,4 +225,17 @@ fn a_podium_with_one_stair_under_two_towers_says_so() {
         "west": (kind: "rectangle", width: 8, height: 7, at: (-6, 3, 0)), "east": (kind: "rectangle", width: 8, height: 7, at: (6, 3, 0)),
         "out": (kind: "rooms", shapes: [(from: "podium"), (from: "west"), (from: "east")], programme: "Living 20 day | Bath 4 | Stair 8 | Hall link")"#;
     warned(nodes, &["more rooms like `Stair`", "`rest`"]);
+}
+
+#[test]
+fn a_flat_has_one_front_door_whatever_its_link_is_called() {
+    let doors = laid_out(&format!(
+        r#"{}, "flats": (kind: "flats", shapes: (from: "floors"), mix: "1B 50 100%"),
+        "rooms": (kind: "rooms", shapes: (from: "flats"), except: [(where: "use == 'flat'", programme: "Bed 11.5 day | Bath 4 | Living 24 day link")]),
+        "walls": (kind: "walls_and_openings", rooms: (from: "rooms")), "out": (kind: "merge", shapes: (from: "walls", output: "doors"))"#,
+        Outline::oblong([0.0; 2], [40.0, 15.0]).floors(1)
+    ));
+    let front =
+        Vec::from_iter(doors.iter().filter(|door| door.is("use", "flat") && !door.is("other_use", "flat")));
+    assert!(front.len() >= 7 && front.iter().all(|door| door.is("room", "Living")));
 }
