@@ -2,8 +2,8 @@
 
 use super::cores::Choice;
 use super::corridor::{self, Ends};
-use super::floor::Setting;
 use super::rows::{Corners, Plate};
+use super::setting::Setting;
 use super::terms::{Pin, Terms};
 use super::units::{FloorPlan, Shortfall, Use};
 use super::verdict::{Attempt, unsupported_area};

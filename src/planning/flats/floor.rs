@@ -2,9 +2,10 @@
 
 use super::cores::{self, Berth, Choice, ENTRANCE, Placer};
 use super::mix;
-use super::rows::{Corners, Divided, Plate, Row};
+use super::rows::{Corners, Divided, Row};
+use super::setting::Setting;
 use super::stretch::{Counts, Stretch, waste};
-use super::terms::{Pin, Terms};
+use super::terms::Pin;
 use super::units::{Flat, Shortfall, Use};
 use super::verdict::Attempt;
 use super::walks::{Spot, Walks};
@@ -19,18 +20,6 @@ const ISLAND_CORE: f64 = 45.0;
 /// In metres: the step by which a core or a fixed flat is tried along its row, and the most steps each way.
 const NUDGE: f64 = 0.5;
 const MOST_NUDGES: i32 = 16;
-
-/// What one floor must fit in with.
-pub struct Setting<'a> {
-    pub plate: &'a Plate,
-    pub terms: &'a Terms,
-    /// The cores of the floor above.
-    pub above: &'a [Region],
-    pub below: &'a [&'a Region],
-    /// Where the designer has put cores. With any, there are no others.
-    pub placed: &'a [DVec2],
-    pub pins: &'a [Pin],
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tenant {

@@ -13,6 +13,7 @@ mod curve;
 mod floor;
 mod mix;
 mod rows;
+mod setting;
 mod stretch;
 mod terms;
 mod units;

@@ -1,7 +1,7 @@
 //! Which rules a floor breaks, and how it compares with other attempts. Costs are in square metres of store.
 
-use super::floor::Setting;
 use super::mix::{self, TOLERANCE};
+use super::setting::Setting;
 use super::stretch::{Counts, surpluses};
 use super::units::{Flat, FloorPlan, Shortfall, Unit, Use};
 use crate::geometry::{Region, Result};

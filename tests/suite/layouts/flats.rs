@@ -261,7 +261,7 @@ fn a_floor_or_a_route_of_too_many_pieces_is_refused() {
     let points = Vec::from_iter(round(120, 20.0).0[0].iter().map(|point| (point.x, 0.0, point.y)));
     let flats = flats_on(&round(12, 30.0), 1, r#"route: (from: "line")"#);
     refused(
-        &graph(&format!(r#""line": (kind: "path", points: {points:?}), {flats}"#)),
+        &graph(&format!(r#""line": (kind: "polyline", points: {points:?}), {flats}"#)),
         &["`route`", "100 straight pieces"],
     );
 }
