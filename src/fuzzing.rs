@@ -81,15 +81,17 @@ pub fn import(bytes: &[u8]) {
         tolerance: 0.002,
         decimal_comma: true,
         swap_axes: false,
+        reads_points: true,
+        keeps_heights: true,
         defaults: Default::default(),
     };
     // OBJ and MTL pass over each other's statements, so one text serves as both.
     let itself = |_: &str| Ok(bytes.to_vec());
     let meshes = MeshOptions { up: None, unit: None, weld: 0.0, decimal_comma: true, companion: &itself };
     let imported =
-        match ["stl", "geojson", "obj", "ply", "dxf", "svg", "gltf", "png"][usize::from(*first) % 8] {
+        match ["stl", "geojson", "obj", "ply", "dxf", "svg", "gltf", "png", "osm"][usize::from(*first) % 9] {
             "png" => return drop(import::read_heightmap(bytes, Encoding::Grey, 100.0, [0.0, 10.0])),
-            ending @ ("geojson" | "dxf" | "svg") => import::read_outlines(bytes, ending, &outlines),
+            ending @ ("geojson" | "osm" | "dxf" | "svg") => import::read_outlines(bytes, ending, &outlines),
             ending => import::read_mesh(bytes.to_vec(), ending, &meshes, Digest::default()),
         };
     for item in imported.iter().flat_map(|imported| &imported.items) {

@@ -14,23 +14,29 @@ const PLOTS: &str = r#"
     "roofs": (kind: "roof", shapes: (from: "plans"), lift: 9),
     "slopes": (kind: "faces", shapes: (from: "roofs")),
     "balls": (kind: "sphere", on: (from: "plans"), radius: "random(1, 2)", segments: 16),
+    "heights": (kind: "noise", frequency: 0.005, octaves: 2),
+    "hills": (kind: "ground", height: (from: "heights")),
     "cube": (kind: "box"),"#;
 
-const NODES: [(&str, &str); 29] = [
+const NODES: [(&str, &str); 35] = [
     ("bays", r#"floors: (from: "floors")"#),
     ("bevel", r#"shapes: (from: "masses")"#),
+    ("building", r#"lots: (from: "plans"), ground: (from: "hills")"#),
     ("chimney", r#"roof: (from: "roofs")"#),
     ("cornice", r#"along: (from: "plans")"#),
     ("covered", r#"shapes: (from: "sides"), by: (from: "masses")"#),
     ("dormer", r#"on: (from: "slopes"), roof: (from: "roofs")"#),
+    ("drape", r#"shapes: (from: "plans"), field: (from: "hills")"#),
     ("edges", r#"shapes: (from: "masses")"#),
     ("element", r#"shapes: (from: "masses"), class: "space""#),
     ("facade", r#"floors: (from: "floors")"#),
     ("faces", r#"shapes: (from: "masses")"#),
     ("finished_roof", r#"plan: (from: "plans")"#),
     ("fit", r#"on: (from: "sides"), shapes: (from: "cube")"#),
+    ("footprint", r#"shapes: (from: "plans")"#),
     ("hull", r#"shapes: (from: "masses")"#),
     ("inspect", r#"shapes: (from: "masses")"#),
+    ("lamp", r#"along: (from: "plans"), ground: (from: "hills")"#),
     ("loft_panels", r#"sections: (from: "floors"), by: "i", width: 6"#),
     ("lots", r#"shapes: (from: "plans"), width: 6, depth: 6"#),
     ("near", r#"shapes: (from: "sides"), to: (from: "roofs")"#),
@@ -44,22 +50,17 @@ const NODES: [(&str, &str); 29] = [
     ("sort", r#"shapes: (from: "sides"), by: "width""#),
     ("storeys", r#"shapes: (from: "plans")"#),
     ("straighten", r#"shapes: (from: "plans")"#),
+    ("streets", r#"shapes: (from: "plans"), width: 4, pavement: 1"#),
     ("sun_hours", r#"shapes: (from: "sides"), context: (from: "masses")"#),
     ("total", r#"shapes: (from: "sides"), value: "width", how: "running""#),
+    ("tree", r#"along: (from: "plans"), ground: (from: "hills")"#),
 ];
-
-const BUNDLED: [&str; 8] =
-    ["bays", "chimney", "cornice", "dormer", "facade", "finished_roof", "shopfront", "slabs"];
 
 pub fn all() -> Vec<Workload> {
     let workload = |(name, inputs): (&str, &str), plots: u32| {
-        let kind = match BUNDLED.contains(&name) {
-            true => format!(r#""group", file: "corbel:library", group: "{name}""#),
-            false => format!("{name:?}"),
-        };
         let graph = format!(
             r#"(format: 2, parameters: {{"plots": (value: {plots})}}, outputs: {{"out": (from: "out")}},
-            nodes: {{{PLOTS} "out": (kind: {kind}, {inputs})}})"#
+            nodes: {{{PLOTS} "out": (kind: "{name}", {inputs})}})"#
         );
         let run = move || Ok(Model::parse(&graph)?.evaluate()?.time());
         Workload { name: format!("growth of {name}, {plots} plots"), run: Box::new(run) }

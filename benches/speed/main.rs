@@ -4,6 +4,7 @@
 //! Without the feature the editor's are left out.
 
 mod assets;
+mod districts;
 #[cfg(feature = "probes")]
 mod editor;
 mod examples;
@@ -42,6 +43,7 @@ fn main() -> Outcome<()> {
         workloads::all(),
         examples::all(),
         layouts::all(),
+        districts::all(),
         files::all(),
         finishing::all(),
         handover::all(),

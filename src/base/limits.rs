@@ -41,6 +41,7 @@ limits! {
     ROUTE: 100, "straight pieces in a drawn corridor", "use fewer segments";
     CROSSINGS: 8_000_000, "crossings in one boolean", "combine fewer shapes at once, or only `merge` them";
     SEGMENTS: 10_000_000, "segments in the outlines and paths that one node joins", "use fewer segments, or fewer copies";
+    ROAD_LENGTH: 5_000_000, "metres of road for one `level`", "level a part of the map";
     FIELD_SIZE: 500, "field nodes behind one field", "use each field in fewer places, and give one `distance` all the solids";
     VOXEL_CELLS: 10_500_000, "cells in the largest side of a voxel grid", "use a larger cell or smaller bounds";
     TRIANGLES: 40_000_000, "triangles of distinct geometry", "use fewer segments, or copy one shape";

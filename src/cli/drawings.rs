@@ -51,6 +51,7 @@ impl Drafting {
             paper: self.paper.or((format == DrawingFormat::Pdf).then(Paper::default)),
             without: self.without.clone(),
             project: self.project.clone().unwrap_or_else(|| evaluation.project.name.clone()),
+            credit: evaluation.project.credit,
             true_north: evaluation.report.true_north(),
             date: self.date.clone().unwrap_or_default(),
             ..Layout::default()

@@ -106,7 +106,10 @@ impl Rewrite<'_> {
                 self.keep_default("named", "");
             }
             "split" => self.keep_default("whole", ""),
-            "lots" => self.keep_default("straighten", false),
+            "lots" => {
+                self.keep_default("straighten", false);
+                self.keep_default("join_slivers", false);
+            }
             "fit" | "panels" => self.keep_default("align", false),
             "paint" | "paint_faces" if self.is_set("texture") => self.keep_default("keep_shape", false),
             "sun_hours" | "sky" => {
@@ -151,6 +154,7 @@ impl Rewrite<'_> {
 
     /// Each file was centred on its own contents, unless `centre` was off or `east` or `north` was not zero.
     fn import_outlines(&mut self) {
+        self.keep_default("points", false);
         let centre = if self.has("centre") { self.constant("centre") } else { Some(1.0) };
         let is_placed =
             ["east", "north"].iter().any(|input| self.constant(input).is_some_and(|at| at != 0.0));

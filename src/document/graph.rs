@@ -141,7 +141,7 @@ impl Graph {
         let first = self.nodes().next().filter(|_| given.is_none());
         let first = first.map(|(name, node)| node.key().unwrap_or_else(|| vec![KeyPart::Name(name.clone())]));
         let name = given.map_or_else(|| capitalised(&stem), ToString::to_string);
-        Project { identity: Digest::of(&(name.as_str(), first)), name }
+        Project { identity: Digest::of(&(name.as_str(), first)), name, credit: None }
     }
 
     pub fn origin(&self) -> Option<MapOrigin> {

@@ -151,6 +151,11 @@ impl Report {
         report
     }
 
+    /// That of a map which the model was made from.
+    pub fn credit(&self) -> Option<&'static str> {
+        self.import_locations.iter().find_map(|location| location.credit)
+    }
+
     /// Where its imports, or else its own origin, have put the model.
     pub fn map_positions(&self) -> Vec<MapPosition> {
         let locations =

@@ -28,7 +28,12 @@ pub struct Location {
     /// An import chose the origin by its file's contents, so it could change with them until it is written down.
     pub is_chosen: bool,
     pub position: Option<MapPosition>,
+    /// Whom the licence of the imported map asks to be named.
+    pub credit: Option<&'static str>,
 }
+
+/// The credit that the Open Database License asks for.
+pub const OPENSTREETMAP: &str = "Map data © OpenStreetMap contributors, ODbL, openstreetmap.org/copyright";
 
 /// What the sun and a north arrow go by.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +53,7 @@ impl Location {
                 Some(MapPosition::on_grid(code, code.and_then(MapOrigin::unit_of_grid).unwrap_or(1.0), point))
             }
         };
-        Self { origin, is_chosen: false, position }
+        Self { origin, is_chosen: false, position, credit: None }
     }
 
     /// What an import's location makes the graph's. Writing a chosen origin down must change nothing.

@@ -24,7 +24,7 @@ pub use export::{
     ExportError, Exported, Format, GameEngine, Grouping, Options, PLACEHOLDER, Provenance, export_model,
     is_kit, main_file,
 };
-pub use location::{GeoSite, Location, MapOrigin};
+pub use location::{GeoSite, Location, MapOrigin, OPENSTREETMAP};
 pub use map_position::MapPosition;
 pub use project::Project;
 pub use units::{Unit, Up};

@@ -6,9 +6,9 @@ use crate::base::digest::Digest;
 use crate::base::interval::Interval;
 use crate::base::limits::OverLimit;
 use crate::expression::Formula;
-use crate::geometry::Bounds;
 use crate::geometry::boolean::Operation;
-use glam::{DAffine3, DMat3, DVec3};
+use crate::geometry::{Bounds, Plane};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
 
 pub struct Constant(pub f64);
 
@@ -40,6 +40,10 @@ impl Kind for Ground {
 
     fn values(&self, points: &[DVec3]) -> Vec<f64> {
         self.0[0].values(points).into_iter().zip(points).map(|(height, point)| point.y - height).collect()
+    }
+
+    fn surface(&self, place: DVec2) -> Option<f64> {
+        self.0[0].kind.ignores_y().then(|| self.0[0].value(Plane::Plan.lift(place)))
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
@@ -230,6 +234,14 @@ impl Moved {
 impl Kind for Moved {
     fn value(&self, point: DVec3) -> f64 {
         self.scale * self.part[0].value(self.back.transform_point3(point))
+    }
+
+    fn surface(&self, place: DVec2) -> Option<f64> {
+        let DMat3 { x_axis, y_axis, z_axis } = self.back.matrix3;
+        if y_axis != DVec3::Y || x_axis.y != 0.0 || z_axis.y != 0.0 || self.scale != 1.0 {
+            return None;
+        }
+        Some(self.part[0].kind.surface(Plane::Plan.moved(place, &self.back))? - self.back.translation.y)
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {

@@ -2,8 +2,11 @@
 
 use super::error::FieldError;
 use super::kind::Field;
-use crate::geometry::{Bounds, FLUSH};
+use crate::geometry::{Bounds, FLUSH, Plane};
 use glam::DVec3;
+
+/// The ground is looked for between this height and its opposite.
+pub const HIGHEST: f64 = 10_000.0;
 
 /// Ground that is thinner than this may be missed from above.
 const THINNEST: f64 = 0.0005;
@@ -90,9 +93,21 @@ impl Field {
         Ok(())
     }
 
+    /// The height of the topmost ground over or under a point.
+    pub fn height_at(&self, point: DVec3) -> Result<Option<f64>, FieldError> {
+        Ok(self.ground_under(point.with_y(HIGHEST), 2.0 * HIGHEST)?.height)
+    }
+
     /// The highest surface under a point, within `depth` of it. Starting inside the body, that is the next floor
     /// below.
     pub fn ground_under(&self, top: DVec3, depth: f64) -> Result<Landing, FieldError> {
+        if let Some(height) = self.kind.surface(Plane::Plan.project(top)).filter(|height| height.is_finite())
+        {
+            return Ok(Landing {
+                height: (top.y - depth..=top.y).contains(&height).then_some(height),
+                has_grazed: false,
+            });
+        }
         let mut has_grazed = false;
         let mut searched = 0.0;
         let mut pending = vec![(top.y - depth, top.y)];

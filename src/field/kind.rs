@@ -7,7 +7,7 @@ use crate::base::interval::Interval;
 use crate::base::limits::{self, OverLimit};
 use crate::base::memo::Memoised;
 use crate::geometry::Bounds;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
 pub trait Kind: Send + Sync {
@@ -26,6 +26,11 @@ pub trait Kind: Send + Sync {
 
     /// `None` if nothing can be said.
     fn range(&self, within: &Bounds) -> Option<Interval>;
+
+    /// The height h at a place in plan, if the field is known to be y − h all the way up.
+    fn surface(&self, _place: DVec2) -> Option<f64> {
+        None
+    }
 
     /// The fields that it is made from.
     fn parts(&self) -> &[Field] {
@@ -108,6 +113,11 @@ impl Field {
             true => Estimates::of_heights(lattice, |point| self.value(point)),
             false => self.kind.estimates(lattice, band),
         }
+    }
+
+    /// Whether it is one number everywhere, as a field is that is not wired.
+    pub fn is_constant(&self) -> bool {
+        self.kind.is_constant()
     }
 
     pub fn value(&self, point: DVec3) -> f64 {

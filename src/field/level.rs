@@ -6,7 +6,7 @@ use crate::base::digest::Digest;
 use crate::base::interval::Interval;
 use crate::geometry::planar::EdgeTree;
 use crate::geometry::{Bounds, Bvh, Plane, Region};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -62,23 +62,61 @@ impl Levelled {
         found.into_iter().map(|pad| &self.pads.0[pad])
     }
 
-    /// Above a point, the field is the ground's times the first number, and y times the rest of 1, less the second.
-    fn column(&self, point: DVec3) -> [f64; 2] {
-        let mut column = [1.0, 0.0];
+    fn column(&self, point: DVec3) -> Column {
+        let mut column = Column::UNTOUCHED;
         let mut within = None;
         for pad in self.near(&Bounds::of([point])) {
-            let kept = self.kept(pad.distance(point, self.falloff));
-            column = [column[0] * kept, column[1] * kept + pad.height * (1.0 - kept)];
+            let kept = kept(pad.distance(point, self.falloff), self.falloff);
+            column =
+                Column { kept: column.kept * kept, level: column.level * kept + pad.height * (1.0 - kept) };
             within = (kept == 0.0).then_some(column).or(within);
         }
         within.unwrap_or(column)
     }
+}
 
-    /// How much of the old ground is left at a distance from a pad.
-    fn kept(&self, distance: f64) -> f64 {
-        let share = (distance / self.falloff).clamp(0.0, 1.0);
-        share * share * (3.0 - 2.0 * share)
+/// Above a place, the field is the old ground's times `kept`, and y times the rest of 1, less `level`.
+#[derive(Clone, Copy)]
+pub(super) struct Column {
+    pub kept: f64,
+    pub level: f64,
+}
+
+impl Column {
+    pub const UNTOUCHED: Self = Self { kept: 1.0, level: 0.0 };
+
+    /// The new surface, from the old one.
+    pub fn surface(self, old: impl FnOnce() -> Option<f64>) -> Option<f64> {
+        Some(self.level + if self.kept == 0.0 { 0.0 } else { self.kept * old()? })
     }
+}
+
+/// How much of the old ground is left at a distance from the new.
+pub(super) fn kept(distance: f64, falloff: f64) -> f64 {
+    let share = (distance / falloff).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+pub(super) fn estimates_by_column(
+    ground: &Field,
+    lattice: &Lattice,
+    column: impl Fn(DVec3) -> Column,
+) -> Option<Estimates> {
+    let mut estimates = ground.estimates(lattice, f64::INFINITY)?;
+    let heights = lattice.0[1].map(|y| y as f32);
+    let mut highest = lattice.0[1].iter().fold(0.0, |highest, y| y.abs().max(highest));
+    for (z, rows) in estimates.rows.chunks_mut(SIDE).enumerate() {
+        let [mut kept, mut levels] = [BLANK; 2];
+        for x in 0..SIDE {
+            let Column { kept: share, level } = column(lattice.point([x, 0, z]));
+            highest = level.abs().max(highest);
+            [kept[x], levels[x]] = [share as f32, level as f32];
+        }
+        for (row, y) in rows.iter_mut().zip(heights) {
+            (0..SIDE).for_each(|x| row[x] = row[x] * kept[x] + y * (1.0 - kept[x]) - levels[x]);
+        }
+    }
+    estimates.rounded_again(2.0 * highest)
 }
 
 impl Kind for Levelled {
@@ -87,13 +125,17 @@ impl Kind for Levelled {
         let mut value = self.part[0].value(point);
         let mut within = None;
         for pad in self.near(&Bounds::of([point])) {
-            let kept = self.kept(pad.distance(point, self.falloff));
+            let kept = kept(pad.distance(point, self.falloff), self.falloff);
             value = value * kept + (point.y - pad.height) * (1.0 - kept);
             if kept == 0.0 {
                 within = Some(value);
             }
         }
         within.unwrap_or(value)
+    }
+
+    fn surface(&self, place: DVec2) -> Option<f64> {
+        self.column(Plane::Plan.lift(place)).surface(|| self.part[0].kind.surface(place))
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
@@ -106,21 +148,7 @@ impl Kind for Levelled {
     }
 
     fn estimates(&self, lattice: &Lattice, _band: f64) -> Option<Estimates> {
-        let mut estimates = self.part[0].estimates(lattice, f64::INFINITY)?;
-        let heights = lattice.0[1].map(|y| y as f32);
-        let mut highest = lattice.0[1].iter().fold(0.0, |highest, y| y.abs().max(highest));
-        for (z, rows) in estimates.rows.chunks_mut(SIDE).enumerate() {
-            let [mut kept, mut levels] = [BLANK; 2];
-            for x in 0..SIDE {
-                let [share, level] = self.column(lattice.point([x, 0, z]));
-                highest = level.abs().max(highest);
-                [kept[x], levels[x]] = [share as f32, level as f32];
-            }
-            for (row, y) in rows.iter_mut().zip(heights) {
-                (0..SIDE).for_each(|x| row[x] = row[x] * kept[x] + y * (1.0 - kept[x]) - levels[x]);
-            }
-        }
-        estimates.rounded_again(2.0 * highest)
+        estimates_by_column(&self.part[0], lattice, |point| self.column(point))
     }
 
     fn narrowed(&self, within: &Bounds, band: f64) -> Option<Field> {

@@ -3,7 +3,7 @@
 //! Each [`Kind`] can also bound its values over a box. The bounds must be sound, never merely likely: the mesher
 //! skips whatever they show to be all inside or all outside.
 //!
-//! Fields start from [`noise`], a [`heightmap`] or a [`distance`]. [`algebra`] and [`level`] make fields from others,
+//! Fields start from [`noise`], a [`heightmap`] or a [`distance`]. [`algebra`], [`level`] and [`graded`] make fields from others,
 //! and [`cast`] finds a surface along a line. Some kinds can estimate a whole [`lattice`] at once; solids do so by [`enclosure`].
 
 mod algebra;
@@ -11,6 +11,7 @@ mod cast;
 mod distance;
 mod enclosure;
 mod error;
+mod graded;
 mod heightmap;
 mod kind;
 pub mod lattice;
@@ -22,9 +23,10 @@ mod perlin;
 pub mod tests;
 
 pub use algebra::{Blend, Computed, Ground, Moved, Thickened};
-pub use cast::Bracket;
+pub use cast::{Bracket, HIGHEST};
 pub use distance::{Member, Solids, Tube};
 pub use error::{FieldError, Result};
+pub use graded::Graded;
 pub use heightmap::Heightmap;
 pub use kind::{Field, Kind, Probe};
 pub use level::Levelled;

@@ -22,14 +22,19 @@ impl Bounds {
     }
 
     /// Of points in a plane, with z = 0.
+    #[inline]
     pub fn of_flat(points: impl IntoIterator<Item = DVec2>) -> Self {
-        Self::of(points.into_iter().map(|point| point.extend(0.0)))
+        let nothing = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+        let (min, max) =
+            points.into_iter().fold(nothing, |(min, max), point| (min.min(point), max.max(point)));
+        if min.x <= max.x { Self { min: min.extend(0.0), max: max.extend(0.0) } } else { Self::EMPTY }
     }
 
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -38,6 +43,7 @@ impl Bounds {
         Self { min: self.min - by, max: self.max + by }
     }
 
+    #[inline]
     pub fn touches(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }

@@ -249,29 +249,9 @@ pub fn cut_solid(roof: &Mesh, cutters: &[Mesh], cancel: &Cancel) -> geometry::Re
 
 /// The parts of a line that are neither in a cutter nor on its face.
 pub fn cut_line(line: &Path, cutters: &[Mesh]) -> Vec<Path> {
-    let mut runs: Vec<Vec<DVec3>> = Vec::new();
-    for [from, to] in line.segments() {
+    line.clipped(false, SURVEY, |[from, to]| {
         let aside = (to - from).cross(DVec3::Y).normalize_or_zero() * 100.0 * FLUSH;
         let spans = |cutter: &Mesh| cutter.spans_of_bundle([from + aside, from - aside], to - from);
-        let mut spans: Vec<[f64; 2]> = cutters.iter().flat_map(spans).flatten().collect();
-        spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        let mut start: f64 = 0.0;
-        for [entry, exit] in spans.into_iter().chain([[1.0, 1.0]]) {
-            if (entry.min(1.0) - start) * from.distance(to) > SURVEY {
-                let [first, last] =
-                    [start, entry].map(|share| if share < 1.0 { from.lerp(to, share) } else { to });
-                match runs.last_mut().filter(|run| run.last() == Some(&first)) {
-                    Some(run) => run.push(last),
-                    None => runs.push(vec![first, last]),
-                }
-            }
-            start = start.max(exit);
-        }
-    }
-    // A ring may start in the middle of what is left.
-    if runs.len() > 1 && runs[0].first() == runs[runs.len() - 1].last() {
-        let first = runs.remove(0);
-        runs.last_mut().into_iter().for_each(|last| last.extend(&first[1..]));
-    }
-    runs.into_iter().filter_map(|points| Path::new(points, false).ok()).collect()
+        cutters.iter().flat_map(spans).flatten().collect()
+    })
 }

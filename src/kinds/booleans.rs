@@ -1,9 +1,9 @@
 //! Adding, subtracting and cutting solids and regions.
 
-use super::{construction, operands, sets};
+use super::{clipping, construction, operands, sets};
 use crate::base::limits;
 use crate::geometry::boolean::{self, Combined, INHERITED_SLOT, Method, Operand, Operation};
-use crate::geometry::{Closure, FLUSH, GeometryError, Plane};
+use crate::geometry::{Closure, FLUSH, GeometryError, Path, Plane};
 use crate::node::{Context, NodeError, OutputId, Result, Spec, TagNames, choices, node};
 use crate::shape::{CuttingPlane, Geometry, Identity, Item, Material, Materials, Shapes, seen_from};
 use glam::{DAffine3, DVec2, DVec3};
@@ -79,7 +79,7 @@ node! {
     Each "subtract" ["difference", "cut", "carve", "boolean"] => subtract;
     role Subtracts;
     struct SubtractInputs<'a> {
-        /// Solids or regions.
+        /// Solids, regions, or paths, which regions and solids both cut.
         shapes: &'a Item = shapes().passed_on(),
         /// What to take away. A painted cutter paints the faces that it makes.
         cutters: &'a Shapes = shapes(),
@@ -91,6 +91,9 @@ node! {
 }
 
 fn subtract(cx: &mut Context, SubtractInputs { shapes, cutters, method, by }: SubtractInputs) -> Result {
+    if let Geometry::Path(path) = &shapes.geometry {
+        return clip_path(cx, shapes, path, ("cutters", cutters), by, Operation::Subtract);
+    }
     let cutters = within_reach(cx, shapes, "cutters", cutters, by)?;
     if cutters.is_empty() {
         cx.emit(shapes.clone())
@@ -104,7 +107,7 @@ node! {
     Each "intersect" ["common", "clip", "boolean"] => intersect;
     role Intersects;
     struct IntersectInputs<'a> {
-        /// Solids or regions.
+        /// Solids, regions, or paths, which regions and solids both cut.
         shapes: &'a Item = shapes().passed_on(),
         /// What they must lie inside.
         with: &'a Shapes = shapes(),
@@ -116,6 +119,9 @@ node! {
 }
 
 fn intersect(cx: &mut Context, IntersectInputs { shapes, with, method, by }: IntersectInputs) -> Result {
+    if let Geometry::Path(path) = &shapes.geometry {
+        return clip_path(cx, shapes, path, ("with", with), by, Operation::Intersect);
+    }
     let others = within_reach(cx, shapes, "with", with, by)?;
     if others.is_empty() { Ok(()) } else { combine(cx, shapes, &others, Operation::Intersect, method) }
 }
@@ -213,18 +219,13 @@ fn within_reach(
     let (expected, misfit) = match item.solid() {
         Some(_) => ("a solid", others.first_not_solid()),
         None if is_region => ("a region, to go with regions", others.first_not_region()),
-        None => return Err(NodeError::wrong_item("shapes", COMBINABLE, item)),
+        None => return Err(NodeError::wrong_item("shapes", "a solid, a region or a path", item)),
     };
     if let Some(index) = misfit {
         return Err(NodeError::bad_operand(input, expected, index, &others.get(index).unwrap_or_default()));
     }
     let mut near = others.near(&item.rough_bounds().grown(2.0 * FLUSH + construction::other_layers(item)));
-    if !by.is_empty() {
-        let own = by.values_of(item, "by")?;
-        let theirs = near.iter().map(|other| by.values_of(other, input)).collect::<Result<Vec<_>>>()?;
-        let mut theirs = theirs.into_iter();
-        near.retain(|_| theirs.next() == Some(own));
-    }
+    keep_alike(&mut near, item, input, by)?;
     if is_region {
         near.retain(|other| in_plane_of(item, other).is_some());
         if near.is_empty()
@@ -235,6 +236,44 @@ fn within_reach(
         }
     }
     Ok(near)
+}
+
+/// Keeps those that have an item's values of the tags `by`.
+fn keep_alike(others: &mut Vec<Item>, item: &Item, input: &str, by: TagNames) -> Result {
+    if !by.is_empty() {
+        let own = by.values_of(item, "by")?;
+        let theirs = others.iter().map(|other| by.values_of(other, input)).collect::<Result<Vec<_>>>()?;
+        let mut theirs = theirs.into_iter();
+        others.retain(|_| theirs.next() == Some(own));
+    }
+    Ok(())
+}
+
+/// Emits an item for each piece of a path that is left.
+fn clip_path(
+    cx: &mut Context,
+    item: &Item,
+    path: &Path,
+    (input, others): (&'static str, &Shapes),
+    by: TagNames,
+    operation: Operation,
+) -> Result {
+    if others.first_not_solid().is_some() && others.first_not_region().is_some() {
+        let is_misfit =
+            |(_, other): &(usize, Item)| other.solid().is_none() && other.geometry.region().is_none();
+        if let Some((index, other)) = others.iter().enumerate().find(is_misfit) {
+            return Err(NodeError::bad_operand(input, COMBINABLE, index, &other));
+        }
+    }
+    let mut near = clipping::within_reach(item, others);
+    keep_alike(&mut near, item, input, by)?;
+    match &clipping::clip(path, &item.frame, &near, operation == Operation::Intersect)[..] {
+        [only] => cx.emit(item.holding(only.clone().into())),
+        pieces => {
+            let pieces: Vec<Geometry> = pieces.iter().map(|piece| piece.clone().into()).collect();
+            operands::emit_by_landmarks(cx, OutputId::FIRST, item, &pieces, &DAffine3::IDENTITY)
+        }
+    }
 }
 
 /// From another region's coordinates to the frame of the first, if both are regions in one plane.
@@ -269,7 +308,7 @@ fn combine_regions(cx: &mut Context, parts: &[&Item], plane: Plane, operation: O
         for (geometry, matrix) in &placed {
             let Geometry::Region(region) = geometry else { continue };
             let (points, mut edges) = if operation == Operation::Union || figures.is_empty() {
-                region.figure()
+                region.loose_figure()
             } else {
                 let reach = parts[0].geometry.bounds().transformed(&matrix.inverse());
                 region.figure_within([reach.min, reach.max].map(|corner| region.plane.project(corner)))

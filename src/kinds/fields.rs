@@ -4,14 +4,13 @@ use super::{arrange, operands};
 use crate::base::digest::Digest;
 use crate::expression::Formula;
 use crate::field::{
-    Blend, Computed, Field, Ground, Levelled, Moved, Noise, NoiseSettings, NoiseStyle, Solids, Thickened,
-    Tube,
+    Blend, Computed, Field, Ground, Moved, Noise, NoiseSettings, NoiseStyle, Solids, Thickened, Tube,
 };
 use crate::geometry::query::Solid;
 use crate::geometry::{GeometryError, boolean::Operation};
 use crate::node::{Context, NodeError, Result, Spec, choices, node};
 use crate::shape::{Item, Shapes};
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
 use std::sync::Arc;
 
 choices!(NoiseStyle { "smooth" => Smooth, "ridged" => Ridged, "billowy" => Billowy });
@@ -29,7 +28,6 @@ pub fn specs() -> Vec<Spec> {
         FieldTransformInputs::spec,
         FieldOffsetInputs::spec,
         FieldShellInputs::spec,
-        LevelInputs::spec,
     ]
     .map(|spec| spec("Fields"))
     .into()
@@ -260,32 +258,6 @@ node! {
 
 fn field_shell(cx: &mut Context, FieldShellInputs { field, thickness }: FieldShellInputs) -> Result {
     cx.emit_field(&(), || Ok(Thickened { part: [field.clone()], distance: thickness, hollow: true }))
-}
-
-node! {
-    /// Makes the ground level inside each region, at that region's own height.
-    Field "level" ["flatten", "pad", "grade", "terrace"] => level;
-    struct LevelInputs<'a> {
-        /// A body.
-        field: &'a Field = field(),
-        /// Plan regions. Where two overlap, the later wins.
-        regions: &'a Shapes = shapes(),
-        /// How far outside a region the old ground is reached again.
-        falloff: f64 = size(6.0),
-    }
-}
-
-fn level(cx: &mut Context, LevelInputs { field, regions, falloff }: LevelInputs) -> Result {
-    let regions = regions.items();
-    operands::check_segments(&*regions)?;
-    let read = |(index, item)| {
-        operands::plan("regions", item)
-            .map_err(|_| NodeError::bad_operand("regions", "a plan region", index, item))
-    };
-    let plans = regions.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
-    let placed: Vec<_> = plans.iter().zip(regions.iter()).map(|(plan, item)| (&**plan, item.frame)).collect();
-    let key: Vec<(_, DAffine3)> = regions.iter().map(|item| (&item.geometry, item.frame)).collect();
-    cx.emit_field(&key, || Ok(Levelled::new(field.clone(), &placed, falloff)))
 }
 
 fn combine(cx: &mut Context, parts: [&Field; 2], operation: Operation, blend: f64) -> Result {

@@ -101,8 +101,9 @@ pub struct Importer {
     pub reads_plans: bool,
 }
 
-pub const IMPORTERS: [Importer; 3] = [
+pub const IMPORTERS: [Importer; 4] = [
     Importer { kind: "import_outlines", endings: &["geojson", "json", "dxf", "svg"], reads_plans: true },
+    Importer { kind: "import_outlines", endings: &["osm"], reads_plans: false },
     Importer { kind: "import_mesh", endings: &["obj", "stl", "ply", "gltf", "glb"], reads_plans: false },
     Importer { kind: "heightmap", endings: &["png"], reads_plans: false },
 ];

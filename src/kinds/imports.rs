@@ -61,8 +61,9 @@ pub fn specs() -> Vec<Spec> {
 }
 
 node! {
-    /// The outlines of a GeoJSON, DXF or SVG file: plan regions where they are closed, and paths where they are open.
-    Once "import_outlines" ["geojson", "dxf", "svg", "site plan", "footprints"] => import_outlines;
+    /// The outlines of a GeoJSON, OpenStreetMap, DXF or SVG file: plan regions where they are closed, and paths where they
+    /// are open. A map's points become bare frames.
+    Once "import_outlines" ["geojson", "osm", "openstreetmap", "dxf", "svg", "site plan", "footprints"] => import_outlines;
     role Imports;
     struct ImportOutlinesInputs<'a> {
         /// From the graph's folder.
@@ -77,6 +78,10 @@ node! {
         north: Option<f64> = number(0.0).within(-1e12, 1e12).or_empty().rare(),
         /// Tags for the features that lack them, as in `storeys = 2; use = 'house'`.
         defaults: &'a SmolStr = text(""),
+        /// The lines and the points of a map keep their heights, from a third coordinate or the tag `ele`.
+        heights: bool = flag(false),
+        /// Turned off, it leaves out a map's points.
+        points: bool = flag(true).rare(),
         /// Brings the middle of a map's own contents to the origin, wherever the graph's origin is.
         centre: bool = flag(false).rare(),
         /// How far a curve's straight pieces may stray from it, and how far apart loose ends may be and still be joined.
@@ -109,6 +114,8 @@ fn import_outlines(cx: &mut Context, inputs: ImportOutlinesInputs) -> Result {
         east,
         north,
         defaults,
+        heights,
+        points,
         centre,
         tolerance,
         decimal_comma,
@@ -133,6 +140,8 @@ fn import_outlines(cx: &mut Context, inputs: ImportOutlinesInputs) -> Result {
         tolerance,
         decimal_comma,
         swap_axes,
+        reads_points: points,
+        keeps_heights: heights,
         defaults: tags_in(defaults).map_err(|error| error.in_input("defaults"))?,
     };
     let imported = load_outlines(cx, path, &options)?;

@@ -5,7 +5,7 @@
 
 use crate::geometry::{Bounds, Region, planar};
 use crate::shape::Identity;
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 /// The grids' common point. It is no round number, so that outlines seldom pass through a landmark.
@@ -15,6 +15,17 @@ const MOST_POINTS: f64 = 4096.0;
 
 /// `matrix` leads from the region's frame to the coordinates of the grids.
 pub fn of_region(region: &Region, matrix: &DAffine3) -> Identity {
+    find(region, matrix).0
+}
+
+/// The key of a plan region, and its landmark as a round point in its own plan, if it has one. `frame` must not turn it.
+pub fn within_plan(region: &Region, frame: &DAffine3) -> (Identity, Option<DVec2>) {
+    let (key, landmark) = find(region, frame);
+    // On a plan's grids, z comes before x.
+    (key, landmark.map(|point| point.yx() - frame.translation.xz()))
+}
+
+fn find(region: &Region, matrix: &DAffine3) -> (Identity, Option<DVec2>) {
     let across = matrix.transform_vector3(region.plane.facing()).abs().max_position();
     let flat = |point: DVec2| {
         let point = matrix.transform_point3(region.plane.lift(point)) - GRID_ORIGIN;
@@ -27,13 +38,13 @@ pub fn of_region(region: &Region, matrix: &DAffine3) -> Identity {
         let first = (min / step).ceil();
         let counts = (max / step).floor() - first + 1.0;
         if !(..=MOST_POINTS).contains(&counts.max(DVec2::ONE).element_product()) {
-            return of_bounds(Bounds::of_flat([min, max]));
+            return (of_bounds(Bounds::of_flat([min, max])), None);
         }
         let row =
             |row: usize| (0..counts.x as usize).map(move |column| DVec2::new(column as f64, row as f64));
         let mut points = (0..counts.y as usize).flat_map(row).map(|place| (first + place) * step);
         if let Some(landmark) = points.find(|&point| planar::winding(sides.iter().copied(), point) != 0) {
-            return Identity::of(&landmark);
+            return (Identity::of(&landmark), Some(landmark));
         }
         step /= 2.0;
     }

@@ -21,6 +21,9 @@
 //! | `abutment` | Stops a roof at what it stands against |
 //! | `floors` | Sorts regions and paths into the floors of buildings |
 //! | `surroundings` | Finds the doors and the walls round a stair's room |
+//! | `clipping` | Cuts paths by regions and solids |
+//! | `street_tags` | Reads what a map's tags say of a street |
+//! | `lot_tags` | Records on a lot what lies round it |
 //! | `idioms` | The nodes that the editor writes by itself |
 //! | `surveying` | Samples the items of a study |
 
@@ -35,19 +38,25 @@ mod booleans;
 mod build_up;
 mod chosen;
 mod cladding;
+mod clipping;
 mod construction;
 mod deform;
+mod draping;
 mod elements;
 mod fields;
 mod files;
 mod fit;
 mod floors;
+mod footprints;
 mod forms;
 #[cfg(feature = "editor")]
 pub mod idioms;
 mod imports;
 mod landmarks;
 mod layouts;
+mod levelling;
+mod lot_tags;
+mod lots;
 mod materials;
 mod neighbours;
 mod operands;
@@ -69,6 +78,8 @@ mod split;
 mod spread;
 mod stairs;
 mod storeys;
+mod street_tags;
+mod streets;
 mod studies;
 mod surroundings;
 mod surveying;
@@ -110,8 +121,13 @@ pub fn registry() -> &'static Registry {
             cladding::specs,
             roofs::specs,
             elements::specs,
+            streets::specs,
+            lots::specs,
+            footprints::specs,
             fields::specs,
+            levelling::specs,
             terrain::specs,
+            draping::specs,
             paint::specs,
             shading::specs,
             reshape::specs,

@@ -7,7 +7,7 @@ use crate::shape::{Geometry, Identity, Item, Materials, Scalar, Tags, quantised}
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use std::sync::Arc;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Part {
     /// About its own frame, so that equal parts are one.
     pub geometry: Geometry,
@@ -24,6 +24,19 @@ pub struct Part {
 }
 
 impl Part {
+    /// As a child of the whole, which has this frame.
+    pub fn child_of(&self, whole: &Item, index: usize, frame: &DAffine3) -> Item {
+        let mut child = whole.child(index, self.geometry.clone(), *frame * self.frame, &self.tags);
+        child.stretch.clone_from(&self.stretch);
+        if let Some(key) = self.key {
+            child = child.known_as(whole, key);
+        }
+        if let Some(slot) = self.slot {
+            child.materials = Materials::new([whole.materials.paint(slot).cloned()]);
+        }
+        child
+    }
+
     /// Its item with the tags of the way that it faces. `frame` is that of the whole.
     pub fn with_bearing(&self, mut item: Item, frame: &DAffine3, compass: Compass) -> Item {
         if let Some(direction) = self.facing {
@@ -76,21 +89,21 @@ impl Parts {
         let output = output.into();
         cx.announce(self.0.len())?;
         for (index, part) in self.0.iter().enumerate() {
-            let mut child = whole.child(index, part.geometry.clone(), *frame * part.frame, &part.tags);
-            child.stretch.clone_from(&part.stretch);
-            if let Some(key) = part.key {
-                child = child.known_as(whole, key);
-            }
-            if let Some(slot) = part.slot {
-                child.materials = Materials::new([whole.materials.paint(slot).cloned()]);
-            }
-            cx.emit_to(output, finished(part, child))?;
+            cx.emit_to(output, finished(part, part.child_of(whole, index, frame)))?;
         }
         Ok(())
     }
 
     pub fn geometries(&self) -> impl Iterator<Item = &Geometry> {
         self.0.iter().map(|part| &part.geometry)
+    }
+}
+
+impl std::ops::Deref for Parts {
+    type Target = [Part];
+
+    fn deref(&self) -> &[Part] {
+        &self.0
     }
 }
 
@@ -113,6 +126,19 @@ impl Memoised for Parts {
         };
         self.0.iter().map(worth).sum()
     }
+}
+
+/// The frame in the middle of a side of a plan, with +Z out of the plan.
+pub fn frame_on([from, to]: [DVec2; 2]) -> DAffine3 {
+    let right = Plane::Plan.lift(from - to).normalize();
+    DAffine3::from_cols(right, DVec3::Y, right.cross(DVec3::Y), Plane::Plan.lift(from.midpoint(to)))
+}
+
+/// A panel in that frame, between two heights.
+pub fn panel_on(side: [DVec2; 2], [low, high]: [f64; 2]) -> Part {
+    let half = quantised(side[0].distance(side[1])) / 2.0;
+    let region = Region::between(Plane::Wall, DVec2::new(-half, low), DVec2::new(half, high));
+    Part { geometry: region.into(), frame: frame_on(side), ..Part::default() }
 }
 
 /// A region about a new origin, rounded so that equal ones are the same.

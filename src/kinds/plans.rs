@@ -1,21 +1,19 @@
-//! Plans from plans: offsets and lots.
+//! Offsets of plans and paths.
 
 use super::chosen::Panels;
-use super::parts::{self, Part, Parts};
-use super::{landmarks, operands};
-use crate::base::digest::Digest;
+use super::operands;
 use crate::geometry::boolean::{Operation, combine_regions};
-use crate::geometry::build::lots::{self, Layout, Lot};
 use crate::geometry::build::wall;
-use crate::geometry::{Bounds, FLUSH, Path, Plane, Region, skeleton};
-use crate::node::{Context, Dice, Result, SidePanels, Spec, node};
-use crate::shape::{Geometry, Item, Scalar, Tags, quantised};
-use glam::{DAffine3, DVec2, DVec3};
+use crate::geometry::{FLUSH, Path, Region, skeleton};
+use crate::node::{Context, Result, SidePanels, Spec, node};
+use crate::shape::{Geometry, Item, Scalar};
+use glam::{DAffine3, DVec3};
 
 pub fn specs() -> Vec<Spec> {
     vec![
-        OffsetInputs::spec("Buildings").reviewed_by(|cx| Panels::of_review(cx).review(cx)),
-        LotsInputs::spec("Buildings"),
+        OffsetInputs::spec("Buildings")
+            .reviewed_by(|cx| Panels::of_review(cx).review(cx))
+            .with_outputs_on_demand(),
     ]
 }
 
@@ -60,15 +58,20 @@ fn offset(cx: &mut Context, inputs: OffsetInputs) -> Result {
         }
     }
     let cancel = cx.cancel();
-    let [moved, band] = cx.remember(&(&shapes.geometry, &own), |_| {
-        let of_side = |side: usize| own.get(side).copied().flatten().unwrap_or(distance);
-        let distances: Vec<f64> = (0..region.points().count()).map(of_side).collect();
-        let moved =
-            skeleton::offset_sides(&region, &distances, mitre_limit, cancel)?.map(|moved| moved.region);
-        let band = band_between(&region, moved.as_ref(), &distances)?;
-        Ok([moved, band].map(Geometry::from))
+    let of_side = |side: usize| own.get(side).copied().flatten().unwrap_or(distance);
+    let distances = || (0..region.points().count()).map(of_side).collect::<Vec<f64>>();
+    let moved: Geometry = cx.remember(&(&shapes.geometry, &own), |_| {
+        Ok(skeleton::offset_sides(&region, &distances(), mitre_limit, cancel)?
+            .map(|moved| moved.region)
+            .into())
     })?;
     operands::emit_pieces(cx, OffsetOutput::Shapes, shapes, &moved)?;
+    if !cx.is_wanted(OffsetOutput::Band) {
+        return Ok(());
+    }
+    let band: Geometry = cx.remember(&("band", &shapes.geometry, &own), |_| {
+        Ok(band_between(&region, moved.region(), &distances())?.into())
+    })?;
     operands::emit_pieces(cx, OffsetOutput::Band, shapes, &band)
 }
 
@@ -100,74 +103,4 @@ fn offset_path(cx: &mut Context, item: &Item, path: &Path, distance: f64, mitre_
     cx.emit(item.holding(moved))?;
     let frame = item.frame * DAffine3::from_translation(DVec3::Y * path.points[0].y);
     operands::emit_pieces(cx, OffsetOutput::Band, &Item { frame, ..item.clone() }, &band)
-}
-
-node! {
-    /// Lots along the outline of each block. They share out the strip within `depth` of it. Each has its frame on its
-    /// street front, with +Z to the street, and is tagged `frontage` and `corner`.
-    Each "lots" ["parcels", "plots", "subdivide", "perimeter block"] => lots;
-    struct LotsInputs<'a> {
-        /// Plan regions.
-        shapes: &'a Item = shapes(),
-        /// Along the street, as near to this as fits.
-        width: f64 = size(15.0),
-        /// Back from the street.
-        depth: f64 = size(12.0),
-        /// How unequal the widths are.
-        jitter: f64 = share(0.0),
-        /// Another number gives other widths. Each block draws its own.
-        seed: Dice = seed().only_with("jitter"),
-        /// First takes out the points that a survey has left within 1 cm of a straight side.
-        straighten: bool = flag(true).rare(),
-    }
-    outputs LotsOutput {
-        /// The lots, in order round the block.
-        Shapes: Shapes,
-        /// What is left within them.
-        Court: Shapes,
-    }
-}
-
-fn lots(cx: &mut Context, inputs: LotsInputs) -> Result {
-    let LotsInputs { shapes, width, depth, jitter, seed, straighten } = inputs;
-    let shapes = &*operands::straight(cx, shapes, straighten)?;
-    let block = operands::plan("shapes", shapes)?;
-    let cancel = cx.cancel();
-    let goes_by_position = shapes.seed.is_of_format_1();
-    let lots =
-        Parts::remembered(cx, &(&shapes.geometry, (jitter > 0.0).then_some(seed), goes_by_position), || {
-            let outline = block.without_collinear_points()?;
-            let streets: Vec<[DVec2; 2]> = outline.sides().collect();
-            let chance = &|street: usize, cut: usize| {
-                if goes_by_position {
-                    return Digest::of(&(seed, street, cut)).share();
-                }
-                let bounds = Bounds::of(streets[street].map(|end| Plane::Plan.lift(end))).grown(width);
-                Digest::of(&(seed, landmarks::of_bounds(bounds), cut)).share()
-            };
-            let lots = lots::lots(&outline, &Layout { width, depth, jitter, chance }, cancel)?;
-            let keys = landmarks::distinct(
-                lots.iter().map(|lot| landmarks::of_region(&lot.region, &DAffine3::IDENTITY)),
-            );
-            lots.iter()
-                .zip(keys)
-                .map(|(lot, key)| Ok(Part { key: (!goes_by_position).then_some(key), ..on_its_front(lot)? }))
-                .collect()
-        })?;
-    lots.emit(cx, LotsOutput::Shapes, shapes, &shapes.frame)?;
-    let court: Geometry =
-        cx.remember(&("court", &shapes.geometry), |_| Ok(skeleton::offset(&block, -depth, cancel)?.into()))?;
-    operands::emit_pieces(cx, LotsOutput::Court, shapes, &court)
-}
-
-fn on_its_front(lot: &Lot) -> Result<Part> {
-    let [from, to] = lot.front;
-    let right = Plane::Plan.lift(from - to).normalize();
-    let origin = Plane::Plan.lift(from.midpoint(to));
-    let frame = DAffine3::from_cols(right, DVec3::Y, right.cross(DVec3::Y), origin);
-    let region = lot.region.mapped(|point| {
-        Plane::Plan.project(frame.matrix3.transpose() * (Plane::Plan.lift(point) - origin))
-    })?;
-    let tags = Tags::from([("frontage", quantised(lot.frontage).into()), ("corner", lot.is_corner.into())]);
-    Ok(Part { geometry: parts::about(&region, DVec2::ZERO), frame, tags, ..Part::default() })
 }

@@ -2,13 +2,13 @@
 
 use super::abutment::{self, Abutment};
 use super::chosen::Panels;
-use super::parts::{Part, Parts};
+use super::parts::{self, Part, Parts};
 use super::{elements, operands};
+use crate::geometry::Path;
 use crate::geometry::build::roof::{self, Design, Lines, Ridge, Style};
-use crate::geometry::{Path, Plane, Region};
 use crate::node::{Context, Result, SidePanels, Spec, choices, node};
 use crate::shape::{Class, Geometry, Item, Record, Scalar, Shapes, Tags};
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec3};
 
 choices!(Style { "hip" => Hip, "gable" => Gable, "mansard" => Mansard, "shed" => Shed, "flat" => Flat });
 
@@ -146,7 +146,8 @@ fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
         cx.emit_to(RoofOutput::Attic, Item { frame, element: None, ..shapes.holding(attic).tagged(&depth) })?;
     }
     if cx.is_wanted(RoofOutput::Abutments) {
-        let panels: Parts = abutment.backs().into_iter().map(|(ends, levels)| panel(ends, levels)).collect();
+        let panels: Parts =
+            abutment.backs().into_iter().map(|(ends, levels)| parts::panel_on(ends, levels)).collect();
         panels.emit(cx, RoofOutput::Abutments, shapes, &frame)?;
     }
     for (kind, output) in [RoofOutput::Eaves, RoofOutput::Verges, RoofOutput::Ridges].into_iter().enumerate()
@@ -166,13 +167,4 @@ fn roof(cx: &mut Context, inputs: RoofInputs) -> Result {
         }
     }
     Ok(())
-}
-
-/// It faces out of the plan.
-fn panel([from, to]: [DVec2; 2], [low, high]: [f64; 2]) -> Part {
-    let (right, width) = Plane::Plan.lift(from - to).normalize_and_length();
-    let frame =
-        DAffine3::from_cols(right, DVec3::Y, right.cross(DVec3::Y), Plane::Plan.lift(from.midpoint(to)));
-    let region = Region::between(Plane::Wall, DVec2::new(-width / 2.0, low), DVec2::new(width / 2.0, high));
-    Part { geometry: region.into(), frame, ..Part::default() }
 }

@@ -2,6 +2,7 @@
 
 use super::{operands, party};
 use crate::base::{digest::Digest, limits};
+use crate::geometry::outline::Curve;
 use crate::geometry::outline::contact::free_stretches;
 use crate::geometry::outline::side_names::{Chain, SideName, in_words, side_names};
 use crate::geometry::{Plane, Region, build::wall, planar};
@@ -211,7 +212,9 @@ fn sides_of_plan(plan: &Region, width_on_curves: Option<f64>, narrow_facet: f64)
                 sides.push(side(number, facets[number], None));
                 continue;
             }
-            let curve = Curve::through(numbers.iter().map(|&number| facets[number]));
+            let curve = Curve::through(
+                [facets[numbers[0]][0]].into_iter().chain(numbers.iter().map(|&number| facets[number][1])),
+            );
             let count = (curve.length() / width + 1e-9).floor().max(1.0);
             limits::ITEMS.check(sides.len().saturating_add(count as usize))?;
             // A ring that is too small for three panels, as a column is, keeps its facets.
@@ -221,7 +224,7 @@ fn sides_of_plan(plan: &Region, width_on_curves: Option<f64>, narrow_facet: f64)
             }
             let step = curve.length() / count;
             for start in (0..count as usize).map(|index| index as f64 * step) {
-                let (ends, bow) = curve.tangent_panel(start, start + step);
+                let (ends, bow) = tangent_panel(&curve, start, start + step);
                 sides.push(side(numbers[curve.facet_at(start + 1e-9)], ends, Some(bow)));
             }
         }
@@ -230,44 +233,12 @@ fn sides_of_plan(plan: &Region, width_on_curves: Option<f64>, narrow_facet: f64)
     Ok(sides)
 }
 
-/// Facets end to end, measured along their length.
-struct Curve {
-    points: Vec<DVec2>,
-    /// Of each point from the first.
-    distances: Vec<f64>,
-}
-
-impl Curve {
-    fn through(facets: impl Iterator<Item = [DVec2; 2]>) -> Self {
-        let mut curve = Self { points: Vec::new(), distances: vec![0.0] };
-        for [from, to] in facets {
-            curve.points.pop();
-            curve.points.extend([from, to]);
-            curve.distances.push(curve.length() + from.distance(to));
-        }
-        curve
-    }
-
-    fn length(&self) -> f64 {
-        self.distances[self.distances.len() - 1]
-    }
-
-    fn facet_at(&self, distance: f64) -> usize {
-        self.distances[1..self.points.len() - 1].partition_point(|&end| end <= distance)
-    }
-
-    fn point_at(&self, distance: f64) -> DVec2 {
-        let facet = self.facet_at(distance);
-        self.points[facet].move_towards(self.points[facet + 1], distance - self.distances[facet])
-    }
-
-    /// The chord between two distances, moved to touch the curve half way, and how far the curve then strays from it.
-    fn tangent_panel(&self, start: f64, end: f64) -> ([DVec2; 2], f64) {
-        let ends = [start, end].map(|distance| self.point_at(distance));
-        let middle = self.point_at(start.midpoint(end));
-        let half = (ends[1] - ends[0]) / 2.0;
-        let between = &self.points[self.facet_at(start) + 1..=self.facet_at(end)];
-        let strays = ends.iter().chain(between).map(|point| half.normalize().perp_dot(point - middle).abs());
-        ([middle - half, middle + half], strays.fold(0.0, f64::max))
-    }
+/// The chord between two distances, moved to touch the curve half way, and how far the curve then strays from it.
+fn tangent_panel(curve: &Curve, start: f64, end: f64) -> ([DVec2; 2], f64) {
+    let ends = [start, end].map(|distance| curve.point_at(distance));
+    let middle = curve.point_at(start.midpoint(end));
+    let half = (ends[1] - ends[0]) / 2.0;
+    let between = &curve.points[curve.facet_at(start) + 1..=curve.facet_at(end)];
+    let strays = ends.iter().chain(between).map(|point| half.normalize().perp_dot(point - middle).abs());
+    ([middle - half, middle + half], strays.fold(0.0, f64::max))
 }

@@ -1,6 +1,6 @@
 //! Meshes from fields, and items that follow a field.
 
-use super::{fields, operands};
+use super::{draping, fields, operands};
 use crate::base::{digest::Digest, limits};
 use crate::field::{Field, Member, Solids};
 use crate::geometry::query::{Shadow, mark_self_intersection};
@@ -158,7 +158,7 @@ node! {
     struct DropInputs<'a> {
         /// Anything. To keep a building together, drop its lot and build on that.
         shapes: &'a Item = shapes().passed_on(),
-        /// A body. Its topmost surface counts.
+        /// A body. Its topmost surface counts. Without one, each item stays where it is.
         field: &'a Field = field(),
         /// Where the item's underside comes to lie. At the `lowest` ground, nothing floats.
         rest: Rest = choice::<Rest>(),
@@ -170,6 +170,13 @@ node! {
 }
 
 fn drop_to_ground(cx: &mut Context, DropInputs { shapes, field, rest, from, samples }: DropInputs) -> Result {
+    let matrix = shapes.matrix();
+    let underside = shapes.geometry.bounds_under(|point| matrix.matrix3 * point).min.y;
+    let tags = |low: f64, high: f64| Tags::from([("ground_low", low.into()), ("ground_high", high.into())]);
+    if field.is_constant() {
+        let level = quantised(shapes.frame.translation.y + underside);
+        return cx.emit(shapes.tagged(&tags(level, level)));
+    }
     let points = points_under(shapes, samples);
     let middle = Bounds::of(points.iter().copied()).centre();
     let cast = |point: DVec3| field.ground_under(point.with_y(from), from.abs() + 10_000.0);
@@ -180,20 +187,17 @@ fn drop_to_ground(cx: &mut Context, DropInputs { shapes, field, rest, from, samp
         if landing.has_grazed {
             landing = cast(point.move_towards(middle, 10.0 * FLUSH))?;
         }
-        let none =
-            || NodeError::Other(format!("there is no ground under x = {:.2}, z = {:.2}", point.x, point.z));
-        heights = heights.union(Bounds::of([DVec3::Y * quantised(landing.height.ok_or_else(none)?)]));
+        let height = landing.height.ok_or_else(|| draping::no_ground_under(point))?;
+        heights = heights.union(Bounds::of([DVec3::Y * quantised(height)]));
     }
     let level = match rest {
         Rest::Lowest => heights.min.y,
         Rest::Middle => heights.centre().y,
         Rest::Highest => heights.max.y,
     };
-    let matrix = shapes.matrix();
     let mut frame = shapes.frame;
-    frame.translation.y = level - shapes.geometry.bounds_under(|point| matrix.matrix3 * point).min.y;
-    let tags = Tags::from([("ground_low", heights.min.y.into()), ("ground_high", heights.max.y.into())]);
-    cx.emit(Item { frame, ..shapes.tagged(&tags) })
+    frame.translation.y = level - underside;
+    cx.emit(Item { frame, ..shapes.tagged(&tags(heights.min.y, heights.max.y)) })
 }
 
 /// Places in plan that the item covers. Their grid is square to its frame, as far as that is level.

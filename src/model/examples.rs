@@ -30,6 +30,7 @@ examples! {
     "house" [];
     "gatehouse" [];
     "flats" [];
+    "district" [];
     "apartments" [];
     "paris" [];
     "curtain_wall" [];

@@ -131,7 +131,8 @@ impl Model {
         });
         let verdict = if errors.is_empty() { Ok(()) } else { Err(Fault::Faulty(errors).into()) };
         let files = NamedFiles::new([&self.opened, &graph], &folder, &report.files);
-        (Evaluation { warnings, report, files, project: graph.project(&self.path) }, verdict)
+        let project = crate::exchange::Project { credit: report.credit(), ..graph.project(&self.path) };
+        (Evaluation { warnings, report, files, project }, verdict)
     }
 
     /// Evaluates whatever is requested with this model's memo: a preview, a draft or a trial of other values.

@@ -201,7 +201,7 @@ impl Input {
 
     /// For an input that may be left empty, and is so unless it is given.
     pub fn or_empty(self) -> Self {
-        Self { default: Value::empty(), ..self }
+        Self { default: Value::empty(), may_be_empty: true, ..self }
     }
 
     /// Takes one of a choice's names away.

@@ -80,6 +80,26 @@ named! {
         Covering = "covering",
         /// Panels on the sides of a roof that stand upright.
         Gables = "gables",
+        /// Paths that may be streets: drawn on the ground, or on a map.
+        Network = "network",
+        /// The regions of roads, junctions, pavements and islands.
+        Paving = "paving",
+        Blocks = "blocks",
+        Kerbs = "kerbs",
+        /// Of streets, between their junctions.
+        CentreLines = "centre lines",
+        /// Frames on roads beside their junctions.
+        Crossings = "crossings",
+        Lots = "lots",
+        /// The land behind lots.
+        Courts = "courts",
+        /// A field whose body is the ground.
+        Ground = "ground",
+        /// Paving that has been laid on the ground.
+        Surfaces = "surfaces",
+        Buildings = "buildings",
+        Trees = "trees",
+        Lamps = "lamps",
         WallCutters = "wall cutters",
         SlabCutters = "slab cutters",
         RoofCutters = "roof cutters",

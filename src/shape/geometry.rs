@@ -55,7 +55,7 @@ impl Flat {
     /// A figure that is the same as the region within a window of its (u, v).
     pub fn figure_within(&self, window: [DVec2; 2]) -> (Vec<DVec2>, Vec<Edge>) {
         if self.points <= LONG_OUTLINE {
-            return self.region.figure();
+            return self.region.loose_figure();
         }
         let tree = self.tree.get_or_init(|| Box::new(EdgeTree::new(self.region.figure())));
         // Its frame must not come near what lies in the window.

@@ -43,7 +43,7 @@ fn what_is_no_solid_is_refused_by_input_and_item() {
             r#""subtract", shapes: (from: "box"), cutters: [(from: "box"), (from: "sheet")]"#,
             ["`cutters`", "item 1", "a sheet"],
         ),
-        (r#""intersect", shapes: (from: "path"), with: (from: "box")"#, ["`shapes`", "item 0", "a path"]),
+        (r#""intersect", shapes: (from: "box"), with: (from: "path")"#, ["`with`", "item 0", "a path"]),
         (r#""union", shapes: [(from: "box"), (from: "sheet")]"#, ["`shapes`", "item 1", "a sheet"]),
     ] {
         refused(&graph(&format!(r#"{parts}, "out": (kind: {out})"#)), &words);

@@ -84,8 +84,10 @@ fn lots_share_out_the_strip_of_any_block() {
             parts.iter().for_each(|parts| within(parts.area, whole, 1e-3));
         }
         holds(&block, 0, "frontage < 1");
-        let lots = area(r#""merge", shapes: (from: "got")"#)[0].items;
-        area(r#""pieces", shapes: (from: "got")"#).iter().for_each(|pieces| assert_eq!(pieces.items, lots));
+        let counts = |kind: &str| {
+            Vec::from_iter(area(&format!(r#""{kind}", shapes: (from: "got")"#)).iter().map(|all| all.items))
+        };
+        assert_eq!(counts("pieces"), counts("merge"));
     }
 }
 

@@ -188,12 +188,16 @@ impl Ring {
 
     /// Divides a segment at its middle.
     pub fn insert_after(&self, session: &mut Session, index: usize) {
-        let Some(middle) = self.middle(index) else { return };
-        let point = Value::tuple(self.numbers(middle).into_iter().map(Value::from));
+        self.middle(index).into_iter().for_each(|middle| self.divide(session, index, middle, 0.5));
+    }
+
+    /// Divides a segment at a point, which is this share of the way along it.
+    pub fn divide(&self, session: &mut Session, index: usize, at: DVec3, share: f64) {
+        let point = Value::tuple(self.numbers(at).into_iter().map(Value::from));
         self.change(session, |_, list| list.with_inserted(index + 1, point));
         let mut angles = self.angles.clone();
         if let Some(&angle) = angles.get(index) {
-            angles.splice(index..=index, [angle / 2.0; 2]);
+            angles.splice(index..=index, [angle * share, angle * (1.0 - share)]);
             self.write_angles(session, &angles);
         }
     }

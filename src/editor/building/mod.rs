@@ -15,6 +15,7 @@
 pub mod attached;
 pub mod briefs;
 mod describing;
+pub mod districts;
 pub mod drawn;
 pub mod exceptions;
 pub mod filters;
@@ -22,6 +23,7 @@ pub mod fittings;
 pub mod floors;
 pub mod gables;
 mod joining;
+pub mod meetings;
 pub mod offers;
 pub mod openings;
 pub mod painting;

@@ -1,6 +1,7 @@
 //! What is most likely to be added next, by the steps that kinds and groups declare.
 
 use super::briefs::Unit;
+use super::districts::{self, District};
 use super::fittings::Fittings;
 use super::openings::{self, BareWall};
 use super::parts::{self, Building};
@@ -153,6 +154,15 @@ pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
     let wire = session.picked().map_or(wire, |picked| &picked.wire);
     let after = |thing: Thing| steps_after(session, thing).map(|(offer, _)| offer);
     let offer = |name: &str, addition| Offer { name: name.into(), addition };
+    if let Some(district) = District::of(session, wire) {
+        return district
+            .lacking(session)
+            .map(|(name, fields)| Offer {
+                name: qualified(&name, &fields),
+                addition: Addition::Node(name, fields),
+            })
+            .collect();
+    }
     let wall = BareWall::picked(session);
     let mut offers: Vec<Offer> = Vec::new();
     if wall.as_ref().is_some_and(BareWall::is_inner) {
@@ -182,7 +192,9 @@ pub fn offers(session: &Session, wire: &Wire) -> Vec<Offer> {
         if drawn_as.contains(&Thing::Lines) && parts::all_giving(session, Thing::Units).next().is_some() {
             offers.push(offer(CORRIDOR, Addition::Corridor));
         }
-        offers.extend(drawn_as.into_iter().flat_map(after));
+        let streets = districts::streets_for(session, wire)
+            .map(|(name, fields)| Offer { name: name.clone(), addition: Addition::Node(name, fields) });
+        offers.extend(drawn_as.into_iter().flat_map(after).chain(streets));
         offers.extend(Unit::picked(session).map(|_| offer(CORE, Addition::Core)));
         offers.extend(lacking(session, wire));
     }

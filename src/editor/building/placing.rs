@@ -3,7 +3,7 @@
 use super::openings::{self, BareWall};
 use super::parts::{self, Building};
 use super::rooms::{self, Room};
-use super::{briefs, filters, floors, joining, picking, stairs};
+use super::{briefs, districts, filters, floors, joining, picking, stairs};
 use crate::document::{Table, Wire};
 use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::session::{Awaited, Session};
@@ -90,6 +90,9 @@ pub fn add(
     };
     if spec.role.steps.iter().any(|step| step.after == Thing::Divisions) && is_on_a_floor(session, after) {
         return rooms::divide(session, after);
+    }
+    if heeds_picked && let Some(node) = districts::add(session, name, &fields, &spec, after, arrival) {
+        return Some(node);
     }
     let room = Room::picked(session).filter(|_| heeds_picked);
     let clicked =

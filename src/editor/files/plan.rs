@@ -45,6 +45,8 @@ impl Survey {
             tolerance: 0.002,
             decimal_comma: false,
             swap_axes: false,
+            reads_points: false,
+            keeps_heights: false,
             defaults: Tags::default(),
         };
         let bytes = files::read(path, &limits::FILE_BYTES).map_err(|cause| cause.to_string())?;

@@ -72,7 +72,11 @@ impl DrawingsPane {
         self.shows_cut &= cut.is_some();
         let true_north = session.evaluated.report.true_north();
         let order = Order {
-            layout: Layout { true_north, ..self.layout_for(session).clone() },
+            layout: Layout {
+                true_north,
+                credit: session.evaluated.report.credit(),
+                ..self.layout_for(session).clone()
+            },
             cut: cut.filter(|_| self.shows_cut),
             saved: session.file().saved_sections(),
         };

@@ -5,6 +5,7 @@ mod assets;
 mod basics;
 mod briefs;
 mod changing;
+mod districts;
 mod elements;
 mod finishing;
 mod graph;

@@ -121,7 +121,7 @@ pub fn of_family(family: &str) -> Icon {
         "Taking apart" => Icon(phosphor::SCISSORS),
         "Buildings" | "Building parts" => BUILDING,
         "Fields" => FIELD,
-        "Terrain" => SITE,
+        "Terrain" | "Streets" => SITE,
         "Finishing" | "Materials" => PAINT,
         "Numbers and tags" => NUMBER,
         "Imports" => Icon(phosphor::DOWNLOAD_SIMPLE),

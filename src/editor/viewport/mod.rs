@@ -16,6 +16,7 @@ mod compass;
 mod fitting;
 mod gizmo;
 mod gpu;
+mod junctions;
 mod legend;
 mod marks;
 mod overlay;

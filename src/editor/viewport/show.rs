@@ -71,8 +71,10 @@ impl Viewport {
         let pressed = ui
             .input(|input| input.pointer.press_origin())
             .filter(|_| response.dragged_by(PointerButton::Primary));
-        let is_claimed =
-            !self.has_tool() && pressed.is_some_and(|at| self.fitting.claims(at) || self.points.claims(at));
+        let is_claimed = !self.has_tool()
+            && pressed.is_some_and(|at| {
+                self.fitting.claims(at) || self.points.claims(at) || self.junctions.is_dragging()
+            });
         let drag = if is_claimed { Vec2::ZERO } else { response.drag_delta() };
         // A parallel view is for drawing in, so a drag moves the paper.
         let orbits = !ui.input(|input| input.modifiers.shift)
@@ -171,6 +173,7 @@ impl Viewport {
                 }
                 self.gizmo.show(ui, &projection, session);
                 self.points.show(ui, response, &projection, session);
+                self.junctions.show(ui, &projection, session);
                 self.sizes.show(ui, &projection, session);
                 self.fitting.show(ui, response, &projection, session);
                 let is_clicked = self.pointing.show(ui, response, &projection, session, cut);

@@ -3,6 +3,7 @@
 use super::fitting::FittingHandles;
 use super::gizmo::Gizmo;
 use super::gpu::Gpu;
+use super::junctions::Junctions;
 use super::overlay::Overlay;
 use super::pointing::Pointing;
 use super::points::Points;
@@ -94,6 +95,7 @@ pub struct Viewport {
     pub(super) fitting: FittingHandles,
     pub(super) gizmo: Gizmo,
     pub(super) points: Points,
+    pub(super) junctions: Junctions,
     /// The camera as it was before walls were drawn in plan.
     outdoors: Option<Camera>,
     /// Where on screen a footprint began that has just ended on a wall. A click there, out of habit, picks nothing.

@@ -8,7 +8,8 @@ use crate::shape::Class;
 use smol_str::SmolStr;
 
 pub fn of(graph: &Graph, inputs: &[Input], outputs: &[Output]) -> Result<Role> {
-    let lists = inputs.iter().filter(|input| matches!(input.takes, InputType::Shapes { .. }));
+    let lists =
+        inputs.iter().filter(|input| matches!(input.takes, InputType::Shapes { .. } | InputType::Field));
     let takes = ports(graph, "takes", "Shapes input", &Vec::from_iter(lists.map(|input| &input.name)))?;
     let gives = ports(graph, "gives", "output", &Vec::from_iter(outputs.iter().map(|output| &output.name)))?;
     let is_no_solid = |(thing, output): &(Thing, SmolStr)| {

@@ -55,7 +55,8 @@ const STAND_INS: &str = r#"(format: 2, outputs: {}, parameters: {"p": (value: 2)
     "lot": (kind: "repeat", shapes: (from: "plan"), count: 1)})"#;
 
 /// Some kinds make nothing of the usual samples, and are planted on these.
-const OWN_SAMPLES: [(&str, &str); 2] = [
+const OWN_SAMPLES: [(&str, &str); 3] = [
+    ("footprint", r#""plot": (kind: "rectangle", width: 9, height: 14, key: 912)"#),
     ("flats", r#""floor": (kind: "rectangle", width: 26, height: 14, key: 908)"#),
     (
         "place_furniture",

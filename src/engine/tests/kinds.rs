@@ -8,11 +8,12 @@ use crate::kinds::registry;
 use crate::node::{InputType, Registry, Spec};
 
 /// Something of each kind, for nodes to work on.
-const SAMPLES: [&str; 4] = [
+const SAMPLES: [&str; 5] = [
     r#"(kind: "box", x: 2, y: 2, z: 2)"#,
     r#"(kind: "rectangle", width: 4, height: 3, at: (2, 0, 2))"#,
     r#"(kind: "polyline", points: [(3, 0, 0), (9, 1, 0), (9, 8, 4)])"#,
     r#"(kind: "repeat", count: 1)"#,
+    r#"(kind: "rectangle")"#,
 ];
 
 fn with_sample(spec: &Spec, sample: &str) -> Graph {

@@ -51,6 +51,8 @@ pub struct Layout {
     /// For the title block.
     pub project: String,
     pub date: String,
+    /// Of a map that the model was made from. It is on every sheet, whatever is left out.
+    pub credit: Option<&'static str>,
     /// In degrees clockwise from the model's −Z.
     pub true_north: f64,
 }

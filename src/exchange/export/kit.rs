@@ -52,7 +52,7 @@ struct Kit<'a> {
     template: String,
     options: Options,
     palette: Palette,
-    sources: &'a [PathBuf],
+    provenance: &'a Provenance,
     cache: &'a ExportCache,
 }
 
@@ -109,7 +109,7 @@ pub fn save(
     let palette =
         Palette::new(looks, Tinting::Reliable, |name| GameEngine::spelled(options.engine, name), cache);
     let template = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let kit = Kit { folder, template, options, palette, sources: &provenance.files, cache };
+    let kit = Kit { folder, template, options, palette, provenance, cache };
     let names = kit.names(&contents);
 
     kit.save_pictures()?;
@@ -300,7 +300,8 @@ impl Kit<'_> {
 
     fn glb(&self, name: &str, objects: &[Object]) -> Result<Glb, ExportError> {
         let path = self.folder.join(self.file_name(name));
-        let layout = Layout::new(objects, self.options, &self.palette, Pictures::InFolder(TEXTURES));
+        let layout = Layout::new(objects, self.options, &self.palette, Pictures::InFolder(TEXTURES))
+            .crediting(self.provenance.project.credit);
         let mut bytes = Vec::with_capacity(layout.buffer_bytes() + (1 << 14));
         glb::write(&layout, &mut bytes).map_err(|cause| ExportError::Write(path.clone(), cause))?;
         Ok(Glb { path, bytes, rounding_error: layout.rounding_error })
@@ -311,7 +312,7 @@ impl Kit<'_> {
         let is_same = stamp(path).is_some_and(|(_, length)| length == bytes.len() as u64)
             && std::fs::read(path).is_ok_and(|old| old == bytes);
         let write = || -> io::Result<()> {
-            files::refuse_if_source(path, self.sources)?;
+            files::refuse_if_source(path, &self.provenance.files)?;
             std::fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
             files::replace(path, |file| file.write_all(bytes))
         };

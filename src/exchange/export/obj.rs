@@ -1,21 +1,27 @@
 //! Wavefront OBJ, with its materials in an MTL file beside it.
 
 use super::mtl::{Library, word};
+use super::options::Provenance;
 use super::palette::Palette;
 use super::part::Part;
 use crate::base::files::{self, Staged};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub fn save(parts: &[Part], palette: &Palette, path: &Path, sources: &[PathBuf]) -> io::Result<()> {
+pub fn save(parts: &[Part], palette: &Palette, path: &Path, provenance: &Provenance) -> io::Result<()> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, "_");
-    let usable = |name: String| files::refuse_if_source(&path.with_file_name(&name), sources).map(|()| name);
+    let usable =
+        |name: String| files::refuse_if_source(&path.with_file_name(&name), &provenance.files).map(|()| name);
     // A renamed OBJ file still takes its colours from the MTL file of its old name.
     let library_name = usable(format!("{stem}.mtl")).or_else(|_| usable(format!("{stem}.obj.mtl")))?;
     let library = Library::new(palette);
     // All the files are complete before any replaces an old one.
     let mut staged = vec![
-        Staged::write(path, |file| write_meshes(parts, &library_name, palette, file))?,
+        Staged::write(path, |file| {
+            writeln!(file, "# Corbel")?;
+            provenance.project.plain_credit().iter().try_for_each(|credit| writeln!(file, "# {credit}"))?;
+            write_meshes(parts, &library_name, palette, file)
+        })?,
         Staged::write(&path.with_file_name(library_name), |file| library.write(file))?,
     ];
     // A picture that the model reads under this name is the same one.
@@ -31,7 +37,7 @@ fn write_meshes(
     palette: &Palette,
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    writeln!(file, "# Corbel\nmtllib {library_name}")?;
+    writeln!(file, "mtllib {library_name}")?;
     let mut positions = 1;
     let mut vertices = 1;
     for part in parts {

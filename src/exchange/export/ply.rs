@@ -1,9 +1,10 @@
 //! Binary PLY: one mesh, with normals, UVs and a colour for each vertex.
 
 use super::part::Part;
+use crate::exchange::Project;
 use std::io::{self, Write};
 
-pub fn write(parts: &[Part], file: &mut dyn Write) -> io::Result<()> {
+pub fn write(parts: &[Part], project: &Project, file: &mut dyn Write) -> io::Result<()> {
     let counts = || {
         parts
             .iter()
@@ -11,7 +12,9 @@ pub fn write(parts: &[Part], file: &mut dyn Write) -> io::Result<()> {
             .map(|(_, vertices, indices)| (vertices.len(), indices.len() / 3))
     };
     let (vertices, faces) = counts().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1));
-    writeln!(file, "ply\nformat binary_little_endian 1.0\ncomment Corbel\nelement vertex {vertices}")?;
+    writeln!(file, "ply\nformat binary_little_endian 1.0\ncomment Corbel")?;
+    project.plain_credit().iter().try_for_each(|credit| writeln!(file, "comment {credit}"))?;
+    writeln!(file, "element vertex {vertices}")?;
     for (kind, names) in [("double", "x y z"), ("float", "nx ny nz s t"), ("uchar", "red green blue alpha")] {
         for name in names.split(' ') {
             writeln!(file, "property {kind} {name}")?;

@@ -97,7 +97,7 @@ fn export_elements(
     let (position, disagreement) = provenance.map_position();
     match format {
         Format::Ifc => warnings.extend(ifc::save(outputs, &provenance.project, position, path)?),
-        _ => warnings.extend(geojson::save(outputs, position, path)?),
+        _ => warnings.extend(geojson::save(outputs, &provenance.project, position, path)?),
     }
     warnings.extend(disagreement);
     Ok(warnings)
@@ -124,24 +124,26 @@ fn export_meshes(
     let palette = |tinting, spelled: &dyn Fn(&str) -> String| {
         Palette::new(&objects::looks(&objects), tinting, spelled, cache)
     };
+    let project = &provenance.project;
     let written = match format {
         Format::Glb => {
             let palette = palette(Tinting::Reliable, &|name| GameEngine::spelled(options.engine, name));
-            let layout = glb::Layout::new(&objects, options, &palette, glb::Pictures::Embedded);
+            let layout = glb::Layout::new(&objects, options, &palette, glb::Pictures::Embedded)
+                .crediting(project.credit);
             warnings.extend(precision::warning(layout.rounding_error));
             files::replace(path, |file| glb::write(&layout, file))
         }
         // It writes several files, so it replaces them itself.
         Format::Obj => {
-            obj::save(&parts, &palette(Tinting::Unreliable, &mtl::material_name), path, &provenance.files)
+            obj::save(&parts, &palette(Tinting::Unreliable, &mtl::material_name), path, provenance)
         }
         Format::Ifc | Format::GeoJson => unreachable!("these hold no meshes"),
-        Format::Ply => files::replace(path, |file| ply::write(&parts, file)),
-        Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, file)),
+        Format::Ply => files::replace(path, |file| ply::write(&parts, project, file)),
+        Format::ThreeMf => files::replace(path, |file| three_mf::write(&parts, options.unit, project, file)),
         Format::Stl => {
             let shift = precision::bring_near(&mut parts, options.unit);
             warnings.extend(shift.warnings());
-            files::replace(path, |file| stl::write(&parts, shift.origin, file))
+            files::replace(path, |file| stl::write(&parts, shift.origin, project, file))
         }
     };
     written.map_err(|cause| ExportError::Write(path.to_owned(), cause))?;

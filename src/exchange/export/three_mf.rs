@@ -4,6 +4,7 @@ use super::manifold::IndexedMesh;
 use super::names;
 use super::part::Part;
 use crate::base::digest::Digest;
+use crate::exchange::Project;
 use crate::exchange::Unit;
 use crate::exchange::xml::escaped;
 use crate::geometry::Closure;
@@ -21,12 +22,12 @@ const CONTENT_TYPES: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 </Types>"#;
 const RELATIONSHIPS: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
-<Relationship Target="/3D/3dmodel.model" Identity="model" Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/>
+<Relationship Target="/3D/3dmodel.model" Id="model" Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/>
 </Relationships>"#;
 /// The id of the one group of materials; objects follow it.
 const MATERIALS: usize = 1;
 
-pub fn write(parts: &[Part], unit: Unit, file: &mut dyn Write) -> io::Result<()> {
+pub fn write(parts: &[Part], unit: Unit, project: &Project, file: &mut dyn Write) -> io::Result<()> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
@@ -37,7 +38,7 @@ pub fn write(parts: &[Part], unit: Unit, file: &mut dyn Write) -> io::Result<()>
     }
     archive.start_file("3D/3dmodel.model", options)?;
     let mut model = BufWriter::with_capacity(1 << 16, &mut archive);
-    write_model(parts, unit, &mut model)?;
+    write_model(parts, unit, project, &mut model)?;
     model.flush()?;
     drop(model);
     file.write_all(archive.finish()?.get_ref())
@@ -52,7 +53,7 @@ fn baked(part: &Part, unit: Unit) -> DAffine3 {
         * DAffine3::from_translation(-part.mesh.far_centre())
 }
 
-fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<()> {
+fn write_model(parts: &[Part], unit: Unit, project: &Project, file: &mut impl Write) -> io::Result<()> {
     let key = |part: &Part| Digest::of(&(&part.item.geometry, baked(part, unit), &part.item.materials));
     let mut objects = IndexMap::<Digest, &Part>::new();
     let mut materials = IndexMap::<Digest, &Material>::new();
@@ -81,6 +82,10 @@ fn write_model(parts: &[Part], unit: Unit, file: &mut impl Write) -> io::Result<
         file,
         r#"<model unit="{unit_name}" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">"#
     )?;
+    project
+        .credit
+        .iter()
+        .try_for_each(|credit| writeln!(file, r#"<metadata name="Copyright">{credit}</metadata>"#))?;
     writeln!(
         file,
         r#"<metadata name="Application">Corbel</metadata><resources><basematerials id="{MATERIALS}">"#

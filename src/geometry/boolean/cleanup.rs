@@ -8,8 +8,8 @@ use super::operand::{Operand, SourceFace};
 use super::surface::{Surface, may_merge};
 use crate::base::cancel::Cancel;
 use crate::geometry::mesh::connected_positions;
+use crate::geometry::planar::cover::{self, Cover, LayerEdge};
 use crate::geometry::planar::noding::{self, Splits};
-use crate::geometry::planar::overlay::{self, Cover, LayerEdge};
 use crate::geometry::planar::{self, Edge, reversed};
 use crate::geometry::{FLUSH, GeometryError, Mesh, Partition, face_axes};
 use glam::{DVec2, DVec3};
@@ -74,7 +74,8 @@ pub fn clean_up(
             assembly.points.push(crossing);
         }
     }
-    let representative = noding::weld(&assembly.points, &names);
+    let representative =
+        noding::weld_among(assembly.points.len(), &names, FLUSH, |name| assembly.points[name as usize]);
     names.retain(|&name| representative[name as usize] == name);
     let edge_ends = fragments
         .iter_mut()
@@ -210,7 +211,7 @@ fn resolve_coplanar(
     };
     let [right, up] = face_axes(normal);
     let flat = |name: u32| DVec2::new(points[name as usize].dot(right), points[name as usize].dot(up));
-    let borders = overlay::borders(&mut layer_edges, flat, owner);
+    let borders = cover::borders(&layer_edges, flat, owner);
 
     let mut merged = Partition::new(fragments.len());
     let mut can_merge = FxHashMap::default();

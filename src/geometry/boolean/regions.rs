@@ -8,7 +8,7 @@ use glam::DVec2;
 /// The regions must be given in the first one's (u, v). `None` if nothing is left.
 pub fn combine_regions(regions: &[Region], operation: Operation) -> Result<Option<Region>> {
     let Some(first) = regions.first() else { return Ok(None) };
-    combine_figures(first.plane, regions.iter().map(Region::figure), operation)
+    combine_figures(first.plane, regions.iter().map(Region::loose_figure), operation)
 }
 
 /// As [`combine_regions`], for figures such as an excerpt of a region.

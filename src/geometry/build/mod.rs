@@ -5,8 +5,10 @@
 //! [`cross_sections`]. What cannot be one skin is made in parts, which [`fuse`] joins. [`panels`] divides a skin or a face
 //! for cladding, and [`junctions`] ends one wall against another. [`shell`] leaves out the wall that an extension shares, and
 //! [`soffit`] ends a wall under a roof. [`rooms`] gives the walls within a floor, and [`stair`] the way to the next.
+//! [`drape`] lays regions and paths on the ground.
 
 mod cross_sections;
+pub mod drape;
 pub mod extrude;
 mod fuse;
 pub mod junctions;

@@ -4,7 +4,7 @@ use super::tree::Bvh;
 use crate::geometry::Bounds;
 
 /// So few boxes are quicker to look through than to build a tree for.
-const LOOSE: usize = 32;
+const LOOSE: usize = 128;
 
 pub struct GrowingBvh<T> {
     entries: Vec<(Bounds, T)>,

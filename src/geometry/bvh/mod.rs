@@ -9,5 +9,5 @@ mod wide;
 
 pub use growing::GrowingBvh;
 pub use occluder::Occluder;
-pub use tree::Bvh;
+pub use tree::{Bvh, ZOrder};
 pub use wide::{Ray, WideBvh};

@@ -25,11 +25,9 @@ impl Bvh {
     pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
         let boxes: Vec<_> = boxes.into_iter().collect();
         let filled = || (0u32..).zip(&boxes).filter(|(_, bounds)| !bounds.is_empty());
-        let centres = Bounds::of(filled().map(|(_, bounds)| bounds.centre()));
-        let scale = f64::from((1 << 21) - 1) / centres.size().max_element().max(f64::MIN_POSITIVE.sqrt());
-        let mut order: Vec<_> = filled()
-            .map(|(index, bounds)| (morton((bounds.centre() - centres.min) * scale), index))
-            .collect();
+        let curve = ZOrder::over(Bounds::of(filled().map(|(_, bounds)| bounds.centre())));
+        let mut order: Vec<_> =
+            filled().map(|(index, bounds)| (curve.code(bounds.centre()), index)).collect();
         order.sort_unstable();
         let entries = order.iter().map(|&(_, index)| (boxes[index as usize], index)).collect();
         let mut tree = Self { nodes: Vec::with_capacity(order.len()), entries };
@@ -72,6 +70,28 @@ impl Bvh {
             }
             at += 1;
         }
+    }
+
+    /// Visits each two entries whose boxes touch, once, until a visit fails.
+    pub fn try_pairs<E>(&self, mut visit: impl FnMut(usize, usize) -> Result<(), E>) -> Result<(), E> {
+        let entries = |node: &Node| &self.entries[node.first as usize..][..node.count as usize];
+        for (leaf, own) in self.nodes.iter().enumerate().filter(|(_, node)| node.count > 0) {
+            let mut at = leaf;
+            while let Some(node) = self.nodes.get(at) {
+                if !node.bounds.touches(&own.bounds) {
+                    at = node.skip as usize;
+                    continue;
+                }
+                for (place, (bounds, index)) in entries(node).iter().enumerate() {
+                    let earlier = if at == leaf { &entries(own)[..place] } else { entries(own) };
+                    for (_, other) in earlier.iter().filter(|entry| entry.0.touches(bounds)) {
+                        visit(*other as usize, *index as usize)?;
+                    }
+                }
+                at += 1;
+            }
+        }
+        Ok(())
     }
 
     /// Whether [`Self::search`] would visit anything. It stops at the first.
@@ -188,6 +208,23 @@ impl Bvh {
             (other.centre() - from).cross(along).abs().cmple(room).all()
         };
         self.search(wanted, visit);
+    }
+}
+
+/// Morton's curve through a box.
+pub struct ZOrder {
+    min: DVec3,
+    scale: f64,
+}
+
+impl ZOrder {
+    pub fn over(bounds: Bounds) -> Self {
+        let size = bounds.size().max_element().max(f64::MIN_POSITIVE.sqrt());
+        Self { min: bounds.min, scale: f64::from((1 << 21) - 1) / size }
+    }
+
+    pub fn code(&self, point: DVec3) -> u64 {
+        morton((point - self.min) * self.scale)
     }
 }
 

@@ -7,8 +7,9 @@ use crate::base::{limits, memory};
 use crate::geometry::planar::noding::lies_on;
 use crate::geometry::planar::overlay::Overlay;
 use crate::geometry::planar::{self, Edge};
-use crate::geometry::{Bounds, Bvh, Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Plane, Result};
+use crate::geometry::{Closure, FLUSH, GeometryError, Mesh, MeshBuilder, Plane, Result};
 use glam::{DAffine3, DVec2};
+use std::cell::LazyCell;
 
 /// One or more pieces. In (u, v), outer rings run counter-clockwise and holes clockwise; none cross.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,10 +91,11 @@ impl Region {
     pub fn from_outline(plane: Plane, rings: Vec<Vec<DVec2>>) -> Option<Self> {
         // A point where rings touch must stay in both.
         let bits = |point: &DVec2| point.to_array().map(float_key);
-        let mut uses = rustc_hash::FxHashMap::<_, u32>::default();
-        for point in rings.iter().flatten() {
-            *uses.entry(bits(point)).or_default() += 1;
-        }
+        let uses = LazyCell::new(|| {
+            let mut uses = rustc_hash::FxHashMap::<_, u32>::default();
+            rings.iter().flatten().for_each(|point| *uses.entry(bits(point)).or_default() += 1);
+            uses
+        });
         let rings: Vec<_> = (rings.iter())
             .map(|ring| corners_of(ring, |point| uses[&bits(&point)] > 1))
             .filter(|ring| ring.len() > 2)
@@ -118,14 +120,24 @@ impl Region {
 
     /// The distinct points, and the edges between them. Rings that touch share the point.
     pub fn figure(&self) -> (Vec<DVec2>, Vec<Edge>) {
-        let mut points = indexmap::IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
-        let mut edges = Vec::new();
+        let count = self.rings.iter().map(Vec::len).sum();
+        let mut points = indexmap::IndexMap::with_capacity_and_hasher(count, rustc_hash::FxBuildHasher);
+        let mut edges = Vec::with_capacity(count);
         for ring in &self.rings {
             let mut name =
                 |&point: &DVec2| points.insert_full(point.to_array().map(float_key), point).0 as u32;
             edges.extend(planar::around(&ring.iter().map(&mut name).collect::<Vec<_>>()));
         }
         (points.into_values().collect(), edges)
+    }
+
+    /// As [`Self::figure`], for an overlay, which finds out by itself where rings touch.
+    pub fn loose_figure(&self) -> (Vec<DVec2>, Vec<Edge>) {
+        let mut edges = Vec::with_capacity(self.rings.iter().map(Vec::len).sum());
+        for ring in &self.rings {
+            edges.extend(planar::ring_edges(edges.len(), ring.len()));
+        }
+        (self.rings.concat(), edges)
     }
 
     pub fn area(&self) -> f64 {
@@ -188,28 +200,14 @@ impl Region {
 
     /// Each outer ring with its holes.
     pub fn pieces(&self) -> Vec<Self> {
-        let (outers, holes): (Vec<_>, Vec<_>) =
-            self.rings.iter().partition(|ring| planar::ring_area(ring) > 0.0);
-        if outers.len() == 1 {
+        if self.rings.iter().filter(|ring| planar::ring_area(ring) > 0.0).count() == 1 {
             return vec![self.clone()];
         }
-        let mut pieces: Vec<_> =
-            outers.iter().map(|&outer| Self { plane: self.plane, rings: vec![outer.clone()] }).collect();
-        let areas: Vec<f64> = outers.iter().map(|outer| planar::ring_area(outer)).collect();
-        let flat_bounds = |ring: &[DVec2]| Bounds::of_flat(ring.iter().copied());
-        let tree = Bvh::new(outers.iter().map(|outer| flat_bounds(outer)));
-        for hole in holes {
-            let probe = hole[0].midpoint(hole[1]);
-            let mut around = Vec::new();
-            tree.touching(&flat_bounds(&[probe]), |outer| around.push(outer));
-            around.sort_unstable_by(|&a, &b| areas[a].total_cmp(&areas[b]));
-            // Some ring holds it, so the largest, which would cost the most, need not be asked.
-            let Some((largest, others)) = around.split_last() else { continue };
-            let innermost =
-                others.iter().find(|&&outer| planar::winding(planar::around(outers[outer]), probe) > 0);
-            pieces[*innermost.unwrap_or(largest)].rings.push(hole.clone());
-        }
-        pieces
+        let piece = |rings: Vec<usize>| Self {
+            plane: self.plane,
+            rings: rings.iter().map(|&ring| self.rings[ring].clone()).collect(),
+        };
+        planar::nesting(&self.rings).into_iter().map(piece).collect()
     }
 
     /// The region as a sheet, to draw or export.

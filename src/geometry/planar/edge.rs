@@ -11,7 +11,9 @@ pub fn around<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> + Clone + '_ 
 
 /// The edges of a ring of `count` points that are numbered from `first`.
 pub fn ring_edges(first: usize, count: usize) -> impl Iterator<Item = Edge> {
-    (0..count).map(move |index| [(first + index) as u32, (first + (index + 1) % count) as u32])
+    (0..count).map(move |index| {
+        [(first + index) as u32, (first + if index + 1 == count { 0 } else { index + 1 }) as u32]
+    })
 }
 
 pub fn reversed([from, to]: Edge) -> Edge {
@@ -56,4 +58,32 @@ pub fn chains(edges: &[Edge]) -> Vec<Vec<u32>> {
         chains.extend((chain.len() > 1).then_some(chain));
     }
     chains
+}
+
+/// The points that the edges use, and the edges in terms of places in that list.
+pub fn renumber(mut edges: Vec<Edge>) -> (Vec<u32>, Vec<Edge>) {
+    let ends = edges.as_flattened();
+    let (low, high) = ends.iter().fold((u32::MAX, 0), |(low, high), &end| (low.min(end), high.max(end)));
+    let span = high.saturating_sub(low) as usize + 1;
+    let mut names = Vec::with_capacity(edges.len());
+    if span > 64 * edges.len() {
+        names.extend_from_slice(ends);
+        names.sort_unstable();
+        names.dedup();
+        let local = edges
+            .iter()
+            .map(|edge| edge.map(|end| names.partition_point(|&name| name < end) as u32))
+            .collect();
+        return (names, local);
+    }
+    let mut places = vec![u32::MAX; span];
+    for end in edges.as_flattened_mut() {
+        let place = &mut places[(*end - low) as usize];
+        if *place == u32::MAX {
+            *place = names.len() as u32;
+            names.push(*end);
+        }
+        *end = *place;
+    }
+    (names, edges)
 }

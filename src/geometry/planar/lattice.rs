@@ -1,12 +1,11 @@
 //! Filling a figure with small, well-shaped triangles.
 
-use super::edge::{Edge, around, cancel, reversed, undirected};
+use super::delaunay::Delaunay;
+use super::edge::{Edge, undirected};
 use super::edge_tree::EdgeTree;
 use super::triangulate::triangulate;
 use glam::{DVec2, dvec2};
-use rustc_hash::{FxHashMap, FxHashSet};
-use spade::handles::FixedVertexHandle;
-use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// The lattice's step, as a share of the longest edge. It is odd, so that points seldom lie on one circle.
@@ -16,7 +15,7 @@ const STEP: f64 = 0.9371;
 pub fn mesh_evenly(points: &mut Vec<DVec2>, edges: &[Edge], longest: f64) -> Vec<[u32; 3]> {
     let given = points.len();
     points.extend(lattice(points, edges, STEP * longest));
-    let triangles = delaunay(points, edges).unwrap_or_else(|| {
+    let triangles = Delaunay::new(points, edges).and_then(|whole| whole.inside()).unwrap_or_else(|| {
         points.truncate(given);
         let mut triangles = Vec::new();
         triangulate(edges, |name| points[name as usize], &mut triangles);
@@ -52,39 +51,6 @@ fn lattice(points: &[DVec2], edges: &[Edge], step: f64) -> Vec<DVec2> {
         inside.retain(|&point| outline.distance(point, step) > 0.45 * step);
     }
     inside
-}
-
-/// The constrained Delaunay triangulation. `None` if rounding has left the edges crossing or points coinciding.
-fn delaunay(points: &[DVec2], edges: &[Edge]) -> Option<Vec<[u32; 3]>> {
-    let vertices =
-        points.iter().map(|point| spade::mitigate_underflow(Point2::new(point.x, point.y))).collect();
-    let constraints = edges.iter().map(|edge| edge.map(|end| end as usize)).collect();
-    let mut is_sound = true;
-    let whole =
-        ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(vertices, constraints, |_| {
-            is_sound = false
-        });
-    let whole = whole.ok().filter(|whole| is_sound && whole.num_vertices() == points.len())?;
-
-    // The inside is all that can be reached from the left of an edge without crossing one.
-    let handle = |name: u32| FixedVertexHandle::from_index(name as usize);
-    let starts = edges.iter().map(|&[from, to]| whole.get_edge_from_neighbors(handle(from), handle(to)));
-    let mut pending = starts.collect::<Option<Vec<_>>>()?;
-    let mut seen = FxHashSet::default();
-    let mut triangles = Vec::new();
-    while let Some(edge) = pending.pop() {
-        let face = edge.face().as_inner()?;
-        if seen.insert(face.index()) {
-            triangles.push(face.vertices().map(|vertex| vertex.index() as u32));
-            let open = face.adjacent_edges().into_iter().filter(|edge| !edge.is_constraint_edge());
-            pending.extend(open.map(|edge| edge.rev()));
-        }
-    }
-    let mut difference: Vec<Edge> =
-        triangles.iter().flat_map(|corners| around(corners)).map(reversed).collect();
-    difference.extend(edges);
-    cancel(&mut difference);
-    difference.is_empty().then_some(triangles)
 }
 
 /// Whether an edge is halved depends on it alone, so the triangles on both its sides agree.

@@ -25,23 +25,20 @@ pub fn distinct(edges: impl IntoIterator<Item = Edge>) -> Vec<Edge> {
     edges
 }
 
-/// For every point, its representative. Of the `candidates`, which must be in rising order, each
-/// is merged into an earlier one within `FLUSH`. Those that stay do not move, so nothing drifts.
-pub fn weld(points: &[DVec3], candidates: &[u32]) -> Vec<u32> {
+/// For each of so many points, its representative. Of the `candidates`, which must be in rising order, each
+/// is merged into an earlier one within `reach`. Those that stay do not move, so nothing drifts.
+pub fn weld_among(count: usize, candidates: &[u32], reach: f64, point: impl Fn(u32) -> DVec3) -> Vec<u32> {
     // No row of points in a drawing is square to this direction.
     const ACROSS: DVec3 = DVec3::new(0.539_344_66, 0.331_662_48, 0.774_020_27);
-    let mut order: Vec<(f64, u32)> =
-        candidates.iter().map(|&name| (points[name as usize].dot(ACROSS), name)).collect();
+    let mut order: Vec<(f64, u32)> = candidates.iter().map(|&name| (point(name).dot(ACROSS), name)).collect();
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let mut representative: Vec<u32> = (0..points.len() as u32).collect();
+    let mut representative: Vec<u32> = (0..count as u32).collect();
     let mut staying = Vec::new();
-    for run in order.chunk_by_mut(|a, b| b.0 - a.0 < FLUSH).filter(|run| run.len() > 1) {
+    for run in order.chunk_by_mut(|a, b| b.0 - a.0 < reach).filter(|run| run.len() > 1) {
         run.sort_unstable_by_key(|entry| entry.1);
         staying.clear();
         for &(_, name) in &*run {
-            let is_near = |&&other: &&u32| {
-                points[other as usize].distance_squared(points[name as usize]) < FLUSH * FLUSH
-            };
+            let is_near = |&&other: &&u32| point(other).distance_squared(point(name)) < reach * reach;
             match staying.iter().find(is_near) {
                 Some(&other) => representative[name as usize] = other,
                 None => staying.push(name),
@@ -113,10 +110,6 @@ impl Splits {
             }
         }
         Self(splits)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 
     pub fn splits(&self, edge: Edge) -> bool {

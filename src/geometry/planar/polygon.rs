@@ -1,9 +1,9 @@
 //! Orientation, area and winding numbers, and rings traced from edges.
 
-use super::edge::{Edge, around};
+use super::edge::{Edge, around, renumber};
+use crate::geometry::{Bounds, Bvh};
 use glam::DVec2;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use std::ops::Range;
 
 /// Twice the signed area of a triangle, with an exact sign.
 #[inline]
@@ -83,29 +83,49 @@ pub fn winding(edges: impl IntoIterator<Item = [DVec2; 2]>, point: DVec2) -> i32
 
 /// Follows edges into rings. Where rings touch, each stays with the piece of the inside that it bounds.
 pub fn rings(edges: &[Edge], point: impl Fn(u32) -> DVec2) -> Vec<Vec<u32>> {
-    let mut leaving: FxHashMap<u32, SmallVec<[u32; 2]>> = FxHashMap::default();
-    for &[from, to] in edges {
-        leaving.entry(from).or_default().push(to);
-    }
-    let mut starts: Vec<u32> = edges.iter().map(|edge| edge[0]).collect();
+    let (names, edges) = renumber(edges.to_vec());
+    // The edges that leave each point lie together in `targets`, and those that are still free come first.
+    let mut leaving = vec![0..0u32; names.len()];
+    edges.iter().for_each(|edge| leaving[edge[0] as usize].end += 1);
     // Starting where there is no choice means that coming back there closes the ring.
-    starts.sort_unstable_by_key(|start| (leaving[start].len(), *start));
+    let key = |(index, own): (usize, &Range<u32>)| (own.end, names[index], index as u32);
+    let mut starts: Vec<(u32, u32, u32)> = leaving.iter().enumerate().map(key).collect();
+    let mut taken = 0;
+    for own in &mut leaving {
+        (*own, taken) = (taken..taken, taken + own.end);
+    }
+    let mut targets = vec![0; edges.len()];
+    for &[from, to] in &edges {
+        targets[leaving[from as usize].end as usize] = to;
+        leaving[from as usize].end += 1;
+    }
+    starts.sort_unstable_by_key(|&(choices, name, _)| u64::from(choices) << 32 | u64::from(name));
     let mut rings = Vec::new();
-    for start in starts {
+    for start in
+        starts.into_iter().flat_map(|(choices, _, start)| std::iter::repeat_n(start, choices as usize))
+    {
         let mut ring = Vec::new();
-        let mut at = start;
-        while let Some(choices) = leaving.get_mut(&at).filter(|choices| !choices.is_empty()) {
+        let mut at = start as usize;
+        while !leaving[at].is_empty() {
+            let choices = &mut targets[leaving[at].start as usize..leaving[at].end as usize];
             let sharpest_left = match ring.last() {
                 Some(&last) if choices.len() > 1 => {
-                    let turn =
-                        |index: usize| (point(at) - point(last)).angle_to(point(choices[index]) - point(at));
+                    let here = point(names[at]);
+                    // `angle_to` cannot tell apart the two sides of a thin wedge.
+                    let turn = |index: usize| {
+                        let [before, after] =
+                            [here - point(last), point(names[choices[index] as usize]) - here];
+                        before.perp_dot(after).atan2(before.dot(after))
+                    };
                     (0..choices.len()).max_by(|&a, &b| turn(a).total_cmp(&turn(b))).unwrap_or(0)
                 }
                 _ => 0,
             };
-            ring.push(at);
-            at = choices.remove(sharpest_left);
-            if at == start {
+            ring.push(names[at]);
+            choices[..=sharpest_left].rotate_right(1);
+            leaving[at].start += 1;
+            at = choices[0] as usize;
+            if at == start as usize {
                 break;
             }
         }
@@ -114,4 +134,25 @@ pub fn rings(edges: &[Edge], point: impl Fn(u32) -> DVec2) -> Vec<Vec<u32>> {
         }
     }
     rings
+}
+
+/// For each outer ring, its number and then those of its holes.
+pub fn nesting(rings: &[Vec<DVec2>]) -> Vec<Vec<usize>> {
+    let areas: Vec<f64> = rings.iter().map(|ring| ring_area(ring)).collect();
+    let (outers, holes): (Vec<usize>, Vec<usize>) = (0..rings.len()).partition(|&ring| areas[ring] > 0.0);
+    let mut pieces: Vec<Vec<usize>> = outers.iter().map(|&outer| vec![outer]).collect();
+    if holes.is_empty() {
+        return pieces;
+    }
+    let tree = Bvh::new(outers.iter().map(|&outer| Bounds::of_flat(rings[outer].iter().copied())));
+    for hole in holes {
+        let probe = rings[hole][0].midpoint(rings[hole][1]);
+        let mut near = tree.near(&Bounds::of_flat([probe]));
+        near.sort_by(|&a, &b| areas[outers[a]].total_cmp(&areas[outers[b]]));
+        // Some ring holds it, so the largest, which would cost the most, need not be asked.
+        let Some((largest, others)) = near.split_last() else { continue };
+        let innermost = others.iter().find(|&&piece| winding(around(&rings[outers[piece]]), probe) > 0);
+        pieces[*innermost.unwrap_or(largest)].push(hole);
+    }
+    pieces
 }

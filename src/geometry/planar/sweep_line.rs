@@ -1,6 +1,6 @@
 //! The order in which a sweep line meets points and edges.
 
-use super::edge::Edge;
+use super::edge::{Edge, renumber};
 use super::polygon::orientation;
 use glam::DVec2;
 
@@ -27,16 +27,30 @@ pub struct SweepOrder {
     first_edge: Vec<u32>,
 }
 
+/// The line meets points in rising order of this.
+#[inline]
+pub fn place_in_sweep(point: DVec2) -> f64 {
+    point.x + TILT * point.y
+}
+
 impl SweepOrder {
     pub fn new(edges: &[Edge], point: impl Fn(u32) -> DVec2) -> Self {
-        let (names, local) = renumber(edges);
+        Self::of_chains(edges, point, |swept| edges[swept.index as usize][usize::from(swept.forward)])
+    }
+
+    /// Each edge stands for a chain that never turns back. `heading` names the point to which one sets out.
+    pub fn of_chains(
+        edges: &[Edge],
+        point: impl Fn(u32) -> DVec2,
+        heading: impl Fn(&SweepEdge) -> u32,
+    ) -> Self {
+        let (names, local) = renumber(edges.to_vec());
         // The place along the sweep and then the index, as one number, which sorts far quicker than a pair.
         let mut order: Vec<i128> = (0u32..)
             .zip(&names)
             .map(|(index, &name)| {
-                let at = point(name);
                 // The bits of a float, arranged to sort as it does.
-                let bits = (at.x + TILT * at.y).to_bits() as i64;
+                let bits = place_in_sweep(point(name)).to_bits() as i64;
                 i128::from(bits ^ ((bits >> 63) as u64 >> 1) as i64) << 64 | i128::from(index)
             })
             .collect();
@@ -68,9 +82,8 @@ impl SweepOrder {
             // Insertion sort: fans are tiny, and it cannot panic when edges overlap.
             for sorted in 1..fan.len() {
                 for at in (0..sorted).rev() {
-                    let [from, lower, upper] =
-                        [fan[at].from, fan[at].to, fan[at + 1].to].map(|end| points[end as usize]);
-                    if orientation(from, lower, upper) >= 0.0 {
+                    let [lower, upper] = [&fan[at], &fan[at + 1]].map(|swept| point(heading(swept)));
+                    if orientation(points[fan[at].from as usize], lower, upper) >= 0.0 {
                         break;
                     }
                     fan.swap(at, at + 1);
@@ -91,33 +104,4 @@ impl SweepOrder {
         let at = |end: u32| self.points[end as usize];
         swept.to != rank && orientation(at(swept.from), at(swept.to), at(rank)) > 0.0
     }
-}
-
-/// The points that the edges use, and the edges in terms of places in that list.
-fn renumber(edges: &[Edge]) -> (Vec<u32>, Vec<Edge>) {
-    let ends = edges.as_flattened();
-    let (low, high) = ends.iter().fold((u32::MAX, 0), |(low, high), &end| (low.min(end), high.max(end)));
-    let span = high.saturating_sub(low) as usize + 1;
-    let mut names = Vec::with_capacity(edges.len());
-    if span > 64 * edges.len() {
-        names.extend_from_slice(ends);
-        names.sort_unstable();
-        names.dedup();
-        let local = edges
-            .iter()
-            .map(|edge| edge.map(|end| names.partition_point(|&name| name < end) as u32))
-            .collect();
-        return (names, local);
-    }
-    let mut places = vec![u32::MAX; span];
-    let mut local = edges.to_vec();
-    for end in local.as_flattened_mut() {
-        let place = &mut places[(*end - low) as usize];
-        if *place == u32::MAX {
-            *place = names.len() as u32;
-            names.push(*end);
-        }
-        *end = *place;
-    }
-    (names, local)
 }

@@ -39,7 +39,8 @@ impl Wavefront {
             let [before, after] = self.corners[index].faces;
             self.forecast.pieces[after].retain(|start| self.corners[*start].is_alive);
             self.forecast.pieces[after].push(index);
-            self.predict_collapses_at(index);
+            self.predict_collapse(self.corners[index].previous);
+            self.predict_collapse_after(index);
             let velocity = self.corners[index].velocity.unwrap_or_default();
             for (face, outward) in [(before, 1.0), (after, -1.0)] {
                 if velocity.dot(self.faces[face].direction) * outward > 0.0 {
@@ -55,14 +56,21 @@ impl Wavefront {
         }
     }
 
-    /// The edge events of the pieces on both sides of a corner.
-    pub(super) fn predict_collapses_at(&mut self, index: usize) {
+    /// The edge event of the piece that starts at a corner. A corner on a ridge is an event itself.
+    pub(super) fn predict_collapse_after(&mut self, index: usize) {
         let corner = &self.corners[index];
         if corner.velocity.is_none() || corner.next == corner.previous {
             self.forecast.ridges.insert(index);
         }
-        let predictions = [corner.previous, index].map(|piece| self.collapse(piece));
-        self.forecast.queue.extend(predictions.into_iter().flatten().map(Reverse));
+        self.predict_collapse(index);
+    }
+
+    fn predict_collapse(&mut self, piece: usize) {
+        if let Some(prediction) =
+            self.collapse(piece).filter(|next| next.time <= self.forecast.limit.to_bits())
+        {
+            self.forecast.queue.push(Reverse(prediction));
+        }
     }
 
     /// The corners at the ends of each piece that is left of a face's side.
@@ -92,12 +100,14 @@ impl Wavefront {
     fn sweep(&self, face: usize, corners: [usize; 2], followed: [bool; 2]) -> (Bounds, Sweep) {
         let side = &self.faces[face];
         let times = [self.now, self.forecast.horizon];
-        let [[from, from_later], [to, to_later]] = [0, 1].map(|end| {
-            [0, usize::from(followed[end])]
-                .map(|time| self.corners[corners[end]].at(times[time]).dot(side.direction))
-        });
+        let along = |end: usize, is_later: bool| {
+            self.corners[corners[end]].at(times[usize::from(is_later)]).dot(side.direction)
+        };
+        let [from, from_later, to, to_later] =
+            [along(0, false), along(0, followed[0]), along(1, false), along(1, followed[1])];
         let ends = [from.min(to).min(from_later) - MARGIN, to.max(from).max(to_later) + MARGIN];
-        let outline = ends.into_iter().flat_map(|along| times.map(|time| side.point_at(along, time)));
+        let at = |end: usize, time: usize| side.point_at(ends[end], times[time]);
+        let outline = [at(0, 0), at(0, 1), at(1, 0), at(1, 1)];
         (flat_bounds(outline), Sweep { face, ends })
     }
 

@@ -16,6 +16,8 @@ pub struct LooseEnd {
     pub far: Option<usize>,
 }
 
+pub type LooseEnds = smallvec::SmallVec<[LooseEnd; 2]>;
+
 impl Wavefront {
     pub(super) fn resolve(&mut self, event: Event) {
         let place = event.place.truncate();
@@ -32,7 +34,7 @@ impl Wavefront {
             self.corners[index].is_alive = false;
         }
 
-        let mut ends = Vec::new();
+        let mut ends = LooseEnds::new();
         let mut cut = |face, leaves, far: usize| {
             if self.corners[far].is_alive {
                 ends.push(LooseEnd { face, leaves, far: Some(far) });
@@ -53,7 +55,13 @@ impl Wavefront {
     }
 
     /// The inside lies counter-clockwise from each piece that leaves a node, up to the next that arrives.
-    pub(super) fn join(&mut self, node: u32, mut ends: Vec<LooseEnd>) {
+    pub(super) fn join(&mut self, node: u32, mut ends: LooseEnds) {
+        if let [one, other] = ends[..]
+            && one.leaves != other.leaves
+        {
+            let [arriving, leaving] = if one.leaves { [other, one] } else { [one, other] };
+            return self.add_corner(node, arriving, leaving);
+        }
         let angle = |end: &LooseEnd| {
             let direction = self.faces[end.face].direction;
             // Of two along one line the leaving one goes first, so that they enclose nothing and not everything.

@@ -22,5 +22,5 @@ mod tests;
 mod tidy;
 mod wavefront;
 
-pub use offset::{offset, offset_sides};
+pub use offset::{inset_sides, offset, offset_sides};
 pub use wavefront::{SweptFace, Wavefront};

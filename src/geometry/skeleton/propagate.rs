@@ -1,6 +1,6 @@
 //! Starting the front, moving it from event to event, and finishing its faces.
 
-use super::joining::LooseEnd;
+use super::joining::{LooseEnd, LooseEnds};
 use super::wavefront::{Corner, Forecast, SweptFace, Wavefront};
 use crate::base::cancel::Cancel;
 use crate::base::limits;
@@ -20,12 +20,12 @@ impl Wavefront {
         let mut front = Self {
             nodes,
             centre,
-            faces: Vec::new(),
-            corners: Vec::new(),
+            faces: Vec::with_capacity(edges.len()),
+            corners: Vec::with_capacity(edges.len() * 3 / 2),
             now: 0.0,
             forecast: Default::default(),
         };
-        let mut ends: Vec<Vec<LooseEnd>> = vec![Vec::new(); points.len()];
+        let mut ends = vec![LooseEnds::new(); points.len()];
         for edge in edges {
             let edge @ [from, to] = if outward { planar::reversed(edge) } else { edge };
             let [start, end] = edge.map(|node| front.nodes[node as usize].truncate());
@@ -53,7 +53,9 @@ impl Wavefront {
     /// For a front that has not moved yet: a speed for each side, of 1 at most.
     pub fn with_speeds(mut self, speeds: impl IntoIterator<Item = f64>) -> Self {
         self.faces.iter_mut().zip(speeds).for_each(|(face, speed)| face.speed = speed);
-        (0..self.corners.len()).for_each(|index| self.set_in_motion(index));
+        if self.faces.iter().any(|face| face.speed != 1.0) {
+            (0..self.corners.len()).for_each(|index| self.set_in_motion(index));
+        }
         self
     }
 
@@ -61,9 +63,12 @@ impl Wavefront {
     pub fn with_mitre_limit(mut self, limit: f64) -> Self {
         for index in 0..self.corners.len() {
             let Corner { velocity, is_reflex, faces: [before, after], .. } = self.corners[index];
+            if !is_reflex {
+                continue;
+            }
             let (way, speed) = velocity.unwrap_or_default().normalize_and_length();
             let most = limit * self.faces[before].speed.max(self.faces[after].speed);
-            if !is_reflex || speed == 0.0 || speed <= most * (1.0 + 1e-9) {
+            if speed == 0.0 || speed <= most * (1.0 + 1e-9) {
                 continue;
             }
             self.cut_across(index, -way.perp(), most);
@@ -79,6 +84,23 @@ impl Wavefront {
             if before.speed != after.speed && before.direction.dot(after.direction) > IN_ONE_LINE.cos() {
                 let inward = (before.direction + after.direction).perp().normalize();
                 self.cut_across(index, inward * (after.speed - before.speed).signum(), 0.0);
+            }
+        }
+        self
+    }
+
+    /// For a front that has not moved yet: where a moving side meets a still one by a turn of less than `angle` radians,
+    /// or at a reflex corner, it ends square to itself, and so keeps its length.
+    pub fn with_square_ends(mut self, angle: f64) -> Self {
+        for index in 0..self.corners.len() {
+            let [before, after] = self.corners[index].faces.map(|face| &self.faces[face]);
+            let is_still = [before, after].map(|face| face.speed == 0.0);
+            if is_still[0] != is_still[1] && before.direction.angle_to(after.direction) < angle {
+                self.cut_across(
+                    index,
+                    if is_still[0] { after.direction.perp() } else { -before.direction.perp() },
+                    0.0,
+                );
             }
         }
         self
@@ -102,8 +124,8 @@ impl Wavefront {
     /// Goes on until `time`, or until nothing more happens.
     pub fn advance(&mut self, time: f64, cancel: &Cancel) -> Result<()> {
         let limit = time + FLUSH / 10.0;
-        self.forecast = Forecast { horizon: self.now, span: self.usual_side(), ..Forecast::default() };
-        self.alive().into_iter().for_each(|index| self.predict_collapses_at(index));
+        self.forecast = Forecast { horizon: self.now, span: self.usual_side(), limit, ..Forecast::default() };
+        self.alive().into_iter().for_each(|index| self.predict_collapse_after(index));
         self.look_further(limit);
         // A skeleton has about two events for each side; far more means that rounding has made a loop.
         for _ in 0..16 * self.faces.len() {
@@ -128,11 +150,15 @@ impl Wavefront {
     fn usual_side(&self) -> f64 {
         let length = |index: usize| {
             let corner = &self.corners[index];
-            corner.at(self.now).distance(self.corners[corner.next].at(self.now))
+            corner.at(self.now).distance_squared(self.corners[corner.next].at(self.now))
         };
-        let mut lengths: Vec<f64> = self.alive().into_iter().map(length).collect();
-        lengths.sort_unstable_by(f64::total_cmp);
-        lengths.get(lengths.len() / 2).map_or(1.0, |length| length.max(FLUSH))
+        let mut squares: Vec<f64> = self.alive().into_iter().map(length).collect();
+        let middle = squares.len() / 2;
+        if squares.is_empty() {
+            1.0
+        } else {
+            squares.select_nth_unstable_by(middle, f64::total_cmp).1.sqrt().max(FLUSH)
+        }
     }
 
     /// Ends every face at `time` and starts new ones, for a change of slope.

@@ -68,6 +68,8 @@ pub struct Wavefront {
 #[derive(Default)]
 pub struct Forecast {
     pub horizon: f64,
+    /// Nothing later than this is asked for.
+    pub limit: f64,
     /// How far to look ahead next time.
     pub span: f64,
     /// Corners that must be resolved at once.
@@ -118,7 +120,9 @@ pub struct Event {
 
 impl Wavefront {
     pub(super) fn alive(&self) -> Vec<usize> {
-        (0..self.corners.len()).filter(|&index| self.corners[index].is_alive).collect()
+        let mut alive = Vec::with_capacity(self.corners.len());
+        alive.extend((0..self.corners.len()).filter(|&index| self.corners[index].is_alive));
+        alive
     }
 
     pub(super) fn link(&mut self, from: usize, to: usize) {

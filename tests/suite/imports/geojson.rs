@@ -11,8 +11,12 @@ const PLOTS: &str = r#"{"type": "FeatureCollection", "features": [
 
 #[test]
 fn geojson_has_holes_tags_and_defaults_and_lies_near_the_origin() {
-    let (mut model, _folder) =
-        importing("import_outlines", "plots.geojson", PLOTS, r#"defaults: "floors = 1; zip = none""#);
+    let (mut model, _folder) = importing(
+        "import_outlines",
+        "plots.geojson",
+        PLOTS,
+        r#"defaults: "floors = 1; zip = none", points: false"#,
+    );
     mentions(&warnings(&mut model), &["1 closed outline bound", "1 empty feature, 1 point"]);
     let house = keeping(&mut model, "floors == 3 && zip == '007'");
     spans(&house, [0.0, 0.0, -10.0], [20.0, 0.0, 0.0]);

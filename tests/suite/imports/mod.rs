@@ -8,6 +8,7 @@ mod heightmaps;
 mod meshes;
 mod obj;
 mod origin;
+mod osm;
 mod svg;
 
 use crate::*;

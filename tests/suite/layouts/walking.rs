@@ -1,6 +1,7 @@
 //! A walk through the example, on a grid, past its real walls and furniture.
 
 use super::*;
+use corbel::Item;
 
 /// In metres: the side of a cell, and half of the walker's width.
 const CELL: f64 = 0.1;

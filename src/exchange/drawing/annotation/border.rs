@@ -67,6 +67,7 @@ impl Border<'_> {
             Layer::of("notes-north", arrow),
             Layer::of("notes-scale", bar),
             Layer::of("notes-title", title.into_iter().flatten()),
+            Layer::of("notes-credit", self.layout.credit.map(|text| credit(&page, text))),
         ];
         layers.into_iter().flatten().collect()
     }
@@ -107,6 +108,14 @@ impl Border<'_> {
         }
         [frame, captions, entries]
     }
+}
+
+/// In the margin at the foot.
+fn credit(page: &Page, text: &str) -> StrokeSet {
+    let mut stroke_set = StrokeSet::new(Pen::NOTE);
+    let (text, size) = font::fitted(text, 2.5, page.0.paper_size().x - 2.0 * MARGIN);
+    stroke_set.label(&text, page.at(MARGIN, MARGIN - 3.5), page.size(size), Align::Start);
+    stroke_set
 }
 
 fn north_arrow(page: &Page, north: DVec2) -> StrokeSet {

@@ -46,6 +46,7 @@ enum Geometry {
 /// In degrees if the position is on a known grid. Gives a warning if there is a position but it is not.
 pub fn save(
     outputs: &[(SmolStr, Shapes)],
+    project: &crate::exchange::Project,
     position: Option<MapPosition>,
     path: &Path,
 ) -> Result<Option<String>, ExportError> {
@@ -68,7 +69,11 @@ pub fn save(
     let written = files::replace(path, |file| {
         // GeoJSON has no word for metres, but allows members of one's own.
         let units = if map.is_none() { r#""units":"m","# } else { "" };
-        write!(file, r#"{{"type":"FeatureCollection",{units}"features":["#)?;
+        let credit = project
+            .credit
+            .map(|credit| format!(r#""attribution":{},"#, Value::from(credit)))
+            .unwrap_or_default();
+        write!(file, r#"{{"type":"FeatureCollection",{units}{credit}"features":["#)?;
         for (index, feature) in features.iter().enumerate() {
             write!(file, "{}\n{feature}", if index == 0 { "" } else { "," })?;
         }

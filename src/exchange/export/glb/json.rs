@@ -36,7 +36,8 @@ struct Node<'a> {
 
 pub fn write(layout: &Layout, file: &mut impl Write) -> io::Result<()> {
     let generator = concat!("Corbel ", env!("CARGO_PKG_VERSION"));
-    write!(file, r#"{{"asset":{{"version":"2.0","generator":"{generator}"}},"scene":0"#)?;
+    let credit = layout.credit.map(|credit| format!(r#","copyright":{}"#, json!(credit))).unwrap_or_default();
+    write!(file, r#"{{"asset":{{"version":"2.0","generator":"{generator}"{credit}}},"scene":0"#)?;
     list(file, "scenes", [json!({"nodes": layout.roots})])?;
     list(file, "nodes", layout.nodes.iter().map(node))?;
     // No list may be empty.

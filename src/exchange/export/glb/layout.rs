@@ -127,6 +127,7 @@ pub struct Layout<'a> {
     pub array_bytes: usize,
     /// The most that `f32` moves a point within its mesh, in metres.
     pub rounding_error: f64,
+    pub credit: Option<&'static str>,
 }
 
 /// A node can scale along its axes but not shear.
@@ -147,6 +148,10 @@ fn slots_with_normal_maps(part: &Part) -> Vec<u32> {
 }
 
 impl<'a> Layout<'a> {
+    pub fn crediting(self, credit: Option<&'static str>) -> Self {
+        Self { credit, ..self }
+    }
+
     pub fn new(objects: &'a [Object], options: Options, palette: &Palette, pictures: Pictures) -> Self {
         let mut layout = Self { pictures, ..Self::default() };
         let into_file = options.into_file(Format::Glb);

@@ -69,8 +69,10 @@ impl Contents<'_> {
         let step = &mut Step::new(file, &project.name);
         // buildingSMART asks for the maker, the program and the version.
         let program = concat!("'Corbel - Corbel - ", env!("CARGO_PKG_VERSION"), "'");
+        let credit =
+            project.plain_credit().map(|credit| format!(",'Comment [{credit}]'")).unwrap_or_default();
         step.line(format_args!(
-            "ISO-10303-21;\nHEADER;\nFILE_DESCRIPTION(('ViewDefinition [ReferenceView_V1.2]'),'2;1');"
+            "ISO-10303-21;\nHEADER;\nFILE_DESCRIPTION(('ViewDefinition [ReferenceView_V1.2]'{credit}),'2;1');"
         ));
         // No name and no time, so that the same graph writes the same bytes.
         step.line(format_args!("FILE_NAME('','1970-01-01T00:00:00',(''),(''),{program},{program},'');"));

@@ -10,6 +10,8 @@ use glam::{DAffine2, DVec2, DVec3};
 
 /// Points are (east, north, up).
 pub enum FeatureGeometry {
+    /// It is a list of one, so that it has rings as the others do.
+    Point(Vec<DVec3>),
     Line(Vec<DVec3>),
     /// The first ring is the outer one.
     Polygon(Vec<Vec<DVec3>>),
@@ -67,13 +69,15 @@ pub struct FeatureSet {
     pub file_coordinates: FileCoordinates,
     pub doubtful_encoding: Option<&'static Encoding>,
     pub skipped: Skipped,
+    /// Whom its licence asks to be named.
+    pub credit: Option<&'static str>,
     pub warnings: Vec<String>,
 }
 
 impl FeatureGeometry {
     pub fn rings(&self) -> &[Vec<DVec3>] {
         match self {
-            Self::Line(points) => std::slice::from_ref(points),
+            Self::Point(points) | Self::Line(points) => std::slice::from_ref(points),
             Self::Polygon(rings) | Self::Filled { rings, .. } => rings,
         }
     }
@@ -95,14 +99,16 @@ impl FeatureSet {
 
     /// `project` gives `None` for a point that is off its map.
     pub fn reproject(&mut self, project: impl Fn(DVec2) -> Option<DVec2>) -> Result<()> {
-        self.map_points(|point| project(point.truncate()).unwrap_or(DVec2::NAN).extend(0.0));
+        self.map_points(|point| project(point.truncate()).unwrap_or(DVec2::NAN).extend(point.z));
         if self.points().all(DVec3::is_finite) { Ok(()) } else { Err(ImportError::OffTheMap) }
     }
 
     pub fn map_points(&mut self, map: impl Fn(DVec3) -> DVec3) {
         for feature in &mut self.features {
             let rings = match &mut feature.geometry {
-                FeatureGeometry::Line(points) => std::slice::from_mut(points),
+                FeatureGeometry::Point(points) | FeatureGeometry::Line(points) => {
+                    std::slice::from_mut(points)
+                }
                 FeatureGeometry::Polygon(rings) | FeatureGeometry::Filled { rings, .. } => rings,
             };
             for point in rings.iter_mut().flatten() {

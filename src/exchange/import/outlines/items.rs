@@ -1,4 +1,4 @@
-//! From one feature to regions or paths.
+//! From one feature to regions, paths or a bare frame.
 
 use super::feature::{Feature, FeatureGeometry};
 use super::options::OutlineOptions;
@@ -39,7 +39,7 @@ pub fn items(
         rings.iter().map(|ring| ring.iter().map(|&point| Plane::Plan.project(point)).collect::<Vec<DVec2>>());
     let region = match feature.geometry {
         _ if bounds.size().y > options.tolerance => None,
-        FeatureGeometry::Line(_) => None,
+        FeatureGeometry::Point(_) | FeatureGeometry::Line(_) => None,
         FeatureGeometry::Polygon(_) => {
             flat.next().and_then(|outer| Region::new(Plane::Plan, outer, flat.collect()).ok())
         }
@@ -56,10 +56,11 @@ pub fn items(
             Region::from_outline(Plane::Plan, rings)
         }
     };
-    let is_closed = !matches!(feature.geometry, FeatureGeometry::Line(_));
+    let is_closed = !matches!(feature.geometry, FeatureGeometry::Point(_) | FeatureGeometry::Line(_));
     let count = rings.len();
     let geometries: Vec<Geometry> = match &region {
         Some(region) => region.pieces().into_iter().map(Geometry::from).collect(),
+        None if matches!(feature.geometry, FeatureGeometry::Point(_)) => vec![Geometry::None],
         None => {
             rings.into_iter().filter_map(|ring| Path::new(ring, is_closed).ok()).map(Geometry::from).collect()
         }

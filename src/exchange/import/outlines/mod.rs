@@ -9,7 +9,9 @@ mod geojson;
 mod items;
 mod joining;
 mod options;
+mod osm;
 mod placement;
+mod properties;
 mod read;
 mod svg;
 

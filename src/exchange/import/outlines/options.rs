@@ -34,6 +34,10 @@ pub struct OutlineOptions {
     pub swap_axes: bool,
     /// A feature with no `id` goes by its place in the file, and not by its first point.
     pub identifies_by_index: bool,
+    /// Points become bare frames, and are not left out.
+    pub reads_points: bool,
+    /// The lines and points of a map keep their heights.
+    pub keeps_heights: bool,
     /// For the tags that a feature lacks.
     pub defaults: Tags,
 }

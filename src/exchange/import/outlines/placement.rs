@@ -54,7 +54,7 @@ impl Placement {
             }
             Self::OnEarth { plane, scale, .. } => {
                 let in_plan = plane.point_at(point.truncate()) * scale;
-                DVec3::new(in_plan.x, 0.0, -in_plan.y)
+                DVec3::new(in_plan.x, point.z * scale, -in_plan.y)
             }
         }
     }

@@ -5,7 +5,7 @@ use super::feature::FeatureSet;
 use super::items::{FeatureItems, items};
 use super::options::{Anchor, OutlineOptions};
 use super::placement::{FURTHEST_ORIGIN, Placement};
-use super::{dxf, geojson, svg};
+use super::{dxf, geojson, osm, svg};
 use crate::base::limits;
 use crate::base::words::{counted, readable, rounded};
 use crate::exchange::Location;
@@ -16,11 +16,12 @@ use crate::geometry::Bounds;
 use glam::DVec2;
 use rayon::prelude::*;
 
-pub const ENDINGS: &[&str] = &["geojson", "json", "dxf", "svg"];
+pub const ENDINGS: &[&str] = &["geojson", "json", "osm", "dxf", "svg"];
 
 pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Result<Imported> {
     let mut drawing = match ending {
         "geojson" | "json" => geojson::read(bytes, options)?,
+        "osm" => osm::read(bytes, options)?,
         "dxf" => dxf::read(bytes, options)?,
         "svg" => svg::read(bytes, options)?,
         _ => return Err(ImportError::UnknownEnding(ENDINGS)),
@@ -38,7 +39,8 @@ pub fn read_outlines(bytes: &[u8], ending: &str, options: &OutlineOptions) -> Re
     let made: Vec<Result<FeatureItems>> =
         drawing.features.par_iter().map(|feature| items(feature, &into_world, options)).collect();
     let position = if options.scale == 1.0 { placement.map_position(drawing.grid) } else { None };
-    let location = map_origin.map(|origin| Location { origin, is_chosen: false, position });
+    let location =
+        map_origin.map(|origin| Location { origin, is_chosen: false, position, credit: drawing.credit });
     let mut imported = Imported { origin: named_origin.into(), location, ..Imported::default() };
     let mut unfilled = 0;
     for made in made {

@@ -99,7 +99,7 @@ impl Crs {
         }
         let bounds = drawing.bounds();
         if self.system == System::Unnamed && is_within(bounds, 180.0, 90.0) {
-            let span = rounded(bounds.size().max_element(), 2);
+            let span = rounded(bounds.size().truncate().max_element(), 2);
             return Err(ImportError::Refused(format!(
                 "it spans {span} units, which would be no site in degrees; set `unit` to \"m\", or to \"degrees\" if they are"
             )));
@@ -139,7 +139,7 @@ impl System {
 }
 
 fn is_within(bounds: Bounds, x: f64, y: f64) -> bool {
-    bounds.is_empty() || bounds.min.abs().max(bounds.max.abs()).cmple(DVec3::new(x, y, 0.0)).all()
+    bounds.is_empty() || bounds.min.abs().max(bounds.max.abs()).cmple(DVec3::new(x, y, f64::INFINITY)).all()
 }
 
 /// Whether the drawing is in degrees. If so, it is left with longitudes first, and in one piece.
@@ -156,7 +156,8 @@ fn read_as_degrees(drawing: &mut FeatureSet, is_known: bool) -> bool {
         let turns = ((turned(point).x - turned(first).x) / 360.0).round();
         turned(point) - DVec3::X * 360.0 * turns
     };
-    if !is_known && Bounds::of(drawing.points().map(unwrapped)).size().max_element() > WIDEST_SITE {
+    if !is_known && Bounds::of(drawing.points().map(unwrapped)).size().truncate().max_element() > WIDEST_SITE
+    {
         return false;
     }
     drawing.map_points(unwrapped);

@@ -1,19 +1,18 @@
-//! GeoJSON (RFC 7946), with its [`properties`] as tags, and the [`crs`] member of its forerunner.
+//! GeoJSON (RFC 7946), with its [properties](super::properties) as tags, and the [`crs`] member of its forerunner.
 //!
 //! It is read from plain JSON values, because real files have numbers in quotes and names in any letter case.
 
 mod crs;
-mod properties;
 
 use super::feature::{Feature, FeatureGeometry, FeatureSet};
 use super::options::OutlineOptions;
+use super::properties::{Properties, Row};
 use crate::base::text::Decoded;
 use crate::base::words::shortened;
 use crate::exchange::import::error::{ImportError, Result, malformed};
 use crate::shape::Identity;
 use crs::Crs;
 use glam::DVec3;
-use properties::{Properties, Row};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -23,6 +22,8 @@ const FORMAT: &str = "GeoJSON";
 struct Reader {
     decimal_comma: bool,
     identifies_by_index: bool,
+    reads_points: bool,
+    keeps_heights: bool,
     drawing: FeatureSet,
     properties: Properties,
     /// The features so far, which get their tags once all properties are known.
@@ -53,6 +54,8 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
     let mut reader = Reader {
         decimal_comma: options.decimal_comma,
         identifies_by_index: options.identifies_by_index,
+        reads_points: options.reads_points,
+        keeps_heights: options.keeps_heights,
         drawing: FeatureSet { doubtful_encoding: decoded.doubtful_encoding(), ..FeatureSet::default() },
         properties: Properties::new(options.decimal_comma),
         untagged: Vec::new(),
@@ -64,6 +67,10 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
         reader.feature(&serde_json::from_str(feature).map_err(malformed(FORMAT))?)?;
     }
     let mut drawing = reader.finish();
+    let names_the_map =
+        |member: &str| raw(member).is_some_and(|text| text.to_lowercase().contains("openstreetmap"));
+    drawing.credit =
+        ["copyright", "attribution"].into_iter().any(names_the_map).then_some(crate::exchange::OPENSTREETMAP);
     // Corbel's own export says so if it is in metres.
     if options.unit.is_none() && raw("units") == Some(r#""m""#) {
         drawing.metres = Some(options.metres_or(1.0)?);
@@ -134,15 +141,20 @@ impl Reader {
         };
         match kind.trim_start_matches("multi") {
             _ if is_empty => self.drawing.skipped.add("empty feature", 1),
+            "point" if self.reads_points => {
+                for point in parts {
+                    outlines.push(FeatureGeometry::Point(vec![self.point(point, self.keeps_heights)?]));
+                }
+            }
             "point" => self.drawing.skipped.add("point", parts.len()),
             "linestring" => {
                 for line in parts {
-                    outlines.push(FeatureGeometry::Line(self.points(line)?));
+                    outlines.push(FeatureGeometry::Line(self.points(line, self.keeps_heights)?));
                 }
             }
             "polygon" => {
                 for polygon in parts {
-                    let rings = self.list(polygon)?.iter().map(|ring| self.points(ring));
+                    let rings = self.list(polygon)?.iter().map(|ring| self.points(ring, false));
                     outlines.push(FeatureGeometry::Polygon(rings.collect::<Result<_>>()?));
                 }
             }
@@ -179,18 +191,16 @@ impl Reader {
         number.ok_or_else(|| self.fault(format_args!("{} is no coordinate", shortened(&value.to_string()))))
     }
 
-    /// A third coordinate is dropped: a footprint lies in plan.
-    fn points(&mut self, line: &Value) -> Result<Vec<DVec3>> {
-        let mut points = Vec::new();
-        for point in self.list(line)? {
-            let [x, y, rest @ ..] = self.list(point)? else {
-                return Err(self.fault("a point has fewer than two coordinates"));
-            };
-            points.push(DVec3::new(self.coordinate(x)?, self.coordinate(y)?, 0.0));
-            let has_height =
-                rest.first().is_some_and(|height| self.coordinate(height).is_ok_and(|height| height != 0.0));
-            self.drawing.skipped.add("corner height", usize::from(has_height));
-        }
-        Ok(points)
+    fn points(&mut self, line: &Value, keeps_heights: bool) -> Result<Vec<DVec3>> {
+        self.list(line)?.iter().map(|point| self.point(point, keeps_heights)).collect()
+    }
+
+    fn point(&mut self, point: &Value, keeps_height: bool) -> Result<DVec3> {
+        let [x, y, rest @ ..] = self.list(point)? else {
+            return Err(self.fault("a point has fewer than two coordinates"));
+        };
+        let height = rest.first().and_then(|height| self.coordinate(height).ok()).unwrap_or_default();
+        self.drawing.skipped.add("corner height", usize::from(height != 0.0 && !keeps_height));
+        Ok(DVec3::new(self.coordinate(x)?, self.coordinate(y)?, if keeps_height { height } else { 0.0 }))
     }
 }

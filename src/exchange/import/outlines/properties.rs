@@ -43,7 +43,7 @@ impl Properties {
         })
     }
 
-    fn text(&mut self, name: &str, text: &str) -> Scalar {
+    pub fn text(&mut self, name: &str, text: &str) -> Scalar {
         let Some(numeral) = Scalar::numeral(&text.trim().replace(',', ".")) else { return text.into() };
         if text.contains(',') && !self.decimal_comma {
             self.commas += 1;

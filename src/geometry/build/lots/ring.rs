@@ -1,57 +1,13 @@
-//! Lots along the outline of a block.
-//!
-//! The strip behind each side is its face of the straight skeleton. Cuts square to the side divide that, and the pieces
-//! that meet round a corner or a bend are one lot. A corner may be rounded or splayed.
+//! Cutting the strips round one ring of a block into lots. A corner may be rounded or splayed.
 
+use super::lot::{Layout, Lot};
 use crate::base::cancel::Cancel;
-use crate::base::limits;
 use crate::geometry::boolean::{Operation, combine_figures};
 use crate::geometry::outline::GENTLE_TURN;
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::skeleton::Wavefront;
-use crate::geometry::{FLUSH, Region, Result};
+use crate::geometry::{FLUSH, Plane, Region, Result};
 use glam::DVec2;
-
-pub struct Lot {
-    pub region: Region,
-    /// The longest straight piece of its street front, with the lot on its left.
-    pub front: [DVec2; 2],
-    pub frontage: f64,
-    pub is_corner: bool,
-}
-
-pub struct Layout<'a> {
-    pub width: f64,
-    pub depth: f64,
-    /// How far a boundary may stray, as a share of half a lot's width.
-    pub jitter: f64,
-    /// A share from 0 to 1 for each street and each boundary along it.
-    pub chance: &'a dyn Fn(usize, usize) -> f64,
-}
-
-/// The block must have no collinear points.
-pub fn lots(block: &Region, layout: &Layout, cancel: &Cancel) -> Result<Vec<Lot>> {
-    limits::ITEMS.check((block.perimeter() / layout.width) as usize)?;
-    let mut front = Wavefront::new(block, false)?;
-    front.advance(layout.depth, cancel)?;
-    front.start_new_faces(layout.depth);
-    let mut lots = Vec::new();
-    let mut first_side = 0;
-    for ring in &block.rings {
-        let ring = Ring::new(ring, first_side);
-        let corners = ring.corners(layout);
-        let cuts = ring.cuts(&corners, layout);
-        for [from, mut to] in planar::around(&cuts) {
-            cancel.check()?;
-            if to <= from {
-                to += ring.length();
-            }
-            lots.extend(ring.lot(&front, &corners, [from, to], block)?);
-        }
-        first_side += ring.sides.len();
-    }
-    Ok(lots)
-}
 
 /// A bend in which the outline turns by more is the end of a narrow block, and has two corners.
 const WIDEST_BEND: f64 = 150_f64.to_radians();
@@ -71,7 +27,7 @@ struct Corner {
 }
 
 /// Places on it are distances from its first point.
-struct Ring {
+pub struct Ring {
     sides: Vec<[DVec2; 2]>,
     /// Of each side, and then of the first again.
     starts: Vec<f64>,
@@ -80,13 +36,58 @@ struct Ring {
 }
 
 impl Ring {
-    fn new(points: &[DVec2], first_side: usize) -> Self {
+    pub fn new(points: &[DVec2], first_side: usize) -> Self {
         let sides: Vec<[DVec2; 2]> = planar::around(points).collect();
         let mut starts = vec![0.0];
         for [from, to] in &sides {
             starts.push(starts[starts.len() - 1] + from.distance(*to));
         }
         Self { sides, starts, first_side }
+    }
+
+    /// In order round it. `front` must have swept the lots' depth.
+    pub fn lots(
+        &self,
+        front: &Wavefront,
+        layout: &Layout,
+        plane: Plane,
+        cancel: &Cancel,
+    ) -> Result<Vec<Lot>> {
+        let corners = self.ends_of_streets(layout);
+        let mut lots = Vec::new();
+        for [from, mut to] in planar::around(&self.cuts(&corners, layout)) {
+            cancel.check()?;
+            if to <= from {
+                to += self.length();
+            }
+            if self.is_front(self.side_at(from), layout) {
+                lots.extend(self.lot(front, &corners, [from, to], plane)?);
+            }
+        }
+        Ok(lots)
+    }
+
+    fn side_at(&self, place: f64) -> usize {
+        self.starts[1..].partition_point(|&end| end < place + 10.0 * FLUSH)
+    }
+
+    /// The side may be in a later lap.
+    fn is_front(&self, side: usize, layout: &Layout) -> bool {
+        layout.fronts[self.first_side + side % self.sides.len()]
+    }
+
+    /// The corners between streets, and the places where a street gives way to another side, in order.
+    fn ends_of_streets(&self, layout: &Layout) -> Vec<Corner> {
+        let count = self.sides.len();
+        let mut corners = self.corners(layout);
+        corners.retain(|corner| {
+            (corner.first + count - 1..=corner.last + count).all(|side| self.is_front(side, layout))
+        });
+        let changes =
+            (0..count).filter(|&side| self.is_front(side, layout) != self.is_front(side + count - 1, layout));
+        corners.extend(changes.map(|side| Corner { first: side, last: side, turn: 0.0 }));
+        corners.sort_by_key(|corner| corner.first);
+        corners
     }
 
     fn length(&self) -> f64 {
@@ -171,7 +172,7 @@ impl Ring {
             let [lead, trail] = [self.reach(corner, layout)[1], self.reach(next, layout)[0]];
             let room = end - start - lead - trail;
             let count = (room / layout.width + FLUSH).round().max(0.0) as usize;
-            if count == 0 {
+            if count == 0 || !self.is_front(corner.last, layout) {
                 let share = if lead == 0.0 { 0.0 } else { lead / (lead + trail) };
                 cuts.push(start + (end - start) * share);
                 continue;
@@ -180,7 +181,12 @@ impl Ring {
             for cut in 0..=count {
                 let is_inner = cut > 0 && cut < count;
                 let stray = if is_inner { ((layout.chance)(street, cut) - 0.5) * layout.jitter } else { 0.0 };
-                cuts.push(start + lead + step * (cut as f64 + 0.9 * stray));
+                let along = step * (cut as f64 + 0.9 * stray);
+                // A corner takes what is left over. With none, the last lot does.
+                let module = layout.module.filter(|&module| module <= step && (cut < count || trail > 0.0));
+                cuts.push(
+                    start + lead + module.map_or(along, |module| (along / module + FLUSH).floor() * module),
+                );
             }
         }
         cuts.iter_mut().for_each(|cut| *cut = (*cut + FLUSH).rem_euclid(self.length()) - FLUSH);
@@ -195,10 +201,10 @@ impl Ring {
         skeleton: &Wavefront,
         corners: &[Corner],
         [from, to]: [f64; 2],
-        block: &Region,
+        plane: Plane,
     ) -> Result<Option<Lot>> {
         let count = self.sides.len();
-        let first = self.starts[1..].partition_point(|&end| end < from + 10.0 * FLUSH);
+        let first = self.side_at(from);
         let mut pieces = Vec::new();
         let mut fronts = Vec::new();
         let is_within = |corner: &Corner| {
@@ -228,96 +234,16 @@ impl Ring {
             let corner = |(x, y): (f64, f64)| origin + along * x + along.perp() * y;
             let window = [(low, -1.0), (high, -1.0), (high, far), (low, far)].map(corner).into();
             let figures = [strip, (window, planar::ring_edges(0, 4).collect())];
-            pieces.extend(combine_figures(block.plane, figures, Operation::Intersect)?);
+            pieces.extend(combine_figures(plane, figures, Operation::Intersect)?);
         }
-        let region = combine_figures(block.plane, pieces.iter().map(Region::figure), Operation::Union)?;
-        let length = |[from, to]: &[DVec2; 2]| from.distance(*to);
-        let frontage = fronts.iter().map(length).sum();
-        let front = fronts
-            .into_iter()
-            .reduce(|best, front| if length(&front) > length(&best) + FLUSH { front } else { best });
-        Ok(region.zip(front).map(|(region, front)| Lot { region, front, frontage, is_corner }))
+        let region = combine_figures(plane, pieces.iter().map(Region::figure), Operation::Union)?;
+        Ok(region.map(|region| Lot { region, fronts, is_corner, sides: Vec::new() }))
     }
 }
 
 /// What a side has swept.
-fn strip(skeleton: &Wavefront, side: usize) -> (Vec<DVec2>, Vec<Edge>) {
+pub fn strip(skeleton: &Wavefront, side: usize) -> (Vec<DVec2>, Vec<Edge>) {
     let edges = &skeleton.faces[side].edges;
     let ends = edges.iter().flatten().map(|&node| skeleton.nodes[node as usize].truncate() + skeleton.centre);
     (ends.collect(), (0..edges.len() as u32).map(|edge| [2 * edge, 2 * edge + 1]).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::geometry::Plane;
-    use crate::geometry::boolean::combine_regions;
-    use crate::geometry::skeleton::offset;
-    use fastrand::Rng;
-    use glam::{DAffine2, dvec2};
-
-    /// A skewed block with up to three holes, from 2 µm to 10 cm wide, each in its own third.
-    fn cracked_block(rng: &mut Rng) -> Region {
-        let outer = [(0.0, 0.0), (45.0, 0.0), (45.0 + rng.f64(), 14.0 + 9.0 * rng.f64()), (-rng.f64(), 14.0)];
-        let sliver = |third: u8| {
-            let middle = dvec2(15.0 * f64::from(third) + 3.0 + 9.0 * rng.f64(), 2.1 + 9.8 * rng.f64());
-            let angle = if rng.bool() { 0.0 } else { 7.0 * rng.f64() };
-            let along = DVec2::from_angle(angle) * (0.2 + 1.8 * rng.f64());
-            let across = along.perp().normalize() * 2e-6 * 5e4_f64.powf(rng.f64());
-            let [tip, butt] = [middle - along, middle + along];
-            match rng.u8(..3) {
-                0 => vec![tip, butt, butt + across],
-                1 => vec![tip, butt, middle + across],
-                _ => vec![tip, butt, butt + across, tip + across],
-            }
-        };
-        let holes = (0..3).map(sliver).collect::<Vec<_>>()[rng.usize(..3)..].to_vec();
-        let block = Region::new(Plane::Plan, outer.map(DVec2::from).into(), holes).unwrap();
-        let mirror = dvec2(if rng.bool() { -1.0 } else { 1.0 }, 1.0);
-        let origin = if rng.bool() { dvec2(500_000.1, 4_000_000.7) } else { DVec2::ZERO };
-        let frame = DAffine2::from_scale_angle_translation(mirror, f64::from(rng.u8(..3)), origin);
-        block.mapped(|point| frame.transform_point2(point)).unwrap().without_collinear_points().unwrap()
-    }
-
-    #[track_caller]
-    fn near(got: f64, want: f64, seed: u64) {
-        assert!((got - want).abs() < 1e-3, "seed {seed}: {got} should be {want}");
-    }
-
-    fn seeds() -> std::ops::Range<u64> {
-        0..std::env::var("CORBEL_TEST_SEEDS").map_or(60, |count| count.parse().unwrap())
-    }
-
-    #[test]
-    fn lots_and_court_cover_a_block_with_slivers_of_holes_once() {
-        let cancel = &Cancel::default();
-        for seed in seeds() {
-            let mut rng = Rng::with_seed(seed);
-            let block = cracked_block(&mut rng);
-            let chance = &|street: usize, cut: usize| Rng::with_seed((100 * street + cut) as u64).f64();
-            let layout =
-                Layout { width: 4.0 + 8.0 * rng.f64(), depth: 1.0 + 7.0 * rng.f64(), jitter: 0.3, chance };
-            let mut parts: Vec<Region> =
-                lots(&block, &layout, cancel).unwrap().into_iter().map(|lot| lot.region).collect();
-            parts.extend(offset(&block, -layout.depth, cancel).unwrap());
-            near(parts.iter().map(Region::area).sum(), block.area(), seed);
-            let all = combine_regions(&parts, Operation::Union).unwrap().unwrap();
-            let covered = combine_regions(&[block.clone(), all], Operation::Intersect).unwrap().unwrap();
-            near(covered.area(), block.area(), seed);
-        }
-    }
-
-    #[test]
-    fn the_whole_skeleton_covers_such_a_block_as_a_roof_needs() {
-        for seed in seeds() {
-            let block = cracked_block(&mut Rng::with_seed(seed));
-            let mut front = Wavefront::new(&block, false).unwrap();
-            front
-                .finish(&block, 0.0, &Cancel::default())
-                .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-            let faces = (0..front.faces.len()).map(|face| strip(&front, face));
-            let covered = combine_figures(block.plane, faces, Operation::Union).unwrap().unwrap();
-            near(covered.area(), block.area(), seed);
-        }
-    }
 }

@@ -1,0 +1,31 @@
+//! One centre line, as it is given.
+
+use glam::DVec3;
+
+#[derive(Clone, Default)]
+pub struct Street {
+    /// A closed one ends with its first point again.
+    pub points: Vec<DVec3>,
+    /// Between its kerbs.
+    pub width: f64,
+    /// The width of each of its pavements.
+    pub pavement: f64,
+    /// It meets others only at its ends, and at the points that it shares with them.
+    pub is_bridge: bool,
+    /// Nothing is built on the land that such streets alone enclose.
+    pub is_roundabout: bool,
+    /// Two that end together are one street if this and all their other particulars are equal.
+    pub name: u64,
+}
+
+impl Street {
+    pub fn continues(&self, other: &Self) -> bool {
+        let particulars = |own: &Self| (own.width, own.pavement, own.is_roundabout, own.name);
+        particulars(self) == particulars(other)
+    }
+
+    /// From its centre line to the back of a pavement.
+    pub fn reach(&self) -> f64 {
+        self.width / 2.0 + self.pavement
+    }
+}
