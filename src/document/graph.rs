@@ -226,6 +226,11 @@ impl Graph {
         self.table.get("varies_with")?.as_text()
     }
 
+    /// Whether a group that runs for an item takes that item's −Z for north.
+    pub fn has_own_north(&self) -> bool {
+        self.table.get("own_north") == Some(&true.into())
+    }
+
     /// The same for copies of one graph, for as long as one of them lives and none is edited.
     pub fn address(&self) -> usize {
         Arc::as_ptr(&self.table) as usize

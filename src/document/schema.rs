@@ -38,11 +38,12 @@ pub const UNITS: [&str; 5] = ["m", "m²", "m³", "°", "%"];
 
 type Checked<T = ()> = Result<T, ReadError>;
 
-const GROUP_SECTIONS: [&str; 14] = [
+const GROUP_SECTIONS: [&str; 15] = [
     "help",
     "synonyms",
     "for_each",
     "varies_with",
+    "own_north",
     "takes",
     "gives",
     "panels_by",
@@ -90,6 +91,9 @@ fn graph(entry: &mut Entry, sections: &[&str]) -> Checked {
                 if section.value.as_text().is_none() =>
             {
                 return Err(section.place.error(format!("`{name}` must be text")));
+            }
+            "own_north" if ![true.into(), false.into()].contains(&section.value) => {
+                return Err(section.place.error("`own_north` must be true or false"));
             }
             "synonyms" if !is_list_of_texts(&section.value) => {
                 return Err(section.place.error("`synonyms` must be a list of texts"));

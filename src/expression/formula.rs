@@ -1,12 +1,13 @@
 //! An expression that a node runs many times itself, as for each face, with names of the node's own.
 
 use super::error::ExpressionError;
-use super::program::{Expression, Name, Step};
+use super::program::{Expression, Name, Operator, Step};
 use super::run::Scope;
 use crate::base::digest::{Digest, Digester};
 use crate::base::words::Unknown;
 use crate::shape::{Chance, Scalar};
 use glam::DVec3;
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 #[derive(Clone)]
@@ -67,6 +68,35 @@ impl Formula {
     /// Whether it reads the node's name with this index.
     pub fn reads(&self, own: usize) -> bool {
         self.bindings.iter().any(|binding| matches!(binding, Binding::Own(index) if *index == own))
+    }
+
+    /// Whether it is the node's name with this index, plus or minus terms that do not read that name.
+    pub fn is_offset_from(&self, own: usize) -> bool {
+        // For each value on the stack, how many times it holds the name.
+        let mut counts: SmallVec<[i32; 8]> = SmallVec::new();
+        for step in &self.expression.steps {
+            let operands = match step {
+                Step::Push(_) | Step::Read(_) => 0,
+                Step::Negate => 1,
+                Step::Binary(_) => 2,
+                Step::Call(_, arguments) => *arguments,
+                _ => return false,
+            };
+            let first = counts.len() - operands;
+            let count = match (step, &counts[first..]) {
+                (Step::Read(name), _) => {
+                    i32::from(matches!(self.bindings[*name], Binding::Own(index) if index == own))
+                }
+                (Step::Negate, [only]) => -only,
+                (Step::Binary(Operator::Add), [left, right]) => left + right,
+                (Step::Binary(Operator::Subtract), [left, right]) => left - right,
+                (_, others) if others.iter().all(|&count| count == 0) => 0,
+                _ => return false,
+            };
+            counts.truncate(first);
+            counts.push(count);
+        }
+        counts[..] == [1]
     }
 
     /// With a value for each of the node's names.

@@ -91,6 +91,12 @@ impl Kind for Computed {
         }
     }
 
+    fn surface(&self, place: DVec2) -> Option<f64> {
+        let is_a_height =
+            self.formula.is_offset_from(1) && self.parts.iter().all(|part| part.kind.ignores_y());
+        is_a_height.then(|| -self.value(Plane::Plan.lift(place)))
+    }
+
     fn range(&self, within: &Bounds) -> Option<Interval> {
         let [x, y, z] = [0, 1, 2].map(|axis| Interval::between(within.min[axis], within.max[axis]));
         self.formula.bounds(&[x, y, z, self.parts[0].range(within)?, self.parts[1].range(within)?])

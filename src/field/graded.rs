@@ -12,6 +12,8 @@ use crate::planning::streets::Bed;
 use glam::{DVec2, DVec3, I64Vec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::f64::consts::FRAC_1_SQRT_2;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 const MOST_ROWS: f64 = 4096.0;
@@ -33,8 +35,12 @@ struct Pieces {
     cell: f64,
 }
 
-/// The cells of one row that any piece reaches, by their columns.
-type Row = FxHashMap<i64, Vec<u32>>;
+/// The cells of one row that any piece reaches.
+struct Row {
+    /// By its column, where each has its pieces in the list.
+    cells: FxHashMap<i64, Range<usize>>,
+    pieces: Vec<u32>,
+}
 
 impl Pieces {
     fn cell_of(&self, place: DVec2) -> I64Vec2 {
@@ -44,7 +50,7 @@ impl Pieces {
     fn row(&self, row: i64, falloff: f64) -> Row {
         let Bounds { min, max } = self.tree.bounds();
         let [low, high] = [row, row + 1].map(|row| min.y + row as f64 * self.cell);
-        let mut cells = Row::default();
+        let mut reached: Vec<(i64, u32)> = Vec::new();
         for index in self.tree.near(&Bounds { min: min.with_y(low), max: max.with_y(high) }) {
             let piece = &self.all[index];
             let reach = piece.reach(falloff);
@@ -52,20 +58,27 @@ impl Pieces {
             let [first, last] = [first - reach, last + reach].map(|corner| self.cell_of(corner).x);
             for column in first..=last {
                 let middle = DVec2::new(min.x + (column as f64 + 0.5) * self.cell, low.midpoint(high));
-                if piece.facet.distance_squared(middle) < (reach + 0.71 * self.cell).powi(2) {
-                    cells.entry(column).or_default().push(index as u32);
+                if piece.facet.distance_squared(middle) < (reach + FRAC_1_SQRT_2 * self.cell).powi(2) {
+                    reached.push((column, index as u32));
                 }
             }
         }
-        cells
+        reached.sort_unstable();
+        let mut row = Row { cells: FxHashMap::default(), pieces: Vec::with_capacity(reached.len()) };
+        for cell in reached.chunk_by(|a, b| a.0 == b.0) {
+            row.cells.insert(cell[0].0, row.pieces.len()..row.pieces.len() + cell.len());
+            row.pieces.extend(cell.iter().map(|(_, piece)| piece));
+        }
+        row
     }
 
     /// Those that may reach a place, in order.
     fn at(&self, place: DVec2, falloff: f64) -> impl Iterator<Item = &Piece> {
         let cell = self.cell_of(place);
         let row = usize::try_from(cell.y).ok().and_then(|row| self.rows.get(row));
-        let found = row.and_then(|row| row.get_or_init(|| self.row(cell.y, falloff)).get(&cell.x));
-        found.into_iter().flatten().map(|&piece| &self.all[piece as usize])
+        let row = row.map(|row| row.get_or_init(|| self.row(cell.y, falloff)));
+        let found = row.and_then(|row| row.pieces.get(row.cells.get(&cell.x)?.clone()));
+        found.unwrap_or_default().iter().map(|&piece| &self.all[piece as usize])
     }
 }
 

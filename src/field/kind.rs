@@ -115,9 +115,9 @@ impl Field {
         }
     }
 
-    /// Whether it is one number everywhere, as a field is that is not wired.
-    pub fn is_constant(&self) -> bool {
-        self.kind.is_constant()
+    /// Whether it is zero everywhere, as a field is that is not wired.
+    pub fn is_unwired(&self) -> bool {
+        self.kind.is_constant() && self.value(DVec3::ZERO) == 0.0
     }
 
     pub fn value(&self, point: DVec3) -> f64 {

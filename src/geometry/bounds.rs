@@ -39,6 +39,16 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The same in plan, and reaching from one height to another.
+    pub fn between_heights(self, low: f64, high: f64) -> Self {
+        Self { min: self.min.with_y(low), max: self.max.with_y(high) }
+    }
+
+    /// All that lies over or under it.
+    pub fn column(self) -> Self {
+        self.between_heights(f64::MIN, f64::MAX)
+    }
+
     pub fn grown(self, by: f64) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }

@@ -1,14 +1,13 @@
 //! Cutting paths by regions and solids.
 
-use crate::geometry::{Bounds, FLUSH, Path, Region};
+use crate::geometry::{FLUSH, Path, Region};
 use crate::shape::{Geometry, Item, Shapes};
 use glam::{DAffine3, DVec2, DVec3};
 
 /// Those of some regions and solids that may cut a path. A level region cuts whatever is over or under it, and any other
 /// region only what lies in its plane.
 pub fn within_reach(path: &Item, others: &Shapes) -> Vec<Item> {
-    let Bounds { min, max } = path.rough_bounds().grown(2.0 * FLUSH);
-    let mut near = others.near(&Bounds { min: min.with_y(f64::MIN), max: max.with_y(f64::MAX) });
+    let mut near = others.near(&path.rough_bounds().grown(2.0 * FLUSH).column());
     near.retain(|other| {
         let Some(facing) = other.geometry.region().map(|region| region.plane.facing()) else { return true };
         let matrix = path.matrix_in(&other.frame);

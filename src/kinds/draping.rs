@@ -36,75 +36,82 @@ node! {
     }
 }
 
-fn drape(
-    cx: &mut Context,
-    DrapeInputs { shapes, field, thickness, lift, tolerance, bridge }: DrapeInputs,
-) -> Result {
+fn drape(cx: &mut Context, inputs: DrapeInputs) -> Result {
+    let DrapeInputs { shapes, field, thickness, lift, tolerance, bridge } = inputs;
     let frame = shapes.upright_frame();
     let into_frame = shapes.matrix_in(&frame);
     let in_plan = |point: DVec3| Plane::Plan.project(into_frame.transform_point3(point));
-    let course = |path: &Path| {
-        Curve::through(
-            path.points.iter().chain(path.closed.then(|| &path.points[0])).map(|&point| in_plan(point)),
-        )
-    };
-    let line = match &shapes.geometry {
-        Geometry::Path(path) => Some(course(path)),
-        Geometry::Region(_) => shapes.swept_paths().first().map(course),
+    // A road's region has the record of its centre line.
+    let path = match &shapes.geometry {
+        Geometry::Path(path) => Some(Path::clone(path)),
+        Geometry::Region(_) => shapes.swept_paths().into_iter().next(),
         _ => return Err(NodeError::wrong_item("shapes", "a plan region or a path", shapes)),
     };
-    let line = line.filter(|line| line.length() > FLUSH);
-    let span = line.as_ref().filter(|_| is_yes(bridge.of(shapes)));
+    let line =
+        path.map(|path| Curve::through(path.course().map(in_plan))).filter(|line| line.length() > FLUSH);
+    let span = if line.is_some() && is_yes(bridge.of(shapes)) { line.as_ref() } else { None };
+    let support = Support::under(shapes, &frame, field, span)?;
+    let draping: Draping<NodeError> =
+        Draping { ground: &|place| Ok(support.height(place)? + lift), tolerance, cancel: cx.cancel() };
+    let key =
+        (&support.field, quantised_matrix(frame), (line.as_ref().map(|line| &line.points), span.is_some()));
+    let upright = |expected| NodeError::wrong_item("shapes", expected, shapes);
 
-    // Only the ground near it enters the key, so a change elsewhere builds nothing.
-    let to_world = |place: DVec2| frame.transform_point3(Plane::Plan.lift(place));
-    let abutments = span.map(|line| [line.points[0], line.points[line.points.len() - 1]]);
-    let Bounds { min, max } =
-        shapes.rough_bounds().union(Bounds::of(abutments.into_iter().flatten().map(to_world)));
-    let field = field.narrowed(
-        &Bounds { min: min.with_y(-HIGHEST), max: max.with_y(HIGHEST) }.grown(FLUSH),
-        f64::INFINITY,
-    );
-    let on_the_ground = |place: DVec2| -> Result<f64> {
-        if field.is_constant() {
-            return Ok(lift);
-        }
-        Ok(quantised(height_of_ground(&field, to_world(place))? - frame.translation.y + lift))
-    };
-    let deck = abutments
-        .map(|[start, end]| Ok::<_, NodeError>([on_the_ground(start)?, on_the_ground(end)?]))
-        .transpose()?;
-    let ruler = std::cell::LazyCell::new(|| line.as_ref().map(Ruler::along));
-    let ground = &|place: DVec2| match (deck, span) {
-        (Some([start, end]), Some(line)) => {
-            let along = ruler.as_ref().map_or(0.0, |ruler| ruler.locate(place).y);
-            Ok(start + (end - start) * (along / line.length()).clamp(0.0, 1.0))
-        }
-        _ => on_the_ground(place),
-    };
-    let draping = Draping { ground, tolerance, cancel: cx.cancel() };
-    let key = (&field, quantised_matrix(frame), (line.as_ref().map(|line| &line.points), span.is_some()));
-
-    let geometry = match &shapes.geometry {
-        Geometry::Region(region) => {
-            let plan = region.mapped(|point| in_plan(region.plane.lift(point)));
-            let mut plan =
-                plan.map_err(|_| NodeError::wrong_item("shapes", "a region that is not upright", shapes))?;
-            plan.plane = Plane::Plan;
-            let plan = with_points_of_neighbours(cx, plan, &frame);
+    let geometry = if let Geometry::Region(region) = &shapes.geometry {
+        let plan = region
+            .mapped(|point| in_plan(region.plane.lift(point)))
+            .map_err(|_| upright("a region that is not upright"))?;
+        let plan = with_points_of_neighbours(cx, Region { plane: Plane::Plan, ..plan }, &frame);
+        cx.mesh(&(key, &plan.rings), || {
+            let ruler = line.as_ref().map(Ruler::along);
             let uv =
                 |place: DVec2| ruler.as_ref().map_or(place.with_y(-place.y), |ruler| ruler.locate(place));
-            cx.mesh(&(key, &plan.rings), || Ok::<_, NodeError>(draping.region(&plan)?.mesh(thickness, uv)))?
-        }
-        _ => {
-            let line = line
-                .as_ref()
-                .ok_or_else(|| NodeError::wrong_item("shapes", "a path that is not upright", shapes))?;
-            cx.remember(&key, |_| Ok(Geometry::from(Path::new(draping.line(&line.points)?, false)?)))?
-        }
+            Ok::<_, NodeError>(draping.region(&plan)?.mesh(thickness, uv))
+        })?
+    } else {
+        let line = line.as_ref().ok_or_else(|| upright("a path that is not upright"))?;
+        cx.remember(&key, |_| Ok(Geometry::from(Path::new(draping.line(&line.points)?, false)?)))?
     };
     let element = shapes.element.as_ref().map(|element| element.stretched(&into_frame));
     cx.emit(Item { frame, element, ..shapes.holding(geometry) })
+}
+
+/// What an item is laid on: the ground, or the deck of a bridge.
+struct Support<'a> {
+    /// Only as much of it as is near the item, so that a change elsewhere builds nothing.
+    field: Field,
+    /// Upright.
+    frame: &'a DAffine3,
+    /// Its line, and the heights of its ends.
+    deck: Option<(&'a Curve, [f64; 2])>,
+}
+
+impl<'a> Support<'a> {
+    fn under(item: &Item, frame: &'a DAffine3, field: &Field, span: Option<&'a Curve>) -> Result<Self> {
+        let ends = |line: &Curve| [line.points[0], line.points[line.points.len() - 1]];
+        let abutments =
+            span.into_iter().flat_map(ends).map(|end| frame.transform_point3(Plane::Plan.lift(end)));
+        let within = item.rough_bounds().union(Bounds::of(abutments)).between_heights(-HIGHEST, HIGHEST);
+        let mut support =
+            Self { field: field.narrowed(&within.grown(FLUSH), f64::INFINITY), frame, deck: None };
+        if let Some(line) = span {
+            let [start, end] = ends(line);
+            support.deck = Some((line, [support.height(start)?, support.height(end)?]));
+        }
+        Ok(support)
+    }
+
+    /// In the frame.
+    fn height(&self, place: DVec2) -> Result<f64> {
+        if let Some((line, [start, end])) = self.deck {
+            return Ok(start + (end - start) * (line.blended_distance(place) / line.length()).clamp(0.0, 1.0));
+        }
+        if self.field.is_unwired() {
+            return Ok(0.0);
+        }
+        let point = self.frame.transform_point3(Plane::Plan.lift(place));
+        Ok(quantised(height_of_ground(&self.field, point)? - self.frame.translation.y))
+    }
 }
 
 /// The height of the topmost ground over or under a point.

@@ -1,12 +1,14 @@
 //! Where a building stands on its lot.
 
 use super::parts::{self, Part, Parts};
-use super::{lot_tags, lots, operands};
+use super::{lot_sides, operands};
 use crate::geometry::build::lots::footprint::{self, Siting};
 use crate::geometry::{Plane, build::lots::Boundary};
 use crate::node::{Compass, Context, Result, Spec, Tag, node};
 use crate::shape::{Item, Tags, quantised};
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
+
+const PANEL_HEIGHT: f64 = 3.0;
 
 pub fn specs() -> Vec<Spec> {
     vec![FootprintInputs::spec("Streets")]
@@ -40,7 +42,7 @@ node! {
     outputs FootprintOutput {
         /// The plans. Each has its frame in the middle of its front, with +Z to the street.
         Shapes: Shapes,
-        /// A panel on each side of each plan, tagged `edge`: `street`, `party` or `rear`.
+        /// A panel 3 m high on each side of each plan, tagged `edge`: `street`, `party` or `rear`.
         Sides: Shapes,
         /// The lots that have no room for a building 3 m wide.
         Rest: Shapes,
@@ -51,7 +53,7 @@ fn footprint(cx: &mut Context, inputs: FootprintInputs) -> Result {
     let FootprintInputs { shapes, front, side, rear, depth, width, compass, .. } = inputs;
     let reaches = [inputs.__street_on, inputs.__street_back, inputs.__party_on, inputs.__party_back];
     let lot = operands::plan("shapes", shapes)?;
-    let boundaries = lot_tags::boundaries(&lot, reaches.map(|tag| tag.of(shapes)));
+    let boundaries = lot_sides::boundaries(&lot, reaches.map(|tag| tag.of(shapes)));
     let cancel = cx.cancel();
     let key = (&shapes.geometry, boundaries.iter().map(|&own| own as u8).collect::<Vec<u8>>());
     // The plan comes first, and then its panels.
@@ -68,13 +70,14 @@ fn footprint(cx: &mut Context, inputs: FootprintInputs) -> Result {
         let plan = Part {
             geometry: parts::about(&footprint.plan, origin),
             frame: DAffine3::from_translation(Plane::Plan.lift(origin)),
-            tags: half_span.under(&lot_tags::of(&sides, origin)),
+            tags: half_span.under(&lot_sides::tags(&sides, origin)),
             ..Part::default()
         };
-        Ok([plan].into_iter().chain(lots::panels(sides.into_iter(), 3.0)).collect())
+        Ok([plan].into_iter().chain(lot_sides::panels(&sides, PANEL_HEIGHT)).collect())
     })?;
     let Some((plan, sides)) = found.split_first() else {
-        cx.warn("there is no room for a building between its setbacks");
+        let DVec3 { x, z, .. } = shapes.frame.translation;
+        cx.warn(format!("the lot at x = {x:.0}, z = {z:.0} has no room for a building between its setbacks"));
         return cx.emit_to(FootprintOutput::Rest, shapes.clone());
     };
     // A whole building is made from it, and asks for many of its tags.

@@ -4,7 +4,8 @@ use super::draping::height_of_ground;
 use super::operands;
 use super::street_tags::StreetTags;
 use crate::base::{digest::Digest, limits};
-use crate::field::{Field, Graded, Levelled};
+use crate::document::Table;
+use crate::field::{Field, Graded, Ground, Levelled};
 use crate::geometry::{Plane, Region};
 use crate::node::{Context, NodeError, Result, Spec, node};
 use crate::planning::streets::standards::USUAL_WIDTH;
@@ -25,9 +26,12 @@ node! {
     /// Makes the ground level inside each region, at that region's own height. Along a path it makes the bed of a road, which
     /// is level across and smooth along, and has one height where paths meet.
     Field "level" ["flatten", "pad", "grade", "terrace", "road bed", "cut and fill"] => level;
-    role Role::default().taking(Thing::CentreLines, "regions").giving(Thing::Ground, "field");
+    role Role::default()
+        .taking(Thing::CentreLines, "regions")
+        .giving(Thing::Ground, "field")
+        .offered_with("road beds", Thing::CentreLines, Table::record([("falloff", 9.0.into())]));
     struct LevelInputs<'a> {
-        /// A body.
+        /// A body, such as a `ground`. Without one, roads are laid on a plain at height 0.
         field: &'a Field = field(),
         /// Plan regions, of which the later wins where two overlap, and paths. A path that lies at height 0 follows the
         /// ground, and any other keeps its own heights.
@@ -76,10 +80,16 @@ fn level(cx: &mut Context, LevelInputs { field, regions, falloff, width, tags }:
 
 fn graded(cx: &mut Context, ground: &Field, roads: Vec<Street>, falloff: f64) -> Result<Field> {
     let describe = |road: &Street| {
-        Digest::of(&(&road.points, (road.width, road.name), [road.is_bridge, road.is_roundabout]))
+        Digest::of(&(&road.points, (road.width, road.sort), [road.is_bridge, road.is_roundabout]))
     };
     let key: Vec<Digest> = roads.iter().map(describe).collect();
     cx.remember(&("graded", key), |key| {
+        let is_plain = ground.is_unwired();
+        let ground = &if is_plain {
+            Field::new(Digest::of(&"plain"), Ground([ground.clone()]))?
+        } else {
+            ground.clone()
+        };
         let network = Network::of(roads)?.with_nodes_at_corners(SHARP_CORNER);
         limits::ROAD_LENGTH
             .check(network.links.iter().map(|link| link.line.length()).sum::<f64>() as usize)?;

@@ -23,7 +23,8 @@
 //! | `surroundings` | Finds the doors and the walls round a stair's room |
 //! | `clipping` | Cuts paths by regions and solids |
 //! | `street_tags` | Reads what a map's tags say of a street |
-//! | `lot_tags` | Records on a lot what lies round it |
+//! | `street_items` | Makes the items that `streets` gives |
+//! | `lot_sides` | Records on a lot what lies round it, and makes panels of that |
 //! | `idioms` | The nodes that the editor writes by itself |
 //! | `surveying` | Samples the items of a study |
 
@@ -55,7 +56,7 @@ mod imports;
 mod landmarks;
 mod layouts;
 mod levelling;
-mod lot_tags;
+mod lot_sides;
 mod lots;
 mod materials;
 mod neighbours;
@@ -78,6 +79,7 @@ mod split;
 mod spread;
 mod stairs;
 mod storeys;
+mod street_items;
 mod street_tags;
 mod streets;
 mod studies;

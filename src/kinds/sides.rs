@@ -145,8 +145,7 @@ fn sharpness(ring: &[DVec2]) -> impl Iterator<Item = [f64; 2]> {
     /// A corner that is within about 20° of square leaves room for any window that a square one does.
     const SLIGHT: f64 = 0.4;
     let at = |corner: usize| {
-        let [before, here, after] = [ring.len() - 1, 0, 1].map(|step| ring[(corner + step) % ring.len()]);
-        let times = ((here - before).angle_to(after - here) / 2.0).tan() - 1.0;
+        let times = (planar::turn_at(ring, corner) / 2.0).tan() - 1.0;
         if times > SLIGHT { quantised(times) } else { 0.0 }
     };
     (0..ring.len()).map(move |side| [at(side), at(side + 1)])

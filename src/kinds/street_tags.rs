@@ -1,19 +1,25 @@
 //! What a path's tags say of it as a street. They are OpenStreetMap's.
 
 use crate::base::digest::Digest;
-use crate::geometry::Path;
+use crate::geometry::{Path, SURVEY};
 use crate::node::{Call, Needs, Read, Tag};
 use crate::planning::streets::Street;
 use crate::planning::streets::standards::Highway;
 use crate::shape::{Item, Scalar};
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 /// A `width` on a map that is outside this range is a mistake, or is not in metres.
 const LIKELY_WIDTHS: std::ops::RangeInclusive<f64> = 2.0..=40.0;
 /// Service roads that belong to one property.
 const PRIVATE_SERVICES: [&str; 4] = ["driveway", "parking_aisle", "drive-through", "emergency_access"];
+/// Roads on which no building has its door.
+const WITHOUT_FRONTAGE: [&str; 3] = ["motorway", "motorway_link", "trunk_link"];
+/// What has one of these tags, and no `highway`, is something else on a map.
+const OTHER_THINGS: [&str; 10] = [
+    "osm", "building", "railway", "waterway", "barrier", "power", "landuse", "leisure", "natural", "boundary",
+];
 const NAMES: [&str; 11] = [
-    "osm", "highway", "service", "lanes", "width", "pavement", "oneway", "bridge", "tunnel", "junction",
+    "area", "highway", "service", "lanes", "width", "pavement", "oneway", "bridge", "tunnel", "junction",
     "name",
 ];
 
@@ -25,22 +31,28 @@ pub fn is_yes(value: Option<Scalar>) -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub struct StreetTags([Tag; NAMES.len()]);
+pub struct StreetTags {
+    own: [Tag; NAMES.len()],
+    others: [Tag; OTHER_THINGS.len()],
+}
 
 impl Read for StreetTags {
     fn declare(_: &'static str, needs: &mut Needs) {
-        NAMES.into_iter().for_each(|name| Tag::declare(name, needs));
+        NAMES.into_iter().chain(OTHER_THINGS).for_each(|name| Tag::declare(name, needs));
     }
 
     #[allow(clippy::disallowed_methods, reason = "`declare` has declared these")]
     fn read(_: &'static str, call: Call) -> Self {
-        Self(NAMES.map(|name| Tag::read(name, call)))
+        Self {
+            own: NAMES.map(|name| Tag::read(name, call)),
+            others: OTHER_THINGS.map(|name| Tag::read(name, call)),
+        }
     }
 }
 
 impl StreetTags {
     fn get(self, item: &Item, name: &str) -> Option<Scalar> {
-        self.0[NAMES.iter().position(|own| *own == name)?].of(item)
+        self.own[NAMES.iter().position(|own| *own == name)?].of(item)
     }
 
     fn text(self, item: &Item, name: &str) -> String {
@@ -56,13 +68,14 @@ impl StreetTags {
         let is_private = PRIVATE_SERVICES.contains(&self.text(item, "service").as_str());
         let is_underground =
             is_yes(self.get(item, "tunnel")) && self.text(item, "tunnel") != "building_passage";
-        let is_from_a_map = self.get(item, "osm").is_some();
-        if is_private || is_underground || (is_from_a_map && item.geometry.region().is_some()) {
-            return None;
-        }
-        match self.text(item, "highway").as_str() {
-            "" => (!is_from_a_map).then_some(Highway::USUAL),
-            class => Highway::of(class),
+        let class = self.text(item, "highway");
+        let is_a_square = item.geometry.region().is_some() && is_yes(self.get(item, "area"));
+        if is_private || is_underground || is_a_square {
+            None
+        } else if class.is_empty() {
+            self.others.iter().all(|tag| tag.of(item).is_none()).then_some(Highway::USUAL)
+        } else {
+            Highway::of(&class)
         }
     }
 
@@ -84,20 +97,30 @@ impl StreetTags {
         Some(self.number(item, "width")? + 2.0 * self.number(item, "pavement")?)
     }
 
+    pub fn has_frontage(self, item: &Item) -> bool {
+        !is_yes(self.get(item, "bridge")) && !WITHOUT_FRONTAGE.contains(&self.text(item, "highway").as_str())
+    }
+
+    /// Whether it has the tag `bridge`, even to say that it is none.
+    pub fn tells_of_a_bridge(self, item: &Item) -> bool {
+        self.get(item, "bridge").is_some()
+    }
+
     fn is_roundabout(self, item: &Item) -> bool {
         matches!(self.text(item, "junction").as_str(), "roundabout" | "circular")
     }
 
     /// One of an item's paths. `matrix` leads from the item's frame to the street's coordinates.
     pub fn street(self, item: &Item, path: &Path, matrix: &DAffine3, [width, pavement]: [f64; 2]) -> Street {
-        let points = path.points.iter().chain(path.closed.then(|| &path.points[0]));
+        let points: Vec<DVec3> = path.course().map(|point| matrix.transform_point3(point)).collect();
         Street {
-            points: points.map(|&point| matrix.transform_point3(point)).collect(),
+            follows_ground: points.iter().all(|point| point.y.abs() < SURVEY),
+            points,
             width,
             pavement,
             is_bridge: is_yes(self.get(item, "bridge")),
             is_roundabout: self.is_roundabout(item),
-            name: Digest::of(&(self.text(item, "name").as_str(), self.text(item, "highway").as_str())).bits(),
+            sort: Digest::of(&(self.text(item, "name").as_str(), self.text(item, "highway").as_str())).bits(),
         }
     }
 }

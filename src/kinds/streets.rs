@@ -1,18 +1,20 @@
 //! Roads, pavements and blocks from centre lines.
 
+use super::street_items::{Keyed, StreetItems};
 use super::street_tags::StreetTags;
-use super::{clipping, construction, landmarks, operands, parts};
+use super::{landmarks, operands};
+use crate::document::Table;
 use crate::geometry::boolean::{Operation, combine_regions};
 use crate::geometry::planar::{self, convex_hull};
-use crate::geometry::{Bounds, Path, Plane, Region, skeleton};
+use crate::geometry::{Plane, Region, skeleton};
 use crate::node::{Context, NodeError, Result, Spec, node};
-use crate::planning::streets::{self, Crossing, Link, Network, Paving, Street, Surface};
-use crate::shape::{Geometry, Identity, Item, Scalar, Shapes, Tags, quantised};
+use crate::planning::streets::{self, Network, Paving, Street, Surface};
+use crate::shape::{Identity, Item, Scalar, Shapes};
 use glam::{DAffine3, DVec2, DVec3};
 use rayon::prelude::*;
 
-/// A bridge lies so far above the plan, so that it is seen over what it crosses.
-const DECK: f64 = 0.2;
+/// The corners of a site that goes by `margin` are cut off at so many times that.
+const SITE_CORNERS: f64 = 1.2;
 /// The work is done about a point of a grid of this step, for precision at map coordinates.
 const ORIGIN_STEP: f64 = 16_384.0;
 
@@ -32,7 +34,7 @@ node! {
         .giving(Thing::Kerbs, "kerbs")
         .giving(Thing::CentreLines, "lines")
         .giving(Thing::Crossings, "crossings")
-        .offered_with("streets", Thing::Network, crate::document::Table::record([("margin", 40.0.into())]));
+        .offered_with("streets", Thing::Network, Table::record([("margin", 40.0.into())]));
     struct StreetsInputs<'a> {
         /// Paths, or regions whose outlines are streets.
         shapes: &'a Shapes = shapes(),
@@ -55,7 +57,7 @@ node! {
         Shapes: Shapes,
         /// The land that is left. A scrap of under 50 m², or under 3 m wide, is an island instead.
         Blocks: Shapes,
-        /// Paths along the edges of the roads, with the road on their right.
+        /// A path along each edge of each road and junction, which lies on its right. It has the road's tags, and `beside`: `road`, `junction` or `underpass`.
         Kerbs: Shapes,
         /// The centre lines between junctions, tagged `width` and `pavement`.
         Lines: Shapes,
@@ -78,7 +80,7 @@ fn streets(cx: &mut Context, inputs: StreetsInputs) -> Result {
     for (index, item) in items.iter().enumerate() {
         let highway = tags.highway(item);
         let paths = item.geometry.paths();
-        let Some(highway) = highway.filter(|_| !paths.is_empty()) else {
+        let (Some(highway), false) = (highway, paths.is_empty()) else {
             if highway.is_some() && item.geometry.surface().is_some() {
                 cx.warn_of(index, item, "a solid or a sheet is no street; give a path");
             }
@@ -104,7 +106,7 @@ fn streets(cx: &mut Context, inputs: StreetsInputs) -> Result {
         within.first().map(|plan| plan.frame.translation.y).or(heights.reduce(f64::min)).unwrap_or_default();
     let network = Network::of(streets)?.with_landings();
     let paving = streets::pave(&network, site.as_ref(), radius, cx.cancel())?;
-    Results { network: &network, sources, frame, level, whole: cx.item }.emit(cx, paving, site)
+    emit(cx, &StreetItems { network: &network, sources, frame, level, whole: cx.item, tags }, paving, site)
 }
 
 /// The land to share out, in the plan of `frame`.
@@ -120,7 +122,7 @@ fn site(
         Ok(operands::plan("within", &item).map_err(refused)?.in_plan_of(&item.matrix_in(frame))?)
     };
     let plans = within.iter().enumerate().map(plan).collect::<Result<Vec<Region>>>()?;
-    let Some(margin) = margin.filter(|_| plans.is_empty()) else {
+    let (Some(margin), true) = (margin, plans.is_empty()) else {
         return Ok(combine_regions(&plans, Operation::Union)?);
     };
     // Each point stands for a small square, so that a single straight street has a hull too.
@@ -130,149 +132,51 @@ fn site(
     let points: Vec<DVec2> = streets.iter().flat_map(|street| &street.points).flat_map(around).collect();
     let Some(hull) = Region::from_outline(Plane::Plan, vec![convex_hull(&points)]) else { return Ok(None) };
     let distances = vec![margin; hull.points().count()];
-    Ok(skeleton::offset_sides(&hull, &distances, 1.2, cx.cancel())?.map(|moved| moved.region))
+    Ok(skeleton::offset_sides(&hull, &distances, SITE_CORNERS, cx.cancel())?.map(|moved| moved.region))
 }
 
-/// Makes items of what has been worked out. Each is known by where it lies, so no street elsewhere bears on it.
-struct Results<'a> {
-    network: &'a Network,
-    /// The item that each street is of.
-    sources: Vec<&'a Item>,
-    /// Of the network's coordinates.
-    frame: DAffine3,
-    /// The height of the plan.
-    level: f64,
-    /// What they are all children of.
-    whole: &'a Item,
+fn emit(cx: &mut Context, items: &StreetItems, paving: Paving, site: Option<Region>) -> Result {
+    let Paving { regions, kerbs, crossings } = paving;
+    let links = &items.network.links;
+    cx.announce(regions.len() + kerbs.len() + crossings.len() + links.len())?;
+    let cutter = |region: &Region| Item { geometry: region.clone().into(), ..Item::default() };
+    let site = site.as_ref().map(cutter);
+    let decks: Shapes = regions
+        .iter()
+        .filter(|(surface, _)| items.is_a_deck(*surface))
+        .map(|(_, deck)| cutter(deck))
+        .collect();
+    let regions = |are_blocks: bool| {
+        let own = regions.par_iter().filter(|(surface, _)| (*surface == Surface::Block) == are_blocks);
+        own.map(|(surface, region)| items.region(*surface, region)).collect()
+    };
+    emit_all(cx, StreetsOutput::Shapes, || regions(false))?;
+    emit_all(cx, StreetsOutput::Blocks, || regions(true))?;
+    emit_all(cx, StreetsOutput::Kerbs, || {
+        kerbs.par_iter().flat_map_iter(|kerb| items.kerbs(kerb, &decks)).collect()
+    })?;
+    emit_all(cx, StreetsOutput::Lines, || {
+        links.par_iter().flat_map_iter(|link| items.lines(link, site.as_ref())).collect()
+    })?;
+    emit_all(cx, StreetsOutput::Crossings, || {
+        crossings.iter().map(|crossing| items.crossing(crossing)).collect()
+    })
 }
 
-impl Results<'_> {
-    fn emit(&self, cx: &mut Context, paving: Paving, site: Option<Region>) -> Result {
-        let Paving { regions, kerbs, crossings } = paving;
-        cx.announce(regions.len() + kerbs.len() + crossings.len() + self.network.links.len())?;
-        let (blocks, paved): (Vec<_>, Vec<_>) =
-            regions.into_iter().partition(|(surface, _)| *surface == Surface::Block);
-        for (output, regions) in [(StreetsOutput::Shapes, paved), (StreetsOutput::Blocks, blocks)] {
-            if cx.is_wanted(output) {
-                self.emit_all(
-                    cx,
-                    output,
-                    regions.par_iter().map(|(surface, region)| self.region(*surface, region)).collect(),
-                )?;
-            }
-        }
-        if cx.is_wanted(StreetsOutput::Kerbs) {
-            let kerbs = kerbs.par_iter().filter_map(|(points, is_closed)| self.kerb(points, *is_closed));
-            self.emit_all(cx, StreetsOutput::Kerbs, kerbs.collect())?;
-        }
-        if cx.is_wanted(StreetsOutput::Lines) {
-            let site = site.map(|site| Item { geometry: site.into(), ..Item::default() });
-            let lines = self.network.links.par_iter().flat_map_iter(|link| self.lines(link, site.as_ref()));
-            self.emit_all(cx, StreetsOutput::Lines, lines.collect())?;
-        }
-        if cx.is_wanted(StreetsOutput::Crossings) {
-            self.emit_all(
-                cx,
-                StreetsOutput::Crossings,
-                crossings.iter().map(|crossing| self.crossing(crossing)).collect(),
-            )?;
-        }
-        Ok(())
+fn emit_all(cx: &mut Context, output: StreetsOutput, make: impl FnOnce() -> Vec<Keyed>) -> Result {
+    if !cx.is_wanted(output) {
+        return Ok(());
     }
-
-    /// Each item has its key in place of an identity.
-    fn emit_all(&self, cx: &mut Context, output: StreetsOutput, mut items: Vec<Item>) -> Result {
-        // An order that an edit elsewhere does not upset lets the nodes downstream keep their results.
-        let place = |item: &Item| [item.frame.translation.z, item.frame.translation.x];
-        items.sort_by(|a, b| place(a)[0].total_cmp(&place(b)[0]).then(place(a)[1].total_cmp(&place(b)[1])));
-        let keys: Vec<Identity> = landmarks::distinct(items.iter().map(|item| item.identity)).collect();
-        for (item, key) in items.into_iter().zip(keys) {
-            let Item { seed, identity, .. } = self.whole;
-            cx.emit_to(output, Item { seed: seed.child(key), identity: identity.child(key), ..item })?;
-        }
-        Ok(())
+    // An order that an edit elsewhere does not upset lets the nodes downstream keep their results.
+    let mut items = make();
+    let place = |(_, item): &Keyed| item.frame.translation;
+    items.sort_by(|a, b| place(a).z.total_cmp(&place(b).z).then(place(a).x.total_cmp(&place(b).x)));
+    let keys: Vec<Identity> = landmarks::distinct(items.iter().map(|(key, _)| *key)).collect();
+    for ((_, item), key) in items.into_iter().zip(keys) {
+        cx.emit_to(
+            output,
+            Item { seed: cx.item.seed.child(key), identity: cx.item.identity.child(key), ..item },
+        )?;
     }
-
-    /// An item whose frame lies at a point of the network's coordinates.
-    fn item(&self, key: Identity, origin: DVec3, geometry: Geometry, tags: &Tags) -> Item {
-        let frame = self.frame * DAffine3::from_translation(origin);
-        Item { identity: key, frame, tags: self.whole.tags.under(tags), ..self.whole.holding(geometry) }
-    }
-
-    fn in_the_world(&self, bounds: Bounds) -> Identity {
-        landmarks::of_bounds(bounds.transformed(&self.frame))
-    }
-
-    fn tags_of(&self, link: &Link) -> Tags {
-        let street = &self.network.streets[link.street];
-        let sizes = [("width", street.width.into()), ("pavement", street.pavement.into())];
-        let landing = (street.is_bridge && !link.is_bridge).then(|| ("bridge", "no".into()));
-        self.sources[link.street].tags.under(&sizes.into_iter().chain(landing).collect())
-    }
-
-    fn region(&self, surface: Surface, region: &Region) -> Item {
-        let part = |name: &str| Tags::from([("part", name.into())]);
-        let (tags, link) = match surface {
-            Surface::Road { link } => (part("road"), Some(&self.network.links[link])),
-            Surface::Footbridge { link } => (part("pavement"), Some(&self.network.links[link])),
-            Surface::Junction { arms } => {
-                (part("junction").under(&Tags::from([("arms", arms.into())])), None)
-            }
-            Surface::Pavement => (part("pavement"), None),
-            Surface::Island => (part("island"), None),
-            Surface::Block => (Tags::default(), None),
-        };
-        let (key, landmark) = landmarks::within_plan(region, &self.frame);
-        // A block's lots go by where they lie in its frame, which therefore stays put while the block changes a little.
-        let [min, max] = region.extent();
-        let origin =
-            landmark.filter(|_| surface == Surface::Block).unwrap_or(min.midpoint(max).map(quantised));
-        let lift = if link.is_some_and(|link| link.is_bridge) { DECK } else { 0.0 };
-        let at = Plane::Plan.lift(origin).with_y(self.level + lift);
-        let tags = link.map(|link| self.tags_of(link)).unwrap_or_default().under(&tags);
-        let item = self.item(key.child(lift), at, parts::about(region, origin), &tags);
-        let line = link.map(|link| link.line.points.iter().map(|point| Plane::Plan.lift(point - origin)));
-        match line.and_then(|line| rounded_path(line, false)) {
-            Some(line) => construction::along(&item.holding(line.into()), item.geometry.clone()),
-            None => item,
-        }
-    }
-
-    fn path(&self, points: &[DVec3], is_closed: bool, tags: &Tags) -> Option<Item> {
-        let bounds = Bounds::of(points.iter().copied());
-        let origin = bounds.centre().with_y(bounds.min.y).map(quantised);
-        let path = rounded_path(points.iter().map(|point| point - origin), is_closed)?;
-        Some(self.item(self.in_the_world(bounds), origin, path.into(), tags))
-    }
-
-    fn kerb(&self, points: &[DVec2], is_closed: bool) -> Option<Item> {
-        let points: Vec<DVec3> =
-            points.iter().rev().map(|&point| Plane::Plan.lift(point).with_y(self.level)).collect();
-        self.path(&points, is_closed, &Tags::default())
-    }
-
-    fn lines(&self, link: &Link, site: Option<&Item>) -> Vec<Item> {
-        let Ok(whole) = Path::new(link.points().collect(), false) else { return Vec::new() };
-        let pieces = match site {
-            Some(site) => clipping::clip(&whole, &DAffine3::IDENTITY, std::slice::from_ref(site), true),
-            None => vec![whole],
-        };
-        pieces
-            .iter()
-            .filter_map(|piece| self.path(&piece.points, piece.closed, &self.tags_of(link)))
-            .collect()
-    }
-
-    fn crossing(&self, &Crossing { link, place, way }: &Crossing) -> Item {
-        let origin = Plane::Plan.lift(place).with_y(self.level).map(quantised);
-        let key = self.in_the_world(Bounds::of([origin]).grown(4.0));
-        let mut item = self.item(key, origin, Geometry::None, &self.tags_of(&self.network.links[link]));
-        let ahead = Plane::Plan.lift(way);
-        item.frame.matrix3 = glam::DMat3::from_cols(DVec3::Y.cross(ahead), DVec3::Y, ahead);
-        item
-    }
-}
-
-fn rounded_path(points: impl Iterator<Item = DVec3>, is_closed: bool) -> Option<Path> {
-    Path::new(points.map(|point| point.map(quantised)).collect(), is_closed).ok()
+    Ok(())
 }

@@ -173,7 +173,7 @@ fn drop_to_ground(cx: &mut Context, DropInputs { shapes, field, rest, from, samp
     let matrix = shapes.matrix();
     let underside = shapes.geometry.bounds_under(|point| matrix.matrix3 * point).min.y;
     let tags = |low: f64, high: f64| Tags::from([("ground_low", low.into()), ("ground_high", high.into())]);
-    if field.is_constant() {
+    if field.is_unwired() {
         let level = quantised(shapes.frame.translation.y + underside);
         return cx.emit(shapes.tagged(&tags(level, level)));
     }

@@ -159,6 +159,19 @@ fn north_is_the_models_north_in_a_group_and_after_it() {
 }
 
 #[test]
+fn a_group_with_its_own_north_reads_by_its_item_and_tags_by_the_model() {
+    let nodes = r#""plan": (kind: "rectangle", width: 10, height: 4), "lot": (kind: "transform", shapes: (from: "plan"), rotate: (0, 90, 0)),
+        "call": (kind: "group", group: "g", for_each: "lot", lot: (from: "lot")), "out": (kind: "filter", shapes: (from: "call"), keep: "facing == 'east'")"#;
+    let groups = r#"groups: {"g": (own_north: true, nodes: {"lot": (kind: "input", name: "lot"), "sides": (kind: "sides", shapes: (from: "lot")),
+        "front": (kind: "filter", shapes: (from: "sides"), keep: "facing == 'south'")}, outputs: {"front": (from: "front")})}"#;
+    spans(
+        &measured(&mut Model::parse(&graph_with(nodes, groups)).unwrap()),
+        [2.0, 0.0, -5.0],
+        [2.0, 3.0, 5.0],
+    );
+}
+
+#[test]
 fn a_field_stays_where_it_is_for_each_run_of_a_group() {
     let nodes = r#""slope": (kind: "formula", value: "y - x / 2"), "lots": (kind: "ring", count: 2, radius: 10),
         "out": (kind: "group", group: "g", for_each: "lot", lot: (from: "lots"), ground: (from: "slope"))"#;

@@ -5,8 +5,9 @@ use crate::document::{Table, Wire};
 use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::edits::{nodes, wiring};
 use crate::editor::session::Session;
+use crate::geometry::{Plane, SURVEY, triangle};
 use crate::node::{Flow, Job, PortType, Spec, Thing};
-use crate::shape::Geometry;
+use crate::shape::{Geometry, Item};
 use glam::DVec3;
 use smol_str::SmolStr;
 
@@ -59,15 +60,34 @@ impl District {
     pub fn drawn(&self, session: &Session) -> Vec<SmolStr> {
         let sources = parts::taken(session, &self.streets, Thing::Network);
         let graph = session.graph();
+        let only_clips = |node: &SmolStr| {
+            session.carries_plans(&Wire::first_of(node)) && !sources.iter().any(|wire| wire.node == *node)
+        };
         let is_a_source = |node: &SmolStr| {
             sources.iter().any(|wire| wire.node == *node || graph.depends_on(&wire.node, node))
         };
         graph
             .nodes()
             .map(|(node, _)| node)
-            .filter(|node| session.role(node).job == Job::Drawn && is_a_source(node))
+            .filter(|node| session.role(node).job == Job::Drawn && is_a_source(node) && !only_clips(node))
             .cloned()
             .collect()
+    }
+
+    /// Of those, the one that passes nearest to a place in plan.
+    pub fn drawn_nearest(&self, session: &Session, place: DVec3) -> Option<SmolStr> {
+        let gap = |node: &SmolStr| {
+            let mut least = f64::INFINITY;
+            for line in session.items_on(&Wire::first_of(node)) {
+                let in_plan = |point| Plane::Plan.project(line.frame.transform_point3(point));
+                for side in line.geometry.paths().iter().flat_map(|path| path.segments()) {
+                    least =
+                        least.min(triangle::to_side_squared(Plane::Plan.project(place), side.map(in_plan)));
+                }
+            }
+            least
+        };
+        self.drawn(session).into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))
     }
 
     /// The last of its nodes that gives a thing.
@@ -93,6 +113,25 @@ impl District {
         };
         let steps = given.flat_map(|thing| session.libraries.offered_after(thing));
         steps.filter(move |(.., spec)| is_new(spec)).map(|(name, fields, _)| (name.clone(), fields))
+    }
+
+    /// Gives it a ground, if it has none and a bridge or a street with heights of its own needs one.
+    fn grade(&self, session: &mut Session) -> Option<()> {
+        let is_raised = |line: Item| {
+            let is_a_bridge = line.tags.get("bridge").is_some_and(|value| value.to_string() != "no");
+            matches!(line.geometry, Geometry::Path(_))
+                && (is_a_bridge || line.rough_bounds().size().y > SURVEY)
+        };
+        let sources = parts::taken(session, &self.streets, Thing::Network);
+        let mut lines = sources.iter().flat_map(|source| session.items_on(source));
+        if self.giving(session, Thing::Ground).is_some() || !lines.any(is_raised) {
+            return None;
+        }
+        let (name, fields, _) = session.libraries.step(Thing::CentreLines, Thing::Ground)?;
+        let node =
+            adding::add_node(session, &name, fields, Arrival { is_hidden: true, ..Arrival::default() })?;
+        self.join(session, &node);
+        Some(())
     }
 
     /// Wires a new node to all that it takes, and to all that take what it gives.
@@ -146,6 +185,9 @@ pub fn add(
     let district = District::of(session, after)?;
     let is_given = |thing: &Thing| SHARED.contains(thing) && district.giving(session, *thing).is_some();
     spec.role.takes.iter().map(|(thing, _)| thing).find(|thing| is_given(thing))?;
+    if spec.role.input_for(Thing::Ground).is_some() {
+        district.grade(session);
+    }
     let node = adding::add_node(
         session,
         name,
@@ -168,7 +210,7 @@ fn add_street(
     line: &Wire,
     arrival: Arrival,
 ) -> Option<SmolStr> {
-    let known = all_streets(session).next().filter(|_| session.role(&line.node).job == Job::Drawn);
+    let known = if session.role(&line.node).job == Job::Drawn { all_streets(session).next() } else { None };
     let streets = match known {
         Some(streets) => {
             for line in [line].into_iter().chain(arrival.others) {

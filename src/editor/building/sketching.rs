@@ -1,5 +1,6 @@
 //! Adding an outline that has been drawn, and finding the one behind what is picked.
 
+use super::districts::District;
 use super::drawn::round_lengths;
 use super::parts::{self, Building, PLAN};
 use super::{filters, floors, placing, rooms};
@@ -105,6 +106,11 @@ pub fn outline_behind(session: &Session) -> Option<SmolStr> {
     let selected = session.selected_wire()?;
     if Building::of(session, &selected).storeys.is_some() {
         return None;
+    }
+    if let Some(district) = District::of(session, &selected)
+        && let Some((_, point)) = session.picked().and_then(|picked| picked.clicked.last())
+    {
+        return district.drawn_nearest(session, *point);
     }
     parts::drawn_behind(session, &selected).map(|drawn| drawn.node).filter(|node| *node != selected.node)
 }

@@ -43,7 +43,7 @@ impl Purpose {
     pub(super) fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a graph",
-            Self::Import => "Import a plan, a mesh or a heightmap",
+            Self::Import => "Import a plan, a map, a mesh or a heightmap",
             Self::Save(_) => "Save the graph",
             Self::Export => "Export the model",
             Self::Schedule => "Save the schedule",

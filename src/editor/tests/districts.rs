@@ -27,9 +27,23 @@ fn a_dropped_map_offers_streets_then_lots_then_buildings() {
     assert_eq!(desk.problems(), [""; 0]);
     assert_eq!(desk.outputs(), ["buildings", "paving", "trees", "lamps"]);
     assert!(
-        desk.input("lots", "fronts").contains("kerbs") && desk.input("trees", "within").contains("court")
+        desk.input("lots", "fronts").contains("lines") && desk.input("trees", "within").contains("court")
     );
     assert!(!desk.elements(crate::shape::Class::Door).is_empty() && !desk.shows("Add lots"));
+}
+
+#[test]
+fn the_paving_of_a_bridge_brings_the_ground_that_raises_it() {
+    let tagged = r#""road": (kind: "polyline", points: [(0, 0, -40), (0, 0, 40)]),
+        "along": (kind: "tag", shapes: (from: "road"), name: "bridge", value: "'yes'"),
+        "streets": (kind: "streets", shapes: [(from: "across"), (from: "along")])}, outputs: {"streets": (from: "streets")})"#;
+    let mut desk = Desk::new(Some(&(LINES[..LINES.find(r#""along""#).unwrap()].to_owned() + tagged)));
+    desk.select("streets");
+    desk.click("Add paving");
+    assert_eq!(desk.problems(), [""; 0]);
+    let paving = desk.workspace().session.items_on(&Wire::first_of("paving"));
+    let top = paving.iter().map(|item| item.rough_bounds().max.y).fold(0.0, f64::max);
+    assert!((top - (5.5 + 0.12)).abs() < 0.05, "{top}");
 }
 
 #[test]
@@ -41,7 +55,26 @@ fn drawn_lines_join_one_network_and_move_with_their_junction() {
     }
     assert_eq!((desk.outputs(), desk.problems().len()), (vec!["streets".to_owned()], 0));
     let middle = desk.in_view([0.0; 3]);
-    desk.drag(middle, desk.in_view([8.0, 0.0, 6.0]));
+    // The last move and the release come in one frame.
+    let [halfway, end] = [[4.0, 0.0, 3.0], [8.0, 0.0, 6.0]].map(|place| desk.in_view(place));
+    let press = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let moved = Event::PointerMoved;
+    for frame in [
+        vec![moved(middle)],
+        vec![press(middle, true)],
+        vec![moved(halfway)],
+        vec![moved(halfway)],
+        vec![moved(end), press(end, false)],
+    ] {
+        desk.harness.input_mut().events.extend(frame);
+        desk.harness.step();
+    }
+    desk.settle();
     let session = &desk.workspace().session;
     let middles = ["across", "along"]
         .map(|line| session.items_on(&Wire::first_of(line))[0].geometry.paths()[0].points.clone());

@@ -272,7 +272,7 @@ impl FittingHandles {
         projection: &Projection,
         session: &mut Session,
     ) -> Option<()> {
-        self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        self.dragged.take_if(|_| !marks::is_held(ui));
         let was_at = self.on_screen.take();
         let fittings = &Fittings::picked(session)?;
         let placement = session.evaluated.focus().host * session.picked()?.placement;

@@ -197,7 +197,7 @@ impl Gizmo {
         let (pointer, pressed_at, is_free) = ui.input(|input| {
             (input.pointer.latest_pos(), input.pointer.press_origin(), input.modifiers.command)
         });
-        self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        self.dragged.take_if(|_| !marks::is_held(ui));
         let node =
             session.selected().filter(|_| session.picked().is_none_or(|picked| picked.hosts.is_none()))?;
         let handles = handles(session, &node)?;

@@ -26,7 +26,7 @@ impl Junctions {
     }
 
     pub fn show(&mut self, ui: &Ui, projection: &Projection, session: &mut Session) -> Option<()> {
-        self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        self.dragged.take_if(|_| !marks::is_held(ui));
         let district = District::around(session, &session.selected()?)?;
         if let Some((meeting, height)) = &self.dragged {
             let (pointer, is_free) = ui.input(|input| (input.pointer.latest_pos(), input.modifiers.command));

@@ -21,6 +21,15 @@ pub fn handle(ui: &Ui, at: Pos2, label: &str) -> Response {
     response.on_hover_cursor(CursorIcon::Grab)
 }
 
+/// Whether a drag goes on. In a slow frame the pointer may both move and let go, and that move counts.
+pub fn is_held(ui: &Ui) -> bool {
+    ui.input(|input| {
+        let pointer = &input.pointer;
+        let is_last_move = pointer.primary_released() && pointer.delta() != Vec2::ZERO;
+        (pointer.primary_down() || is_last_move) && !pointer.primary_pressed()
+    })
+}
+
 /// A point that has been placed.
 pub fn dot(painter: &Painter, at: Pos2, radius: f32) {
     painter.circle(at, radius, theme::BRIGHT, Stroke::new(2.0, theme::HANDLE));

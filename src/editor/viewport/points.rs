@@ -247,7 +247,7 @@ impl Points {
         projection: &Projection,
         session: &mut Session,
     ) -> Option<()> {
-        self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        self.dragged.take_if(|_| !marks::is_held(ui));
         let pressed = ui
             .input(|input| input.pointer.press_origin())
             .filter(|_| response.drag_started_by(PointerButton::Primary));

@@ -118,7 +118,7 @@ fn grip(session: &Session, node: &str, eye: DVec3) -> Option<Grip> {
 
 impl Sizes {
     pub fn show(&mut self, ui: &Ui, projection: &Projection, session: &mut Session) -> Option<()> {
-        self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        self.dragged.take_if(|_| !marks::is_held(ui));
         // A facade is what shows of its storeys.
         let floors = |node: &SmolStr| {
             let is_facade =

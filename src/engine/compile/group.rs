@@ -33,6 +33,8 @@ pub fn of(name: &SmolStr, plan: Plan) -> Group {
             }
         }
     }
+    // A run that is not told where north is reads the directions in its own frame.
+    needs.reads_compass_tags &= !plan.graph.has_own_north();
     needs.add_unprefixed_tags();
     needs.tags.sort_unstable();
     needs.tags.dedup();
@@ -75,7 +77,11 @@ fn digest(plan: &Plan) -> Digest {
         digester.add(&[parameter.number("min"), parameter.number("max")]).add(&parameter.adjusted());
         digester.add(&parameter.of());
     }
-    digester.add(&plan.graph.for_each()).add(&plan.graph.varies_with()).finish()
+    digester
+        .add(&plan.graph.for_each())
+        .add(&plan.graph.varies_with())
+        .add(&plan.graph.has_own_north())
+        .finish()
 }
 
 /// The engine does the work of these itself.

@@ -263,7 +263,10 @@ impl Core<'_> {
 
     /// By more than a wall's thickness.
     fn reaches_into(&self, other: &Self) -> bool {
-        self.probes(guess::NEAR_FLOOR).any(|probe| self.plan.contains(probe) && other.plan.contains(probe))
+        // The probe at a square corner lies on the next side, which may be a party wall.
+        let is_well_within =
+            |probe: DVec2| other.plan.contains(probe) && other.distance_squared(probe) > TOUCHING * TOUCHING;
+        self.probes(guess::NEAR_FLOOR).any(|probe| self.plan.contains(probe) && is_well_within(probe))
     }
 
     fn touches(&self, other: &Self) -> bool {
@@ -273,9 +276,11 @@ impl Core<'_> {
     }
 
     fn gap_squared(&self, point: DVec2) -> f64 {
-        if self.plan.contains(point) {
-            return 0.0;
-        }
+        if self.plan.contains(point) { 0.0 } else { self.distance_squared(point) }
+    }
+
+    /// From its outline.
+    fn distance_squared(&self, point: DVec2) -> f64 {
         self.plan.sides().map(|side| triangle::to_side_squared(point, side)).fold(f64::INFINITY, f64::min)
     }
 }

@@ -138,11 +138,13 @@ impl<E: From<GeometryError>> Draping<'_, E> {
     fn stray(&self, corners @ [a, b, c]: [DVec3; 3]) -> Result<Option<DVec3>, E> {
         let longest =
             planar::around(&corners).map(|[from, to]| in_plan(to - from).length()).fold(0.0, f64::max);
-        if in_plan(b - a).perp_dot(in_plan(c - a)) < FINEST * longest {
+        let doubled_area = in_plan(b - a).perp_dot(in_plan(c - a));
+        if doubled_area < FINEST * longest {
             return Ok(None);
         }
         // The middles of a coarse grid of smaller triangles come first, and those of a fine one only if they all fit.
-        let fine = ((longest / SPACING).ceil() as usize).min(MOST_STEPS);
+        let fine =
+            ((doubled_area.sqrt() / SPACING).max(longest / (3.0 * SPACING)).ceil() as usize).min(MOST_STEPS);
         for steps in [2].into_iter().chain((fine > 2).then_some(fine)) {
             let mut worst = (MARGIN * self.tolerance, None);
             let upright = (0..steps).flat_map(|row| {

@@ -34,9 +34,16 @@ impl Curve {
         (self.points[facet + 1] - self.points[facet]).normalize_or_zero()
     }
 
-    pub fn point_at(&self, distance: f64) -> DVec2 {
+    /// The facet at a distance, and the share of the way along that.
+    fn share_at(&self, distance: f64) -> (usize, f64) {
         let facet = self.facet_at(distance);
-        self.points[facet].move_towards(self.points[facet + 1], distance - self.distances[facet])
+        let [start, end] = [self.distances[facet], self.distances[facet + 1]];
+        (facet, ((distance - start) / (end - start).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
+    }
+
+    pub fn point_at(&self, distance: f64) -> DVec2 {
+        let (facet, share) = self.share_at(distance);
+        self.points[facet].lerp(self.points[facet + 1], share)
     }
 
     /// The points strictly between two distances. Those within `margin` of either are left out.
@@ -64,6 +71,17 @@ impl Curve {
         }
     }
 
+    /// How far along it a point beside it lies. Every facet has a say, the nearer the more, so this never jumps inside a bend.
+    pub fn blended_distance(&self, point: DVec2) -> f64 {
+        let weighted = |(facet, [start, end]): (usize, &[f64; 2])| {
+            let mitred = self.mitred(facet);
+            let along = start + (point - mitred.ends[0]).dot(mitred.way);
+            DVec2::new(along, 1.0) * (end - start) / (mitred.distance_squared(point) + 1.0).powi(3)
+        };
+        let sum: DVec2 = self.distances.array_windows().enumerate().map(weighted).sum();
+        sum.x / sum.y
+    }
+
     /// For each place where it crosses another, the distances along both.
     pub fn crossings(&self, other: &Self) -> impl Iterator<Item = [f64; 2]> {
         let pairs = (1..self.points.len())
@@ -82,9 +100,7 @@ impl Curve {
 
     /// Of values that are given for its points, the one at a distance.
     pub fn value_at(&self, values: &[f64], distance: f64) -> f64 {
-        let facet = self.facet_at(distance);
-        let [start, end] = [self.distances[facet], self.distances[facet + 1]];
-        let share = ((distance - start) / (end - start).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let (facet, share) = self.share_at(distance);
         values[facet] + (values[facet + 1] - values[facet]) * share
     }
 }

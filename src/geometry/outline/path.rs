@@ -31,6 +31,11 @@ impl Path {
         planar::around(&self.points).take(self.points.len() - usize::from(!self.closed))
     }
 
+    /// Its points, and the first again if it is closed.
+    pub fn course(&self) -> impl Iterator<Item = DVec3> + '_ {
+        self.points.iter().chain(self.closed.then(|| &self.points[0])).copied()
+    }
+
     /// Its points, with more along each segment that is longer than `longest`.
     pub fn divided(&self, longest: f64) -> Vec<DVec3> {
         let steps = self.segments().flat_map(|[from, to]| {

@@ -2,7 +2,6 @@
 
 use super::path::Path;
 use crate::base::angle::sin_cos;
-use crate::base::digest::float_key;
 use crate::base::{limits, memory};
 use crate::geometry::planar::noding::lies_on;
 use crate::geometry::planar::overlay::Overlay;
@@ -90,7 +89,7 @@ impl Region {
     /// What an overlay left, without points along straight edges; `None` if that is nothing.
     pub fn from_outline(plane: Plane, rings: Vec<Vec<DVec2>>) -> Option<Self> {
         // A point where rings touch must stay in both.
-        let bits = |point: &DVec2| point.to_array().map(float_key);
+        let bits = |point: &DVec2| planar::point_key(*point);
         let uses = LazyCell::new(|| {
             let mut uses = rustc_hash::FxHashMap::<_, u32>::default();
             rings.iter().flatten().for_each(|point| *uses.entry(bits(point)).or_default() += 1);
@@ -124,8 +123,7 @@ impl Region {
         let mut points = indexmap::IndexMap::with_capacity_and_hasher(count, rustc_hash::FxBuildHasher);
         let mut edges = Vec::with_capacity(count);
         for ring in &self.rings {
-            let mut name =
-                |&point: &DVec2| points.insert_full(point.to_array().map(float_key), point).0 as u32;
+            let mut name = |&point: &DVec2| points.insert_full(planar::point_key(point), point).0 as u32;
             edges.extend(planar::around(&ring.iter().map(&mut name).collect::<Vec<_>>()));
         }
         (points.into_values().collect(), edges)

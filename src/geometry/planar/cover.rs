@@ -176,9 +176,10 @@ pub fn borders<L: Copy + PartialEq>(
         let now = place_in_sweep(event);
         let ends_here = |state: &u32| states[*state as usize].0.to == rank;
         // Most events end a chain, and to look for that is quicker than to search by geometry.
-        let found = arriving[rank as usize]
-            .filter(|_| crossed.len() < MANY_CHAINS)
-            .and_then(|state| position(&crossed, state));
+        let found = match arriving[rank as usize] {
+            Some(state) if crossed.len() < MANY_CHAINS => position(&crossed, state),
+            _ => None,
+        };
         let first =
             found.map(|at| at - crossed[..at].iter().rev().take_while(|state| ends_here(state)).count());
         let first = first.unwrap_or_else(|| {

@@ -28,5 +28,7 @@ pub use edge::{Edge, around, cancel, chains, reversed, ring_edges, undirected};
 pub use edge_tree::EdgeTree;
 pub use lattice::mesh_evenly;
 pub use plane::{Plane, axes_from_behind, face_axes};
-pub use polygon::{convex_hull, extent, joined_spans, nesting, rectangle, ring_area, rings, winding};
+pub use polygon::{
+    convex_hull, extent, joined_spans, nesting, point_key, rectangle, ring_area, rings, turn_at, winding,
+};
 pub use triangulate::{quadrilateral, triangulate};

@@ -18,6 +18,17 @@ pub fn orientation(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     robust::orient2d(coord(a), coord(b), coord(c))
 }
 
+/// Equal for equal points, and for no others.
+pub fn point_key(point: DVec2) -> [u64; 2] {
+    point.to_array().map(crate::base::digest::float_key)
+}
+
+/// By how much a ring turns left at one of its points, in radians.
+pub fn turn_at(ring: &[DVec2], index: usize) -> f64 {
+    let [before, here, after] = [ring.len() - 1, 0, 1].map(|step| ring[(index + step) % ring.len()]);
+    (here - before).angle_to(after - here)
+}
+
 /// Positive if the ring runs counter-clockwise.
 pub fn ring_area(ring: &[DVec2]) -> f64 {
     around(ring).map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>() / 2.0

@@ -30,18 +30,28 @@ pub struct Bed {
     pub width: f64,
 }
 
-/// A street that lies at height zero all along follows the `ground`, and any other keeps its own heights. Bridges get no bed.
+/// Bridges get no bed.
 pub fn grade<E>(network: &Network, ground: impl Fn(DVec2) -> Result<f64, E>) -> Result<Vec<Bed>, E> {
     let profile = |index: usize| Profile::of(network, index, &ground);
     let profiles = (0..network.links.len()).map(profile).collect::<Result<Vec<_>, E>>()?;
     let mut heights = node_heights(network, &profiles);
     raise_for_bridges(network, &profiles, &mut heights);
-    let on_the_ground = network.links.iter().zip(&profiles).filter(|(link, _)| !link.is_bridge);
-    Ok(on_the_ground
-        .map(|(link, profile)| {
-            profile.bed(link, link.ends.map(|node| heights[node]), network.streets[link.street].width)
-        })
-        .collect())
+    let mut beds = Vec::new();
+    for (index, (link, profile)) in network.links.iter().zip(&profiles).enumerate() {
+        let (ends, width) = (link.ends.map(|node| heights[node]), network.street_of(index).width);
+        if !link.is_bridge {
+            beds.push(profile.bed(link, ends, width));
+            continue;
+        }
+        // A deck goes by the ground at its ends, so one that no road leads to gets a mound there.
+        for end in (0..2)
+            .filter(|&end| network.nodes[link.ends[end]].iter().all(|arm| network.links[arm.link].is_bridge))
+        {
+            let (tip, way) = link.leading_from(end, 0.0);
+            beds.push(Bed { line: Curve::through([tip, tip - way]), heights: vec![ends[end]; 2], width });
+        }
+    }
+    Ok(beds)
 }
 
 /// How a link would rise and fall if it had no junctions.
@@ -59,7 +69,7 @@ impl Profile {
         let length = link.line.length();
         let count = if link.is_bridge { 1 } else { (length / STEP).ceil().max(1.0) as usize };
         let distances = (0..=count).map(|step| length * step as f64 / count as f64);
-        let heights = if network.street_of(index).points.iter().all(|point| point.y.abs() < SURVEY) {
+        let heights = if network.street_of(index).follows_ground {
             smoothed(
                 &distances
                     .map(|distance| ground(link.line.point_at(distance)))
@@ -168,6 +178,18 @@ fn node_heights(network: &Network, profiles: &[Profile]) -> Vec<f64> {
         }
     }
     let mut heights: Vec<f64> = sums.iter().map(|(sum, count)| sum / f64::max(*count, 1.0)).collect();
+    // Where a street that has heights of its own meets one that follows the ground, it has its way.
+    let mut given = vec![(0.0, 0.0); network.nodes.len()];
+    for (link, profile) in links().filter(|(link, _)| !network.streets[link.street].follows_ground) {
+        for (node, share) in link.ends.into_iter().zip([0.0, 1.0]) {
+            let (sum, count) = &mut given[cluster_of[node]];
+            (*sum, *count) = (*sum + profile.at(share), *count + 1.0);
+            heights[cluster_of[node]] = *sum / *count;
+        }
+    }
+    // A cluster gives way by less the more arms it has, and not at all if its height was given.
+    let yielding =
+        |cluster: usize| if given[cluster].1 > 0.0 { 0.0 } else { 1.0 / f64::max(sums[cluster].1, 2.0) };
     for _ in 0..ROUNDS {
         let before = heights.clone();
         for (link, profile) in links() {
@@ -176,8 +198,8 @@ fn node_heights(network: &Network, profiles: &[Profile]) -> Vec<f64> {
             let most = STEEP.max(1.5 * hill) * profile.slope_length().max(0.0);
             let rise = before[end] - before[start];
             let excess = rise - rise.clamp(-most, most);
-            heights[start] += excess / sums[start].1.max(2.0);
-            heights[end] -= excess / sums[end].1.max(2.0);
+            heights[start] += excess * yielding(start);
+            heights[end] -= excess * yielding(end);
         }
     }
     cluster_of.iter().map(|&cluster| heights[cluster]).collect()

@@ -5,7 +5,7 @@ use super::strip::{Bends, Facet, GENTLE, StripEdge};
 use crate::base::limits::OverLimit;
 use crate::geometry::outline::Curve;
 use crate::geometry::planar::overlay::{Border, Overlay};
-use crate::geometry::planar::{self, Edge};
+use crate::geometry::planar::{self, Edge, turn_at};
 use crate::geometry::{FLUSH, SURVEY};
 use glam::DVec2;
 use rustc_hash::FxHashMap;
@@ -171,11 +171,6 @@ fn back(stretches: &[Stretch], bends: Bends) -> Vec<DVec2> {
         bends.corner(one.ends[1], next.ends[0], |point| ring.push(point));
     }
     ring
-}
-
-fn turn_at(points: &[DVec2], index: usize) -> f64 {
-    let [before, here, after] = [points.len() - 1, 0, 1].map(|step| points[(index + step) % points.len()]);
-    (here - before).angle_to(after - here)
 }
 
 /// The steps of a rounded bend are no corners.

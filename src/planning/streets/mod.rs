@@ -1,6 +1,6 @@
 //! From centre lines to roads, junctions, pavements and blocks.
 //!
-//! After [`snapping`] onto each other, the lines are noded into a [`network`]. Each link is widened into a [`strip`]. The
+//! After [`snapping`] onto each other, the lines are [`noded`] into a [`network`]. Each link is widened into a [`strip`]. The
 //! outline of all those is the [`kerbs`], whose corners are rounded, and which show how far each junction reaches along its
 //! arms. One overlay of all that is the [`paving`]: a [`mosaic`] whose faces share their points, and so cover the site once.
 //!
@@ -13,6 +13,7 @@ mod grading;
 mod kerbs;
 mod mosaic;
 mod network;
+mod noded;
 mod paving;
 mod snapping;
 pub mod standards;
@@ -21,6 +22,6 @@ mod strip;
 
 pub use grading::{Bed, grade};
 pub use network::{Link, Network};
-pub use paving::{Crossing, Paving, Surface, pave};
+pub use paving::{Crossing, Kerb, Paving, Surface, pave};
 pub use snapping::SNAP;
 pub use street::Street;

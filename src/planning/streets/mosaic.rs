@@ -97,7 +97,7 @@ impl<L: Copy + Ord> Mosaic<L> {
         outlines[0].clear();
         let region = |edges: &Vec<Edge>| {
             let mut rings = planar::rings(edges, |name| self.overlay.point(name));
-            part_loops(&mut rings, |name| uses[name as usize] > 3);
+            split_off_loops(&mut rings, |name| uses[name as usize] > 3);
             let rings = rings.iter().map(|ring| self.corners(ring, true, |name| uses[name as usize] > 2));
             let mut rings: Vec<Vec<DVec2>> = rings.filter(|ring| ring.len() > 2).map(from_least).collect();
             rings.sort_by(|a, b| place(a[0]).total_cmp(&place(b[0])));
@@ -106,21 +106,30 @@ impl<L: Copy + Ord> Mosaic<L> {
         outlines.iter().map(region).collect()
     }
 
-    /// The lines that have a face of one sort on their left and one of another on their right. A closed one is marked so.
+    /// The lines that have a face of some sort on their left, and one face on their right. A closed one is marked so.
     pub fn lines_between(
         &self,
         is_left: impl Fn(L) -> bool,
         is_right: impl Fn(L) -> bool,
-    ) -> Vec<(Vec<DVec2>, bool)> {
-        let is_wanted =
-            |side: &Border<usize>| is_left(self.labels[side.left]) && is_right(self.labels[side.right]);
-        let edges: Vec<Edge> = self.sides().filter(is_wanted).map(|side| side.edge).collect();
-        let line = |chain: Vec<u32>| {
-            let is_closed = chain.first() == chain.last();
-            let points = self.corners(&chain[usize::from(is_closed)..], is_closed, |_| false);
-            (if is_closed { from_least(points) } else { points }, is_closed)
-        };
-        planar::chains(&edges).into_iter().map(line).collect()
+    ) -> Vec<(L, Vec<DVec2>, bool)> {
+        let mut sides: Vec<Border<usize>> = self
+            .sides()
+            .filter(|side| is_left(self.labels[side.left]) && is_right(self.labels[side.right]))
+            .collect();
+        sides.sort_by_key(|side| side.right);
+        let mut lines = Vec::new();
+        for own in sides.chunk_by(|a, b| a.right == b.right) {
+            for chain in planar::chains(&own.iter().map(|side| side.edge).collect::<Vec<Edge>>()) {
+                let is_closed = chain.first() == chain.last();
+                let points = self.corners(&chain[usize::from(is_closed)..], is_closed, |_| false);
+                lines.push((
+                    self.labels[own[0].right],
+                    if is_closed { from_least(points) } else { points },
+                    is_closed,
+                ));
+            }
+        }
+        lines
     }
 
     fn corners(&self, names: &[u32], is_closed: bool, is_pinned: impl Fn(u32) -> bool) -> Vec<DVec2> {
@@ -136,7 +145,7 @@ impl<L: Copy + Ord> Mosaic<L> {
 }
 
 /// Where a hole touches the outline, makes it a ring of its own, as other programs expect. Only `is_crowded` points can.
-fn part_loops(rings: &mut Vec<Vec<u32>>, is_crowded: impl Fn(u32) -> bool) {
+fn split_off_loops(rings: &mut Vec<Vec<u32>>, is_crowded: impl Fn(u32) -> bool) {
     let mut loops = Vec::new();
     for ring in rings.iter_mut() {
         let mut kept: Vec<u32> = Vec::with_capacity(ring.len());

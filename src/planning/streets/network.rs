@@ -1,12 +1,12 @@
 //! The streets as a graph: links between the nodes at which they meet, end or change.
 
-use super::snapping::{SNAP, place_key, snap};
+use super::noded::Noded;
+use super::snapping::snap;
 use super::street::Street;
 use crate::base::limits::OverLimit;
 use crate::geometry::outline::Curve;
 use crate::geometry::outline::chaining::{Chain, chains};
-use crate::geometry::planar::overlay::Overlay;
-use crate::geometry::planar::{Edge, undirected};
+use crate::geometry::planar::point_key;
 use crate::geometry::{FLUSH, Plane};
 use glam::{DVec2, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -89,8 +89,10 @@ impl Network {
         }
         snap(&mut streets);
         let bridges = bridges(&streets);
-        let abutments = bridges.iter().flat_map(|link| [0, 1].map(|end| place_key(link.tip(end)))).collect();
-        let mut links = GroundLines::of(&streets)?.links(&streets, &abutments);
+        let abutments = bridges.iter().flat_map(|link| [0, 1].map(|end| point_key(link.tip(end)))).collect();
+        let courses = Noded::of(&streets)?.courses(&streets, &abutments);
+        let mut links: Vec<Link> =
+            courses.iter().map(|(street, points)| Link::through(*street, points, false)).collect();
         links.extend(bridges);
         let mut network = Self { streets, links, nodes: Vec::new() };
         network.find_nodes();
@@ -111,7 +113,7 @@ impl Network {
         self.nodes.clear();
         for (index, link) in self.links.iter_mut().enumerate() {
             for end in 0..2 {
-                let node = *numbers.entry(place_key(link.tip(end))).or_insert(self.nodes.len());
+                let node = *numbers.entry(point_key(link.tip(end))).or_insert(self.nodes.len());
                 self.nodes.resize_with(self.nodes.len().max(node + 1), SmallVec::new);
                 self.nodes[node].push(Arm { link: index, end });
                 link.ends[end] = node;
@@ -123,7 +125,7 @@ impl Network {
     fn join_bridges(&mut self) {
         let partner = |end: usize| match self.nodes[self.links[end / 2].ends[end % 2]][..] {
             [one, other] if self.links[one.link].is_bridge && self.links[other.link].is_bridge => {
-                Some(2 * (one.link + other.link) + one.end + other.end - end)
+                [one, other].into_iter().map(|arm| 2 * arm.link + arm.end).find(|&own| own != end)
             }
             _ => None,
         };
@@ -182,7 +184,7 @@ impl Network {
 
 /// Each bridge, divided where another street ends on one of its points.
 fn bridges(streets: &[Street]) -> Vec<Link> {
-    let key = |point: &DVec3| place_key(Plane::Plan.project(*point));
+    let key = |point: &DVec3| point_key(Plane::Plan.project(*point));
     let ends: FxHashSet<_> = streets
         .iter()
         .flat_map(|street| [street.points.first(), street.points.last()])
@@ -198,125 +200,4 @@ fn bridges(streets: &[Street]) -> Vec<Link> {
         }
     }
     links
-}
-
-/// The lines on the ground, split wherever they meet.
-struct GroundLines {
-    overlay: Overlay,
-    pieces: Vec<Piece>,
-    /// The pieces at each point.
-    around: Vec<SmallVec<[u32; 4]>>,
-}
-
-struct Piece {
-    edge: Edge,
-    street: usize,
-    /// The segment that it is a part of.
-    segment: [DVec3; 2],
-}
-
-impl GroundLines {
-    fn of(streets: &[Street]) -> Result<Self, OverLimit> {
-        let mut overlay = Overlay::default();
-        let mut segments = Vec::new();
-        for (number, street) in streets.iter().enumerate().filter(|(_, street)| !street.is_bridge) {
-            let edges = (1..street.points.len() as u32).map(|end| [end - 1, end]);
-            overlay.add(number as u32, street.points.iter().map(|&point| Plane::Plan.project(point)), edges);
-            segments.extend(street.points.array_windows::<2>());
-        }
-        overlay.node()?;
-        // Of lines that lie on each other, the widest stays.
-        let mut pieces: Vec<Piece> = Vec::new();
-        let mut places = FxHashMap::default();
-        for own in overlay.edges() {
-            let piece =
-                Piece { edge: own.edge, street: own.layer as usize, segment: segments[own.origin as usize] };
-            let place = *places.entry(undirected(own.edge)).or_insert(pieces.len());
-            match pieces.get_mut(place) {
-                Some(earlier) if streets[earlier.street].width < streets[piece.street].width => {
-                    *earlier = piece
-                }
-                Some(_) => {}
-                None => pieces.push(piece),
-            }
-        }
-        let mut around = vec![SmallVec::<[u32; 4]>::new(); overlay.point_count()];
-        for (index, piece) in (0u32..).zip(&pieces) {
-            piece.edge.iter().for_each(|&end| around[end as usize].push(index));
-        }
-        let mut lines = Self { overlay, pieces, around };
-        lines.drop_stubs();
-        Ok(lines)
-    }
-
-    fn length_of(&self, piece: &Piece) -> f64 {
-        self.overlay.point(piece.edge[0]).distance(self.overlay.point(piece.edge[1]))
-    }
-
-    /// What sticks out of a junction by less than the snapping distance was not meant to.
-    fn drop_stubs(&mut self) {
-        for index in 0..self.pieces.len() {
-            let piece = &self.pieces[index];
-            let [one, other] = piece.edge.map(|end| self.around[end as usize].len());
-            if one.min(other) == 1 && one.max(other) > 2 && self.length_of(piece) < SNAP + FLUSH {
-                for end in piece.edge {
-                    self.around[end as usize].retain(|own| *own as usize != index);
-                }
-            }
-        }
-    }
-
-    /// `abutments` are the places at which bridges end.
-    fn links(&self, streets: &[Street], abutments: &FxHashSet<[u64; 2]>) -> Vec<Link> {
-        let street = |piece: u32| &streets[self.pieces[piece as usize].street];
-        let next = |piece: u32, point: u32| match self.around[point as usize][..] {
-            _ if abutments.contains(&place_key(self.overlay.point(point))) => None,
-            [one, other] if street(one).continues(street(other)) => {
-                Some(if one == piece { other } else { one })
-            }
-            _ => None,
-        };
-        let far_end = |piece: u32, point: u32| {
-            let [from, to] = self.pieces[piece as usize].edge;
-            if from == point { to } else { from }
-        };
-        let mut is_taken = vec![false; self.pieces.len()];
-        let mut links = Vec::new();
-        for (first, piece) in (0u32..).zip(&self.pieces) {
-            if is_taken[first as usize] || !self.around[piece.edge[0] as usize].contains(&first) {
-                continue;
-            }
-            is_taken[first as usize] = true;
-            // Each is a piece, and its point that is further from the first piece.
-            let [onward, mut steps] = [piece.edge[1], piece.edge[0]].map(|start| {
-                let mut steps = vec![(first, start)];
-                while let Some(&(last, point)) = steps.last()
-                    && let Some(next) = next(last, point).filter(|&next| !is_taken[next as usize])
-                {
-                    is_taken[next as usize] = true;
-                    steps.push((next, far_end(next, point)));
-                }
-                steps
-            });
-            steps.reverse();
-            steps.extend(onward);
-            links.push(self.link(&steps));
-        }
-        links
-    }
-
-    fn link(&self, steps: &[(u32, u32)]) -> Link {
-        let point = |&(piece, name): &(u32, u32)| {
-            let place = self.overlay.point(name);
-            let [from, to] = self.pieces[piece as usize].segment;
-            let [start, end] = [from, to].map(|end| Plane::Plan.project(end));
-            Plane::Plan.lift(place).with_y(from.lerp(to, place.distance(start) / end.distance(start)).y)
-        };
-        let pieces: Vec<&Piece> = steps.iter().map(|step| &self.pieces[step.0 as usize]).collect();
-        let length = |run: &[&Piece]| run.iter().map(|piece| self.length_of(piece)).sum::<f64>();
-        let runs = pieces.chunk_by(|a, b| a.street == b.street);
-        let longest =
-            runs.rev().max_by(|a, b| length(a).total_cmp(&length(b))).map_or(0, |run| run[0].street);
-        Link::through(longest, &steps.iter().map(point).collect::<Vec<_>>(), false)
-    }
 }

@@ -23,17 +23,10 @@ const CROSSING: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Surface {
-    Road {
-        link: usize,
-    },
-    Junction {
-        arms: usize,
-    },
+    Road { link: usize },
+    Junction { arms: usize },
     Pavement,
-    /// A pavement on a bridge.
-    Footbridge {
-        link: usize,
-    },
+    BridgePavement { link: usize },
     Island,
     Block,
 }
@@ -45,11 +38,18 @@ pub struct Crossing {
     pub way: DVec2,
 }
 
+/// One edge of one road or junction, which lies on its right.
+pub struct Kerb {
+    /// `None` at a junction.
+    pub link: Option<usize>,
+    pub points: Vec<DVec2>,
+    pub is_closed: bool,
+}
+
 pub struct Paving {
     /// Those on the ground cover the site once. Those of bridges lie over them.
     pub regions: Vec<(Surface, Region)>,
-    /// With the road on their right. A closed one is marked so.
-    pub kerbs: Vec<(Vec<DVec2>, bool)>,
+    pub kerbs: Vec<Kerb>,
     pub crossings: Vec<Crossing>,
 }
 
@@ -66,7 +66,7 @@ enum Layer {
 
 /// What a face of the overlay is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Ground {
+enum Use {
     OffSite,
     Road(u32),
     /// Carriageway that is no link's own.
@@ -79,21 +79,28 @@ enum Ground {
     Countryside,
 }
 
-impl Ground {
+impl Use {
     fn of(cover: &Cover) -> Self {
         let has = |layer: Layer| cover.winding(layer as u32) > 0;
         let road =
             || cover.layers().find(|&layer| layer >= Layer::FirstRoad as u32 && cover.winding(layer) > 0);
-        match () {
-            () if !has(Layer::Site) => Self::OffSite,
-            () if has(Layer::Carriageway) => {
-                road().map_or(Self::Junction, |layer| Self::Road(layer - Layer::FirstRoad as u32))
-            }
-            () if has(Layer::Pavement) => Self::Pavement,
-            () if has(Layer::UnderBridge) => Self::UnderBridge,
-            () if has(Layer::Roundabout) => Self::Island,
-            () => Self::Land,
+        if !has(Layer::Site) {
+            Self::OffSite
+        } else if has(Layer::Carriageway) {
+            road().map_or(Self::Junction, |layer| Self::Road(layer - Layer::FirstRoad as u32))
+        } else if has(Layer::Pavement) {
+            Self::Pavement
+        } else if has(Layer::UnderBridge) {
+            Self::UnderBridge
+        } else if has(Layer::Roundabout) {
+            Self::Island
+        } else {
+            Self::Land
         }
+    }
+
+    fn link(self) -> Option<usize> {
+        if let Self::Road(link) = self { Some(link as usize) } else { None }
     }
 
     fn is_carriageway(self) -> bool {
@@ -110,7 +117,7 @@ pub fn pave(network: &Network, site: Option<&Region>, radius: f64, cancel: &Canc
     let bends = Bends::for_radius(radius);
     let mut overlay = Overlay::default();
     let mouths = add_roads(&mut overlay, network, &spans, bends);
-    add_verges(&mut overlay, network, &kerbs, bends);
+    add_outlines(&mut overlay, network, &kerbs, bends);
     match site {
         Some(site) => site.rings.iter().for_each(|ring| overlay.add_ring(Layer::Site as u32, ring)),
         None => {
@@ -121,28 +128,28 @@ pub fn pave(network: &Network, site: Option<&Region>, radius: f64, cancel: &Canc
     }
     overlay.node()?;
     cancel.check()?;
-    let mut mosaic = Mosaic::of(overlay, Ground::of);
+    let mut mosaic = Mosaic::of(overlay, Use::of);
     if site.is_none() {
         let outermost: Vec<usize> =
             mosaic.sides().filter(|side| side.right == 0).map(|side| side.left).collect();
-        outermost.into_iter().for_each(|face| mosaic.labels[face] = Ground::Countryside);
+        outermost.into_iter().for_each(|face| mosaic.labels[face] = Use::Countryside);
     }
     let junctions = Junctions::of(&mosaic, network, &spans, &mouths);
     mosaic.join(
-        |face, ground| ground == Ground::Junction && junctions.counts[face] < 3,
-        |ground| matches!(ground, Ground::Road(_)),
+        |face, own| own == Use::Junction && junctions.counts[face] < 3,
+        |own| matches!(own, Use::Road(_)),
     );
 
     let mut regions = Vec::new();
     for (face, region) in mosaic.regions().into_iter().enumerate() {
         let Some(region) = region else { continue };
         let surface = match mosaic.labels[face] {
-            Ground::Road(link) => Surface::Road { link: link as usize },
-            Ground::Junction => Surface::Junction { arms: junctions.counts[face] },
-            Ground::Pavement => Surface::Pavement,
-            Ground::Land if !is_a_scrap(&region, cancel) => Surface::Block,
-            Ground::Land | Ground::Island | Ground::UnderBridge => Surface::Island,
-            Ground::OffSite | Ground::Countryside => continue,
+            Use::Road(link) => Surface::Road { link: link as usize },
+            Use::Junction => Surface::Junction { arms: junctions.counts[face] },
+            Use::Pavement => Surface::Pavement,
+            Use::Land if !is_a_scrap(&region, cancel) => Surface::Block,
+            Use::Land | Use::Island | Use::UnderBridge => Surface::Island,
+            Use::OffSite | Use::Countryside => continue,
         };
         regions.push((surface, region));
     }
@@ -150,9 +157,9 @@ pub fn pave(network: &Network, site: Option<&Region>, radius: f64, cancel: &Canc
     for link in (0..network.links.len()).filter(|&link| network.links[link].is_bridge) {
         regions.extend(deck(network, link, site, bends)?);
     }
-    let has_a_kerb =
-        |ground| matches!(ground, Ground::Pavement | Ground::Island | Ground::Land | Ground::Countryside);
-    let kerbs = mosaic.lines_between(has_a_kerb, Ground::is_carriageway);
+    let has_a_kerb = |own| matches!(own, Use::Pavement | Use::Island | Use::Land | Use::Countryside);
+    let kerb = |(beside, points, is_closed): (Use, _, _)| Kerb { link: beside.link(), points, is_closed };
+    let kerbs = mosaic.lines_between(has_a_kerb, Use::is_carriageway).into_iter().map(kerb).collect();
     Ok(Paving { regions, kerbs, crossings: junctions.crossings(network, &spans, site) })
 }
 
@@ -186,7 +193,7 @@ fn add_roads(
 ) -> Vec<Option<Arm>> {
     let mut mouths = Vec::new();
     for (index, (link, span)) in network.links.iter().zip(spans).enumerate() {
-        let Some(span) = span.filter(|_| !link.is_bridge) else { continue };
+        let (Some(span), false) = (*span, link.is_bridge) else { continue };
         let (ring, edges): (Vec<_>, Vec<_>) =
             bends.strip(&link.line.between(span), network.street_of(index).width / 2.0).into_iter().unzip();
         overlay.add_ring(Layer::FirstRoad as u32 + index as u32, &ring);
@@ -199,7 +206,7 @@ fn add_roads(
 }
 
 /// Adds the carriageway, and all that lies beside it.
-fn add_verges(overlay: &mut Overlay, network: &Network, kerbs: &Kerbs, bends: Bends) {
+fn add_outlines(overlay: &mut Overlay, network: &Network, kerbs: &Kerbs, bends: Bends) {
     let mut add = |layer: Layer, ring: &[DVec2]| overlay.add_ring(layer as u32, ring);
     kerbs.outlines.iter().for_each(|ring| add(Layer::Carriageway, ring));
     kerbs.backs.iter().for_each(|ring| add(Layer::Pavement, ring));
@@ -217,13 +224,8 @@ struct Junctions {
 }
 
 impl Junctions {
-    fn of(
-        mosaic: &Mosaic<Ground>,
-        network: &Network,
-        spans: &[Option<[f64; 2]>],
-        arms: &[Option<Arm>],
-    ) -> Self {
-        let sides = mosaic.sides().filter(|side| mosaic.labels[side.left] == Ground::Junction);
+    fn of(mosaic: &Mosaic<Use>, network: &Network, spans: &[Option<[f64; 2]>], arms: &[Option<Arm>]) -> Self {
+        let sides = mosaic.sides().filter(|side| mosaic.labels[side.left] == Use::Junction);
         let mouths: BTreeSet<(Arm, usize)> =
             sides.filter_map(|side| Some(((*arms.get(side.origin as usize)?)?, side.left))).collect();
         let mut clusters = Partition::new(network.nodes.len());
@@ -290,5 +292,5 @@ fn deck(
             Region::from_outline(Plane::Plan, rings).map(|region| region.pieces()).unwrap_or_default();
         pieces.into_iter().map(move |piece| (surface, piece))
     };
-    Ok(pieces(Surface::Road { link }, true).chain(pieces(Surface::Footbridge { link }, false)).collect())
+    Ok(pieces(Surface::Road { link }, true).chain(pieces(Surface::BridgePavement { link }, false)).collect())
 }

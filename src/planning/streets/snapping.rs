@@ -4,8 +4,8 @@
 //! overshoots makes a junction, and lines that lie on each other to within a survey's error become the same.
 
 use super::street::Street;
-use crate::base::digest::float_key;
 use crate::geometry::outline::Curve;
+use crate::geometry::planar::point_key;
 use crate::geometry::{Bounds, Bvh, FLUSH, Plane};
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
@@ -13,12 +13,11 @@ use rustc_hash::FxHashMap;
 /// Lines that come so near each other meet.
 pub const SNAP: f64 = 0.5;
 
+/// A line does not snap to the part of itself that is so near along it.
+const ITS_OWN: f64 = 4.0 * SNAP;
+
 /// A street's number, and that of one of its points or of the segment that starts there.
 type Spot = (usize, usize);
-
-pub fn place_key(place: DVec2) -> [u64; 2] {
-    place.to_array().map(float_key)
-}
 
 fn in_plan(street: &Street) -> Curve {
     Curve::through(street.points.iter().map(|&point| Plane::Plan.project(point)))
@@ -53,7 +52,7 @@ fn snap_to_points(streets: &mut [Street]) {
             let (other_street, other_point) = spots[other];
             let distances = &curves[street].distances;
             let is_its_own =
-                other_street == street && (distances[point] - distances[other_point]).abs() < 4.0 * SNAP;
+                other_street == street && (distances[point] - distances[other_point]).abs() < ITS_OWN;
             let gap = place(spot).distance(place(spots[other]));
             if other < index && !has_moved[other] && !is_its_own && (gap, other) < nearest {
                 nearest = (gap, other);
@@ -77,7 +76,7 @@ fn snap_to_lines(streets: &mut [Street]) {
     // The points that lie together move together.
     let mut together = indexmap::IndexMap::<_, Vec<Spot>, rustc_hash::FxBuildHasher>::default();
     for spot @ (street, point) in loose_points(streets) {
-        together.entry(place_key(curves[street].points[point])).or_default().push(spot);
+        together.entry(point_key(curves[street].points[point])).or_default().push(spot);
     }
     let mut gained = FxHashMap::<Spot, Vec<(f64, DVec2)>>::default();
     for spots in together.values() {
@@ -91,7 +90,7 @@ fn snap_to_lines(streets: &mut [Street]) {
             let distances = &curves[street].distances;
             let along = distances[start] + share * from.distance(to);
             let is_its_own =
-                |&(own, point): &Spot| own == street && (distances[point] - along).abs() < 4.0 * SNAP;
+                |&(own, point): &Spot| own == street && (distances[point] - along).abs() < ITS_OWN;
             if gap < SNAP + FLUSH && !spots.iter().any(is_its_own) {
                 feet.push((gap, segment, share));
             }

@@ -10,17 +10,20 @@ pub struct Street {
     pub width: f64,
     /// The width of each of its pavements.
     pub pavement: f64,
-    /// It meets others only at its ends, and at the points that it shares with them.
+    /// It meets others only at its ends, and where they end on one of its points.
     pub is_bridge: bool,
     /// Nothing is built on the land that such streets alone enclose.
     pub is_roundabout: bool,
-    /// Two that end together are one street if this and all their other particulars are equal.
-    pub name: u64,
+    /// It lies at height zero all along, and so has no heights of its own.
+    pub follows_ground: bool,
+    /// Stands for its name and its class. Two that end together are one street if all their particulars are equal.
+    pub sort: u64,
 }
 
 impl Street {
     pub fn continues(&self, other: &Self) -> bool {
-        let particulars = |own: &Self| (own.width, own.pavement, own.is_roundabout, own.name);
+        let particulars =
+            |own: &Self| (own.width, own.pavement, own.is_roundabout, own.follows_ground, own.sort);
         particulars(self) == particulars(other)
     }
 

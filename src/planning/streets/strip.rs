@@ -75,7 +75,7 @@ impl Bends {
         let turn = before.along().angle_to(after.along());
         let offsets @ [from, to] = [before.sideways(), after.sideways()];
         let room = before.along().length().min(after.along().length()) / 2.0;
-        if (turn > 0.0 || turn < FOLDED_BACK) && before.offset.min(after.offset) > 0.0 {
+        if !(FOLDED_BACK..=0.0).contains(&turn) && before.offset.min(after.offset) > 0.0 {
             self.round(centre, offsets, turn.abs()).for_each(add);
         } else if before.offset == after.offset
             && before.offset > 0.0

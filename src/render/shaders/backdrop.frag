@@ -33,7 +33,8 @@ void main() {
     vec3 up = vec3(0.0, 1.0, 0.0);
     vec3 ground = is_level ? vec3(paper.y < 0.0 ? 0.62 : 0.8) : vec3(0.26, 0.28, 0.32) * (0.55 + 0.45 * openness(place, up)) + vec3(0.32, 0.29, 0.22) * sunlight(place, up);
     vec3 sky = heavens(way);
-    float seen = parallel > 0.0 ? 1.0 : reach > 0.0 ? exp(-pow(reach / haze, 2.0)) : 0.0;
+    // From below, as in a valley, the ground must not hide the sky.
+    float seen = parallel > 0.0 ? 1.0 : reach > 0.0 && way.y < 0.0 ? exp(-pow(reach / haze, 2.0)) : 0.0;
     if (is_dark > 0.5) {
         // Under a plan the ground is darker, so that the walls that are cut stand out from it.
         ground = vec3(0.082, 0.087, 0.1) * ((parallel > 0.0 ? 0.42 : 1.25) * ground.g + 1.6 * lines);

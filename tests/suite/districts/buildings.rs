@@ -9,7 +9,7 @@ fn on_a_slope(kind: &str, width: f64) -> Evaluation {
         r#"{} "rise": (kind: "formula", value: "0.08 * x + 0.05 * z"), "slope": (kind: "ground", height: (from: "rise")),
         "beds": (kind: "level", field: (from: "slope"), regions: (from: "streets", output: "lines")),
         "paving": (kind: "paving", streets: (from: "streets"), blocks: (from: "streets", output: "blocks"), ground: (from: "beds")),
-        "lots": (kind: "lots", shapes: (from: "streets", output: "blocks"), fronts: (from: "streets", output: "kerbs"), width: {width}, depth: 18),
+        "lots": (kind: "lots", shapes: (from: "streets", output: "blocks"), fronts: (from: "streets", output: "lines"), width: {width}, depth: 18),
         "houses": (kind: "building", lots: (from: "lots"), ground: (from: "beds"), type: "{kind}", storeys: 2),
         "trees": (kind: "tree", along: (from: "streets", output: "kerbs"), ground: (from: "beds")),
         "lamps": (kind: "lamp", along: (from: "streets", output: "kerbs"), ground: (from: "beds"))"#,
@@ -103,7 +103,7 @@ fn kerbs_have_their_height_and_trees_and_lamps_stand_behind_them() {
     }
     for output in ["trees", "lamps"] {
         let items = evaluation.items(output).unwrap();
-        assert!(items.len() >= 16);
+        assert!(items.len() >= 16, "{output}");
         for foot in items.iter().step_by(2) {
             let place = flat(foot.position().into());
             assert!(
@@ -111,6 +111,46 @@ fn kerbs_have_their_height_and_trees_and_lamps_stand_behind_them() {
                     && heights(foot)[0] < height_at(&paving, place).unwrap()
             );
         }
+    }
+}
+
+#[test]
+fn each_house_of_a_row_on_a_hill_is_a_building_with_its_own_storeys() {
+    let nodes = r#""block": (kind: "rectangle", width: 80, height: 60), "lots": (kind: "lots", shapes: (from: "block"), width: 22, depth: 17, jitter: 0.3),
+        "slope": (kind: "formula", value: "y - 0.2 * x"), "out": (kind: "building", lots: (from: "lots"), ground: (from: "slope"), storeys: 2)"#;
+    let lots = shown(nodes, &["lots"]).measure("lots").unwrap().items;
+    let folder = Folder::new(&graph(nodes));
+    folder.ok("export model.ron -o all.ifc");
+    let count = |entity: &str| folder.read("all.ifc").matches(entity).count();
+    // Two floors and the roof.
+    assert_eq!([count("IFCBUILDING("), count("IFCBUILDINGSTOREY(")], [lots, 3 * lots]);
+}
+
+#[test]
+fn nothing_grows_in_a_road_or_through_a_bridge() {
+    let lines: [(Line, &str); 5] = [
+        (&[(-60.0, 0.0), (60.0, 0.0)], ""),
+        (&[(0.0, -130.0), (0.0, -25.0)], ""),
+        (&[(0.0, -25.0), (0.0, 25.0)], "bridge = 'yes'"),
+        (&[(0.0, 25.0), (0.0, 130.0)], ""),
+        (&[(-50.0, 70.0), (30.0, 90.0), (45.0, 130.0)], ""),
+    ];
+    let nodes = drawn(&lines)
+        + r#""streets": (kind: "streets", shapes: (from: "lines"), margin: 20),
+        "beds": (kind: "level", regions: (from: "streets", output: "lines")),
+        "paving": (kind: "paving", streets: (from: "streets"), blocks: (from: "streets", output: "blocks"), ground: (from: "beds")),
+        "trees": (kind: "tree", along: (from: "streets", output: "kerbs"), spacing: 9),
+        "lamps": (kind: "lamp", along: (from: "streets", output: "kerbs"), spacing: 11)"#;
+    let evaluation = shown(&nodes, &["streets", "paving", "trees", "lamps"]);
+    let mut roads = plans(&evaluation, "streets");
+    roads.retain(|plan| plan.is("part", "road") || plan.is("part", "junction") || plan.is("bridge", "yes"));
+    for foot in ["trees", "lamps"].iter().flat_map(|output| evaluation.items(output).unwrap()).step_by(2) {
+        assert!(roads.iter().all(|road| !road.holds(flat(foot.position().into()))), "{:?}", foot.position());
+    }
+    let paving = triangles(&evaluation, "paving");
+    for z in [-24.9, -22.0, 19.0, 24.9] {
+        within(height_at(&paving, dvec2(1.0, z)).unwrap(), 5.5, 0.02);
+        within(height_at(&paving, dvec2(5.0, z)).unwrap(), 5.5 + 0.12, 0.02);
     }
 }
 

@@ -90,6 +90,43 @@ fn a_bridge_clears_the_road_under_it_and_meets_its_ramps() {
 }
 
 #[test]
+fn a_bent_bridge_with_no_roads_to_it_clears_the_road_in_few_triangles() {
+    let lines: [(Line, &str); 2] = [
+        (&[(-60.0, 0.0), (60.0, 0.0)], "bridge = 0"),
+        (&[(0.0, -30.0), (0.0, 30.0), (40.0, 30.0)], "bridge = 'yes'"),
+    ];
+    let paving = graded(&lines, r#""hills": (kind: "formula", value: "y - x / 40"),"#);
+    let in_the_bend =
+        paving.iter().filter(|corners| corners[0].distance(DVec3::new(0.0, 6.0, 30.0)) < 15.0).count();
+    assert!(height_at(&paving, DVec2::ZERO).unwrap() > 5.3 && in_the_bend < 300, "{in_the_bend}");
+}
+
+#[test]
+fn the_ground_of_a_formula_is_found_however_it_reads_y() {
+    for (formula, height) in [
+        ("y - hypot(x, 4)", 5.0),
+        ("-(x - y) + 1", 2.0),
+        ("y + y - x", 1.5),
+        ("2 * y - x", 1.5),
+        ("y - max(x, y / 2)", 3.0),
+    ] {
+        let nodes = format!(
+            r#""ground": (kind: "formula", value: "{formula}"), "line": (kind: "polyline", points: [(3, 0, 0), (3, 0, 1)]),
+            "out": (kind: "drape", shapes: (from: "line"), field: (from: "ground"))"#
+        );
+        spans(&sound(&nodes), [3.0, height, 0.0], [3.0, height, 1.0]);
+    }
+}
+
+#[test]
+fn a_path_that_follows_the_ground_comes_to_meet_one_with_heights() {
+    let nodes = r#""low": (kind: "polyline", points: [(-250, 0, 0), (0, 0, 0)]), "high": (kind: "polyline", points: [(0, 24, 0), (60, 30, 0)]),
+        "flat": (kind: "formula", value: "y - 20"), "bed": (kind: "level", field: (from: "flat"), regions: [(from: "low"), (from: "high")]),
+        "probe": (kind: "polyline", points: [(-250, 0, 0), (0, 0, 0)]), "out": (kind: "drape", shapes: (from: "probe"), field: (from: "bed"))"#;
+    spans(&sound(nodes), [-250.0, 20.0, 0.0], [0.0, 24.0, 0.0]);
+}
+
+#[test]
 fn a_road_has_its_uvs_in_metres_along_its_line() {
     let nodes = r#""bend": (kind: "arc", radius: 40, angle: 90, segments: 30), "streets": (kind: "streets", shapes: (from: "bend")),
         "road": (kind: "filter", shapes: (from: "streets"), keep: "part == 'road'"), "out": (kind: "drape", shapes: (from: "road"))"#;

@@ -28,6 +28,16 @@ fn only_the_sides_along_a_street_get_lots_everywhere() {
 }
 
 #[test]
+fn a_boulevard_has_lots_along_it_and_none_across_its_ends() {
+    let nodes = r#""line": (kind: "polyline", HERE, points: [(-40, 0, 0), (40, 0, 0)]), "site": (kind: "rectangle", HERE, width: 200, height: 120),
+        "streets": (kind: "streets", shapes: (from: "line"), within: (from: "site"), width: WIDTH, pavement: 0),
+        "out": (kind: "lots", shapes: (from: "streets", output: "blocks"), fronts: (from: "streets", output: "lines"), width: 20, depth: 14)"#;
+    for width in ["7", "40"] {
+        everywhere(&nodes.replace("WIDTH", width)).iter().for_each(|lots| assert_eq!(lots.items, 2 * 4));
+    }
+}
+
+#[test]
 fn each_side_of_a_lot_knows_what_lies_beyond_it() {
     for (edge, length) in [("street", 88.0), ("party", 12.0 * 14.0), ("rear", 60.0 + 28.0)] {
         let sides = format!(
@@ -67,6 +77,25 @@ fn a_footprint_keeps_its_distances_and_turns_the_corner_everywhere() {
     plans("!corner", "front: 3, side: 2, depth: 7, width: 5")
         .iter()
         .for_each(|all| within(all.area, 24.0 * 35.0, 1e-2));
+}
+
+#[test]
+fn widths_are_multiples_of_a_module_and_a_scaled_lot_keeps_its_setback() {
+    let nodes = r#""block": (kind: "rectangle", width: 61, height: 47), "lots": (kind: "lots", shapes: (from: "block"), width: 6, module: 6),
+        "large": (kind: "transform", shapes: (from: "lots"), scale: (10, 10, 10)), "plans": (kind: "footprint", shapes: (from: "large"))"#;
+    let evaluation = shown(nodes, &["lots", "plans"]);
+    assert!(plans(&evaluation, "lots").iter().all(|lot| lot.is("corner", "1") || lot.is("frontage", "6")));
+    spans(&evaluation.measure("plans").unwrap(), [-303.0, 0.0, -233.0], [303.0, 0.0, 233.0]);
+}
+
+#[test]
+fn a_house_stands_beside_a_round_pond() {
+    let nodes = r#""land": (kind: "rectangle", width: 30, height: 20), "pond": (kind: "circle", radius: 4, segments: 200, at: (4, 0, 3)),
+        "lot": (kind: "subtract", shapes: (from: "land"), cutters: (from: "pond")),
+        "out": (kind: "footprint", shapes: (from: "lot"), front: 0, rear: 0, width: 10, depth: 8)"#;
+    let plan = sound(nodes);
+    near(plan.area, 80.0);
+    within(plan.min[0], -12.5, 1e-5);
 }
 
 #[test]

@@ -28,6 +28,22 @@ const EAST_WEST: Line = &[(-110.0, 0.0), (110.0, 0.0)];
 const NORTH_SOUTH: Line = &[(0.0, -110.0), (0.0, 110.0)];
 
 #[test]
+fn a_street_that_turns_by_next_to_nothing_at_a_junction_is_paved_like_a_straight_one() {
+    for aside in [1e-6, 1e-5, 1e-4, 1e-3, -1e-5, -1e-4, -1e-3] {
+        let lines: [(Line, &str); 3] = [
+            (&[(-100.0, 0.0), (0.0, 0.0)], ""),
+            (&[(0.0, 0.0), (100.0, aside)], ""),
+            (&[(0.0, 0.0), (0.0, 100.0)], ""),
+        ];
+        let nodes = drawn(&lines)
+            + r#""site": (kind: "rectangle", width: 120, height: 120), "streets": (kind: "streets", shapes: (from: "lines"), within: (from: "site"), radius: 0)"#;
+        let evaluation = shown(&nodes, &["streets", "streets.blocks"]);
+        within(evaluation.measure("streets").unwrap().area, 12.0 * (120.0 + 54.0), 0.01);
+        within(evaluation.measure("streets.blocks").unwrap().area, 54.0 * (120.0 + 108.0), 0.01);
+    }
+}
+
+#[test]
 fn a_crossroads_has_its_closed_forms_everywhere() {
     let part = |name: &str| format!(r#""filter", shapes: (from: "streets"), keep: "part == '{name}'""#);
     let output = |name: &str| format!(r#""merge", shapes: (from: "streets", output: "{name}")"#);
@@ -36,7 +52,7 @@ fn a_crossroads_has_its_closed_forms_everywhere() {
         (part("junction"), 1, 64.0, 32.0),
         (part("pavement"), 4, 4.0 * (46.0 * 46.0 - 44.0 * 44.0), 4.0 * 184.0),
         (output("blocks"), 4, 4.0 * 44.0 * 44.0, 16.0 * 44.0),
-        (output("kerbs"), 4, 0.0, 8.0 * 46.0),
+        (output("kerbs"), 8, 0.0, 8.0 * 46.0),
         (output("lines"), 4, 0.0, 200.0),
         (output("crossings"), 4, 0.0, 0.0),
     ] {
@@ -138,12 +154,25 @@ fn widths_go_by_a_maps_tags_and_footways_are_left_out() {
         ("lanes = 4", r#"width: "lanes * 2""#, 8.0),
         ("highway = 'footway'", "", 0.0),
         ("tunnel = 'yes'", "", 0.0),
+        ("railway = 'tram'", "", 0.0),
     ] {
         let far: Line = &[(-110.0, 150.0), (110.0, 150.0)];
         let evaluation = paved(&[(EAST_WEST, tag), (far, "lanes = 2")], fields);
         near(area_of(&plans(&evaluation, "streets"), "road"), 200.0 * width);
         assert_eq!(evaluation.measure("streets.rest").unwrap().items, usize::from(width == 0.0));
     }
+}
+
+#[test]
+fn lines_that_go_on_from_each_other_are_one_with_the_tags_of_the_longer() {
+    let evaluation = paved(
+        &[(&[(-90.0, 0.0), (-10.0, 0.0)], "number = 1"), (&[(-10.0, 0.0), (90.0, 0.0)], "number = 2")],
+        "",
+    );
+    assert_eq!(
+        Vec::from_iter(plans(&evaluation, "streets.lines").iter().map(|line| line.text("number"))),
+        ["2"]
+    );
 }
 
 #[test]

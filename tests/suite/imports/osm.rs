@@ -90,9 +90,9 @@ fn every_building_has_a_height_and_storeys() {
 #[test]
 fn points_are_frames_and_lines_may_keep_their_heights() {
     let osm = map(
-        &(r#"<node id="5" lon="0.001" lat="0.002"><tag k="natural" v="tree"/><tag k="ele" v="7"/></node>"#
+        &(r#"<node id="5" lon="0.001" lat="0.002"><tag k="natural" v="tree"/><tag k="ele" v="7"/></node><node id="6" lon="0.001" lat="0.001"><tag k="ele" v="0"/></node><node id="7" lon="0.001" lat="0.0015"/>"#
             .to_owned()
-            + &way(1, &[11, 5], &[])),
+            + &way(1, &[6, 7, 5], &[])),
     );
     let geojson = r#"{"type": "GeometryCollection", "geometries": [{"type": "LineString", "coordinates": [[0.001, 0.001, 0], [0.001, 0.002, 7]]},
         {"type": "Point", "coordinates": [0.001, 0.002, 7]}]}"#;

@@ -14,6 +14,14 @@ const NARROWEST: f64 = 3.0;
 /// A side of the plan that is shorter is too short for a wall of its own.
 const SHORTEST_SIDE: f64 = 0.35;
 
+/// In radians. A side that is turned further from the street does not front it.
+const ASKEW: f64 = 0.6;
+/// A rectangle is tried so far behind the building line, and with these shares of its depth.
+const STEPS_BACK: [f64; 6] = [0.0, 0.5, 1.5, 3.0, 5.0, 8.0];
+const SHALLOWER: [f64; 3] = [1.0, 0.85, 0.7];
+/// The share of its area that each metre back counts against it, so that a row keeps its line.
+const OUT_OF_LINE: f64 = 0.025;
+
 pub struct Siting {
     /// From the street, from the neighbours and from the rear, in the order of [`Boundary`].
     pub setbacks: [f64; 3],
@@ -59,13 +67,15 @@ pub fn place(
     let faces = |side @ [from, to]: [DVec2; 2]| {
         let is_in_front = |street @ [start, end]: [DVec2; 2]| {
             let reach = siting.setbacks[0] + siting.depth / 2.0;
-            (end - start).angle_to(to - from).abs() < 0.6
+            (end - start).angle_to(to - from).abs() < ASKEW
                 && to_side_squared(from.midpoint(to), street) < reach * reach
         };
-        match () {
-            () if !contacts(side, &party).is_empty() => Boundary::Party,
-            () if of_sort(Boundary::Street).any(is_in_front) => Boundary::Street,
-            () => Boundary::Rear,
+        if !contacts(side, &party).is_empty() {
+            Boundary::Party
+        } else if of_sort(Boundary::Street).any(is_in_front) {
+            Boundary::Street
+        } else {
+            Boundary::Rear
         }
     };
     Ok(Some(Footprint { faces: plan.sides().map(faces).collect(), plan }))
@@ -107,18 +117,17 @@ fn rectangle_within(room: &Region, size: DVec2) -> Option<Region> {
             spans
                 .iter()
                 .flat_map(|own| others.iter().map(|other| [own[0].max(other[0]), own[1].min(other[1])]))
+                .filter(|[left, right]| left < right)
                 .collect()
         };
         let spans = rows.fold(spans_at(front - SURVEY / 100.0), shared);
         let [left, right] = spans.into_iter().max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])))?;
         let half = (right - left).min(size.x) / 2.0;
         let corners = [dvec2(left.midpoint(right) - half, rear), dvec2(left.midpoint(right) + half, front)];
-        // Standing back costs a little, so that a row keeps its line.
-        (half > 0.0).then_some((half * depth * (1.0 - back / 40.0), corners))
+        (half > 0.0).then_some((half * depth * (1.0 - back * OUT_OF_LINE), corners))
     };
-    let tried = [0.0, 0.5, 1.5, 3.0, 5.0, 8.0].into_iter().flat_map(|back| {
-        [1.0, 0.85, 0.7]
-            .map(|share| candidate(back, (size.y * share).min(max.y - back - min.y).max(NARROWEST)))
+    let tried = STEPS_BACK.into_iter().flat_map(|back| {
+        SHALLOWER.map(|share| candidate(back, (size.y * share).min(max.y - back - min.y).max(SURVEY)))
     });
     let (_, [min, max]) =
         tried.flatten().reduce(|best, next| if next.0 > best.0 + SURVEY { next } else { best })?;

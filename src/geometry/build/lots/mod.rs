@@ -13,6 +13,6 @@ mod ring;
 #[cfg(test)]
 mod tests;
 
-pub use fronts::{REACH, along_streets};
+pub use fronts::{Front, LONGEST_REACH, along_streets, reach_of};
 pub use layout::lots;
 pub use lot::{Boundary, Layout, Lot};

@@ -82,7 +82,7 @@ pub fn find_sides(row: &mut [Lot]) {
         let theirs: Vec<[DVec2; 2]> = neighbours
             .into_iter()
             .flatten()
-            .filter(|_| count > 1)
+            .filter(|other| !std::ptr::eq(*other, lot))
             .flat_map(|other| other.region.sides())
             .collect();
         let fronts: Vec<[DVec2; 2]> = both_ways(lot.fronts.iter().copied()).collect();

@@ -172,6 +172,7 @@ impl Ring {
             let [lead, trail] = [self.reach(corner, layout)[1], self.reach(next, layout)[0]];
             let room = end - start - lead - trail;
             let count = (room / layout.width + FLUSH).round().max(0.0) as usize;
+            let count = layout.module.map_or(count, |module| count.min((room / module + FLUSH) as usize));
             if count == 0 || !self.is_front(corner.last, layout) {
                 let share = if lead == 0.0 { 0.0 } else { lead / (lead + trail) };
                 cuts.push(start + (end - start) * share);
@@ -183,7 +184,7 @@ impl Ring {
                 let stray = if is_inner { ((layout.chance)(street, cut) - 0.5) * layout.jitter } else { 0.0 };
                 let along = step * (cut as f64 + 0.9 * stray);
                 // A corner takes what is left over. With none, the last lot does.
-                let module = layout.module.filter(|&module| module <= step && (cut < count || trail > 0.0));
+                let module = if cut < count || trail > 0.0 { layout.module } else { None };
                 cuts.push(
                     start + lead + module.map_or(along, |module| (along / module + FLUSH).floor() * module),
                 );

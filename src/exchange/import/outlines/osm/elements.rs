@@ -16,7 +16,7 @@ const FORMAT: &str = "OSM XML";
 
 #[derive(Default)]
 pub struct Elements {
-    /// Of every node: longitude, latitude and height.
+    /// Of every node: longitude, latitude and height, which is NaN unless it is known.
     pub places: FxHashMap<i64, DVec3>,
     /// Only those that have tags.
     pub nodes: Vec<Element>,
@@ -76,7 +76,7 @@ impl<'a> Attributes<'a> {
         if !(longitude.abs() <= 180.0 && latitude.abs() <= 90.0) {
             return Err(format!("longitude {longitude} and latitude {latitude} are not on the earth"));
         }
-        Ok(DVec3::new(longitude, latitude, 0.0))
+        Ok(DVec3::new(longitude, latitude, f64::NAN))
     }
 }
 
@@ -86,7 +86,7 @@ struct Parser {
     /// The node, way or relation that is being read.
     element: Element,
     /// Whether the member that is being read is a way.
-    is_in_a_way: bool,
+    is_in_a_way_member: bool,
     depth: usize,
     has_root: bool,
     stops: usize,
@@ -152,8 +152,8 @@ impl Parser {
                 }
             }
             (3, b"member") => {
-                self.is_in_a_way = attributes.get("type") == Some("way");
-                if self.is_in_a_way {
+                self.is_in_a_way_member = attributes.get("type") == Some("way");
+                if self.is_in_a_way_member {
                     self.element.members.push((attributes.number("ref")?, Vec::new()));
                 }
             }
@@ -163,7 +163,7 @@ impl Parser {
                 // A stop within a member has only a place, and no node has the number 0.
                 let node = if self.depth == 4 { 0 } else { attributes.number("ref")? };
                 match self.element.members.last_mut() {
-                    Some((_, stops)) if self.is_in_a_way => stops.push(Stop { node, place }),
+                    Some((_, stops)) if self.is_in_a_way_member => stops.push(Stop { node, place }),
                     _ => self.element.stops.push(Stop { node, place }),
                 }
             }
@@ -181,8 +181,9 @@ impl Parser {
         match name {
             _ if element.is_gone => {}
             b"node" if !element.tags.is_empty() => {
-                let height = element.tag("ele").and_then(metres).filter(|_| keeps_heights);
-                self.found.places.entry(element.id).and_modify(|place| place.z = height.unwrap_or_default());
+                if keeps_heights && let Some(height) = element.tag("ele").and_then(metres) {
+                    self.found.places.entry(element.id).and_modify(|place| place.z = height);
+                }
                 self.found.nodes.push(element);
             }
             b"way" => self.found.ways.push(element),

@@ -15,6 +15,7 @@ use crate::base::text::Decoded;
 use crate::exchange::OPENSTREETMAP;
 use crate::exchange::import::error::{ImportError, Result};
 use crate::exchange::import::imported::Skipped;
+use crate::geometry::outline::Curve;
 use crate::shape::Identity;
 use elements::{Element, Elements, Stop};
 use glam::DVec3;
@@ -52,7 +53,7 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
     {
         match map.places.get(&node.id) {
             Some(&place) if options.reads_points => {
-                found.push(("node", node, vec![FeatureGeometry::Point(vec![place])]))
+                found.push(("node", node, vec![FeatureGeometry::Point(with_heights(vec![place]))]))
             }
             _ => map.skipped.add("point", 1),
         }
@@ -62,7 +63,7 @@ pub fn read(bytes: &[u8], options: &OutlineOptions) -> Result<FeatureSet> {
     let row = |(sort, element, _): &(&str, &Element, _)| {
         let mut row: Vec<_> =
             element.tags.iter().map(|(key, value)| (key.clone(), properties.text(key, value))).collect();
-        buildings::add_heights(element, &options.defaults, &mut row);
+        buildings::add_sizes(element, &options.defaults, &mut row);
         row.push(("osm".into(), format!("{sort}/{}", element.id).as_str().into()));
         row
     };
@@ -107,11 +108,16 @@ impl Map {
         if let [ring] = &mut stretches[..]
             && is_an_area
             && ring.len() > 3
-            && ring.first() == ring.last()
+            && ring[0].truncate() == ring[ring.len() - 1].truncate()
         {
             return Ok(vec![FeatureGeometry::Polygon(vec![in_plan(ring)])]);
         }
-        Ok(stretches.into_iter().filter(|line| line.len() > 1).map(FeatureGeometry::Line).collect())
+        Ok(stretches
+            .into_iter()
+            .filter(|line| line.len() > 1)
+            .map(with_heights)
+            .map(FeatureGeometry::Line)
+            .collect())
     }
 
     /// Its ways are joined into rings, and their roles are not needed to tell the holes.
@@ -144,4 +150,24 @@ impl Map {
 
 fn in_plan(points: &[DVec3]) -> Vec<DVec3> {
     points.iter().map(|point| point.with_z(0.0)).collect()
+}
+
+/// Few nodes have a height. The others get one between those that have, or else zero.
+fn with_heights(mut points: Vec<DVec3>) -> Vec<DVec3> {
+    let line = Curve::through(points.iter().map(|point| point.truncate()));
+    let known: Vec<(f64, f64)> = line
+        .distances
+        .iter()
+        .zip(&points)
+        .filter(|(_, point)| !point.z.is_nan())
+        .map(|(&at, point)| (at, point.z))
+        .collect();
+    for (point, &at) in points.iter_mut().zip(&line.distances).filter(|(point, _)| point.z.is_nan()) {
+        let after = known.partition_point(|own| own.0 <= at);
+        point.z = match (known[..after].last(), known.get(after)) {
+            (Some((start, low)), Some((end, high))) => low + (high - low) * (at - start) / (end - start),
+            (before, after) => before.or(after).map_or(0.0, |own| own.1),
+        };
+    }
+    points
 }
