@@ -17,7 +17,8 @@ pub fn combine_figures(
     figures: impl IntoIterator<Item = (Vec<DVec2>, Vec<Edge>)>,
     operation: Operation,
 ) -> Result<Option<Region>> {
-    let mut overlay = Overlay::default();
+    let figures = Vec::from_iter(figures);
+    let mut overlay = Overlay::with_room(figures.iter().map(|(_, edges)| edges.len()).sum());
     for (index, (points, edges)) in figures.into_iter().enumerate() {
         overlay.add(u32::from(index > 0), points, edges);
     }

@@ -105,6 +105,55 @@ fn chains(layer_edges: &[LayerEdge], point: impl Fn(u32) -> DVec2) -> Vec<Range<
     chains
 }
 
+/// The chains that lie on each other. It has all that the sweep asks of them, since the sweep leaps about in memory.
+#[derive(Clone)]
+struct Bundle {
+    /// Of the first chain.
+    edges: Range<u32>,
+    layer: u32,
+    /// The other chains.
+    twins: Range<u32>,
+    /// The points to which it sets out from its end and from its start.
+    headings: [DVec2; 2],
+    /// Its least and its greatest v.
+    heights: [f64; 2],
+}
+
+impl Bundle {
+    fn heading(&self, forward: bool) -> DVec2 {
+        self.headings[usize::from(forward)]
+    }
+}
+
+/// With the ends of each.
+fn bundles(
+    chains: &[Range<u32>],
+    layer_edges: &[LayerEdge],
+    point: impl Fn(u32) -> DVec2,
+) -> (Vec<Bundle>, Vec<Edge>) {
+    let name_of = |chain: &Range<u32>| undirected(layer_edges[chain.start as usize].edge);
+    let (mut bundles, mut spans) = (Vec::with_capacity(chains.len()), Vec::with_capacity(chains.len()));
+    let mut taken = 0;
+    for own in chains.chunk_by(|a, b| name_of(a) == name_of(b)) {
+        let edges = own[0].clone();
+        let [first, last] = [edges.start, edges.end - 1].map(|edge| &layer_edges[edge as usize]);
+        let others =
+            layer_edges[edges.start as usize..edges.end as usize].iter().map(|own| point(own.edge[1]).y);
+        let heights = others.fold([point(first.edge[0]).y; 2], |[low, high], v| [low.min(v), high.max(v)]);
+        let twins = taken + 1..taken + own.len() as u32;
+        taken = twins.end;
+        bundles.push(Bundle {
+            edges,
+            layer: first.layer,
+            twins,
+            heights,
+            headings: [point(last.edge[0]), point(first.edge[1])],
+        });
+        spans.push([first.edge[0], last.edge[1]]);
+    }
+    (bundles, spans)
+}
+
 /// A chain as the sweep line passes along it.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
@@ -112,6 +161,8 @@ struct Cursor {
     ends: [DVec2; 2],
     /// The place in the sweep up to which that edge serves.
     until: f64,
+    /// Of the whole chain.
+    heights: [f64; 2],
     /// That edge, and the chain's last.
     at: u32,
     last: u32,
@@ -123,10 +174,15 @@ struct Cursor {
 
 impl Cursor {
     #[inline]
-    fn moved_to(self, at: u32, layer_edges: &[LayerEdge], point: impl Fn(u32) -> DVec2) -> Self {
-        let [from, to] = swept_way(layer_edges[at as usize].edge, self.forward);
-        let until = if at == self.last { f64::INFINITY } else { place_in_sweep(point(to)) };
-        Self { ends: [point(from), point(to)], until, at, ..self }
+    fn along(self, at: u32, ends: [DVec2; 2]) -> Self {
+        let until = if at == self.last { f64::INFINITY } else { place_in_sweep(ends[1]) };
+        Self { ends, until, at, ..self }
+    }
+
+    #[inline]
+    fn advanced(self, layer_edges: &[LayerEdge], point: impl Fn(u32) -> DVec2) -> Self {
+        let next = if self.forward { self.at + 1 } else { self.at - 1 };
+        self.along(next, [self.ends[1], point(swept_way(layer_edges[next as usize].edge, self.forward)[1])])
     }
 }
 
@@ -149,20 +205,16 @@ pub fn borders<L: Copy + PartialEq>(
     mut label: impl FnMut(&Cover) -> L,
 ) -> Vec<Border<L>> {
     let chains = chains(layer_edges, &point);
-    let first_of = |chain: &Range<u32>| &layer_edges[chain.start as usize];
-    let name_of = |chain: &Range<u32>| undirected(first_of(chain).edge);
-    // The chains that lie on each other make a bundle.
-    let bundles: Vec<&[Range<u32>]> = chains.chunk_by(|a, b| name_of(a) == name_of(b)).collect();
-    let edges_of = |bundle: u32| {
-        let Range { start, end } = bundles[bundle as usize][0];
-        &layer_edges[start as usize..end as usize]
-    };
-    let ends = |edges: &[LayerEdge]| [edges[0].edge[0], edges[edges.len() - 1].edge[1]];
-    let spans: Vec<Edge> = (0..bundles.len() as u32).map(|bundle| ends(edges_of(bundle))).collect();
-    let events = SweepOrder::of_chains(&spans, &point, |swept| {
-        let edges = edges_of(swept.index);
-        if swept.forward { edges[0].edge[1] } else { edges[edges.len() - 1].edge[0] }
-    });
+    let (bundles, spans) = bundles(&chains, layer_edges, &point);
+    let events =
+        SweepOrder::of_chains(&spans, &point, |swept| bundles[swept.index as usize].heading(swept.forward));
+    // A tight loop fetches from many places at once, which the sweep cannot.
+    let mut bundles = events
+        .edges()
+        .iter()
+        .map(|swept| bundles[swept.index as usize].clone())
+        .collect::<Vec<_>>()
+        .into_iter();
 
     let outside = (Cover::default(), label(&Cover::default()));
     // For each chain that the line crosses, from below: its place in `states`, which has its cursor and what lies over it.
@@ -185,9 +237,12 @@ pub fn borders<L: Copy + PartialEq>(
         let first = first.unwrap_or_else(|| {
             crossed.partition_point(|&state| {
                 let cursor = &mut states[state as usize].0;
+                let [low, high] = cursor.heights;
+                if !(low..=high).contains(&event.y) {
+                    return event.y > high;
+                }
                 while cursor.until < now {
-                    let next = if cursor.forward { cursor.at + 1 } else { cursor.at - 1 };
-                    *cursor = cursor.moved_to(next, layer_edges, &point);
+                    *cursor = cursor.advanced(layer_edges, &point);
                 }
                 cursor.to != rank && orientation(cursor.ends[0], cursor.ends[1], event) > 0.0
             })
@@ -197,15 +252,19 @@ pub fn borders<L: Copy + PartialEq>(
         spare.extend(&crossed[first..first + ending]);
         let (mut cover, mut under) =
             crossed[..first].last().map_or(&outside, |&state| &states[state as usize].1).clone();
-        for swept in events.leaving(rank) {
-            let edges = edges_of(swept.index);
-            let leading = swept_way(edges[0].edge, swept.forward);
-            for own in bundles[swept.index as usize].iter().map(first_of) {
-                cover.add(own.layer, if own.edge == leading { 1 } else { -1 });
+        for (swept, bundle) in events.leaving(rank).iter().zip(&mut bundles) {
+            let Range { start, end } = bundle.edges;
+            let turns = if swept.forward { 1 } else { -1 };
+            cover.add(bundle.layer, turns);
+            for twin in bundle.twins.clone().map(|twin| &layer_edges[chains[twin as usize].start as usize]) {
+                cover.add(
+                    twin.layer,
+                    if twin.edge == layer_edges[start as usize].edge { turns } else { -turns },
+                );
             }
             let left = label(&cover);
             if left != under {
-                borders.extend(edges.iter().map(|own| Border {
+                borders.extend(layer_edges[start as usize..end as usize].iter().map(|own| Border {
                     edge: swept_way(own.edge, swept.forward),
                     left,
                     right: under,
@@ -213,10 +272,15 @@ pub fn borders<L: Copy + PartialEq>(
                 }));
             }
             under = left;
-            let Range { start, end } = bundles[swept.index as usize][0];
             let [at, last] = swept_way([start, end - 1], swept.forward);
-            let cursor = Cursor { last, to: swept.to, forward: swept.forward, ..Cursor::default() };
-            let state = (cursor.moved_to(at, layer_edges, &point), (cover.clone(), left));
+            let cursor = Cursor {
+                last,
+                heights: bundle.heights,
+                to: swept.to,
+                forward: swept.forward,
+                ..Cursor::default()
+            };
+            let state = (cursor.along(at, [event, bundle.heading(swept.forward)]), (cover.clone(), left));
             let place = spare.pop().unwrap_or(states.len() as u32);
             match states.get_mut(place as usize) {
                 Some(old) => *old = state,

@@ -34,6 +34,11 @@ pub struct NodingReport {
 }
 
 impl Overlay {
+    /// For so many edges, and for some points where they cross.
+    pub fn with_room(edges: usize) -> Self {
+        Self { points: Vec::with_capacity(edges + edges / 2), layer_edges: Vec::with_capacity(edges) }
+    }
+
     /// Adds to a figure. Edges are numbered, as their `origin`, in the order in which they are added.
     pub fn add(
         &mut self,

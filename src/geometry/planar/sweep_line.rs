@@ -35,14 +35,14 @@ pub fn place_in_sweep(point: DVec2) -> f64 {
 
 impl SweepOrder {
     pub fn new(edges: &[Edge], point: impl Fn(u32) -> DVec2) -> Self {
-        Self::of_chains(edges, point, |swept| edges[swept.index as usize][usize::from(swept.forward)])
+        Self::of_chains(edges, &point, |swept| point(edges[swept.index as usize][usize::from(swept.forward)]))
     }
 
-    /// Each edge stands for a chain that never turns back. `heading` names the point to which one sets out.
+    /// Each edge stands for a chain that never turns back. `heading` gives the point to which one sets out.
     pub fn of_chains(
         edges: &[Edge],
         point: impl Fn(u32) -> DVec2,
-        heading: impl Fn(&SweepEdge) -> u32,
+        heading: impl Fn(&SweepEdge) -> DVec2,
     ) -> Self {
         let (names, local) = renumber(edges.to_vec());
         // The place along the sweep and then the index, as one number, which sorts far quicker than a pair.
@@ -82,7 +82,7 @@ impl SweepOrder {
             // Insertion sort: fans are tiny, and it cannot panic when edges overlap.
             for sorted in 1..fan.len() {
                 for at in (0..sorted).rev() {
-                    let [lower, upper] = [&fan[at], &fan[at + 1]].map(|swept| point(heading(swept)));
+                    let [lower, upper] = [&fan[at], &fan[at + 1]].map(&heading);
                     if orientation(points[fan[at].from as usize], lower, upper) >= 0.0 {
                         break;
                     }
@@ -91,6 +91,11 @@ impl SweepOrder {
             }
         }
         Self { points, names, edges_by_start, first_edge }
+    }
+
+    /// Those that [leave](Self::leaving) each point in turn.
+    pub fn edges(&self) -> &[SweepEdge] {
+        &self.edges_by_start
     }
 
     /// The edges that start at a point, from the lowest to the highest.

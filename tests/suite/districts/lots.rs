@@ -95,7 +95,7 @@ fn a_house_stands_beside_a_round_pond() {
         "out": (kind: "footprint", shapes: (from: "lot"), front: 0, rear: 0, width: 10, depth: 8)"#;
     let plan = sound(nodes);
     near(plan.area, 80.0);
-    within(plan.min[0], -12.5, 1e-5);
+    within(plan.min.unwrap()[0], -12.5, 1e-5);
 }
 
 #[test]
