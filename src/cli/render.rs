@@ -31,7 +31,7 @@ impl Rendering {
         let evaluation = evaluating.evaluate(&mut model)?;
         evaluation.spare(out)?;
         let lists: Vec<_> = evaluation.report.shapes().into_iter().map(|(_, shapes)| shapes).collect();
-        self.save_picture(&lists, &start, evaluation.report.site(), out)
+        self.save_picture(&lists, &start, evaluation.report.site(), evaluation.report.credit(), out)
     }
 
     /// `graph` has the views that may be named.
@@ -43,6 +43,7 @@ impl Rendering {
             std::slice::from_ref(&difference.picture),
             &self.start(graph)?,
             difference.site,
+            difference.credit,
             out,
         )
     }
@@ -52,12 +53,13 @@ impl Rendering {
         lists: &[Shapes],
         start: &Start,
         site: Option<GeoSite>,
+        credit: Option<&str>,
         out: &Path,
     ) -> Result<(), Error> {
         let look = self.look(start, self.sun_by_time(site)?.or(self.sun));
         let scene = Arc::new(Scene::default().followed_by(lists));
         let camera = self.camera(start, &scene)?;
-        let draw = |context| TiledPicture::new(context, scene, camera, look, self.size)?.finish();
+        let draw = |context| TiledPicture::new(context, scene, camera, look, self.size)?.finish(credit);
         let png = render::with_opengl(draw).and_then(|image| render::to_png(&image));
         let png = png.map_err(|cause| Fault::Unavailable(cause.to_string()))?;
         Ok(files::replace(out, |file| file.write_all(&png))

@@ -1,13 +1,13 @@
-//! The key to a scene's colours, as a picture to lay over a render.
+//! The key to a scene's colours and the credit for its map, as pictures to lay over a render.
 
 use crate::base::words::rounded;
 use crate::texture::{Change, Colour, Legend, Scale};
 use ab_glyph_rasterizer::{Point, Rasterizer, point};
-use glam::{Vec2, vec2};
+use glam::{UVec2, Vec2, vec2};
 use image::{Rgb, RgbImage};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 /// The legend's sizes are in points.
 const MARGIN: f32 = 12.0;
@@ -37,9 +37,7 @@ pub fn legend_picture(legends: &[Legend], pixels_per_point: f32) -> Option<RgbIm
         Change::ALL.into_iter().filter(|change| legends.contains(&Legend::Change(*change))).collect();
     let width = if scales.is_empty() { 76.0 } else { BAR.x };
     let height = LINE * (3 * scales.len() + changes.len()) as f32;
-    let size = ((vec2(width, height - 6.0) + 2.0 * MARGIN) * pixels_per_point).as_uvec2();
-    let font = FontRef::new(epaint_default_fonts::UBUNTU_LIGHT).ok()?;
-    let mut card = Card { image: RgbImage::from_pixel(size.x, size.y, PAPER), pixels_per_point, font };
+    let mut card = Card::new(vec2(width, height - 6.0) + 2.0 * MARGIN, pixels_per_point)?;
     let mut corner = Vec2::splat(MARGIN);
     for scale in scales {
         card.scale(corner, scale);
@@ -53,7 +51,22 @@ pub fn legend_picture(legends: &[Legend], pixels_per_point: f32) -> Option<RgbIm
     Some(card.image)
 }
 
+/// One line of text, made smaller if it would be wider than `most_pixels`.
+pub fn credit_picture(credit: &str, pixels_per_point: f32, most_pixels: u32) -> Option<RgbImage> {
+    let corner = vec2(4.0, 2.0);
+    let size = vec2(Card::new(Vec2::ZERO, 1.0)?.width_of(credit) + 2.0 * corner.x, LINE);
+    let mut card = Card::new(size, pixels_per_point.min(most_pixels as f32 / size.x))?;
+    card.write(corner, 0.0, credit);
+    Some(card.image)
+}
+
 impl Card {
+    fn new(size: Vec2, pixels_per_point: f32) -> Option<Self> {
+        let size = (size * pixels_per_point).as_uvec2().max(UVec2::ONE);
+        let font = FontRef::new(epaint_default_fonts::UBUNTU_LIGHT).ok()?;
+        Some(Self { image: RgbImage::from_pixel(size.x, size.y, PAPER), pixels_per_point, font })
+    }
+
     fn scale(&mut self, corner: Vec2, scale: Scale) {
         self.write(corner - vec2(0.0, 2.0), 0.0, scale.quantity.title());
         let bar = corner + vec2(0.0, LINE - 2.0);
@@ -76,19 +89,31 @@ impl Card {
         }
     }
 
+    fn text_size(&self) -> Size {
+        Size::new(TEXT_SIZE * self.pixels_per_point)
+    }
+
+    /// Each with its advance, in pixels.
+    fn glyphs(&self, text: &str) -> impl Iterator<Item = (GlyphId, f32)> {
+        let metrics = self.font.glyph_metrics(self.text_size(), LocationRef::default());
+        let glyphs = text.chars().filter_map(|letter| self.font.charmap().map(letter));
+        glyphs.map(move |glyph| (glyph, metrics.advance_width(glyph).unwrap_or(0.0)))
+    }
+
+    /// In pixels.
+    fn width_of(&self, text: &str) -> f32 {
+        self.glyphs(text).map(|(_, advance)| advance).sum()
+    }
+
     /// `before` is the share of the text that lies to the left of its place.
     fn write(&mut self, place: Vec2, before: f32, text: &str) {
-        let size = Size::new(TEXT_SIZE * self.pixels_per_point);
-        let metrics = self.font.glyph_metrics(size, LocationRef::default());
-        let glyphs: Vec<_> = text.chars().filter_map(|letter| self.font.charmap().map(letter)).collect();
-        let advance = |glyph| metrics.advance_width(glyph).unwrap_or(0.0);
-        let width: f32 = glyphs.iter().copied().map(advance).sum();
+        let size = self.text_size();
         let ascent = self.font.metrics(size, LocationRef::default()).ascent;
-        let mut origin = place * self.pixels_per_point + vec2(-before * width, ascent);
+        let mut origin = place * self.pixels_per_point + vec2(-before * self.width_of(text), ascent);
         let mut pen = Pen::new(self.image.dimensions());
-        for glyph in glyphs {
+        for (glyph, advance) in self.glyphs(text) {
             pen.origin = origin.round();
-            origin.x += advance(glyph);
+            origin.x += advance;
             if let Some(outline) = self.font.outline_glyphs().get(glyph) {
                 outline.draw(size, &mut pen).ok();
             }

@@ -40,7 +40,7 @@ pub use chunk::SceneLayer;
 #[cfg(test)]
 pub use headless::with_bare_opengl;
 pub use headless::with_opengl;
-use legend::legend_picture;
+use legend::{credit_picture, legend_picture};
 pub use look::{Look, Style, Viewpoint};
 pub use opengl::{ViewTexture, bind_window_framebuffer, check_errors};
 pub use painter::Painter;

@@ -1,7 +1,7 @@
 //! Tiled rendering: a picture of any size, painted in tiles that any GPU can hold.
 
 use super::frame_view::Tile;
-use super::{Camera, Look, Painter, RenderError, Scene, Target, legend_picture, occlusion};
+use super::{Camera, Look, Painter, RenderError, Scene, Target, credit_picture, legend_picture, occlusion};
 use glam::UVec2;
 use image::{ImageFormat, Rgb, RgbImage};
 use std::io::Cursor;
@@ -78,8 +78,8 @@ impl TiledPicture {
         1.0 - self.pending.len() as f64 / f64::from(tiles)
     }
 
-    /// Paints the remaining tiles and the legend.
-    pub fn finish(mut self) -> Result<RgbImage, RenderError> {
+    /// Paints the remaining tiles, the legend and the credit for a map.
+    pub fn finish(mut self, credit: Option<&str>) -> Result<RgbImage, RenderError> {
         while self.advance()? {}
         let [width, height] = [self.image.width(), self.image.height()];
         let density = (width as f32 / 1100.0).min(height as f32 / 700.0).max(0.75);
@@ -87,6 +87,11 @@ impl TiledPicture {
             let margin = (12.0 * density) as i64;
             let top = i64::from(height) - i64::from(legend.height()) - margin;
             image::imageops::replace(&mut self.image, &legend, margin, top);
+        }
+        if let Some(line) = credit.and_then(|credit| credit_picture(credit, 0.85 * density, width)) {
+            let [left, top] = [(width, line.width()), (height, line.height())]
+                .map(|(whole, own)| i64::from(whole) - i64::from(own));
+            image::imageops::replace(&mut self.image, &line, left, top);
         }
         Ok(self.image)
     }

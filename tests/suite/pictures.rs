@@ -184,3 +184,26 @@ fn the_sun_at_noon_stands_in_the_true_south_of_a_site() {
     };
     assert!(4 * unlike(188.4) < unlike(180.0));
 }
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_picture_of_a_map_has_its_credit_in_the_corner() {
+    let folder = Folder::new(&graph(r#""out": (kind: "import_outlines", path: "a.geojson")"#));
+    let picture = |copyright: &str, size: &str| {
+        let line =
+            r#"{"type": "Feature", "geometry": {"type": "LineString", "coordinates": [[0, 0], [0.001, 0]]}}"#;
+        folder.write(
+            "a.geojson",
+            format!(r#"{{"type": "FeatureCollection", "copyright": "{copyright}", "features": [{line}]}}"#),
+        );
+        drawn(&folder, &format!("--size {size}"))
+    };
+    for size in ["1100x700", "160x120"] {
+        let [credited, plain] = ["OpenStreetMap", "Our own survey"].map(|whose| picture(whose, size));
+        let changed: Vec<_> =
+            credited.enumerate_pixels().filter(|&(x, y, pixel)| *pixel != plain[(x, y)]).collect();
+        assert!(changed.iter().all(|&(_, y, _)| y + 20 > plain.height()));
+        let inked = changed.iter().filter(|&&(x, y, _)| brightness(&credited, x, y) < 200);
+        assert!(inked.count() > 50, "{size}");
+    }
+}

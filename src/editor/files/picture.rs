@@ -140,7 +140,7 @@ impl PictureExporter {
                 if picture.advance()? {
                     return Ok(Continue(Stage::Painting(path, picture)));
                 }
-                let image = picture.finish()?;
+                let image = picture.finish(session.evaluated.report.credit())?;
                 Stage::Writing(Background::spawn(move || save(&image, &path)))
             }
             Stage::Writing(writing) if writing.is_finished() => {

@@ -34,6 +34,8 @@ pub struct Difference {
     pub(crate) files: NamedFiles,
     /// Of the newer.
     pub(crate) site: Option<GeoSite>,
+    /// For a map that either imports.
+    pub(crate) credit: Option<&'static str>,
 }
 
 /// How many items, or elements, have fared in each way.
@@ -152,6 +154,7 @@ impl Difference {
             picture: Shapes::default(),
             files: NamedFiles::default(),
             site: reports[1].site(),
+            credit: reports.iter().find_map(|report| report.credit()),
         };
         let paints = [None].into_iter().chain(Change::ALL.map(Some)).map(paint).collect::<Vec<_>>();
         let painted = |item: &Item, change: Option<Change>| {
