@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::anywhere::everywhere;
-use corbel::Item;
+use corbel::{Item, Tag};
 
 fn on_a_slope(kind: &str, width: f64) -> Evaluation {
     let nodes = format!(
         r#"{} "rise": (kind: "formula", value: "0.08 * x + 0.05 * z"), "slope": (kind: "ground", height: (from: "rise")),
         "beds": (kind: "level", field: (from: "slope"), regions: (from: "streets", output: "lines")),
-        "paving": (kind: "paving", streets: (from: "streets"), blocks: (from: "streets", output: "blocks"), ground: (from: "beds")),
+        "paving": (kind: "paving", streets: (from: "streets"), blocks: (from: "streets", output: "blocks"), crossings: (from: "streets", output: "crossings"), ground: (from: "beds")),
         "lots": (kind: "lots", shapes: (from: "streets", output: "blocks"), fronts: (from: "streets", output: "lines"), width: {width}, depth: 18),
         "houses": (kind: "building", lots: (from: "lots"), ground: (from: "beds"), type: "{kind}", storeys: 2),
         "trees": (kind: "tree", along: (from: "streets", output: "kerbs"), ground: (from: "beds")),
@@ -112,6 +112,23 @@ fn kerbs_have_their_height_and_trees_and_lamps_stand_behind_them() {
             );
         }
     }
+}
+
+#[test]
+fn the_stripes_of_a_crossing_lie_in_the_road() {
+    let evaluation = on_a_slope("terrace", 7.0);
+    let items = evaluation.items("paving").unwrap();
+    let corners_of = |part: &str| -> Vec<DVec3> {
+        items
+            .iter()
+            .filter(|item| item.tag("part") == Some(Tag::Text(part.into())))
+            .flat_map(points)
+            .collect()
+    };
+    let [stripes, road] = ["crossing", "road"].map(corners_of);
+    // Four arms of seven stripes, each of two triangles or more.
+    assert!(stripes.len() >= 4 * 7 * 6);
+    assert!(stripes.iter().all(|corner| road.iter().any(|other| other.distance(*corner) < 1e-5)));
 }
 
 #[test]
