@@ -2,11 +2,12 @@
 
 use super::error::FieldError;
 use super::kind::Field;
+use crate::base::limits;
 use crate::geometry::{Bounds, FLUSH, Plane};
 use glam::DVec3;
 
 /// The ground is looked for between this height and its opposite.
-pub const HIGHEST: f64 = 10_000.0;
+const HIGHEST: f64 = 10_000.0;
 
 /// Ground that is thinner than this may be missed from above.
 const THINNEST: f64 = 0.0005;
@@ -91,6 +92,12 @@ impl Field {
             }
         }
         Ok(())
+    }
+
+    /// Only as much of it as lies over or under a box, so that its key outlasts a change elsewhere.
+    pub fn over(&self, within: Bounds) -> Self {
+        let beyond = 2.0 * (limits::COORDINATE.most as f64 + HIGHEST);
+        self.narrowed(&within.between_heights(-beyond, beyond).grown(FLUSH), f64::INFINITY)
     }
 
     /// The height of the topmost ground over or under a point.

@@ -23,7 +23,7 @@ mod perlin;
 pub mod tests;
 
 pub use algebra::{Blend, Computed, Ground, Moved, Thickened};
-pub use cast::{Bracket, HIGHEST};
+pub use cast::Bracket;
 pub use distance::{Member, Solids, Tube};
 pub use error::{FieldError, Result};
 pub use graded::Graded;

@@ -1,11 +1,12 @@
 //! Regions and paths laid on the ground.
 
 use super::street_tags::is_yes;
-use crate::field::{Field, HIGHEST};
+use super::tiles::{Tile, Tiles};
+use crate::base::digest::Digest;
+use crate::field::Field;
 use crate::geometry::build::drape::Draping;
 use crate::geometry::outline::{Curve, Ruler};
-use crate::geometry::planar::{self, noding::lies_on};
-use crate::geometry::{Bounds, Bvh, FLUSH, Path, Plane, Region};
+use crate::geometry::{Bounds, FLUSH, Path, Plane, Region};
 use crate::node::{Context, NodeError, Result, Spec, Tag, node};
 use crate::shape::{Geometry, Item, quantised, quantised_matrix};
 use glam::{DAffine3, DVec2, DVec3};
@@ -58,15 +59,20 @@ fn drape(cx: &mut Context, inputs: DrapeInputs) -> Result {
     let upright = |expected| NodeError::wrong_item("shapes", expected, shapes);
 
     let geometry = if let Geometry::Region(region) = &shapes.geometry {
-        let plan = region
-            .mapped(|point| in_plan(region.plane.lift(point)))
-            .map_err(|_| upright("a region that is not upright"))?;
-        let plan = with_points_of_neighbours(cx, Region { plane: Plane::Plan, ..plan }, &frame);
-        cx.mesh(&(key, &plan.rings), || {
+        let tiles = cx.survey(|call| Tile::of(call.item), Tiles::new);
+        let plan =
+            cx.share(Digest::of(&(&shapes.geometry, shapes.matrix(), tiles.key_round(shapes))), || {
+                let plan = region
+                    .mapped(|point| in_plan(region.plane.lift(point)))
+                    .map_err(|_| upright("a region that is not upright"))?;
+                Ok(Geometry::from(tiles.with_their_corners(Region { plane: Plane::Plan, ..plan }, &frame)))
+            })?;
+        let Some(outline) = plan.region() else { return Ok(()) };
+        cx.mesh(&(key, &plan), || {
             let ruler = line.as_ref().map(Ruler::along);
             let uv =
                 |place: DVec2| ruler.as_ref().map_or(place.with_y(-place.y), |ruler| ruler.locate(place));
-            Ok::<_, NodeError>(draping.region(&plan)?.mesh(thickness, uv))
+            Ok::<_, NodeError>(draping.region(outline)?.mesh(thickness, uv))
         })?
     } else {
         let line = line.as_ref().ok_or_else(|| upright("a path that is not upright"))?;
@@ -91,9 +97,8 @@ impl<'a> Support<'a> {
         let ends = |line: &Curve| [line.points[0], line.points[line.points.len() - 1]];
         let abutments =
             span.into_iter().flat_map(ends).map(|end| frame.transform_point3(Plane::Plan.lift(end)));
-        let within = item.rough_bounds().union(Bounds::of(abutments)).between_heights(-HIGHEST, HIGHEST);
-        let mut support =
-            Self { field: field.narrowed(&within.grown(FLUSH), f64::INFINITY), frame, deck: None };
+        let field = field.over(item.rough_bounds().union(Bounds::of(abutments)));
+        let mut support = Self { field, frame, deck: None };
         if let Some(line) = span {
             let [start, end] = ends(line);
             support.deck = Some((line, [support.height(start)?, support.height(end)?]));
@@ -121,36 +126,4 @@ pub fn height_of_ground(field: &Field, point: DVec3) -> Result<f64> {
 
 pub fn no_ground_under(point: DVec3) -> NodeError {
     NodeError::Other(format!("there is no ground under x = {:.2}, z = {:.2}", point.x, point.z))
-}
-
-/// A plan with the corners that other regions of its list have on its sides. `frame` is the plan's.
-fn with_points_of_neighbours(cx: &mut Context, plan: Region, frame: &DAffine3) -> Region {
-    let read = |call: crate::node::Call| {
-        let region = call.item.geometry.region()?;
-        Some(
-            region
-                .points()
-                .map(|point| call.item.frame.transform_point3(region.plane.lift(point)).with_y(0.0))
-                .collect(),
-        )
-    };
-    let (corners, tree) = cx.survey(read, |lists: Vec<Vec<DVec3>>| {
-        let corners = lists.concat();
-        let tree = Bvh::new(corners.iter().map(|&corner| Bounds::of([corner])));
-        (corners, tree)
-    });
-    let side = |ends @ [from, to]: [DVec2; 2]| {
-        let [start, end] = ends.map(|end| frame.transform_point3(Plane::Plan.lift(end)).with_y(0.0));
-        let slight = 10.0 * FLUSH / from.distance(to);
-        let mut shares = vec![0.0];
-        tree.along(start, end, FLUSH, |corner| shares.extend(lies_on(start, end, corners[corner])));
-        shares.sort_by(f64::total_cmp);
-        shares.retain(|&share| share == 0.0 || share < 1.0 - slight);
-        shares.dedup_by(|later, earlier| *later - *earlier < slight);
-        shares.into_iter().map(move |share| from.lerp(to, share))
-    };
-    Region {
-        rings: plan.rings.iter().map(|ring| planar::around(ring).flat_map(side).collect()).collect(),
-        ..plan
-    }
 }

@@ -86,6 +86,7 @@ mod studies;
 mod surroundings;
 mod surveying;
 mod terrain;
+mod tiles;
 mod values;
 mod wall_item;
 mod walls;

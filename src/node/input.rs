@@ -101,6 +101,8 @@ pub struct Input {
     pub keys_random: bool,
     /// It has no bearing on geometry, so it stays out of memo keys.
     pub unkeyed: bool,
+    /// A field that is read only over and under each item's bounds and origin, so a change elsewhere runs nothing.
+    pub is_local: bool,
     /// The node draws random numbers by it.
     pub is_seed: bool,
     /// A flag that is nearly always an expression, and so is not shown as a tick box.
@@ -139,6 +141,7 @@ impl Input {
             rare: false,
             keys_random: false,
             unkeyed: false,
+            is_local: false,
             is_seed: false,
             may_be_empty: false,
             is_condition: false,
@@ -210,6 +213,10 @@ impl Input {
             *names = names.iter().filter(|known| *known != name).cloned().collect();
         }
         self
+    }
+
+    pub fn local(self) -> Self {
+        Self { is_local: true, ..self }
     }
 
     pub fn unkeyed(self) -> Self {

@@ -10,6 +10,8 @@ use super::sets;
 use crate::base::digest::{Digest, Digester};
 use crate::base::{guard::guarded, progress::Task};
 use crate::engine::plan::Compiled;
+use crate::field::Field;
+use crate::geometry::Bounds;
 use crate::node::{
     Argument, Context, Environment, Mode, NodeError, Passage, Product, Products, Resources, Result, Setting,
     Spec, Work,
@@ -45,9 +47,9 @@ pub struct Map<'a> {
 
 /// What the results for a part depend on, besides its items.
 struct Keys {
-    /// All but the values that vary.
+    /// All but the values that vary, and the local fields.
     given_values: Digest,
-    /// `given_values`, with all that the varying values are worked out from.
+    /// `given_values`, with the local fields and all that the varying values are worked out from.
     whole: Digest,
 }
 
@@ -184,22 +186,34 @@ impl<'a> Map<'a> {
             .add(&self.node.varying);
         key.add(&self.run.scope.outer_tags).add(&self.run.scope.to_model).add(&self.run.seed(self.index));
         self.setting.resources.feed_needed(&self.node.needs, &mut key);
-        for (_, argument) in
-            self.shared.iter().enumerate().filter(|(index, _)| Some(*index) != self.node.subject)
-        {
-            argument.feed_whole(&mut key);
+        for (index, argument) in self.shared.iter().enumerate() {
+            if Some(index) != self.node.subject && self.local_field(index).is_none() {
+                argument.feed_whole(&mut key);
+            }
         }
         // The exceptions that a call hands down are not among its arguments.
         if self.node.group().is_some() && !self.node.exceptions.is_empty() {
             self.run.feed_definition(self.node, &mut key);
         }
         let given_values = key.finish();
+        self.local_fields().for_each(|field| _ = key.add(field));
         self.run.feed_definition(self.node, &mut key);
         // A value that varies may have a wired number among its terms.
         for source in &self.run.plan.links[self.index].sources {
             key.add(&self.run.flow(source.port).and_then(|flow| flow.number()));
         }
         Keys { given_values, whole: key.finish() }
+    }
+
+    fn local_field(&self, input: usize) -> Option<&Field> {
+        match &self.shared[input] {
+            Argument::Field(field) if self.spec.inputs[input].is_local => Some(field),
+            _ => None,
+        }
+    }
+
+    fn local_fields(&self) -> impl Iterator<Item = &Field> {
+        (0..self.shared.len()).filter_map(|input| self.local_field(input))
     }
 
     fn part(&self, list: &Shapes) -> Results {
@@ -227,6 +241,10 @@ impl<'a> Map<'a> {
         let key = self.keys.as_ref().map(|keys| {
             let mut key = Digester::default();
             key.add(&keys.given_values).add(list);
+            for field in self.local_fields() {
+                let reach = |item: &Item| item.rough_bounds().union(Bounds::of([item.frame.translation]));
+                key.add(&field.over(items.iter().map(reach).fold(Bounds::EMPTY, Bounds::union)));
+            }
             for values in &values {
                 key.add(&values.as_ref().err().map(NodeError::to_string));
                 values.iter().flatten().for_each(|value| value.feed_whole(&mut key));

@@ -7,7 +7,7 @@ use crate::engine::compile::Compiler;
 use crate::engine::{Engine, NodeState, Request};
 use crate::kinds::registry;
 use crate::node::{Context, Registry, Spec};
-use crate::shape::Shapes;
+use crate::shape::{Identity, Item, Shapes};
 use rustc_hash::FxHashSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -81,6 +81,34 @@ fn one_taller_house_leaves_the_rest_of_a_city_as_it_was() {
     // A part each of the walls, the windows and the roofs. One that has grown long may divide into four.
     let new = short_parts(&after).iter().filter(|part| !known.contains(part)).count();
     assert!((3..=6).contains(&new), "{new} of {} parts", known.len());
+}
+
+#[test]
+fn an_item_less_leaves_most_parts_of_a_flat_list_as_they_were() {
+    let items = (0..10_000usize).map(|number| Item { identity: Identity::of(&number), ..Item::default() });
+    let before = short_parts(&items.clone().collect());
+    let after = short_parts(&items.skip(1).collect());
+    assert!(before.len() >= 40 && after.iter().filter(|part| !before.contains(part)).count() <= 3);
+}
+
+#[test]
+fn ground_that_changes_in_one_place_moves_just_what_stands_there() {
+    let text = r#"(format: 2, parameters: {"east": (value: 0)}, nodes: {
+        "row": (kind: "repeat", count: 2000, step: (1, 0, 0)), "posts": (kind: "box", on: (from: "row"), x: 3),
+        "pad": (kind: "rectangle", width: 1, height: 9, at: ("east", 5, 0)), "flat": (kind: "formula", value: "y"),
+        "ground": (kind: "level", field: (from: "flat"), regions: (from: "pad"), falloff: 0.5),
+        "stood": (kind: "drop", shapes: (from: "posts"), field: (from: "ground"), rest: "highest"),
+        "out": (kind: "sample", shapes: (from: "stood"), field: (from: "ground"))}, outputs: {"o": (from: "out")})"#;
+    let mut graph = Graph::parse(text).unwrap();
+    let mut warm = engine();
+    for east in (-3..2000).step_by(43) {
+        graph.set_parameter("east", "value", f64::from(east).into());
+        let posts = evaluate(&mut warm, &graph).shapes().remove(0).1;
+        for (place, post) in (0..).zip(posts.iter()) {
+            let is_raised = post.frame.translation.y > 5.0;
+            assert_eq!(is_raised, i32::abs(place - east) <= 2, "post {place}, pad {east}");
+        }
+    }
 }
 
 #[test]

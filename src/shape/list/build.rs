@@ -21,11 +21,23 @@ impl From<Vec<Item>> for Shapes {
         if items.len() <= Self::SHORT {
             return Self::new(Body::Items(memory::boxed(items)));
         }
-        let leaves = items.len().div_ceil(Self::SHORT);
         let mut items = items.into_iter();
-        let leaf = |_| Self::new(Body::Items(items.by_ref().take(Self::SHORT).collect()));
-        Self::of_runs((0..leaves).map(leaf).collect())
+        let mut leaves = Vec::new();
+        while let count @ 1.. = first_leaf(items.as_slice()) {
+            leaves.push(Self::new(Body::Items(items.by_ref().take(count).collect())));
+        }
+        Self::of_runs(leaves)
     }
+}
+
+/// How many items go into the next leaf. This is content-defined chunking: the leaf ends with the item that ranks
+/// highest, so the leaves soon fall as before behind a place where items were added or removed.
+fn first_leaf(items: &[Item]) -> usize {
+    if items.len() <= Shapes::SHORT {
+        return items.len();
+    }
+    let counts = Shapes::SHORT / 2 + 1..=Shapes::SHORT;
+    counts.max_by_key(|&count| items[count - 1].identity.bits()).unwrap_or(Shapes::SHORT)
 }
 
 impl FromIterator<Item> for Shapes {
