@@ -96,8 +96,11 @@ impl Field {
 
     /// Only as much of it as lies over or under a box, so that its key outlasts a change elsewhere.
     pub fn over(&self, within: Bounds) -> Self {
+        // No ray reaches so far, and yet sums of such heights do not overflow.
         let beyond = 2.0 * (limits::COORDINATE.most as f64 + HIGHEST);
-        self.narrowed(&within.between_heights(-beyond, beyond).grown(FLUSH), f64::INFINITY)
+        let narrowed = self.narrowed(&within.between_heights(-beyond, beyond).grown(FLUSH), f64::INFINITY);
+        // A place with no ground must not pass for a field that is not wired.
+        if narrowed.is_unwired() { self.clone() } else { narrowed }
     }
 
     /// The height of the topmost ground over or under a point.

@@ -1,7 +1,7 @@
 //! Regions and paths laid on the ground.
 
+use super::seams::{Patch, Seams};
 use super::street_tags::is_yes;
-use super::tiles::{Tile, Tiles};
 use crate::base::digest::Digest;
 use crate::field::Field;
 use crate::geometry::build::drape::Draping;
@@ -59,15 +59,17 @@ fn drape(cx: &mut Context, inputs: DrapeInputs) -> Result {
     let upright = |expected| NodeError::wrong_item("shapes", expected, shapes);
 
     let geometry = if let Geometry::Region(region) = &shapes.geometry {
-        let tiles = cx.survey(|call| Tile::of(call.item), Tiles::new);
-        let plan =
-            cx.share(Digest::of(&(&shapes.geometry, shapes.matrix(), tiles.key_round(shapes))), || {
+        let seams = cx.survey(|call| Patch::of(call.item), Seams::new);
+        let plan = cx.share(
+            Digest::of(&(&shapes.geometry, shapes.matrix(), seams.key_of_neighbours(shapes))),
+            || {
                 let plan = region
                     .mapped(|point| in_plan(region.plane.lift(point)))
                     .map_err(|_| upright("a region that is not upright"))?;
-                Ok(Geometry::from(tiles.with_their_corners(Region { plane: Plane::Plan, ..plan }, &frame)))
-            })?;
-        let Some(outline) = plan.region() else { return Ok(()) };
+                Ok(Geometry::from(seams.with_their_corners(Region { plane: Plane::Plan, ..plan }, &frame)))
+            },
+        )?;
+        let outline = plan.region().ok_or_else(|| upright("a plan region"))?;
         cx.mesh(&(key, &plan), || {
             let ruler = line.as_ref().map(Ruler::along);
             let uv =

@@ -159,7 +159,7 @@ node! {
         /// Anything. To keep a building together, drop its lot and build on that.
         shapes: &'a Item = shapes().passed_on(),
         /// A body. Its topmost surface counts. Without one, each item stays where it is.
-        field: &'a Field = field().local(),
+        field: &'a Field = field().read_at_items(),
         /// Where the item's underside comes to lie. At the `lowest` ground, nothing floats.
         rest: Rest = choice::<Rest>(),
         /// The height from which it looks down; set it under a roof to reach a cave's floor.
@@ -228,7 +228,7 @@ node! {
         /// Anything.
         shapes: &'a Item = shapes().passed_on(),
         /// Any field.
-        field: &'a Field = field().local(),
+        field: &'a Field = field().read_at_items(),
         /// The tag to set.
         name: &'a SmolStr = text("value"),
     }

@@ -101,8 +101,9 @@ pub struct Input {
     pub keys_random: bool,
     /// It has no bearing on geometry, so it stays out of memo keys.
     pub unkeyed: bool,
-    /// A field that is read only over and under each item's bounds and origin, so a change elsewhere runs nothing.
-    pub is_local: bool,
+    /// A field that is read only over and under each item's bounds and origin. Each part of a long list is then keyed
+    /// by [that much of the field](crate::field::Field::over).
+    pub is_read_at_items: bool,
     /// The node draws random numbers by it.
     pub is_seed: bool,
     /// A flag that is nearly always an expression, and so is not shown as a tick box.
@@ -141,7 +142,7 @@ impl Input {
             rare: false,
             keys_random: false,
             unkeyed: false,
-            is_local: false,
+            is_read_at_items: false,
             is_seed: false,
             may_be_empty: false,
             is_condition: false,
@@ -215,8 +216,8 @@ impl Input {
         self
     }
 
-    pub fn local(self) -> Self {
-        Self { is_local: true, ..self }
+    pub fn read_at_items(self) -> Self {
+        Self { is_read_at_items: true, ..self }
     }
 
     pub fn unkeyed(self) -> Self {

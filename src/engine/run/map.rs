@@ -47,9 +47,9 @@ pub struct Map<'a> {
 
 /// What the results for a part depend on, besides its items.
 struct Keys {
-    /// All but the values that vary, and the local fields.
+    /// All but the values that vary, and the fields that are read at the items.
     given_values: Digest,
-    /// `given_values`, with the local fields and all that the varying values are worked out from.
+    /// `given_values`, with those fields and all that the varying values are worked out from.
     whole: Digest,
 }
 
@@ -187,7 +187,7 @@ impl<'a> Map<'a> {
         key.add(&self.run.scope.outer_tags).add(&self.run.scope.to_model).add(&self.run.seed(self.index));
         self.setting.resources.feed_needed(&self.node.needs, &mut key);
         for (index, argument) in self.shared.iter().enumerate() {
-            if Some(index) != self.node.subject && self.local_field(index).is_none() {
+            if Some(index) != self.node.subject && self.field_read_at_items(index).is_none() {
                 argument.feed_whole(&mut key);
             }
         }
@@ -196,7 +196,7 @@ impl<'a> Map<'a> {
             self.run.feed_definition(self.node, &mut key);
         }
         let given_values = key.finish();
-        self.local_fields().for_each(|field| _ = key.add(field));
+        self.fields_read_at_items().for_each(|field| _ = key.add(field));
         self.run.feed_definition(self.node, &mut key);
         // A value that varies may have a wired number among its terms.
         for source in &self.run.plan.links[self.index].sources {
@@ -205,15 +205,15 @@ impl<'a> Map<'a> {
         Keys { given_values, whole: key.finish() }
     }
 
-    fn local_field(&self, input: usize) -> Option<&Field> {
+    fn field_read_at_items(&self, input: usize) -> Option<&Field> {
         match &self.shared[input] {
-            Argument::Field(field) if self.spec.inputs[input].is_local => Some(field),
+            Argument::Field(field) if self.spec.inputs[input].is_read_at_items => Some(field),
             _ => None,
         }
     }
 
-    fn local_fields(&self) -> impl Iterator<Item = &Field> {
-        (0..self.shared.len()).filter_map(|input| self.local_field(input))
+    fn fields_read_at_items(&self) -> impl Iterator<Item = &Field> {
+        (0..self.shared.len()).filter_map(|input| self.field_read_at_items(input))
     }
 
     fn part(&self, list: &Shapes) -> Results {
@@ -241,7 +241,7 @@ impl<'a> Map<'a> {
         let key = self.keys.as_ref().map(|keys| {
             let mut key = Digester::default();
             key.add(&keys.given_values).add(list);
-            for field in self.local_fields() {
+            for field in self.fields_read_at_items() {
                 let reach = |item: &Item| item.rough_bounds().union(Bounds::of([item.frame.translation]));
                 key.add(&field.over(items.iter().map(reach).fold(Bounds::EMPTY, Bounds::union)));
             }

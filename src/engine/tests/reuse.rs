@@ -112,6 +112,23 @@ fn ground_that_changes_in_one_place_moves_just_what_stands_there() {
 }
 
 #[test]
+fn a_place_with_no_ground_is_told_from_ground_that_is_not_wired() {
+    for kind in ["drop", "drape"] {
+        let nodes = format!(
+            r#""row": (kind: "repeat", count: 600, step: (1, 0, 0)), "plans": (kind: "rectangle", on: (from: "row")),
+            "pad": (kind: "rectangle", width: 9, height: 9, at: (-50, 5, 0)), "pads": (kind: "switch", when: false, then: (from: "pad")),
+            "ground": (kind: "level", regions: (from: "pads")), "out": (kind: "{kind}", shapes: (from: "plans"), field: (from: "ground"))"#
+        );
+        let mut graph = graph(&nodes, "");
+        let mut warm = engine();
+        assert_eq!(evaluate(&mut warm, &graph).problems, []);
+        graph.set_input("pads", "when", true.into());
+        let report = evaluate(&mut warm, &graph);
+        assert!(!report.problems.is_empty() && report.shapes()[0].1.is_empty(), "{kind}");
+    }
+}
+
+#[test]
 fn an_edit_compiles_one_node() {
     let mut graph = example("gatehouse");
     let mut compiler = Compiler::default();

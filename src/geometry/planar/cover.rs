@@ -105,17 +105,17 @@ fn chains(layer_edges: &[LayerEdge], point: impl Fn(u32) -> DVec2) -> Vec<Range<
     chains
 }
 
-/// The chains that lie on each other. It has all that the sweep asks of them, since the sweep leaps about in memory.
+/// The chains that lie on each other. It holds all that the sweep asks of them, which spares cache misses.
 #[derive(Clone)]
 struct Bundle {
     /// Of the first chain.
     edges: Range<u32>,
     layer: u32,
-    /// The other chains.
+    /// The places of the other chains in the list of all chains.
     twins: Range<u32>,
     /// The points to which it sets out from its end and from its start.
     headings: [DVec2; 2],
-    /// Its least and its greatest v.
+    /// Its least and its greatest y.
     heights: [f64; 2],
 }
 
@@ -125,7 +125,7 @@ impl Bundle {
     }
 }
 
-/// With the ends of each.
+/// Gives the bundles, and the two ends of each.
 fn bundles(
     chains: &[Range<u32>],
     layer_edges: &[LayerEdge],
@@ -208,8 +208,8 @@ pub fn borders<L: Copy + PartialEq>(
     let (bundles, spans) = bundles(&chains, layer_edges, &point);
     let events =
         SweepOrder::of_chains(&spans, &point, |swept| bundles[swept.index as usize].heading(swept.forward));
-    // A tight loop fetches from many places at once, which the sweep cannot.
-    let mut bundles = events
+    // The bundles are gathered in the sweep's order first, since a tight loop can overlap its cache misses.
+    let mut in_order = events
         .edges()
         .iter()
         .map(|swept| bundles[swept.index as usize].clone())
@@ -252,7 +252,7 @@ pub fn borders<L: Copy + PartialEq>(
         spare.extend(&crossed[first..first + ending]);
         let (mut cover, mut under) =
             crossed[..first].last().map_or(&outside, |&state| &states[state as usize].1).clone();
-        for (swept, bundle) in events.leaving(rank).iter().zip(&mut bundles) {
+        for (swept, bundle) in events.leaving(rank).iter().zip(&mut in_order) {
             let Range { start, end } = bundle.edges;
             let turns = if swept.forward { 1 } else { -1 };
             cover.add(bundle.layer, turns);

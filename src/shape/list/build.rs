@@ -30,8 +30,8 @@ impl From<Vec<Item>> for Shapes {
     }
 }
 
-/// How many items go into the next leaf. This is content-defined chunking: the leaf ends with the item that ranks
-/// highest, so the leaves soon fall as before behind a place where items were added or removed.
+/// How many items go into the next leaf: from half of [`Shapes::SHORT`] to all, ending with the greatest identity.
+/// This is content-defined chunking, so adding or removing an item changes only a leaf or two.
 fn first_leaf(items: &[Item]) -> usize {
     if items.len() <= Shapes::SHORT {
         return items.len();

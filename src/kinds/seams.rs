@@ -1,4 +1,5 @@
-//! The regions of a list, seen from above, for finding where the corner of one lies on the side of another.
+//! Where a corner of one region lies on the side of another, seen from above. Both must have a point there, or the
+//! T-junction opens into a crack when they are draped.
 
 use crate::base::digest::Digest;
 use crate::geometry::planar::{self, noding::lies_on};
@@ -7,12 +8,13 @@ use crate::shape::{Geometry, Item};
 use glam::{DAffine3, DVec2, DVec3};
 use std::sync::OnceLock;
 
-pub struct Tile {
+/// One region of a list.
+pub struct Patch {
     region: Geometry,
     frame: DAffine3,
     bounds: Bounds,
     key: Digest,
-    /// In the world's plan. After an edit, few tiles are asked for them.
+    /// In the world's plan. After an edit, few patches are asked for them.
     corners: OnceLock<(Vec<DVec3>, Bvh)>,
 }
 
@@ -20,7 +22,7 @@ fn bounds_in_plan(item: &Item) -> Bounds {
     item.rough_bounds().between_heights(0.0, 0.0)
 }
 
-impl Tile {
+impl Patch {
     /// `None` unless the item is a region.
     pub fn of(item: &Item) -> Option<Self> {
         item.geometry.region().map(|_| Self {
@@ -47,20 +49,21 @@ impl Tile {
     }
 }
 
-pub struct Tiles {
-    all: Vec<Tile>,
+/// All the regions of a list.
+pub struct Seams {
+    all: Vec<Patch>,
     tree: Bvh,
 }
 
-impl Tiles {
-    pub fn new(all: Vec<Tile>) -> Self {
-        Self { tree: Bvh::new(all.iter().map(|tile| tile.bounds)), all }
+impl Seams {
+    pub fn new(all: Vec<Patch>) -> Self {
+        Self { tree: Bvh::new(all.iter().map(|patch| patch.bounds)), all }
     }
 
-    /// Stands for all the tiles that may touch an item.
-    pub fn key_round(&self, item: &Item) -> Digest {
+    /// Stands for all the patches that may touch an item.
+    pub fn key_of_neighbours(&self, item: &Item) -> Digest {
         let near = self.tree.near(&bounds_in_plan(item).grown(2.0 * FLUSH));
-        Digest::of(&("tiles", near.into_iter().map(|tile| self.all[tile].key).collect::<Vec<_>>()))
+        Digest::of(&("patches", near.into_iter().map(|patch| self.all[patch].key).collect::<Vec<_>>()))
     }
 
     /// A plan with the corners that lie on its sides. `frame` is the plan's.
@@ -69,8 +72,8 @@ impl Tiles {
             let [start, end] = ends.map(|end| frame.transform_point3(Plane::Plan.lift(end)).with_y(0.0));
             let slight = 10.0 * FLUSH / from.distance(to);
             let mut shares = vec![0.0];
-            self.tree.along(start, end, FLUSH, |tile| {
-                let (corners, tree) = self.all[tile].corners();
+            self.tree.along(start, end, FLUSH, |patch| {
+                let (corners, tree) = self.all[patch].corners();
                 tree.along(start, end, FLUSH, |corner| shares.extend(lies_on(start, end, corners[corner])));
             });
             shares.sort_by(f64::total_cmp);
