@@ -67,12 +67,19 @@ impl Kind for Ground {
 
 /// A formula in x, y, z and two other fields.
 pub struct Computed {
-    pub formula: Formula,
-    pub parts: [Field; 2],
+    formula: Formula,
+    parts: [Field; 2],
+    /// It is y less a height that depends on the place in plan alone.
+    is_a_height: bool,
 }
 
 impl Computed {
     pub const NAMES: &[&str] = &["x", "y", "z", "a", "b"];
+
+    pub fn new(formula: Formula, parts: [Field; 2]) -> Self {
+        let is_a_height = formula.is_offset_from(1) && parts.iter().all(|part| part.kind.ignores_y());
+        Self { formula, parts, is_a_height }
+    }
 
     fn arguments(&self, point: DVec3) -> [f64; 5] {
         let part =
@@ -92,9 +99,7 @@ impl Kind for Computed {
     }
 
     fn surface(&self, place: DVec2) -> Option<f64> {
-        let is_a_height =
-            self.formula.is_offset_from(1) && self.parts.iter().all(|part| part.kind.ignores_y());
-        is_a_height.then(|| -self.value(Plane::Plan.lift(place)))
+        self.is_a_height.then(|| -self.value(Plane::Plan.lift(place)))
     }
 
     fn range(&self, within: &Bounds) -> Option<Interval> {
@@ -361,10 +366,7 @@ impl Field {
         match self.range(&bounds).filter(|_| self.kind.ignores_y()) {
             Some(heights) => {
                 let heights = heights.widened(bounds.size().x / 32.0);
-                (
-                    ground(),
-                    Bounds { min: bounds.min.with_y(heights.low), max: bounds.max.with_y(heights.high) },
-                )
+                (ground(), bounds.between_heights(heights.low, heights.high))
             }
             None => (self.clone(), bounds),
         }

@@ -55,9 +55,7 @@ impl Levelled {
     /// The pads that may reach a box, in order.
     fn near(&self, within: &Bounds) -> impl Iterator<Item = &Pad> {
         let mut found = SmallVec::<[usize; 8]>::new();
-        self.pads.1.touching(&Bounds { min: within.min.with_y(0.0), max: within.max.with_y(0.0) }, |pad| {
-            found.push(pad)
-        });
+        self.pads.1.touching(&within.between_heights(0.0, 0.0), |pad| found.push(pad));
         found.sort_unstable();
         found.into_iter().map(|pad| &self.pads.0[pad])
     }

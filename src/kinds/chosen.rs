@@ -90,6 +90,5 @@ impl<'a> Panels<'a> {
 }
 
 fn column_over(item: &Item) -> Bounds {
-    let Bounds { min, max } = item.rough_bounds().grown(2.0 * SURVEY);
-    Bounds { min: min.with_y(-ANY_HEIGHT), max: max.with_y(ANY_HEIGHT) }
+    item.rough_bounds().grown(2.0 * SURVEY).between_heights(-ANY_HEIGHT, ANY_HEIGHT)
 }

@@ -102,7 +102,7 @@ node! {
 }
 
 fn formula(cx: &mut Context, FormulaInputs { value, a, b }: FormulaInputs) -> Result {
-    cx.emit_field(&(), || Ok(Computed { formula: value.clone(), parts: [a.clone(), b.clone()] }))
+    cx.emit_field(&(), || Ok(Computed::new(value.clone(), [a.clone(), b.clone()])))
 }
 
 node! {

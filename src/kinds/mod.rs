@@ -93,6 +93,8 @@ mod walls;
 
 #[cfg(feature = "editor")]
 pub use stairs::stair_line;
+#[cfg(feature = "editor")]
+pub use street_tags::is_yes;
 
 use crate::node::Registry;
 use std::sync::LazyLock;

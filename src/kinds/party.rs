@@ -1,7 +1,7 @@
 //! Finding the walls that a plan shares with its neighbours.
 
 use crate::geometry::outline::contact::TOUCHING;
-use crate::geometry::{Bounds, Plane, SURVEY};
+use crate::geometry::{Plane, SURVEY};
 use crate::node::{NodeError, Result};
 use crate::shape::{Geometry, Item, Placed, Scalar, Shapes, quantised};
 use glam::{DAffine3, DVec2};
@@ -60,8 +60,8 @@ pub fn beside(floor: &Item, others: &Shapes) -> Vec<Item> {
         };
         !is_own && !is_top(other) && (0.0..height(other)).contains(&(middle - other.frame.translation.y))
     };
-    let Bounds { min, max } = floor.rough_bounds().grown(TOUCHING);
-    let mut near = others.near(&Bounds { min: min.with_y(middle - HIGHEST_STOREY), max: max.with_y(middle) });
+    let reach = floor.rough_bounds().grown(TOUCHING);
+    let mut near = others.near(&reach.between_heights(middle - HIGHEST_STOREY, middle));
     near.retain(is_beside);
     near
 }

@@ -12,7 +12,7 @@ use crate::geometry::build::stair::{self, Course, Design, Fit, Form, RAMP_RUN, R
 use crate::geometry::mesh::cuboid;
 use crate::geometry::outline::contact::{both_ways, free_stretches};
 use crate::geometry::query::silhouette::silhouette;
-use crate::geometry::{Bounds, FLUSH, GeometryError, Path, Plane, Region, SURVEY};
+use crate::geometry::{FLUSH, GeometryError, Path, Plane, Region, SURVEY};
 use crate::node::{Context, NodeError, Result, Spec, Tag, choices, node};
 use crate::shape::{
     Class, Construction, ElementPart, Geometry, Item, Keyed, Placed, Record, Room, Shapes, Swept, Tags,
@@ -190,10 +190,10 @@ pub fn stair_line(room: &Item, height: f64, among: &Shapes, near: DVec3) -> Opti
 fn next_above(cx: &mut Context, place: &Item, frame: &DAffine3, height: f64) -> Vec<Item> {
     let is_path = matches!(place.geometry, Geometry::Path(_));
     // A room must not find those that only lie beside it.
-    let Bounds { min, max } = place.rough_bounds().grown(if is_path { SURVEY } else { -SURVEY });
+    let reach = place.rough_bounds().grown(if is_path { SURVEY } else { -SURVEY });
     let level = frame.translation.y + height;
     cx.whole_list()
-        .near(&Bounds { min: min.with_y(level - SURVEY), max: max.with_y(level + 2.0 * SURVEY) })
+        .near(&reach.between_heights(level - SURVEY, level + 2.0 * SURVEY))
         .into_iter()
         .filter(|other| other.rough_bounds().min.y > level - height / 2.0)
         .collect()

@@ -5,7 +5,7 @@ use crate::geometry::boolean::{self, Operand};
 use crate::geometry::build::stair::Design;
 use crate::geometry::outline::contact::{seen_along, stretch_of};
 use crate::geometry::query::silhouette::silhouette;
-use crate::geometry::{Bounds, Mesh, Plane, Region, Result, SURVEY, planar};
+use crate::geometry::{Mesh, Plane, Region, Result, SURVEY, planar};
 use crate::shape::{Class, Geometry, Item, Shapes, quantised};
 use glam::{DAffine3, DVec2, DVec3};
 
@@ -36,10 +36,9 @@ impl Surroundings {
         let plan = silhouette(room.geometry.surface().zip(Some(room.matrix_in(frame))), Plane::Plan)?;
         let plan = plan.map(|plan| plan.straightened());
         let is_path = matches!(room.geometry, Geometry::Path(_));
-        let Bounds { min, max } =
-            room.rough_bounds().grown(THICKEST_WALL + if is_path { width } else { 0.0 });
+        let round = room.rough_bounds().grown(THICKEST_WALL + if is_path { width } else { 0.0 });
         let level = frame.translation.y;
-        let reach = Bounds { min: min.with_y(level + SKIRTING), max: max.with_y(level + height + SKIRTING) };
+        let reach = round.between_heights(level + SKIRTING, level + height + SKIRTING);
         let mut found = Self { doorways: Vec::new(), walls: Vec::new(), walls_above: Vec::new() };
         for item in among.near(&reach) {
             cancel.check()?;

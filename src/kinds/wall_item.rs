@@ -6,7 +6,7 @@ use crate::geometry::boolean::Operand;
 use crate::geometry::build::extrude::extrude;
 use crate::geometry::build::wall::{self, Design, EndCut};
 use crate::geometry::build::{shell, soffit};
-use crate::geometry::{Bounds, GeometryError, SURVEY};
+use crate::geometry::{GeometryError, SURVEY};
 use crate::node::{Context, NodeError, Result};
 use crate::shape::{
     Class, Construction, Geometry, Item, Layers, Placed, Record, Shapes, WallLine, quantised,
@@ -43,8 +43,8 @@ pub fn solids_over(line: &Item, design: &Design, solids: &Shapes) -> Result<Vec<
         ));
     }
     let foot = line.rough_bounds();
-    let Bounds { min, max } = foot.grown(design.thickness());
-    Ok(solids.near(&Bounds { min: min.with_y(foot.min.y + SURVEY), max: max.with_y(max.y + HIGHEST) }))
+    let reach = foot.grown(design.thickness());
+    Ok(solids.near(&reach.between_heights(foot.min.y + SURVEY, reach.max.y + HIGHEST)))
 }
 
 impl Wall {

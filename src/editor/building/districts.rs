@@ -6,6 +6,7 @@ use crate::editor::edits::adding::{self, Arrival};
 use crate::editor::edits::{nodes, wiring};
 use crate::editor::session::Session;
 use crate::geometry::{Plane, SURVEY, triangle};
+use crate::kinds::is_yes;
 use crate::node::{Flow, Job, PortType, Spec, Thing};
 use crate::shape::{Geometry, Item};
 use glam::DVec3;
@@ -118,7 +119,7 @@ impl District {
     /// Gives it a ground, if it has none and a bridge or a street with heights of its own needs one.
     fn grade(&self, session: &mut Session) -> Option<()> {
         let is_raised = |line: Item| {
-            let is_a_bridge = line.tags.get("bridge").is_some_and(|value| value.to_string() != "no");
+            let is_a_bridge = is_yes(line.tags.get("bridge"));
             matches!(line.geometry, Geometry::Path(_))
                 && (is_a_bridge || line.rough_bounds().size().y > SURVEY)
         };

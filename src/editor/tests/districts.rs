@@ -57,19 +57,13 @@ fn drawn_lines_join_one_network_and_move_with_their_junction() {
     let middle = desk.in_view([0.0; 3]);
     // The last move and the release come in one frame.
     let [halfway, end] = [[4.0, 0.0, 3.0], [8.0, 0.0, 6.0]].map(|place| desk.in_view(place));
-    let press = |pos, pressed| Event::PointerButton {
-        pos,
-        button: PointerButton::Primary,
-        pressed,
-        modifiers: Modifiers::NONE,
-    };
     let moved = Event::PointerMoved;
     for frame in [
         vec![moved(middle)],
-        vec![press(middle, true)],
+        vec![left_button(middle, true)],
         vec![moved(halfway)],
         vec![moved(halfway)],
-        vec![moved(end), press(end, false)],
+        vec![moved(end), left_button(end, false)],
     ] {
         desk.harness.input_mut().events.extend(frame);
         desk.harness.step();

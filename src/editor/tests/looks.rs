@@ -51,8 +51,7 @@ fn a_wire_is_rerouted_and_a_new_node_takes_over_wires() {
     let middle = desk.on_card("hole", |card| card.outlet(0)).lerp(desk.inlet("cut", "cutters"), 0.5);
     desk.harness.hover_at(middle);
     for pressed in [true, false, true, false] {
-        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
-        desk.harness.event(Event::PointerButton { pos: middle, button, pressed, modifiers });
+        desk.harness.event(left_button(middle, pressed));
     }
     desk.settle();
     assert_eq!((desk.input("cut", "cutters").as_str(), desk.volume()), (r#"(from: "reroute")"#, 11.0));

@@ -109,17 +109,11 @@ fn a_wire_whose_node_is_deleted_in_mid_drag_is_dropped() {
     desk.select("size");
     let from = desk.on_card("size", |card| card.outlet(0));
     let to = desk.inlet("hole", "x");
-    let button = |pos, pressed| Event::PointerButton {
-        pos,
-        button: PointerButton::Primary,
-        pressed,
-        modifiers: Modifiers::NONE,
-    };
-    for event in [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to)] {
+    for event in [Event::PointerMoved(from), left_button(from, true), Event::PointerMoved(to)] {
         desk.harness.event(event);
     }
     desk.press(Key::Delete);
-    desk.harness.event(button(to, false));
+    desk.harness.event(left_button(to, false));
     desk.settle();
     assert!(!desk.text().contains("size"), "{}", desk.text());
 }

@@ -86,6 +86,10 @@ fn normal(label: &str) -> String {
     label.to_lowercase().replace('_', " ")
 }
 
+fn left_button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
+
 impl Desk {
     fn new(text: Option<&str>) -> Self {
         Self::set_up(Setup::ROOMY, text).with_the_graph_open()
@@ -256,13 +260,7 @@ impl Desk {
     fn click(&mut self, label: &str) {
         self.actions += 1;
         let pos = self.place_of(label);
-        let press = |pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
-        [Event::PointerMoved(pos), press(true), press(false)]
+        [Event::PointerMoved(pos), left_button(pos, true), left_button(pos, false)]
             .into_iter()
             .for_each(|event| self.harness.event(event));
         self.settle();

@@ -145,8 +145,7 @@ impl Subject {
 
     /// With any roof that lies lower, such as that of a podium.
     fn items_between(&self, (name, shapes): &(SmolStr, Shapes), [lowest, highest]: [f64; 2]) -> Vec<Item> {
-        let Bounds { min, max } = self.bounds;
-        let mut items = shapes.near(&Bounds { min: min.with_y(lowest), max: max.with_y(highest) });
+        let mut items = shapes.near(&self.bounds.between_heights(lowest, highest));
         let roofs =
             self.of_class(Class::Roof).filter(|roof| roof.output == *name).flat_map(|roof| &roof.parts);
         items.extend(roofs.filter(|part| part.rough_bounds().max.y < lowest).cloned());

@@ -134,9 +134,8 @@ impl FlatsInputs<'_> {
             let bounds = item.geometry.bounds();
             seen(item, if bounds.is_empty() { DVec3::ZERO } else { bounds.centre() })
         };
-        let Bounds { min, max } =
-            floors.iter().map(|floor| floor.item.rough_bounds()).fold(Bounds::EMPTY, Bounds::union);
-        let column = Bounds { min: min.with_y(f64::MIN), max: max.with_y(f64::MAX) };
+        let column =
+            floors.iter().map(|floor| floor.item.rough_bounds()).fold(Bounds::EMPTY, Bounds::union).column();
         let near =
             |list: &Shapes| Vec::from_iter(list.iter().filter(|item| floors::reach(item).touches(&column)));
 

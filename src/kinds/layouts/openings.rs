@@ -46,10 +46,10 @@ fn swept_depth(part: &Item, width: f64, faces_room: bool) -> f64 {
 /// `plan` is the space's, in the plan of `frame`. The room is given in the axes of `pose`.
 pub fn room(space: &Item, (plan, frame, pose): (&Region, &DAffine3, Pose), avoid: &Shapes) -> Result<Room> {
     let plan = pose.seen_region(plan)?;
-    let Bounds { min, max } = space.rough_bounds().grown(THICKEST_WALL);
+    let reach = space.rough_bounds().grown(THICKEST_WALL);
     let [low, high] = HEIGHTS.map(|height| frame.translation.y + height);
     let (mut openings, mut obstacles) = (Vec::new(), Vec::new());
-    for item in avoid.near(&Bounds { min: min.with_y(low), max: max.with_y(high) }) {
+    for item in avoid.near(&reach.between_heights(low, high)) {
         let matrix = item.matrix_in(frame);
         let corners = item.geometry.bounds().corners().map(|corner| matrix.transform_point3(corner));
         let points = corners.map(|corner| pose.seen(Plane::Plan.project(corner)));

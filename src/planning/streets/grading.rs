@@ -169,24 +169,23 @@ fn node_heights(network: &Network, profiles: &[Profile]) -> Vec<f64> {
     }
     let cluster_of: Vec<usize> =
         (0..network.nodes.len() as u32).map(|node| clusters.first(node) as usize).collect();
-    // Each cluster's sum, and how many arms have added to it.
+    // For each cluster, the sum of its arms' heights and their number: of all, and of those with heights of their own.
     let mut sums = vec![(0.0, 0.0); network.nodes.len()];
+    let mut given = sums.clone();
     for (link, profile) in links() {
         for (node, share) in link.ends.into_iter().zip([0.0, 1.0]) {
-            let (sum, count) = &mut sums[cluster_of[node]];
-            (*sum, *count) = (*sum + profile.at(share), *count + 1.0);
+            let add =
+                |(sum, count): &mut (f64, f64)| (*sum, *count) = (*sum + profile.at(share), *count + 1.0);
+            add(&mut sums[cluster_of[node]]);
+            if !network.streets[link.street].follows_ground {
+                add(&mut given[cluster_of[node]]);
+            }
         }
     }
-    let mut heights: Vec<f64> = sums.iter().map(|(sum, count)| sum / f64::max(*count, 1.0)).collect();
     // Where a street that has heights of its own meets one that follows the ground, it has its way.
-    let mut given = vec![(0.0, 0.0); network.nodes.len()];
-    for (link, profile) in links().filter(|(link, _)| !network.streets[link.street].follows_ground) {
-        for (node, share) in link.ends.into_iter().zip([0.0, 1.0]) {
-            let (sum, count) = &mut given[cluster_of[node]];
-            (*sum, *count) = (*sum + profile.at(share), *count + 1.0);
-            heights[cluster_of[node]] = *sum / *count;
-        }
-    }
+    let mean = |(sum, count): (f64, f64)| sum / count.max(1.0);
+    let mut heights: Vec<f64> =
+        sums.iter().zip(&given).map(|(&all, &own)| mean(if own.1 > 0.0 { own } else { all })).collect();
     // A cluster gives way by less the more arms it has, and not at all if its height was given.
     let yielding =
         |cluster: usize| if given[cluster].1 > 0.0 { 0.0 } else { 1.0 / f64::max(sums[cluster].1, 2.0) };

@@ -145,13 +145,8 @@ fn each_house_of_a_row_on_a_hill_is_a_building_with_its_own_storeys() {
 
 #[test]
 fn nothing_grows_in_a_road_or_through_a_bridge() {
-    let lines: [(Line, &str); 5] = [
-        (&[(-60.0, 0.0), (60.0, 0.0)], ""),
-        (&[(0.0, -130.0), (0.0, -25.0)], ""),
-        (&[(0.0, -25.0), (0.0, 25.0)], "bridge = 'yes'"),
-        (&[(0.0, 25.0), (0.0, 130.0)], ""),
-        (&[(-50.0, 70.0), (30.0, 90.0), (45.0, 130.0)], ""),
-    ];
+    let bend: Line = &[(-50.0, 70.0), (30.0, 90.0), (45.0, 130.0)];
+    let lines = [&FLYOVER[..], &[(bend, "")]].concat();
     let nodes = drawn(&lines)
         + r#""streets": (kind: "streets", shapes: (from: "lines"), margin: 20),
         "beds": (kind: "level", regions: (from: "streets", output: "lines")),

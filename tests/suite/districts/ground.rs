@@ -75,13 +75,7 @@ fn a_path_with_heights_of_its_own_keeps_them() {
 
 #[test]
 fn a_bridge_clears_the_road_under_it_and_meets_its_ramps() {
-    let lines: [(Line, &str); 4] = [
-        (&[(-60.0, 0.0), (60.0, 0.0)], ""),
-        (&[(0.0, -130.0), (0.0, -25.0)], ""),
-        (&[(0.0, -25.0), (0.0, 25.0)], "bridge = 'yes'"),
-        (&[(0.0, 25.0), (0.0, 130.0)], ""),
-    ];
-    let paving = graded(&lines, r#""hills": (kind: "formula", value: "y"),"#);
+    let paving = graded(&FLYOVER, r#""hills": (kind: "formula", value: "y"),"#);
     for ([x, z], height) in
         [([0.0, 0.0], 5.5), ([0.0, 24.9], 5.5), ([0.0, 25.1], 5.5), ([10.0, 0.0], 0.0), ([0.0, 129.9], 0.0)]
     {

@@ -12,6 +12,14 @@ use glam::{DVec2, DVec3, dvec2};
 
 type Line<'a> = &'a [(f64, f64)];
 
+/// A road, and a bridge over it with a ramp at each end.
+const FLYOVER: [(Line, &str); 4] = [
+    (&[(-60.0, 0.0), (60.0, 0.0)], ""),
+    (&[(0.0, -130.0), (0.0, -25.0)], ""),
+    (&[(0.0, -25.0), (0.0, 25.0)], "bridge = 'yes'"),
+    (&[(0.0, 25.0), (0.0, 130.0)], ""),
+];
+
 /// A polyline for each line, merged in the node `lines`. Each may have a tag, as in `bridge = 'yes'`.
 fn drawn(lines: &[(Line, &str)]) -> String {
     let mut nodes = String::new();

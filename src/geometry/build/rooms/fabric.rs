@@ -4,7 +4,6 @@
 //! the place, and the others end at its face.
 
 use super::layout::{Layout, Line};
-use crate::base::digest::float_key;
 use crate::geometry::planar::overlay::{Cover, Overlay};
 use crate::geometry::planar::{self, Edge};
 use crate::geometry::{FLUSH, Plane, Region, Result};
@@ -112,7 +111,7 @@ fn junctions(lines: &[&Line], leaves: &[Leaves]) -> Vec<Vec<Arm>> {
                     sense,
                     thickness: leaves[line].iter().sum(),
                 };
-                junctions.entry(end.to_array().map(float_key)).or_default().push(arm);
+                junctions.entry(planar::point_key(end)).or_default().push(arm);
             }
         }
     }
